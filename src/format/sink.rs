@@ -1,0 +1,65 @@
+//! The writer's side of a format: header, chunks and footer.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+
+use super::{Chunk, Encoder, Format};
+
+pub struct Sink<'a, W> {
+    encoder: &'a Encoder,
+    out: W,
+    body: Body,
+}
+
+enum Body {
+    /// Chunks go straight out, after a header that waits for the first of them.
+    Direct { header: Vec<u8> },
+    /// The header needs a count that is not known yet, so chunks wait in a temporary file.
+    Spooled { file: File, records: u128 },
+    #[cfg(feature = "parquet")]
+    Parquet(Box<super::parquet::FileWriter>),
+}
+
+impl<'a, W: Write> Sink<'a, W> {
+    /// Starts a file of `count` records, if that is known.
+    pub fn new(encoder: &'a Encoder, out: W, count: Option<u128>) -> io::Result<Self> {
+        let body = match (encoder.layout.format, count) {
+            #[cfg(feature = "parquet")]
+            (Format::Parquet, _) => {
+                Body::Parquet(super::parquet::FileWriter::new(&encoder.layout)?.into())
+            }
+            (Format::Npy, None) => Body::Spooled { file: tempfile::tempfile()?, records: 0 },
+            _ => Body::Direct { header: encoder.header(count.unwrap_or(0)) },
+        };
+        Ok(Self { encoder, out, body })
+    }
+
+    pub fn write(&mut self, chunk: &mut Chunk) -> io::Result<()> {
+        match &mut self.body {
+            Body::Direct { header } => {
+                self.out.write_all(&std::mem::take(header))?;
+                self.out.write_all(&chunk.bytes)
+            }
+            Body::Spooled { file, records } => {
+                *records += u128::from(chunk.records);
+                file.write_all(&chunk.bytes)
+            }
+            #[cfg(feature = "parquet")]
+            Body::Parquet(writer) => writer.write(chunk, &mut self.out),
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        match &mut self.body {
+            Body::Direct { header } => self.out.write_all(header)?,
+            Body::Spooled { file, records } => {
+                self.out.write_all(&self.encoder.header(*records))?;
+                file.rewind()?;
+                io::copy(file, &mut self.out)?;
+            }
+            #[cfg(feature = "parquet")]
+            Body::Parquet(writer) => writer.finish(&mut self.out)?,
+        }
+        self.out.flush()
+    }
+}

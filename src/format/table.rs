@@ -1,0 +1,43 @@
+//! CSV and JSON Lines. Only column names can need quoting: values are digits and plain words.
+
+use super::columns::Value;
+use super::{Format, Layout, Row};
+
+pub fn csv_header(layout: &Layout) -> Vec<u8> {
+    let quoted = |name: &str| {
+        // A bare `#` or `//` would make the header a comment to many readers, ours too.
+        if name.contains([',', '"', '\n', '\r', ';', '\t', '#', '/']) || name != name.trim() {
+            format!("\"{}\"", name.replace('"', "\"\""))
+        } else {
+            name.to_owned()
+        }
+    };
+    let names: Vec<_> = layout.columns.iter().map(|column| quoted(&column.name)).collect();
+    [names.join(",").as_bytes(), layout.line_end()].concat()
+}
+
+/// What stands before each value of a row.
+pub fn prefixes(layout: &Layout) -> Vec<Vec<u8>> {
+    let prefix = |at: usize, name: &str| match (layout.format, at) {
+        (Format::Jsonl, 0) => format!("{{{}:", serde_json::Value::from(name)),
+        (Format::Jsonl, _) => format!(",{}:", serde_json::Value::from(name)),
+        (_, 0) => String::new(),
+        (_, _) => ",".into(),
+    };
+    layout.columns.iter().enumerate().map(|(at, column)| prefix(at, &column.name).into()).collect()
+}
+
+pub fn row(layout: &Layout, prefixes: &[Vec<u8>], row: &Row, out: &mut Vec<u8>) {
+    let [quote, missing, close]: [&[u8]; 3] =
+        if layout.format == Format::Jsonl { [b"\"", b"null", b"}"] } else { [b""; 3] };
+    let mut put = |parts: &[&[u8]]| parts.iter().for_each(|part| out.extend_from_slice(part));
+    for (column, prefix) in layout.columns.iter().zip(prefixes) {
+        match row.value(column.field) {
+            Value::Cells(cells) => put(&[prefix, quote, &layout.characters(cells), quote]),
+            Value::Word(word) => put(&[prefix, quote, word.as_bytes(), quote]),
+            Value::Number(number) => put(&[prefix, itoa::Buffer::new().format(number).as_bytes()]),
+            Value::Missing => put(&[prefix, missing]),
+        }
+    }
+    put(&[close, layout.line_end()]);
+}

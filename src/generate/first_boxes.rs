@@ -1,0 +1,81 @@
+//! The permutations of the first box, dealt out in a seeded order.
+//!
+//! With `F` first boxes, position `n` is slot `n % F` of round `n / F`. A slot has the same
+//! first box in every round, and no other slot has it.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use crate::permutation::PERMUTATIONS_OF_NINE;
+use crate::random::{Key, Purpose};
+use crate::rank::{FirstBox, first_box};
+
+/// 8!: the first boxes with one digit in the corner.
+const WITH_ONE_CORNER: u32 = PERMUTATIONS_OF_NINE / 9;
+
+/// The slots are cut into blocks of this many. It divides 8!.
+pub const BLOCK: usize = 2_880;
+
+/// Neighbouring slots of one block in one round: a range of first-box permutations.
+pub struct Slots {
+    pub round: u64,
+    pub block: usize,
+    /// Counted from the start of the block.
+    pub offsets: Range<usize>,
+}
+
+#[derive(Clone)]
+pub struct FirstBoxes {
+    key: Key,
+    numbers: Range<u32>,
+    /// Filled by the first worker that needs each.
+    blocks: Arc<[OnceLock<Vec<FirstBox>>]>,
+}
+
+impl FirstBoxes {
+    pub fn new(seed: u64, corner: Option<u8>) -> Self {
+        let numbers = match corner.map(u32::from) {
+            Some(digit) => (digit - 1) * WITH_ONE_CORNER..digit * WITH_ONE_CORNER,
+            None => 0..PERMUTATIONS_OF_NINE,
+        };
+        let blocks = (0..numbers.len() / BLOCK).map(|_| OnceLock::new()).collect();
+        Self { key: Key::new(seed, Purpose::FirstBoxes), numbers, blocks }
+    }
+
+    pub fn count(&self) -> u128 {
+        self.numbers.len() as u128
+    }
+
+    /// The round and the slot of a position.
+    pub fn locate(&self, position: u128) -> (u64, usize) {
+        ((position / self.count()) as u64, (position % self.count()) as usize)
+    }
+
+    /// Cuts a range of positions at the ends of blocks.
+    pub fn cut(&self, mut positions: Range<u128>) -> impl Iterator<Item = Slots> {
+        std::iter::from_fn(move || {
+            let left = positions.end.checked_sub(positions.start).filter(|&left| left > 0)?;
+            let (round, slot) = self.locate(positions.start);
+            let size = left.min((BLOCK - slot % BLOCK) as u128);
+            positions.start += size;
+            Some(Slots {
+                round,
+                block: slot / BLOCK,
+                offsets: slot % BLOCK..slot % BLOCK + size as usize,
+            })
+        })
+    }
+
+    #[inline]
+    pub fn of_slot(&self, slot: usize) -> FirstBox {
+        const COLUMNS: u64 = 240;
+        let shape = (self.numbers.len() as u64 / COLUMNS, COLUMNS);
+        first_box(self.numbers.start + self.key.permute(slot as u64, shape) as u32)
+    }
+
+    pub fn of_slots(&self, slots: &Slots) -> &[FirstBox] {
+        let all = slots.block * BLOCK..(slots.block + 1) * BLOCK;
+        &self.blocks[slots.block].get_or_init(|| all.map(|slot| self.of_slot(slot)).collect())
+            [slots.offsets.clone()]
+    }
+}

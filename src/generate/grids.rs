@@ -1,0 +1,222 @@
+//! A seeded sequence of distinct solved grids.
+
+use std::fmt;
+use std::io::Write;
+use std::ops::Range;
+
+use fearless_simd::Level;
+
+use super::first_boxes::{BLOCK, FirstBoxes};
+use super::frames::{self, Frames};
+use super::uniform::{self, Uniform};
+use super::{Sequence, write_plainly};
+use crate::error::{Error, Result};
+use crate::format::{Chunk, Encoder, Field, Format, Layout};
+use crate::grid::{Cells, Grid};
+use crate::pipeline::Cancel;
+
+/// Grids in a Parquet row group.
+const ROW_GROUP: u128 = 1 << 15;
+
+/// The distinct solved grids of a seed, in a fixed order: the same that `sudoku -c` writes.
+///
+/// ```
+/// use sudoku_gen::{Format, Grids};
+///
+/// let grids = Grids::new(42).uniform(true).first_digit(None)?;
+/// let third = grids.get(2).unwrap();
+/// assert_eq!(grids.iter().nth(2), Some(third));
+///
+/// let mut bytes = Vec::new();
+/// grids.write(2..3, Format::Line, &mut bytes)?;
+/// assert_eq!(bytes, format!("{third}\n").as_bytes());
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Grids {
+    seed: u64,
+    first_digit: Option<u8>,
+    threads: usize,
+    first_boxes: FirstBoxes,
+    method: Method,
+    pub(super) level: Level,
+}
+
+#[derive(Clone, Copy)]
+enum Method {
+    Frames(Frames),
+    Uniform(Uniform),
+}
+
+impl Grids {
+    /// The grids of `seed`, by the default method and with 4 in the top-left cell.
+    pub fn new(seed: u64) -> Self {
+        Self::with_first_digit(seed, Some(4))
+    }
+
+    pub(super) fn with_first_digit(seed: u64, first_digit: Option<u8>) -> Self {
+        let first_boxes = FirstBoxes::new(seed, first_digit);
+        let method = Method::Frames(Frames::new(seed));
+        Self { seed, first_digit, threads: 0, first_boxes, method, level: Level::new() }
+    }
+
+    /// Sets the top-left digit, or lets it be any.
+    ///
+    /// # Errors
+    ///
+    /// If the digit is not 1 to 9.
+    pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
+        if let Some(digit @ (0 | 10..)) = digit {
+            return Err(Error::Impossible(format!("the first digit must be 1 to 9, not {digit}")));
+        }
+        Ok(Self { first_digit: digit, first_boxes: FirstBoxes::new(self.seed, digit), ..self })
+    }
+
+    /// Draws each grid uniformly from all grids with the chosen first digit. This is unbiased,
+    /// and about ten times as much work as the default method.
+    #[must_use]
+    pub fn uniform(self, uniform: bool) -> Self {
+        let method = match uniform {
+            true => Method::Uniform(Uniform::new(self.seed)),
+            false => Method::Frames(Frames::new(self.seed)),
+        };
+        Self { method, ..self }
+    }
+
+    /// Sets how many workers [`Grids::write`] uses. The default, 0, is one for each core. It
+    /// never changes the output.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// How many grids the sequence has.
+    pub fn capacity(&self) -> u128 {
+        let rounds = match self.method {
+            Method::Frames(_) => frames::ROUNDS,
+            Method::Uniform(_) => uniform::ROUNDS,
+        };
+        self.first_boxes.count() * u128::from(rounds)
+    }
+
+    /// The grid at a position, in constant time, or `None` past the end.
+    pub fn get(&self, position: u128) -> Option<Grid> {
+        (position < self.capacity()).then(|| Grid(self.cells_at(position)))
+    }
+
+    /// All the grids in order, made on the calling thread. To start far in, use
+    /// [`Iterator::skip`], which takes constant time.
+    pub fn iter(&self) -> impl Iterator<Item = Grid> + Send + use<> {
+        Iter { grids: self.clone(), next: 0, ready: Vec::new().into_iter() }
+    }
+
+    /// Writes the grids at `positions` as a whole file, with LF line ends. Workers make the
+    /// chunks, and the calling thread writes them.
+    ///
+    /// # Errors
+    ///
+    /// If `positions` goes past [`Grids::capacity`], or writing fails.
+    pub fn write(&self, positions: Range<u128>, format: Format, out: impl Write) -> Result<()> {
+        write_plainly(self, positions, Layout::new(format, &[Field::Solution]), self.threads, out)
+    }
+
+    pub(super) fn cells_at(&self, position: u128) -> Cells {
+        let (round, slot) = self.first_boxes.locate(position);
+        let first_box = self.first_boxes.of_slot(slot);
+        match self.method {
+            Method::Frames(frames) => frames.grid(round, slot, &first_box),
+            Method::Uniform(uniform) => uniform.grid(round, slot, &first_box),
+        }
+    }
+
+    fn cells_in(&self, positions: Range<u128>) -> Vec<Cells> {
+        let mut grids = Vec::with_capacity((positions.end - positions.start) as usize);
+        for slots in self.first_boxes.cut(positions) {
+            let first_boxes = self.first_boxes.of_slots(&slots);
+            match self.method {
+                Method::Frames(frames) => frames.grids(&slots, first_boxes, &mut grids),
+                Method::Uniform(uniform) => {
+                    uniform.grids(self.level, &slots, first_boxes, &mut grids)
+                }
+            }
+        }
+        grids
+    }
+}
+
+fn rest_of_block(position: u128) -> u128 {
+    BLOCK as u128 - position % BLOCK as u128
+}
+
+impl Sequence for Grids {
+    fn noun(&self) -> &'static str {
+        "grids"
+    }
+
+    fn length(&self) -> u128 {
+        self.capacity()
+    }
+
+    fn options(&self) -> serde_json::Map<String, serde_json::Value> {
+        let first_digit = self.first_digit.map_or("any".into(), |digit| digit.to_string());
+        let options = [
+            ("kind", self.noun().into()),
+            ("seed", self.seed.to_string().into()),
+            ("first_digit", first_digit.into()),
+            ("uniform", matches!(self.method, Method::Uniform(_)).into()),
+        ];
+        options.into_iter().map(|(name, value)| (name.into(), value)).collect()
+    }
+
+    fn chunk_size(&self, position: u128, encoder: &Encoder) -> u128 {
+        if encoder.has_row_groups() { ROW_GROUP } else { rest_of_block(position) }
+    }
+
+    fn encode(
+        &self,
+        positions: Range<u128>,
+        encoder: &Encoder,
+        chunk: &mut Chunk,
+        _: &Cancel,
+    ) -> Result<()> {
+        let mut pieces = self.first_boxes.cut(positions.clone());
+        match (self.method, encoder.stencil(), pieces.next(), pieces.next()) {
+            (Method::Frames(frames), Some(stencil), Some(slots), None) => {
+                frames.write(self.level, &slots, self.first_boxes.of_slots(&slots), stencil, chunk);
+                Ok(())
+            }
+            _ => encoder.encode_grids(self.level, &self.cells_in(positions), chunk),
+        }
+    }
+}
+
+impl fmt::Debug for Grids {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Grids({})", serde_json::Value::from(self.options()))
+    }
+}
+
+struct Iter {
+    grids: Grids,
+    /// The position after the ready grids.
+    next: u128,
+    ready: std::vec::IntoIter<Cells>,
+}
+
+impl Iterator for Iter {
+    type Item = Grid;
+
+    fn next(&mut self) -> Option<Grid> {
+        if self.ready.len() == 0 && self.next < self.grids.capacity() {
+            let start = self.next;
+            self.next += rest_of_block(start);
+            self.ready = self.grids.cells_in(start..self.next).into_iter();
+        }
+        self.ready.next().map(Grid)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Grid> {
+        self.next += skipped.saturating_sub(self.ready.len()) as u128;
+        self.ready.nth(skipped).map(Grid).or_else(|| self.next())
+    }
+}

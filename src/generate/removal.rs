@@ -1,0 +1,124 @@
+//! From a solved grid to a puzzle: remove clues in a seeded order while one solution remains.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::random::Rng;
+use crate::solve::{ALL_CELLS, CellSet, Uniqueness, spot_of};
+
+/// A symmetry of the places of a puzzle's clues.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// No symmetry.
+    #[default]
+    None,
+    /// A half turn.
+    Rotate180,
+    /// A quarter turn.
+    Rotate90,
+    /// Left and right swapped.
+    Mirror,
+    /// Rows and columns swapped.
+    Diagonal,
+}
+
+impl Symmetry {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::None, Self::Rotate180, Self::Rotate90, Self::Mirror, Self::Diagonal];
+
+    fn name(self) -> &'static str {
+        ["none", "rotate180", "rotate90", "mirror", "diagonal"][self as usize]
+    }
+
+    fn image(self, cell: usize) -> usize {
+        let (row, column) = (cell / 9, cell % 9);
+        match self {
+            Self::None => cell,
+            Self::Rotate180 => 80 - cell,
+            Self::Rotate90 => 9 * column + 8 - row,
+            Self::Mirror => 9 * row + 8 - column,
+            Self::Diagonal => 9 * column + row,
+        }
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        crate::names::find(text, &Self::ALL, Self::name)
+    }
+}
+
+/// The sets of cells that a symmetry makes stay or go together.
+#[derive(Clone, Debug)]
+pub struct Orbits {
+    sets: Vec<CellSet>,
+    /// The size of all orbits but the small ones.
+    size: usize,
+    /// How many orbits are smaller. Each of those is one cell.
+    small: usize,
+}
+
+impl Orbits {
+    pub fn new(symmetry: Symmetry) -> Self {
+        let orbit =
+            |cell| std::iter::successors(Some(cell), |&at| Some(symmetry.image(at))).take(4);
+        let sets: Vec<CellSet> = (0..81)
+            .filter(|&cell| orbit(cell).all(|other| cell <= other))
+            .map(|cell| orbit(cell).fold(0, |set, at| set | 1 << spot_of(at)))
+            .collect();
+        let sizes = sets.iter().map(|set| set.count_ones() as usize);
+        let size = sizes.clone().max().unwrap_or(1);
+        let small = sizes.filter(|&other| other < size).count();
+        Self { sets, size, small }
+    }
+
+    /// Whether some choice of orbits has this many cells.
+    pub fn can_make(&self, clues: usize) -> bool {
+        clues % self.size <= self.small
+    }
+
+    /// Tries to remove each orbit once, in a drawn order. Returns the clues that stay: exactly
+    /// `target` of them if that is given, or `None` if this order cannot get there.
+    pub fn remove(
+        &self,
+        uniqueness: &mut Uniqueness,
+        target: Option<usize>,
+        rng: &mut Rng,
+    ) -> Option<CellSet> {
+        let mut order: [u8; 81] = std::array::from_fn(|at| at as u8);
+        let order = &mut order[..self.sets.len()];
+        rng.shuffle(order);
+
+        let (mut clues, mut count) = (ALL_CELLS, 81);
+        let (mut untried, mut small_untried) = (81, self.small);
+        for &index in order.iter() {
+            let orbit = self.sets[usize::from(index)];
+            let size = orbit.count_ones() as usize;
+            if target.is_some_and(|target| count == target || count - untried > target) {
+                break;
+            }
+            untried -= size;
+            small_untried -= usize::from(size < self.size);
+            let leaves_target_in_reach = target.is_none_or(|target| {
+                count
+                    .checked_sub(target + size)
+                    .is_some_and(|rest| rest % self.size <= small_untried)
+            });
+            if leaves_target_in_reach && uniqueness.survives(clues, orbit) {
+                clues &= !orbit;
+                count -= size;
+            }
+        }
+        target.is_none_or(|target| count == target).then_some(clues)
+    }
+}

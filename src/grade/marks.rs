@@ -1,0 +1,72 @@
+//! Pencil marks: the candidates that a person would note.
+
+use crate::grid::Cells;
+use crate::solve::{ALL_CELLS, CellSet, PEERS, UNIT_SETS, spot_of};
+use crate::validity::UNITS;
+
+#[derive(Clone, PartialEq)]
+pub struct Marks {
+    /// The cells not yet filled.
+    pub open: CellSet,
+    /// For each digit, the open cells where it may stand.
+    pub places: [CellSet; 9],
+}
+
+impl Marks {
+    pub fn new(cells: &Cells) -> Self {
+        let mut marks = Self { open: ALL_CELLS, places: [ALL_CELLS; 9] };
+        for (cell, &digit) in cells.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
+            marks.open &= !(1 << spot_of(cell));
+            marks.places[usize::from(digit) - 1] &= !PEERS[spot_of(cell)];
+        }
+        marks.places = marks.places.map(|places| places & marks.open);
+        marks
+    }
+
+    /// Fills these cells with one digit. Returns whether there were any.
+    pub fn fill(&mut self, digit: usize, cells: CellSet) -> bool {
+        if cells == 0 {
+            return false;
+        }
+        self.open &= !cells;
+        self.places = self.places.map(|places| places & !cells);
+        crate::solve::spots(cells).for_each(|spot| self.places[digit] &= !PEERS[spot]);
+        true
+    }
+
+    /// Removes a digit from these cells. Returns whether any had it.
+    pub fn remove(&mut self, digit: usize, cells: CellSet) -> bool {
+        let had = self.places[digit] & cells;
+        self.places[digit] ^= had;
+        had != 0
+    }
+
+    /// The cells with at least one, two, three and four candidates.
+    pub fn at_least(&self) -> [CellSet; 4] {
+        self.places.iter().fold([0; 4], |[one, two, three, four], &places| {
+            [one | places, two | one & places, three | two & places, four | three & places]
+        })
+    }
+
+    /// The candidates of one cell, a bit for each digit.
+    pub fn candidates(&self, spot: usize) -> u16 {
+        let bit = 1 << spot;
+        (0..9).fold(0, |digits, digit| digits | u16::from(self.places[digit] & bit != 0) << digit)
+    }
+
+    /// The places of a digit in a unit, a bit for each of the unit's cells.
+    #[inline]
+    pub fn places_in(&self, digit: usize, unit: usize) -> u16 {
+        let shifted = (self.places[digit] & UNIT_SETS[unit]) >> spot_of(UNITS[unit][0].into());
+        let low = shifted as u32;
+        (match unit / 9 {
+            0 => low,
+            1 => {
+                let [a, b, c] = [0, 32, 64].map(|band| (shifted >> band) as u32);
+                let spread = a | b << 3 | c << 6;
+                (spread | spread >> 8 | spread >> 16) & 0o777
+            }
+            _ => (low | low >> 6 | low >> 12) & 0o777,
+        }) as u16
+    }
+}

@@ -1,0 +1,92 @@
+//! Naked subsets, hidden subsets and fish.
+//!
+//! All three are one pigeonhole argument. Nine *items* each need one of nine *holes*. If `N`
+//! items can use only `N` holes between them, no other item can have those holes.
+
+use std::array::from_fn;
+
+use super::marks::Marks;
+use crate::solve::{UNIT_SETS, spot_of};
+use crate::validity::UNITS;
+
+/// `N` cells of a unit have only `N` candidates between them. Its other cells lose those.
+pub fn naked<const N: usize>(marks: &mut Marks) -> bool {
+    roomy_units::<N>(marks).any(|unit| {
+        let candidates = UNITS[unit].map(|cell| marks.candidates(spot_of(cell.into())));
+        pigeonhole::<N>(candidates, |place, digit| remove(marks, digit, unit, place))
+    })
+}
+
+/// `N` digits have only `N` places in a unit. Those cells lose their other candidates.
+pub fn hidden<const N: usize>(marks: &mut Marks) -> bool {
+    roomy_units::<N>(marks).any(|unit| {
+        let places = from_fn(|digit| marks.places_in(digit, unit));
+        pigeonhole::<N>(places, |digit, place| remove(marks, digit, unit, place))
+    })
+}
+
+/// In `N` rows a digit fits only `N` columns, so other rows lose it in those columns; or the
+/// same with rows and columns swapped. Sizes 2, 3 and 4 are X-wing, swordfish and jellyfish.
+pub fn fish<const N: usize>(marks: &mut Marks) -> bool {
+    (0..9).any(|digit| {
+        [0, 9].into_iter().any(|first| {
+            let places = from_fn(|line| marks.places_in(digit, first + line));
+            pigeonhole::<N>(places, |line, place| remove(marks, digit, first + line, place))
+        })
+    })
+}
+
+/// The units with at least `2 * N` open cells. In any other, the cells outside a subset form a
+/// smaller one of the other kind, which an easier technique has already used.
+fn roomy_units<const N: usize>(marks: &Marks) -> impl Iterator<Item = usize> + use<N> {
+    let open = marks.open;
+    (0..27).filter(move |&unit| (open & UNIT_SETS[unit]).count_ones() as usize >= 2 * N)
+}
+
+fn remove(marks: &mut Marks, digit: usize, unit: usize, place: usize) {
+    marks.remove(digit, 1 << spot_of(UNITS[unit][place].into()));
+}
+
+/// Finds a subset that rules something out, and calls `rule_out(item, hole)` for all of that.
+fn pigeonhole<const N: usize>(holes: [u16; 9], mut rule_out: impl FnMut(usize, usize)) -> bool {
+    let small = (0..9).fold(0, |small, item| {
+        small | u16::from(holes[item] != 0 && size(holes[item]) <= N) << item
+    });
+    let Some(taken) = useful_subset::<N>(&holes, small, N, 0) else {
+        return false;
+    };
+    for item in (0..9).filter(|&item| holes[item] & !taken != 0) {
+        bits(holes[item] & taken).for_each(|hole| rule_out(item, hole));
+    }
+    true
+}
+
+/// Adds `missing` of the `items` to a subset that has the holes `taken`. Returns its holes.
+fn useful_subset<const N: usize>(
+    holes: &[u16; 9],
+    items: u16,
+    missing: usize,
+    taken: u16,
+) -> Option<u16> {
+    if missing == 0 {
+        return holes
+            .iter()
+            .any(|&other| other & taken != 0 && other & !taken != 0)
+            .then_some(taken);
+    }
+    if size(items) < missing {
+        return None;
+    }
+    bits(items).filter(|&item| size(taken | holes[item]) <= N).find_map(|item| {
+        let later = items >> item >> 1 << item << 1;
+        useful_subset::<N>(holes, later, missing - 1, taken | holes[item])
+    })
+}
+
+fn size(set: u16) -> usize {
+    set.count_ones() as usize
+}
+
+fn bits(set: u16) -> impl Iterator<Item = usize> {
+    crate::solve::spots(set.into())
+}

@@ -1,0 +1,133 @@
+//! Seed derivation, draws and keyed permutations.
+//!
+//! All of it is frozen: a change here changes what every seed gives. That is why draws and
+//! shuffles are made here from raw words, and not by `rand`, whose results may change.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng as _, SeedableRng};
+
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The SplitMix64 finaliser: a bijection in which each input bit affects every output bit.
+#[inline(always)]
+pub const fn mix(mut word: u64) -> u64 {
+    word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ (word >> 31)
+}
+
+/// Maps a random word to `0..bound`, with a bias below `bound / 2^64`.
+#[inline(always)]
+fn scale(word: u64, bound: u64) -> u64 {
+    ((u128::from(word) * u128::from(bound)) >> 64) as u64
+}
+
+/// Keeps the uses of one seed apart.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    FirstBoxes = 1,
+    TopBands = 2,
+    Frames = 3,
+    Patterns = 4,
+    Removal = 5,
+    ClueCounts = 6,
+}
+
+/// A node in the tree of keys that grows from a seed.
+#[derive(Clone, Copy, Debug)]
+pub struct Key(u64);
+
+impl Key {
+    pub fn new(seed: u64, purpose: Purpose) -> Self {
+        Self(mix(seed)).child(purpose as u64)
+    }
+
+    #[inline(always)]
+    pub fn child(self, index: u64) -> Self {
+        Self(mix(self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(GOLDEN_RATIO))))
+    }
+
+    #[inline]
+    pub fn rng(self) -> Rng {
+        let mut seed = [0; 32];
+        for (index, word) in (0..).zip(seed.as_chunks_mut().0) {
+            *word = self.child(index).0.to_le_bytes();
+        }
+        Rng(Xoshiro256PlusPlus::from_seed(seed))
+    }
+
+    /// Where this key's permutation of `0..rows * columns` sends `index`.
+    ///
+    /// It is a six-round Feistel network. Each round adds to one coordinate a function of the
+    /// other, which subtraction undoes, so the whole is a bijection.
+    #[inline(always)]
+    pub fn permute(self, index: u64, (rows, columns): (u64, u64)) -> u64 {
+        let step = |value: u64, other: u64, round: u64, modulus: u64| {
+            let sum = value + scale(mix(self.0 ^ (other << 3 | round)), modulus);
+            sum.min(sum.wrapping_sub(modulus))
+        };
+        let (mut row, mut column) = (index / columns, index % columns);
+        for round in [0, 2, 4] {
+            row = step(row, column, round, rows);
+            column = step(column, row, round + 1, columns);
+        }
+        row * columns + column
+    }
+}
+
+/// A stream of draws.
+pub struct Rng(Xoshiro256PlusPlus);
+
+impl Rng {
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        scale(self.0.next_u64(), bound as u64) as usize
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::HashMap;
+
+    #[test]
+    fn every_small_domain_is_permuted() {
+        for (rows, columns) in (1..=20).flat_map(|rows| (1..=20).map(move |c| (rows, c))) {
+            for seed in 0..5 {
+                let key = Key::new(seed, Purpose::Patterns);
+                let mut images: Vec<_> =
+                    (0..rows * columns).map(|index| key.permute(index, (rows, columns))).collect();
+                images.sort_unstable();
+                assert!(images.into_iter().eq(0..rows * columns), "{rows} x {columns}");
+            }
+        }
+    }
+
+    #[test]
+    fn keys_send_an_index_everywhere_equally_often() {
+        let mut hits = [0; 35];
+        for seed in 0..35_000 {
+            hits[Key::new(seed, Purpose::Patterns).permute(0, (5, 7)) as usize] += 1;
+        }
+        assert!(hits.iter().all(|count| (870..1130).contains(count)), "{hits:?}");
+    }
+
+    #[test]
+    fn shuffles_are_even() {
+        let mut rng = crate::testing::rng(0);
+        let mut hits = HashMap::new();
+        for _ in 0..24_000 {
+            let mut items = [0, 1, 2, 3];
+            rng.shuffle(&mut items);
+            *hits.entry(items).or_insert(0) += 1;
+        }
+        assert_eq!(hits.len(), 24);
+        assert!(hits.values().all(|count| (870..1130).contains(count)), "{hits:?}");
+    }
+}

@@ -1,0 +1,107 @@
+//! A number for every grid. `docs/numbering.md` defines the order, which is a stored format.
+//!
+//! ```text
+//! rank    = (first box, pattern)
+//! pattern = (reduced grid, column order, lower row order)
+//! reduced = (class, top band, lower column sets, filling of band 2, filling of band 3)
+//! ```
+
+mod classes;
+mod decode;
+mod encode;
+mod nibbles;
+mod partitions;
+mod tables;
+
+pub use decode::{Request, unrank_into};
+
+use fearless_simd::Level;
+
+use crate::error::{Error, Result};
+use crate::grid::{Cells, Grid};
+use crate::permutation::{ORDERS, PERMUTATIONS_OF_NINE, nth_of_nine};
+
+/// Swap two stacks or bands or not, and order the three lines of each: 2 x 6 x 6.
+const LINE_ORDERS: u64 = 72;
+
+/// The patterns left once column and lower row order are fixed. The tables recompute it.
+const REDUCED_GRIDS: u64 = 3_546_146_300_288;
+
+/// The grids that have any one first box.
+pub const PATTERNS: u64 = REDUCED_GRIDS * LINE_ORDERS * LINE_ORDERS;
+
+/// For each column order, the reduced grid's column that stands in each column.
+const COLUMN_ORDERS: [[u8; 16]; LINE_ORDERS as usize] = {
+    let mut orders = [[0; 16]; LINE_ORDERS as usize];
+    let mut index = 0;
+    while index < 3 * orders.len() {
+        let (order, column) = (index / 3, index % 3);
+        let (second, third) = if order < 36 { (3, 6) } else { (6, 3) };
+        orders[order][column] = column as u8;
+        orders[order][3 + column] = second + ORDERS[order / 6 % 6][column];
+        orders[order][6 + column] = third + ORDERS[order % 6][column];
+        index += 1;
+    }
+    orders
+};
+
+/// The digits of a first box, row by row, then zeros: a table from label to digit.
+pub type FirstBox = [u8; 16];
+
+/// First box number `number`, below 9!, in lexicographic order.
+#[inline]
+pub fn first_box(number: u32) -> FirstBox {
+    let mut digits = [0; 16];
+    digits[..9].copy_from_slice(&nth_of_nine(number).map(|label| label + 1));
+    digits
+}
+
+impl Request {
+    pub fn for_rank(rank: u128) -> Result<Self> {
+        if rank >= Grid::COUNT {
+            let last = Grid::COUNT - 1;
+            return Err(Error::Impossible(format!("rank {rank} is past the last one, {last}")));
+        }
+        let (number, pattern) = (rank / u128::from(PATTERNS), rank % u128::from(PATTERNS));
+        Ok(Self { first_box: first_box(number as u32), pattern: pattern as u64 })
+    }
+
+    pub fn grid(self) -> Grid {
+        let mut cells: [Cells; 1] = [[0; 81]];
+        unrank_into(Level::new(), &[self], &mut cells);
+        Grid(cells[0])
+    }
+}
+
+impl Grid {
+    /// The number of grids: 6,670,903,752,021,072,936,960.
+    pub const COUNT: u128 = PERMUTATIONS_OF_NINE as u128 * PATTERNS as u128;
+
+    /// The grid with this rank. The order is the same in every release.
+    ///
+    /// The first call builds a few megabytes of tables, in a few milliseconds.
+    ///
+    /// # Errors
+    ///
+    /// If `rank` is not below [`Grid::COUNT`].
+    ///
+    /// ```
+    /// use sudoku_gen::Grid;
+    ///
+    /// let last = Grid::unrank(Grid::COUNT - 1)?;
+    /// assert_eq!(last.cells()[..3], [9, 8, 7]);
+    /// assert_eq!(last.rank(), Grid::COUNT - 1);
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn unrank(rank: u128) -> Result<Self> {
+        Request::for_rank(rank).map(Request::grid)
+    }
+
+    /// This grid's number, below [`Grid::COUNT`]. It is the inverse of [`Grid::unrank`].
+    pub fn rank(&self) -> u128 {
+        encode::rank(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests;

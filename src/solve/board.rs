@@ -1,0 +1,133 @@
+//! The candidates of all digits at once, laid out for vectors.
+//!
+//! ```text
+//!            lane 0   lane 1   lane 2   lane 3 | lanes 4-7 | lanes 8-11 | lanes 12-15
+//! vector 0   digit 1  digit 1  digit 1  unused |  digit 2  |  digit 3   |   unused
+//!            band 1   band 2   band 3          |           |            |
+//! vector 1   digit 4                           |  digit 5  |  digit 6   |
+//! vector 2   digit 7                           |  digit 8  |  digit 9   |
+//!
+//! one lane   bit 9 * row + column: an octal digit is a *triad*, a row's three cells in a box
+//! ```
+
+use fearless_simd::{prelude::*, u8x32, u32x16};
+
+use crate::grid::Cells;
+use crate::validity::UNITS;
+
+/// The 27 cells of a band.
+pub const BAND: u32 = 0o777_777_777;
+
+/// A set of cells: the four lanes of one digit. A cell's bit is its *spot*.
+pub type CellSet = u128;
+
+pub const ALL_CELLS: CellSet = BAND as u128 * (1 | 1 << 32 | 1 << 64);
+
+/// The cells of each of the [`UNITS`].
+pub const UNIT_SETS: [CellSet; 27] = {
+    let mut sets = [0; 27];
+    let mut index = 0;
+    while index < 27 * 9 {
+        sets[index / 9] |= 1 << spot_of(UNITS[index / 9][index % 9] as usize);
+        index += 1;
+    }
+    sets
+};
+
+/// For each spot, the other cells of its row, column and box.
+pub const PEERS: [CellSet; 128] = {
+    let mut peers = [0; 128];
+    let mut pair = 0;
+    while pair < 81 * 81 {
+        let (a, b) = (pair / 81, pair % 81);
+        let same_box = a / 27 == b / 27 && a % 9 / 3 == b % 9 / 3;
+        if a != b && (a / 9 == b / 9 || a % 9 == b % 9 || same_box) {
+            peers[spot_of(a)] |= 1 << spot_of(b);
+        }
+        pair += 1;
+    }
+    peers
+};
+
+#[inline(always)]
+pub const fn spot_of(cell: usize) -> usize {
+    cell + cell / 27 * 5
+}
+
+#[inline(always)]
+pub fn spots(mut set: CellSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(lowest)
+    })
+}
+
+pub type Vectors<S> = [u32x16<S>; 3];
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Board(pub [[u32; 16]; 3]);
+
+impl Board {
+    /// A given cell has its digit as its one candidate, and a blank has all nine.
+    #[inline(always)]
+    pub fn new<S: Simd>(simd: S, cells: &Cells) -> Self {
+        let mut board = Self([[0; 16]; 3]);
+        // The last window starts five cells early, so that it ends with the grid.
+        for (band, start, early) in [(0, 0, 0), (1, 27, 0), (2, 49, 5)] {
+            let window = u8x32::from_slice(simd, &cells[start..start + 32]);
+            let blanks = window.simd_eq(0).to_bitmask();
+            for digit in 0..9 {
+                let open = window.simd_eq(digit as u8 + 1).to_bitmask() | blanks;
+                board.0[digit / 3][4 * (digit % 3) + band] = (open >> early) as u32 & BAND;
+            }
+        }
+        board
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Vectors<S> {
+        let [a, b, c] = &self.0;
+        [
+            u32x16::load_array_ref(simd, a),
+            u32x16::load_array_ref(simd, b),
+            u32x16::load_array_ref(simd, c),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>([a, b, c]: Vectors<S>) -> Self {
+        Self([a.to_array(), b.to_array(), c.to_array()])
+    }
+
+    /// The cells where digit `index + 1` may stand.
+    #[inline(always)]
+    pub fn places(&self, index: usize) -> CellSet {
+        cell_set(&self.0[index / 3][4 * (index % 3)..])
+    }
+
+    /// The digits of a solved board.
+    pub fn cells(&self) -> Cells {
+        let mut cells = [0; 81];
+        for index in 0..9 {
+            for row in 0..9 {
+                let places = self.0[index / 3][4 * (index % 3) + row / 3] >> (9 * (row % 3));
+                cells[9 * row + places.trailing_zeros() as usize] = index as u8 + 1;
+            }
+        }
+        cells
+    }
+}
+
+#[inline(always)]
+pub fn cell_set(lanes: &[u32]) -> CellSet {
+    u128::from(lanes[0]) | u128::from(lanes[1]) << 32 | u128::from(lanes[2]) << 64
+}
+
+/// A set of cells in the lanes of every digit, and in the unused ones.
+#[inline(always)]
+pub fn for_every_digit<S: Simd>(simd: S, set: CellSet) -> u32x16<S> {
+    let lanes = [set as u32, (set >> 32) as u32, (set >> 64) as u32, 0];
+    u32x16::block_splat(fearless_simd::u32x4::load_array(simd, lanes))
+}

@@ -1,0 +1,113 @@
+//! The search tree: deduce, then either put a digit in a cell or rule it out there.
+
+use fearless_simd::{mask32x16, prelude::*};
+
+use super::board::{Board, CellSet, PEERS, Vectors, for_every_digit, spots};
+use super::propagate::{propagate, three_or_more};
+use crate::search::Tree;
+
+/// After this many dead ends without a solution, the search looks for their cause.
+const PATIENCE: u32 = 2_000;
+
+/// Where guesses have led to dead ends.
+///
+/// A sparse puzzle can hide a contradiction in a few cells that the usual choice never gets
+/// to, and then refute it again under millions of unrelated guesses. Guessing in the blamed
+/// cells first refutes it once for each level.
+pub struct Blame {
+    dead_ends: u32,
+    by_spot: [u32; 96],
+    last_guess: usize,
+}
+
+impl Default for Blame {
+    fn default() -> Self {
+        Self { dead_ends: 0, by_spot: [0; 96], last_guess: 0 }
+    }
+}
+
+pub struct Guesses<'a, S> {
+    pub simd: S,
+    pub blame: &'a mut Blame,
+    /// A solution whose digits are tried first.
+    pub hint: Option<&'a Board>,
+}
+
+impl<S: Simd> Tree for Guesses<'_, S> {
+    type Node = Board;
+    type Goal = Board;
+
+    #[inline(always)]
+    fn visit(&mut self, board: Board, mut push: impl FnMut(Board)) -> Option<Board> {
+        let mut digits = board.load(self.simd);
+        let Some(open) = propagate(self.simd, &mut digits) else {
+            self.blame.dead_ends = self.blame.dead_ends.saturating_add(1);
+            let blamed = &mut self.blame.by_spot[self.blame.last_guess];
+            *blamed = blamed.saturating_add(1);
+            return None;
+        };
+        if open == 0 {
+            self.blame.dead_ends = 0;
+            return Some(Board::store(digits));
+        }
+
+        self.blame.last_guess = self.choose_cell(digits, open);
+        let cell = for_every_digit(self.simd, 1 << self.blame.last_guess);
+        let candidates = lanes_with(digits, cell);
+        let hinted = match self.hint {
+            Some(hint) => candidates & lanes_with(hint.load(self.simd), cell),
+            None => 0,
+        };
+        let choices = if hinted == 0 { candidates } else { hinted };
+        let chosen = choices & choices.wrapping_neg();
+
+        let (mut with, mut without) = (digits, digits);
+        for vector in 0..3 {
+            let is_chosen = mask32x16::from_bitmask(self.simd, chosen >> (16 * vector));
+            with[vector] = is_chosen.select(digits[vector], digits[vector] & !cell);
+            without[vector] = is_chosen.select(digits[vector] & !cell, digits[vector]);
+        }
+        push(Board::store(without));
+        push(Board::store(with));
+        None
+    }
+}
+
+impl<S: Simd> Guesses<'_, S> {
+    /// Prefers a cell with two candidates and many open peers: either answer there tells most.
+    #[inline(always)]
+    fn choose_cell(&self, digits: Vectors<S>, open: CellSet) -> usize {
+        if self.blame.dead_ends > PATIENCE {
+            return most_blamed(&Board::store(digits), open, self.blame);
+        }
+        let pairs = open & !three_or_more(digits);
+        if pairs == 0 {
+            return most_blamed(&Board::store(digits), open, self.blame);
+        }
+        let mut best = 0;
+        for spot in spots(pairs) {
+            best = best.max(((PEERS[spot] & open).count_ones() as usize) << 7 | spot);
+        }
+        best & 127
+    }
+}
+
+/// The open cell with the most blame for each candidate.
+#[inline(always)]
+fn most_blamed(board: &Board, open: CellSet, blame: &Blame) -> usize {
+    let mut best = 0;
+    for spot in spots(open) {
+        let candidates: u64 = (0..9).map(|index| (board.places(index) >> spot & 1) as u64).sum();
+        let score = ((u64::from(blame.by_spot[spot]) + 1) << 8) / candidates;
+        best = best.max(score << 7 | spot as u64);
+    }
+    (best & 127) as usize
+}
+
+/// One bit for each lane that has the cell.
+#[inline(always)]
+fn lanes_with<S: Simd>([a, b, c]: Vectors<S>, cell: fearless_simd::u32x16<S>) -> u64 {
+    (a & cell).simd_ne(0).to_bitmask()
+        | (b & cell).simd_ne(0).to_bitmask() << 16
+        | (c & cell).simd_ne(0).to_bitmask() << 32
+}

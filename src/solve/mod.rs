@@ -1,0 +1,97 @@
+//! The solver. Its order of search is the same on every processor, but is not a promise.
+
+mod board;
+mod enumerate;
+mod guess;
+mod propagate;
+mod uniqueness;
+
+pub use board::{ALL_CELLS, Board, CellSet, PEERS, UNIT_SETS, spot_of, spots};
+pub use enumerate::{Enumeration, count_solutions};
+pub use uniqueness::Uniqueness;
+
+use fearless_simd::{Level, dispatch};
+
+use crate::grid::{Cells, Grid, Puzzle};
+use crate::search::depth_first;
+use guess::{Blame, Guesses};
+
+/// What solving a puzzle found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Solved {
+    /// There is no solution.
+    None,
+    /// This is the only solution.
+    Unique(Grid),
+    /// This is one of several solutions. Which one may change between releases.
+    Multiple(Grid),
+}
+
+impl Puzzle {
+    /// Solves the puzzle, and checks whether the solution is the only one.
+    ///
+    /// ```
+    /// use sudoku_gen::{Puzzle, Solved};
+    ///
+    /// let puzzle: Puzzle =
+    ///     "..3456789456789123789123456234567891567891234891234567345678912678912345912345678".parse()?;
+    /// let Solved::Unique(grid) = puzzle.solve() else { unreachable!() };
+    /// assert_eq!(grid.cells()[..3], [1, 2, 3]);
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn solve(&self) -> Solved {
+        Search::default().solve(&self.0)
+    }
+}
+
+/// A depth-first search that can be resumed, and reused for one puzzle after another.
+pub struct Search {
+    level: Level,
+    stack: Vec<Board>,
+    blame: Blame,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { level: Level::new(), stack: vec![], blame: Blame::default() }
+    }
+}
+
+impl Search {
+    pub fn start(&mut self, cells: &Cells) {
+        self.start_at(dispatch!(self.level, simd => Board::new(simd, cells)));
+    }
+
+    #[inline]
+    fn start_at(&mut self, board: Board) {
+        self.stack.clear();
+        self.stack.push(board);
+        self.blame = Blame::default();
+    }
+
+    pub fn solve(&mut self, cells: &Cells) -> Solved {
+        self.start(cells);
+        match self.next().map(|board| Grid(board.cells())) {
+            None => Solved::None,
+            Some(grid) if self.next().is_none() => Solved::Unique(grid),
+            Some(grid) => Solved::Multiple(grid),
+        }
+    }
+
+    fn next_near(&mut self, hint: Option<&Board>) -> Option<Board> {
+        dispatch!(self.level, simd => {
+            depth_first(&mut Guesses { simd, blame: &mut self.blame, hint }, &mut self.stack)
+        })
+    }
+}
+
+impl Iterator for Search {
+    type Item = Board;
+
+    fn next(&mut self) -> Option<Board> {
+        self.next_near(None)
+    }
+}
+
+#[cfg(test)]
+pub mod tests;

@@ -1,0 +1,86 @@
+//! Whether clues can go from a puzzle whose one solution is known.
+//!
+//! The answer is a fact about the puzzle, so no shortcut here can change a dataset.
+
+use fearless_simd::{dispatch, prelude::*};
+
+use super::Search;
+use super::board::{ALL_CELLS, Board, CellSet, PEERS, for_every_digit, spot_of, spots};
+use crate::grid::Cells;
+use crate::validity::UNITS;
+
+/// For each spot, its row, its column and its box.
+const UNITS_AT: [[CellSet; 3]; 96] = {
+    let mut units = [[0; 3]; 96];
+    let mut index = 0;
+    while index < 27 * 81 {
+        let (unit, a, b) = (index / 81, index / 9 % 9, index % 9);
+        let (a, b) = (spot_of(UNITS[unit][a] as usize), spot_of(UNITS[unit][b] as usize));
+        units[a][unit / 9] |= 1 << b;
+        index += 1;
+    }
+    units
+};
+
+pub struct Uniqueness {
+    search: Search,
+    solution: Board,
+    /// The cells of each digit.
+    places: [CellSet; 9],
+    /// The index of the digit at each spot.
+    digits: [u8; 96],
+}
+
+impl Uniqueness {
+    pub fn new(solution: &Cells) -> Self {
+        let search = Search { stack: Vec::with_capacity(32), ..Search::default() };
+        let board = dispatch!(search.level, simd => Board::new(simd, solution));
+        let mut digits = [0; 96];
+        for (cell, digit) in solution.iter().enumerate() {
+            digits[spot_of(cell)] = digit - 1;
+        }
+        let places = std::array::from_fn(|index| board.places(index));
+        Self { search, solution: board, places, digits }
+    }
+
+    /// Whether the solution stays the only one when `removed` is taken from `clues`.
+    pub fn survives(&mut self, clues: CellSet, removed: CellSet) -> bool {
+        let mut clues = clues;
+        // Any new solution differs in the cell just removed, so only that needs to be sought.
+        spots(removed).all(|spot| {
+            clues &= !(1 << spot);
+            self.is_single(clues, spot) || !self.has_other_digit(clues, spot)
+        })
+    }
+
+    /// Whether the clues alone make this cell a naked or a hidden single.
+    fn is_single(&self, clues: CellSet, spot: usize) -> bool {
+        let seen = clues & PEERS[spot];
+        if self.places.iter().filter(|&&places| places & seen != 0).count() == 8 {
+            return true;
+        }
+        let same_digit = clues & self.places[usize::from(self.digits[spot])];
+        let closed = spots(same_digit).fold(clues | 1 << spot, |closed, at| closed | PEERS[at]);
+        UNITS_AT[spot].iter().any(|unit| unit & !closed == 0)
+    }
+
+    fn has_other_digit(&mut self, clues: CellSet, spot: usize) -> bool {
+        let board = dispatch!(self.search.level, simd => self.board_without(simd, clues, spot));
+        self.search.start_at(board);
+        self.search.next_near(Some(&self.solution)).is_some()
+    }
+
+    /// The candidates of a puzzle, less the solution's digit at `spot`.
+    #[inline(always)]
+    fn board_without<S: Simd>(&self, simd: S, clues: CellSet, spot: usize) -> Board {
+        let blanks = for_every_digit(simd, ALL_CELLS & !clues);
+        let cell = for_every_digit(simd, 1 << spot);
+        let blanks =
+            fearless_simd::mask32x16::from_bitmask(simd, 0x0fff).select(blanks, blanks & 0);
+        let mut digits = self.solution.load(simd);
+        for digit in &mut digits {
+            *digit = (*digit | blanks) ^ (*digit & cell);
+        }
+        Board::store(digits)
+    }
+}

@@ -1,0 +1,54 @@
+//! Helpers for the unit tests.
+
+use std::array::from_fn;
+
+use fearless_simd::Level;
+
+use crate::grid::{Cells, Grid};
+use crate::random::{Key, Purpose, Rng};
+
+pub fn rng(seed: u64) -> Rng {
+    Key::new(seed, Purpose::Frames).rng()
+}
+
+/// Every vector level that this processor can run.
+pub fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)),
+    );
+    levels.push(best);
+    levels
+}
+
+/// The grid whose rows are all shifts of the first.
+pub fn cyclic_grid() -> Grid {
+    Grid(from_fn(|cell| ((cell / 9 * 3 + cell / 27 + cell) % 9 + 1) as u8))
+}
+
+pub fn transposed(cells: &Cells) -> Cells {
+    from_fn(|cell| cells[cell % 9 * 9 + cell / 9])
+}
+
+/// A random equivalent of a grid or puzzle.
+pub fn scrambled(cells: &Cells, rng: &mut Rng) -> Cells {
+    let [rows, columns] = [(); 2].map(|()| {
+        let mut lines = [[0, 1, 2], [3, 4, 5], [6, 7, 8]];
+        lines.iter_mut().for_each(|three| rng.shuffle(three));
+        rng.shuffle(&mut lines);
+        lines.concat()
+    });
+    let mut digits: [u8; 10] = from_fn(|digit| digit as u8);
+    rng.shuffle(&mut digits[1..]);
+    let moved = from_fn(|cell| digits[usize::from(cells[9 * rows[cell / 9] + columns[cell % 9]])]);
+    if rng.below(2) == 0 { moved } else { transposed(&moved) }
+}
+
+/// Keeps `clues` random cells.
+pub fn thinned(cells: &Cells, clues: usize, rng: &mut Rng) -> Cells {
+    let mut order: [usize; 81] = from_fn(|cell| cell);
+    rng.shuffle(&mut order);
+    from_fn(|cell| if order[cell] < clues { cells[cell] } else { 0 })
+}

@@ -1,0 +1,120 @@
+//! The rules of sudoku. This shares no logic with the generators, so that it can check them.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+
+/// The cells of the nine rows, then the nine columns, then the nine boxes.
+pub const UNITS: [[u8; 9]; 27] = {
+    let mut units = [[0; 9]; 27];
+    let mut cell = 0;
+    while cell < 81 {
+        let (row, column) = (cell / 9, cell % 9);
+        units[row][column] = cell as u8;
+        units[9 + column][row] = cell as u8;
+        units[18 + row / 3 * 3 + column / 3][row % 3 * 3 + column % 3] = cell as u8;
+        cell += 1;
+    }
+    units
+};
+
+/// Describes the first digit that stands twice in a unit. Cells must be at most 9.
+pub fn first_clash(cells: &[u8; 81]) -> Option<String> {
+    for (number, unit) in UNITS.iter().enumerate() {
+        let mut seen = 0u16;
+        for digit in unit.map(|cell| cells[usize::from(cell)]) {
+            if seen & (1 << digit) & !1 != 0 {
+                let kind = ["row", "column", "box"][number / 9];
+                return Some(format!("digit {digit} twice in {kind} {}", number % 9 + 1));
+            }
+            seen |= 1 << digit;
+        }
+    }
+    None
+}
+
+/// Whether every unit holds each of 1 to 9.
+pub fn is_solved(cells: &[u8; 81]) -> bool {
+    is_solved_at(Level::new(), cells)
+}
+
+fn is_solved_at(level: Level, cells: &[u8; 81]) -> bool {
+    dispatch!(level, simd => {
+        // Nine digits do not fit the bits of a byte, so they are checked in two halves.
+        holds_all(simd, cells, [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0])
+            & holds_all(simd, cells, [0, 0, 0, 0, 0, 0, 0, 0, 0, 255, 0, 0, 0, 0, 0, 0])
+    })
+}
+
+/// Whether the `bits` of the digits in every unit make a full byte. A lane is a column.
+#[inline(always)]
+fn holds_all<S: Simd>(simd: S, cells: &[u8; 81], bits: [u8; 16]) -> bool {
+    let bits = u8x16::load_array(simd, bits);
+    let full = u8x16::splat(simd, u8::MAX);
+    let (mut columns, mut rows, mut boxes) = (!full, full, full);
+    for band in 0..3 {
+        let mut band_columns = !full;
+        for start in [27 * band, 27 * band + 9, 27 * band + 18] {
+            let digits = if start + 16 <= 81 {
+                u8x16::from_slice(simd, &cells[start..start + 16])
+            } else {
+                u8x16::from_slice(simd, &cells[65..]).shift_elements_left::<7>(0)
+            };
+            let row = bits.swizzle_dyn_precise(digits);
+            let thirds = with_next_two(row);
+            rows &=
+                thirds | thirds.shift_elements_left::<3>(0) | thirds.shift_elements_left::<6>(0);
+            band_columns |= row;
+        }
+        boxes &= with_next_two(band_columns);
+        columns |= band_columns;
+    }
+    (columns.simd_eq(full).to_bitmask() & 0o777 == 0o777)
+        & (boxes.simd_eq(full).to_bitmask() & 0o111 == 0o111)
+        & (rows[0] == u8::MAX)
+}
+
+#[inline(always)]
+fn with_next_two<S: Simd>(lanes: u8x16<S>) -> u8x16<S> {
+    lanes | lanes.shift_elements_left::<1>(0) | lanes.shift_elements_left::<2>(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{cyclic_grid, levels, rng, scrambled};
+
+    #[test]
+    fn the_vector_check_agrees_with_the_plain_one() {
+        let mut rng = rng(1);
+        let mut verdicts = [0; 2];
+        for case in 0..20_000 {
+            let mut cells = scrambled(cyclic_grid().cells(), &mut rng);
+            let (a, b) = (rng.below(9), rng.below(9));
+            match case % 5 {
+                0 => cells[9 * a + b] = rng.below(20) as u8,
+                1 => (0..9).for_each(|i| cells.swap(9 * a + i, 9 * b + i)),
+                2 => cells.swap(9 * a + b, 9 * a + b / 3 * 3),
+                3 => cells.swap(9 * a + b, a / 3 * 27 + b),
+                _ => {}
+            }
+            let plain = cells.iter().all(|c| (1..=9).contains(c)) && first_clash(&cells).is_none();
+            verdicts[usize::from(plain)] += 1;
+            for level in levels() {
+                assert_eq!(is_solved_at(level, &cells), plain, "{cells:?}");
+            }
+        }
+        assert!(verdicts.iter().all(|&count| count > 5_000));
+    }
+
+    #[test]
+    fn a_clash_names_digit_and_unit() {
+        let clash = |a: usize, b: usize| {
+            let mut cells = [0; 81];
+            (cells[a], cells[b]) = (5, 5);
+            first_clash(&cells)
+        };
+        assert_eq!(clash(9, 17).unwrap(), "digit 5 twice in row 2");
+        assert_eq!(clash(2, 74).unwrap(), "digit 5 twice in column 3");
+        assert_eq!(clash(70, 80).unwrap(), "digit 5 twice in box 9");
+        assert_eq!(clash(0, 80), None);
+    }
+}
