@@ -1,21 +1,52 @@
 //! Sudoku data in bulk: fast, reproducible and unbiased.
-#![allow(dead_code, unused_imports)]
+//!
+//! [`Grids`] and [`Puzzles`] are seeded sequences. Each has an iterator, access by position,
+//! and a parallel writer. A seed with its options gives the same records in every release, on
+//! every processor and at any number of threads.
+//!
+//! ```
+//! use sudoku_gen::{Format, Grids};
+//!
+//! let grids = Grids::new(1);
+//! let first = grids.get(0).unwrap();
+//! assert_eq!(first.to_string()[..18], *"FIRST18");
+//!
+//! let mut file = Vec::new();
+//! grids.write(0..1_000, Format::Text, &mut file)?;
+//! assert_eq!(file.len(), 163_000);
+//! assert!(file.starts_with(b"FIRSTROW\n"));
+//! # Ok::<(), sudoku_gen::Error>(())
+//! ```
+//!
+//! A [`Grid`] has a [rank](Grid::rank) among all grids. A [`Puzzle`] can be
+//! [solved](Puzzle::solve) and [graded](Puzzle::grade). The library never prints, exits or
+//! touches signals.
+
+// Missing docs are allowed only where `internal` exposes the items.
 mod band;
 mod error;
+#[allow(missing_docs)]
 mod format;
 mod generate;
 mod grade;
 mod grid;
 mod names;
 mod permutation;
+#[allow(missing_docs)]
 mod pipeline;
 mod random;
+#[allow(missing_docs)]
 mod rank;
+#[allow(missing_docs)]
+mod read;
 mod search;
+#[allow(missing_docs)]
 mod solve;
 #[cfg(test)]
 mod testing;
 mod validity;
+#[allow(missing_docs)]
+mod verify;
 
 pub use error::Error;
 pub use format::Format;
@@ -23,3 +54,16 @@ pub use generate::{Grids, Puzzles, Symmetry};
 pub use grade::{Difficulty, Grade};
 pub use grid::{Grid, Puzzle};
 pub use solve::Solved;
+
+/// What the `sudoku` command needs beyond the public API. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::format::{Chunk, Column, Encoder, Field, Layout, Row, Sink, vector_level};
+    pub use crate::generate::{Options, Sequence, origin, write_file};
+    pub use crate::grid::{BLANKS, Cells};
+    pub use crate::pipeline::{Cancel, Workers};
+    pub use crate::rank::{Request, unrank_all};
+    pub use crate::read::{Damage, Input, Lines, Reader, Record};
+    pub use crate::solve::{Enumeration, Search, count_solutions};
+    pub use crate::verify::{Checks, Fault, LEAST_MEMORY, Report, Verifier, canonical};
+}

@@ -11,7 +11,7 @@ mod text;
 
 pub use columns::{Column, Field, Row};
 pub use sink::Sink;
-pub use stencil::{Spread, Stencil};
+pub use stencil::{Spread, Stencil, vector_level};
 
 use std::fmt;
 use std::str::FromStr;
@@ -189,7 +189,16 @@ impl Encoder {
     }
 
     /// Overwrites `chunk` with these solved grids.
-    pub fn encode_grids(&self, level: Level, grids: &[Cells], chunk: &mut Chunk) -> Result<()> {
+    pub fn encode_grids(&self, grids: &[Cells], chunk: &mut Chunk) -> Result<()> {
+        self.encode_grids_at(Level::new(), grids, chunk)
+    }
+
+    pub(crate) fn encode_grids_at(
+        &self,
+        level: Level,
+        grids: &[Cells],
+        chunk: &mut Chunk,
+    ) -> Result<()> {
         match &self.stencil {
             Some(stencil) => stencil.write_grids(level, grids, chunk),
             None => self.encode(grids.iter().map(Row::of_grid), chunk)?,

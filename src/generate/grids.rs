@@ -9,7 +9,7 @@ use fearless_simd::Level;
 use super::first_boxes::{BLOCK, FirstBoxes};
 use super::frames::{self, Frames};
 use super::uniform::{self, Uniform};
-use super::{Sequence, write_plainly};
+use super::{Options, Sequence, write_plainly};
 use crate::error::{Error, Result};
 use crate::format::{Chunk, Encoder, Field, Format, Layout};
 use crate::grid::{Cells, Grid};
@@ -157,11 +157,11 @@ impl Sequence for Grids {
         self.capacity()
     }
 
-    fn options(&self) -> serde_json::Map<String, serde_json::Value> {
+    fn options(&self) -> Options {
         let first_digit = self.first_digit.map_or("any".into(), |digit| digit.to_string());
         let options = [
             ("kind", self.noun().into()),
-            ("seed", self.seed.to_string().into()),
+            ("seed", self.seed.into()),
             ("first_digit", first_digit.into()),
             ("uniform", matches!(self.method, Method::Uniform(_)).into()),
         ];
@@ -185,7 +185,7 @@ impl Sequence for Grids {
                 frames.write(self.level, &slots, self.first_boxes.of_slots(&slots), stencil, chunk);
                 Ok(())
             }
-            _ => encoder.encode_grids(self.level, &self.cells_in(positions), chunk),
+            _ => encoder.encode_grids_at(self.level, &self.cells_in(positions), chunk),
         }
     }
 }

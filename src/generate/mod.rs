@@ -20,6 +20,9 @@ use crate::error::{Error, Result};
 use crate::format::{Chunk, Encoder, Layout, Sink};
 use crate::pipeline::{Cancel, Workers};
 
+/// Options by name, as they are stored in a manifest or in Parquet metadata.
+pub type Options = serde_json::Map<String, serde_json::Value>;
+
 /// A sequence whose records can be made in any order.
 pub trait Sequence: Sync {
     /// What the records are called.
@@ -29,7 +32,7 @@ pub trait Sequence: Sync {
     fn length(&self) -> u128;
 
     /// The seed and the options, which are all that is needed to make the records again.
-    fn options(&self) -> serde_json::Map<String, serde_json::Value>;
+    fn options(&self) -> Options;
 
     /// How many records the chunk that starts at `position` should have.
     fn chunk_size(&self, position: u128, encoder: &Encoder) -> u128;
@@ -92,19 +95,20 @@ fn write_plainly(
     threads: usize,
     out: impl Write,
 ) -> Result<()> {
-    layout.origin = origin(sequence, &positions);
+    layout.origin = serde_json::Value::from(origin(sequence, &positions)).to_string();
     let workers = Workers::new(Workers::count_for(threads.try_into().ok()))?;
     write_file(sequence, positions, &Encoder::new(layout)?, &workers, out, |_| {})
 }
 
-/// How the records at `positions` were made, as JSON.
-pub fn origin(sequence: &dyn Sequence, positions: &Range<u128>) -> String {
+/// How the records at `positions` were made.
+pub fn origin(sequence: &dyn Sequence, positions: &Range<u128>) -> Options {
+    // Few readers of JSON take a number beyond 64 bits, so such a one is a string.
+    let number =
+        |value: u128| u64::try_from(value).map_or_else(|_| value.to_string().into(), Into::into);
     let mut options = sequence.options();
-    // As strings, because many readers of JSON round large numbers.
-    options.insert("skip".into(), positions.start.to_string().into());
+    options.insert("skip".into(), number(positions.start));
+    options.insert("count".into(), number(positions.end.saturating_sub(positions.start)));
     options
-        .insert("count".into(), positions.end.saturating_sub(positions.start).to_string().into());
-    serde_json::Value::Object(options).to_string()
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::removal::{Orbits, Symmetry};
-use super::{Grids, Sequence, write_plainly};
+use super::{Grids, Options, Sequence, write_plainly};
 use crate::error::{Error, Result};
 use crate::format::{Chunk, Encoder, Field, Format, Layout, Row};
 use crate::grade::{Difficulty, Grade};
@@ -260,7 +260,7 @@ impl Sequence for Puzzles {
         LENGTH
     }
 
-    fn options(&self) -> serde_json::Map<String, serde_json::Value> {
+    fn options(&self) -> Options {
         let mut options = self.solutions.options();
         options.remove("uniform");
         options.insert("kind".into(), self.noun().into());

@@ -73,6 +73,13 @@ impl Request {
     }
 }
 
+/// The grid of each request. Many at once are much faster than one at a time.
+pub fn unrank_all(requests: &[Request]) -> Vec<Cells> {
+    let mut grids = vec![[0; 81]; requests.len()];
+    unrank_into(Level::new(), requests, &mut grids);
+    grids
+}
+
 impl Grid {
     /// The number of grids: 6,670,903,752,021,072,936,960.
     pub const COUNT: u128 = PERMUTATIONS_OF_NINE as u128 * PATTERNS as u128;

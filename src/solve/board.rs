@@ -10,13 +10,16 @@
 //! one lane   bit 9 * row + column: an octal digit is a *triad*, a row's three cells in a box
 //! ```
 
-use fearless_simd::{prelude::*, u8x32, u32x16};
+use fearless_simd::{prelude::*, u8x32, u32x4, u32x16};
 
 use crate::grid::Cells;
 use crate::validity::UNITS;
 
 /// The 27 cells of a band.
 pub const BAND: u32 = 0o777_777_777;
+
+/// A bit for each lane of a vector that holds a band of a digit.
+pub const USED_LANES: u64 = 0x0777;
 
 /// A set of cells: the four lanes of one digit. A cell's bit is its *spot*.
 pub type CellSet = u128;
@@ -129,5 +132,5 @@ pub fn cell_set(lanes: &[u32]) -> CellSet {
 #[inline(always)]
 pub fn for_every_digit<S: Simd>(simd: S, set: CellSet) -> u32x16<S> {
     let lanes = [set as u32, (set >> 32) as u32, (set >> 64) as u32, 0];
-    u32x16::block_splat(fearless_simd::u32x4::load_array(simd, lanes))
+    u32x16::block_splat(u32x4::load_array(simd, lanes))
 }

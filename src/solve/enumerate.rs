@@ -33,6 +33,10 @@ impl Enumeration {
         Self { root, is_started: false, pending: VecDeque::new() }
     }
 
+    pub fn is_done(&self) -> bool {
+        self.is_started && self.pending.is_empty()
+    }
+
     /// The next solutions, each passed through `keep`, or `None` after the last.
     pub fn wave<T: Send>(&mut self, keep: impl Fn(&Board) -> T + Sync) -> Option<Vec<T>> {
         let take_quota = |search: &mut Search| -> Vec<T> {

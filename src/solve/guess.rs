@@ -1,6 +1,6 @@
 //! The search tree: deduce, then either put a digit in a cell or rule it out there.
 
-use fearless_simd::{mask32x16, prelude::*};
+use fearless_simd::{mask32x16, prelude::*, u32x16};
 
 use super::board::{Board, CellSet, PEERS, Vectors, for_every_digit, spots};
 use super::propagate::{propagate, three_or_more};
@@ -106,7 +106,7 @@ fn most_blamed(board: &Board, open: CellSet, blame: &Blame) -> usize {
 
 /// One bit for each lane that has the cell.
 #[inline(always)]
-fn lanes_with<S: Simd>([a, b, c]: Vectors<S>, cell: fearless_simd::u32x16<S>) -> u64 {
+fn lanes_with<S: Simd>([a, b, c]: Vectors<S>, cell: u32x16<S>) -> u64 {
     (a & cell).simd_ne(0).to_bitmask()
         | (b & cell).simd_ne(0).to_bitmask() << 16
         | (c & cell).simd_ne(0).to_bitmask() << 32

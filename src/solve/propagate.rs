@@ -5,11 +5,10 @@
 
 use fearless_simd::{prelude::*, u8x16, u8x64, u32x16};
 
-use super::board::{ALL_CELLS, CellSet, Vectors, cell_set, for_every_digit};
+use super::board::{ALL_CELLS, CellSet, USED_LANES, Vectors, cell_set, for_every_digit};
 
 const FIRST_COLUMN: u32 = 0o001_001_001;
 const LAST_COLUMN: u32 = 0o400_400_400;
-const USED_LANES: u64 = 0x0777;
 
 /// Applies the rules until none changes anything. Returns the cells that are still open, or
 /// `None` on a contradiction.
@@ -59,9 +58,9 @@ fn once_and_twice<S: Simd>([a, b, c]: Vectors<S>) -> (u32x16<S>, u32x16<S>) {
 pub fn three_or_more<S: Simd>([a, b, c]: Vectors<S>) -> CellSet {
     let own = [a | b | c, (a & b) | (c & (a | b)), a & b & c];
     let [mut once, mut twice, mut thrice] = own;
-    let others = [other_digits(own[0]), other_digits(own[1]), other_digits(own[2])];
-    for next in 0..2 {
-        let [one, two, three] = [others[0][next], others[1][next], others[2][next]];
+    let [[a1, a2, _], [b1, b2, _], [c1, c2, _]] =
+        [other_digits(own[0]), other_digits(own[1]), other_digits(own[2])];
+    for [one, two, three] in [[a1, b1, c1], [a2, b2, c2]] {
         thrice |= three | (twice & one) | (once & two);
         twice |= two | (once & one);
         once |= one;

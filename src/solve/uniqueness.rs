@@ -2,10 +2,10 @@
 //!
 //! The answer is a fact about the puzzle, so no shortcut here can change a dataset.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, mask32x16, prelude::*, u32x16};
 
 use super::Search;
-use super::board::{ALL_CELLS, Board, CellSet, PEERS, for_every_digit, spot_of, spots};
+use super::board::{ALL_CELLS, Board, CellSet, PEERS, USED_LANES, for_every_digit, spot_of, spots};
 use crate::grid::Cells;
 use crate::validity::UNITS;
 
@@ -76,7 +76,7 @@ impl Uniqueness {
         let blanks = for_every_digit(simd, ALL_CELLS & !clues);
         let cell = for_every_digit(simd, 1 << spot);
         let blanks =
-            fearless_simd::mask32x16::from_bitmask(simd, 0x0fff).select(blanks, blanks & 0);
+            mask32x16::from_bitmask(simd, USED_LANES).select(blanks, u32x16::splat(simd, 0));
         let mut digits = self.solution.load(simd);
         for digit in &mut digits {
             *digit = (*digit | blanks) ^ (*digit & cell);

@@ -1,0 +1,175 @@
+"""What is measured, and the target of each."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from .timing import Bench, Timer, medians
+
+MILLION = 1_000_000
+
+# Each set's target against the crate, and how many puzzles make the usual size.
+PUZZLE_SETS = {"seventeen": (1.1, 100_000), "top1465": (1.3, 29_300), "hardest1106": (1.5, 3_750)}
+
+# From a scale and a number of runs to a value and the times behind it.
+Measure = Callable[[int, int], tuple[float, str]]
+Pair = Callable[[int], tuple[Timer, Timer]]
+
+
+@dataclass
+class Case:
+    name: str
+    unit: str
+    target: float | None
+    measure: Measure
+    higher_is_better: bool = False
+    scales: bool = True
+
+    def show(self, value: float) -> str:
+        return f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f} {self.unit}"
+
+    def target_text(self) -> str:
+        if self.target is None:
+            return "none"
+        return f"at {'least' if self.higher_is_better else 'most'} {self.target:g}"
+
+    def is_met(self, value: float) -> bool:
+        if self.target is None:
+            return True
+        return value >= self.target if self.higher_is_better else value <= self.target
+
+
+def compared(pair: Pair, combine: Callable[[float, float], float]) -> Measure:
+    def measure(scale: int, runs: int) -> tuple[float, str]:
+        ours, other = medians(pair(scale), runs)
+        return combine(ours, other), f"{1000 * ours:,.1f} / {1000 * other:,.1f} ms"
+
+    return measure
+
+
+def cost(name: str, unit: str, target: float | None, pair: Pair) -> Case:
+    return Case(name, unit, target, compared(pair, lambda ours, other: ours / other))
+
+
+def speed(name: str, unit: str, target: float | None, pair: Pair) -> Case:
+    return Case(name, unit, target, compared(pair, lambda ours, other: other / ours), True)
+
+
+def grid_cases(bench: Bench) -> Iterator[Case]:
+    def to_file(line: str, over_old: bool, scale: int) -> tuple[Timer, Timer]:
+        return bench.to_file(line, scale * MILLION, over_old), bench.floor(scale * MILLION)
+
+    def to_null(line: str, scale: int) -> tuple[Timer, Timer]:
+        return bench.ours(f"{line} -qt1 -o /dev/null -c {scale}M"), bench.floor(scale * MILLION)
+
+    def start_up(line: str, target: float) -> Case:
+        pair = bench.ours(f"{line} -qc1"), bench.ours("--version")
+        extra = compared(lambda _: pair, lambda ours, other: 1000 * (ours - other))
+        return Case(f"`{line} -c 1` beyond `--version`".replace("` -", "`-"), "ms", target, extra, scales=False)
+
+    def against_text(name: str, scale: int) -> tuple[Timer, Timer]:
+        ours, text = (bench.to_file(f"-t1 --format {it}", scale * MILLION) for it in (name, "text"))
+        return ours, text
+
+    for threads, line in (("default threads", ""), ("8 threads", "-t8")):
+        for where, over_old in (("new file", False), ("over an old file", True)):
+            yield cost(f"1M grids, {threads}, {where}", "x floor", 1.3, partial(to_file, line, over_old))
+    yield cost("1M grids, one worker, null device", "x floor", 0.4, partial(to_null, ""))
+    yield start_up("", 3)
+    yield cost("1M uniform grids, new file", "x floor", 3.5, partial(to_file, "--uniform", False))
+    yield cost("1M uniform grids, one worker, null device", "x floor", 5, partial(to_null, "--uniform"))
+    yield start_up("--uniform", 15)
+    for name in ("line", "csv", "npy"):
+        yield cost(f"1M grids as `{name}`, one worker", "x text", 1, partial(against_text, name))
+
+
+def checking_cases(bench: Bench) -> Iterator[Case]:
+    def lines(count: int) -> str:
+        return bench.made(f"lines-{count}.txt", f"-c {count} --uniform --format line")
+
+    def rank(scale: int) -> tuple[Timer, Timer]:
+        grids = lines(scale * MILLION)
+        ranks = bench.folder / bench.made(f"ranks-{scale}.txt", f"rank {grids}")
+        return bench.ours(f"rank {grids} -t1", pin=True), bench.ours("unrank - -t1", ranks, pin=True)
+
+    def verify(scale: int) -> Timer:
+        return bench.ours(f"verify {bench.made(f'grids-{scale}.txt', f'-c {scale}M')}")
+
+    def canonical(scale: int) -> tuple[Timer, Timer]:
+        grids = lines(scale * 20_000)
+        peer = partial(bench.seconds, [bench.peers / "peer", "canonical", grids], pin=True)
+        return bench.ours(f"verify --up-to-symmetry -t1 {grids}", pin=True), peer
+
+    yield cost("`rank` of 1M grids, one core", "x unrank", 3, rank)
+    yield cost("`verify` of 1M grids", "x floor", 5, lambda scale: (verify(scale), bench.floor(scale * MILLION)))
+    growth = cost("`verify` of 10M grids", "x 1M", 12, lambda _: (verify(10), verify(1)))
+    growth.scales = False
+    yield growth
+    yield speed("canonical forms of 20,000 grids", "x crate", 5, canonical)
+
+
+def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
+    def repeated(name: str, count: int) -> Path:
+        puzzles = [line for line in sets[name].read_text().splitlines() if len(line) == 81 and line[0] != "#"]
+        path = bench.folder / f"{name}-{count}.txt"
+        path.write_text("".join(puzzles[at % len(puzzles)] + "\n" for at in range(count)))
+        return path
+
+    def against_crate(name: str, scale: int) -> tuple[Timer, Timer]:
+        path = repeated(name, scale * PUZZLE_SETS[name][1])
+        peer = partial(bench.seconds, [bench.peers / "peer", "solve", path], pin=True)
+        return bench.ours(f"solve -t1 {path.name}", pin=True), peer
+
+    def against_qqwing(scale: int) -> tuple[Timer, Timer]:
+        path = repeated("seventeen", scale * 1_000)
+        peer = partial(bench.seconds, ["qqwing", "--solve", "--count-solutions"], path, pin=True)
+        return bench.ours(f"solve -t1 {path.name}", pin=True), peer
+
+    for name in sets:
+        target, count = PUZZLE_SETS[name]
+        title = "17-clue" if name == "seventeen" else name
+        yield speed(f"solve {count:,} of {title}", "x crate", target, partial(against_crate, name))
+    if "seventeen" in sets:
+        yield speed("solve 1,000 of 17-clue", "x qqwing", None, against_qqwing)
+
+
+def puzzle_cases(bench: Bench) -> Iterator[Case]:
+    def puzzles(count: int, line: str, pin: bool = False) -> Timer:
+        return bench.ours(f"puzzles --seed 1 -qo- -c {count} {line}", pin=pin)
+
+    def against_crate(line: str, scale: int) -> tuple[Timer, Timer]:
+        count = scale * 5_000
+        peer = partial(bench.seconds, [bench.peers / "peer", "puzzles", str(count)], pin=True)
+        return puzzles(count, f"-t1 {line}", pin=True), peer
+
+    def against_qqwing(scale: int) -> tuple[Timer, Timer]:
+        command = ["qqwing", "--generate", str(scale * 200), "--csv", "--solution", "--stats"]
+        return puzzles(scale * 200, "-t1", pin=True), partial(bench.seconds, command, pin=True)
+
+    def two_threads(count: int, line: str, scale: int) -> tuple[Timer, Timer]:
+        return puzzles(scale * count, f"-t2 {line}"), puzzles(scale * count, f"-t1 {line}")
+
+    yield speed("5,000 minimal puzzles", "x crate", 3, partial(against_crate, "--columns puzzle,solution"))
+    yield speed("5,000 graded puzzles", "x crate", 2, partial(against_crate, ""))
+    yield speed("200 graded puzzles", "x qqwing", None, against_qqwing)
+    yield speed("20,000 puzzles, two threads", "x one", 1.8, partial(two_threads, 20_000, ""))
+    yield speed("200 expert puzzles, two threads", "x one", 1.8, partial(two_threads, 200, "--difficulty expert"))
+
+
+def memory_cases(bench: Bench) -> Iterator[Case]:
+    def peak(line: str, millions: int, delay: float, scale: int, _: int) -> tuple[float, str]:
+        peaks = [bench.peak_mib(f"-qt8 -c {scale * millions}M {line}", delay) for _ in range(3)]
+        return max(peaks), "most of 3"
+
+    yield Case("peak memory, 1M grids, slow reader", "MiB", 32, partial(peak, "-o-", 1, 1))
+    yield Case("peak memory, 100M grids", "MiB", 32, partial(peak, "-o /dev/null", 100, 0))
+    yield Case("peak memory, 1M uniform grids, slow reader", "MiB", 48, partial(peak, "--uniform -o-", 1, 1))
+
+
+def cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
+    yield from grid_cases(bench)
+    yield from memory_cases(bench)
+    yield from checking_cases(bench)
+    yield from solving_cases(bench, sets)
+    yield from puzzle_cases(bench)

@@ -1,0 +1,80 @@
+"""Timing whole processes, in alternation."""
+
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+GRID_BYTES = 163
+
+Command = Sequence[str | Path]
+Timer = Callable[[], float]
+
+
+def medians(timers: Sequence[Timer], runs: int) -> list[float]:
+    """Runs the timers in turn, and drops a first round that only warms caches."""
+    rounds = [[timer() for timer in timers] for _ in range(runs + 1)]
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+
+
+@dataclass
+class Bench:
+    sudoku: Path
+    peers: Path
+    folder: Path
+
+    def seconds(self, command: Command, stdin: Path | None = None, pin: bool = False) -> float:
+        """The wall time of a command. Pinned, all its threads share one core."""
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, {max(cores)} if pin else cores)
+        with open(stdin or os.devnull, "rb") as source:
+            started = time.perf_counter()
+            subprocess.run(
+                command, cwd=self.folder, stdin=source, stdout=subprocess.DEVNULL, check=True
+            )
+            elapsed = time.perf_counter() - started
+        os.sched_setaffinity(0, cores)
+        return elapsed
+
+    def ours(self, line: str, stdin: Path | None = None, pin: bool = False) -> Timer:
+        return lambda: self.seconds([self.sudoku, *line.split()], stdin, pin)
+
+    def floor(self, grids: int) -> Timer:
+        return lambda: self.warm_write(self.floor_command("out.txt", grids), grids, False)
+
+    def to_file(self, line: str, grids: int, over_old: bool = False) -> Timer:
+        command: Command = [self.sudoku, *line.split(), "-c", str(grids), "-qo", "out.txt"]
+        return lambda: self.warm_write(command, grids, over_old)
+
+    def floor_command(self, name: str, grids: int) -> Command:
+        return [self.peers / "floor", name, str(grids * GRID_BYTES)]
+
+    def warm_write(self, command: Command, grids: int, over_old: bool) -> float:
+        """Times a write right after a discarded one: a cold one can be ten times as slow."""
+        if over_old:
+            self.seconds(command)
+        self.seconds(self.floor_command("discarded", grids))
+        (self.folder / "discarded").unlink()
+        elapsed = self.seconds(command)
+        (self.folder / "out.txt").unlink()
+        return elapsed
+
+    def made(self, name: str, line: str) -> str:
+        """The name of an input file, which our command makes on first use."""
+        if not (self.folder / name).exists():
+            self.ours(f"{line} -q --sync -o {name}")()
+        return name
+
+    def peak_mib(self, line: str, delay: float = 0) -> float:
+        """The peak resident memory, with a reader that waits `delay` seconds before it starts."""
+        report = self.folder / "peak"
+        command: Command = ["time", "-f", "%M", "-o", report, self.sudoku, *line.split()]
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE) as process:
+            time.sleep(delay)
+            subprocess.run(["cat"], stdin=process.stdout, stdout=subprocess.DEVNULL, check=True)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command)
+        return int(report.read_text()) / 1024

@@ -1,0 +1,196 @@
+//! Values as people type them. Each error says what the flag takes.
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use sudoku_gen::internal::{BLANKS, LEAST_MEMORY};
+
+type Parsed<T> = Result<T, String>;
+
+/// The top-left digit, or `None` for any.
+#[derive(Clone, Copy)]
+pub struct Corner(pub Option<u8>);
+
+/// Digits, which `_` may part anywhere and `,` in threes. Too large a number saturates.
+pub fn whole_number(text: &str) -> Option<u128> {
+    let is_grouped =
+        |(at, group): (usize, &str)| group.len() == 3 || (at == 0 && (1..3).contains(&group.len()));
+    if !text.starts_with(|first: char| first.is_ascii_digit()) || text.ends_with('_') {
+        return None;
+    }
+    if text.contains(',') && !text.split(',').enumerate().all(is_grouped) {
+        return None;
+    }
+    text.chars()
+        .filter(|character| !matches!(character, '_' | ','))
+        .try_fold(0u128, |number, digit| {
+            Some(number.saturating_mul(10).saturating_add(digit.to_digit(10)?.into()))
+        })
+}
+
+/// A whole number, or a decimal with an exponent or a suffix that makes it whole.
+fn quantity(text: &str) -> Option<u128> {
+    let text = text.trim().to_ascii_lowercase();
+    let suffixes = [('k', 3), ('m', 6), ('g', 9), ('t', 12)];
+    let (decimal, zeros) = match text.split_once('e') {
+        Some((decimal, exponent)) => (decimal, exponent.parse::<u32>().ok()?),
+        None => match suffixes
+            .iter()
+            .find_map(|&(suffix, zeros)| Some((text.strip_suffix(suffix)?, zeros)))
+        {
+            Some(scaled) => scaled,
+            // So `1.000`, which some would read as a thousand, is refused.
+            None => return whole_number(&text),
+        },
+    };
+    let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
+    whole_number(whole)?;
+    let zeros =
+        zeros.checked_sub(fraction.len() as u32).filter(|_| !fraction.contains([',', '_']))?;
+    Some(whole_number(&[whole, fraction].concat())?.saturating_mul(10u128.saturating_pow(zeros)))
+}
+
+fn within<T: TryFrom<u128>>(text: &str, range: RangeInclusive<u128>, examples: &str) -> Parsed<T> {
+    let (least, most) = range.into_inner();
+    match quantity(text).filter(|&number| number >= least) {
+        Some(number) => {
+            let fitting = T::try_from(number).ok().filter(|_| number <= most);
+            fitting
+                .ok_or_else(|| format!("too large; it takes a whole number from {least} to {most}"))
+        }
+        None => Err(format!("it takes a whole number from {least}, such as {examples}")),
+    }
+}
+
+pub fn count(text: &str) -> Parsed<u128> {
+    within(text, 1..=sudoku_gen::Grid::COUNT, "1000000, 1,000,000, 1e6 or 1M")
+}
+
+pub fn position(text: &str) -> Parsed<u128> {
+    within(text, 0..=sudoku_gen::Grid::COUNT - 1, "1000000 or 1M")
+}
+
+pub fn seed(text: &str) -> Parsed<u64> {
+    within(text, 0..=u64::MAX.into(), "42")
+}
+
+pub fn limit(text: &str) -> Parsed<u64> {
+    within(text, 1..=u64::MAX.into(), "100 or 1M")
+}
+
+/// Part names have five digits, so that they sort.
+pub fn part(text: &str) -> Parsed<u32> {
+    within(text, 1..=99_999, "16")
+}
+
+/// An absurd number is not an error. It is clamped later.
+pub fn threads(text: &str) -> Parsed<NonZeroUsize> {
+    let threads = within::<u128>(text, 1..=u128::MAX, "8")?;
+    Ok(usize::try_from(threads).ok().and_then(NonZeroUsize::new).unwrap_or(NonZeroUsize::MAX))
+}
+
+impl FromStr for Corner {
+    type Err = String;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        match text.to_ascii_lowercase().as_bytes() {
+            b"any" => Ok(Self(None)),
+            [digit @ b'1'..=b'9'] => Ok(Self(Some(digit - b'0'))),
+            _ => Err("it takes a digit from 1 to 9, or `any`".into()),
+        }
+    }
+}
+
+pub fn student_id(text: &str) -> Parsed<Corner> {
+    match text.trim().as_bytes() {
+        [.., a @ b'0'..=b'9', b @ b'0'..=b'9'] => Ok(Corner(Some((a - b'0' + (b - b'0')) % 9 + 1))),
+        _ => Err("it takes an ID that ends in two digits, such as 031502680".into()),
+    }
+}
+
+pub fn clues(text: &str) -> Parsed<RangeInclusive<usize>> {
+    let ends = ["..=", "..", "-"].into_iter().find_map(|between| text.split_once(between));
+    let (least, most) = ends.unwrap_or((text, text));
+    let range = least.trim().parse().and_then(|least| Ok(least..=most.trim().parse()?));
+    range.map_err(|_| {
+        "it takes a number from 17 to 81, such as 30, or a range, such as 24..32".into()
+    })
+}
+
+pub fn blank(text: &str) -> Parsed<u8> {
+    match text.as_bytes() {
+        [character] if BLANKS.as_bytes().contains(character) => Ok(*character),
+        _ => Err("it takes one of . 0 _ x X * -".into()),
+    }
+}
+
+/// `M` and `MiB` are 2^20 bytes, and `MB` is 10^6.
+pub fn memory(text: &str) -> Parsed<u64> {
+    let text = text.to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let scale = |power: i32, rest: &str| match rest {
+        "" | "ib" => Some(1024f64.powi(power)),
+        "b" => Some(1000f64.powi(power)),
+        _ => None,
+    };
+    let mut prefixes = ["", "k", "m", "g", "t"].into_iter().zip(0..);
+    let unit = prefixes.find_map(|(prefix, power)| scale(power, unit.strip_prefix(prefix)?));
+    let bytes =
+        unit.zip(number.trim().parse::<f64>().ok()).map(|(unit, number)| (unit * number) as u64);
+    bytes
+        .filter(|&bytes| bytes >= LEAST_MEMORY)
+        .ok_or_else(|| "it takes a size of 16M or more, such as 512M or 4GiB".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_read_as_people_type_them() {
+        for text in [
+            "1000000",
+            "1_000_000",
+            "1,000,000",
+            "1e6",
+            "1E+6",
+            "1M",
+            "1m",
+            "1000k",
+            "0.001G",
+            "1,000k",
+        ] {
+            assert_eq!(count(text), Ok(1_000_000), "{text}");
+        }
+        assert_eq!(count("1.5k"), Ok(1_500));
+        for text in [
+            "", "0", "-1", "1.5", "1.000", "1,5", "1,0000", ",100", "1e", "1e-3", "1.25e1", "k",
+            "_1", "1_", "٣", "0x10",
+        ] {
+            assert!(count(text).unwrap_err().starts_with("it takes"), "{text}");
+        }
+        for text in ["1e22", "1e999", &"9".repeat(60)] {
+            assert!(count(text).unwrap_err().starts_with("too large"), "{text}");
+        }
+    }
+
+    #[test]
+    fn sizes_have_binary_and_decimal_units() {
+        assert_eq!(
+            ["1G", "1GiB", "1024 mib", "1073741824"].map(memory),
+            [const { Ok(1 << 30) }; 4]
+        );
+        assert_eq!(memory("1.5GB"), Ok(1_500_000_000));
+        assert!(["15M", "-1G", "G", "1X", "nan"].map(memory).iter().all(Result::is_err));
+    }
+
+    #[test]
+    fn a_student_id_sets_the_corner() {
+        assert_eq!(
+            ["031502680", "99", "A1207"].map(|id| student_id(id).unwrap().0),
+            [Some(9), Some(1), Some(8)]
+        );
+        assert!(student_id("7").is_err() && student_id("12x").is_err());
+    }
+}

@@ -1,0 +1,37 @@
+//! `sudoku completions SHELL` and `sudoku man`.
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use crate::Outcome;
+use crate::args::Cli;
+use crate::output::Target;
+
+pub fn completions(shell: Shell) -> Result<Outcome> {
+    let mut script = vec![];
+    clap_complete::generate(shell, &mut Cli::command(), "sudoku", &mut script);
+    Target::Stdout.put(&script).map(|()| Outcome::Clean)
+}
+
+/// One page, with a section for each command in place of a page of its own.
+pub fn man() -> Result<Outcome> {
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    cli.build();
+    let (main, mut page) = (Man::new(cli.clone()), vec![]);
+    main.render_title(&mut page)?;
+    main.render_name_section(&mut page)?;
+    main.render_synopsis_section(&mut page)?;
+    main.render_options_section(&mut page)?;
+    for command in cli.get_subcommands() {
+        let (man, mut section) = (Man::new(command.clone()), vec![]);
+        man.render_synopsis_section(&mut section)?;
+        man.render_description_section(&mut section)?;
+        man.render_options_section(&mut section)?;
+        page.extend(format!(".SH \"SUDOKU {}\"\n", command.get_name().to_uppercase()).bytes());
+        page.extend(String::from_utf8(section)?.replace("\n.SH ", "\n.SS ").bytes());
+    }
+    main.render_extra_section(&mut page)?;
+    Target::Stdout.put(&page).map(|()| Outcome::Clean)
+}

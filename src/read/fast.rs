@@ -1,0 +1,99 @@
+//! Runs of records in exactly our own `text` and `line` formats, a whole record at a time.
+//!
+//! Anything else, a record cut by the end of the buffer included, is left to the general path.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+
+use super::titles::Form;
+use super::{Lines, Record};
+use crate::grid::Cells;
+
+/// What follows each cell in the `text` format.
+const GAPS: [u8; 81] = {
+    let mut gaps = [b' '; 81];
+    let mut row = 0;
+    while row < 9 {
+        gaps[9 * row + 8] = b'\n';
+        row += 1;
+    }
+    gaps
+};
+
+/// Three vectors cover 81 cells. The last overlaps, so that it ends with the grid.
+const WINDOWS: [usize; 3] = [0, 32, 49];
+
+/// Appends up to `wanted` records from the bytes at hand.
+pub fn read(lines: &mut Lines, form: Form, records: &mut Vec<Record>, wanted: usize) {
+    let lines_each = if form == Form::Block { 10 } else { 1 };
+    let (first_line, before) = (lines.number() + 1, records.len());
+    let bytes = lines.buffered();
+    let mut rest = bytes;
+    dispatch!(Level::new(), simd => {
+        for line in (first_line..).step_by(lines_each).take(wanted) {
+            records.push(Record { cells: [0; 81], solution: None, line });
+            let Some(Record { cells, .. }) = records.last_mut() else { break };
+            let size = match form {
+                Form::Block => block(simd, rest, cells),
+                Form::Line => one_line(simd, rest, cells),
+            };
+            let Some(size) = size else {
+                records.pop();
+                break;
+            };
+            rest = &rest[size..];
+        }
+    });
+    let used = bytes.len() - rest.len();
+    lines.consume(used, ((records.len() - before) * lines_each) as u64);
+}
+
+#[inline(always)]
+fn one_line<S: Simd>(simd: S, bytes: &[u8], cells: &mut Cells) -> Option<usize> {
+    let (text, rest) = bytes.split_first_chunk::<81>()?;
+    let size = match rest {
+        [b'\n', ..] => 82,
+        [b'\r', b'\n', ..] => 83,
+        _ => return None,
+    };
+    let mut is_plain = true;
+    for at in WINDOWS {
+        is_plain &=
+            store_cells(u8x32::from_slice(simd, &text[at..at + 32]), &mut cells[at..at + 32]);
+    }
+    is_plain.then_some(size)
+}
+
+#[inline(always)]
+fn block<S: Simd>(simd: S, bytes: &[u8], cells: &mut Cells) -> Option<usize> {
+    if bytes.get(17) != Some(&b'\r') {
+        return spaced(simd, bytes.first_chunk()?, cells).then_some(163);
+    }
+    let (rows, last) = bytes.first_chunk::<173>()?.as_chunks::<19>();
+    let (mut with_lf, mut is_crlf) = ([b'\n'; 163], last == b"\r\n");
+    for (short, long) in with_lf.as_chunks_mut::<18>().0.iter_mut().zip(rows) {
+        short[..17].copy_from_slice(&long[..17]);
+        is_crlf &= long.ends_with(b"\r\n");
+    }
+    (is_crlf && spaced(simd, &with_lf, cells)).then_some(173)
+}
+
+#[inline(always)]
+fn spaced<S: Simd>(simd: S, text: &[u8; 163], cells: &mut Cells) -> bool {
+    let mut is_plain = text[162] == b'\n';
+    for at in WINDOWS {
+        let (low, high) = text[2 * at..2 * at + 64].split_at(32);
+        let (characters, gaps) =
+            u8x32::from_slice(simd, low).deinterleave(u8x32::from_slice(simd, high));
+        is_plain &= gaps.simd_eq(u8x32::from_slice(simd, &GAPS[at..at + 32])).all_true();
+        is_plain &= store_cells(characters, &mut cells[at..at + 32]);
+    }
+    is_plain
+}
+
+/// Returns whether all characters were digits or dots.
+#[inline(always)]
+fn store_cells<S: Simd>(characters: u8x32<S>, cells: &mut [u8]) -> bool {
+    let values = characters.simd_eq(b'.').select(characters ^ b'.', characters ^ b'0');
+    values.store_slice(cells);
+    values.simd_le(9).all_true()
+}
