@@ -22,6 +22,14 @@ fn scale(word: u64, bound: u64) -> u64 {
     ((u128::from(word) * u128::from(bound)) >> 64) as u64
 }
 
+/// Like [`scale`], less the carries of the low halves. Vector units have no wide multiply.
+#[inline(always)]
+fn scale_roughly(word: u64, bound: u64) -> u64 {
+    let halves = |value: u64| (value >> 32, value & 0xffff_ffff);
+    let ((high, low), (bound_high, bound_low)) = (halves(word), halves(bound));
+    high * bound_high + ((high * bound_low) >> 32) + ((low * bound_high) >> 32)
+}
+
 /// Keeps the uses of one seed apart.
 #[derive(Clone, Copy)]
 pub enum Purpose {
@@ -57,22 +65,34 @@ impl Key {
     }
 
     /// Where this key's permutation of `0..rows * columns` sends `index`.
-    ///
-    /// It is a six-round Feistel network. Each round adds to one coordinate a function of the
-    /// other, which subtraction undoes, so the whole is a bijection.
     #[inline(always)]
-    pub fn permute(self, index: u64, (rows, columns): (u64, u64)) -> u64 {
-        let step = |value: u64, other: u64, round: u64, modulus: u64| {
-            let sum = value + scale(mix(self.0 ^ (other << 3 | round)), modulus);
-            sum.min(sum.wrapping_sub(modulus))
-        };
-        let (mut row, mut column) = (index / columns, index % columns);
-        for round in [0, 2, 4] {
-            row = step(row, column, round, rows);
-            column = step(column, row, round + 1, columns);
-        }
-        row * columns + column
+    pub fn permute(self, index: u64, shape: (u64, u64)) -> u64 {
+        permute_each([self], [index], shape)[0]
     }
+}
+
+/// [`Key::permute`] for many keys and indices, a round at a time so that the work overlaps.
+///
+/// It is a six-round Feistel network. Each round adds to one coordinate a function of the
+/// other, which subtraction undoes, so the whole is a bijection.
+#[inline(always)]
+pub fn permute_each<const N: usize>(
+    keys: [Key; N],
+    indices: [u64; N],
+    (rows, columns): (u64, u64),
+) -> [u64; N] {
+    let step = |values: &mut [u64; N], others: &[u64; N], round: u64, modulus: u64| {
+        for ((value, other), key) in values.iter_mut().zip(others).zip(&keys) {
+            let sum = *value + scale_roughly(mix(key.0 ^ (other << 3 | round)), modulus);
+            *value = sum.min(sum.wrapping_sub(modulus));
+        }
+    };
+    let (mut row, mut column) = (indices.map(|it| it / columns), indices.map(|it| it % columns));
+    for round in [0, 2, 4] {
+        step(&mut row, &column, round, rows);
+        step(&mut column, &row, round + 1, columns);
+    }
+    std::array::from_fn(|at| row[at] * columns + column[at])
 }
 
 /// A stream of draws.

@@ -2,10 +2,10 @@
 //!
 //! A row takes one label from each column. Within one box that choice is a *pick*, numbered
 //! `9i + 3j + k` by the members taken, so a set of picks is a 27-bit mask. The search chooses
-//! the three picks of the first box, then those of the second. The third box is what is left.
+//! the top row's picks in the first two boxes, then the middle row's. The rest follows.
 
 use super::{Band, ColumnSets, Triples};
-use crate::permutation::{ORDERS, reorder};
+use crate::permutation::ORDERS;
 
 const PICKS: usize = 27;
 
@@ -22,6 +22,17 @@ const PICKS_WITH: [u32; 9] = [
     0o444_444_444,
 ];
 
+/// [`PICKS_WITH`] with a word for each bit, so that loops over the picks become vector code.
+const PICK_MASKS: [[u32; 32]; 9] = {
+    let mut masks = [[0; 32]; 9];
+    let mut at = 0;
+    while at < 9 * 32 {
+        masks[at / 32][at % 32] = (PICKS_WITH[at / 32] >> (at % 32) & 1).wrapping_neg();
+        at += 1;
+    }
+    masks
+};
+
 /// The picks that share no member with a pick.
 const DISJOINT: [u32; 32] = {
     let mut masks = [0; 32];
@@ -35,19 +46,34 @@ const DISJOINT: [u32; 32] = {
 };
 
 /// Three disjoint picks take members 0, 1 and 2 of each column, so their numbers add up to this.
-const PICK_SUM: u32 = 3 * (9 + 3 + 1);
+const PICK_SUM: u8 = 3 * (9 + 3 + 1);
 
-/// The ways to cut a box into three picks, with row `r` taking member `r` of the first column.
-const CUTS: [[u8; 3]; Fillings::STARTS] = {
-    let mut cuts = [[0; 3]; Fillings::STARTS];
-    let mut index = 0;
-    while index < 3 * Fillings::STARTS {
-        let (cut, row) = (index / 3, index % 3);
-        cuts[cut][row] = 9 * row as u8 + 3 * ORDERS[cut / 6][row] + ORDERS[cut % 6][row];
-        index += 1;
+/// For each pick that takes member 0 of the first column, the four disjoint picks that take
+/// member 1. The top and the middle row take those members, which fixes the order of the rows.
+const MIDDLE_PICKS: [[u8; 4]; Fillings::STARTS] = {
+    let mut picks = [[0; 4]; Fillings::STARTS];
+    let mut top = 0;
+    while top < Fillings::STARTS {
+        let (mut middle, mut found) = (9, 0);
+        while middle < 18 {
+            if DISJOINT[top] >> middle & 1 == 1 {
+                picks[top][found] = middle;
+                found += 1;
+            }
+            middle += 1;
+        }
+        top += 1;
     }
-    cuts
+    picks
 };
+
+/// Fillings that differ only in the middle row's pick in the second box, which is one of `last`.
+#[derive(Clone, Copy, Default)]
+struct Leaves {
+    top: [u8; 2],
+    middle: u8,
+    last: u32,
+}
 
 /// The picks of each row in the first and the second box.
 #[derive(Clone, Copy, Default)]
@@ -57,6 +83,8 @@ pub struct Filling([[u8; 2]; 3]);
 pub struct Fillings {
     /// For each pick of the first box, the picks of the second that leave a pick of the third.
     partners: [u32; 32],
+    /// The same with the bits reversed.
+    mirrored: [u32; 32],
     /// For the first two boxes, each pick's labels as three bytes.
     labels: [[u32; 32]; 2],
     /// The labels of each column of the third box, added up, as three bytes.
@@ -67,7 +95,7 @@ pub struct Fillings {
 
 impl Fillings {
     /// The places where a search can start.
-    pub const STARTS: usize = 36;
+    pub const STARTS: usize = 9;
     /// Any column sets have at least this many fillings, not counting row orders.
     pub const FEWEST: usize = 16;
     /// And at most this many.
@@ -105,6 +133,7 @@ impl Fillings {
         let spend = |_, label: usize| in_third[label];
         Self {
             partners,
+            mirrored: partners.map(u32::reverse_bits),
             labels: [sum_picks(first, as_byte), sum_picks(second, as_byte)],
             third_sums,
             spent: [sum_picks(first, spend), sum_picks(second, spend)],
@@ -115,34 +144,48 @@ impl Fillings {
     /// how many there are.
     #[inline(always)]
     pub fn find<const N: usize>(&self, start: usize) -> ([Filling; N], usize) {
-        let (mut found, mut count) = ([Filling::default(); N], 0);
-        for &cut in CUTS[start..].iter().chain(&CUTS[..start]) {
-            let [top, middle, bottom] = cut.map(|pick| self.partners[usize::from(pick & 31)]);
-            for a in members(top) {
-                for b in members(middle & DISJOINT[a as usize]) {
-                    let c = PICK_SUM - a - b;
-                    // Stored first and counted only if valid: a branch here is unpredictable.
-                    found[count] =
-                        Filling([[cut[0], a as u8], [cut[1], b as u8], [cut[2], c as u8]]);
-                    count += (bottom >> c & 1) as usize;
-                    if count == N {
-                        return (found, count);
+        let (mut leaves, mut stored, mut count) = ([Leaves::default(); N], 0, 0);
+        'search: for top in (start..Self::STARTS).chain(0..start) {
+            for second in members(self.partners[top]) {
+                for middle in MIDDLE_PICKS[top] {
+                    let bottom = PICK_SUM - top as u8 - middle;
+                    // The bottom row's pick falls as the middle row's rises, so its partners
+                    // line up with the middle row's once they are mirrored.
+                    let mirrored = u64::from(self.mirrored[usize::from(bottom & 31)]) << 8;
+                    let last = self.partners[usize::from(middle & 31)]
+                        & DISJOINT[second as usize]
+                        & (mirrored >> second) as u32;
+                    // Stored first and kept only if any: a branch here is unpredictable.
+                    leaves[stored] = Leaves { top: [top as u8, second as u8], middle, last };
+                    stored += usize::from(last != 0);
+                    count += last.count_ones() as usize;
+                    if count >= N {
+                        break 'search;
                     }
                 }
             }
         }
-        (found, count)
+
+        let (mut found, mut next) = ([Filling::default(); N], 0);
+        for filling in found.iter_mut().take(count) {
+            let Leaves { top, middle, last } = &mut leaves[next];
+            let middle = [*middle, last.trailing_zeros() as u8];
+            *filling = Filling([*top, middle, [0, 1].map(|at| PICK_SUM - top[at] - middle[at])]);
+            *last &= *last - 1;
+            next += usize::from(*last == 0);
+        }
+        (found, count.min(N))
     }
 
     /// Writes a filling into `band`, with its rows in one of the six orders.
     #[inline(always)]
     pub fn write(&self, filling: &Filling, row_order: usize, band: &mut Band) {
-        for (row, picks) in reorder(filling.0, row_order).into_iter().enumerate() {
-            let [a, b] = picks.map(|pick| usize::from(pick & 31));
+        for (row, source) in ORDERS[row_order].into_iter().enumerate() {
+            let [a, b] = filling.0[usize::from(source)].map(|pick| usize::from(pick & 31));
             let third = self.third_sums - self.spent[0][a] - self.spent[1][b];
             // Each fourth byte is overwritten by the next box, or lands in the padding.
-            for (stack, labels) in [self.labels[0][a], self.labels[1][b], third].iter().enumerate()
-            {
+            let boxes = [self.labels[0][a], self.labels[1][b], third];
+            for (stack, labels) in boxes.iter().enumerate() {
                 band.0[9 * row + 3 * stack..][..4].copy_from_slice(&labels.to_le_bytes());
             }
         }
@@ -156,10 +199,12 @@ fn fold_picks(
     value: impl Fn(usize, usize) -> u32,
     combine: impl Fn(u32, u32) -> u32,
 ) -> [u32; 32] {
-    let [a, b, c] = [0, 1, 2].map(|at| columns[at].map(|label| value(at, usize::from(label & 15))));
     let mut folded = [0; 32];
-    for (pick, result) in folded[..PICKS].iter_mut().enumerate() {
-        *result = combine(combine(a[pick / 9], b[pick / 3 % 3]), c[pick % 3]);
+    for (place, &label) in columns.as_flattened().iter().enumerate() {
+        let value = value(place / 3, usize::from(label & 15));
+        for (result, mask) in folded.iter_mut().zip(&PICK_MASKS[place]) {
+            *result = combine(*result, value & mask);
+        }
     }
     folded
 }
@@ -182,6 +227,7 @@ fn members(mut mask: u32) -> impl Iterator<Item = u32> {
 mod tests {
     use super::*;
     use crate::band::STANDARD;
+    use crate::permutation::reorder;
 
     /// Tries every order of every column after the first.
     fn plain(columns: &[[u8; 3]], mut rows: [Vec<u8>; 3], found: &mut Vec<Vec<u8>>) {

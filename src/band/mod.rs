@@ -66,7 +66,7 @@ pub const fn opposite(split: usize) -> usize {
 }
 
 /// The triples of the second box, given those of the first.
-#[inline]
+#[inline(always)]
 pub fn share(first: &Triples, split: usize) -> Triples {
     SHARES[split].map(|triple| triple.map(|place| first.as_flattened()[usize::from(place)]))
 }
@@ -85,7 +85,7 @@ impl Band {
     ///
     /// The number's digits, lowest first, are the orders of rows 3, 2 and 1 (third box before
     /// second) in base 6, and then the split.
-    #[inline]
+    #[inline(always)]
     pub fn top(number: u32) -> Self {
         let split = (number / 6u32.pow(6)) as usize;
         let mut orders = number as usize;
@@ -101,13 +101,13 @@ impl Band {
         band
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn column_sets(&self) -> ColumnSets {
         let column = |at: usize| [self.0[at], self.0[at + 9], self.0[at + 18]];
         [0, 3, 6].map(|first| [column(first), column(first + 1), column(first + 2)])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, row: usize) -> [u8; 9] {
         std::array::from_fn(|column| self.0[9 * row + column])
     }

@@ -1,5 +1,6 @@
 //! From records to bytes. Workers use an [`Encoder`]; the writer puts its chunks in a [`Sink`].
 
+mod aligned;
 mod columns;
 mod npy;
 #[cfg(feature = "parquet")]
@@ -11,7 +12,7 @@ mod text;
 
 pub use columns::{Column, Field, Row};
 pub use sink::Sink;
-pub use stencil::{Spread, Stencil, vector_level};
+pub use stencil::{Records, Spread, Stencil, vector_level};
 
 use std::fmt;
 use std::str::FromStr;
@@ -190,17 +191,8 @@ impl Encoder {
 
     /// Overwrites `chunk` with these solved grids.
     pub fn encode_grids(&self, grids: &[Cells], chunk: &mut Chunk) -> Result<()> {
-        self.encode_grids_at(Level::new(), grids, chunk)
-    }
-
-    pub(crate) fn encode_grids_at(
-        &self,
-        level: Level,
-        grids: &[Cells],
-        chunk: &mut Chunk,
-    ) -> Result<()> {
         match &self.stencil {
-            Some(stencil) => stencil.write_grids(level, grids, chunk),
+            Some(stencil) => stencil.records(Level::new(), grids.len(), chunk).push_grids(grids),
             None => self.encode(grids.iter().map(Row::of_grid), chunk)?,
         }
         Ok(())

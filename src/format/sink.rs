@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Seek, Write};
 
+use super::aligned::Aligned;
 use super::{Chunk, Encoder, Format};
 
 pub struct Sink<'a, W> {
@@ -12,8 +13,8 @@ pub struct Sink<'a, W> {
 }
 
 enum Body {
-    /// Chunks go straight out, after a header that waits for the first of them.
-    Direct { header: Vec<u8> },
+    /// Chunks go out as they are, after a header that waits for the first of them.
+    Direct(Aligned),
     /// The header needs a count that is not known yet, so chunks wait in a temporary file.
     Spooled { file: File, records: u128 },
     #[cfg(feature = "parquet")]
@@ -29,17 +30,14 @@ impl<'a, W: Write> Sink<'a, W> {
                 Body::Parquet(super::parquet::FileWriter::new(&encoder.layout)?.into())
             }
             (Format::Npy, None) => Body::Spooled { file: tempfile::tempfile()?, records: 0 },
-            _ => Body::Direct { header: encoder.header(count.unwrap_or(0)) },
+            _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
         };
         Ok(Self { encoder, out, body })
     }
 
     pub fn write(&mut self, chunk: &mut Chunk) -> io::Result<()> {
         match &mut self.body {
-            Body::Direct { header } => {
-                self.out.write_all(&std::mem::take(header))?;
-                self.out.write_all(&chunk.bytes)
-            }
+            Body::Direct(aligned) => aligned.write(&mut chunk.bytes, &mut self.out),
             Body::Spooled { file, records } => {
                 *records += u128::from(chunk.records);
                 file.write_all(&chunk.bytes)
@@ -49,9 +47,17 @@ impl<'a, W: Write> Sink<'a, W> {
         }
     }
 
+    /// Writes what has been held back.
+    pub fn flush(&mut self) -> io::Result<()> {
+        match &mut self.body {
+            Body::Direct(aligned) => aligned.flush(&mut self.out),
+            _ => Ok(()),
+        }
+    }
+
     pub fn finish(mut self) -> io::Result<()> {
         match &mut self.body {
-            Body::Direct { header } => self.out.write_all(header)?,
+            Body::Direct(aligned) => aligned.flush(&mut self.out)?,
             Body::Spooled { file, records } => {
                 self.out.write_all(&self.encoder.header(*records))?;
                 file.rewind()?;

@@ -21,6 +21,9 @@ const SEGMENT: usize = 64;
 /// The last lane of a [`Band`], which is padding.
 const NO_CELL: u8 = 31;
 
+/// Where the 32 cells start that hold each band. The last starts early, to end with the grid.
+const WINDOWS: [usize; 3] = [0, 27, 49];
+
 /// The name of the instructions that the vector code uses on this processor.
 pub fn vector_level() -> &'static str {
     match Level::new() {
@@ -50,6 +53,8 @@ impl Spread {
 pub struct Stencil {
     /// For each byte of each segment, the band's cell that it shows.
     cells: [[u8; SEGMENT]; 3],
+    /// The same as a lane of the band's window, or a lane past the window, which reads as zero.
+    lanes: [[u8; SEGMENT]; 3],
     literals: [[u8; SEGMENT]; 3],
     lengths: [usize; 3],
 }
@@ -61,14 +66,20 @@ impl Stencil {
         let (ones, twos) = (encode(&[1; 81]), encode(&[2; 81]));
         let places: Vec<usize> = (0..ones.len()).filter(|&at| ones[at] != twos[at]).collect();
         let bounds = [0, places[27], places[54], ones.len()];
-        let mut stencil =
-            Self { cells: [[NO_CELL; SEGMENT]; 3], literals: [[0; SEGMENT]; 3], lengths: [0; 3] };
+        let mut stencil = Self {
+            cells: [[NO_CELL; SEGMENT]; 3],
+            lanes: [[0x80; SEGMENT]; 3],
+            literals: [[0; SEGMENT]; 3],
+            lengths: [0; 3],
+        };
         for band in 0..3 {
             let segment = &ones[bounds[band]..bounds[band + 1]];
             stencil.literals[band].get_mut(..segment.len())?.copy_from_slice(segment);
             stencil.lengths[band] = segment.len();
             for (cell, place) in (0..27).zip(&places[27 * band..]) {
                 stencil.cells[band][place - bounds[band]] = cell;
+                stencil.lanes[band][place - bounds[band]] =
+                    cell + (27 * band - WINDOWS[band]) as u8;
                 stencil.literals[band][place - bounds[band]] -= 1;
             }
         }
@@ -83,91 +94,103 @@ impl Stencil {
         Spread(labels.swizzle_dyn(low).combine(labels.swizzle_dyn(high)).to_array())
     }
 
-    /// Overwrites `chunk` with a record for each first box, made of the next three bands.
-    #[inline(always)]
-    pub fn write_relabelled<'a, S: Simd>(
-        &self,
-        simd: S,
-        first_boxes: &[FirstBox],
-        bands: impl Iterator<Item = [&'a Spread; 3]>,
-        chunk: &mut Chunk,
-    ) {
-        let mut records = self.start(simd, first_boxes.len(), chunk);
-        for (first_box, [a, b, c]) in first_boxes.iter().zip(bands) {
-            let digits = u8x64::block_splat(u8x16::load_array_ref(simd, first_box));
-            records.push([
-                digits.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &a.0)),
-                digits.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &b.0)),
-                digits.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &c.0)),
-            ]);
-        }
-        let end = records.end;
-        chunk.bytes.truncate(end);
-    }
-
-    /// Overwrites `chunk` with these grids.
-    pub fn write_grids(&self, level: Level, grids: &[Cells], chunk: &mut Chunk) {
-        // The last band's window starts five cells early, so that it ends with the grid. An
-        // index past the window gives zero.
-        let windows = [(0, 0), (1, 27), (2, 49)].map(|(band, start)| {
-            let early = (27 * band - start) as u8;
-            (start, self.cells[band].map(|cell| if cell == NO_CELL { 0x80 } else { cell + early }))
-        });
-        dispatch!(level, simd => {
-            let mut records = self.start(simd, grids.len(), chunk);
-            for grid in grids {
-                let mut segments = records.literals;
-                for (segment, (start, lanes)) in segments.iter_mut().zip(&windows) {
-                    let window = u8x32::from_slice(simd, &grid[*start..start + 32]);
-                    let (low, high) = u8x64::load_array_ref(simd, lanes).split();
-                    *segment = window.swizzle_dyn_precise(low).combine(window.swizzle_dyn_precise(high));
-                }
-                records.push(segments);
-            }
-            let end = records.end;
-            chunk.bytes.truncate(end);
-        });
-    }
-
-    #[inline(always)]
-    fn start<'a, S: Simd>(&self, simd: S, count: usize, chunk: &'a mut Chunk) -> Records<'a, S> {
+    /// Starts to overwrite `chunk` with `count` records.
+    pub fn records<'a>(&'a self, level: Level, count: usize, chunk: &'a mut Chunk) -> Records<'a> {
         chunk.records = count as u64;
         // A used chunk is not cleared first, so this fills little more than the spare vectors.
         let size = count * self.lengths.iter().sum::<usize>() + 3 * SEGMENT;
         chunk.bytes.reserve_exact(size.saturating_sub(chunk.bytes.len()));
         chunk.bytes.resize(size, 0);
-        let [a, b, c] = &self.literals;
-        Records {
+        Records { stencil: self, level, bytes: &mut chunk.bytes, end: 0 }
+    }
+}
+
+/// A chunk being filled. It is cut to size when this is dropped.
+pub struct Records<'a> {
+    pub stencil: &'a Stencil,
+    level: Level,
+    bytes: &'a mut Vec<u8>,
+    end: usize,
+}
+
+impl Records<'_> {
+    /// Adds a record for each first box, made of the next three bands.
+    #[inline(always)]
+    pub fn push_relabelled<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        first_boxes: &[FirstBox],
+        bands: impl Iterator<Item = [&'a Spread; 3]>,
+    ) {
+        let stamp = Stamp::new(simd, self.stencil);
+        let (bytes, mut end) = (&mut self.bytes[..], self.end);
+        for (first_box, [a, b, c]) in first_boxes.iter().zip(bands) {
+            let digits = u8x64::block_splat(u8x16::load_array_ref(simd, first_box));
+            let segments = [
+                digits.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &a.0)),
+                digits.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &b.0)),
+                digits.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &c.0)),
+            ];
+            end += stamp.press(segments, &mut bytes[end..]);
+        }
+        self.end = end;
+    }
+
+    /// Adds a record for each grid.
+    pub fn push_grids(&mut self, grids: &[Cells]) {
+        let (stencil, bytes, mut end) = (self.stencil, &mut self.bytes[..], self.end);
+        self.end = dispatch!(self.level, simd => {
+            let stamp = Stamp::new(simd, stencil);
+            for grid in grids {
+                let mut segments = stamp.literals;
+                for (band, start) in WINDOWS.into_iter().enumerate() {
+                    let window = u8x32::from_slice(simd, &grid[start..start + 32]);
+                    let (low, high) = u8x64::load_array_ref(simd, &stencil.lanes[band]).split();
+                    segments[band] = window.swizzle_dyn_precise(low).combine(window.swizzle_dyn_precise(high));
+                }
+                end += stamp.press(segments, &mut bytes[end..]);
+            }
+            end
+        });
+    }
+}
+
+impl Drop for Records<'_> {
+    fn drop(&mut self) {
+        self.bytes.truncate(self.end);
+    }
+}
+
+/// The part of a stencil that stays in registers.
+struct Stamp<S: Simd> {
+    literals: [u8x64<S>; 3],
+    lengths: [usize; 3],
+}
+
+impl<S: Simd> Stamp<S> {
+    #[inline(always)]
+    fn new(simd: S, Stencil { literals: [a, b, c], lengths, .. }: &Stencil) -> Self {
+        Self {
             literals: [
                 u8x64::load_array_ref(simd, a),
                 u8x64::load_array_ref(simd, b),
                 u8x64::load_array_ref(simd, c),
             ],
             // The bound changes nothing, but lets the compiler drop checks from the loop.
-            lengths: self.lengths.map(|length| length.min(SEGMENT)),
-            bytes: &mut chunk.bytes,
-            end: 0,
+            lengths: lengths.map(|length| length.min(SEGMENT)),
         }
     }
-}
 
-struct Records<'a, S: Simd> {
-    literals: [u8x64<S>; 3],
-    lengths: [usize; 3],
-    bytes: &'a mut [u8],
-    end: usize,
-}
-
-impl<S: Simd> Records<'_, S> {
-    /// Stores whole vectors. What is past the end of a segment is overwritten by the next.
+    /// Stores a record as whole vectors, and returns its size. What is past the end of a
+    /// segment is overwritten by the next.
     #[inline(always)]
-    fn push(&mut self, digits: [u8x64<S>; 3]) {
-        let room = &mut self.bytes[self.end..][..3 * SEGMENT];
+    fn press(&self, digits: [u8x64<S>; 3], room: &mut [u8]) -> usize {
+        let room = &mut room[..3 * SEGMENT];
         let mut at = 0;
         for (band, digits) in digits.into_iter().enumerate() {
             (digits | self.literals[band]).store_slice(&mut room[at..at + SEGMENT]);
             at += self.lengths[band];
         }
-        self.end += at;
+        at
     }
 }

@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::first_boxes::{BLOCK, Slots};
 use crate::band::{Band, Fillings, SPLITS, TOP_BANDS, opposite, share};
-use crate::format::{Chunk, Spread, Stencil};
+use crate::format::{Records, Spread, Stencil};
 use crate::grid::Cells;
 use crate::random::{Key, Purpose, Rng};
 use crate::rank::FirstBox;
@@ -72,25 +72,24 @@ impl Frames {
         }));
     }
 
-    /// Overwrites `chunk` with the records of some slots, in vector code.
+    /// Writes the records of some slots, in vector code.
     pub fn write(
         &self,
         level: Level,
         slots: &Slots,
         first_boxes: &[FirstBox],
-        stencil: &Stencil,
-        chunk: &mut Chunk,
+        records: &mut Records<'_>,
     ) {
         dispatch!(level, simd => {
             let mut spreads = [[Spread::EMPTY; BANDS]; FRAMES];
             for (spreads, frame) in spreads.iter_mut().zip(&self.search_block(slots)) {
-                spread_frame(simd, stencil, frame, spreads);
+                spread_frame(simd, records.stencil, frame, spreads);
             }
             let spreads = spreads.as_flattened();
             let bands = BANDS_OF_SLOT[slots.offsets.clone()].iter().map(|&[a, b, c]| {
                 [&spreads[usize::from(a)], &spreads[usize::from(b)], &spreads[usize::from(c)]]
             });
-            stencil.write_relabelled(simd, first_boxes, bands, chunk);
+            records.push_relabelled(simd, first_boxes, bands);
         });
     }
 

@@ -136,7 +136,7 @@ impl Grids {
             match self.method {
                 Method::Frames(frames) => frames.grids(&slots, first_boxes, &mut grids),
                 Method::Uniform(uniform) => {
-                    uniform.grids(self.level, &slots, first_boxes, &mut grids)
+                    uniform.grids(self.level, &slots, first_boxes, |some| grids.extend(some))
                 }
             }
         }
@@ -180,13 +180,19 @@ impl Sequence for Grids {
         _: &Cancel,
     ) -> Result<()> {
         let mut pieces = self.first_boxes.cut(positions.clone());
-        match (self.method, encoder.stencil(), pieces.next(), pieces.next()) {
-            (Method::Frames(frames), Some(stencil), Some(slots), None) => {
-                frames.write(self.level, &slots, self.first_boxes.of_slots(&slots), stencil, chunk);
-                Ok(())
+        let (Some(stencil), Some(slots), None) = (encoder.stencil(), pieces.next(), pieces.next())
+        else {
+            return encoder.encode_grids(&self.cells_in(positions), chunk);
+        };
+        let first_boxes = self.first_boxes.of_slots(&slots);
+        let mut records = stencil.records(self.level, first_boxes.len(), chunk);
+        match self.method {
+            Method::Frames(frames) => frames.write(self.level, &slots, first_boxes, &mut records),
+            Method::Uniform(uniform) => {
+                uniform.grids(self.level, &slots, first_boxes, |some| records.push_grids(some))
             }
-            _ => encoder.encode_grids_at(self.level, &self.cells_in(positions), chunk),
         }
+        Ok(())
     }
 }
 

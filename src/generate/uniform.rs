@@ -1,11 +1,11 @@
 //! The uniform method: each slot walks through all patterns in an order of its own.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
 use super::first_boxes::{BLOCK, Slots};
 use crate::grid::Cells;
-use crate::random::{Key, Purpose};
-use crate::rank::{FirstBox, PATTERNS, Request, unrank_into};
+use crate::random::{Key, Purpose, permute_each};
+use crate::rank::{BATCH, FirstBox, PATTERNS, Request, unrank_into};
 
 pub const ROUNDS: u64 = PATTERNS;
 
@@ -21,28 +21,35 @@ impl Uniform {
         Self(Key::new(seed, Purpose::Patterns))
     }
 
-    #[inline(always)]
-    fn request(self, round: u64, slot: usize, first_box: &FirstBox) -> Request {
-        Request { first_box: *first_box, pattern: self.0.child(slot as u64).permute(round, SHAPE) }
-    }
-
     pub fn grid(self, round: u64, slot: usize, first_box: &FirstBox) -> Cells {
-        self.request(round, slot, first_box).grid().0
+        let pattern = self.0.child(slot as u64).permute(round, SHAPE);
+        Request { first_box: *first_box, pattern }.grid().0
     }
 
-    /// Appends the grids of some slots.
+    #[inline(always)]
+    fn patterns(self, round: u64, first_slot: u64) -> [u64; BATCH] {
+        let mut keys = [self.0; BATCH];
+        for (at, key) in keys.iter_mut().enumerate() {
+            *key = key.child(first_slot + at as u64);
+        }
+        permute_each(keys, [round; BATCH], SHAPE)
+    }
+
+    /// Hands over the grids of some slots, a few at a time: the tables need the cache.
     pub fn grids(
         self,
         level: Level,
         slots: &Slots,
         first_boxes: &[FirstBox],
-        grids: &mut Vec<Cells>,
+        mut take: impl FnMut(&[Cells]),
     ) {
-        let numbered = (slots.block * BLOCK + slots.offsets.start..).zip(first_boxes);
-        let requests: Vec<_> =
-            numbered.map(|(slot, digits)| self.request(slots.round, slot, digits)).collect();
-        let start = grids.len();
-        grids.resize(start + requests.len(), [0; 81]);
-        unrank_into(level, &requests, &mut grids[start..]);
+        let mut grids = [[0; 81]; BATCH];
+        let starts = (slots.block * BLOCK + slots.offsets.start..).step_by(BATCH);
+        for (start, first_boxes) in starts.zip(first_boxes.chunks(BATCH)) {
+            let patterns = dispatch!(level, _ => self.patterns(slots.round, start as u64));
+            let grids = &mut grids[..first_boxes.len()];
+            unrank_into(level, first_boxes, &patterns[..first_boxes.len()], grids);
+            take(grids);
+        }
     }
 }

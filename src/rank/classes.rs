@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+
 use super::nibbles::Nibbles;
 use super::partitions::{PARTITIONS, Partitions};
 use crate::band::{Band, Fillings};
@@ -13,10 +15,10 @@ use crate::permutation::invert;
 pub const CLASSES: usize = 44;
 const MEMBERS: usize = PARTITIONS * PARTITIONS;
 
-const UNCHANGED: [u8; 9] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+/// A symmetry, as the old label for each new label, and then `9 +` the old stack for each stack.
+type Move = [u8; 16];
 
-/// These generate the relabellings that keep the standard partition. The new label `l` is the
-/// old label at `l`.
+/// These generate the relabellings that keep the standard partition.
 const RELABELLINGS: [[u8; 9]; 4] = [
     [1, 0, 2, 3, 4, 5, 6, 7, 8],
     [1, 2, 0, 3, 4, 5, 6, 7, 8],
@@ -47,10 +49,20 @@ pub struct Classes {
 }
 
 impl Classes {
-    /// Finds the classes by a breadth-first walk from each lowest member not yet reached.
     pub fn new(partitions: &Partitions) -> Self {
+        dispatch!(Level::new(), simd => Self::walk(simd, partitions))
+    }
+
+    /// Finds the classes by a breadth-first walk from each lowest member not yet reached.
+    #[inline(always)]
+    fn walk<S: Simd>(simd: S, partitions: &Partitions) -> Self {
         const UNREACHED: u8 = u8::MAX;
         let images = RELABELLINGS.map(|old_labels| partitions.relabelled(invert(old_labels)));
+        let relabel = RELABELLINGS.map(|labels| as_move(labels, [0, 1, 2]));
+        let swap_last = as_move(partitions.labels(0), [0, 2, 1]);
+        let swap_first: Vec<_> =
+            (0..PARTITIONS).map(|second| as_move(partitions.labels(second), [1, 0, 2])).collect();
+
         let mut class_of = vec![UNREACHED; MEMBERS];
         let mut maps = vec![Map::default(); MEMBERS];
         let mut representatives = vec![];
@@ -67,28 +79,42 @@ impl Classes {
             queue.push_back(lowest);
             while let Some(member) = queue.pop_front() {
                 let (second, third) = (member / PARTITIONS, member % PARTITIONS);
-                let map = maps[member].values();
-                let mut reach = |next: usize, labels: [u8; 9], stacks: [usize; 3]| {
+                let map = maps[member].vector(simd);
+                let relabelled = |at: usize| {
+                    (
+                        usize::from(images[at][second]) * PARTITIONS
+                            + usize::from(images[at][third]),
+                        &relabel[at],
+                    )
+                };
+                let neighbours = [
+                    relabelled(0),
+                    relabelled(1),
+                    relabelled(2),
+                    relabelled(3),
+                    (third * PARTITIONS + second, &swap_last),
+                    (partitions.member([second, 0, third]), &swap_first[second]),
+                ];
+                for (next, step) in neighbours {
                     if class_of[next] == UNREACHED {
                         class_of[next] = class;
-                        maps[next] = Map::new::<12>(std::array::from_fn(|at| match at {
-                            ..STACKS_AT => map[usize::from(labels[at])],
-                            _ => map[STACKS_AT + stacks[at - STACKS_AT]],
-                        }));
+                        maps[next] =
+                            Map::new(map.swizzle_dyn(u8x16::load_array(simd, *step)).to_array());
                         queue.push_back(next);
                     }
-                };
-                for (labels, image) in RELABELLINGS.into_iter().zip(&images) {
-                    let next = usize::from(image[second]) * PARTITIONS + usize::from(image[third]);
-                    reach(next, labels, [0, 1, 2]);
                 }
-                reach(third * PARTITIONS + second, UNCHANGED, [0, 2, 1]);
-                reach(partitions.member([second, 0, third]), partitions.labels(second), [1, 0, 2]);
             }
         }
         let fillings = representatives.iter().map(|&one| fillings_of(partitions, one)).collect();
         Self { representatives, class_of, maps, fillings }
     }
+}
+
+fn as_move(labels: [u8; 9], stacks: [u8; 3]) -> Move {
+    std::array::from_fn(|at| match at {
+        ..STACKS_AT => labels[at],
+        _ => stacks.get(at - STACKS_AT).map_or(15, |stack| STACKS_AT as u8 + stack),
+    })
 }
 
 /// The partitions of a member's three boxes.

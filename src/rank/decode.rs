@@ -8,139 +8,144 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u32x4};
 
 use super::classes::{CLASSES, Map, RowsOfLabels, STACKS_AT};
-use super::tables::{BLOCK, BLOCKS, Class, TABLES, Tables, TopBand, splits_of};
+use super::tables::{BLOCK, BlockSums, Class, RUNS, TABLES, Tables};
+use super::top_bands::TopBand;
 use super::{COLUMN_ORDERS, FirstBox, LINE_ORDERS};
-use crate::band::opposite;
+use crate::band::{SPLITS, opposite};
 use crate::grid::Cells;
 use crate::permutation::ORDERS;
 
-const BATCH: usize = 32;
+pub const BATCH: usize = 32;
 
-/// The two halves of a rank.
-#[derive(Clone, Copy)]
-pub struct Request {
-    pub first_box: FirstBox,
-    pub pattern: u64,
-}
-
-/// Fills `grids` with the grid of each request.
-pub fn unrank_into(level: Level, requests: &[Request], grids: &mut [Cells]) {
+/// Fills `grids` with the grid of each first box and pattern. There may be up to [`BATCH`].
+pub fn unrank_into(level: Level, first_boxes: &[FirstBox], patterns: &[u64], grids: &mut [Cells]) {
     let tables = &*TABLES;
-    dispatch!(level, simd => {
-        if let ([request], [grid]) = (requests, &mut *grids) {
-            return unrank_batch::<_, 1>(simd, tables, &[*request], std::slice::from_mut(grid));
-        }
-        for (requests, grids) in requests.chunks(BATCH).zip(grids.chunks_mut(BATCH)) {
-            unrank_batch::<_, BATCH>(simd, tables, requests, grids);
-        }
+    dispatch!(level, simd => match grids.len() {
+        1 => unrank_batch::<_, 1>(simd, tables, first_boxes, patterns, grids),
+        _ => unrank_batch::<_, BATCH>(simd, tables, first_boxes, patterns, grids),
     });
 }
 
-/// A grid on its way through the stages.
-#[derive(Clone, Copy)]
-struct Partial<'a> {
-    class: &'a Class,
-    top_band: TopBand,
-    /// What is left of the rank once the parts known so far are taken off.
-    rest: u32,
-    /// Its block of lower column sets, and then the choice itself.
-    choice: usize,
-    third_band_fillings: u32,
-    lower_bands: [(Map, &'a RowsOfLabels); 2],
-}
-
+/// A short batch is filled up with pattern 0, so that every loop has a fixed length.
 #[inline(always)]
 fn unrank_batch<S: Simd, const N: usize>(
     simd: S,
     tables: &Tables,
-    requests: &[Request],
+    first_boxes: &[FirstBox],
+    patterns: &[u64],
     grids: &mut [Cells],
 ) {
-    let mut batch = [Partial {
-        class: &tables.classes[0],
-        top_band: TopBand::default(),
-        rest: 0,
-        choice: 0,
-        third_band_fillings: 1,
-        lower_bands: [(Map::default(), &[0; 16]); 2],
-    }; N];
-    let batch = &mut batch[..requests.len()];
-
-    for (partial, request) in batch.iter_mut().zip(requests) {
-        partial.find_top_band(tables, request.pattern / (LINE_ORDERS * LINE_ORDERS));
+    // `rest` is what is left of each rank once the parts known so far are taken off.
+    let (mut classes, mut tops, mut rest) = ([0; N], [0; N], [0; N]);
+    for (at, pattern) in patterns.iter().enumerate() {
+        let reduced = pattern / (LINE_ORDERS * LINE_ORDERS);
+        classes[at] = tables.class_starts[1..CLASSES].partition_point(|&start| start <= reduced);
+        let (class, within) =
+            (&tables.classes[classes[at]], reduced - tables.class_starts[classes[at]]);
+        tops[at] =
+            tables.top_bands.of_class[classes[at]][(within / class.completions) as usize].into();
+        rest[at] = (within % class.completions) as u32;
     }
-    // A binary search for the block, one step for the whole batch at a time.
-    let mut span = BLOCKS;
+
+    // A binary search for the run, one step for the whole batch at a time.
+    let (mut runs, mut span) = (classes.map(|class| class * RUNS), RUNS);
     while span > 1 {
         let half = span / 2;
-        for partial in batch.iter_mut() {
-            let middle = partial.choice + half;
-            let is_past = partial.class.sums[middle] <= partial.rest;
-            partial.choice = select_unpredictable(is_past, middle, partial.choice);
+        for (run, &rest) in runs.iter_mut().zip(&rest) {
+            *run = select_unpredictable(tables.run_sums[*run + half] <= rest, *run + half, *run);
         }
         span -= half;
     }
-    for partial in batch.iter_mut() {
-        partial.find_column_sets(tables);
+    let block_sums: [BlockSums; N] = gather(&tables.block_sums, &runs);
+    let top_bands: [TopBand; N] = gather(&tables.top_bands.by_number, &tops);
+
+    let mut choices = [Choice::default(); N];
+    for at in 0..N {
+        let (run, rest) = (runs[at] - classes[at] * RUNS, rest[at] - tables.run_sums[runs[at]]);
+        choices[at] =
+            Choice::find(tables, &tables.classes[classes[at]], run, &block_sums[at], rest);
     }
-    for partial in batch.iter_mut() {
-        partial.find_fillings(tables);
-    }
-    for ((partial, request), grid) in batch.iter().zip(requests).zip(grids) {
-        partial.assemble(simd, tables, request, grid);
+    let members = [0, 1].map(|band| choices.map(|choice| choice.members[band]));
+    let maps =
+        [gather(&tables.members.maps, &members[0]), gather(&tables.members.maps, &members[1])];
+
+    for (at, grid) in grids.iter_mut().enumerate() {
+        let filling = |band: usize| {
+            let class = usize::from(tables.members.class_of[members[band][at]]);
+            (maps[band][at], &tables.members.fillings[class][choices[at].fillings[band] as usize])
+        };
+        let parts = Parts {
+            class: &tables.classes[classes[at]],
+            top_band: &top_bands[at],
+            splits: choices[at].splits,
+            lower_bands: [filling(0), filling(1)],
+        };
+        parts.assemble(simd, tables, &first_boxes[at], patterns[at], grid);
     }
 }
 
-impl<'a> Partial<'a> {
-    #[inline(always)]
-    fn find_top_band(&mut self, tables: &'a Tables, reduced: u64) {
-        let class = tables.class_starts[1..CLASSES].iter().filter(|&&at| at <= reduced).count();
-        let rest = reduced - tables.class_starts[class];
-        self.class = &tables.classes[class];
-        let top_band = self.class.first_top_band + (rest / self.class.completions) as usize;
-        self.top_band = tables.top_bands[top_band];
-        self.rest = (rest % self.class.completions) as u32;
+/// A loop of nothing but loads, so that all their waits overlap.
+#[inline(always)]
+fn gather<T: Copy + Default, const N: usize>(table: &[T], indices: &[usize; N]) -> [T; N] {
+    let mut values = [T::default(); N];
+    for (value, &index) in values.iter_mut().zip(indices) {
+        *value = table[index];
     }
+    values
+}
 
-    /// Walks the whole block, since an early exit would be a branch that cannot be predicted.
+/// The lower column sets of a grid, and for each lower band its member and filling.
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    splits: [usize; 3],
+    members: [usize; 2],
+    fillings: [u32; 2],
+}
+
+impl Choice {
+    /// Counts, and does not search: an early exit would be a branch that cannot be predicted.
     #[inline(always)]
-    fn find_column_sets(&mut self, tables: &Tables) {
-        let first = self.choice * BLOCK;
-        let [a, b, c] = splits_of(first);
-        let mut rest = self.rest - self.class.sums[self.choice];
-        let mut found = (first, rest, 1);
-        for step in 0..BLOCK {
-            let [second, third] = tables.fillings_below(self.class, [a, b, c + step]);
-            found = select_unpredictable(rest < second * third, (first + step, rest, third), found);
-            // Past the right choice this wraps, to more than any product.
-            rest = rest.wrapping_sub(second * third);
+    fn find(tables: &Tables, class: &Class, run: usize, sums: &BlockSums, rest: u32) -> Self {
+        let block = sums.0.iter().filter(|&&sum| sum <= rest).count() - 1;
+        let [second, third] = tables.fillings_in_block(class, run, block);
+        let (mut step, mut start, mut end) = (0, sums.0[block], sums.0[block]);
+        for at in 0..BLOCK - 1 {
+            end += second[at] * third[at];
+            step += usize::from(end <= rest);
+            start = select_unpredictable(end <= rest, end, start);
         }
-        (self.choice, self.rest, self.third_band_fillings) = found;
-    }
-
-    #[inline(always)]
-    fn find_fillings(&mut self, tables: &'a Tables) {
-        let numbers = [self.rest / self.third_band_fillings, self.rest % self.third_band_fillings];
-        for (band, splits) in self.splits().into_iter().enumerate() {
-            let member = tables.partitions.member(self.class.partitions(splits));
-            let fillings = &tables.members.fillings[usize::from(tables.members.class_of[member])];
-            self.lower_bands[band] =
-                (tables.members.maps[member], &fillings[numbers[band] as usize]);
+        let splits = [run / SPLITS, run % SPLITS, block * BLOCK + step];
+        let member = |splits| tables.partitions.member(class.partitions(splits));
+        Self {
+            splits,
+            members: [member(splits), member(splits.map(opposite))],
+            fillings: [(rest - start) / third[step], (rest - start) % third[step]],
         }
     }
+}
 
-    #[inline(always)]
-    fn splits(&self) -> [[usize; 3]; 2] {
-        let [a, b, c] = splits_of(self.choice);
-        [[a, b, c], [opposite(a), opposite(b), opposite(c)]]
-    }
+/// All that a reduced grid is made of.
+struct Parts<'a> {
+    class: &'a Class,
+    top_band: &'a TopBand,
+    splits: [usize; 3],
+    lower_bands: [(Map, &'a RowsOfLabels); 2],
+}
 
+impl Parts<'_> {
     #[inline(always)]
-    fn assemble<S: Simd>(&self, simd: S, tables: &Tables, request: &Request, grid: &mut Cells) {
-        let column_order = (request.pattern / LINE_ORDERS % LINE_ORDERS) as usize;
-        let row_order = (request.pattern % LINE_ORDERS) as usize;
+    fn assemble<S: Simd>(
+        &self,
+        simd: S,
+        tables: &Tables,
+        first_box: &FirstBox,
+        pattern: u64,
+        grid: &mut Cells,
+    ) {
+        let column_order = (pattern / LINE_ORDERS % LINE_ORDERS) as usize;
+        let row_order = (pattern % LINE_ORDERS) as usize;
         let column_order = u8x16::load_array(simd, COLUMN_ORDERS[column_order]);
-        let first_box = u8x16::load_array(simd, request.first_box);
+        let first_box = u8x16::load_array(simd, *first_box);
 
         let mut rows = [first_box; 9];
         for (row, labels) in rows.iter_mut().zip(self.top_band.rows) {
@@ -174,7 +179,7 @@ impl<'a> Partial<'a> {
     ) -> [u8x16<S>; 3] {
         const STACK_OF_LANE: [u8; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 0, 0, 0, 0];
         const BITS_OF_STACK: [u8; 16] = [3, 3 << 2, 3 << 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-        let [a, b, c] = self.splits()[band];
+        let [a, b, c] = [self.splits, self.splits.map(opposite)][band];
         let [first, second, third] = &self.class.lower_boxes;
         let boxes = [&first[a], &second[b], &third[c]];
         let (map, filling) = self.lower_bands[band];

@@ -3,7 +3,8 @@
 use std::array::from_fn;
 
 use super::classes::{STACKS_AT, boxes_of, filling_key};
-use super::tables::{BLOCK, Class, HALF_SPLITS, TABLES, Tables};
+use super::tables::{BLOCK, Class, RUNS, TABLES, Tables};
+use super::top_bands::HALF_SPLITS;
 use super::{COLUMN_ORDERS, LINE_ORDERS, PATTERNS};
 use crate::band::{SPLIT_MASKS, SPLITS, opposite};
 use crate::grid::Cells;
@@ -39,9 +40,11 @@ pub fn rank(cells: &Cells) -> u128 {
     let reduced_columns = &COLUMN_ORDERS[column_order];
 
     let top = rearranged(&cells[..27], &label_of_digit, reduced_columns);
-    let (class_number, place) = tables.top_band_places[top_band_number(&top)];
-    let (class_number, place) = (usize::from(class_number), usize::from(place));
-    let (class, top_band) = (&tables.classes[class_number], &tables.top_bands[place]);
+    let top_number = top_band_number(&top);
+    let (class_number, place) = tables.top_bands.places[top_number];
+    let class_number = usize::from(class_number);
+    let (class, top_band) =
+        (&tables.classes[class_number], &tables.top_bands.by_number[top_number]);
 
     // From here on, labels and columns are the representative's.
     let mut renamed = [0; 16];
@@ -65,15 +68,15 @@ pub fn rank(cells: &Cells) -> u128 {
     let fillings = [upper.number, lower.number];
 
     let [a, b, c] = splits[swap_bands];
-    let mut completion = class.sums[((a * SPLITS + b) * SPLITS + c) / BLOCK];
-    for earlier in c - c % BLOCK..c {
-        completion += tables.fillings_below(class, [a, b, earlier]).iter().product::<u32>();
-    }
-    let [_, third_band_fillings] = tables.fillings_below(class, [a, b, c]);
-    completion += fillings[swap_bands] * third_band_fillings + fillings[1 - swap_bands];
+    let (run, block, step) = (a * SPLITS + b, c / BLOCK, c % BLOCK);
+    let [second, third] = tables.fillings_in_block(class, run, block);
+    let mut completion = tables.run_sums[class_number * RUNS + run]
+        + tables.block_sums[class_number * RUNS + run].0[block]
+        + (0..BLOCK).map(|at| u32::from(at < step) * second[at] * third[at]).sum::<u32>();
+    completion += fillings[swap_bands] * third[step] + fillings[1 - swap_bands];
 
     let reduced = tables.class_starts[class_number]
-        + (place - class.first_top_band) as u64 * class.completions
+        + u64::from(place) * class.completions
         + u64::from(completion);
     let pattern = (reduced * LINE_ORDERS + column_order as u64) * LINE_ORDERS + row_order as u64;
     u128::from(number_of_nine(first_box)) * u128::from(PATTERNS) + u128::from(pattern)

@@ -12,8 +12,9 @@ mod encode;
 mod nibbles;
 mod partitions;
 mod tables;
+mod top_bands;
 
-pub use decode::{Request, unrank_into};
+pub use decode::{BATCH, unrank_into};
 
 use fearless_simd::Level;
 
@@ -56,6 +57,13 @@ pub fn first_box(number: u32) -> FirstBox {
     digits
 }
 
+/// The two halves of a rank.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub first_box: FirstBox,
+    pub pattern: u64,
+}
+
 impl Request {
     pub fn for_rank(rank: u128) -> Result<Self> {
         if rank >= Grid::COUNT {
@@ -68,15 +76,23 @@ impl Request {
 
     pub fn grid(self) -> Grid {
         let mut cells: [Cells; 1] = [[0; 81]];
-        unrank_into(Level::new(), &[self], &mut cells);
+        unrank_into(Level::new(), &[self.first_box], &[self.pattern], &mut cells);
         Grid(cells[0])
     }
 }
 
 /// The grid of each request. Many at once are much faster than one at a time.
 pub fn unrank_all(requests: &[Request]) -> Vec<Cells> {
+    unrank_all_at(Level::new(), requests)
+}
+
+fn unrank_all_at(level: Level, requests: &[Request]) -> Vec<Cells> {
     let mut grids = vec![[0; 81]; requests.len()];
-    unrank_into(Level::new(), requests, &mut grids);
+    for (requests, grids) in requests.chunks(BATCH).zip(grids.chunks_mut(BATCH)) {
+        let (first_boxes, patterns): (Vec<_>, Vec<_>) =
+            requests.iter().map(|it| (it.first_box, it.pattern)).unzip();
+        unrank_into(level, &first_boxes, &patterns, grids);
+    }
     grids
 }
 

@@ -12,7 +12,9 @@ const TRIPLES: usize = 84;
 /// Partitions are written with each triple ascending and the triples ascending, and numbered
 /// in lexicographic order. Number 0 is the standard one.
 pub struct Partitions {
-    all: Vec<Triples>,
+    triples: Vec<[u8; 3]>,
+    /// For each partition, the numbers of its triples.
+    all: Vec<[usize; 3]>,
     /// For each partition, the relabelling that makes it standard: each label's place in it.
     places: Vec<[u8; 16]>,
     triple_of_mask: [u8; 512],
@@ -26,6 +28,7 @@ impl Partitions {
             .flat_map(|a| (a + 1..9).flat_map(move |b| (b + 1..9).map(move |c| [a, b, c])))
             .collect();
         let mut this = Self {
+            triples: triples.clone(),
             all: vec![],
             places: vec![],
             triple_of_mask: [0; 512],
@@ -42,7 +45,7 @@ impl Partitions {
                 for (x, y) in [(a, b), (a, c), (b, a), (b, c), (c, a), (c, b)] {
                     this.number_of_two_triples[x * TRIPLES + y] = this.all.len() as u16;
                 }
-                this.all.push([a, b, c].map(|triple| triples[triple]));
+                this.all.push([a, b, c]);
             }
         }
         for number in 0..PARTITIONS {
@@ -56,11 +59,12 @@ impl Partitions {
     }
 
     pub fn triples(&self, number: usize) -> Triples {
-        self.all[number]
+        self.all[number].map(|triple| self.triples[triple])
     }
 
     pub fn labels(&self, number: usize) -> [u8; 9] {
-        std::array::from_fn(|place| self.all[number].as_flattened()[place])
+        let triples = self.triples(number);
+        std::array::from_fn(|place| triples.as_flattened()[place])
     }
 
     #[inline(always)]
@@ -68,7 +72,7 @@ impl Partitions {
         &self.places[number]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, triples: &Triples) -> usize {
         let [a, b] = [0, 1].map(|at| usize::from(self.triple_of_mask[mask(triples[at])]));
         self.number_of_two_triples[a * TRIPLES + b].into()
@@ -76,9 +80,12 @@ impl Partitions {
 
     /// What each partition becomes when label `l` is renamed `names[l]`.
     pub fn relabelled(&self, names: [u8; 9]) -> [u16; PARTITIONS] {
+        let image =
+            |triple: &[u8; 3]| self.triple_of_mask[mask(triple.map(|l| names[usize::from(l)]))];
+        let images: Vec<usize> = self.triples.iter().map(|triple| image(triple).into()).collect();
         std::array::from_fn(|number| {
-            self.number(&self.all[number].map(|triple| triple.map(|l| names[usize::from(l)])))
-                as u16
+            let [a, b, _] = self.all[number];
+            self.number_of_two_triples[images[a] * TRIPLES + images[b]]
         })
     }
 

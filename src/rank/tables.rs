@@ -6,28 +6,23 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use super::classes::{CLASSES, Classes, STACKS_AT, boxes_of};
-use super::nibbles::Nibbles;
+use super::classes::{CLASSES, Classes, boxes_of};
 use super::partitions::{PARTITIONS, Partitions};
-use crate::band::{Band, SPLITS, opposite, share};
-use crate::permutation::invert;
+use super::top_bands::{HALF_SPLITS, TopBands};
+use crate::band::{SPLITS, opposite, share};
 
 pub static TABLES: LazyLock<Tables> = LazyLock::new(Tables::new);
 
-/// The lower half of the splits. The other half swaps the two boxes.
-pub const HALF_SPLITS: usize = SPLITS / 2;
+/// The choices for the first two stacks' lower column sets. Each is a *run* of 56 choices.
+pub const RUNS: usize = HALF_SPLITS * SPLITS;
 
-/// The orders of rows 2 and 3 in the second and third box.
-pub const LOWER_ROW_ORDERS: usize = 6usize.pow(4);
+/// Within a run, a sum is kept for each block of this many choices.
+pub const BLOCK: usize = 8;
 
-/// Top bands whose first row ascends in each box and ends in the last label.
-const REDUCED_TOP_BANDS: usize = HALF_SPLITS * LOWER_ROW_ORDERS;
-
-/// A running sum is kept for each block of this many choices of lower column sets.
-pub const BLOCK: usize = 4;
-
-/// The blocks of one class.
-pub const BLOCKS: usize = HALF_SPLITS * SPLITS * SPLITS / BLOCK;
+/// The completions in a run before each of its seven blocks, and then in all of it.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct BlockSums(pub [u32; SPLITS / BLOCK + 1]);
 
 /// The column sets that one split gives to a lower box.
 #[derive(Clone, Copy)]
@@ -38,14 +33,10 @@ pub struct LowerBox {
 }
 
 pub struct Class {
-    /// Where its top bands start in [`Tables::top_bands`].
-    pub first_top_band: usize,
     /// The reduced grids under each of its top bands.
     pub completions: u64,
     /// By stack and split.
     pub lower_boxes: [[LowerBox; SPLITS]; 3],
-    /// The completions before each block.
-    pub sums: Box<[u32; BLOCKS]>,
 }
 
 impl Class {
@@ -57,78 +48,68 @@ impl Class {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct TopBand {
-    pub rows: [Nibbles; 3],
-    /// Its label for each of the representative's.
-    pub labels: Nibbles,
-    /// For each of its columns, the representative's, as `4 * stack + column in the stack`.
-    pub columns: Nibbles,
-}
-
 pub struct Tables {
     pub partitions: Partitions,
     pub members: Classes,
-    /// For each member, how many fillings it has.
-    pub filling_counts: Vec<u16>,
+    /// For each member, half its number of fillings. That is always whole, and fits a byte.
+    half_counts: Vec<u8>,
     pub classes: Vec<Class>,
+    /// By class and run, the class's completions before that run.
+    pub run_sums: Vec<u32>,
+    /// By class and run.
+    pub block_sums: Vec<BlockSums>,
     /// The first reduced grid of each class, and then their total.
     pub class_starts: [u64; CLASSES + 1],
-    /// Reduced top bands by class, and within a class by number.
-    pub top_bands: Vec<TopBand>,
-    /// For each reduced top band by number, its class and its place in `top_bands`.
-    pub top_band_places: Vec<(u8, u16)>,
+    pub top_bands: TopBands,
 }
 
 impl Tables {
     fn new() -> Self {
         let partitions = Partitions::new();
         let members = Classes::new(&partitions);
-        let count = |&class: &u8| members.fillings[usize::from(class)].len() as u16;
+        let half: Vec<_> = members.fillings.iter().map(|all| (all.len() / 2) as u8).collect();
         let mut tables = Self {
-            filling_counts: members.class_of.iter().map(count).collect(),
+            half_counts: members.class_of.iter().map(|&class| half[usize::from(class)]).collect(),
+            top_bands: TopBands::new(&partitions, &members),
             partitions,
             members,
-            classes: vec![],
+            classes: Vec::with_capacity(CLASSES),
+            run_sums: Vec::with_capacity(CLASSES * RUNS),
+            block_sums: Vec::with_capacity(CLASSES * RUNS),
             class_starts: [0; CLASSES + 1],
-            top_bands: vec![TopBand::default(); REDUCED_TOP_BANDS],
-            top_band_places: Vec::with_capacity(REDUCED_TOP_BANDS),
         };
-
-        let mut sizes = [0; CLASSES];
-        for band in reduced_top_bands() {
-            let boxes = band.column_sets().map(|triples| tables.partitions.number(&triples));
-            let class = tables.members.class_of[tables.partitions.member(boxes)];
-            tables.top_band_places.push((class, sizes[usize::from(class)]));
-            sizes[usize::from(class)] += 1;
-        }
-        let mut first_top_band = 0;
-        for (number, size) in sizes.into_iter().enumerate() {
-            let class = tables.count_class(number, first_top_band);
-            let grids = class.completions * u64::from(size);
+        for number in 0..CLASSES {
+            let class = tables.count_class(number);
+            let grids = class.completions * tables.top_bands.of_class[number].len() as u64;
             tables.class_starts[number + 1] = tables.class_starts[number] + grids;
             tables.classes.push(class);
-            first_top_band += usize::from(size);
-        }
-        for (number, band) in reduced_top_bands().enumerate() {
-            let (class, place) = &mut tables.top_band_places[number];
-            *place += tables.classes[usize::from(*class)].first_top_band as u16;
-            let place = usize::from(*place);
-            tables.top_bands[place] = tables.describe(&band);
         }
         tables
     }
 
-    /// The fillings of bands 2 and 3 under a choice of lower column sets.
+    /// The fillings of bands 2 and 3 under each choice of a block.
     #[inline(always)]
-    pub fn fillings_below(&self, class: &Class, [a, b, c]: [usize; 3]) -> [u32; 2] {
-        let second = self.partitions.member(class.partitions([a, b, c]));
-        let third =
-            self.partitions.member(class.partitions([opposite(a), opposite(b), opposite(c)]));
-        [self.filling_counts[second].into(), self.filling_counts[third].into()]
+    pub fn fillings_in_block(&self, class: &Class, run: usize, block: usize) -> [[u32; BLOCK]; 2] {
+        let half_counts = self.half_counts.as_chunks::<PARTITIONS>().0;
+        let [first, second, third] = &class.lower_boxes;
+        let (a, b) = (run / SPLITS, run % SPLITS);
+        let thirds = third.as_chunks::<BLOCK>().0;
+        let mut fillings = [[0; BLOCK]; 2];
+        let bands = [(a, b, block), (opposite(a), opposite(b), thirds.len() - 1 - block)];
+        for (band, (a, b, block)) in bands.into_iter().enumerate() {
+            let relative = self.partitions.relative_to(first[a].partition.into());
+            let number = |lower: &LowerBox| usize::from(relative[usize::from(lower.partition)]);
+            let counts = &half_counts[number(&second[b])];
+            for (step, lower) in thirds[block].iter().enumerate() {
+                // Band 3 has the opposite splits, which run backwards.
+                fillings[band][step ^ (band * (BLOCK - 1))] = 2 * u32::from(counts[number(lower)]);
+            }
+        }
+        fillings
     }
 
-    fn count_class(&self, class: usize, first_top_band: usize) -> Class {
+    /// Makes a class, and appends its sums.
+    fn count_class(&mut self, class: usize) -> Class {
         let lower_boxes = boxes_of(self.members.representatives[class]).map(|top| {
             from_fn(|split| {
                 let columns = share(&self.partitions.triples(top), split);
@@ -140,63 +121,34 @@ impl Tables {
             })
         });
 
-        // The products of `fillings_below`, with all that is constant hoisted out of the loops.
-        let counts = self.filling_counts.as_chunks::<PARTITIONS>().0;
-        let mut sums = Box::new([0; BLOCKS]);
-        let mut rows_of_sums = sums.chunks_exact_mut(SPLITS / BLOCK);
+        // The products of `fillings_in_block`, with all that is constant hoisted out.
+        let half_counts = self.half_counts.as_chunks::<PARTITIONS>().0;
         let mut total = 0;
         for first in 0..HALF_SPLITS {
             let relative = |first: usize, stack: usize| {
                 let table = self.partitions.relative_to(lower_boxes[0][first].partition.into());
-                lower_boxes[stack].map(|lower| usize::from(table[usize::from(lower.partition)]))
+                // The bound changes nothing, but lets the compiler drop checks from the loop.
+                lower_boxes[stack].map(|lower| {
+                    usize::from(table[usize::from(lower.partition)]).min(PARTITIONS - 1)
+                })
             };
             let [upper, lower] = [first, opposite(first)].map(|f| [relative(f, 1), relative(f, 2)]);
-            for (second, sums) in (0..SPLITS).zip(&mut rows_of_sums) {
-                let upper_counts = &counts[upper[0][second]];
-                let lower_counts = &counts[lower[0][opposite(second)]];
-                for (block, sum) in sums.iter_mut().enumerate() {
-                    *sum = total;
+            for second in 0..SPLITS {
+                let upper_counts = &half_counts[upper[0][second]];
+                let lower_counts = &half_counts[lower[0][opposite(second)]];
+                let (mut sums, mut quarters) = (BlockSums::default(), 0);
+                for (block, sum) in sums.0[1..].iter_mut().enumerate() {
                     for third in block * BLOCK..(block + 1) * BLOCK {
-                        total += u32::from(upper_counts[upper[1][third]])
+                        quarters += u32::from(upper_counts[upper[1][third]])
                             * u32::from(lower_counts[lower[1][opposite(third)]]);
                     }
+                    *sum = 4 * quarters;
                 }
+                self.run_sums.push(total);
+                self.block_sums.push(sums);
+                total += 4 * quarters;
             }
         }
-        Class { first_top_band, completions: total.into(), lower_boxes, sums }
+        Class { completions: total.into(), lower_boxes }
     }
-
-    fn describe(&self, band: &Band) -> TopBand {
-        let boxes = band.column_sets().map(|triples| self.partitions.number(&triples));
-        let member = self.partitions.member(boxes);
-        let map = self.members.maps[member].values();
-        let standard = self.partitions.places(boxes[0]);
-        let labels: [u8; 9] = from_fn(|label| map[usize::from(standard[label])]);
-
-        let class = usize::from(self.members.class_of[member]);
-        let representative = boxes_of(self.members.representatives[class]);
-        let columns: [u8; 9] = from_fn(|column| {
-            let stack = map[STACKS_AT + column / 3];
-            let places = self.partitions.places(representative[usize::from(stack)]);
-            4 * stack + places[usize::from(labels[usize::from(band.0[column])])] / 3
-        });
-        TopBand {
-            rows: from_fn(|row| Nibbles::new(band.row(row))),
-            labels: Nibbles::new(invert(labels)),
-            columns: Nibbles::new(columns),
-        }
-    }
-}
-
-fn reduced_top_bands() -> impl Iterator<Item = Band> {
-    (0..REDUCED_TOP_BANDS).map(|number| {
-        let (split, orders) = (number / LOWER_ROW_ORDERS, number % LOWER_ROW_ORDERS);
-        Band::top((split * 6usize.pow(6) + orders) as u32)
-    })
-}
-
-/// The splits of the three stacks in a choice of lower column sets.
-#[inline(always)]
-pub fn splits_of(choice: usize) -> [usize; 3] {
-    [choice / (SPLITS * SPLITS), choice / SPLITS % SPLITS, choice % SPLITS]
 }

@@ -73,8 +73,7 @@ fn batches_at_every_vector_level_invert_the_plain_ranking() {
     let ranks = random_ranks(1_001);
     let requests: Vec<_> = ranks.iter().map(|&rank| Request::for_rank(rank).unwrap()).collect();
     for level in levels() {
-        let mut grids = vec![[0; 81]; ranks.len()];
-        unrank_into(level, &requests, &mut grids);
+        let grids = unrank_all_at(level, &requests);
         let back: Vec<_> = grids.into_iter().map(|c| Grid::try_from(c).unwrap().rank()).collect();
         assert_eq!(back, ranks);
     }

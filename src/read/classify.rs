@@ -78,7 +78,8 @@ pub fn is_gap(line: &[u8]) -> bool {
 pub fn classify(line: &[u8]) -> Result<Kind, String> {
     let trimmed = line.trim_ascii();
     if is_gap(trimmed) {
-        return Ok(Kind::Gap);
+        // Eight tabs are nine empty fields.
+        return Ok(trimmed.is_empty().then(|| sheet_row(line)).flatten().unwrap_or(Kind::Gap));
     }
     if trimmed.starts_with(b"{\"") || trimmed.starts_with(b"{ \"") {
         return parse_json(trimmed).map(Kind::Record);

@@ -64,7 +64,7 @@ impl From<std::io::Error> for Damage {
     }
 }
 
-trait Source: Send {
+trait Source {
     /// Appends records, hardly more than `wanted`. Returns false at the end of the file.
     fn read(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<bool, Damage>;
 

@@ -57,7 +57,7 @@ impl<'a> Session<'a> {
     pub fn read(
         &self,
         size: usize,
-    ) -> Result<(String, impl Iterator<Item = Result<Vec<Record>, Error>> + Send + use<'_>)> {
+    ) -> Result<(String, impl Iterator<Item = Result<Vec<Record>, Error>> + use<'_>)> {
         let size = if self.encoder.has_row_groups() { size.max(1 << 14) } else { size };
         let mut reader = Reader::new(open_input(self.input)?, size)?;
         let name = reader.name().to_owned();
@@ -74,7 +74,7 @@ impl<'a> Session<'a> {
     pub fn run<Job: Send>(
         &self,
         name: &str,
-        jobs: impl Iterator<Item = Result<Job, Error>> + Send,
+        jobs: impl Iterator<Item = Result<Job, Error>>,
         answer: impl Fn(Job, &mut Answers, &Cancel) -> Result<(), Error> + Sync,
     ) -> Result<Outcome> {
         let mut output = self.target.open((0, false), IfBusy::Fail)?;
@@ -83,6 +83,8 @@ impl<'a> Session<'a> {
         let mut outcome = Outcome::Clean;
         let write = |answers: &mut Answers| {
             sink.write(&mut answers.chunk)?;
+            // An error may come next, and the answers before it should be out.
+            sink.flush()?;
             for (line, note) in answers.notes.drain(..) {
                 self.progress.note(format_args!("{name}:{line}: {note}"));
             }

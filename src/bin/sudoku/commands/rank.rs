@@ -45,7 +45,7 @@ pub fn unrank(args: &UnrankArgs) -> Result<Outcome> {
     let stdin = Path::new("-");
     let layout = args.output.layout(Format::Line, Format::Line, &[Field::Solution])?;
     let session = Session::new(stdin, "grids", &args.output, layout)?;
-    let jobs: Box<dyn Iterator<Item = Result<Vec<u128>, Error>> + Send> = if args.ranks == ["-"] {
+    let jobs: Box<dyn Iterator<Item = Result<Vec<u128>, Error>>> = if args.ranks == ["-"] {
         let input = open_input(stdin)?;
         let name = input.name().to_owned();
         let lines = input.lines().map_err(|damage| damage.in_file(&name))?;

@@ -179,6 +179,10 @@ impl Write for Output {
         self.file.write(bytes).inspect(|&written| self.bytes += written as u64)
     }
 
+    fn write_vectored(&mut self, slices: &[io::IoSlice<'_>]) -> io::Result<usize> {
+        self.file.write_vectored(slices).inspect(|&written| self.bytes += written as u64)
+    }
+
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
