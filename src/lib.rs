@@ -9,12 +9,12 @@
 //!
 //! let grids = Grids::new(1);
 //! let first = grids.get(0).unwrap();
-//! assert_eq!(first.to_string()[..18], *"FIRST18");
+//! assert_eq!(first.to_string()[..18], *"476291358128653479");
 //!
 //! let mut file = Vec::new();
 //! grids.write(0..1_000, Format::Text, &mut file)?;
 //! assert_eq!(file.len(), 163_000);
-//! assert!(file.starts_with(b"FIRSTROW\n"));
+//! assert!(file.starts_with(b"4 7 6 2 9 1 3 5 8\n"));
 //! # Ok::<(), sudoku_gen::Error>(())
 //! ```
 //!

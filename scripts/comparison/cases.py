@@ -66,7 +66,13 @@ def grid_cases(bench: Bench) -> Iterator[Case]:
     def start_up(line: str, target: float) -> Case:
         pair = bench.ours(f"{line} -qc1"), bench.ours("--version")
         extra = compared(lambda _: pair, lambda ours, other: 1000 * (ours - other))
-        return Case(f"`{line} -c 1` beyond `--version`".replace("` -", "`-"), "ms", target, extra, scales=False)
+        return Case(
+            f"`{line} -c 1` beyond `--version`".replace("` -", "`-"),
+            "ms",
+            target,
+            extra,
+            scales=False,
+        )
 
     def against_text(name: str, scale: int) -> tuple[Timer, Timer]:
         ours, text = (bench.to_file(f"-t1 --format {it}", scale * MILLION) for it in (name, "text"))
@@ -74,11 +80,15 @@ def grid_cases(bench: Bench) -> Iterator[Case]:
 
     for threads, line in (("default threads", ""), ("8 threads", "-t8")):
         for where, over_old in (("new file", False), ("over an old file", True)):
-            yield cost(f"1M grids, {threads}, {where}", "x floor", 1.3, partial(to_file, line, over_old))
+            yield cost(
+                f"1M grids, {threads}, {where}", "x floor", 1.3, partial(to_file, line, over_old)
+            )
     yield cost("1M grids, one worker, null device", "x floor", 0.4, partial(to_null, ""))
     yield start_up("", 3)
     yield cost("1M uniform grids, new file", "x floor", 3.5, partial(to_file, "--uniform", False))
-    yield cost("1M uniform grids, one worker, null device", "x floor", 5, partial(to_null, "--uniform"))
+    yield cost(
+        "1M uniform grids, one worker, null device", "x floor", 5, partial(to_null, "--uniform")
+    )
     yield start_up("--uniform", 15)
     for name in ("line", "csv", "npy"):
         yield cost(f"1M grids as `{name}`, one worker", "x text", 1, partial(against_text, name))
@@ -91,7 +101,9 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
     def rank(scale: int) -> tuple[Timer, Timer]:
         grids = lines(scale * MILLION)
         ranks = bench.folder / bench.made(f"ranks-{scale}.txt", f"rank {grids}")
-        return bench.ours(f"rank {grids} -t1", pin=True), bench.ours("unrank - -t1", ranks, pin=True)
+        return bench.ours(f"rank {grids} -t1", pin=True), bench.ours(
+            "unrank - -t1", ranks, pin=True
+        )
 
     def verify(scale: int) -> Timer:
         return bench.ours(f"verify {bench.made(f'grids-{scale}.txt', f'-c {scale}M')}")
@@ -102,7 +114,12 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
         return bench.ours(f"verify --up-to-symmetry -t1 {grids}", pin=True), peer
 
     yield cost("`rank` of 1M grids, one core", "x unrank", 3, rank)
-    yield cost("`verify` of 1M grids", "x floor", 5, lambda scale: (verify(scale), bench.floor(scale * MILLION)))
+    yield cost(
+        "`verify` of 1M grids",
+        "x floor",
+        5,
+        lambda scale: (verify(scale), bench.floor(scale * MILLION)),
+    )
     growth = cost("`verify` of 10M grids", "x 1M", 12, lambda _: (verify(10), verify(1)))
     growth.scales = False
     yield growth
@@ -111,7 +128,11 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
 
 def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     def repeated(name: str, count: int) -> Path:
-        puzzles = [line for line in sets[name].read_text().splitlines() if len(line) == 81 and line[0] != "#"]
+        puzzles = [
+            line
+            for line in sets[name].read_text().splitlines()
+            if len(line) == 81 and line[0] != "#"
+        ]
         path = bench.folder / f"{name}-{count}.txt"
         path.write_text("".join(puzzles[at % len(puzzles)] + "\n" for at in range(count)))
         return path
@@ -150,11 +171,18 @@ def puzzle_cases(bench: Bench) -> Iterator[Case]:
     def two_threads(count: int, line: str, scale: int) -> tuple[Timer, Timer]:
         return puzzles(scale * count, f"-t2 {line}"), puzzles(scale * count, f"-t1 {line}")
 
-    yield speed("5,000 minimal puzzles", "x crate", 3, partial(against_crate, "--columns puzzle,solution"))
+    yield speed(
+        "5,000 minimal puzzles", "x crate", 3, partial(against_crate, "--columns puzzle,solution")
+    )
     yield speed("5,000 graded puzzles", "x crate", 2, partial(against_crate, ""))
     yield speed("200 graded puzzles", "x qqwing", None, against_qqwing)
     yield speed("20,000 puzzles, two threads", "x one", 1.8, partial(two_threads, 20_000, ""))
-    yield speed("200 expert puzzles, two threads", "x one", 1.8, partial(two_threads, 200, "--difficulty expert"))
+    yield speed(
+        "200 expert puzzles, two threads",
+        "x one",
+        1.8,
+        partial(two_threads, 200, "--difficulty expert"),
+    )
 
 
 def memory_cases(bench: Bench) -> Iterator[Case]:
@@ -164,7 +192,12 @@ def memory_cases(bench: Bench) -> Iterator[Case]:
 
     yield Case("peak memory, 1M grids, slow reader", "MiB", 32, partial(peak, "-o-", 1, 1))
     yield Case("peak memory, 100M grids", "MiB", 32, partial(peak, "-o /dev/null", 100, 0))
-    yield Case("peak memory, 1M uniform grids, slow reader", "MiB", 48, partial(peak, "--uniform -o-", 1, 1))
+    yield Case(
+        "peak memory, 1M uniform grids, slow reader",
+        "MiB",
+        48,
+        partial(peak, "--uniform -o-", 1, 1),
+    )
 
 
 def cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:

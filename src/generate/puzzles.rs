@@ -25,7 +25,7 @@ const FEWEST_CLUES: usize = 17;
 const LENGTH: u128 = 10u128.pow(18);
 
 /// A puzzle keeps its first grid for this many removal orders, so that all but the tightest
-/// filters leave the solutions uniform.
+/// filters leave the solutions uniform. Symmetry makes an attempt cheaper, and adds to them.
 const ATTEMPTS_PER_GRID: u64 = 1_000;
 
 /// Some grids have no puzzle that meets a tight filter, so this many are tried.
@@ -134,7 +134,7 @@ impl Puzzles {
     ///
     /// # Errors
     ///
-    /// If the position is too large, or 200,000 attempts do not meet the filters.
+    /// If the position is too large, or a bounded number of attempts does not meet the filters.
     pub fn get(&self, position: u128) -> Result<(Puzzle, Grid)> {
         self.check(&(position..position.saturating_add(1)))?;
         self.make(position as u64, &Cancel::default())
@@ -200,7 +200,7 @@ impl Puzzles {
             let solution =
                 self.solutions.cells_at(u128::from(position) + u128::from(grid) * LENGTH);
             let mut uniqueness = Uniqueness::new(&solution);
-            for attempt in 1..=ATTEMPTS_PER_GRID {
+            for attempt in 1..=self.attempts_per_grid() {
                 let Some(clues) = self.orbits.remove(&mut uniqueness, target, &mut rng) else {
                     continue;
                 };
@@ -209,13 +209,19 @@ impl Puzzles {
                 if self.difficulties.is_empty()
                     || self.difficulties.contains(&Grade::of(&cells).difficulty())
                 {
-                    self.cost.attempts.fetch_add(grid * ATTEMPTS_PER_GRID + attempt, Relaxed);
+                    self.cost
+                        .attempts
+                        .fetch_add(grid * self.attempts_per_grid() + attempt, Relaxed);
                     self.cost.puzzles.fetch_add(1, Relaxed);
                     return Ok((Puzzle(cells), Grid(solution)));
                 }
             }
         }
         Err(self.give_up(position, target))
+    }
+
+    fn attempts_per_grid(&self) -> u64 {
+        ATTEMPTS_PER_GRID * self.orbits.size as u64
     }
 
     fn give_up(&self, position: u64, target: Option<usize>) -> Error {
@@ -235,7 +241,7 @@ impl Puzzles {
         Error::GaveUp(format!(
             "found no puzzle with {} in {} attempts at position {position}; try {}",
             wanted.join(" and "),
-            GRIDS_PER_PUZZLE * ATTEMPTS_PER_GRID,
+            GRIDS_PER_PUZZLE * self.attempts_per_grid(),
             advice.join(", or "),
         ))
     }

@@ -63,7 +63,7 @@ impl FromStr for Symmetry {
 pub struct Orbits {
     sets: Vec<CellSet>,
     /// The size of all orbits but the small ones.
-    size: usize,
+    pub size: usize,
     /// How many orbits are smaller. Each of those is one cell.
     small: usize,
 }

@@ -48,10 +48,18 @@ impl Marks {
         })
     }
 
-    /// The candidates of one cell, a bit for each digit.
-    pub fn candidates(&self, spot: usize) -> u16 {
-        let bit = 1 << spot;
-        (0..9).fold(0, |digits, digit| digits | u16::from(self.places[digit] & bit != 0) << digit)
+    /// The candidates at each spot, a bit for each digit.
+    pub fn candidates(&self) -> [u16; 96] {
+        let mut candidates = [0; 96];
+        for (digit, places) in self.places.into_iter().enumerate() {
+            for (piece, cells) in candidates.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+                let places = (places >> (16 * piece)) as u16;
+                for (at, cell) in cells.iter_mut().enumerate() {
+                    *cell |= if places & 1 << at != 0 { 1 << digit } else { 0 };
+                }
+            }
+        }
+        candidates
     }
 
     /// The places of a digit in a unit, a bit for each of the unit's cells.

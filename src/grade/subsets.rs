@@ -6,20 +6,21 @@
 use std::array::from_fn;
 
 use super::marks::Marks;
-use crate::solve::{UNIT_SETS, spot_of};
+use crate::solve::{CellSet, UNIT_SETS, spot_of};
 use crate::validity::UNITS;
 
 /// `N` cells of a unit have only `N` candidates between them. Its other cells lose those.
 pub fn naked<const N: usize>(marks: &mut Marks) -> bool {
-    roomy_units::<N>(marks).any(|unit| {
-        let candidates = UNITS[unit].map(|cell| marks.candidates(spot_of(cell.into())));
+    let all = marks.candidates();
+    units_with(2 * N, marks.open).any(|unit| {
+        let candidates = UNITS[unit].map(|cell| all[spot_of(cell.into())]);
         pigeonhole::<N>(candidates, |place, digit| remove(marks, digit, unit, place))
     })
 }
 
 /// `N` digits have only `N` places in a unit. Those cells lose their other candidates.
 pub fn hidden<const N: usize>(marks: &mut Marks) -> bool {
-    roomy_units::<N>(marks).any(|unit| {
+    units_with(2 * N + 1, marks.open).any(|unit| {
         let places = from_fn(|digit| marks.places_in(digit, unit));
         pigeonhole::<N>(places, |digit, place| remove(marks, digit, unit, place))
     })
@@ -36,11 +37,10 @@ pub fn fish<const N: usize>(marks: &mut Marks) -> bool {
     })
 }
 
-/// The units with at least `2 * N` open cells. In any other, the cells outside a subset form a
-/// smaller one of the other kind, which an easier technique has already used.
-fn roomy_units<const N: usize>(marks: &Marks) -> impl Iterator<Item = usize> + use<N> {
-    let open = marks.open;
-    (0..27).filter(move |&unit| (open & UNIT_SETS[unit]).count_ones() as usize >= 2 * N)
+/// The units with at least this many open cells. In a unit with fewer, the cells outside a
+/// subset form one of the other kind that stands lower on the ladder, and has been used.
+fn units_with(least: usize, open: CellSet) -> impl Iterator<Item = usize> {
+    (0..27).filter(move |&unit| (open & UNIT_SETS[unit]).count_ones() as usize >= least)
 }
 
 fn remove(marks: &mut Marks, digit: usize, unit: usize, place: usize) {
@@ -83,8 +83,17 @@ fn useful_subset<const N: usize>(
     })
 }
 
+/// By table, since the baseline instruction set cannot count bits.
 fn size(set: u16) -> usize {
-    set.count_ones() as usize
+    const SIZES: [u8; 512] = {
+        let (mut sizes, mut set) = ([0; 512], 0);
+        while set < 512 {
+            sizes[set] = set.count_ones() as u8;
+            set += 1;
+        }
+        sizes
+    };
+    SIZES[usize::from(set & 511)].into()
 }
 
 fn bits(set: u16) -> impl Iterator<Item = usize> {

@@ -16,13 +16,14 @@ pub fn xyz(marks: &mut Marks) -> bool {
 }
 
 fn wing(marks: &mut Marks, pivots: CellSet, pairs: CellSet) -> bool {
+    let candidates = marks.candidates();
     for pivot in spots(pivots) {
-        let own = marks.candidates(pivot);
+        let own = candidates[pivot];
         let pincers = pairs & PEERS[pivot];
         for a in spots(pincers) {
-            let xz = marks.candidates(a);
+            let xz = candidates[a];
             for b in spots(pincers >> a << a).skip(1) {
-                let yz = marks.candidates(b);
+                let yz = candidates[b];
                 let z = xz & yz;
                 if !z.is_power_of_two() || own | z != xz | yz {
                     continue;

@@ -70,8 +70,9 @@ pub fn simplify(line: &[u8]) -> Cow<'_, [u8]> {
     simple.into_bytes().into()
 }
 
+/// An empty line, a comment, or the fence around a pasted block of code.
 pub fn is_gap(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [] | [b'#', ..] | [b'/', b'/', ..])
+    matches!(line.trim_ascii_start(), [] | [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
 }
 
 /// Classifies a simplified line, or says how it is damaged.

@@ -50,6 +50,10 @@ impl Damage {
         Self { line: None, cause: cause.to_string() }
     }
 
+    fn and(self, more: impl std::fmt::Display) -> Self {
+        Self { cause: format!("{}; {more}", self.cause), ..self }
+    }
+
     pub fn in_file(self, name: &str) -> Error {
         Error::Invalid(match self.line {
             Some(line) => format!("{name}:{line}: {}", self.cause),

@@ -118,7 +118,9 @@ impl Parser {
                 self.titles.title(text, Some(cells), line)
             }
             Kind::Text => {
-                self.blocks.end(out)?;
+                self.blocks
+                    .end(out)
+                    .map_err(|damage| damage.and(format_args!("line {line} is not a row")))?;
                 if self.start_table(text, line) {
                     Ok(())
                 } else {

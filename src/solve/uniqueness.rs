@@ -49,7 +49,8 @@ impl Uniqueness {
         // Any new solution differs in the cell just removed, so only that needs to be sought.
         spots(removed).all(|spot| {
             clues &= !(1 << spot);
-            self.is_single(clues, spot) || !self.has_other_digit(clues, spot)
+            self.is_single(clues, spot)
+                || !(self.can_swap(clues, spot) || self.has_other_digit(clues, spot))
         })
     }
 
@@ -62,6 +63,22 @@ impl Uniqueness {
         let same_digit = clues & self.places[usize::from(self.digits[spot])];
         let closed = spots(same_digit).fold(clues | 1 << spot, |closed, at| closed | PEERS[at]);
         UNITS_AT[spot].iter().any(|unit| unit & !closed == 0)
+    }
+
+    /// Whether this cell's digit can trade places with another in blank cells alone.
+    fn can_swap(&self, clues: CellSet, spot: usize) -> bool {
+        let own = self.places[usize::from(self.digits[spot])];
+        self.places.iter().filter(|&&other| other & (clues & PEERS[spot] | 1 << spot) == 0).any(
+            |other| {
+                // A swapped cell forces the cells of the two digits that it sees to swap too.
+                let (mut unreached, mut newest) = ((own | other) ^ 1 << spot, 1 << spot);
+                while newest != 0 && newest & clues == 0 {
+                    newest = spots(newest).fold(0, |seen, at| seen | PEERS[at]) & unreached;
+                    unreached ^= newest;
+                }
+                newest == 0
+            },
+        )
     }
 
     fn has_other_digit(&mut self, clues: CellSet, spot: usize) -> bool {

@@ -10,7 +10,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["solve", path] => for_each_line(path, |puzzle| black_box(puzzle.solution()).is_some()),
-        ["canonical", path] => for_each_line(path, |grid| black_box(grid.canonicalized()).is_some()),
+        ["canonical", path] => {
+            for_each_line(path, |grid| black_box(grid.canonicalized()).is_some())
+        }
         ["puzzles", count] => {
             for _ in 0..count.parse::<u64>()? {
                 black_box(Sudoku::generate_with_symmetry(Symmetry::None));

@@ -1,0 +1,60 @@
+use crate::Folder;
+
+#[test]
+fn a_bad_argument_names_the_flag_and_touches_no_file() {
+    let folder = Folder::new();
+    folder.write("sudoku.txt", "old");
+    let cases: [(&str, &[&str]); 25] = [
+        ("-c abc", &["--count", "whole number"]),
+        ("-c 0", &["--count", "from 1"]),
+        ("-c -100", &["--count", "from 1"]),
+        ("-c 1.5", &["--count", "whole number"]),
+        ("-c", &["--count", "whole number"]),
+        ("-c -c 1", &["--count", "whole number"]),
+        ("-abc 1", &["'-a'", "--count", "whole number"]),
+        ("--seed 1", &["--count"]),
+        ("-c 1e99", &["--count", "too large"]),
+        ("-c 105345515521", &["--count", "105345515520"]),
+        ("-c 2 --skip 105345515519", &["--skip", "capacity"]),
+        ("-c 1 --threads 0", &["--threads", "from 1"]),
+        ("-c 1 --seed 18446744073709551616", &["--seed", "too large"]),
+        ("-c 1 --first-digit 0", &["--first-digit", "1 to 9"]),
+        ("-c 1 --first-digit 1 --student-id 12", &["--first-digit", "--student-id"]),
+        ("-c 1 -q --json", &["--quiet", "--json"]),
+        ("-c 1 -s sudoku.txt", &["--count", "--solve"]),
+        ("-c 1 --format xml", &["--format", "text, line"]),
+        ("-c 1 -o a.txt.gz --format text", &["a.txt.gz", "compressor"]),
+        ("-c 1 -o a.XLSX", &["a.XLSX", ".csv"]),
+        ("puzzles -c 1 --clues 16", &["--clues", "17"]),
+        ("puzzles -c 1 --clues 30 --symmetry rotate90", &["--clues", "rotate90"]),
+        ("puzzles -c 1 --columns a=clues,a=puzzle", &["two columns"]),
+        ("puzzles -c 1 --columns =1+1=puzzle", &["formula"]),
+        ("puzzles -c 1 --columns puzzle -o a.npy", &["--columns", "npy"]),
+    ];
+    for (line, words) in cases {
+        folder.run(line).fails(words);
+        assert_eq!(
+            (folder.list(""), folder.read("sudoku.txt")),
+            (vec!["sudoku.txt".into()], "old".into())
+        );
+    }
+}
+
+#[test]
+fn no_arguments_give_help_with_examples() {
+    Folder::new().run("").fails(&["Usage:", "Examples:", "sudoku -c 1000000 --threads 8"]);
+}
+
+#[test]
+fn completions_and_the_manual_cover_the_commands() {
+    let folder = Folder::new();
+    for line in
+        ["completions bash", "completions zsh", "completions fish", "completions powershell", "man"]
+    {
+        let text = folder.ok(line).replace("\\-", "-");
+        assert!(
+            ["student-id", "up-to-symmetry", "unrank"].iter().all(|word| text.contains(word)),
+            "{line}"
+        );
+    }
+}

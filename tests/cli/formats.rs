@@ -1,0 +1,103 @@
+use sudoku_gen::Puzzles;
+
+use crate::{Folder, json};
+
+const FORMATS: &[&str] = &[
+    "text",
+    "line",
+    "pretty",
+    "csv",
+    "jsonl",
+    "npy",
+    #[cfg(feature = "parquet")]
+    "parquet",
+];
+
+#[test]
+fn every_format_reads_back_from_a_file_and_from_a_pipe() {
+    let folder = Folder::new();
+    for (command, count) in [("--seed 1", 40_000), ("puzzles --seed 1 --blank -", 300)] {
+        let expected = folder
+            .pipe("solve -", folder.ok(&format!("{command} -c {count} --format line -o -")))
+            .exits(0)
+            .out;
+        for format in FORMATS {
+            folder
+                .ok(&format!("{command} -c {count} --format {format} --line-ending crlf -o data"));
+            folder.ok(&format!("verify data --count {count}"));
+            let bytes = std::fs::read(folder.path("data")).unwrap();
+            assert!(folder.pipe("solve -", &bytes).exits(0).out == expected, "{command} {format}");
+            folder.pipe("verify -", &bytes[..bytes.len() - 75]).fails(&["standard input:"]);
+        }
+    }
+}
+
+#[test]
+fn the_extension_picks_the_format_unless_the_flag_does() {
+    let folder = Folder::new();
+    let cases: [(&str, &str, &[u8]); 5] = [
+        ("a.csv", "-q", b"solution\n4"),
+        ("a.JSONL", "-q", b"{\"solution\":\"4"),
+        ("a.npy", "-q", b"\x93NUMPY"),
+        ("a.dat", "-q", b"4 "),
+        ("b.csv", "--format pretty", b"+-------+"),
+    ];
+    for (name, flags, start) in cases {
+        folder.ok(&format!("-c 2 -o {name} {flags}"));
+        assert!(std::fs::read(folder.path(name)).unwrap().starts_with(start), "{name}");
+    }
+    folder.ok("-c 2 --format npy");
+    assert!(folder.path("sudoku.npy").exists());
+}
+
+#[test]
+fn columns_are_chosen_ordered_and_renamed() {
+    let folder = Folder::new();
+    let (puzzle, solution) = Puzzles::new(1).get(5).unwrap();
+    let (zeros, rating) = (puzzle.to_string().replace('.', "0"), puzzle.grade().unwrap().rating());
+    let table =
+        |flags: &str| folder.ok(&format!("puzzles -c 1 --skip 5 --seed 1 -o - --columns {flags}"));
+    assert_eq!(
+        table("quizzes=puzzle,solutions=solution --blank 0"),
+        format!("quizzes,solutions\n{zeros},{solution}\n")
+    );
+    assert_eq!(
+        table("source,question=puzzle,answer=solution,rating"),
+        format!("source,question,answer,rating\nsudoku-gen,{puzzle},{solution},{rating}\n")
+    );
+    assert_eq!(table("a\"b=index,c\nd=rating"), format!("\"a\"\"b\",\"c\nd\"\n5,{rating}\n"));
+    assert_eq!(json(&table("a\"\\\n=index --format jsonl"))["a\"\\\n"], 5);
+}
+
+#[test]
+fn tables_with_any_names_read_back() {
+    let folder = Folder::new();
+    for format in FORMATS.iter().filter(|format| ["csv", "jsonl", "parquet"].contains(format)) {
+        for columns in [
+            "b=solution,index,a=puzzle",
+            "x\"y=puzzle,solution",
+            "puzzle,two\nlines=solution,clues",
+            "solution",
+        ] {
+            folder.ok(&format!("puzzles -c 9 --format {format} -o data --columns {columns}"));
+            let report = json(&folder.ok("verify data --json"));
+            assert_eq!(
+                [&report["records"], &report["grids"]],
+                [9, if columns == "solution" { 9 } else { 0 }]
+            );
+        }
+    }
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn parquet_bytes_do_not_depend_on_the_threads() {
+    let folder = Folder::new();
+    for command in ["-c 70k", "puzzles -c 9k --clues 50"] {
+        let [one, many] = [1, 7].map(|threads| {
+            folder.ok(&format!("{command} --seed 1 -t {threads} -o a.parquet"));
+            std::fs::read(folder.path("a.parquet")).unwrap()
+        });
+        assert!(one == many);
+    }
+}

@@ -1,0 +1,99 @@
+use std::collections::HashSet;
+
+use sudoku_gen::Grid;
+
+use crate::{CLASH, Folder, GRID, NONE, TWO, UNIQUE};
+
+fn mixed() -> String {
+    [UNIQUE, TWO, NONE, CLASH].join("\n")
+}
+
+#[test]
+fn each_puzzle_gets_a_line() {
+    let folder = Folder::new();
+    let out = folder.pipe("solve -", mixed()).exits(1).out;
+    let lines: Vec<_> = out.lines().collect();
+    assert_eq!(
+        [lines[0], &lines[1][81..], lines[2], lines[3]],
+        [GRID, " multiple", "none", "none"]
+    );
+    assert!(lines[1][..81].parse::<Grid>().is_ok() && lines[1][2..27] == GRID[2..27]);
+    folder.pipe("solve -", TWO).exits(0);
+}
+
+#[test]
+fn a_remark_goes_in_its_column_or_else_to_standard_error() {
+    let folder = Folder::new();
+    let csv = folder.pipe("solve - --format csv", mixed()).exits(1);
+    assert!(
+        csv.out.starts_with(&format!("puzzle,solution,remark\n{UNIQUE},{GRID},\n"))
+            && csv.err.is_empty()
+    );
+    assert!(csv.out.ends_with(&format!(",multiple\n{NONE},,none\n{CLASH},,none\n")));
+
+    let npy = folder.pipe("solve - -o out.npy", mixed()).exits(1);
+    assert!(
+        ["input:2: multiple", "input:3: none", "input:4: none"]
+            .iter()
+            .all(|note| npy.err.contains(note))
+    );
+    assert_eq!(folder.ok("solve out.npy").lines().count(), 2);
+}
+
+#[test]
+fn counts_are_exact_up_to_the_limit() {
+    let folder = Folder::new();
+    assert_eq!(folder.pipe("solve - --count", mixed()).exits(1).out, "1\n2\n0\n0\n");
+    assert_eq!(folder.pipe("solve - --count --limit 1", mixed()).out, "1\n1+\n0\n0\n");
+    assert_eq!(folder.pipe("solve - --count", ".".repeat(81)).exits(0).out, "1000000+\n");
+}
+
+#[test]
+fn all_lists_each_solution_once_in_an_order_that_threads_do_not_change() {
+    let folder = Folder::new();
+    let out = folder.pipe("solve - --all", mixed()).exits(1).out;
+    assert_eq!(out.lines().map(str::len).collect::<Vec<_>>(), [81, 0, 81, 81, 0, 4, 0, 4]);
+
+    let [one, many] = [1, 6].map(|threads| {
+        folder.pipe(&format!("solve - --all --limit 70k -t {threads}"), "0".repeat(81)).exits(0)
+    });
+    assert!(one.out == many.out && one.err.contains("input:1: 70000+ solutions"));
+    let grids: HashSet<Grid> = one.out.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!((grids.len(), one.out.len()), (70_000, 70_000 * 82));
+}
+
+#[test]
+fn the_classic_form_can_replace_its_own_input_but_never_loses_a_puzzle() {
+    let folder = Folder::new();
+    folder.write("sudoku.txt", format!("{UNIQUE}\n{UNIQUE}\n"));
+    folder.ok("-s sudoku.txt --line-ending lf");
+    let text = folder.read("sudoku.txt");
+    assert!(text.starts_with("1 2 3 4 5 6 7 8 9\n4 5 6 ") && text.len() == 326);
+
+    folder.write("sudoku.txt", mixed());
+    assert!(folder.run("-s sudoku.txt").exits(1).err.contains("left as it was"));
+    assert_eq!(folder.read("sudoku.txt"), mixed());
+}
+
+#[test]
+fn damage_ends_the_run_after_the_answers_before_it() {
+    let folder = Folder::new();
+    folder.write("in.txt", format!("{UNIQUE}\n{}\n", &UNIQUE[1..]));
+    assert_eq!(folder.run("solve in.txt").fails(&["in.txt:2: 80 cells"]).out, format!("{GRID}\n"));
+    folder.run("-s in.txt").fails(&["in.txt:2"]);
+    folder.run("solve gone.txt").fails(&["gone.txt"]);
+    folder.run("solve .").fails(&["directory"]);
+    assert_eq!(folder.list(""), ["in.txt"]);
+}
+
+#[test]
+fn grade_prints_a_row_for_each_puzzle() {
+    let run = Folder::new().pipe("grade -", [GRID, UNIQUE, TWO].join("\n")).exits(1);
+    assert_eq!(
+        run.out,
+        format!(
+            "puzzle,clues,difficulty,rating\n{GRID},81,easy,0\n{UNIQUE},77,easy,1\n{TWO},77,,\n"
+        )
+    );
+    assert!(run.err.contains("input:3: multiple solutions"));
+}

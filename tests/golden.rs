@@ -1,0 +1,109 @@
+//! What users have stored. A change that fails here breaks their seeds and ranks: fix the
+//! change, never the values.
+
+use sha2::{Digest, Sha256};
+use sudoku_gen::{Difficulty, Error, Format, Grid, Grids, Puzzles, Symmetry};
+
+fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
+    for threads in [1, 3, 8] {
+        let mut bytes = vec![];
+        write(threads, &mut bytes).unwrap();
+        assert_eq!(format!("{:x}", Sha256::digest(bytes))[..16], *expected, "{threads} threads");
+    }
+}
+
+#[test]
+fn the_main_job() {
+    assert_hash("27819c37f30db693", |threads, out| {
+        Grids::new(1).threads(threads).write(0..1_000_000, Format::Text, out)
+    });
+}
+
+#[test]
+fn grids_in_every_plain_format() {
+    let formats = [
+        (Format::Line, "78fd73edc6ba26a8"),
+        (Format::Pretty, "a3f8f364784ac9bb"),
+        (Format::Csv, "9fbe219a15c78414"),
+        (Format::Jsonl, "83911636acf1cd5f"),
+        (Format::Npy, "00e33a161c7d2b55"),
+    ];
+    for (format, hash) in formats {
+        assert_hash(hash, |threads, out| {
+            Grids::new(2).threads(threads).write(0..5_000, format, out)
+        });
+    }
+}
+
+#[test]
+fn the_first_and_last_grids_of_each_method() {
+    let cases = [
+        (false, None, "8fe5931ca2a0a852", "804446838666797e"),
+        (true, Some(9), "9fbec9e49e93ac49", "40fbc211c94844f1"),
+        (true, None, "67c8d521fb344558", "1b4a9406ff2ccd1a"),
+    ];
+    for (uniform, digit, first, last) in cases {
+        let grids = Grids::new(u64::MAX).uniform(uniform).first_digit(digit).unwrap();
+        let end = grids.capacity();
+        for (hash, positions) in [(first, 0..50_000), (last, end - 5_000..end)] {
+            assert_hash(hash, |threads, out| {
+                grids.clone().threads(threads).write(positions.clone(), Format::Text, out)
+            });
+        }
+    }
+}
+
+#[test]
+fn puzzles_under_each_filter() -> Result<(), Error> {
+    let plain = Puzzles::new(3);
+    let cases = [
+        (plain.clone(), 1_000, "220ee5b98b618ca9"),
+        (plain.clone().clues(23..=32)?, 200, "4103efc92fe7ced9"),
+        (
+            plain.clone().difficulties([Difficulty::Expert, Difficulty::Hard]),
+            50,
+            "e71949a57a9cb2ce",
+        ),
+        (plain.clone().symmetry(Symmetry::Rotate180)?, 100, "09e67e3bf02bd4b6"),
+        (plain.clone().symmetry(Symmetry::Mirror)?.clues(28..=31)?, 100, "a8ae893c0f7a3390"),
+        (
+            plain.clone().symmetry(Symmetry::Diagonal)?.first_digit(Some(1))?,
+            100,
+            "f969719d8de8b002",
+        ),
+        // So tight that puzzles move on to their later grids.
+        (plain.symmetry(Symmetry::Rotate90)?.clues(24..=24)?, 4, "1b60ca83d1b6a303"),
+    ];
+    for (puzzles, count, hash) in cases {
+        assert_hash(hash, |threads, out| {
+            puzzles.clone().threads(threads).write(0..count, Format::Csv, out)
+        });
+    }
+    Ok(())
+}
+
+#[test]
+fn ranks() {
+    let ranks = [
+        (0, "123456789456789123789123456561234897234897561897561234615342978342978615978615342"),
+        (1, "123456789456789123789123456561234897234897561897561234615342978978615342342978615"),
+        (
+            1_000_000_000_000,
+            "123489756456723189789156423564897312238541697917632548692315874871264935345978261",
+        ),
+        (
+            Grid::COUNT - 1,
+            "987145236654923781321867945896714352542396817173582469769431528415278693238659174",
+        ),
+    ];
+    for (rank, text) in ranks {
+        assert_eq!(Grid::unrank(rank).unwrap().to_string(), text);
+        assert_eq!(text.parse::<Grid>().unwrap().rank(), rank);
+    }
+    assert_hash("e20febf235d826dd", |_, out| {
+        (0..20_000).try_for_each(|step| {
+            Grid::unrank(step * 333_545_187_601_053_641)
+                .map(|grid| out.extend(format!("{grid}\n").bytes()))
+        })
+    });
+}
