@@ -61,7 +61,7 @@ pub mod internal {
     pub use crate::format::{Chunk, Column, Encoder, Field, Layout, Row, Sink, vector_level};
     pub use crate::generate::{Options, Sequence, origin, write_file};
     pub use crate::grid::{BLANKS, Cells};
-    pub use crate::pipeline::{Cancel, Workers};
+    pub use crate::pipeline::{Cancel, Workers, catching_panics};
     pub use crate::rank::{Request, unrank_all};
     pub use crate::read::{Damage, Input, Lines, Reader, Record};
     pub use crate::solve::{Enumeration, Search, count_solutions};

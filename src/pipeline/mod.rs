@@ -9,24 +9,24 @@
 //! The writer keeps a *window* of jobs under way, and spawns another as it takes each chunk. So
 //! workers never block, memory is bounded, and there is no reorder buffer.
 
-mod handoff;
 mod window;
 
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use crossbeam_channel::Sender;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
-use handoff::Handoff;
 use window::Window;
 
 /// More threads than this, or than the cores if those are more, only waste memory.
 const MOST_THREADS: usize = 256;
+
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
 
 /// Set once nobody wants further chunks. A long job should look at it and return early.
 #[derive(Default)]
@@ -44,12 +44,7 @@ pub struct Workers(ThreadPool);
 impl Workers {
     /// The number of workers for a request: one for each available core by default.
     pub fn count_for(requested: Option<NonZeroUsize>) -> usize {
-        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        match requested.map(NonZeroUsize::get) {
-            None => cores(),
-            Some(threads @ ..=MOST_THREADS) => threads,
-            Some(threads) => threads.min(cores().max(MOST_THREADS)),
-        }
+        requested.map_or(*CORES, |threads| threads.get().min(MOST_THREADS.max(*CORES)))
     }
 
     pub fn new(threads: usize) -> Result<Self> {
@@ -81,18 +76,9 @@ impl Workers {
     ) -> Result<(), E> {
         let spares = Spares(Mutex::default());
         let cancel = Cancel::default();
-        let handoff = Handoff::new();
         let make = |job: Job| {
             let mut chunk = spares.lock().pop().unwrap_or_default();
-            catch_unwind(AssertUnwindSafe(|| make(job, &mut chunk, &cancel)))
-                .unwrap_or_else(|_| Err(panicked().into()))
-                .map(|()| chunk)
-        };
-        let work = |(job, slot): (Result<Job, E>, Sender<_>)| {
-            if !cancel.is_set() {
-                // Sending fails only if the writer has stopped.
-                let _ = slot.send(job.and_then(make));
-            }
+            catching_panics(|| make(job, &mut chunk, &cancel)).map(|()| chunk)
         };
         let mut jobs = jobs.fuse();
         let mut has_failed = false;
@@ -100,23 +86,27 @@ impl Workers {
         self.0.in_place_scope_fifo(|scope| {
             // The scope waits for its jobs, so they must be told however this ends.
             let _cancel_on_exit = CancelOnDrop(&cancel);
-            let mut window = Window::new(self.window());
+            let mut window = Window::new(self.count().min(*CORES) + 2, self.window());
             loop {
                 while window.has_room()
                     && !has_failed
                     && let Some(job) = jobs.next()
                 {
                     has_failed = job.is_err();
-                    if let Err(task) = handoff.offer((job, window.add_slot())) {
-                        let (work, handoff) = (&work, &handoff);
-                        scope.spawn_fifo(move |_| handoff.work_from(task, work));
-                    }
+                    let (slot, make, cancel) = (window.add_slot(), &make, &cancel);
+                    scope.spawn_fifo(move |_| {
+                        if !cancel.is_set() {
+                            // Sending fails only if the writer has stopped.
+                            let _ = slot.send(job.and_then(make));
+                        }
+                    });
                 }
                 if window.widen_if_starved() {
                     continue;
                 }
                 let Some(slot) = window.take_oldest() else { return Ok(()) };
-                let mut chunk = slot.recv().map_err(|_| panicked())??;
+                let mut chunk =
+                    slot.recv().map_err(|_| Error::Thread("a worker stopped".into()))??;
                 write(&mut chunk)?;
                 spares.lock().push(chunk);
             }
@@ -146,8 +136,13 @@ impl<Chunk> Spares<Chunk> {
     }
 }
 
-fn panicked() -> Error {
-    Error::Thread("a thread stopped by a panic; this is a bug".into())
+/// Turns a panic in `task` into an error.
+pub fn catching_panics<T, E: From<Error>>(task: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+        Err(Error::Thread(format!("internal error: {message}")).into())
+    })
 }
 
 #[cfg(test)]

@@ -5,25 +5,27 @@
 //! to stay in the cache.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, bounded};
-
-use super::handoff::linger_until;
+use crossbeam_channel::{Receiver, Select, Sender, bounded};
 
 /// One chunk being written, one ready and one being made.
 const NARROWEST: usize = 3;
 
+/// A chunk that takes longer than this is slow, and the workers need jobs to go on with.
+const PATIENCE: Duration = Duration::from_millis(1);
+
 pub struct Window<T> {
     slots: VecDeque<Receiver<T>>,
     width: usize,
+    /// Enough to keep the cores busy if all chunks are quick.
+    ample: usize,
     widest: usize,
-    /// Chunks that the writer takes before it lingers again, after lingering was in vain.
-    slow_chunks: u32,
 }
 
 impl<T> Window<T> {
-    pub fn new(widest: usize) -> Self {
-        Self { slots: VecDeque::new(), width: NARROWEST, widest, slow_chunks: 0 }
+    pub fn new(ample: usize, widest: usize) -> Self {
+        Self { slots: VecDeque::new(), width: NARROWEST, ample, widest }
     }
 
     pub fn has_room(&self) -> bool {
@@ -40,9 +42,8 @@ impl<T> Window<T> {
         self.slots.pop_front()
     }
 
-    /// Lingers for the oldest chunk. Returns true if more jobs should start before it is taken.
+    /// Returns true if more jobs should start before the oldest chunk is waited for.
     pub fn widen_if_starved(&mut self) -> bool {
-        self.slow_chunks = self.slow_chunks.saturating_sub(1);
         let Some(oldest) = self.slots.front().filter(|slot| slot.is_empty()) else {
             // The newest job has only just started.
             if self.slots.iter().rev().skip(1).all(|slot| !slot.is_empty()) {
@@ -50,12 +51,17 @@ impl<T> Window<T> {
             }
             return false;
         };
-        let is_slow = self.slow_chunks > 0 || !linger_until(|| !oldest.is_empty());
-        if is_slow && self.slow_chunks == 0 && self.width == self.widest {
-            self.slow_chunks = 16;
+        if self.width == self.widest {
+            return false;
         }
-        let was_narrower = self.width < self.widest;
-        self.width = self.widest.min(if is_slow { 2 * self.width } else { self.width + 1 });
-        is_slow && was_narrower
+        let mut select = Select::new();
+        select.recv(oldest);
+        let is_slow = select.ready_timeout(PATIENCE).is_err();
+        if is_slow {
+            self.width = self.widest.min(self.ample.max(2 * self.width));
+        } else if self.width < self.ample {
+            self.width += 1;
+        }
+        is_slow
     }
 }

@@ -8,7 +8,8 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u32x4};
 
 use super::classes::{CLASSES, Map, RowsOfLabels, STACKS_AT};
-use super::tables::{BLOCK, BlockSums, Class, RUNS, TABLES, Tables};
+use super::counts::{BLOCK, BlockSums, Class, RUNS};
+use super::tables::{TABLES, Tables};
 use super::top_bands::TopBand;
 use super::{COLUMN_ORDERS, FirstBox, LINE_ORDERS};
 use crate::band::{SPLITS, opposite};
@@ -41,7 +42,7 @@ fn unrank_batch<S: Simd, const N: usize>(
         let reduced = pattern / (LINE_ORDERS * LINE_ORDERS);
         classes[at] = tables.class_starts[1..CLASSES].partition_point(|&start| start <= reduced);
         let (class, within) =
-            (&tables.classes[classes[at]], reduced - tables.class_starts[classes[at]]);
+            (&tables.counts.classes[classes[at]], reduced - tables.class_starts[classes[at]]);
         tops[at] =
             tables.top_bands.of_class[classes[at]][(within / class.completions) as usize].into();
         rest[at] = (within % class.completions) as u32;
@@ -52,18 +53,23 @@ fn unrank_batch<S: Simd, const N: usize>(
     while span > 1 {
         let half = span / 2;
         for (run, &rest) in runs.iter_mut().zip(&rest) {
-            *run = select_unpredictable(tables.run_sums[*run + half] <= rest, *run + half, *run);
+            *run = select_unpredictable(
+                tables.counts.run_sums[*run + half] <= rest,
+                *run + half,
+                *run,
+            );
         }
         span -= half;
     }
-    let block_sums: [BlockSums; N] = gather(&tables.block_sums, &runs);
+    let block_sums: [BlockSums; N] = gather(&tables.counts.block_sums, &runs);
     let top_bands: [TopBand; N] = gather(&tables.top_bands.by_number, &tops);
 
     let mut choices = [Choice::default(); N];
     for at in 0..N {
-        let (run, rest) = (runs[at] - classes[at] * RUNS, rest[at] - tables.run_sums[runs[at]]);
+        let (run, rest) =
+            (runs[at] - classes[at] * RUNS, rest[at] - tables.counts.run_sums[runs[at]]);
         choices[at] =
-            Choice::find(tables, &tables.classes[classes[at]], run, &block_sums[at], rest);
+            Choice::find(tables, &tables.counts.classes[classes[at]], run, &block_sums[at], rest);
     }
     let members = [0, 1].map(|band| choices.map(|choice| choice.members[band]));
     let maps =
@@ -75,7 +81,7 @@ fn unrank_batch<S: Simd, const N: usize>(
             (maps[band][at], &tables.members.fillings[class][choices[at].fillings[band] as usize])
         };
         let parts = Parts {
-            class: &tables.classes[classes[at]],
+            class: &tables.counts.classes[classes[at]],
             top_band: &top_bands[at],
             splits: choices[at].splits,
             lower_bands: [filling(0), filling(1)],
@@ -107,7 +113,8 @@ impl Choice {
     #[inline(always)]
     fn find(tables: &Tables, class: &Class, run: usize, sums: &BlockSums, rest: u32) -> Self {
         let block = sums.0.iter().filter(|&&sum| sum <= rest).count() - 1;
-        let [second, third] = tables.fillings_in_block(class, run, block);
+        let [second, third] =
+            tables.counts.fillings_in_block(&tables.partitions, class, run, block);
         let (mut step, mut start, mut end) = (0, sums.0[block], sums.0[block]);
         for at in 0..BLOCK - 1 {
             end += second[at] * third[at];

@@ -3,7 +3,8 @@
 use std::array::from_fn;
 
 use super::classes::{STACKS_AT, boxes_of, filling_key};
-use super::tables::{BLOCK, Class, RUNS, TABLES, Tables};
+use super::counts::{BLOCK, Class, RUNS};
+use super::tables::{TABLES, Tables};
 use super::top_bands::HALF_SPLITS;
 use super::{COLUMN_ORDERS, LINE_ORDERS, PATTERNS};
 use crate::band::{SPLIT_MASKS, SPLITS, opposite};
@@ -44,7 +45,7 @@ pub fn rank(cells: &Cells) -> u128 {
     let (class_number, place) = tables.top_bands.places[top_number];
     let class_number = usize::from(class_number);
     let (class, top_band) =
-        (&tables.classes[class_number], &tables.top_bands.by_number[top_number]);
+        (&tables.counts.classes[class_number], &tables.top_bands.by_number[top_number]);
 
     // From here on, labels and columns are the representative's.
     let mut renamed = [0; 16];
@@ -69,9 +70,9 @@ pub fn rank(cells: &Cells) -> u128 {
 
     let [a, b, c] = splits[swap_bands];
     let (run, block, step) = (a * SPLITS + b, c / BLOCK, c % BLOCK);
-    let [second, third] = tables.fillings_in_block(class, run, block);
-    let mut completion = tables.run_sums[class_number * RUNS + run]
-        + tables.block_sums[class_number * RUNS + run].0[block]
+    let [second, third] = tables.counts.fillings_in_block(&tables.partitions, class, run, block);
+    let mut completion = tables.counts.run_sums[class_number * RUNS + run]
+        + tables.counts.block_sums[class_number * RUNS + run].0[block]
         + (0..BLOCK).map(|at| u32::from(at < step) * second[at] * third[at]).sum::<u32>();
     completion += fillings[swap_bands] * third[step] + fillings[1 - swap_bands];
 

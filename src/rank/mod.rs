@@ -7,6 +7,7 @@
 //! ```
 
 mod classes;
+mod counts;
 mod decode;
 mod encode;
 mod nibbles;

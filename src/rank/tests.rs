@@ -28,7 +28,7 @@ fn the_classes_have_the_reference_figures() {
     let mut figures: Vec<[u64; 3]> = (0..CLASSES)
         .map(|class| {
             let grids = TABLES.class_starts[class + 1] - TABLES.class_starts[class];
-            let completions = TABLES.classes[class].completions;
+            let completions = TABLES.counts.classes[class].completions;
             let fillings = TABLES.members.fillings[class].len() as u64;
             [6 * fillings, grids / completions, LINE_ORDERS * completions]
         })

@@ -9,6 +9,8 @@ mod progress;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+use sudoku_gen::internal::catching_panics;
+
 use args::{Cli, Command};
 
 /// How a command that ran to its end turned out.
@@ -20,14 +22,10 @@ enum Outcome {
 }
 
 fn main() -> ExitCode {
-    // The library turns a panic in a thread into an error, which is reported below.
-    std::panic::set_hook(Box::new(|panic| {
-        if std::thread::current().name() == Some("main") {
-            tell(format_args!("internal error: {panic}"));
-        }
-    }));
+    // A panic is caught, and reported below like any other error.
+    std::panic::set_hook(Box::new(|_| {}));
     output::survive_size_limit();
-    match run(args::parse()) {
+    match catching_panics(|| run(args::parse())) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Faults) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
