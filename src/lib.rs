@@ -62,7 +62,7 @@ pub mod internal {
     pub use crate::generate::{Options, Sequence, origin, write_file};
     pub use crate::grid::{BLANKS, Cells};
     pub use crate::pipeline::{Cancel, Workers, catching_panics};
-    pub use crate::rank::{Request, unrank_all};
+    pub use crate::rank::{Request, rank_all, unrank_all};
     pub use crate::read::{Damage, Input, Lines, Reader, Record};
     pub use crate::solve::{Enumeration, Search, count_solutions};
     pub use crate::verify::{Checks, Fault, LEAST_MEMORY, Report, Verifier, canonical};

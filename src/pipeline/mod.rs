@@ -14,7 +14,7 @@ mod window;
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -24,9 +24,6 @@ use window::Window;
 
 /// More threads than this, or than the cores if those are more, only waste memory.
 const MOST_THREADS: usize = 256;
-
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
 
 /// Set once nobody wants further chunks. A long job should look at it and return early.
 #[derive(Default)]
@@ -44,7 +41,8 @@ pub struct Workers(ThreadPool);
 impl Workers {
     /// The number of workers for a request: one for each available core by default.
     pub fn count_for(requested: Option<NonZeroUsize>) -> usize {
-        requested.map_or(*CORES, |threads| threads.get().min(MOST_THREADS.max(*CORES)))
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        requested.map_or(cores, |threads| threads.get().min(MOST_THREADS.max(cores)))
     }
 
     pub fn new(threads: usize) -> Result<Self> {
@@ -86,7 +84,7 @@ impl Workers {
         self.0.in_place_scope_fifo(|scope| {
             // The scope waits for its jobs, so they must be told however this ends.
             let _cancel_on_exit = CancelOnDrop(&cancel);
-            let mut window = Window::new(self.count().min(*CORES) + 2, self.window());
+            let mut window = Window::new(self.window());
             loop {
                 while window.has_room()
                     && !has_failed

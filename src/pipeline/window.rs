@@ -15,17 +15,20 @@ const NARROWEST: usize = 3;
 /// A chunk that takes longer than this is slow, and the workers need jobs to go on with.
 const PATIENCE: Duration = Duration::from_millis(1);
 
+/// This many short waits happen by chance, and while a run warms up.
+const CHANCE_WAITS: usize = 12;
+
 pub struct Window<T> {
     slots: VecDeque<Receiver<T>>,
     width: usize,
-    /// Enough to keep the cores busy if all chunks are quick.
-    ample: usize,
     widest: usize,
+    /// The short waits since the workers were last ahead.
+    waits: usize,
 }
 
 impl<T> Window<T> {
-    pub fn new(ample: usize, widest: usize) -> Self {
-        Self { slots: VecDeque::new(), width: NARROWEST, ample, widest }
+    pub fn new(widest: usize) -> Self {
+        Self { slots: VecDeque::new(), width: NARROWEST, widest, waits: 0 }
     }
 
     pub fn has_room(&self) -> bool {
@@ -47,7 +50,7 @@ impl<T> Window<T> {
         let Some(oldest) = self.slots.front().filter(|slot| slot.is_empty()) else {
             // The newest job has only just started.
             if self.slots.iter().rev().skip(1).all(|slot| !slot.is_empty()) {
-                self.width = NARROWEST.max(self.width - 1);
+                (self.width, self.waits) = (NARROWEST.max(self.width - 1), 0);
             }
             return false;
         };
@@ -57,9 +60,10 @@ impl<T> Window<T> {
         let mut select = Select::new();
         select.recv(oldest);
         let is_slow = select.ready_timeout(PATIENCE).is_err();
+        self.waits += 1;
         if is_slow {
-            self.width = self.widest.min(self.ample.max(2 * self.width));
-        } else if self.width < self.ample {
+            self.width = self.widest.min(4 * self.width);
+        } else if self.waits > CHANCE_WAITS {
             self.width += 1;
         }
         is_slow

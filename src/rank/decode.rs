@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16, u32x4};
 
 use super::classes::{CLASSES, Map, RowsOfLabels, STACKS_AT};
 use super::counts::{BLOCK, BlockSums, Class, RUNS};
-use super::tables::{TABLES, Tables};
+use super::tables::{TABLES, Tables, gather};
 use super::top_bands::TopBand;
 use super::{COLUMN_ORDERS, FirstBox, LINE_ORDERS};
 use crate::band::{SPLITS, opposite};
@@ -88,16 +88,6 @@ fn unrank_batch<S: Simd, const N: usize>(
         };
         parts.assemble(simd, tables, &first_boxes[at], patterns[at], grid);
     }
-}
-
-/// A loop of nothing but loads, so that all their waits overlap.
-#[inline(always)]
-fn gather<T: Copy + Default, const N: usize>(table: &[T], indices: &[usize; N]) -> [T; N] {
-    let mut values = [T::default(); N];
-    for (value, &index) in values.iter_mut().zip(indices) {
-        *value = table[index];
-    }
-    values
 }
 
 /// The lower column sets of a grid, and for each lower band its member and filling.

@@ -1,11 +1,11 @@
-//! From a grid to its rank: the steps of `decode`, backwards and in plain code.
+//! From a grid to its rank: the steps of `decode`, backwards.
 
 use std::array::from_fn;
 
-use super::classes::{STACKS_AT, boxes_of, filling_key};
-use super::counts::{BLOCK, Class, RUNS};
-use super::tables::{TABLES, Tables};
-use super::top_bands::HALF_SPLITS;
+use super::classes::{Map, STACKS_AT, boxes_of, filling_key};
+use super::counts::{BLOCK, RUNS};
+use super::tables::{TABLES, Tables, gather};
+use super::top_bands::{HALF_SPLITS, TopBand};
 use super::{COLUMN_ORDERS, LINE_ORDERS, PATTERNS};
 use crate::band::{SPLIT_MASKS, SPLITS, opposite};
 use crate::grid::Cells;
@@ -25,62 +25,146 @@ const SPLIT_OF_MASK: [u8; 512] = {
 /// A band's labels by row, stack and column.
 type Rows = [[[u8; 3]; 3]; 3];
 
-/// The rank of a valid grid.
-pub fn rank(cells: &Cells) -> u128 {
+/// The ranks of valid grids. Each stage ends in what the next needs from the large tables, so
+/// that the waits for a whole batch overlap.
+pub fn ranks<const N: usize>(grids: [&Cells; N]) -> [u128; N] {
     let tables = &*TABLES;
-    let first_box: [u8; 9] = from_fn(|place| cells[place / 3 * 9 + place % 3] - 1);
-    let mut label_of_digit = [0; 16];
-    for (label, digit) in (0..).zip(first_box) {
-        label_of_digit[usize::from(digit + 1) & 15] = label;
-    }
-
-    let label = |cell: usize| look_up(&label_of_digit, cells[cell]);
-    let [second, third] = [3, 6].map(|first| [label(first), label(first + 1), label(first + 2)]);
-    let swap_stacks = usize::from((second[0] == 8) | (second[1] == 8) | (second[2] == 8));
-    let column_order = (swap_stacks * 6 + order_of(second)) * 6 + order_of(third);
-    let reduced_columns = &COLUMN_ORDERS[column_order];
-
-    let top = rearranged(&cells[..27], &label_of_digit, reduced_columns);
-    let top_number = top_band_number(&top);
-    let (class_number, place) = tables.top_bands.places[top_number];
-    let class_number = usize::from(class_number);
-    let (class, top_band) =
-        (&tables.counts.classes[class_number], &tables.top_bands.by_number[top_number]);
-
-    // From here on, labels and columns are the representative's.
-    let mut renamed = [0; 16];
-    for (new, old) in (0..9).zip(top_band.labels.values()) {
-        renamed[usize::from(old)] = new;
-    }
-    let lanes = top_band.columns.values();
-    let labels = label_of_digit.map(|label| look_up(&renamed, label));
-    let columns = reduced_columns.map(|column| look_up(&lanes, column)).map(|lane| lane - lane / 4);
-    let bands = [27, 54].map(|start| rearranged(&cells[start..start + 27], &labels, &columns));
-
-    let representative = boxes_of(tables.members.representatives[class_number]);
-    let found: [usize; 3] = from_fn(|stack| {
-        let places = tables.partitions.places(representative[stack]);
-        split_of(from_fn(|column| from_fn(|row| look_up(places, bands[0][row][stack][column]))))
+    let tops = grids.map(Top::new);
+    let top_bands = gather(&tables.top_bands.by_number, &tops.each_ref().map(|top| top.number));
+    let lowers: [Lower; N] = from_fn(|at| Lower::new(tables, grids[at], &tops[at], &top_bands[at]));
+    let maps = [0, 1].map(|band| {
+        gather(&tables.members.maps, &lowers.each_ref().map(|lower| lower.members[band]))
     });
-    let swap_bands = usize::from(found[0] >= HALF_SPLITS);
-    let splits = [found, found.map(opposite)];
-    let [upper, lower] = [0, 1].map(|band| find_filling(tables, class, &bands[band], splits[band]));
-    let row_order = (swap_bands * 6 + upper.row_order) * 6 + lower.row_order;
-    let fillings = [upper.number, lower.number];
+    let runs = lowers.each_ref().map(|lower| lower.class * RUNS + lower.run());
+    let block_sums = gather(&tables.counts.block_sums, &runs);
 
-    let [a, b, c] = splits[swap_bands];
-    let (run, block, step) = (a * SPLITS + b, c / BLOCK, c % BLOCK);
-    let [second, third] = tables.counts.fillings_in_block(&tables.partitions, class, run, block);
-    let mut completion = tables.counts.run_sums[class_number * RUNS + run]
-        + tables.counts.block_sums[class_number * RUNS + run].0[block]
-        + (0..BLOCK).map(|at| u32::from(at < step) * second[at] * third[at]).sum::<u32>();
-    completion += fillings[swap_bands] * third[step] + fillings[1 - swap_bands];
+    from_fn(|at| {
+        let (top, lower) = (&tops[at], &lowers[at]);
+        let (class, swap) = (&tables.counts.classes[lower.class], lower.swap_bands());
+        let fillings = [0, 1].map(|band| lower.find_filling(tables, band, maps[band][at]));
+        let row_order = (swap * 6 + fillings[0].row_order) * 6 + fillings[1].row_order;
 
-    let reduced = tables.class_starts[class_number]
-        + u64::from(place) * class.completions
-        + u64::from(completion);
-    let pattern = (reduced * LINE_ORDERS + column_order as u64) * LINE_ORDERS + row_order as u64;
-    u128::from(number_of_nine(first_box)) * u128::from(PATTERNS) + u128::from(pattern)
+        let (block, step) = (lower.splits[swap][2] / BLOCK, lower.splits[swap][2] % BLOCK);
+        let [second, third] =
+            tables.counts.fillings_in_block(&tables.partitions, class, lower.run(), block);
+        let completion = tables.counts.run_sums[runs[at]]
+            + block_sums[at].0[block]
+            + (0..BLOCK).map(|at| u32::from(at < step) * second[at] * third[at]).sum::<u32>()
+            + fillings[swap].number * third[step]
+            + fillings[1 - swap].number;
+
+        let (_, place) = tables.top_bands.places[top.number];
+        let reduced = tables.class_starts[lower.class]
+            + u64::from(place) * class.completions
+            + u64::from(completion);
+        let pattern =
+            (reduced * LINE_ORDERS + top.column_order as u64) * LINE_ORDERS + row_order as u64;
+        u128::from(top.first_box) * u128::from(PATTERNS) + u128::from(pattern)
+    })
+}
+
+/// What the top band says.
+struct Top {
+    first_box: u32,
+    label_of_digit: [u8; 16],
+    column_order: usize,
+    /// Its number among the reduced top bands.
+    number: usize,
+}
+
+impl Top {
+    fn new(cells: &Cells) -> Self {
+        let first_box: [u8; 9] = from_fn(|place| cells[place / 3 * 9 + place % 3] - 1);
+        let mut label_of_digit = [0; 16];
+        for (label, digit) in (0..).zip(first_box) {
+            label_of_digit[usize::from(digit + 1) & 15] = label;
+        }
+        let label = |cell: usize| look_up(&label_of_digit, cells[cell]);
+        let [second, third] =
+            [3, 6].map(|first| [label(first), label(first + 1), label(first + 2)]);
+        let swap_stacks = usize::from((second[0] == 8) | (second[1] == 8) | (second[2] == 8));
+        let column_order = (swap_stacks * 6 + order_of(second)) * 6 + order_of(third);
+
+        let rows = rearranged(&cells[..27], &label_of_digit, &COLUMN_ORDERS[column_order]);
+        let split = split_of([rows[0][1], rows[1][1], rows[2][1]]);
+        let orders = [rows[1][1], rows[1][2], rows[2][1], rows[2][2]].map(order_of);
+        let number = orders.into_iter().fold(split, |number, order| number * 6 + order);
+        Self { first_box: number_of_nine(first_box), label_of_digit, column_order, number }
+    }
+}
+
+/// The two lower bands, in the labels and columns of the class's representative.
+struct Lower {
+    class: usize,
+    bands: [Rows; 2],
+    splits: [[usize; 3]; 2],
+    members: [usize; 2],
+}
+
+struct Filling {
+    number: u32,
+    row_order: usize,
+}
+
+impl Lower {
+    fn new(tables: &Tables, cells: &Cells, top: &Top, top_band: &TopBand) -> Self {
+        let mut renamed = [0; 16];
+        for (new, old) in (0..9).zip(top_band.labels.values()) {
+            renamed[usize::from(old)] = new;
+        }
+        let lanes = top_band.columns.values();
+        let labels = top.label_of_digit.map(|label| look_up(&renamed, label));
+        let columns = COLUMN_ORDERS[top.column_order]
+            .map(|column| look_up(&lanes, column))
+            .map(|lane| lane - lane / 4);
+        let bands = [27, 54].map(|start| rearranged(&cells[start..start + 27], &labels, &columns));
+
+        let class = usize::from(tables.top_bands.places[top.number].0);
+        let representative = boxes_of(tables.members.representatives[class]);
+        let found: [usize; 3] = from_fn(|stack| {
+            let places = tables.partitions.places(representative[stack]);
+            split_of(from_fn(|column| from_fn(|row| look_up(places, bands[0][row][stack][column]))))
+        });
+        let splits = [found, found.map(opposite)];
+        let members =
+            splits.map(|it| tables.partitions.member(tables.counts.classes[class].partitions(it)));
+        Self { class, bands, splits, members }
+    }
+
+    /// 1 if the reduced grid has these bands the other way round.
+    fn swap_bands(&self) -> usize {
+        usize::from(self.splits[0][0] >= HALF_SPLITS)
+    }
+
+    fn run(&self) -> usize {
+        let [a, b, _] = self.splits[self.swap_bands()];
+        a * SPLITS + b
+    }
+
+    fn find_filling(&self, tables: &Tables, band: usize, map: Map) -> Filling {
+        let [first_box, ..] = tables.counts.classes[self.class].partitions(self.splits[band]);
+        let (map, standard) = (map.values(), tables.partitions.places(first_box));
+        let rows = &self.bands[band];
+        let label = |label: u8| look_up(&map, look_up(standard, label));
+
+        // A row's number is the one of labels 0, 1 and 2 that it holds in the first stack.
+        let first_stack =
+            usize::from(map[STACKS_AT + 1] == 0) + 2 * usize::from(map[STACKS_AT + 2] == 0);
+        let numbers: [u8; 3] =
+            from_fn(|row| rows[row][first_stack].into_iter().map(label).fold(2, u8::min));
+        let mut filling = [0; 16];
+        for (row, number) in rows.iter().zip(numbers) {
+            for (triple, stack) in row.iter().zip(&map[STACKS_AT..]) {
+                for &member in triple {
+                    filling[usize::from(label(member) & 15)] |= number << (2 * stack);
+                }
+            }
+        }
+        let fillings =
+            &tables.members.fillings[usize::from(tables.members.class_of[self.members[band]])];
+        let number = fillings.partition_point(|other| filling_key(other) < filling_key(&filling));
+        Filling { number: number as u32, row_order: order_of(numbers) }
+    }
 }
 
 #[inline(always)]
@@ -105,41 +189,4 @@ fn rearranged(band: &[u8], labels: &[u8; 16], columns: &[u8; 16]) -> Rows {
 fn split_of(triples: [[u8; 3]; 3]) -> usize {
     let [first, second, third] = triples.map(|[a, b, c]| 1usize << a | 1 << b | 1 << c);
     SPLIT_OF_MASK[(second & 0o007) | (third & 0o070) | (first & 0o700)].into()
-}
-
-fn top_band_number(top: &Rows) -> usize {
-    let split = split_of([top[0][1], top[1][1], top[2][1]]);
-    [top[1][1], top[1][2], top[2][1], top[2][2]]
-        .into_iter()
-        .fold(split, |number, labels| number * 6 + order_of(labels))
-}
-
-struct Filling {
-    number: u32,
-    row_order: usize,
-}
-
-fn find_filling(tables: &Tables, class: &Class, band: &Rows, splits: [usize; 3]) -> Filling {
-    let boxes = class.partitions(splits);
-    let member = tables.partitions.member(boxes);
-    let map = tables.members.maps[member].values();
-    let labels = tables.partitions.places(boxes[0]).map(|label| look_up(&map, label));
-
-    // For each row, a key with the lowest bit of each of its labels' fields set.
-    let row_keys = band.map(|row| {
-        let mut key = [0; 16];
-        for (stack, triple) in row.into_iter().enumerate() {
-            for label in triple {
-                key[usize::from(look_up(&labels, label) & 15)] = 1 << (2 * map[STACKS_AT + stack]);
-            }
-        }
-        filling_key(&key)
-    });
-    // A row's number is the one of labels 0, 1 and 2 that it holds in the first stack.
-    let numbers = row_keys.map(|key| (key >> 8 & 1 | key >> 15 & 2) as u8);
-    let key: u128 = (0..3).map(|row| row_keys[row] * u128::from(numbers[row])).sum();
-
-    let fillings = &tables.members.fillings[usize::from(tables.members.class_of[member])];
-    let number = fillings.partition_point(|filling| filling_key(filling) < key);
-    Filling { number: number as u32, row_order: order_of(numbers) }
 }

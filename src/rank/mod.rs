@@ -82,6 +82,13 @@ impl Request {
     }
 }
 
+/// The rank of each grid. Many at once are much faster than one at a time.
+pub fn rank_all(grids: &[Grid]) -> impl Iterator<Item = u128> {
+    let (batches, rest) = grids.as_chunks::<BATCH>();
+    let ranks = batches.iter().flat_map(|batch| encode::ranks(batch.each_ref().map(Grid::cells)));
+    ranks.chain(rest.iter().map(Grid::rank))
+}
+
 /// The grid of each request. Many at once are much faster than one at a time.
 pub fn unrank_all(requests: &[Request]) -> Vec<Cells> {
     unrank_all_at(Level::new(), requests)
@@ -123,7 +130,7 @@ impl Grid {
 
     /// This grid's number, below [`Grid::COUNT`]. It is the inverse of [`Grid::unrank`].
     pub fn rank(&self) -> u128 {
-        encode::rank(&self.0)
+        encode::ranks([&self.0])[0]
     }
 }
 

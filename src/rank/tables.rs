@@ -39,3 +39,13 @@ impl Tables {
         Self { partitions, members, counts, class_starts, top_bands }
     }
 }
+
+/// A loop of nothing but loads, so that all their waits overlap.
+#[inline(always)]
+pub fn gather<T: Copy + Default, const N: usize>(table: &[T], indices: &[usize; N]) -> [T; N] {
+    let mut values = [T::default(); N];
+    for (value, &index) in values.iter_mut().zip(indices) {
+        *value = table[index];
+    }
+    values
+}

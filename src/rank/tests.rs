@@ -74,7 +74,7 @@ fn batches_at_every_vector_level_invert_the_plain_ranking() {
     let requests: Vec<_> = ranks.iter().map(|&rank| Request::for_rank(rank).unwrap()).collect();
     for level in levels() {
         let grids = unrank_all_at(level, &requests);
-        let back: Vec<_> = grids.into_iter().map(|c| Grid::try_from(c).unwrap().rank()).collect();
-        assert_eq!(back, ranks);
+        let grids: Vec<_> = grids.into_iter().map(|cells| Grid::try_from(cells).unwrap()).collect();
+        assert_eq!(Vec::from_iter(rank_all(&grids)), ranks);
     }
 }

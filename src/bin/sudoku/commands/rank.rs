@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use sudoku_gen::internal::{Damage, Field, Lines, Request, unrank_all};
+use sudoku_gen::internal::{Damage, Field, Lines, Request, rank_all, unrank_all};
 use sudoku_gen::{Error, Format, Grid};
 
 use super::answers::Session;
@@ -24,16 +24,20 @@ pub fn rank(args: &FileArgs) -> Result<Outcome> {
     let (name, batches) = session.read(BATCH)?;
     let outcome = session.run(&name, batches, |records, answers, _| {
         answers.answered = records.len() as u64;
-        let text = &mut answers.chunk.bytes;
-        text.clear();
+        let mut grids = Vec::with_capacity(records.len());
         for record in &records {
             match Grid::try_from(record.cells) {
-                Ok(grid) => text.extend(itoa::Buffer::new().format(grid.rank()).as_bytes()),
+                Ok(grid) => grids.push(grid),
                 Err(cause) => {
                     answers.error = Some(Damage::at(record.line, cause).in_file(&name));
                     break;
                 }
             }
+        }
+        let text = &mut answers.chunk.bytes;
+        text.clear();
+        for rank in rank_all(&grids) {
+            text.extend(itoa::Buffer::new().format(rank).as_bytes());
             text.extend(session.encoder.layout().line_end());
         }
         Ok(())
