@@ -19,7 +19,7 @@ pub fn reorder<T: Copy>(items: [T; 3], order: usize) -> [T; 3] {
 }
 
 /// Permutation number `number` of `0..9`.
-#[inline]
+#[inline(always)]
 pub fn nth_of_nine(number: u32) -> [u8; 9] {
     const FACTORIALS: [u32; 9] = [40_320, 5_040, 720, 120, 24, 6, 2, 1, 1];
     let mut unused: u64 = 0x8_7654_3210;

@@ -6,8 +6,10 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use fearless_simd::{Level, dispatch};
+
 use crate::permutation::PERMUTATIONS_OF_NINE;
-use crate::random::{Key, Purpose};
+use crate::random::{Key, Purpose, permute_each};
 use crate::rank::{FirstBox, first_box};
 
 /// 8!: the first boxes with one digit in the corner.
@@ -66,16 +68,32 @@ impl FirstBoxes {
         })
     }
 
-    #[inline]
     pub fn of_slot(&self, slot: usize) -> FirstBox {
-        const COLUMNS: u64 = 240;
-        let shape = (self.numbers.len() as u64 / COLUMNS, COLUMNS);
-        first_box(self.numbers.start + self.key.permute(slot as u64, shape) as u32)
+        first_box(self.numbers.start + self.key.permute(slot as u64, self.shape()) as u32)
     }
 
     pub fn of_slots(&self, slots: &Slots) -> &[FirstBox] {
-        let all = slots.block * BLOCK..(slots.block + 1) * BLOCK;
-        &self.blocks[slots.block].get_or_init(|| all.map(|slot| self.of_slot(slot)).collect())
-            [slots.offsets.clone()]
+        &self.blocks[slots.block].get_or_init(|| self.deal(slots.block))[slots.offsets.clone()]
+    }
+
+    /// [`Self::of_slot`] for a whole block, in vector code.
+    fn deal(&self, block: usize) -> Vec<FirstBox> {
+        const BATCH: usize = 32;
+        let mut first_boxes = vec![[0; 16]; BLOCK];
+        dispatch!(Level::new(), _ => {
+            for (start, batch) in (block * BLOCK..).step_by(BATCH).zip(first_boxes.as_chunks_mut::<BATCH>().0) {
+                let slots = std::array::from_fn(|at| (start + at) as u64);
+                for (digits, number) in batch.iter_mut().zip(permute_each([self.key; BATCH], slots, self.shape())) {
+                    *digits = first_box(self.numbers.start + number as u32);
+                }
+            }
+        });
+        first_boxes
+    }
+
+    #[inline(always)]
+    fn shape(&self) -> (u64, u64) {
+        const COLUMNS: u32 = 240;
+        (((self.numbers.end - self.numbers.start) / COLUMNS).into(), COLUMNS.into())
     }
 }

@@ -31,8 +31,8 @@ const ATTEMPTS_PER_GRID: u64 = 1_000;
 /// Some grids have no puzzle that meets a tight filter, so this many are tried.
 const GRIDS_PER_PUZZLE: u64 = 200;
 
-/// A chunk aims at this many attempts: about a millisecond of work.
-const ATTEMPTS_PER_CHUNK: u64 = 32;
+/// A chunk aims at this many attempts: a few milliseconds of work.
+const ATTEMPTS_PER_CHUNK: u64 = 64;
 
 /// Puzzles in a Parquet row group.
 const ROW_GROUP: u128 = 1 << 13;

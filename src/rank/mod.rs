@@ -51,7 +51,7 @@ const COLUMN_ORDERS: [[u8; 16]; LINE_ORDERS as usize] = {
 pub type FirstBox = [u8; 16];
 
 /// First box number `number`, below 9!, in lexicographic order.
-#[inline]
+#[inline(always)]
 pub fn first_box(number: u32) -> FirstBox {
     let mut digits = [0; 16];
     digits[..9].copy_from_slice(&nth_of_nine(number).map(|label| label + 1));
