@@ -48,6 +48,10 @@ mod validity;
 #[allow(missing_docs)]
 mod verify;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub use error::Error;
 pub use format::Format;
 pub use generate::{Grids, Puzzles, Symmetry};
@@ -65,5 +69,5 @@ pub mod internal {
     pub use crate::rank::{Request, rank_all, unrank_all};
     pub use crate::read::{Damage, Input, Lines, Reader, Record};
     pub use crate::solve::{Enumeration, Search, count_solutions};
-    pub use crate::verify::{Checks, Fault, LEAST_MEMORY, Report, Verifier, canonical};
+    pub use crate::verify::{Checks, Fault, LEAST_MEMORY, Verifier};
 }

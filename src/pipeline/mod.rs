@@ -14,7 +14,7 @@ mod window;
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -24,6 +24,9 @@ use window::Window;
 
 /// More threads than this, or than the cores if those are more, only waste memory.
 const MOST_THREADS: usize = 256;
+
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
 
 /// Set once nobody wants further chunks. A long job should look at it and return early.
 #[derive(Default)]
@@ -41,8 +44,7 @@ pub struct Workers(ThreadPool);
 impl Workers {
     /// The number of workers for a request: one for each available core by default.
     pub fn count_for(requested: Option<NonZeroUsize>) -> usize {
-        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        requested.map_or(cores, |threads| threads.get().min(MOST_THREADS.max(cores)))
+        requested.map_or(*CORES, |threads| threads.get().min(MOST_THREADS.max(*CORES)))
     }
 
     pub fn new(threads: usize) -> Result<Self> {
@@ -111,9 +113,9 @@ impl Workers {
         })
     }
 
-    /// The most chunks under way at once: enough that one slow chunk idles no worker.
+    /// The most chunks under way at once: enough that one slow chunk idles no core.
     pub fn window(&self) -> usize {
-        2 * self.count() + 6
+        2 * self.count().min(*CORES) + 6
     }
 }
 

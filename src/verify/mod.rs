@@ -4,7 +4,6 @@ mod canonical;
 mod duplicates;
 mod report;
 
-pub use canonical::canonical;
 pub use report::{Fault, Report};
 
 use std::sync::Arc;
@@ -15,6 +14,7 @@ use crate::pipeline::Workers;
 use crate::read::{Input, Reader, Record};
 use crate::solve::{Search, Solved};
 use crate::validity::{first_clash, is_solved};
+use canonical::canonical;
 use duplicates::{Duplicates, Entry};
 
 /// The least memory that a verification can keep within.
