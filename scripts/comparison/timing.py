@@ -32,10 +32,11 @@ class Bench:
         os.sched_setaffinity(0, {max(cores)} if pin else cores)
         with open(stdin or os.devnull, "rb") as source:
             started = time.perf_counter()
-            subprocess.run(
-                command, cwd=self.folder, stdin=source, stdout=subprocess.DEVNULL, check=True
-            )
+            run = subprocess.run(command, cwd=self.folder, stdin=source, stdout=subprocess.DEVNULL)
             elapsed = time.perf_counter() - started
+        # Among many random grids a few are equivalent, and finding them is status 1.
+        if not (run.returncode == 1 and "--up-to-symmetry" in command):
+            run.check_returncode()
         os.sched_setaffinity(0, cores)
         return elapsed
 
