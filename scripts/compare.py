@@ -2,7 +2,7 @@
 """Measure every speed target side by side, at the usual size and at ten times that.
 
 A full run rewrites the table in docs/performance.md and the chart in docs/comparison.svg.
-It needs Linux, cargo, GNU time, qqwing and 5 GB of free disk.
+It needs Linux, cargo, GNU time, qqwing and 8 GB of free disk.
 """
 
 import argparse
