@@ -295,12 +295,17 @@ impl Sequence for Puzzles {
             let grade = needs_grade.then(|| Grade::of(&puzzle));
             Ok(Row { index, grade, ..Row::new(puzzle, Some(solution)) })
         };
-        let positions = positions.start as u64..positions.end as u64;
-        // A row group is too much work to leave to one worker.
-        let rows: Result<Vec<Row>> = match encoder.has_row_groups() {
-            true => positions.into_par_iter().map(row).collect(),
-            false => positions.map(row).collect(),
+        let (start, end) = (positions.start as u64, positions.end as u64);
+        // A row group is too much work for one worker. But a worker that waits for others takes
+        // on more jobs, so every clue count is met alone first: a hopeless one then fails early.
+        let alone = if encoder.has_row_groups() {
+            1 + 2 * self.clue_counts().len() as u64
+        } else {
+            end - start
         };
-        encoder.encode(rows?.iter().copied(), chunk)
+        let middle = end.min(start + alone);
+        let mut rows = (start..middle).map(row).collect::<Result<Vec<_>>>()?;
+        rows.extend((middle..end).into_par_iter().map(row).collect::<Result<Vec<_>>>()?);
+        encoder.encode(rows.iter().copied(), chunk)
     }
 }

@@ -25,7 +25,7 @@ pub struct Answers {
     pub error: Option<Error>,
 }
 
-pub struct Session<'a> {
+pub struct Answerer<'a> {
     args: &'a OutputArgs,
     pub encoder: Encoder,
     pub workers: Workers,
@@ -34,7 +34,7 @@ pub struct Session<'a> {
     input: &'a Path,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Answerer<'a> {
     pub fn new(
         input: &'a Path,
         noun: &'static str,

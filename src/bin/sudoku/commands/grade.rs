@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use sudoku_gen::internal::{Field, Row};
 use sudoku_gen::{Format, Puzzle, Solved};
 
-use super::answers::Session;
+use super::answers::Answerer;
 use crate::Outcome;
 use crate::args::FileArgs;
 
@@ -20,9 +20,9 @@ pub fn run(args: &FileArgs) -> Result<Outcome> {
         "grades need the format csv, jsonl or parquet, not {}",
         layout.format
     );
-    let session = Session::new(&args.file, "puzzles", &args.output, layout)?;
-    let (name, batches) = session.read(BATCH)?;
-    let outcome = session.run(&name, batches, |records, answers, _| {
+    let answerer = Answerer::new(&args.file, "puzzles", &args.output, layout)?;
+    let (name, batches) = answerer.read(BATCH)?;
+    let outcome = answerer.run(&name, batches, |records, answers, _| {
         let mut rows = Vec::with_capacity(records.len());
         for record in &records {
             let puzzle = Puzzle::try_from(record.cells)?;
@@ -39,7 +39,7 @@ pub fn run(args: &FileArgs) -> Result<Outcome> {
             rows.push(Row { grade, ..Row::new(record.cells, None) });
         }
         answers.answered = rows.len() as u64;
-        session.encoder.encode(rows.iter().copied(), &mut answers.chunk)
+        answerer.encoder.encode(rows.iter().copied(), &mut answers.chunk)
     })?;
-    Ok(session.finish(outcome))
+    Ok(answerer.finish(outcome))
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use sudoku_gen::internal::{Damage, Field, Lines, Request, rank_all, unrank_all};
 use sudoku_gen::{Error, Format, Grid};
 
-use super::answers::Session;
+use super::answers::Answerer;
 use super::open_input;
 use crate::Outcome;
 use crate::args::{FileArgs, UnrankArgs, whole_number};
@@ -20,9 +20,9 @@ pub fn rank(args: &FileArgs) -> Result<Outcome> {
         "ranks are written as plain lines, not as {}",
         layout.format
     );
-    let session = Session::new(&args.file, "ranks", &args.output, layout)?;
-    let (name, batches) = session.read(BATCH)?;
-    let outcome = session.run(&name, batches, |records, answers, _| {
+    let answerer = Answerer::new(&args.file, "ranks", &args.output, layout)?;
+    let (name, batches) = answerer.read(BATCH)?;
+    let outcome = answerer.run(&name, batches, |records, answers, _| {
         answers.answered = records.len() as u64;
         let mut grids = Vec::with_capacity(records.len());
         for record in &records {
@@ -38,17 +38,17 @@ pub fn rank(args: &FileArgs) -> Result<Outcome> {
         text.clear();
         for rank in rank_all(&grids) {
             text.extend(itoa::Buffer::new().format(rank).as_bytes());
-            text.extend(session.encoder.layout().line_end());
+            text.extend(answerer.encoder.layout().line_end());
         }
         Ok(())
     })?;
-    Ok(session.finish(outcome))
+    Ok(answerer.finish(outcome))
 }
 
 pub fn unrank(args: &UnrankArgs) -> Result<Outcome> {
     let stdin = Path::new("-");
     let layout = args.output.layout(Format::Line, Format::Line, &[Field::Solution])?;
-    let session = Session::new(stdin, "grids", &args.output, layout)?;
+    let answerer = Answerer::new(stdin, "grids", &args.output, layout)?;
     let jobs: Box<dyn Iterator<Item = Result<Vec<u128>, Error>>> = if args.ranks == ["-"] {
         let input = open_input(stdin)?;
         let name = input.name().to_owned();
@@ -61,12 +61,12 @@ pub fn unrank(args: &UnrankArgs) -> Result<Outcome> {
         let ranks = args.ranks.iter().enumerate().map(parse).collect::<Result<_>>()?;
         Box::new(std::iter::once(Ok(ranks)))
     };
-    let outcome = session.run("", jobs, |ranks, answers, _| {
+    let outcome = answerer.run("", jobs, |ranks, answers, _| {
         let requests = ranks.into_iter().map(Request::for_rank).collect::<Result<Vec<_>, _>>()?;
         answers.answered = requests.len() as u64;
-        session.encoder.encode_grids(&unrank_all(&requests), &mut answers.chunk)
+        answerer.encoder.encode_grids(&unrank_all(&requests), &mut answers.chunk)
     })?;
-    Ok(session.finish(outcome))
+    Ok(answerer.finish(outcome))
 }
 
 /// An exponent is refused, since it means that a spreadsheet has rounded the rank.

@@ -10,7 +10,7 @@ use sudoku_gen::internal::{
 };
 use sudoku_gen::{Error, Format, Solved};
 
-use super::answers::{Answers, Session};
+use super::answers::{Answerer, Answers};
 use crate::Outcome;
 use crate::args::{FileArgs, OutputArgs, SolveArgs};
 use crate::output::extension_of;
@@ -26,8 +26,8 @@ const SMALL_BATCH: usize = 64;
 pub fn classic(file: &Path, mut args: OutputArgs) -> Result<Outcome> {
     let layout = layout(&args, Format::Text)?;
     args.output.get_or_insert_with(|| format!("sudoku.{}", extension_of(layout.format)).into());
-    let session = Session::new(file, "puzzles", &args, layout)?;
-    one_each(&session).map(|outcome| session.finish(outcome))
+    let answerer = Answerer::new(file, "puzzles", &args, layout)?;
+    one_each(&answerer).map(|outcome| answerer.finish(outcome))
 }
 
 pub fn run(args: &SolveArgs) -> Result<Outcome> {
@@ -38,14 +38,14 @@ pub fn run(args: &SolveArgs) -> Result<Outcome> {
         "--count writes plain lines, not {}",
         layout.format
     );
-    let session = Session::new(file, "puzzles", output, layout)?;
+    let answerer = Answerer::new(file, "puzzles", output, layout)?;
     let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
     let outcome = match args {
-        SolveArgs { count: true, .. } => count(&session, limit),
-        SolveArgs { all: true, .. } => all(&session, limit),
-        _ => one_each(&session),
+        SolveArgs { count: true, .. } => count(&answerer, limit),
+        SolveArgs { all: true, .. } => all(&answerer, limit),
+        _ => one_each(&answerer),
     };
-    outcome.map(|outcome| session.finish(outcome))
+    outcome.map(|outcome| answerer.finish(outcome))
 }
 
 fn layout(args: &OutputArgs, plain: Format) -> Result<Layout> {
@@ -88,16 +88,16 @@ impl Listing {
         self.has_faults |= solution.is_none();
     }
 
-    fn encode(self, session: &Session<'_>, answers: &mut Answers) -> Result<(), Error> {
+    fn encode(self, answerer: &Answerer<'_>, answers: &mut Answers) -> Result<(), Error> {
         (answers.notes, answers.answered, answers.has_faults) =
             (self.notes, self.answered, self.has_faults);
-        session.encoder.encode(self.rows.iter().copied(), &mut answers.chunk)
+        answerer.encoder.encode(self.rows.iter().copied(), &mut answers.chunk)
     }
 }
 
-fn one_each(session: &Session<'_>) -> Result<Outcome> {
-    let (name, batches) = session.read(BATCH)?;
-    session.run(&name, batches, |records, answers, _| {
+fn one_each(answerer: &Answerer<'_>) -> Result<Outcome> {
+    let (name, batches) = answerer.read(BATCH)?;
+    answerer.run(&name, batches, |records, answers, _| {
         let mut search = Search::default();
         let mut listing = Listing { answered: records.len() as u64, ..Listing::default() };
         listing.rows.reserve(records.len());
@@ -107,15 +107,15 @@ fn one_each(session: &Session<'_>) -> Result<Outcome> {
                 Solved::Multiple(grid) => (Some(*grid.cells()), "multiple"),
                 Solved::None => (None, "none"),
             };
-            listing.push(session.encoder.layout(), record, solution, remark);
+            listing.push(answerer.encoder.layout(), record, solution, remark);
         }
-        listing.encode(session, answers)
+        listing.encode(answerer, answers)
     })
 }
 
-fn count(session: &Session<'_>, limit: u64) -> Result<Outcome> {
-    let (name, batches) = session.read(SMALL_BATCH)?;
-    session.run(&name, batches, |records, answers, cancel| {
+fn count(answerer: &Answerer<'_>, limit: u64) -> Result<Outcome> {
+    let (name, batches) = answerer.read(SMALL_BATCH)?;
+    answerer.run(&name, batches, |records, answers, cancel| {
         answers.answered = records.len() as u64;
         let text = &mut answers.chunk.bytes;
         text.clear();
@@ -125,7 +125,7 @@ fn count(session: &Session<'_>, limit: u64) -> Result<Outcome> {
                 Some(count) => write!(text, "{count}")?,
                 None => write!(text, "{limit}+")?,
             }
-            text.extend(session.encoder.layout().line_end());
+            text.extend(answerer.encoder.layout().line_end());
             answers.has_faults |= count == Some(0);
         }
         Ok(())
@@ -134,9 +134,9 @@ fn count(session: &Session<'_>, limit: u64) -> Result<Outcome> {
 
 /// A puzzle's solutions have no bound in size, so here a job is a few of them to encode, and
 /// the search happens as jobs are drawn.
-fn all(session: &Session<'_>, limit: u64) -> Result<Outcome> {
-    let (name, mut batches) = session.read(SMALL_BATCH)?;
-    let (workers, layout) = (&session.workers, session.encoder.layout());
+fn all(answerer: &Answerer<'_>, limit: u64) -> Result<Outcome> {
+    let (name, mut batches) = answerer.read(SMALL_BATCH)?;
+    let (workers, layout) = (&answerer.workers, answerer.encoder.layout());
     let mut started = Vec::<Solutions>::new().into_iter().peekable();
     let mut is_first = true;
     let jobs = std::iter::from_fn(|| {
@@ -167,7 +167,7 @@ fn all(session: &Session<'_>, limit: u64) -> Result<Outcome> {
         }
         Some(Ok(listing))
     });
-    session.run(&name, jobs, |listing, answers, _| listing.encode(session, answers))
+    answerer.run(&name, jobs, |listing, answers, _| listing.encode(answerer, answers))
 }
 
 /// One puzzle's solutions, as far as they have been listed.
