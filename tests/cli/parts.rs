@@ -84,6 +84,7 @@ fn other_options_are_refused_and_nothing_is_deleted() {
         before.1.replace("\"format_version\": 1", "\"format_version\": 2"),
     );
     folder.run("verify run").fails(&["format version 2"]);
+    folder.run("-c 10 --parts 2 -o run/manifest.json --format text").fails(&["needs a folder"]);
     fs::remove_file(folder.path("run/manifest.json")).unwrap();
     folder.run("-c 10 --seed 1 --parts 2 -o run").fails(&["no manifest.json"]);
 }

@@ -78,13 +78,15 @@ fn join(request: &Request<'_>, parts: &Parts, seed: u64, folder: &Path) -> Resul
     let describe =
         |seed| anyhow::Ok(Manifest::new(&*request.checked_sequence(seed)?, parts, &request.layout));
     let (args, name) = (request.args, folder.display());
+    // One look, since another process may create the folder between two.
+    let is_folder = fs::metadata(folder).ok().map(|found| found.is_dir());
     ensure!(
-        folder.is_dir() || !folder.exists(),
+        is_folder != Some(false),
         "cannot write {name}: --parts needs a folder, and this is a file"
     );
 
     // Parts are listed first, because a manifest is always there before its parts are.
-    let has_parts = folder.exists() && !part_names(folder)?.is_empty();
+    let has_parts = is_folder.is_some() && !part_names(folder)?.is_empty();
     if Manifest::read(folder)?.is_none() {
         ensure!(!has_parts, "{name} has parts but no manifest.json; use a new folder");
         ensure!(
