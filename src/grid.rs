@@ -9,6 +9,9 @@ use crate::validity;
 /// 81 cells row by row: 1 to 9, or 0 for a blank.
 pub type Cells = [u8; 81];
 
+/// Where the 32 cells start that hold each band. The last starts early, to end with the grid.
+pub const BAND_WINDOWS: [usize; 3] = [0, 27, 49];
+
 /// The characters that stand for a blank cell.
 pub const BLANKS: &str = ".0_xX*-";
 

@@ -13,16 +13,13 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u8x64};
 
 use super::Chunk;
 use crate::band::Band;
-use crate::grid::Cells;
+use crate::grid::{BAND_WINDOWS, Cells};
 use crate::rank::FirstBox;
 
 const SEGMENT: usize = 64;
 
 /// The last lane of a [`Band`], which is padding.
 const NO_CELL: u8 = 31;
-
-/// Where the 32 cells start that hold each band. The last starts early, to end with the grid.
-const WINDOWS: [usize; 3] = [0, 27, 49];
 
 /// The name of the instructions that the vector code uses on this processor.
 pub fn vector_level() -> &'static str {
@@ -79,7 +76,7 @@ impl Stencil {
             for (cell, place) in (0..27).zip(&places[27 * band..]) {
                 stencil.cells[band][place - bounds[band]] = cell;
                 stencil.lanes[band][place - bounds[band]] =
-                    cell + (27 * band - WINDOWS[band]) as u8;
+                    cell + (27 * band - BAND_WINDOWS[band]) as u8;
                 stencil.literals[band][place - bounds[band]] -= 1;
             }
         }
@@ -143,7 +140,7 @@ impl Records<'_> {
             let stamp = Stamp::new(simd, stencil);
             for grid in grids {
                 let mut segments = stamp.literals;
-                for (band, start) in WINDOWS.into_iter().enumerate() {
+                for (band, start) in BAND_WINDOWS.into_iter().enumerate() {
                     let window = u8x32::from_slice(simd, &grid[start..start + 32]);
                     let (low, high) = u8x64::load_array_ref(simd, &stencil.lanes[band]).split();
                     segments[band] = window.swizzle_dyn_precise(low).combine(window.swizzle_dyn_precise(high));

@@ -10,7 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::{Damage, Lines};
 use crate::error::Result;
 
-pub type Stream = Box<dyn Read + Send>;
+pub type Stream = Box<dyn Read>;
 
 const SNIFFED_BYTES: u64 = 512;
 
@@ -51,7 +51,7 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn new(name: &str, stream: impl Read + Send + 'static) -> Self {
+    pub fn new(name: &str, stream: impl Read + 'static) -> Self {
         Self { name: name.into(), stream: Box::new(stream), regular_file: None }
     }
 

@@ -5,7 +5,7 @@ use crate::random::Rng;
 use crate::testing::{rng, thinned};
 use crate::{Format, Grids, Puzzle};
 
-fn read_stream(stream: impl Read + Send + 'static) -> Result<Vec<Record>, String> {
+fn read_stream(stream: impl Read + 'static) -> Result<Vec<Record>, String> {
     let batches =
         Reader::new(Input::new("f", stream), 7).and_then(Iterator::collect::<Result<Vec<_>>>);
     batches.map(|batches| batches.concat()).map_err(|error| error.to_string())

@@ -12,7 +12,7 @@
 
 use fearless_simd::{prelude::*, u8x32, u32x4, u32x16};
 
-use crate::grid::Cells;
+use crate::grid::{BAND_WINDOWS, Cells};
 use crate::validity::UNITS;
 
 /// The 27 cells of a band.
@@ -77,8 +77,8 @@ impl Board {
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, cells: &Cells) -> Self {
         let mut board = Self([[0; 16]; 3]);
-        // The last window starts five cells early, so that it ends with the grid.
-        for (band, start, early) in [(0, 0, 0), (1, 27, 0), (2, 49, 5)] {
+        for (band, start) in BAND_WINDOWS.into_iter().enumerate() {
+            let early = 27 * band - start;
             let window = u8x32::from_slice(simd, &cells[start..start + 32]);
             let blanks = window.simd_eq(0).to_bitmask();
             for digit in 0..9 {

@@ -77,11 +77,8 @@ impl<S: Simd> Guesses<'_, S> {
     /// Prefers a cell with two candidates and many open peers: either answer there tells most.
     #[inline(always)]
     fn choose_cell(&self, digits: Vectors<S>, open: CellSet) -> usize {
-        if self.blame.dead_ends > PATIENCE {
-            return most_blamed(&Board::store(digits), open, self.blame);
-        }
         let pairs = open & !three_or_more(digits);
-        if pairs == 0 {
+        if pairs == 0 || self.blame.dead_ends > PATIENCE {
             return most_blamed(&Board::store(digits), open, self.blame);
         }
         let mut best = 0;

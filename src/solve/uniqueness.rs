@@ -5,7 +5,9 @@
 use fearless_simd::{dispatch, mask32x16, prelude::*, u32x16};
 
 use super::Search;
-use super::board::{ALL_CELLS, Board, CellSet, PEERS, USED_LANES, for_every_digit, spot_of, spots};
+use super::board::{
+    ALL_CELLS, Board, CellSet, PEERS, UNIT_SETS, USED_LANES, for_every_digit, spot_of, spots,
+};
 use crate::grid::Cells;
 use crate::validity::UNITS;
 
@@ -13,10 +15,9 @@ use crate::validity::UNITS;
 const UNITS_AT: [[CellSet; 3]; 96] = {
     let mut units = [[0; 3]; 96];
     let mut index = 0;
-    while index < 27 * 81 {
-        let (unit, a, b) = (index / 81, index / 9 % 9, index % 9);
-        let (a, b) = (spot_of(UNITS[unit][a] as usize), spot_of(UNITS[unit][b] as usize));
-        units[a][unit / 9] |= 1 << b;
+    while index < 27 * 9 {
+        let unit = index / 9;
+        units[spot_of(UNITS[unit][index % 9] as usize)][unit / 9] = UNIT_SETS[unit];
         index += 1;
     }
     units
