@@ -24,12 +24,13 @@
 
 // Missing docs are allowed only where `internal` exposes the items.
 mod band;
+mod bits;
+mod board;
 mod error;
 #[allow(missing_docs)]
 mod format;
 mod generate;
 mod grade;
-mod grid;
 mod names;
 mod permutation;
 #[allow(missing_docs)]
@@ -44,7 +45,6 @@ mod search;
 mod solve;
 #[cfg(test)]
 mod testing;
-mod validity;
 #[allow(missing_docs)]
 mod verify;
 
@@ -52,21 +52,21 @@ mod verify;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+pub use board::{Grid, Puzzle};
 pub use error::Error;
 pub use format::Format;
 pub use generate::{Grids, Puzzles, Symmetry};
 pub use grade::{Difficulty, Grade};
-pub use grid::{Grid, Puzzle};
 pub use solve::Solved;
 
 /// What the `sudoku` command needs beyond the public API. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::board::{BLANKS, Cells};
     pub use crate::format::{Chunk, Column, Encoder, Field, Layout, Row, Sink, vector_level};
     pub use crate::generate::{Options, Sequence, origin, write_file};
-    pub use crate::grid::{BLANKS, Cells};
     pub use crate::pipeline::{Cancel, Workers, catching_panics};
-    pub use crate::rank::{Request, rank_all, unrank_all};
+    pub use crate::rank::{SplitRank, rank_all, unrank_all};
     pub use crate::read::{Damage, Input, Lines, Reader, Record};
     pub use crate::solve::{Enumeration, Search, count_solutions};
     pub use crate::verify::{Checks, Fault, LEAST_MEMORY, Verifier};

@@ -1,12 +1,16 @@
 //! Options that are chosen by name.
 
+use std::fmt::Display;
+
+use strum::VariantArray;
+
 use crate::error::{Error, Result};
 
-/// The choice with this name, in any letter case, or an error that lists the names.
-pub fn find<T: Copy>(text: &str, choices: &[T], name: fn(T) -> &'static str) -> Result<T> {
-    let all = choices.iter().copied();
-    all.clone().find(|&choice| name(choice).eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-        let names: Vec<_> = all.map(name).collect();
-        Error::Invalid(format!("{text:?} is not one of {}", names.join(", ")))
-    })
+/// The variant with this name, in any letter case, or an error that lists the names.
+pub fn find<T: VariantArray + Display + Copy>(text: &str) -> Result<T> {
+    let names: Vec<_> = T::VARIANTS.iter().map(T::to_string).collect();
+    match names.iter().position(|name| name.eq_ignore_ascii_case(text.trim())) {
+        Some(at) => Ok(T::VARIANTS[at]),
+        None => Err(Error::Invalid(format!("{text:?} is not one of {}", names.join(", ")))),
+    }
 }

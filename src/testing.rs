@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use fearless_simd::Level;
 
-use crate::grid::{Cells, Grid};
+use crate::board::{Cells, Grid};
 use crate::random::{Key, Purpose, Rng};
 
 pub fn rng(seed: u64) -> Rng {

@@ -5,6 +5,7 @@
 //! the top row's picks in the first two boxes, then the middle row's. The rest follows.
 
 use super::{Band, ColumnSets, Triples};
+use crate::bits;
 use crate::permutation::ORDERS;
 
 const PICKS: usize = 27;
@@ -146,14 +147,14 @@ impl Fillings {
     pub fn find<const N: usize>(&self, start: usize) -> ([Filling; N], usize) {
         let (mut leaves, mut stored, mut count) = ([Leaves::default(); N], 0, 0);
         'search: for top in (start..Self::STARTS).chain(0..start) {
-            for second in members(self.partners[top]) {
+            for second in bits::ones(self.partners[top]) {
                 for middle in MIDDLE_PICKS[top] {
                     let bottom = PICK_SUM - top as u8 - middle;
                     // The bottom row's pick falls as the middle row's rises, so its partners
                     // line up with the middle row's once they are mirrored.
                     let mirrored = u64::from(self.mirrored[usize::from(bottom & 31)]) << 8;
                     let last = self.partners[usize::from(middle & 31)]
-                        & DISJOINT[second as usize]
+                        & DISJOINT[second]
                         & (mirrored >> second) as u32;
                     // Stored first and kept only if any: a branch here is unpredictable.
                     leaves[stored] = Leaves { top: [top as u8, second as u8], middle, last };
@@ -212,15 +213,6 @@ fn fold_picks(
 #[inline(always)]
 fn sum_picks(columns: &Triples, value: impl Fn(usize, usize) -> u32) -> [u32; 32] {
     fold_picks(columns, value, |a, b| a + b)
-}
-
-#[inline(always)]
-fn members(mut mask: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros())?;
-        mask &= mask - 1;
-        Some(lowest)
-    })
 }
 
 #[cfg(test)]

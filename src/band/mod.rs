@@ -6,7 +6,7 @@ mod fillings;
 
 pub use fillings::Fillings;
 
-use crate::permutation::reorder;
+use crate::permutation::{nth_of_nine, reorder};
 
 /// The nine labels in three sets of three: the rows or the columns of a box.
 pub type Triples = [[u8; 3]; 3];
@@ -16,6 +16,17 @@ pub type ColumnSets = [Triples; 3];
 
 /// The rows of the standard first box.
 pub const STANDARD: Triples = [[0, 1, 2], [3, 4, 5], [6, 7, 8]];
+
+/// The digits of a first box, row by row, then zeros: a table from label to digit.
+pub type FirstBox = [u8; 16];
+
+/// First box number `number`, below 9!, in lexicographic order.
+#[inline(always)]
+pub fn first_box(number: u32) -> FirstBox {
+    let mut digits = [0; 16];
+    digits[..9].copy_from_slice(&nth_of_nine(number).map(|label| label + 1));
+    digits
+}
 
 /// The ways to share the labels of a box between the two boxes in line with it.
 ///
@@ -116,7 +127,7 @@ impl Band {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::validity::first_clash;
+    use crate::board::first_clash;
 
     #[test]
     fn top_bands_are_valid_and_distinct() {

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
+use crate::board::{Cells, count_clues};
 use crate::error::{Error, Result};
 use crate::grade::Grade;
-use crate::grid::{Cells, count_clues};
 
 /// One record, whichever command made it.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Row {
             Field::Solution => self.solution.as_ref().map_or(Value::Missing, Value::Cells),
             Field::Clues => Value::Number(count_clues(&self.puzzle) as u64),
             Field::Difficulty => {
-                self.grade.map_or(Value::Missing, |g| Value::Word(g.difficulty().name()))
+                self.grade.map_or(Value::Missing, |g| Value::Word(g.difficulty().into()))
             }
             Field::Rating => {
                 self.grade.map_or(Value::Missing, |g| Value::Number(g.rating().into()))
@@ -59,7 +59,8 @@ impl Row {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Field {
     Index,
     Source,
@@ -72,17 +73,6 @@ pub enum Field {
 }
 
 impl Field {
-    /// The fields that a made puzzle has.
-    const OF_PUZZLES: [Self; 7] = [
-        Self::Index,
-        Self::Source,
-        Self::Puzzle,
-        Self::Solution,
-        Self::Clues,
-        Self::Difficulty,
-        Self::Rating,
-    ];
-
     /// The usual columns of a file of puzzles.
     pub const USUAL: [Self; 4] = [Self::Puzzle, Self::Solution, Self::Clues, Self::Difficulty];
 
@@ -113,7 +103,7 @@ impl FromStr for Column {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let find = |text| crate::names::find(text, &Field::OF_PUZZLES, Field::name);
+        let find = |text| crate::names::find::<Field>(text);
         match text.rsplit_once('=') {
             None => find(text).map(Self::from),
             Some(("", _)) => Err(Error::Invalid("the name before `=` is empty".into())),

@@ -12,18 +12,18 @@ mod text;
 
 pub use columns::{Column, Field, Row};
 pub use sink::Sink;
-pub use stencil::{Records, Spread, Stencil, vector_level};
+pub use stencil::{Spread, Stencil, Stenciller, vector_level};
 
-use std::fmt;
 use std::str::FromStr;
 
 use fearless_simd::Level;
 
+use crate::board::{BLANKS, Cells};
 use crate::error::{Error, Result};
-use crate::grid::{BLANKS, Cells};
 
 /// A file format. `docs/formats.md` gives each one's bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
     /// Nine lines of nine spaced cells, then an empty line.
@@ -42,26 +42,11 @@ pub enum Format {
     Parquet,
 }
 
-impl Format {
-    const ALL: [Self; 7] =
-        [Self::Text, Self::Line, Self::Pretty, Self::Csv, Self::Jsonl, Self::Npy, Self::Parquet];
-
-    fn name(self) -> &'static str {
-        ["text", "line", "pretty", "csv", "jsonl", "npy", "parquet"][self as usize]
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 impl FromStr for Format {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        crate::names::find(text, &Self::ALL, Self::name)
+        crate::names::find(text)
     }
 }
 

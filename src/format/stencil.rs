@@ -12,9 +12,8 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u8x64};
 
 use super::Chunk;
-use crate::band::Band;
-use crate::grid::{BAND_WINDOWS, Cells};
-use crate::rank::FirstBox;
+use crate::band::{Band, FirstBox};
+use crate::board::{BAND_WINDOWS, Cells};
 
 const SEGMENT: usize = 64;
 
@@ -92,25 +91,30 @@ impl Stencil {
     }
 
     /// Starts to overwrite `chunk` with `count` records.
-    pub fn records<'a>(&'a self, level: Level, count: usize, chunk: &'a mut Chunk) -> Records<'a> {
+    pub fn records<'a>(
+        &'a self,
+        level: Level,
+        count: usize,
+        chunk: &'a mut Chunk,
+    ) -> Stenciller<'a> {
         chunk.records = count as u64;
         // A used chunk is not cleared first, so this fills little more than the spare vectors.
         let size = count * self.lengths.iter().sum::<usize>() + 3 * SEGMENT;
         chunk.bytes.reserve_exact(size.saturating_sub(chunk.bytes.len()));
         chunk.bytes.resize(size, 0);
-        Records { stencil: self, level, bytes: &mut chunk.bytes, end: 0 }
+        Stenciller { stencil: self, level, bytes: &mut chunk.bytes, end: 0 }
     }
 }
 
 /// A chunk being filled. It is cut to size when this is dropped.
-pub struct Records<'a> {
+pub struct Stenciller<'a> {
     pub stencil: &'a Stencil,
     level: Level,
     bytes: &'a mut Vec<u8>,
     end: usize,
 }
 
-impl Records<'_> {
+impl Stenciller<'_> {
     /// Adds a record for each first box, made of the next three bands.
     #[inline(always)]
     pub fn push_relabelled<'a, S: Simd>(
@@ -152,7 +156,7 @@ impl Records<'_> {
     }
 }
 
-impl Drop for Records<'_> {
+impl Drop for Stenciller<'_> {
     fn drop(&mut self) {
         self.bytes.truncate(self.end);
     }

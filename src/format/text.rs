@@ -1,7 +1,7 @@
 //! The three plain text formats.
 
 use super::Layout;
-use crate::grid::Cells;
+use crate::board::Cells;
 
 pub fn spaced(layout: &Layout, cells: &Cells, out: &mut Vec<u8>) {
     for row in layout.characters(cells).as_chunks::<9>().0 {

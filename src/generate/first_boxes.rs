@@ -8,9 +8,9 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::{Level, dispatch};
 
+use crate::band::{FirstBox, first_box};
 use crate::permutation::PERMUTATIONS_OF_NINE;
 use crate::random::{Key, Purpose, permute_each};
-use crate::rank::{FirstBox, first_box};
 
 /// 8!: the first boxes with one digit in the corner.
 const WITH_ONE_CORNER: u32 = PERMUTATIONS_OF_NINE / 9;
@@ -73,14 +73,15 @@ impl FirstBoxes {
     }
 
     pub fn of_slots(&self, slots: &Slots) -> &[FirstBox] {
-        &self.blocks[slots.block].get_or_init(|| self.deal(slots.block))[slots.offsets.clone()]
+        &self.blocks[slots.block].get_or_init(|| self.deal(Level::new(), slots.block))
+            [slots.offsets.clone()]
     }
 
     /// [`Self::of_slot`] for a whole block, in vector code.
-    fn deal(&self, block: usize) -> Vec<FirstBox> {
+    fn deal(&self, level: Level, block: usize) -> Vec<FirstBox> {
         const BATCH: usize = 32;
         let mut first_boxes = vec![[0; 16]; BLOCK];
-        dispatch!(Level::new(), _ => {
+        dispatch!(level, _ => {
             for (start, batch) in (block * BLOCK..).step_by(BATCH).zip(first_boxes.as_chunks_mut::<BATCH>().0) {
                 let slots = std::array::from_fn(|at| (start + at) as u64);
                 for (digits, number) in batch.iter_mut().zip(permute_each([self.key; BATCH], slots, self.shape())) {
@@ -95,5 +96,17 @@ impl FirstBoxes {
     fn shape(&self) -> (u64, u64) {
         const COLUMNS: u32 = 240;
         (((self.numbers.end - self.numbers.start) / COLUMNS).into(), COLUMNS.into())
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn every_vector_level_deals_what_the_plain_code_deals() {
+    for (corner, block) in [(Some(4), 0), (Some(9), 13), (None, 125)] {
+        let first_boxes = FirstBoxes::new(1, corner);
+        let plain: Vec<_> = (0..BLOCK).map(|at| first_boxes.of_slot(block * BLOCK + at)).collect();
+        for level in crate::testing::levels() {
+            assert!(first_boxes.deal(level, block) == plain, "{level:?}");
+        }
     }
 }

@@ -9,11 +9,10 @@ use std::array::from_fn;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::first_boxes::{BLOCK, Slots};
-use crate::band::{Band, Fillings, SPLITS, TOP_BANDS, opposite, share};
-use crate::format::{Records, Spread, Stencil};
-use crate::grid::Cells;
+use crate::band::{Band, Fillings, FirstBox, SPLITS, TOP_BANDS, opposite, share};
+use crate::board::Cells;
+use crate::format::{Spread, Stencil, Stenciller};
 use crate::random::{Key, Purpose, Rng};
-use crate::rank::FirstBox;
 
 /// These are coprime, so that counting through both at once meets every pair.
 const SECOND_BANDS: usize = Fillings::FEWEST - 1;
@@ -78,7 +77,7 @@ impl Frames {
         level: Level,
         slots: &Slots,
         first_boxes: &[FirstBox],
-        records: &mut Records<'_>,
+        records: &mut Stenciller<'_>,
     ) {
         dispatch!(level, simd => {
             let mut spreads = [[Spread::EMPTY; BANDS]; FRAMES];

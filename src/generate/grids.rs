@@ -10,9 +10,9 @@ use super::first_boxes::{BLOCK, FirstBoxes};
 use super::frames::{self, Frames};
 use super::uniform::{self, Uniform};
 use super::{Options, Sequence, write_plainly};
+use crate::board::{Cells, Grid};
 use crate::error::{Error, Result};
 use crate::format::{Chunk, Encoder, Field, Format, Layout};
-use crate::grid::{Cells, Grid};
 use crate::pipeline::Cancel;
 
 /// Grids in a Parquet row group.

@@ -9,13 +9,13 @@ use rayon::prelude::*;
 
 use super::removal::{Orbits, Symmetry};
 use super::{Grids, Options, Sequence, write_plainly};
+use crate::board::{Grid, Puzzle, spot_of};
 use crate::error::{Error, Result};
 use crate::format::{Chunk, Encoder, Field, Format, Layout, Row};
 use crate::grade::{Difficulty, Grade};
-use crate::grid::{Grid, Puzzle};
 use crate::pipeline::Cancel;
 use crate::random::{Key, Purpose};
-use crate::solve::{Uniqueness, spot_of};
+use crate::solve::Uniqueness;
 
 /// No puzzle with fewer has one solution (McGuire, Tugemann and Civario, 2012).
 const FEWEST_CLUES: usize = 17;
@@ -247,7 +247,7 @@ impl Puzzles {
     }
 
     fn difficulty_names(&self) -> Vec<&'static str> {
-        self.difficulties.iter().map(|difficulty| difficulty.name()).collect()
+        self.difficulties.iter().map(|difficulty| difficulty.into()).collect()
     }
 
     fn puzzles_per_chunk(&self) -> u64 {

@@ -1,14 +1,21 @@
 //! From a solved grid to a puzzle: remove clues in a seeded order while one solution remains.
 
-use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
+
+use crate::board::{ALL_CELLS, CellSet, spot_of};
 use crate::error::{Error, Result};
 use crate::random::Rng;
-use crate::solve::{ALL_CELLS, CellSet, Uniqueness, spot_of};
+use crate::solve::Uniqueness;
 
 /// A symmetry of the places of a puzzle's clues.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Symmetry {
     /// No symmetry.
@@ -25,13 +32,6 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::None, Self::Rotate180, Self::Rotate90, Self::Mirror, Self::Diagonal];
-
-    fn name(self) -> &'static str {
-        ["none", "rotate180", "rotate90", "mirror", "diagonal"][self as usize]
-    }
-
     fn image(self, cell: usize) -> usize {
         let (row, column) = (cell / 9, cell % 9);
         match self {
@@ -44,17 +44,11 @@ impl Symmetry {
     }
 }
 
-impl fmt::Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        crate::names::find(text, &Self::ALL, Self::name)
+        crate::names::find(text)
     }
 }
 

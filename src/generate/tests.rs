@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
 use super::*;
+use crate::board::Cells;
 use crate::format::{Field, Format, Row};
-use crate::grid::Cells;
 use crate::solve::tests::plain_solutions;
 use crate::testing::levels;
 

@@ -3,9 +3,10 @@
 use fearless_simd::{Level, dispatch};
 
 use super::first_boxes::{BLOCK, Slots};
-use crate::grid::Cells;
+use crate::band::FirstBox;
+use crate::board::Cells;
 use crate::random::{Key, Purpose, permute_each};
-use crate::rank::{BATCH, FirstBox, PATTERNS, Request, unrank_into};
+use crate::rank::{BATCH, PATTERNS, SplitRank, unrank_into};
 
 pub const ROUNDS: u64 = PATTERNS;
 
@@ -23,7 +24,7 @@ impl Uniform {
 
     pub fn grid(self, round: u64, slot: usize, first_box: &FirstBox) -> Cells {
         let pattern = self.0.child(slot as u64).permute(round, SHAPE);
-        Request { first_box: *first_box, pattern }.grid().0
+        SplitRank { first_box: *first_box, pattern }.grid().0
     }
 
     #[inline(always)]

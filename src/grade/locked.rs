@@ -1,7 +1,7 @@
 //! Locked candidates.
 
 use super::marks::Marks;
-use crate::solve::UNIT_SETS;
+use crate::board::UNIT_SETS;
 
 /// A box and a line share three cells. If a digit's places in one of them all lie in those
 /// cells, it stands there, and so nowhere else in the other. This is pointing and claiming.

@@ -1,8 +1,6 @@
 //! Pencil marks: the candidates that a person would note.
 
-use crate::grid::Cells;
-use crate::solve::{ALL_CELLS, CellSet, PEERS, UNIT_SETS, spot_of};
-use crate::validity::UNITS;
+use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, SPOTS, UNIT_SETS, UNITS, spot_of, spots};
 
 #[derive(Clone, PartialEq)]
 pub struct Marks {
@@ -30,7 +28,7 @@ impl Marks {
         }
         self.open &= !cells;
         self.places = self.places.map(|places| places & !cells);
-        crate::solve::spots(cells).for_each(|spot| self.places[digit] &= !PEERS[spot]);
+        spots(cells).for_each(|spot| self.places[digit] &= !PEERS[spot]);
         true
     }
 
@@ -49,8 +47,8 @@ impl Marks {
     }
 
     /// The candidates at each spot, a bit for each digit.
-    pub fn candidates(&self) -> [u16; 96] {
-        let mut candidates = [0; 96];
+    pub fn candidates(&self) -> [u16; SPOTS] {
+        let mut candidates = [0; SPOTS];
         for (digit, places) in self.places.into_iter().enumerate() {
             for (piece, cells) in candidates.as_chunks_mut::<16>().0.iter_mut().enumerate() {
                 let places = (places >> (16 * piece)) as u16;
@@ -66,15 +64,24 @@ impl Marks {
     #[inline]
     pub fn places_in(&self, digit: usize, unit: usize) -> u16 {
         let shifted = (self.places[digit] & UNIT_SETS[unit]) >> spot_of(UNITS[unit][0].into());
-        let low = shifted as u32;
-        (match unit / 9 {
-            0 => low,
-            1 => {
-                let [a, b, c] = [0, 32, 64].map(|band| (shifted >> band) as u32);
-                let spread = a | b << 3 | c << 6;
-                (spread | spread >> 8 | spread >> 16) & 0o777
-            }
-            _ => (low | low >> 6 | low >> 12) & 0o777,
-        }) as u16
+        match unit / 9 {
+            0 => shifted as u16,
+            1 => pack_column(shifted),
+            _ => pack_box(shifted as u32),
+        }
     }
+}
+
+/// Moves the nine cells of the first column into bits 0 to 8, top first.
+#[inline]
+fn pack_column(cells: CellSet) -> u16 {
+    let [top, middle, bottom] = [0, 32, 64].map(|band| (cells >> band) as u32);
+    let bands = top | middle << 3 | bottom << 6;
+    ((bands | bands >> 8 | bands >> 16) & 0o777) as u16
+}
+
+/// Moves the nine cells of the first box into bits 0 to 8, row by row.
+#[inline]
+fn pack_box(cells: u32) -> u16 {
+    ((cells | cells >> 6 | cells >> 12) & 0o777) as u16
 }

@@ -10,11 +10,13 @@ mod singles;
 mod subsets;
 mod wings;
 
-use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
+use crate::board::{Cells, Puzzle};
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Puzzle};
 use crate::solve::Solved;
 use marks::Marks;
 
@@ -40,7 +42,23 @@ const LADDER: [(Technique, Difficulty); 14] = [
 ];
 
 /// A group of ratings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Difficulty {
     /// Hidden and naked singles.
@@ -55,26 +73,11 @@ pub enum Difficulty {
     Extreme,
 }
 
-impl Difficulty {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Easy, Self::Medium, Self::Hard, Self::Expert, Self::Extreme];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["easy", "medium", "hard", "expert", "extreme"][self as usize]
-    }
-}
-
-impl fmt::Display for Difficulty {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 impl FromStr for Difficulty {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        crate::names::find(text, &Self::ALL, Self::name)
+        crate::names::find(text)
     }
 }
 
@@ -85,12 +88,16 @@ pub struct Grade(u8);
 impl Grade {
     /// Grades a puzzle that has one solution.
     pub(crate) fn of(cells: &Cells) -> Self {
+        Self::on_ladder(cells, &LADDER)
+    }
+
+    fn on_ladder(cells: &Cells, ladder: &[(Technique, Difficulty)]) -> Self {
         let mut marks = Marks::new(cells);
         let mut hardest = 0;
         while marks.open != 0 {
-            match LADDER.iter().position(|(technique, _)| technique(&mut marks)) {
+            match ladder.iter().position(|(technique, _)| technique(&mut marks)) {
                 Some(rung) => hardest = hardest.max(rung + 1),
-                None => return Self(LADDER.len() as u8 + 1),
+                None => return Self(ladder.len() as u8 + 1),
             }
         }
         Self(hardest as u8)
@@ -116,50 +123,6 @@ impl Puzzle {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Puzzles;
-    use crate::solve::spot_of;
-    use crate::testing::{rng, scrambled};
-
-    #[test]
-    fn no_technique_removes_a_true_candidate() {
-        let mut uses = [0; LADDER.len()];
-        for record in Puzzles::new(1).iter().take(1_500) {
-            let (puzzle, solution) = record.unwrap();
-            let mut marks = Marks::new(&puzzle.0);
-            // Each technique is tried on every state, not only where the easier ones are stuck.
-            loop {
-                for (rung, (technique, _)) in LADDER.iter().enumerate() {
-                    let mut after = marks.clone();
-                    let progressed = technique(&mut after);
-                    assert_eq!(progressed, after != marks, "rung {rung} on {puzzle}");
-                    uses[rung] += usize::from(progressed);
-                    for (cell, digit) in solution.0.into_iter().enumerate() {
-                        let kept = after.places[usize::from(digit) - 1] | !after.open;
-                        assert_eq!(kept >> spot_of(cell) & 1, 1, "rung {rung} on {puzzle}");
-                    }
-                }
-                if !LADDER.iter().any(|(technique, _)| technique(&mut marks)) {
-                    break;
-                }
-            }
-        }
-        assert!(uses.iter().all(|&count| count > 0), "{uses:?}");
-    }
-
-    #[test]
-    fn equivalent_puzzles_get_the_same_rating() {
-        let mut rng = rng(9);
-        let mut difficulties = std::collections::BTreeSet::new();
-        for record in Puzzles::new(2).iter().take(3_000) {
-            let (puzzle, _) = record.unwrap();
-            let grade = Grade::of(&puzzle.0);
-            for _ in 0..3 {
-                assert_eq!(Grade::of(&scrambled(&puzzle.0, &mut rng)), grade, "{puzzle}");
-            }
-            difficulties.insert(grade.difficulty());
-        }
-        assert!(difficulties.into_iter().eq(Difficulty::ALL));
-    }
-}
+mod plain;
+#[cfg(test)]
+mod tests;

@@ -1,12 +1,7 @@
 //! Singles: the two ways to fill a cell.
 
 use super::marks::Marks;
-use crate::solve::CellSet;
-
-/// A mask of one band, in all three.
-const fn in_each_band(mask: u32) -> CellSet {
-    mask as u128 * (1 | 1 << 32 | 1 << 64)
-}
+use crate::board::{CellSet, in_each_band};
 
 /// A digit has one place left in a row, a column or a box, so it stands there.
 pub fn hidden(marks: &mut Marks) -> bool {
@@ -25,6 +20,7 @@ fn crowded(places: CellSet) -> CellSet {
         .over_three(9, in_each_band(0o777))
         .over_three(32, 0o777)
         .twice;
+    // Each product copies a unit's one bit to all its cells.
     (rows * 0o777) & (boxes * 0o007_007_007) & in_each_band(columns as u32 * 0o001_001_001)
 }
 
@@ -55,7 +51,7 @@ pub fn naked(marks: &mut Marks) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solve::{UNIT_SETS, spot_of};
+    use crate::board::{UNIT_SETS, spot_of};
 
     #[test]
     fn the_bit_counts_agree_with_counting_each_unit() {

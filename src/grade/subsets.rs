@@ -6,8 +6,8 @@
 use std::array::from_fn;
 
 use super::marks::Marks;
-use crate::solve::{CellSet, UNIT_SETS, spot_of};
-use crate::validity::UNITS;
+use crate::bits;
+use crate::board::{CellSet, UNIT_SETS, UNITS, spot_of};
 
 /// `N` cells of a unit have only `N` candidates between them. Its other cells lose those.
 pub fn naked<const N: usize>(marks: &mut Marks) -> bool {
@@ -56,7 +56,7 @@ fn pigeonhole<const N: usize>(holes: [u16; 9], mut rule_out: impl FnMut(usize, u
         return false;
     };
     for item in (0..9).filter(|&item| holes[item] & !taken != 0) {
-        bits(holes[item] & taken).for_each(|hole| rule_out(item, hole));
+        bits::ones(holes[item] & taken).for_each(|hole| rule_out(item, hole));
     }
     true
 }
@@ -77,8 +77,8 @@ fn useful_subset<const N: usize>(
     if size(items) < missing {
         return None;
     }
-    bits(items).filter(|&item| size(taken | holes[item]) <= N).find_map(|item| {
-        let later = items >> item >> 1 << item << 1;
+    bits::ones(items).filter(|&item| size(taken | holes[item]) <= N).find_map(|item| {
+        let later = bits::above(items.into(), item) as u16;
         useful_subset::<N>(holes, later, missing - 1, taken | holes[item])
     })
 }
@@ -94,8 +94,4 @@ fn size(set: u16) -> usize {
         sizes
     };
     SIZES[usize::from(set & 511)].into()
-}
-
-fn bits(set: u16) -> impl Iterator<Item = usize> {
-    crate::solve::spots(set.into())
 }

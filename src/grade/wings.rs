@@ -1,7 +1,8 @@
 //! Wings: a pivot cell, and two pincers that it sees with candidates XZ and YZ.
 
 use super::marks::Marks;
-use crate::solve::{CellSet, PEERS, spots};
+use crate::bits;
+use crate::board::{CellSet, PEERS, spots};
 
 /// The pivot has XY. Whichever it takes, one pincer is Z, so cells that see both lose Z.
 pub fn xy(marks: &mut Marks) -> bool {
@@ -22,7 +23,7 @@ fn wing(marks: &mut Marks, pivots: CellSet, pairs: CellSet) -> bool {
         let pincers = pairs & PEERS[pivot];
         for a in spots(pincers) {
             let xz = candidates[a];
-            for b in spots(pincers >> a << a).skip(1) {
+            for b in spots(bits::above(pincers, a)) {
                 let yz = candidates[b];
                 let z = xz & yz;
                 if !z.is_power_of_two() || own | z != xz | yz {

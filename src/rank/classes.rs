@@ -144,3 +144,36 @@ fn fillings_of(partitions: &Partitions, member: usize) -> Vec<RowsOfLabels> {
     fillings.sort_unstable_by_key(filling_key);
     fillings
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A box's columns as sets of labels, in no order.
+    fn column_sets(partitions: &Partitions, number: usize, labels: &[u8]) -> [u16; 3] {
+        let set = |column: [u8; 3]| column.iter().map(|&it| 1 << labels[usize::from(it)]).sum();
+        let mut sets = partitions.triples(number).map(set);
+        sets.sort_unstable();
+        sets
+    }
+
+    #[test]
+    fn at_every_vector_level_each_map_takes_its_member_to_the_representative() {
+        let partitions = Partitions::new();
+        for level in crate::testing::levels() {
+            let classes = dispatch!(level, simd => Classes::walk(simd, &partitions));
+            assert_eq!(classes.representatives.len(), CLASSES);
+            for member in 0..MEMBERS {
+                let map = classes.maps[member].values();
+                let goal = boxes_of(classes.representatives[usize::from(classes.class_of[member])]);
+                for (stack, number) in boxes_of(member).into_iter().enumerate() {
+                    let goal = goal[usize::from(map[STACKS_AT + stack])];
+                    assert_eq!(
+                        column_sets(&partitions, number, &map),
+                        column_sets(&partitions, goal, &[0, 1, 2, 3, 4, 5, 6, 7, 8]),
+                    );
+                }
+            }
+        }
+    }
+}

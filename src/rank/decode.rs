@@ -11,9 +11,9 @@ use super::classes::{CLASSES, Map, RowsOfLabels, STACKS_AT};
 use super::counts::{BLOCK, BlockSums, Class, RUNS};
 use super::tables::{TABLES, Tables, gather};
 use super::top_bands::TopBand;
-use super::{COLUMN_ORDERS, FirstBox, LINE_ORDERS};
-use crate::band::{SPLITS, opposite};
-use crate::grid::Cells;
+use super::{COLUMN_ORDERS, LINE_ORDERS};
+use crate::band::{FirstBox, SPLITS, opposite};
+use crate::board::Cells;
 use crate::permutation::ORDERS;
 
 pub const BATCH: usize = 32;
@@ -36,7 +36,7 @@ fn unrank_batch<S: Simd, const N: usize>(
     patterns: &[u64],
     grids: &mut [Cells],
 ) {
-    // `rest` is what is left of each rank once the parts known so far are taken off.
+    // `rest` is what is left of each rank once the pieces known so far are taken off.
     let (mut classes, mut tops, mut rest) = ([0; N], [0; N], [0; N]);
     for (at, pattern) in patterns.iter().enumerate() {
         let reduced = pattern / (LINE_ORDERS * LINE_ORDERS);
@@ -80,13 +80,13 @@ fn unrank_batch<S: Simd, const N: usize>(
             let class = usize::from(tables.members.class_of[members[band][at]]);
             (maps[band][at], &tables.members.fillings[class][choices[at].fillings[band] as usize])
         };
-        let parts = Parts {
+        let reduced = Reduced {
             class: &tables.counts.classes[classes[at]],
             top_band: &top_bands[at],
             splits: choices[at].splits,
             lower_bands: [filling(0), filling(1)],
         };
-        parts.assemble(simd, tables, &first_boxes[at], patterns[at], grid);
+        reduced.assemble(simd, tables, &first_boxes[at], patterns[at], grid);
     }
 }
 
@@ -122,14 +122,14 @@ impl Choice {
 }
 
 /// All that a reduced grid is made of.
-struct Parts<'a> {
+struct Reduced<'a> {
     class: &'a Class,
     top_band: &'a TopBand,
     splits: [usize; 3],
     lower_bands: [(Map, &'a RowsOfLabels); 2],
 }
 
-impl Parts<'_> {
+impl Reduced<'_> {
     #[inline(always)]
     fn assemble<S: Simd>(
         &self,

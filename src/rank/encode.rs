@@ -8,7 +8,7 @@ use super::tables::{TABLES, Tables, gather};
 use super::top_bands::{HALF_SPLITS, TopBand};
 use super::{COLUMN_ORDERS, LINE_ORDERS, PATTERNS};
 use crate::band::{SPLIT_MASKS, SPLITS, opposite};
-use crate::grid::Cells;
+use crate::board::Cells;
 use crate::permutation::{number_of_nine, order_of};
 
 /// The inverse of [`SPLIT_MASKS`].
@@ -23,7 +23,7 @@ const SPLIT_OF_MASK: [u8; 512] = {
 };
 
 /// A band's labels by row, stack and column.
-type Rows = [[[u8; 3]; 3]; 3];
+type BandRows = [[[u8; 3]; 3]; 3];
 
 /// The ranks of valid grids. Each stage ends in what the next needs from the large tables, so
 /// that the waits for a whole batch overlap.
@@ -96,12 +96,12 @@ impl Top {
 /// The two lower bands, in the labels and columns of the class's representative.
 struct Lower {
     class: usize,
-    bands: [Rows; 2],
+    bands: [BandRows; 2],
     splits: [[usize; 3]; 2],
     members: [usize; 2],
 }
 
-struct Filling {
+struct NumberedFilling {
     number: u32,
     row_order: usize,
 }
@@ -141,7 +141,7 @@ impl Lower {
         a * SPLITS + b
     }
 
-    fn find_filling(&self, tables: &Tables, band: usize, map: Map) -> Filling {
+    fn find_filling(&self, tables: &Tables, band: usize, map: Map) -> NumberedFilling {
         let [first_box, ..] = tables.counts.classes[self.class].partitions(self.splits[band]);
         let (map, standard) = (map.values(), tables.partitions.places(first_box));
         let rows = &self.bands[band];
@@ -163,7 +163,7 @@ impl Lower {
         let fillings =
             &tables.members.fillings[usize::from(tables.members.class_of[self.members[band]])];
         let number = fillings.partition_point(|other| filling_key(other) < filling_key(&filling));
-        Filling { number: number as u32, row_order: order_of(numbers) }
+        NumberedFilling { number: number as u32, row_order: order_of(numbers) }
     }
 }
 
@@ -174,8 +174,8 @@ fn look_up(table: &[u8; 16], index: u8) -> u8 {
 
 /// Relabels a band, and moves column `c` to `columns[c]`.
 #[inline(always)]
-fn rearranged(band: &[u8], labels: &[u8; 16], columns: &[u8; 16]) -> Rows {
-    let mut rows = Rows::default();
+fn rearranged(band: &[u8], labels: &[u8; 16], columns: &[u8; 16]) -> BandRows {
+    let mut rows = BandRows::default();
     for (row, digits) in rows.iter_mut().zip(band.as_chunks::<9>().0) {
         for (&digit, &column) in digits.iter().zip(columns) {
             row.as_flattened_mut()[usize::from(column)] = look_up(labels, digit);

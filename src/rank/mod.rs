@@ -19,9 +19,10 @@ pub use decode::{BATCH, unrank_into};
 
 use fearless_simd::Level;
 
+use crate::band::{FirstBox, first_box};
+use crate::board::{Cells, Grid};
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Grid};
-use crate::permutation::{ORDERS, PERMUTATIONS_OF_NINE, nth_of_nine};
+use crate::permutation::{ORDERS, PERMUTATIONS_OF_NINE};
 
 /// Swap two stacks or bands or not, and order the three lines of each: 2 x 6 x 6.
 const LINE_ORDERS: u64 = 72;
@@ -47,26 +48,15 @@ const COLUMN_ORDERS: [[u8; 16]; LINE_ORDERS as usize] = {
     orders
 };
 
-/// The digits of a first box, row by row, then zeros: a table from label to digit.
-pub type FirstBox = [u8; 16];
-
-/// First box number `number`, below 9!, in lexicographic order.
-#[inline(always)]
-pub fn first_box(number: u32) -> FirstBox {
-    let mut digits = [0; 16];
-    digits[..9].copy_from_slice(&nth_of_nine(number).map(|label| label + 1));
-    digits
-}
-
-/// The two halves of a rank.
+/// A rank split into its two halves.
 #[derive(Clone, Copy)]
-pub struct Request {
+pub struct SplitRank {
     pub first_box: FirstBox,
     pub pattern: u64,
 }
 
-impl Request {
-    pub fn for_rank(rank: u128) -> Result<Self> {
+impl SplitRank {
+    pub fn new(rank: u128) -> Result<Self> {
         if rank >= Grid::COUNT {
             let last = Grid::COUNT - 1;
             return Err(Error::Impossible(format!("rank {rank} is past the last one, {last}")));
@@ -89,16 +79,16 @@ pub fn rank_all(grids: &[Grid]) -> impl Iterator<Item = u128> {
     ranks.chain(rest.iter().map(Grid::rank))
 }
 
-/// The grid of each request. Many at once are much faster than one at a time.
-pub fn unrank_all(requests: &[Request]) -> Vec<Cells> {
-    unrank_all_at(Level::new(), requests)
+/// The grid of each rank. Many at once are much faster than one at a time.
+pub fn unrank_all(halves: &[SplitRank]) -> Vec<Cells> {
+    unrank_all_at(Level::new(), halves)
 }
 
-fn unrank_all_at(level: Level, requests: &[Request]) -> Vec<Cells> {
-    let mut grids = vec![[0; 81]; requests.len()];
-    for (requests, grids) in requests.chunks(BATCH).zip(grids.chunks_mut(BATCH)) {
+fn unrank_all_at(level: Level, halves: &[SplitRank]) -> Vec<Cells> {
+    let mut grids = vec![[0; 81]; halves.len()];
+    for (halves, grids) in halves.chunks(BATCH).zip(grids.chunks_mut(BATCH)) {
         let (first_boxes, patterns): (Vec<_>, Vec<_>) =
-            requests.iter().map(|it| (it.first_box, it.pattern)).unzip();
+            halves.iter().map(|it| (it.first_box, it.pattern)).unzip();
         unrank_into(level, &first_boxes, &patterns, grids);
     }
     grids
@@ -125,7 +115,7 @@ impl Grid {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn unrank(rank: u128) -> Result<Self> {
-        Request::for_rank(rank).map(Request::grid)
+        SplitRank::new(rank).map(SplitRank::grid)
     }
 
     /// This grid's number, below [`Grid::COUNT`]. It is the inverse of [`Grid::unrank`].

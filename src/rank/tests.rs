@@ -71,9 +71,9 @@ fn grids_from_elsewhere_round_trip() {
 #[test]
 fn batches_at_every_vector_level_invert_the_plain_ranking() {
     let ranks = random_ranks(1_001);
-    let requests: Vec<_> = ranks.iter().map(|&rank| Request::for_rank(rank).unwrap()).collect();
+    let halves: Vec<_> = ranks.iter().map(|&rank| SplitRank::new(rank).unwrap()).collect();
     for level in levels() {
-        let grids = unrank_all_at(level, &requests);
+        let grids = unrank_all_at(level, &halves);
         let grids: Vec<_> = grids.into_iter().map(|cells| Grid::try_from(cells).unwrap()).collect();
         assert_eq!(Vec::from_iter(rank_all(&grids)), ranks);
     }

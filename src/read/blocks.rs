@@ -1,8 +1,8 @@
 //! Putting rows together into nine-line blocks.
 
-use super::classify::{Blanks, Row};
-use super::{Damage, Record, sheet};
-use crate::grid::Cells;
+use super::classify::{Blanks, BlockRow};
+use super::{Damage, Record, Step, sheet};
+use crate::board::Cells;
 
 /// The breaks that a block may have without comment: none, between bands, or between all
 /// rows. Bit `k` is a break after `k` rows.
@@ -46,12 +46,10 @@ pub struct Blocks {
     blanks: Blanks,
     width: usize,
     /// Lines of nine dashes, which wait for a row that shows whether dashes are blanks.
-    dashes: Vec<(Row, u64)>,
+    dashes: Vec<(BlockRow, u64)>,
     /// The rows of a sheet, which wait until its empty rows are understood.
     sheet: sheet::Pending,
 }
-
-type Step = Result<(), Damage>;
 
 impl Blocks {
     pub fn is_inside(&self) -> bool {
@@ -67,7 +65,7 @@ impl Blocks {
             && matches!(self.blanks, Blanks::Unknown | Blanks::Other)
     }
 
-    pub fn row(&mut self, row: Row, line: u64, out: &mut Vec<Record>) -> Step {
+    pub fn row(&mut self, row: BlockRow, line: u64, out: &mut Vec<Record>) -> Step {
         self.width = row.width;
         if row.blanks != Blanks::Unknown {
             self.blanks = row.blanks;
@@ -80,7 +78,7 @@ impl Blocks {
         }
     }
 
-    pub fn nine_dashes(&mut self, row: Row, line: u64, out: &mut Vec<Record>) -> Step {
+    pub fn nine_dashes(&mut self, row: BlockRow, line: u64, out: &mut Vec<Record>) -> Step {
         self.settle_sheet(true, out)?;
         self.dashes.push((row, line));
         if self.dashes.len() == 9 { self.settle_dashes(out) } else { Ok(()) }
@@ -127,7 +125,7 @@ impl Blocks {
         }
     }
 
-    fn add(&mut self, row: Row, line: u64, out: &mut Vec<Record>) -> Step {
+    fn add(&mut self, row: BlockRow, line: u64, out: &mut Vec<Record>) -> Step {
         let follows_break = !std::mem::replace(&mut self.follows_row, true);
         let fresh = Block {
             cells: [0; 81],
@@ -186,7 +184,7 @@ impl Blocks {
         Ok(())
     }
 
-    fn defer(&mut self, row: Option<Row>, line: u64, out: &mut Vec<Record>) -> Step {
+    fn defer(&mut self, row: Option<BlockRow>, line: u64, out: &mut Vec<Record>) -> Step {
         self.sheet.push(row, line);
         if self.sheet.is_full() { self.settle_sheet(false, out) } else { Ok(()) }
     }

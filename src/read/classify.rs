@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use super::fields::{Boards, LONG_RUN, Named, looks_like_cells};
 use super::table::{parse_json, split};
-use crate::grid::{cell_of, parse_cells};
+use crate::board::{cell_of, parse_cells};
 
 /// One row of a nine-line block.
 #[derive(Clone, Copy)]
-pub struct Row {
+pub struct BlockRow {
     pub cells: [u8; 9],
     pub blanks: Blanks,
     /// Its length in bytes, without indentation.
@@ -30,9 +30,9 @@ pub enum Kind {
     /// An empty line or a comment.
     Gap,
     Rule,
-    Row(Row),
+    Row(BlockRow),
     /// Nine dashes: a rule, or a row of blanks.
-    NineDashes(Row),
+    NineDashes(BlockRow),
     /// Nine empty fields: a gap, or a row of blanks.
     EmptyFields,
     /// 81 dashes: a rule, or an empty puzzle.
@@ -141,9 +141,11 @@ fn drawing(line: &[u8]) -> Option<Kind> {
     let count = |set: &[u8]| line.iter().filter(|byte| set.contains(byte)).count();
     let dashes = count(b"-");
     match (dashes, count(b"=+~"), count(b"*_"), count(b".")) {
-        (9, 0, 0, 0) => {
-            Some(Kind::NineDashes(Row { cells: [0; 9], blanks: Blanks::Dashes, width: line.len() }))
-        }
+        (9, 0, 0, 0) => Some(Kind::NineDashes(BlockRow {
+            cells: [0; 9],
+            blanks: Blanks::Dashes,
+            width: line.len(),
+        })),
         (81, 0, 0, 0) => Some(Kind::AllDashes),
         // Blanks, even if too few or too many by a little.
         (0, 0, 0 | 8..=10 | 80..=82, _) => None,
@@ -182,13 +184,13 @@ fn sheet_row(line: &[u8]) -> Option<Kind> {
     Some(if empty == 9 { Kind::EmptyFields } else { Kind::Row(row) })
 }
 
-fn row_of(characters: &[u8; 9], width: usize) -> Row {
+fn row_of(characters: &[u8; 9], width: usize) -> BlockRow {
     let blanks = match characters.iter().find(|&&character| cell_of(character) == Some(0)) {
         None => Blanks::Unknown,
         Some(b'-') => Blanks::Dashes,
         Some(_) => Blanks::Other,
     };
-    Row { cells: characters.map(|character| cell_of(character).unwrap_or(0)), blanks, width }
+    BlockRow { cells: characters.map(|character| cell_of(character).unwrap_or(0)), blanks, width }
 }
 
 /// A line whose cells, if it has any, are spread over its words.

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 use super::titles::Form;
 use super::{Lines, Record};
-use crate::grid::Cells;
+use crate::board::Cells;
 
 /// What follows each cell in the `text` format.
 const GAPS: [u8; 81] = {
@@ -23,12 +23,12 @@ const GAPS: [u8; 81] = {
 const WINDOWS: [usize; 3] = [0, 32, 49];
 
 /// Appends up to `wanted` records from the bytes at hand.
-pub fn read(lines: &mut Lines, form: Form, records: &mut Vec<Record>, wanted: usize) {
+pub fn read(level: Level, lines: &mut Lines, form: Form, records: &mut Vec<Record>, wanted: usize) {
     let lines_each = if form == Form::Block { 10 } else { 1 };
     let (first_line, before) = (lines.number() + 1, records.len());
     let bytes = lines.buffered();
     let mut rest = bytes;
-    dispatch!(Level::new(), simd => {
+    dispatch!(level, simd => {
         for line in (first_line..).step_by(lines_each).take(wanted) {
             records.push(Record { cells: [0; 81], solution: None, line });
             let Some(Record { cells, .. }) = records.last_mut() else { break };
@@ -96,4 +96,47 @@ fn store_cells<S: Simd>(characters: u8x32<S>, cells: &mut [u8]) -> bool {
     let values = characters.simd_eq(b'.').select(characters ^ b'.', characters ^ b'0');
     values.store_slice(cells);
     values.simd_le(9).all_true()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{levels, rng, thinned};
+
+    /// The plain twin: the cells of a record, if writing them gives exactly this text.
+    fn plain(text: &[u8], write: impl Fn(&[u8]) -> Vec<u8>) -> Option<Cells> {
+        let shown: Vec<u8> =
+            text.iter().copied().filter(|it| b".0123456789".contains(it)).collect();
+        let cells: Cells = shown.as_slice().try_into().ok()?;
+        (write(&shown) == text).then(|| cells.map(|it| it.saturating_sub(b'0')))
+    }
+
+    #[test]
+    fn every_vector_level_takes_exactly_the_records_that_the_plain_code_takes() {
+        let mut rng = rng(19);
+        let mut verdicts = [0; 2];
+        for (case, grid) in crate::Grids::new(1).iter().take(4_000).enumerate() {
+            let (is_block, end) = (case % 2 == 0, [&b"\n"[..], b"\r\n"][case / 2 % 2]);
+            let write = |shown: &[u8]| {
+                let spaced = |row: &[u8]| row.chunks(1).collect::<Vec<_>>().join(&b' ');
+                let rows = shown.chunks(9).flat_map(|row| [spaced(row), end.into()].concat());
+                [if is_block { rows.collect() } else { shown.to_vec() }, end.into()].concat()
+            };
+            let mut text =
+                write(crate::Puzzle(thinned(&grid.0, 40, &mut rng)).to_string().as_bytes());
+            let at = rng.below(text.len() - end.len());
+            text[at] = b"07.- \r/:\xb1"[rng.below(9)];
+            let expected = plain(&text, write);
+            verdicts[usize::from(expected.is_some())] += 1;
+            for level in levels() {
+                let mut cells = [0; 81];
+                let size = dispatch!(level, simd => match is_block {
+                    true => block(simd, &text, &mut cells),
+                    false => one_line(simd, &text, &mut cells),
+                });
+                assert_eq!(size.map(|size| (size, cells)), expected.map(|it| (text.len(), it)));
+            }
+        }
+        assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");
+    }
 }

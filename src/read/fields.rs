@@ -1,6 +1,6 @@
 //! Finding the puzzle and its solution among the fields of a row, by name or by look.
 
-use crate::grid::{Cells, cell_of, is_complete, parse_cells};
+use crate::board::{Cells, cell_of, is_complete, parse_cells};
 
 const PUZZLE_NAMES: [&str; 6] = ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions"];
 const SOLUTION_NAMES: [&str; 4] = ["solution", "solutions", "answer", "answers"];

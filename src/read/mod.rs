@@ -20,8 +20,8 @@ mod titles;
 pub use lines::Lines;
 pub use sniff::Input;
 
+use crate::board::Cells;
 use crate::error::{Error, Result};
-use crate::grid::Cells;
 use sniff::Content;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +67,8 @@ impl From<std::io::Error> for Damage {
         Self::of_file(error)
     }
 }
+
+type Step = Result<(), Damage>;
 
 trait Source {
     /// Appends records, hardly more than `wanted`. Returns false at the end of the file.

@@ -6,20 +6,20 @@
 use std::cmp::Reverse;
 
 use super::Damage;
-use super::classify::{Blanks, Row};
+use super::classify::{Blanks, BlockRow};
 
-pub const BLANK_ROW: Row = Row { cells: [0; 9], blanks: Blanks::EmptyFields, width: 0 };
+pub const BLANK_ROW: BlockRow = BlockRow { cells: [0; 9], blanks: Blanks::EmptyFields, width: 0 };
 
 /// How far to look ahead.
 const MOST_ROWS: usize = 30_000;
 const WIDEST_GAP: usize = 3;
 
 /// A row and its line. `None` is an empty row, or once settled, a gap.
-type Entry = (Option<Row>, u64);
+type SheetLine = (Option<BlockRow>, u64);
 
 #[derive(Default)]
 pub struct Pending {
-    entries: Vec<Entry>,
+    entries: Vec<SheetLine>,
     /// The first entry comes right after a block, so it starts one of the regular gaps.
     pub follows_block: bool,
 }
@@ -33,14 +33,14 @@ impl Pending {
         self.entries.len() >= MOST_ROWS
     }
 
-    pub fn push(&mut self, row: Option<Row>, line: u64) {
+    pub fn push(&mut self, row: Option<BlockRow>, line: u64) {
         self.entries.push((row, line));
     }
 
     /// Takes the entries that are now understood: all of them if the sheet has ended.
-    pub fn settle(&mut self, is_ended: bool) -> Result<Vec<Entry>, Damage> {
+    pub fn settle(&mut self, is_ended: bool) -> Result<Vec<SheetLine>, Damage> {
         let has_empty_fields =
-            |entry: &Entry| entry.0.is_some_and(|row| row.blanks == Blanks::EmptyFields);
+            |entry: &SheetLine| entry.0.is_some_and(|row| row.blanks == Blanks::EmptyFields);
         let mut end = self.entries.len();
         if self.entries.iter().any(has_empty_fields) {
             for start in self.block_starts(is_ended)? {

@@ -1,5 +1,7 @@
 //! Text files: each line goes to the part that knows its kind.
 
+use fearless_simd::Level;
+
 use super::blocks::Blocks;
 use super::classify::{Kind, classify, is_gap, simplify, words, wrong_length};
 use super::fields::Boards;
@@ -7,7 +9,7 @@ use super::lines::LONGEST_LINE;
 use super::sniff::Stream;
 use super::table::Header;
 use super::titles::{Form, Titles};
-use super::{Damage, Lines, Record, Source, fast};
+use super::{Damage, Lines, Record, Source, Step, fast};
 
 pub struct Text {
     lines: Lines,
@@ -26,7 +28,7 @@ impl Source for Text {
     fn read(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, Damage> {
         let before = out.len();
         if let Some(form) = self.parser.steady_form() {
-            fast::read(&mut self.lines, form, out, wanted);
+            fast::read(Level::new(), &mut self.lines, form, out, wanted);
         }
         let mut has_more = true;
         if out.len() == before {
@@ -57,21 +59,19 @@ impl Source for Text {
 struct Parser {
     blocks: Blocks,
     titles: Titles,
-    table: Option<Table>,
+    table: Option<CsvState>,
     /// What the last one-line record showed.
     had_solution: bool,
     had_dashes: bool,
 }
 
 /// The state under a CSV header.
-struct Table {
+struct CsvState {
     header: Header,
     has_rows: bool,
     /// A row that goes on inside quotes: its text, its first line, and whether it is the header.
     unfinished: Option<(Vec<u8>, u64, bool)>,
 }
-
-type Step = Result<(), Damage>;
 
 impl Parser {
     /// The form of which further records would change nothing in this state.
@@ -143,7 +143,7 @@ impl Parser {
             return false;
         };
         let unfinished = header.continues(text).then(|| (text.to_vec(), line, true));
-        self.table = Some(Table { header, has_rows: false, unfinished });
+        self.table = Some(CsvState { header, has_rows: false, unfinished });
         self.titles.header();
         true
     }
@@ -201,7 +201,7 @@ impl Parser {
 
     fn end(&mut self, out: &mut Vec<Record>) -> Step {
         match &self.table {
-            Some(Table { unfinished: Some((_, start, _)), .. }) => Err(unclosed_quote(*start)),
+            Some(CsvState { unfinished: Some((_, start, _)), .. }) => Err(unclosed_quote(*start)),
             _ => self.blocks.end(out),
         }
     }

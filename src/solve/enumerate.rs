@@ -6,8 +6,8 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::guess::Guesses;
-use super::{Board, Search};
-use crate::grid::Cells;
+use super::{Candidates, Search};
+use crate::board::Cells;
 use crate::search::breadth_first;
 
 /// How many subtrees are searched side by side. It is fixed, so that the order of solutions
@@ -23,7 +23,7 @@ pub struct Enumeration {
     /// The first wave is this one search alone. Most puzzles need no other.
     root: Search,
     is_started: bool,
-    pending: VecDeque<Board>,
+    pending: VecDeque<Candidates>,
 }
 
 impl Enumeration {
@@ -38,7 +38,7 @@ impl Enumeration {
     }
 
     /// The next solutions, each passed through `keep`, or `None` after the last.
-    pub fn wave<T: Send>(&mut self, keep: impl Fn(&Board) -> T + Sync) -> Option<Vec<T>> {
+    pub fn wave<T: Send>(&mut self, keep: impl Fn(&Candidates) -> T + Sync) -> Option<Vec<T>> {
         let take_quota = |search: &mut Search| -> Vec<T> {
             search.take(QUOTA).map(|board| keep(&board)).collect()
         };
@@ -69,7 +69,7 @@ impl Enumeration {
         Some(found)
     }
 
-    fn split(&mut self) -> Option<Board> {
+    fn split(&mut self) -> Option<Candidates> {
         dispatch!(self.root.level, simd => {
             let mut tree = Guesses { simd, blame: &mut self.root.blame, hint: None };
             breadth_first(&mut tree, &mut self.pending, SUBTREES)

@@ -2,8 +2,10 @@
 
 use fearless_simd::{mask32x16, prelude::*, u32x16};
 
-use super::board::{Board, CellSet, PEERS, Vectors, for_every_digit, spots};
+use super::candidates::{Candidates, Vectors, for_every_digit};
 use super::propagate::{propagate, three_or_more};
+use crate::bits;
+use crate::board::{CellSet, PEERS, SPOTS, spots};
 use crate::search::Tree;
 
 /// After this many dead ends without a solution, the search looks for their cause.
@@ -16,13 +18,13 @@ const PATIENCE: u32 = 2_000;
 /// cells first refutes it once for each level.
 pub struct Blame {
     dead_ends: u32,
-    by_spot: [u32; 96],
+    by_spot: [u32; SPOTS],
     last_guess: usize,
 }
 
 impl Default for Blame {
     fn default() -> Self {
-        Self { dead_ends: 0, by_spot: [0; 96], last_guess: 0 }
+        Self { dead_ends: 0, by_spot: [0; SPOTS], last_guess: 0 }
     }
 }
 
@@ -30,15 +32,15 @@ pub struct Guesses<'a, S> {
     pub simd: S,
     pub blame: &'a mut Blame,
     /// A solution whose digits are tried first.
-    pub hint: Option<&'a Board>,
+    pub hint: Option<&'a Candidates>,
 }
 
 impl<S: Simd> Tree for Guesses<'_, S> {
-    type Node = Board;
-    type Goal = Board;
+    type Node = Candidates;
+    type Goal = Candidates;
 
     #[inline(always)]
-    fn visit(&mut self, board: Board, mut push: impl FnMut(Board)) -> Option<Board> {
+    fn visit(&mut self, board: Candidates, mut push: impl FnMut(Candidates)) -> Option<Candidates> {
         let mut digits = board.load(self.simd);
         let Some(open) = propagate(self.simd, &mut digits) else {
             self.blame.dead_ends = self.blame.dead_ends.saturating_add(1);
@@ -48,7 +50,7 @@ impl<S: Simd> Tree for Guesses<'_, S> {
         };
         if open == 0 {
             self.blame.dead_ends = 0;
-            return Some(Board::store(digits));
+            return Some(Candidates::store(digits));
         }
 
         self.blame.last_guess = self.choose_cell(digits, open);
@@ -59,7 +61,7 @@ impl<S: Simd> Tree for Guesses<'_, S> {
             None => 0,
         };
         let choices = if hinted == 0 { candidates } else { hinted };
-        let chosen = choices & choices.wrapping_neg();
+        let chosen = bits::lowest(choices);
 
         let (mut with, mut without) = (digits, digits);
         for vector in 0..3 {
@@ -67,8 +69,8 @@ impl<S: Simd> Tree for Guesses<'_, S> {
             with[vector] = is_chosen.select(digits[vector], digits[vector] & !cell);
             without[vector] = is_chosen.select(digits[vector] & !cell, digits[vector]);
         }
-        push(Board::store(without));
-        push(Board::store(with));
+        push(Candidates::store(without));
+        push(Candidates::store(with));
         None
     }
 }
@@ -79,26 +81,36 @@ impl<S: Simd> Guesses<'_, S> {
     fn choose_cell(&self, digits: Vectors<S>, open: CellSet) -> usize {
         let pairs = open & !three_or_more(digits);
         if pairs == 0 || self.blame.dead_ends > PATIENCE {
-            return most_blamed(&Board::store(digits), open, self.blame);
+            return most_blamed(&Candidates::store(digits), open, self.blame);
         }
-        let mut best = 0;
-        for spot in spots(pairs) {
-            best = best.max(((PEERS[spot] & open).count_ones() as usize) << 7 | spot);
-        }
-        best & 127
+        best_spot(
+            pairs,
+            #[inline(always)]
+            |spot| (PEERS[spot] & open).count_ones().into(),
+        )
     }
 }
 
 /// The open cell with the most blame for each candidate.
 #[inline(always)]
-fn most_blamed(board: &Board, open: CellSet, blame: &Blame) -> usize {
-    let mut best = 0;
-    for spot in spots(open) {
+fn most_blamed(board: &Candidates, open: CellSet, blame: &Blame) -> usize {
+    best_spot(open, |spot| {
         let candidates: u64 = (0..9).map(|index| (board.places(index) >> spot & 1) as u64).sum();
-        let score = ((u64::from(blame.by_spot[spot]) + 1) << 8) / candidates;
-        best = best.max(score << 7 | spot as u64);
+        // In 256ths, so that the division keeps small differences.
+        256 * (u64::from(blame.by_spot[spot]) + 1) / candidates
+    })
+}
+
+/// The spot with the highest score, and the last of those that tie.
+#[inline(always)]
+fn best_spot(set: CellSet, score: impl Fn(usize) -> u64) -> usize {
+    // With the spot below the score in one word, the maximum needs no branch.
+    const SPOT_RANGE: u64 = CellSet::BITS as u64;
+    let mut best = 0;
+    for spot in spots(set) {
+        best = best.max(score(spot) * SPOT_RANGE + spot as u64);
     }
-    (best & 127) as usize
+    (best % SPOT_RANGE) as usize
 }
 
 /// One bit for each lane that has the cell.

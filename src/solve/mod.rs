@@ -1,19 +1,19 @@
 //! The solver. Its order of search is the same on every processor, but is not a promise.
 
-mod board;
+mod candidates;
 mod enumerate;
 mod guess;
 mod propagate;
 mod uniqueness;
 
-pub use board::{ALL_CELLS, Board, CellSet, PEERS, UNIT_SETS, spot_of, spots};
 pub use enumerate::{Enumeration, count_solutions};
 pub use uniqueness::Uniqueness;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::grid::{Cells, Grid, Puzzle};
+use crate::board::{Cells, Grid, Puzzle};
 use crate::search::depth_first;
+use candidates::Candidates;
 use guess::{Blame, Guesses};
 
 /// What solving a puzzle found.
@@ -47,7 +47,7 @@ impl Puzzle {
 /// A depth-first search that can be resumed, and reused for one puzzle after another.
 pub struct Search {
     level: Level,
-    stack: Vec<Board>,
+    stack: Vec<Candidates>,
     blame: Blame,
 }
 
@@ -59,11 +59,11 @@ impl Default for Search {
 
 impl Search {
     pub fn start(&mut self, cells: &Cells) {
-        self.start_at(dispatch!(self.level, simd => Board::new(simd, cells)));
+        self.start_at(dispatch!(self.level, simd => Candidates::new(simd, cells)));
     }
 
     #[inline]
-    fn start_at(&mut self, board: Board) {
+    fn start_at(&mut self, board: Candidates) {
         self.stack.clear();
         self.stack.push(board);
         self.blame = Blame::default();
@@ -78,7 +78,7 @@ impl Search {
         }
     }
 
-    fn next_near(&mut self, hint: Option<&Board>) -> Option<Board> {
+    fn next_near(&mut self, hint: Option<&Candidates>) -> Option<Candidates> {
         dispatch!(self.level, simd => {
             depth_first(&mut Guesses { simd, blame: &mut self.blame, hint }, &mut self.stack)
         })
@@ -86,9 +86,9 @@ impl Search {
 }
 
 impl Iterator for Search {
-    type Item = Board;
+    type Item = Candidates;
 
-    fn next(&mut self) -> Option<Board> {
+    fn next(&mut self) -> Option<Candidates> {
         self.next_near(None)
     }
 }

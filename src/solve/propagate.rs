@@ -1,11 +1,12 @@
 //! Deduction without branches: every rule works on all digits and bands at once.
 //!
-//! See [`super::board`] for the layout. Masks are octal, so a digit is a triad and a group of
+//! See [`super::candidates`] for the layout. Masks are octal, so a digit is a triad and a group of
 //! three is a row.
 
 use fearless_simd::{prelude::*, u8x16, u8x64, u32x16};
 
-use super::board::{ALL_CELLS, CellSet, USED_LANES, Vectors, cell_set, for_every_digit};
+use super::candidates::{USED_LANES, Vectors, cell_set, for_every_digit};
+use crate::board::{ALL_CELLS, CellSet};
 
 const FIRST_COLUMN: u32 = 0o001_001_001;
 const LAST_COLUMN: u32 = 0o400_400_400;
@@ -20,11 +21,11 @@ pub fn propagate<S: Simd>(simd: S, digits: &mut Vectors<S>) -> Option<CellSet> {
         let (filled, open) = once_and_twice(before);
         let mut placed = before;
         for (digit, placed) in digits.iter_mut().zip(&mut placed) {
-            // A cell's last candidate takes the row. The two rules then clear box and column.
+            // A naked single clears its row. Locked candidates then clear its box and column.
             let alone = *digit & !open;
             *digit = lock_stacks(simd, lock_bands(*digit & (alone | !rows_with_any(alone))));
-            // They also reduce a hidden single in a box or a column to one in a row.
-            *placed = *digit & !rows_with_any(*digit & (*digit - FIRST_COLUMN));
+            // They also turn a hidden single in a box or a column into one in a row.
+            *placed = *digit & !rows_with_any(without_first_of_each_row(*digit));
         }
         let taken = over_all_digits(placed[0] | placed[1] | placed[2]);
         for (digit, placed) in digits.iter_mut().zip(placed) {
@@ -83,10 +84,23 @@ fn over_all_digits<S: Simd>(lanes: u32x16<S>) -> u32x16<S> {
     lanes | p | q | r
 }
 
+/// Drops the first cell of each row, by the borrow of a subtraction. No row may be empty.
+#[inline(always)]
+fn without_first_of_each_row<S: Simd>(cells: u32x16<S>) -> u32x16<S> {
+    cells & (cells - FIRST_COLUMN)
+}
+
+/// Turns a bit at the start of a triad into the whole triad: `0o101` gives `0o707`.
+#[inline(always)]
+fn whole_triads<S: Simd>(starts: u32x16<S>) -> u32x16<S> {
+    (starts << 3) - starts
+}
+
 /// The whole of each row in which `cells` has a bit.
 #[inline(always)]
 fn rows_with_any<S: Simd>(cells: u32x16<S>) -> u32x16<S> {
     const OTHER_COLUMNS: u32 = LAST_COLUMN - FIRST_COLUMN;
+    // The sum carries into a row's last column if any other is set, and the difference fills the row.
     let carries = (((cells & OTHER_COLUMNS) + OTHER_COLUMNS) | cells) & LAST_COLUMN;
     (carries << 1) - (carries >> 8)
 }
@@ -98,7 +112,7 @@ fn lock_bands<S: Simd>(digit: u32x16<S>) -> u32x16<S> {
     let triads = (digit | digit >> 1 | digit >> 2) & 0o111_111_111;
     let (next_row, last_row) = (triads >> 9 | triads << 18, triads >> 18 | triads << 9);
     let matched = next_box((next_row & next_box(last_row)) | (last_row & next_box(next_row)));
-    digit & ((matched << 3) - matched)
+    digit & whole_triads(matched)
 }
 
 #[inline(always)]

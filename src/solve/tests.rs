@@ -3,9 +3,10 @@ use std::iter::from_fn;
 
 use super::*;
 use crate::Grids;
+use crate::board::first_clash;
+use crate::board::{ALL_CELLS, spot_of};
 use crate::search::Tree;
 use crate::testing::{levels, rng, scrambled, thinned};
-use crate::validity::first_clash;
 
 /// The plain twin: tries every digit that fits the blank with the fewest.
 struct Exhaustive;
@@ -75,7 +76,7 @@ fn waves_find_each_solution_once() {
         let cells = thinned(&grid.0, 26, &mut rng);
         let expected: BTreeSet<_> = plain_solutions(&cells).collect();
         let mut enumeration = Enumeration::new(&cells);
-        let mut found: Vec<_> = from_fn(|| enumeration.wave(Board::cells)).flatten().collect();
+        let mut found: Vec<_> = from_fn(|| enumeration.wave(Candidates::cells)).flatten().collect();
         found.sort_unstable();
         assert!(found.iter().eq(&expected));
 
@@ -88,10 +89,11 @@ fn waves_find_each_solution_once() {
 }
 
 #[test]
-fn removal_verdicts_match_exhaustive_search() {
+fn removal_verdicts_at_every_vector_level_match_exhaustive_search() {
     let mut rng = rng(7);
     for grid in Grids::new(7).iter().take(20) {
-        let mut uniqueness = Uniqueness::new(&grid.0);
+        let mut at_each_level: Vec<_> =
+            levels().into_iter().map(|level| Uniqueness::at_level(level, &grid.0)).collect();
         let (mut clues, mut cells) = (ALL_CELLS, grid.0);
         for _ in 0..150 {
             let removed = [rng.below(81), rng.below(81)];
@@ -99,7 +101,9 @@ fn removal_verdicts_match_exhaustive_search() {
             let mut fewer = cells;
             removed.into_iter().for_each(|cell| fewer[cell] = 0);
             let is_unique = plain_solutions(&fewer).nth(1).is_none();
-            assert_eq!(uniqueness.survives(clues, set), is_unique);
+            for uniqueness in &mut at_each_level {
+                assert_eq!(uniqueness.survives(clues, set), is_unique);
+            }
             if is_unique {
                 (clues, cells) = (clues & !set, fewer);
             }

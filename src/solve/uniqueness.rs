@@ -2,41 +2,30 @@
 //!
 //! The answer is a fact about the puzzle, so no shortcut here can change a dataset.
 
-use fearless_simd::{dispatch, mask32x16, prelude::*, u32x16};
+use fearless_simd::{Level, dispatch, mask32x16, prelude::*, u32x16};
 
 use super::Search;
-use super::board::{
-    ALL_CELLS, Board, CellSet, PEERS, UNIT_SETS, USED_LANES, for_every_digit, spot_of, spots,
-};
-use crate::grid::Cells;
-use crate::validity::UNITS;
-
-/// For each spot, its row, its column and its box.
-const UNITS_AT: [[CellSet; 3]; 96] = {
-    let mut units = [[0; 3]; 96];
-    let mut index = 0;
-    while index < 27 * 9 {
-        let unit = index / 9;
-        units[spot_of(UNITS[unit][index % 9] as usize)][unit / 9] = UNIT_SETS[unit];
-        index += 1;
-    }
-    units
-};
+use super::candidates::{Candidates, USED_LANES, for_every_digit};
+use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, SPOTS, UNITS_AT, spot_of, spots};
 
 pub struct Uniqueness {
     search: Search,
-    solution: Board,
+    solution: Candidates,
     /// The cells of each digit.
     places: [CellSet; 9],
     /// The index of the digit at each spot.
-    digits: [u8; 96],
+    digits: [u8; SPOTS],
 }
 
 impl Uniqueness {
     pub fn new(solution: &Cells) -> Self {
-        let search = Search { stack: Vec::with_capacity(32), ..Search::default() };
-        let board = dispatch!(search.level, simd => Board::new(simd, solution));
-        let mut digits = [0; 96];
+        Self::at_level(Level::new(), solution)
+    }
+
+    pub(super) fn at_level(level: Level, solution: &Cells) -> Self {
+        let search = Search { level, stack: Vec::with_capacity(32), ..Search::default() };
+        let board = dispatch!(search.level, simd => Candidates::new(simd, solution));
+        let mut digits = [0; SPOTS];
         for (cell, digit) in solution.iter().enumerate() {
             digits[spot_of(cell)] = digit - 1;
         }
@@ -90,7 +79,7 @@ impl Uniqueness {
 
     /// The candidates of a puzzle, less the solution's digit at `spot`.
     #[inline(always)]
-    fn board_without<S: Simd>(&self, simd: S, clues: CellSet, spot: usize) -> Board {
+    fn board_without<S: Simd>(&self, simd: S, clues: CellSet, spot: usize) -> Candidates {
         let blanks = for_every_digit(simd, ALL_CELLS & !clues);
         let cell = for_every_digit(simd, 1 << spot);
         let blanks =
@@ -99,6 +88,6 @@ impl Uniqueness {
         for digit in &mut digits {
             *digit = (*digit | blanks) ^ (*digit & cell);
         }
-        Board::store(digits)
+        Candidates::store(digits)
     }
 }

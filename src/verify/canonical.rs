@@ -8,7 +8,7 @@
 
 use std::array::from_fn;
 
-use crate::grid::Cells;
+use crate::board::Cells;
 use crate::permutation::reorder;
 use crate::random::mix;
 
@@ -149,16 +149,66 @@ fn arrange(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Grids;
-    use crate::testing::{cyclic_grid, rng, scrambled, thinned};
+    use crate::testing::{cyclic_grid, rng, scrambled, thinned, transposed};
+    use crate::{Grid, Grids};
 
-    /// The plain twin: with one colour for all, every arrangement is tried.
-    fn plain(cells: &Cells, solution: &Cells) -> Cells {
-        least(cells, &[false, true].map(|transpose| rows_of(solution, transpose)), [[0; 9]; 2])
+    /// The plain twin: the least of all 3,359,232 arrangements, each relabelled in reading order.
+    fn least_of_all(cells: &Cells) -> Cells {
+        const THREES: [[usize; 3]; 6] =
+            [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        let line_order = |number: usize| -> [usize; 9] {
+            let [outer, inner @ ..] = [1, 6, 36, 216].map(|unit| THREES[number / unit % 6]);
+            from_fn(|at| 3 * outer[at / 3] + inner[at / 3][at % 3])
+        };
+        let orders: Vec<_> = (0..1_296).map(line_order).collect();
+        let mut least = [u8::MAX; 81];
+        for side in [*cells, transposed(cells)] {
+            for (rows, columns) in orders.iter().flat_map(|it| orders.iter().map(move |c| (it, c)))
+            {
+                let (mut names, mut named) = ([0; 10], 0);
+                let moved =
+                    (0..81).map(|cell| usize::from(side[9 * rows[cell / 9] + columns[cell % 9]]));
+                let mut renamed = moved.map(move |digit| {
+                    if digit != 0 && names[digit] == 0 {
+                        named += 1;
+                        names[digit] = named;
+                    }
+                    names[digit]
+                });
+                if renamed.clone().lt(least) {
+                    least = from_fn(|_| renamed.next().unwrap());
+                }
+            }
+        }
+        least
     }
 
     #[test]
-    fn equivalent_records_have_one_form_that_is_equivalent_to_them() {
+    fn forms_are_equal_exactly_where_brute_force_finds_records_equivalent() {
+        let mut rng = rng(18);
+        let mut records = vec![];
+        for Grid(grid) in Grids::new(8).iter().take(2).chain([cyclic_grid()]) {
+            records.extend([(grid, grid), (thinned(&grid, 30, &mut rng), grid)]);
+        }
+        // The cyclic grid has symmetries of its own, so some of these are equivalent.
+        for blanks in [[0, 1], [27, 28], [0, 3], [0, 40], [10, 50]] {
+            let mut puzzle = cyclic_grid().0;
+            blanks.into_iter().for_each(|cell| puzzle[cell] = 0);
+            records.push((puzzle, cyclic_grid().0));
+        }
+        let (mut forms, mut classes) = (vec![], vec![]);
+        for (puzzle, solution) in &records {
+            let (form, class) = (canonical(puzzle, solution), least_of_all(puzzle));
+            assert_eq!(least_of_all(&form), class);
+            assert!(forms.iter().map(|it| *it == form).eq(classes.iter().map(|it| *it == class)));
+            forms.push(form);
+            classes.push(class);
+        }
+        assert_eq!(forms[6], forms[7]);
+    }
+
+    #[test]
+    fn equivalent_records_have_one_form() {
         let grids = Grids::new(8).iter().take(500).chain([cyclic_grid(); 20]);
         for (seed, grid) in (0..).zip(grids) {
             let puzzle = thinned(&grid.0, 30, &mut rng(seed));
@@ -168,9 +218,6 @@ mod tests {
                 (canonical(&grid.0, &grid.0), canonical(&puzzle, &grid.0));
             assert_eq!(canonical(&other_grid, &other_grid), grid_form);
             assert_eq!(canonical(&other_puzzle, &other_grid), puzzle_form);
-            if seed % 20 == 0 {
-                assert_eq!(plain(&puzzle_form, &grid_form), plain(&puzzle, &grid.0));
-            }
         }
     }
 

@@ -11,7 +11,7 @@ use std::io::{self, Read, Seek, Write};
 use rayon::prelude::*;
 
 use super::report::LISTED;
-use crate::grid::Cells;
+use crate::board::Cells;
 
 const BUCKET_BITS: u32 = 6;
 const BUCKETS: usize = 1 << BUCKET_BITS;

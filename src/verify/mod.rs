@@ -8,12 +8,12 @@ pub use report::{Fault, Report};
 
 use std::sync::Arc;
 
+use crate::board::{Cells, is_complete};
+use crate::board::{first_clash, is_solved};
 use crate::error::{Error, Result};
-use crate::grid::{Cells, is_complete};
 use crate::pipeline::Workers;
 use crate::read::{Input, Reader, Record};
 use crate::solve::{Search, Solved};
-use crate::validity::{first_clash, is_solved};
 use canonical::canonical;
 use duplicates::{Duplicates, Entry};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use sudoku_gen::internal::{Damage, Field, Lines, Request, rank_all, unrank_all};
+use sudoku_gen::internal::{Damage, Field, Lines, SplitRank, rank_all, unrank_all};
 use sudoku_gen::{Error, Format, Grid};
 
 use super::answers::Answerer;
@@ -62,9 +62,9 @@ pub fn unrank(args: &UnrankArgs) -> Result<Outcome> {
         Box::new(std::iter::once(Ok(ranks)))
     };
     let outcome = answerer.run("", jobs, |ranks, answers, _| {
-        let requests = ranks.into_iter().map(Request::for_rank).collect::<Result<Vec<_>, _>>()?;
-        answers.answered = requests.len() as u64;
-        answerer.encoder.encode_grids(&unrank_all(&requests), &mut answers.chunk)
+        let halves = ranks.into_iter().map(SplitRank::new).collect::<Result<Vec<_>, _>>()?;
+        answers.answered = halves.len() as u64;
+        answerer.encoder.encode_grids(&unrank_all(&halves), &mut answers.chunk)
     })?;
     Ok(answerer.finish(outcome))
 }

@@ -2,19 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
-/// The cells of the nine rows, then the nine columns, then the nine boxes.
-pub const UNITS: [[u8; 9]; 27] = {
-    let mut units = [[0; 9]; 27];
-    let mut cell = 0;
-    while cell < 81 {
-        let (row, column) = (cell / 9, cell % 9);
-        units[row][column] = cell as u8;
-        units[9 + column][row] = cell as u8;
-        units[18 + row / 3 * 3 + column / 3][row % 3 * 3 + column % 3] = cell as u8;
-        cell += 1;
-    }
-    units
-};
+use super::UNITS;
 
 /// Describes the first digit that stands twice in a unit. Cells must be at most 9.
 pub fn first_clash(cells: &[u8; 81]) -> Option<String> {

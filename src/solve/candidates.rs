@@ -12,67 +12,18 @@
 
 use fearless_simd::{prelude::*, u8x32, u32x4, u32x16};
 
-use crate::grid::{BAND_WINDOWS, Cells};
-use crate::validity::UNITS;
-
-/// The 27 cells of a band.
-pub const BAND: u32 = 0o777_777_777;
+use crate::board::{BAND, BAND_WINDOWS, CellSet, Cells};
 
 /// A bit for each lane of a vector that holds a band of a digit.
 pub const USED_LANES: u64 = 0x0777;
-
-/// A set of cells: the four lanes of one digit. A cell's bit is its *spot*.
-pub type CellSet = u128;
-
-pub const ALL_CELLS: CellSet = BAND as u128 * (1 | 1 << 32 | 1 << 64);
-
-/// The cells of each of the [`UNITS`].
-pub const UNIT_SETS: [CellSet; 27] = {
-    let mut sets = [0; 27];
-    let mut index = 0;
-    while index < 27 * 9 {
-        sets[index / 9] |= 1 << spot_of(UNITS[index / 9][index % 9] as usize);
-        index += 1;
-    }
-    sets
-};
-
-/// For each spot, the other cells of its row, column and box.
-pub const PEERS: [CellSet; 128] = {
-    let mut peers = [0; 128];
-    let mut pair = 0;
-    while pair < 81 * 81 {
-        let (a, b) = (pair / 81, pair % 81);
-        let same_box = a / 27 == b / 27 && a % 9 / 3 == b % 9 / 3;
-        if a != b && (a / 9 == b / 9 || a % 9 == b % 9 || same_box) {
-            peers[spot_of(a)] |= 1 << spot_of(b);
-        }
-        pair += 1;
-    }
-    peers
-};
-
-#[inline(always)]
-pub const fn spot_of(cell: usize) -> usize {
-    cell + cell / 27 * 5
-}
-
-#[inline(always)]
-pub fn spots(mut set: CellSet) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
-}
 
 pub type Vectors<S> = [u32x16<S>; 3];
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Board(pub [[u32; 16]; 3]);
+pub struct Candidates(pub [[u32; 16]; 3]);
 
-impl Board {
+impl Candidates {
     /// A given cell has its digit as its one candidate, and a blank has all nine.
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, cells: &Cells) -> Self {

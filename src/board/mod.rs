@@ -1,10 +1,18 @@
-//! Solved grids and puzzles.
+//! Solved grids and puzzles, and the geometry that all other modules share.
+
+mod sets;
+mod validity;
+
+pub use sets::{
+    ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, in_each_band, spot_of,
+    spots,
+};
+pub use validity::{first_clash, is_solved};
 
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::validity;
 
 /// 81 cells row by row: 1 to 9, or 0 for a blank.
 pub type Cells = [u8; 81];
@@ -82,11 +90,11 @@ impl TryFrom<[u8; 81]> for Grid {
     type Error = Error;
 
     fn try_from(cells: [u8; 81]) -> Result<Self> {
-        if validity::is_solved(&cells) {
+        if is_solved(&cells) {
             return Ok(Self(cells));
         }
         let Puzzle(cells) = cells.try_into()?;
-        Err(Error::Invalid(validity::first_clash(&cells).unwrap_or_else(|| {
+        Err(Error::Invalid(first_clash(&cells).unwrap_or_else(|| {
             let blank = cells.iter().take_while(|&&cell| cell != 0).count();
             format!("unfinished grid: row {}, column {} is blank", blank / 9 + 1, blank % 9 + 1)
         })))
