@@ -1,6 +1,6 @@
 //! The library's one error type.
 
-use std::io;
+use std::{fmt, io};
 
 /// What can go wrong. Each message names the cause in words fit to show a user.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +25,49 @@ pub enum Error {
     /// Writing failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+
+    /// An input cannot be read, or is damaged.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+
+    /// [`Workers::cancel`](crate::Workers::cancel) stopped the call.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+/// Where an input stopped making sense, and why. It prints as `file:line: cause`.
+///
+/// ```
+/// use sudoku_gen::Reader;
+///
+/// let text = format!("# one cell short\n{}\n", ".".repeat(80));
+/// let error = Reader::new("set.txt", std::io::Cursor::new(text)).next().unwrap().unwrap_err();
+/// assert_eq!((&*error.file, error.line), ("set.txt", Some(2)));
+/// assert_eq!(error.to_string(), "set.txt:2: 80 cells instead of 81");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct ReadError {
+    /// The name of the input.
+    pub file: String,
+    /// The line, from 1, unless the file is wrong as a whole. A binary format counts records.
+    pub line: Option<u64>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: {}", self.file, self.cause),
+            None => write!(f, "{}: {}", self.file, self.cause),
+        }
+    }
+}
+
+/// Puts what was being done in front of an error's message, and keeps its kind.
+pub fn context(action: impl fmt::Display, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{action}: {error}"))
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,73 +1,114 @@
 //! Sudoku data in bulk: fast, reproducible and unbiased.
 //!
-//! [`Grids`] and [`Puzzles`] are seeded sequences. Each has an iterator, access by position,
-//! and a parallel writer. A seed with its options gives the same records in every release, on
-//! every processor and at any number of threads.
+//! A seed with its options gives the same records in every release, on every processor and at
+//! any number of threads. The library never prints, exits or touches signals.
+//!
+//! # Make grids or puzzles
+//!
+//! [`Grids`] and [`Puzzles`] are seeded sequences. Take one record, iterate, or fill a slice on
+//! all cores.
 //!
 //! ```
-//! use sudoku_gen::{Format, Grids};
+//! use sudoku_gen::{Grid, Grids, Puzzles, Workers};
 //!
-//! let grids = Grids::new(1);
-//! let first = grids.get(0).unwrap();
-//! assert_eq!(first.to_string()[..18], *"476291358128653479");
+//! let mut grids = vec![Grid::default(); 100_000];
+//! Grids::new(1).fill(0, &mut grids, &Workers::default())?;
+//! assert_eq!(grids[0].to_string()[..18], *"476291358128653479");
 //!
-//! let mut file = Vec::new();
-//! grids.write(0..1_000, Format::Text, &mut file)?;
-//! assert_eq!(file.len(), 163_000);
-//! assert!(file.starts_with(b"4 7 6 2 9 1 3 5 8\n"));
+//! let (puzzle, solution) = Puzzles::new(1).clues(30..=30)?.get(0)?;
+//! assert_eq!(puzzle.clues(), 30);
+//! assert!(puzzle.solutions().eq([solution]));
 //! # Ok::<(), sudoku_gen::Error>(())
 //! ```
 //!
-//! A [`Grid`] has a [rank](Grid::rank) among all grids. A [`Puzzle`] can be
-//! [solved](Puzzle::solve) and [graded](Puzzle::grade). The library never prints, exits or
-//! touches signals.
+//! # Write a dataset
+//!
+//! A [`Run`] is a range of a sequence. Save it to an [`Output`], which replaces a file safely,
+//! or cut it into [`Parts`]. A [`Writer`] writes to anything else.
+//!
+//! ```
+//! use sudoku_gen::{Field, Format, Layout, Output, Puzzles, Run, Workers};
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("train.csv");
+//!
+//! let run = Run::puzzles(&Puzzles::new(1), 0..1_000)?;
+//! let layout = Layout::new(Format::Csv).columns([Field::Puzzle, Field::Rating]);
+//! let tally = run.save(Output::create(&path)?, layout, &Workers::default())?;
+//! assert_eq!(tally.records, 1_000);
+//! assert!(std::fs::read_to_string(&path)?.starts_with("puzzle,rating\n"));
+//! # Ok::<(), sudoku_gen::Error>(())
+//! ```
+//!
+//! # Read, solve and verify a file
+//!
+//! A [`Reader`] takes any common form. [`Workers`] solve, count, grade and rank slices, and a
+//! [`Verifier`] checks whole files.
+//!
+//! ```
+//! use sudoku_gen::{Checks, Reader, Solved, Verifier, Workers};
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("train.csv");
+//! # sudoku_gen::Puzzles::new(1).write(0..100, sudoku_gen::Format::Csv, std::fs::File::create(&path)?)?;
+//!
+//! let workers = Workers::default();
+//! let puzzles = Reader::open(&path)?.map(|record| record.map(|it| it.puzzle));
+//! let solved = workers.solve(&puzzles.collect::<Result<Vec<_>, _>>()?)?;
+//! assert!(solved.iter().all(|it| matches!(it, Solved::Unique(_))));
+//!
+//! let mut verifier = Verifier::new(Checks::default(), &workers);
+//! verifier.add(Reader::open(&path)?)?;
+//! assert!(verifier.finish()?.is_clean());
+//! # Ok::<(), sudoku_gen::Error>(())
+//! ```
+//!
+//! # Debug builds
+//!
+//! Unoptimised vector code is very slow. Put this in your `Cargo.toml`; it optimises your
+//! dependencies, and leaves your own code easy to debug.
+//!
+//! ```toml
+//! [profile.dev.package."*"]
+//! opt-level = 2
+//! ```
 
-// Missing docs are allowed only where `internal` exposes the items.
 mod band;
+mod batch;
 mod bits;
 mod board;
 mod error;
-#[allow(missing_docs)]
 mod format;
 mod generate;
 mod grade;
 mod names;
+mod output;
+mod parts;
 mod permutation;
-#[allow(missing_docs)]
 mod pipeline;
 mod random;
-#[allow(missing_docs)]
 mod rank;
-#[allow(missing_docs)]
 mod read;
+mod run;
 mod search;
-#[allow(missing_docs)]
 mod solve;
 #[cfg(test)]
 mod testing;
-#[allow(missing_docs)]
 mod verify;
+mod write;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
 
 pub use board::{Grid, Puzzle};
-pub use error::Error;
-pub use format::Format;
+pub use error::{Error, ReadError};
+pub use format::{Column, Field, Format, Layout, LineEnding};
 pub use generate::{Grids, Puzzles, Symmetry};
 pub use grade::{Difficulty, Grade};
+pub use output::Output;
+pub use parts::Parts;
+pub use pipeline::{Progress, Workers};
+pub use read::{Reader, Record};
+pub use run::Run;
 pub use solve::Solved;
-
-/// What the `sudoku` command needs beyond the public API. Any release may change it.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::board::{BLANKS, Cells};
-    pub use crate::format::{Chunk, Column, Encoder, Field, Layout, Row, Sink, vector_level};
-    pub use crate::generate::{Options, Sequence, origin, write_file};
-    pub use crate::pipeline::{Cancel, Workers, catching_panics};
-    pub use crate::rank::{SplitRank, rank_all, unrank_all};
-    pub use crate::read::{Damage, Input, Lines, Reader, Record};
-    pub use crate::solve::{Enumeration, Search, count_solutions};
-    pub use crate::verify::{Checks, Fault, LEAST_MEMORY, Verifier};
-}
+pub use verify::{Checks, Fault, FaultKind, Report, Verifier};
+pub use write::{Tally, Writer};

@@ -10,7 +10,9 @@ pub use sets::{
 pub use validity::{first_clash, is_solved};
 
 use std::fmt::{self, Write};
-use std::str::FromStr;
+use std::ops::Index;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::error::{Error, Result};
 
@@ -62,7 +64,7 @@ pub fn parse_cells(text: &[u8]) -> Result<Cells, String> {
 
 /// A solved grid. It is always valid.
 ///
-/// It prints as 81 digits, and parses from them.
+/// It prints as 81 digits, and parses from one record in any text [`Format`](crate::Format).
 ///
 /// ```
 /// use sudoku_gen::Grid;
@@ -70,6 +72,7 @@ pub fn parse_cells(text: &[u8]) -> Result<Cells, String> {
 /// let text = "123456789456789123789123456234567891567891234891234567345678912678912345912345678";
 /// let grid: Grid = text.parse()?;
 /// assert_eq!(grid.cells()[9..12], [4, 5, 6]);
+/// assert_eq!(grid[(1, 0)], 4);
 /// assert_eq!(grid.to_string(), text);
 ///
 /// let error = text.replacen('2', "1", 1).parse::<Grid>().unwrap_err();
@@ -101,17 +104,29 @@ impl TryFrom<[u8; 81]> for Grid {
     }
 }
 
-impl FromStr for Grid {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        text.parse::<Puzzle>()?.0.try_into()
-    }
-}
-
 /// 81 cells, of which any may be blank. It may have no solution, one or many.
 ///
-/// It prints as 81 characters with `.` for a blank, and parses with any of `. 0 _ x X * -`.
+/// It prints as 81 characters with `.` for a blank. It parses from one record in any text
+/// [`Format`](crate::Format), with any of `. 0 _ x X * -` for a blank.
+///
+/// ```
+/// use sudoku_gen::Puzzle;
+///
+/// let puzzle: Puzzle = "
+///     5 3 . . 7 . . . .
+///     6 . . 1 9 5 . . .
+///     . 9 8 . . . . 6 .
+///     8 . . . 6 . . . 3
+///     4 . . 8 . 3 . . 1
+///     7 . . . 2 . . . 6
+///     . 6 . . . . 2 8 .
+///     . . . 4 1 9 . . 5
+///     . . . . 8 . . 7 9"
+///     .parse()?;
+/// assert_eq!((puzzle.clues(), puzzle[(0, 4)], puzzle[2]), (30, 7, 0));
+/// assert!(puzzle.to_string().starts_with("53..7....6..195..."));
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Puzzle(pub(crate) Cells);
 
@@ -138,13 +153,88 @@ impl TryFrom<[u8; 81]> for Puzzle {
     }
 }
 
-impl FromStr for Puzzle {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        parse_cells(text.trim().as_bytes()).map(Self).map_err(Error::Invalid)
+/// The grid of rank 0, so that `vec![Grid::default(); n]` makes room for a batch.
+impl Default for Grid {
+    fn default() -> Self {
+        let text =
+            b"123456789456789123789123456561234897234897561897561234615342978342978615978615342";
+        Self(text.map(|digit| digit - b'0'))
     }
 }
+
+/// The puzzle with no clues.
+impl Default for Puzzle {
+    fn default() -> Self {
+        Self([0; 81])
+    }
+}
+
+impl From<Grid> for Puzzle {
+    fn from(grid: Grid) -> Self {
+        Self(grid.0)
+    }
+}
+
+impl TryFrom<Puzzle> for Grid {
+    type Error = Error;
+
+    fn try_from(puzzle: Puzzle) -> Result<Self> {
+        puzzle.0.try_into()
+    }
+}
+
+/// What a grid and a puzzle do alike.
+macro_rules! board_traits {
+    ($Board:ident) => {
+        impl From<$Board> for [u8; 81] {
+            fn from(board: $Board) -> Self {
+                board.0
+            }
+        }
+
+        /// By cell, from 0 to 80.
+        impl Index<usize> for $Board {
+            type Output = u8;
+
+            fn index(&self, cell: usize) -> &u8 {
+                &self.0[cell]
+            }
+        }
+
+        /// By row and column, each from 0 to 8.
+        impl Index<(usize, usize)> for $Board {
+            type Output = u8;
+
+            fn index(&self, (row, column): (usize, usize)) -> &u8 {
+                &self.0.as_chunks::<9>().0[row][column]
+            }
+        }
+
+        impl fmt::Debug for $Board {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({self})", stringify!($Board))
+            }
+        }
+
+        /// As a string of 81 cells.
+        impl Serialize for $Board {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $Board {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let text = String::deserialize(deserializer)?;
+                let cells = parse_cells(text.as_bytes()).map_err(de::Error::custom)?;
+                cells.try_into().map_err(de::Error::custom)
+            }
+        }
+    };
+}
+
+board_traits!(Grid);
+board_traits!(Puzzle);
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -155,18 +245,6 @@ impl fmt::Display for Puzzle {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Puzzle(self.0).fmt(f)
-    }
-}
-
-impl fmt::Debug for Puzzle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Puzzle({self})")
-    }
-}
-
-impl fmt::Debug for Grid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Grid({self})")
     }
 }
 

@@ -2,9 +2,13 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use crate::board::{Cells, count_clues};
 use crate::error::{Error, Result};
 use crate::grade::Grade;
+use crate::names;
 
 /// One record, whichever command made it.
 #[derive(Clone, Copy)]
@@ -13,8 +17,17 @@ pub struct Row {
     pub puzzle: Cells,
     pub solution: Option<Cells>,
     pub grade: Option<Grade>,
-    /// `multiple`, `none` or nothing.
-    pub remark: &'static str,
+    pub remark: Remark,
+}
+
+/// What is said of a puzzle's number of solutions.
+#[derive(Clone, Copy, PartialEq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Remark {
+    #[strum(serialize = "")]
+    Silent,
+    Multiple,
+    None,
 }
 
 pub enum Value<'a> {
@@ -26,12 +39,12 @@ pub enum Value<'a> {
 }
 
 impl Row {
-    pub fn new(puzzle: Cells, solution: Option<Cells>) -> Self {
-        Self { index: 0, puzzle, solution, grade: None, remark: "" }
+    pub fn new(index: u64, puzzle: Cells, solution: Option<Cells>) -> Self {
+        Self { index, puzzle, solution, grade: None, remark: Remark::Silent }
     }
 
-    pub fn of_grid(cells: &Cells) -> Self {
-        Self::new(*cells, Some(*cells))
+    pub fn of_grid(index: u64, cells: &Cells) -> Self {
+        Self { grade: Some(Grade::OF_GRIDS), ..Self::new(index, *cells, Some(*cells)) }
     }
 
     pub fn value(&self, field: Field) -> Value<'_> {
@@ -47,7 +60,7 @@ impl Row {
             Field::Rating => {
                 self.grade.map_or(Value::Missing, |g| Value::Number(g.rating().into()))
             }
-            Field::Remark => Value::Word(self.remark),
+            Field::Remark => Value::Word(self.remark.into()),
         }
     }
 
@@ -59,43 +72,61 @@ impl Row {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+/// Something that a column can show. Each is computed only if it is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray)]
 #[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Field {
+    /// The position in the seed's sequence, or the record's place in the input, from 0.
     Index,
+    /// The word `sudoku-gen`.
     Source,
+    /// The puzzle's 81 cells.
     Puzzle,
+    /// The 81 cells of its solution, or of one of them. Empty if it has none.
     Solution,
+    /// How many cells the puzzle gives.
     Clues,
+    /// Its [`Difficulty`](crate::Difficulty). Empty unless it has exactly one solution.
     Difficulty,
+    /// Its [rating](crate::Grade::rating). Empty unless it has exactly one solution.
     Rating,
+    /// `multiple` or `none` unless it has exactly one solution.
     Remark,
 }
 
 impl Field {
-    /// The usual columns of a file of puzzles.
-    pub const USUAL: [Self; 4] = [Self::Puzzle, Self::Solution, Self::Clues, Self::Difficulty];
-
-    pub fn name(self) -> &'static str {
-        ["index", "source", "puzzle", "solution", "clues", "difficulty", "rating", "remark"]
-            [self as usize]
-    }
-
-    pub fn is_cells(self) -> bool {
+    pub(super) fn is_board(self) -> bool {
         matches!(self, Self::Puzzle | Self::Solution)
     }
 }
 
 /// A field under a name. It parses from `field` or `name=field`.
-#[derive(Clone, Debug)]
+///
+/// ```
+/// use sudoku_gen::{Column, Field};
+///
+/// assert_eq!("answer=solution".parse::<Column>()?, Column::named("answer", Field::Solution));
+/// assert_eq!("clues".parse::<Column>()?, Field::Clues.into());
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Column {
-    pub name: String,
-    pub field: Field,
+    pub(super) name: String,
+    pub(super) field: Field,
+}
+
+impl Column {
+    /// The name may be any text. It is quoted as the format needs.
+    pub fn named(name: impl Into<String>, field: Field) -> Self {
+        Self { name: name.into(), field }
+    }
 }
 
 impl From<Field> for Column {
     fn from(field: Field) -> Self {
-        Self { name: field.name().into(), field }
+        Self::named(field.to_string(), field)
     }
 }
 
@@ -103,11 +134,24 @@ impl FromStr for Column {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let find = |text| crate::names::find::<Field>(text);
         match text.rsplit_once('=') {
-            None => find(text).map(Self::from),
+            None => names::find::<Field>(text).map(Self::from),
             Some(("", _)) => Err(Error::Invalid("the name before `=` is empty".into())),
-            Some((name, field)) => Ok(Self { name: name.into(), field: find(field)? }),
+            Some((name, field)) => Ok(Self::named(name, names::find(field)?)),
         }
+    }
+}
+
+impl TryFrom<String> for Column {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Column> for String {
+    fn from(Column { name, field }: Column) -> Self {
+        format!("{name}={field}")
     }
 }

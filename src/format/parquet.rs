@@ -43,11 +43,10 @@ fn schema(layout: &Layout) -> Result<Arc<Type>, ParquetError> {
     Type::group_type_builder("schema").with_fields(fields).build().map(Arc::new)
 }
 
-fn properties(layout: &Layout) -> Arc<WriterProperties> {
-    let origin = KeyValue::new("sudoku".into(), layout.origin.clone());
+fn properties(origin: Option<String>) -> Arc<WriterProperties> {
     let builder = WriterProperties::builder()
         .set_created_by("sudoku-gen".into())
-        .set_key_value_metadata((!layout.origin.is_empty()).then(|| vec![origin]))
+        .set_key_value_metadata(origin.map(|json| vec![KeyValue::new("sudoku".into(), json)]))
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         // Cells never repeat and have no useful range, so these would only cost time and space.
         .set_dictionary_enabled(false)
@@ -62,7 +61,7 @@ pub fn encode(
     chunk: &mut Chunk,
 ) -> Result<()> {
     let schema = SchemaDescriptor::new(schema(layout).map_err(failed)?);
-    let properties = properties(layout);
+    let properties = properties(None);
     chunk.row_group.0.clear();
     for (column, descriptor) in layout.columns.iter().zip(schema.columns()) {
         let mut bytes = TrackedWrite::new(vec![]);
@@ -112,9 +111,9 @@ fn encode_column(
 pub struct FileWriter(SerializedFileWriter<Vec<u8>>);
 
 impl FileWriter {
-    pub fn new(layout: &Layout) -> io::Result<Self> {
+    pub fn new(layout: &Layout, origin: Option<String>) -> io::Result<Self> {
         let schema = schema(layout).map_err(failed)?;
-        SerializedFileWriter::new(vec![], schema, properties(layout)).map(Self).map_err(failed)
+        SerializedFileWriter::new(vec![], schema, properties(origin)).map(Self).map_err(failed)
     }
 
     pub fn write(&mut self, chunk: &mut Chunk, out: &mut impl Write) -> io::Result<()> {

@@ -8,7 +8,7 @@ use super::{Chunk, Encoder, Format};
 
 pub struct Sink<'a, W> {
     encoder: &'a Encoder,
-    out: W,
+    out: Counted<W>,
     body: Body,
 }
 
@@ -22,17 +22,24 @@ enum Body {
 }
 
 impl<'a, W: Write> Sink<'a, W> {
-    /// Starts a file of `count` records, if that is known.
-    pub fn new(encoder: &'a Encoder, out: W, count: Option<u128>) -> io::Result<Self> {
-        let body = match (encoder.layout.format, count) {
+    /// Starts a file of `count` records, if that is known. `origin` says in JSON how they are
+    /// made, for a format that has a place for it.
+    #[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
+    pub fn new(
+        encoder: &'a Encoder,
+        out: W,
+        count: Option<u128>,
+        origin: Option<String>,
+    ) -> io::Result<Self> {
+        let body = match (encoder.layout().format, count) {
             #[cfg(feature = "parquet")]
             (Format::Parquet, _) => {
-                Body::Parquet(super::parquet::FileWriter::new(&encoder.layout)?.into())
+                Body::Parquet(super::parquet::FileWriter::new(encoder.layout(), origin)?.into())
             }
             (Format::Npy, None) => Body::Spooled { file: tempfile::tempfile()?, records: 0 },
             _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
         };
-        Ok(Self { encoder, out, body })
+        Ok(Self { encoder, out: Counted { inner: out, bytes: 0 }, body })
     }
 
     pub fn write(&mut self, chunk: &mut Chunk) -> io::Result<()> {
@@ -50,12 +57,13 @@ impl<'a, W: Write> Sink<'a, W> {
     /// Writes what has been held back.
     pub fn flush(&mut self) -> io::Result<()> {
         match &mut self.body {
-            Body::Direct(aligned) => aligned.flush(&mut self.out),
+            Body::Direct(aligned) => aligned.flush(&mut self.out).and_then(|()| self.out.flush()),
             _ => Ok(()),
         }
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    /// Ends the file, and returns its size.
+    pub fn finish(mut self) -> io::Result<u64> {
         match &mut self.body {
             Body::Direct(aligned) => aligned.flush(&mut self.out)?,
             Body::Spooled { file, records } => {
@@ -66,6 +74,25 @@ impl<'a, W: Write> Sink<'a, W> {
             #[cfg(feature = "parquet")]
             Body::Parquet(writer) => writer.finish(&mut self.out)?,
         }
-        self.out.flush()
+        self.out.flush().map(|()| self.out.bytes)
+    }
+}
+
+struct Counted<W> {
+    inner: W,
+    bytes: u64,
+}
+
+impl<W: Write> Write for Counted<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner.write(bytes).inspect(|&written| self.bytes += written as u64)
+    }
+
+    fn write_vectored(&mut self, slices: &[io::IoSlice<'_>]) -> io::Result<usize> {
+        self.inner.write_vectored(slices).inspect(|&written| self.bytes += written as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
     }
 }

@@ -20,21 +20,6 @@ const SEGMENT: usize = 64;
 /// The last lane of a [`Band`], which is padding.
 const NO_CELL: u8 = 31;
 
-/// The name of the instructions that the vector code uses on this processor.
-pub fn vector_level() -> &'static str {
-    match Level::new() {
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Level::Avx512(_) => "avx512",
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Level::Avx2(_) => "avx2",
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Level::Sse4_2(_) => "sse4.2",
-        #[cfg(target_arch = "aarch64")]
-        Level::Neon(_) => "neon",
-        _ => "baseline",
-    }
-}
-
 /// A band's labels at the bytes where their digits will stand.
 #[derive(Clone, Copy)]
 #[repr(align(64))]

@@ -6,7 +6,7 @@
 
 use std::array::from_fn;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
 
 use super::first_boxes::{BLOCK, Slots};
 use crate::band::{Band, Fillings, FirstBox, SPLITS, TOP_BANDS, opposite, share};
@@ -62,13 +62,32 @@ impl Frames {
         relabel(BANDS_OF_SLOT[slot % BLOCK].map(|at| &frame[usize::from(at) % BANDS]), first_box)
     }
 
-    /// Appends the grids of some slots, in plain code.
-    pub fn grids(&self, slots: &Slots, first_boxes: &[FirstBox], grids: &mut Vec<Cells>) {
-        let frames = self.search_block(slots);
-        let bands = BANDS_OF_SLOT[slots.offsets.clone()].iter();
-        grids.extend(bands.zip(first_boxes).map(|(bands, first_box)| {
-            relabel(bands.map(|at| &frames.as_flattened()[usize::from(at)]), first_box)
-        }));
+    /// Hands over the grids of some slots, a few at a time, in vector code.
+    pub fn grids(
+        &self,
+        level: Level,
+        slots: &Slots,
+        first_boxes: &[FirstBox],
+        mut take: impl FnMut(&[Cells]),
+    ) {
+        const FEW: usize = 64;
+        dispatch!(level, simd => {
+            let frames = self.search_block(slots);
+            // A band is stored as a whole vector, so the last one needs room past its end.
+            let mut grids = [[0; 81]; FEW + 1];
+            let bands = BANDS_OF_SLOT[slots.offsets.clone()].chunks(FEW);
+            for (bands, first_boxes) in bands.zip(first_boxes.chunks(FEW)) {
+                for (grid, (bands, first_box)) in bands.iter().zip(first_boxes).enumerate() {
+                    let digits = u8x32::block_splat(u8x16::load_array_ref(simd, first_box));
+                    for (band, &at) in bands.iter().enumerate() {
+                        let labels = u8x32::load_array(simd, frames.as_flattened()[usize::from(at)].0);
+                        let room = &mut grids.as_flattened_mut()[81 * grid + 27 * band..][..32];
+                        digits.swizzle_dyn_within_blocks(labels).store_slice(room);
+                    }
+                }
+                take(&grids[..first_boxes.len()]);
+            }
+        });
     }
 
     /// Writes the records of some slots, in vector code.

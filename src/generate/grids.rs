@@ -1,22 +1,17 @@
 //! A seeded sequence of distinct solved grids.
 
 use std::fmt;
-use std::io::Write;
 use std::ops::Range;
 
 use fearless_simd::Level;
 
+use super::check_end;
 use super::first_boxes::{BLOCK, FirstBoxes};
 use super::frames::{self, Frames};
 use super::uniform::{self, Uniform};
-use super::{Options, Sequence, write_plainly};
 use crate::board::{Cells, Grid};
 use crate::error::{Error, Result};
-use crate::format::{Chunk, Encoder, Field, Format, Layout};
-use crate::pipeline::Cancel;
-
-/// Grids in a Parquet row group.
-const ROW_GROUP: u128 = 1 << 15;
+use crate::format::{Chunk, Encoder};
 
 /// The distinct solved grids of a seed, in a fixed order: the same that `sudoku -c` writes.
 ///
@@ -34,9 +29,9 @@ const ROW_GROUP: u128 = 1 << 15;
 /// ```
 #[derive(Clone)]
 pub struct Grids {
-    seed: u64,
-    first_digit: Option<u8>,
-    threads: usize,
+    pub(crate) seed: u64,
+    pub(crate) first_digit: Option<u8>,
+    pub(crate) threads: usize,
     first_boxes: FirstBoxes,
     method: Method,
     pub(super) level: Level,
@@ -107,20 +102,23 @@ impl Grids {
     /// All the grids in order, made on the calling thread. To start far in, use
     /// [`Iterator::skip`], which takes constant time.
     pub fn iter(&self) -> impl Iterator<Item = Grid> + Send + use<> {
-        Iter { grids: self.clone(), next: 0, ready: Vec::new().into_iter() }
+        GridIter { grids: self.clone(), next: 0, ready: Vec::new().into_iter() }
     }
 
-    /// Writes the grids at `positions` as a whole file, with LF line ends. Workers make the
-    /// chunks, and the calling thread writes them.
-    ///
-    /// # Errors
-    ///
-    /// If `positions` goes past [`Grids::capacity`], or writing fails.
-    pub fn write(&self, positions: Range<u128>, format: Format, out: impl Write) -> Result<()> {
-        write_plainly(self, positions, Layout::new(format, &[Field::Solution]), self.threads, out)
+    pub(crate) fn check_end(&self, end: u128) -> Result<()> {
+        check_end(end, self.capacity(), "grids")
     }
 
-    pub(super) fn cells_at(&self, position: u128) -> Cells {
+    pub(crate) fn is_uniform(&self) -> bool {
+        matches!(self.method, Method::Uniform(_))
+    }
+
+    /// How many grids from `position` on are in its block. A block is the best unit of work.
+    pub(crate) fn rest_of_block(position: u128) -> u128 {
+        BLOCK as u128 - position % BLOCK as u128
+    }
+
+    pub(crate) fn cells_at(&self, position: u128) -> Cells {
         let (round, slot) = self.first_boxes.locate(position);
         let first_box = self.first_boxes.of_slot(slot);
         match self.method {
@@ -129,60 +127,37 @@ impl Grids {
         }
     }
 
-    fn cells_in(&self, positions: Range<u128>) -> Vec<Cells> {
-        let mut grids = Vec::with_capacity((positions.end - positions.start) as usize);
+    /// Hands over the grids at `positions` in order, a few at a time.
+    pub(crate) fn for_each_few(&self, positions: Range<u128>, mut take: impl FnMut(&[Cells])) {
         for slots in self.first_boxes.cut(positions) {
             let first_boxes = self.first_boxes.of_slots(&slots);
             match self.method {
-                Method::Frames(frames) => frames.grids(&slots, first_boxes, &mut grids),
+                Method::Frames(frames) => frames.grids(self.level, &slots, first_boxes, &mut take),
                 Method::Uniform(uniform) => {
-                    uniform.grids(self.level, &slots, first_boxes, |some| grids.extend(some))
+                    uniform.grids(self.level, &slots, first_boxes, &mut take)
                 }
             }
         }
+    }
+
+    fn cells_in(&self, positions: Range<u128>) -> Vec<Cells> {
+        let mut grids = Vec::with_capacity((positions.end - positions.start) as usize);
+        self.for_each_few(positions, |few| grids.extend(few));
         grids
     }
-}
 
-fn rest_of_block(position: u128) -> u128 {
-    BLOCK as u128 - position % BLOCK as u128
-}
-
-impl Sequence for Grids {
-    fn noun(&self) -> &'static str {
-        "grids"
-    }
-
-    fn length(&self) -> u128 {
-        self.capacity()
-    }
-
-    fn options(&self) -> Options {
-        let first_digit = self.first_digit.map_or("any".into(), |digit| digit.to_string());
-        let options = [
-            ("kind", self.noun().into()),
-            ("seed", self.seed.into()),
-            ("first_digit", first_digit.into()),
-            ("uniform", matches!(self.method, Method::Uniform(_)).into()),
-        ];
-        options.into_iter().map(|(name, value)| (name.into(), value)).collect()
-    }
-
-    fn chunk_size(&self, position: u128, encoder: &Encoder) -> u128 {
-        if encoder.has_row_groups() { ROW_GROUP } else { rest_of_block(position) }
-    }
-
-    fn encode(
+    /// Overwrites `chunk` with the grids at `positions`. Within one block, and for a layout
+    /// with a stencil, they go straight to bytes.
+    pub(crate) fn encode(
         &self,
         positions: Range<u128>,
         encoder: &Encoder,
         chunk: &mut Chunk,
-        _: &Cancel,
     ) -> Result<()> {
         let mut pieces = self.first_boxes.cut(positions.clone());
         let (Some(stencil), Some(slots), None) = (encoder.stencil(), pieces.next(), pieces.next())
         else {
-            return encoder.encode_grids(&self.cells_in(positions), chunk);
+            return encoder.encode_grids(positions.start as u64, &self.cells_in(positions), chunk);
         };
         let first_boxes = self.first_boxes.of_slots(&slots);
         let mut records = stencil.records(self.level, first_boxes.len(), chunk);
@@ -198,24 +173,28 @@ impl Sequence for Grids {
 
 impl fmt::Debug for Grids {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Grids({})", serde_json::Value::from(self.options()))
+        f.debug_struct("Grids")
+            .field("seed", &self.seed)
+            .field("first_digit", &self.first_digit)
+            .field("uniform", &self.is_uniform())
+            .finish()
     }
 }
 
-struct Iter {
+struct GridIter {
     grids: Grids,
     /// The position after the ready grids.
     next: u128,
     ready: std::vec::IntoIter<Cells>,
 }
 
-impl Iterator for Iter {
+impl Iterator for GridIter {
     type Item = Grid;
 
     fn next(&mut self) -> Option<Grid> {
         if self.ready.len() == 0 && self.next < self.grids.capacity() {
             let start = self.next;
-            self.next += rest_of_block(start);
+            self.next += Grids::rest_of_block(start);
             self.ready = self.grids.cells_in(start..self.next).into_iter();
         }
         self.ready.next().map(Grid)

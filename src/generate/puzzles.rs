@@ -1,17 +1,13 @@
 //! A seeded sequence of puzzles, each with one solution.
 
-use std::io::Write;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::removal::{Orbits, Symmetry};
-use super::{Grids, Options, Sequence, write_plainly};
+use super::{Grids, check_end};
 use crate::board::{Grid, Puzzle, spot_of};
 use crate::error::{Error, Result};
-use crate::format::{Chunk, Encoder, Field, Format, Layout, Row};
 use crate::grade::{Difficulty, Grade};
 use crate::pipeline::Cancel;
 use crate::random::{Key, Purpose};
@@ -34,9 +30,6 @@ const GRIDS_PER_PUZZLE: u64 = 200;
 /// A chunk aims at this many attempts: a few milliseconds of work.
 const ATTEMPTS_PER_CHUNK: u64 = 64;
 
-/// Puzzles in a Parquet row group.
-const ROW_GROUP: u128 = 1 << 13;
-
 /// The puzzles of a seed, in a fixed order: the same that `sudoku puzzles` writes.
 ///
 /// Each has exactly one solution. The solutions are drawn uniformly and never repeat.
@@ -54,13 +47,13 @@ const ROW_GROUP: u128 = 1 << 13;
 #[derive(Clone, Debug)]
 pub struct Puzzles {
     seed: u64,
-    solutions: Grids,
-    symmetry: Symmetry,
+    pub(crate) solutions: Grids,
+    pub(crate) symmetry: Symmetry,
     orbits: Orbits,
-    clues: Option<RangeInclusive<usize>>,
+    pub(crate) clues: Option<RangeInclusive<usize>>,
     /// Ascending. Empty stands for all.
-    difficulties: Vec<Difficulty>,
-    threads: usize,
+    pub(crate) difficulties: Vec<Difficulty>,
+    pub(crate) threads: usize,
     cost: Arc<Cost>,
 }
 
@@ -136,24 +129,18 @@ impl Puzzles {
     ///
     /// If the position is too large, or a bounded number of attempts does not meet the filters.
     pub fn get(&self, position: u128) -> Result<(Puzzle, Grid)> {
-        self.check(&(position..position.saturating_add(1)))?;
+        self.check_end(position.saturating_add(1))?;
         self.make(position as u64, &Cancel::default())
     }
 
-    /// All the puzzles in order, made on the calling thread.
+    /// All the puzzles in order, made on the calling thread. To start far in, use
+    /// [`Iterator::skip`], which takes constant time.
     pub fn iter(&self) -> impl Iterator<Item = Result<(Puzzle, Grid)>> + Send + use<> {
-        let puzzles = self.clone();
-        (0..LENGTH).map(move |position| puzzles.get(position))
+        PuzzleIter { puzzles: self.clone(), positions: 0..LENGTH as u64 }
     }
 
-    /// Writes the puzzles at `positions` as a whole file, on all cores. A table gets the
-    /// columns `puzzle`, `solution`, `clues` and `difficulty`.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Puzzles::get`], or if writing fails.
-    pub fn write(&self, positions: Range<u128>, format: Format, out: impl Write) -> Result<()> {
-        write_plainly(self, positions, Layout::new(format, &Field::USUAL), self.threads, out)
+    pub(crate) fn check_end(&self, end: u128) -> Result<()> {
+        check_end(end, LENGTH, "puzzles")
     }
 
     fn checked(self) -> Result<Self> {
@@ -193,10 +180,11 @@ impl Puzzles {
         Some(counts[(position % counts.len() as u64) as usize])
     }
 
-    fn make(&self, position: u64, cancel: &Cancel) -> Result<(Puzzle, Grid)> {
+    pub(crate) fn make(&self, position: u64, cancel: &Cancel) -> Result<(Puzzle, Grid)> {
         let target = self.target(position);
         let mut rng = Key::new(self.seed, Purpose::Removal).child(position).rng();
-        for grid in (0..GRIDS_PER_PUZZLE).take_while(|_| !cancel.is_set()) {
+        for grid in 0..GRIDS_PER_PUZZLE {
+            cancel.check()?;
             let solution =
                 self.solutions.cells_at(u128::from(position) + u128::from(grid) * LENGTH);
             let mut uniqueness = Uniqueness::new(&solution);
@@ -250,62 +238,27 @@ impl Puzzles {
         self.difficulties.iter().map(|difficulty| difficulty.into()).collect()
     }
 
-    fn puzzles_per_chunk(&self) -> u64 {
+    /// How many puzzles make a few milliseconds of work, judged by those made so far.
+    pub(crate) fn per_chunk(&self) -> u64 {
         let (puzzles, attempts) =
             (self.cost.puzzles.load(Relaxed), self.cost.attempts.load(Relaxed));
         (ATTEMPTS_PER_CHUNK * puzzles / attempts.max(1)).clamp(1, ATTEMPTS_PER_CHUNK)
     }
 }
 
-impl Sequence for Puzzles {
-    fn noun(&self) -> &'static str {
-        "puzzles"
+struct PuzzleIter {
+    puzzles: Puzzles,
+    positions: Range<u64>,
+}
+
+impl Iterator for PuzzleIter {
+    type Item = Result<(Puzzle, Grid)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.nth(0)
     }
 
-    fn length(&self) -> u128 {
-        LENGTH
-    }
-
-    fn options(&self) -> Options {
-        let mut options = self.solutions.options();
-        options.remove("uniform");
-        options.insert("kind".into(), self.noun().into());
-        options
-            .insert("clues".into(), self.clues.as_ref().map(|c| vec![*c.start(), *c.end()]).into());
-        options.insert("difficulty".into(), self.difficulty_names().into());
-        options.insert("symmetry".into(), self.symmetry.to_string().into());
-        options
-    }
-
-    fn chunk_size(&self, _: u128, encoder: &Encoder) -> u128 {
-        if encoder.has_row_groups() { ROW_GROUP } else { self.puzzles_per_chunk().into() }
-    }
-
-    fn encode(
-        &self,
-        positions: Range<u128>,
-        encoder: &Encoder,
-        chunk: &mut Chunk,
-        cancel: &Cancel,
-    ) -> Result<()> {
-        let needs_grade =
-            [Field::Difficulty, Field::Rating].into_iter().any(|f| encoder.layout().shows(f));
-        let row = |index| {
-            let (Puzzle(puzzle), Grid(solution)) = self.make(index, cancel)?;
-            let grade = needs_grade.then(|| Grade::of(&puzzle));
-            Ok(Row { index, grade, ..Row::new(puzzle, Some(solution)) })
-        };
-        let (start, end) = (positions.start as u64, positions.end as u64);
-        // A row group is too much work for one worker. But a worker that waits for others takes
-        // on more jobs, so every clue count is met alone first: a hopeless one then fails early.
-        let alone = if encoder.has_row_groups() {
-            1 + 2 * self.clue_counts().len() as u64
-        } else {
-            end - start
-        };
-        let middle = end.min(start + alone);
-        let mut rows = (start..middle).map(row).collect::<Result<Vec<_>>>()?;
-        rows.extend((middle..end).into_par_iter().map(row).collect::<Result<Vec<_>>>()?);
-        encoder.encode(rows.iter().copied(), chunk)
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        self.positions.nth(skipped).map(|position| self.puzzles.get(position.into()))
     }
 }

@@ -86,6 +86,9 @@ impl FromStr for Difficulty {
 pub struct Grade(u8);
 
 impl Grade {
+    /// With no blank, no technique is needed.
+    pub(crate) const OF_GRIDS: Self = Self(0);
+
     /// Grades a puzzle that has one solution.
     pub(crate) fn of(cells: &Cells) -> Self {
         Self::on_ladder(cells, &LADDER)

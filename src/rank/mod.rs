@@ -80,8 +80,9 @@ pub fn rank_all(grids: &[Grid]) -> impl Iterator<Item = u128> {
 }
 
 /// The grid of each rank. Many at once are much faster than one at a time.
-pub fn unrank_all(halves: &[SplitRank]) -> Vec<Cells> {
-    unrank_all_at(Level::new(), halves)
+pub fn unrank_all(ranks: &[u128]) -> Result<Vec<Cells>> {
+    let halves = ranks.iter().map(|&rank| SplitRank::new(rank)).collect::<Result<Vec<_>>>()?;
+    Ok(unrank_all_at(Level::new(), &halves))
 }
 
 fn unrank_all_at(level: Level, halves: &[SplitRank]) -> Vec<Cells> {

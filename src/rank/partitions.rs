@@ -1,4 +1,4 @@
-//! The 280 ways to part nine labels into three unordered columns.
+//! The 280 ways to divide nine labels into three unordered columns.
 
 use crate::band::Triples;
 use crate::permutation::invert;

@@ -33,7 +33,7 @@ impl Block {
     }
 
     fn record(&self) -> Record {
-        Record { cells: self.cells, solution: None, line: self.line }
+        Record::new(self.cells, None, self.line)
     }
 }
 

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 use super::titles::Form;
 use super::{Lines, Record};
-use crate::board::Cells;
+use crate::board::{Cells, Puzzle};
 
 /// What follows each cell in the `text` format.
 const GAPS: [u8; 81] = {
@@ -30,8 +30,8 @@ pub fn read(level: Level, lines: &mut Lines, form: Form, records: &mut Vec<Recor
     let mut rest = bytes;
     dispatch!(level, simd => {
         for line in (first_line..).step_by(lines_each).take(wanted) {
-            records.push(Record { cells: [0; 81], solution: None, line });
-            let Some(Record { cells, .. }) = records.last_mut() else { break };
+            records.push(Record::new([0; 81], None, line));
+            let Some(Record { puzzle: Puzzle(cells), .. }) = records.last_mut() else { break };
             let size = match form {
                 Form::Block => block(simd, rest, cells),
                 Form::Line => one_line(simd, rest, cells),
@@ -122,8 +122,7 @@ mod tests {
                 let rows = shown.chunks(9).flat_map(|row| [spaced(row), end.into()].concat());
                 [if is_block { rows.collect() } else { shown.to_vec() }, end.into()].concat()
             };
-            let mut text =
-                write(crate::Puzzle(thinned(&grid.0, 40, &mut rng)).to_string().as_bytes());
+            let mut text = write(Puzzle(thinned(&grid.0, 40, &mut rng)).to_string().as_bytes());
             let at = rng.below(text.len() - end.len());
             text[at] = b"07.- \r/:\xb1"[rng.below(9)];
             let expected = plain(&text, write);

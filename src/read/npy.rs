@@ -98,7 +98,7 @@ impl Source for Array {
             }
         });
         let (cells, solution) = (boards.next().transpose()?, boards.next().transpose()?);
-        out.extend(cells.map(|cells| Record { cells, solution, line }));
+        out.extend(cells.map(|cells| Record::new(cells, solution, line)));
         Ok(true)
     }
 

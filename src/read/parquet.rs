@@ -93,7 +93,7 @@ impl Source for Table {
                 fields.ok_or_else(|| Damage::at(self.rows, "a column ends before the others"))?;
             let (cells, solution) =
                 self.named.require(&fields).map_err(|cause| Damage::at(self.rows, cause))?;
-            out.push(Record { cells, solution, line: self.rows });
+            out.push(Record::new(cells, solution, self.rows));
         }
         Ok(true)
     }

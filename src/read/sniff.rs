@@ -8,9 +8,8 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Damage, Lines};
-use crate::error::Result;
 
-pub type Stream = Box<dyn Read>;
+pub type Stream = Box<dyn Read + Send>;
 
 const SNIFFED_BYTES: u64 = 512;
 
@@ -42,34 +41,25 @@ pub enum Content {
     Parquet(File),
 }
 
-/// A stream of bytes with a name for messages.
+/// Bytes that have not been looked at.
 pub struct Input {
-    name: String,
     stream: Stream,
     /// The same bytes, if they can be read in any order.
     regular_file: Option<File>,
 }
 
 impl Input {
-    pub fn new(name: &str, stream: impl Read + 'static) -> Self {
-        Self { name: name.into(), stream: Box::new(stream), regular_file: None }
+    pub fn new(stream: impl Read + Send + 'static) -> Self {
+        Self { stream: Box::new(stream), regular_file: None }
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let open = || {
-            if path.is_dir() {
-                return Err(Damage::of_file("is a directory, not a file"));
-            }
-            let file = File::open(path)?;
-            let regular_file = file.metadata()?.is_file().then(|| file.try_clone()).transpose()?;
-            Ok(Self { regular_file, ..Self::new(&name, file) })
-        };
-        open().map_err(|damage| damage.in_file(&name))
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
+    pub fn open(path: &Path) -> Result<Self, Damage> {
+        if path.is_dir() {
+            return Err(Damage::of_file("is a directory, not a file"));
+        }
+        let file = File::open(path)?;
+        let regular_file = file.metadata()?.is_file().then(|| file.try_clone()).transpose()?;
+        Ok(Self { regular_file, ..Self::new(file) })
     }
 
     /// The lines of a text file, in whichever encoding.

@@ -1,14 +1,13 @@
 use std::io::{Cursor, Read};
 
 use super::*;
+use crate::board::Cells;
 use crate::random::Rng;
 use crate::testing::{rng, thinned};
 use crate::{Format, Grids, Puzzle};
 
-fn read_stream(stream: impl Read + 'static) -> Result<Vec<Record>, String> {
-    let batches =
-        Reader::new(Input::new("f", stream), 7).and_then(Iterator::collect::<Result<Vec<_>>>);
-    batches.map(|batches| batches.concat()).map_err(|error| error.to_string())
+fn read_stream(stream: impl Read + Send + 'static) -> Result<Vec<Record>, String> {
+    Reader::new("f", stream).collect::<Result<_, _>>().map_err(|error| error.to_string())
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<Record>, String> {
@@ -132,7 +131,10 @@ fn every_form_gives_its_records() {
             let expected = samples
                 .iter()
                 .map(|&(cells, solution)| (cells, (4..=10).contains(&number).then_some(solution)));
-            assert!(records.iter().map(|it| (it.cells, it.solution)).eq(expected), "{text}");
+            assert!(
+                records.iter().map(|it| (it.puzzle.0, it.solution.map(|it| it.0))).eq(expected),
+                "{text}"
+            );
         }
     }
 }
@@ -219,7 +221,7 @@ fn a_long_sheet_streams_past_the_lookahead() {
     for number in [21, 22] {
         let text: String =
             samples.iter().map(|sample| form(number, 0, sample, "").unwrap().1).collect();
-        assert!(read(text).unwrap().iter().map(|it| it.cells).eq(samples.iter().map(|it| it.0)));
+        assert!(read(text).unwrap().iter().map(|it| it.puzzle.0).eq(samples.iter().map(|it| it.0)));
     }
 }
 

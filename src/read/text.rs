@@ -134,7 +134,7 @@ impl Parser {
         self.blocks.end(out)?;
         self.titles.record(Form::Line)?;
         self.had_solution = solution.is_some();
-        out.push(Record { cells, solution, line });
+        out.push(Record::new(cells, solution, line));
         Ok(())
     }
 

@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use super::guess::Guesses;
 use super::{Candidates, Search};
 use crate::board::Cells;
+use crate::error::Result;
+use crate::pipeline::Cancel;
 use crate::search::breadth_first;
 
 /// How many subtrees are searched side by side. It is fixed, so that the order of solutions
@@ -37,8 +39,17 @@ impl Enumeration {
         self.is_started && self.pending.is_empty()
     }
 
-    /// The next solutions, each passed through `keep`, or `None` after the last.
-    pub fn wave<T: Send>(&mut self, keep: impl Fn(&Candidates) -> T + Sync) -> Option<Vec<T>> {
+    /// [`Self::wave`], for the solutions themselves.
+    pub fn wave_of_grids(&mut self) -> Vec<Cells> {
+        self.wave(Candidates::cells).unwrap_or_default()
+    }
+
+    /// The next solutions, each passed through `keep`, or `None` after the last. Call it on a
+    /// worker, or the search would start rayon's global pool.
+    pub(super) fn wave<T: Send>(
+        &mut self,
+        keep: impl Fn(&Candidates) -> T + Sync,
+    ) -> Option<Vec<T>> {
         let take_quota = |search: &mut Search| -> Vec<T> {
             search.take(QUOTA).map(|board| keep(&board)).collect()
         };
@@ -77,15 +88,15 @@ impl Enumeration {
     }
 }
 
-/// The number of solutions, or `None` if there are more than `limit` or if `stop` says so.
-pub fn count_solutions(cells: &Cells, limit: u64, stop: impl Fn() -> bool) -> Option<u64> {
+/// The number of solutions, or `limit` if there are at least that many. Call it on a worker.
+pub fn count_solutions(cells: &Cells, limit: u64, cancel: &Cancel) -> Result<u64> {
     let mut enumeration = Enumeration::new(cells);
     let mut count = 0;
-    while let Some(wave) = enumeration.wave(|_| ()) {
+    while count < limit
+        && let Some(wave) = enumeration.wave(|_| ())
+    {
+        cancel.check()?;
         count += wave.len() as u64;
-        if count > limit || stop() {
-            return None;
-        }
     }
-    Some(count)
+    Ok(count.min(limit))
 }

@@ -42,6 +42,30 @@ impl Puzzle {
     pub fn solve(&self) -> Solved {
         Search::default().solve(&self.0)
     }
+
+    /// Every solution, found as it is asked for. The order may change between releases.
+    ///
+    /// ```
+    /// use sudoku_gen::Puzzle;
+    ///
+    /// let puzzle: Puzzle =
+    ///     "..3456789456789123789123456..4365897365897214897214365531642978642978531978531642".parse()?;
+    /// assert_eq!(puzzle.solutions().count(), 2);
+    /// assert_eq!(Puzzle::default().solutions().take(100).count(), 100);
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn solutions(&self) -> impl Iterator<Item = Grid> + Send + use<> {
+        let mut search = Search::default();
+        search.start(&self.0);
+        search.map(|solved| Grid(solved.cells()))
+    }
+
+    /// The number of solutions, or `limit` if there are at least that many.
+    pub fn count_solutions(&self, limit: u64) -> u64 {
+        let mut search = Search::default();
+        search.start(&self.0);
+        (1..=limit).zip(search).last().map_or(0, |(count, _)| count)
+    }
 }
 
 /// A depth-first search that can be resumed, and reused for one puzzle after another.

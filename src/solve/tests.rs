@@ -5,6 +5,7 @@ use super::*;
 use crate::Grids;
 use crate::board::first_clash;
 use crate::board::{ALL_CELLS, spot_of};
+use crate::pipeline::Cancel;
 use crate::search::Tree;
 use crate::testing::{levels, rng, scrambled, thinned};
 
@@ -81,8 +82,8 @@ fn waves_find_each_solution_once() {
         assert!(found.iter().eq(&expected));
 
         let count = expected.len() as u64;
-        assert_eq!(count_solutions(&cells, count, || false), Some(count));
-        assert_eq!(count_solutions(&cells, count - 1, || false), None);
+        assert_eq!(count_solutions(&cells, count + 1, &Cancel::default()).unwrap(), count);
+        assert_eq!(count_solutions(&cells, count - 1, &Cancel::default()).unwrap(), count - 1);
         most = most.max(count);
     }
     assert!(most > 5_000, "no puzzle needed a second wave");

@@ -12,6 +12,8 @@ use rayon::prelude::*;
 
 use super::report::LISTED;
 use crate::board::Cells;
+use crate::error::Result;
+use crate::pipeline::Cancel;
 
 const BUCKET_BITS: u32 = 6;
 const BUCKETS: usize = 1 << BUCKET_BITS;
@@ -50,7 +52,7 @@ impl Entry {
 
     #[inline]
     fn hash(&self, seed: u64) -> u64 {
-        // The seed has high bits in each half byte that no cells have, so no factor is zero.
+        // Some half bytes of the seed are above 9, which no cell is, so neither factor is zero.
         let fold = |a: u64, b: u64| {
             let product = u128::from(a ^ seed) * u128::from(b ^ seed.rotate_left(28));
             product as u64 ^ (product >> 64) as u64
@@ -144,7 +146,9 @@ impl Duplicates {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<Repeats> {
+    /// Call it on a worker.
+    pub fn finish(mut self, cancel: &Cancel) -> Result<Repeats> {
+        cancel.check()?;
         if self.buckets.iter().all(|bucket| bucket.spilled.is_none()) {
             let search = |bucket: Bucket| {
                 let mut seen = Seen::new(bucket.count, self.seed);
@@ -164,13 +168,13 @@ impl Duplicates {
             bucket.recent = vec![];
         }
         let buckets = std::mem::take(&mut self.buckets);
-        buckets
-            .into_iter()
-            .try_fold(Repeats::default(), |all, bucket| Ok(all.merged(self.search_file(bucket)?)))
+        buckets.into_iter().try_fold(Repeats::default(), |all, bucket| {
+            Ok(all.merged(self.search_file(bucket, cancel)?))
+        })
     }
 
     /// Keeps as many distinct entries as half the memory holds, and deals the rest again.
-    fn search_file(&self, bucket: Bucket) -> io::Result<Repeats> {
+    fn search_file(&self, bucket: Bucket, cancel: &Cancel) -> Result<Repeats> {
         let Some(mut file) = bucket.spilled else {
             return Ok(Repeats::default());
         };
@@ -197,7 +201,7 @@ impl Duplicates {
         let repeats = std::mem::take(&mut seen.repeats);
         drop((seen, kept, buffer, file));
         overflow.memory = self.memory;
-        Ok(repeats.merged(overflow.finish()?))
+        Ok(repeats.merged(overflow.finish(cancel)?))
     }
 }
 
@@ -268,7 +272,7 @@ mod tests {
             for memory in [20_000, 200_000, 1 << 30] {
                 let mut duplicates = Duplicates::new(memory, 2);
                 duplicates.extend(&entries).unwrap();
-                let repeats = duplicates.finish().unwrap();
+                let repeats = duplicates.finish(&Cancel::default()).unwrap();
                 assert_eq!(repeats.count, expected.len() as u64);
                 assert_eq!(repeats.first, expected[..LISTED]);
             }

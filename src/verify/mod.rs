@@ -2,118 +2,133 @@
 
 mod canonical;
 mod duplicates;
+mod examine;
+mod folder;
 mod report;
 
-pub use report::{Fault, Report};
+pub use report::{Fault, FaultKind, Report};
 
-use std::sync::Arc;
+use std::fmt;
 
-use crate::board::{Cells, is_complete};
-use crate::board::{first_clash, is_solved};
 use crate::error::{Error, Result};
-use crate::pipeline::Workers;
-use crate::read::{Input, Reader, Record};
-use crate::solve::{Search, Solved};
-use canonical::canonical;
-use duplicates::{Duplicates, Entry};
-
-/// The least memory that a verification can keep within.
-pub const LEAST_MEMORY: u64 = 16 << 20;
+use crate::pipeline::{Meter, Workers};
+use crate::read::{Reader, Record};
+use duplicates::Duplicates;
+use examine::Findings;
 
 /// For the program itself, the reader, and the buffers of spilled files.
 const FIXED_MEMORY: u64 = 11 << 20;
 
+/// For a worker's stack and its allocator's arena.
+const MEMORY_PER_THREAD: u64 = 4 << 20;
+
 /// A record and its entry, with some to spare.
 const BYTES_IN_FLIGHT: u64 = 256;
 
-#[derive(Clone, Copy)]
+/// What a [`Verifier`] checks beyond what it always does, and the memory that it may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Checks {
+    /// Count records as duplicates if relabelling, transposing and swapping lines turns one
+    /// into the other. Puzzles without exactly one solution are still compared exactly.
     pub up_to_symmetry: bool,
+    /// The digit that every grid or solution must start with.
     pub first_digit: Option<u8>,
-    /// A bound on the whole process, in bytes.
+    /// How many records there must be in all.
+    pub count: Option<u128>,
+    /// A bound in bytes, with room for a small program around the verifier. Beyond it, records
+    /// spill to temporary files. The default is 1 GiB.
     pub memory: u64,
 }
 
 impl Checks {
-    /// How many of `threads` workers the memory has room for.
-    pub fn affordable(&self, threads: usize) -> usize {
-        threads.min((self.memory >> 22) as usize).max(1)
+    /// The least [`Checks::memory`] that can be kept to: 16 MiB. Less counts as this much.
+    pub const LEAST_MEMORY: u64 = 16 << 20;
+}
+
+impl Default for Checks {
+    fn default() -> Self {
+        Self { up_to_symmetry: false, first_digit: None, count: None, memory: 1 << 30 }
     }
 }
 
-/// Checks files one after another, and then reports on them together.
-pub struct Verifier<'a> {
-    workers: &'a Workers,
+/// Checks inputs one after another, and then reports on them together.
+///
+/// Grids must be valid, puzzles must have one solution, a given solution must solve its
+/// puzzle, and no record may repeat within or across the inputs.
+///
+/// ```
+/// use sudoku_gen::{Checks, FaultKind, Grids, Verifier, Workers};
+///
+/// let mut checks = Checks::default();
+/// checks.up_to_symmetry = true;
+/// let mut verifier = Verifier::new(checks, &Workers::default());
+///
+/// let grids = Grids::new(1).uniform(true);
+/// verifier.add(Vec::from_iter(grids.iter().take(100)))?;
+/// verifier.add(Vec::from_iter(grids.iter().skip(99).take(10)))?;
+///
+/// let report = verifier.finish()?;
+/// assert_eq!((report.records, report.duplicates), (110, 1));
+/// assert_eq!((report.faults[0].kind, report.faults[0].line), (FaultKind::Duplicate, Some(1)));
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+pub struct Verifier {
+    workers: Workers,
+    meter: Meter,
     checks: Checks,
     batch_size: usize,
     duplicates: Duplicates,
     report: Report,
-    /// Each file's name, and the place before its first line. Places count on through the files.
-    files: Vec<(Arc<str>, u64)>,
+    /// Each file's name, and the place before its first line. A *place* is a line number that
+    /// counts on through all the files.
+    files: Vec<(String, u64)>,
     last_place: u64,
 }
 
-/// What a worker found in a batch.
-#[derive(Default)]
-struct Findings {
-    records: Vec<Record>,
-    entries: Vec<Entry>,
-    faults: Vec<(Fault, u64, String)>,
-    grids: u64,
-}
-
-impl<'a> Verifier<'a> {
-    pub fn new(workers: &'a Workers, checks: Checks) -> Self {
-        let free = checks.memory.max(LEAST_MEMORY) - FIXED_MEMORY;
+impl Verifier {
+    /// A verifier that has seen nothing. It uses fewer threads if memory is short.
+    pub fn new(checks: Checks, workers: &Workers) -> Self {
+        let memory = checks.memory.max(Checks::LEAST_MEMORY);
+        let workers =
+            workers.at_most((memory / MEMORY_PER_THREAD).try_into().unwrap_or(usize::MAX));
+        // An eighth is for the batches under way, and the rest for finding duplicates.
+        let eighth = (memory - FIXED_MEMORY) / 8;
         let batches = workers.window() as u64 + 3;
-        let batch_size = (free / 8 / batches / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize;
-        let duplicates = Duplicates::new(free / 8 * 7, workers.count());
         Self {
-            workers,
+            meter: workers.meter(checks.count),
             checks,
-            batch_size,
-            duplicates,
+            batch_size: (eighth / batches / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize,
+            duplicates: Duplicates::new(7 * eighth, workers.threads()),
             report: Report::default(),
             files: vec![],
             last_place: 0,
+            workers,
         }
     }
 
-    /// Checks one file, and shows each batch of its records to `watch`.
-    pub fn add(&mut self, input: Input, mut watch: impl FnMut(&[Record])) -> Result<()> {
-        let reader = Reader::new(input, self.batch_size)?;
-        let (name, base, checks) = (Arc::<str>::from(reader.name()), self.last_place, self.checks);
-        self.files.push((name.clone(), base));
-        self.workers.run(
-            reader,
-            |records, findings: &mut Findings, _| {
-                findings.examine(records, base, checks);
-                Ok::<_, Error>(())
-            },
-            |findings| {
-                watch(&findings.records);
-                self.last_place = base + findings.records.last().map_or(0, |record| record.line);
-                self.report.records += findings.records.len() as u64;
-                self.report.grids += findings.grids;
-                for (fault, line, reason) in findings.faults.drain(..) {
-                    self.report.add(fault, base + line, &name, Some(line), reason);
-                }
-                Ok(self.duplicates.extend(&findings.entries)?)
-            },
-        )
+    /// Checks one input.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read to its end. Faults in its records are not errors.
+    pub fn add(&mut self, input: impl Into<Reader>) -> Result<()> {
+        self.add_watched(input.into(), |_| {})
     }
 
-    /// Notes a fault of a file as a whole.
-    pub fn add_fault(&mut self, fault: Fault, file: &str, reason: String) {
-        self.report.add(fault, 0, file, None, reason);
-    }
-
-    pub fn records(&self) -> u64 {
-        self.report.records
-    }
-
+    /// Looks for repeats among all the inputs, and gives the verdict.
+    ///
+    /// # Errors
+    ///
+    /// If the temporary files fail, or the workers are cancelled.
     pub fn finish(mut self) -> Result<Report> {
-        let repeats = self.workers.install(|| self.duplicates.finish())?;
+        let found = self.report.records;
+        if let Some(count) = self.checks.count.filter(|&count| count != found.into()) {
+            let reason = format!("expected {count} records, found {found}");
+            self.report.add(Fault::of_file(FaultKind::WrongCount, "--count", reason));
+        }
+        let cancel = self.workers.cancel_signal();
+        let repeats = self.workers.pool()?.install(|| self.duplicates.finish(&cancel))?;
         let locate = |place: u64| {
             let (name, base) = &self.files[self.files.partition_point(|file| file.1 < place) - 1];
             (name, place - base)
@@ -121,76 +136,41 @@ impl<'a> Verifier<'a> {
         let relation = if self.checks.up_to_symmetry { "equivalent to" } else { "same as" };
         for &(place, original) in &repeats.first {
             let ((name, line), (other, other_line)) = (locate(place), locate(original));
-            self.report.add(
-                Fault::Duplicate,
-                place,
-                name,
-                Some(line),
-                format!("{relation} {other}:{other_line}"),
-            );
+            let reason = format!("{relation} {other}:{other_line}");
+            self.report.add(Fault::of_file(FaultKind::Duplicate, name, reason).at(line, place));
         }
         self.report.duplicates = repeats.count;
         Ok(self.report)
     }
-}
 
-impl Findings {
-    fn examine(&mut self, records: Vec<Record>, base: u64, checks: Checks) {
-        self.entries.clear();
-        self.grids = 0;
-        let mut search = Search::default();
-        for record in &records {
-            let mut fault = |fault, reason| self.faults.push((fault, record.line, reason));
-            let solution = only_solution(&record.cells, &mut search)
-                .map_err(|(kind, why)| fault(kind, why))
-                .ok();
-            if let Some(reason) =
-                record.solution.and_then(|given| wrong_solution(&record.cells, &given))
-            {
-                fault(Fault::WrongSolution, reason);
-            }
-            let corner = solution.map_or(record.cells[0], |cells| cells[0]);
-            if let Some(wanted) =
-                checks.first_digit.filter(|&wanted| corner != wanted && corner != 0)
-            {
-                fault(Fault::WrongFirstDigit, format!("the first digit is {corner}, not {wanted}"));
-            }
-            self.grids += u64::from(is_complete(&record.cells));
-            self.entries.push(match solution {
-                Some(solution) if checks.up_to_symmetry => {
-                    Entry::new(&canonical(&record.cells, &solution), base + record.line)
+    /// Checks one input, and shows each batch of its records to `watch`.
+    fn add_watched(&mut self, mut input: Reader, mut watch: impl FnMut(&[Record])) -> Result<()> {
+        let (name, base, checks) = (input.name().to_owned(), self.last_place, self.checks);
+        self.files.push((name.clone(), base));
+        self.workers.run(
+            std::iter::from_fn(|| input.next_batch(self.batch_size))
+                .map(|it| it.map_err(Error::from)),
+            |records, findings: &mut Findings, _| {
+                findings.examine(records, base, checks);
+                Ok(())
+            },
+            |findings| {
+                watch(&findings.records);
+                self.last_place = base + findings.records.last().map_or(0, |record| record.line);
+                self.report.records += findings.records.len() as u64;
+                self.report.grids += findings.grids;
+                self.meter.advance(findings.records.len() as u64);
+                for (kind, line, reason) in findings.faults.drain(..) {
+                    self.report.add(Fault::of_file(kind, &name, reason).at(line, base + line));
                 }
-                _ => Entry::new(&record.cells, base + record.line),
-            });
-        }
-        self.records = records;
+                Ok(self.duplicates.extend(&findings.entries)?)
+            },
+        )
     }
 }
 
-#[inline]
-fn only_solution(cells: &Cells, search: &mut Search) -> Result<Cells, (Fault, String)> {
-    if is_solved(cells) {
-        return Ok(*cells);
+impl fmt::Debug for Verifier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Verifier").field("checks", &self.checks).finish_non_exhaustive()
     }
-    match search.solve(cells) {
-        Solved::Unique(grid) => Ok(grid.0),
-        Solved::Multiple(_) => Err((Fault::Multiple, "more than one solution".into())),
-        Solved::None => Err(match first_clash(cells) {
-            Some(clash) => (Fault::Invalid, clash),
-            None => (Fault::Unsolvable, "no solution".into()),
-        }),
-    }
-}
-
-/// Why `given` does not solve the puzzle. If it does, and no other grid does, it is the one.
-fn wrong_solution(puzzle: &Cells, given: &Cells) -> Option<String> {
-    if let Err(error) = crate::Grid::try_from(*given) {
-        return Some(format!("the given solution is wrong: {error}"));
-    }
-    let cell = (0..81).find(|&cell| puzzle[cell] != 0 && puzzle[cell] != given[cell])?;
-    Some(format!(
-        "the given solution changes the clue in row {}, column {}",
-        cell / 9 + 1,
-        cell % 9 + 1
-    ))
 }

@@ -7,71 +7,103 @@ use serde::Serialize;
 /// How many faults are listed. All are counted.
 pub const LISTED: usize = 20;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+/// What a [`Verifier`](crate::Verifier) found. It serialises to what `sudoku verify --json`
+/// prints, and displays as what `sudoku verify` does.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many records were read.
+    pub records: u64,
+    /// How many of them have no blank.
+    pub grids: u64,
+    /// The count of [`FaultKind::Invalid`].
+    pub invalid: u64,
+    /// The count of [`FaultKind::Duplicate`].
+    pub duplicates: u64,
+    /// The count of [`FaultKind::Unsolvable`].
+    pub unsolvable: u64,
+    /// The count of [`FaultKind::Multiple`].
+    pub multiple: u64,
+    /// The count of [`FaultKind::WrongSolution`].
+    pub wrong_solution: u64,
+    /// The count of [`FaultKind::WrongFirstDigit`].
+    pub wrong_first_digit: u64,
+    /// The count of [`FaultKind::WrongCount`].
+    pub wrong_count: u64,
+    /// The count of [`FaultKind::BadPart`].
+    pub bad_parts: u64,
+    /// The first 20 faults: those of whole files, and then in the order of the input.
+    pub faults: Vec<Fault>,
+}
+
+/// One thing that is wrong with an input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Fault {
+    /// What kind of thing.
+    pub kind: FaultKind,
+    /// The input's name, or `--count` for a wrong count.
+    pub file: String,
+    /// The record's line, unless the fault is of a whole file.
+    pub line: Option<u64>,
+    /// The details, in words.
+    pub reason: String,
+    #[serde(skip)]
+    place: u64,
+}
+
+/// The kinds of [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fault {
+#[non_exhaustive]
+pub enum FaultKind {
+    /// A digit stands twice in a row, a column or a box.
     Invalid,
+    /// The record repeats an earlier one.
     Duplicate,
+    /// The puzzle has no solution, though no clues clash.
     Unsolvable,
+    /// The puzzle has several solutions.
     Multiple,
+    /// The given solution does not solve its puzzle.
     WrongSolution,
+    /// The top-left digit is not [the one asked for](crate::Checks::first_digit).
     WrongFirstDigit,
+    /// The number of records is not [the one asked for](crate::Checks::count).
     WrongCount,
+    /// A part is missing, damaged or out of place.
     BadPart,
 }
 
-#[derive(Serialize)]
-struct Listed {
-    #[serde(skip)]
-    place: u64,
-    kind: Fault,
-    file: String,
-    line: Option<u64>,
-    reason: String,
-}
+impl Fault {
+    pub(super) fn of_file(kind: FaultKind, file: impl ToString, reason: String) -> Self {
+        Self { kind, file: file.to_string(), line: None, reason, place: 0 }
+    }
 
-#[derive(Default, Serialize)]
-pub struct Report {
-    pub(super) records: u64,
-    pub(super) grids: u64,
-    invalid: u64,
-    pub(super) duplicates: u64,
-    unsolvable: u64,
-    multiple: u64,
-    wrong_solution: u64,
-    wrong_first_digit: u64,
-    wrong_count: u64,
-    bad_parts: u64,
-    /// The first ones: those of whole files, and then in the order of the input.
-    faults: Vec<Listed>,
+    pub(super) fn at(self, line: u64, place: u64) -> Self {
+        Self { line: Some(line), place, ..self }
+    }
 }
 
 impl Report {
-    pub(super) fn add(
-        &mut self,
-        kind: Fault,
-        place: u64,
-        file: &str,
-        line: Option<u64>,
-        reason: String,
-    ) {
-        *match kind {
-            Fault::Invalid => &mut self.invalid,
-            Fault::Duplicate => &mut self.duplicates,
-            Fault::Unsolvable => &mut self.unsolvable,
-            Fault::Multiple => &mut self.multiple,
-            Fault::WrongSolution => &mut self.wrong_solution,
-            Fault::WrongFirstDigit => &mut self.wrong_first_digit,
-            Fault::WrongCount => &mut self.wrong_count,
-            Fault::BadPart => &mut self.bad_parts,
+    pub(super) fn add(&mut self, fault: Fault) {
+        *match fault.kind {
+            FaultKind::Invalid => &mut self.invalid,
+            FaultKind::Duplicate => &mut self.duplicates,
+            FaultKind::Unsolvable => &mut self.unsolvable,
+            FaultKind::Multiple => &mut self.multiple,
+            FaultKind::WrongSolution => &mut self.wrong_solution,
+            FaultKind::WrongFirstDigit => &mut self.wrong_first_digit,
+            FaultKind::WrongCount => &mut self.wrong_count,
+            FaultKind::BadPart => &mut self.bad_parts,
         } += 1;
-        let at = self.faults.partition_point(|earlier| earlier.place <= place);
+        let at = self.faults.partition_point(|earlier| earlier.place <= fault.place);
         if at < LISTED {
-            self.faults.insert(at, Listed { place, kind, file: file.into(), line, reason });
+            self.faults.insert(at, fault);
             self.faults.truncate(LISTED);
         }
     }
 
+    /// Whether there is no fault.
     pub fn is_clean(&self) -> bool {
         self.faults.is_empty()
     }
@@ -79,7 +111,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Listed { file, line, reason, .. } in &self.faults {
+        for Fault { file, line, reason, .. } in &self.faults {
             match line {
                 Some(line) => writeln!(f, "{file}:{line}: {reason}")?,
                 None => writeln!(f, "{file}: {reason}")?,
@@ -95,7 +127,11 @@ impl fmt::Display for Report {
             (self.wrong_count, "wrong count"),
             (self.bad_parts, "bad parts"),
         ];
-        let unlisted = counts.iter().map(|count| count.0).sum::<u64>() - self.faults.len() as u64;
+        let unlisted = counts
+            .iter()
+            .map(|count| count.0)
+            .sum::<u64>()
+            .saturating_sub(self.faults.len() as u64);
         if unlisted > 0 {
             writeln!(f, "... and {unlisted} more")?;
         }

@@ -1,6 +1,6 @@
 use sudoku_gen::Puzzles;
 
-use crate::{Folder, json};
+use crate::{Folder, NONE, TWO, UNIQUE, json};
 
 const FORMATS: &[&str] = &[
     "text",
@@ -100,4 +100,19 @@ fn parquet_bytes_do_not_depend_on_the_threads() {
         });
         assert!(one == many);
     }
+}
+
+#[test]
+fn puzzles_solve_and_grade_have_the_same_columns() {
+    let folder = Folder::new();
+    let columns = "--columns index,source,q=puzzle,solution,clues,difficulty,rating,remark";
+    let made = folder.ok(&format!("puzzles -c 400 --seed 1 -o - {columns}"));
+    for command in ["solve", "solve --all", "grade"] {
+        assert!(folder.pipe(&format!("{command} - {columns}"), &made).exits(0).out == made);
+    }
+    let run =
+        folder.pipe("solve - --columns index,rating", [TWO, UNIQUE, NONE].join("\n")).exits(1);
+    assert_eq!(run.out, "index,rating\n0,\n1,1\n2,\n");
+    assert!(run.err.contains("input:1: multiple") && run.err.contains("input:3: none"));
+    folder.run("solve - --columns clues --format line").fails(&["--columns", "line"]);
 }

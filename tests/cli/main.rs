@@ -62,7 +62,7 @@ impl Folder {
         Run { code: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
     }
 
-    /// Runs `sudoku` with arguments that single spaces part.
+    /// Runs `sudoku` with arguments that are separated by single spaces.
     fn pipe(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
         self.execute(SUDOKU, line.split_terminator(' '), input.as_ref())
     }

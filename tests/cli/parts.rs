@@ -148,3 +148,32 @@ fn version_1_manifests_resume_and_verify() {
         assert_eq!(folder.read("part-00002.csv"), last);
     }
 }
+
+#[test]
+fn the_manifest_keeps_its_bytes() {
+    let folder = Folder::new();
+    folder.ok("puzzles -c 2 --seed 1 --clues 30 --columns q=puzzle --parts 1 -o .");
+    let expected = r#"{
+  "blank": ".",
+  "clues": [
+    30,
+    30
+  ],
+  "columns": [
+    "q=puzzle"
+  ],
+  "count": 2,
+  "difficulty": [],
+  "first_digit": "any",
+  "format": "csv",
+  "format_version": 1,
+  "kind": "puzzles",
+  "line_ending": "lf",
+  "parts": 1,
+  "seed": 1,
+  "skip": 0,
+  "symmetry": "none"
+}
+"#;
+    assert_eq!(folder.read("manifest.json"), expected);
+}

@@ -1,17 +1,20 @@
 //! The `sudoku` command: arguments, then a checked request, then work, then output.
 
 mod args;
+mod bar;
 mod commands;
-mod manifest;
-mod output;
-mod progress;
+mod panics;
+#[cfg(unix)]
+mod signals;
+mod target;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use sudoku_gen::internal::catching_panics;
+use sudoku_gen::Error;
 
 use args::{Cli, Command};
+use commands::{answer, generate, manual, verify};
 
 /// How a command that ran to its end turned out.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,10 +25,7 @@ enum Outcome {
 }
 
 fn main() -> ExitCode {
-    // A panic is caught, and reported below like any other error.
-    std::panic::set_hook(Box::new(|_| {}));
-    output::survive_size_limit();
-    match catching_panics(|| run(args::parse())) {
+    match panics::as_errors(|| run(args::parse())) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Faults) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -37,27 +37,27 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
+    #[cfg(unix)]
+    anyhow::Context::context(signals::watch(), "cannot start a thread")?;
     match cli.command {
         None => match cli.grids.solve {
-            None => commands::generate::grids(&cli.grids),
-            Some(file) => commands::solve::classic(&file, cli.grids.run.output),
+            None => generate::grids(&cli.grids),
+            Some(file) => answer::solve_classic(&file, cli.grids.run.output),
         },
-        Some(Command::Puzzles(args)) => commands::generate::puzzles(&args),
-        Some(Command::Solve(args)) => commands::solve::run(&args),
-        Some(Command::Grade(args)) => commands::grade::run(&args),
-        Some(Command::Verify(args)) => commands::verify::run(&args),
-        Some(Command::Rank(args)) => commands::rank::rank(&args),
-        Some(Command::Unrank(args)) => commands::rank::unrank(&args),
-        Some(Command::Completions { shell }) => commands::manual::completions(shell),
-        Some(Command::Man) => commands::manual::man(),
+        Some(Command::Puzzles(args)) => generate::puzzles(&args),
+        Some(Command::Solve(args)) => answer::solve(&args),
+        Some(Command::Grade(args)) => answer::grade(&args),
+        Some(Command::Verify(args)) => verify::run(&args),
+        Some(Command::Rank(args)) => answer::rank(&args),
+        Some(Command::Unrank(args)) => answer::unrank(&args),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man(),
     }
 }
 
 /// The reader has all it wants, as with `| head`.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .downcast_ref::<std::io::Error>()
-        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    matches!(error.downcast_ref(), Some(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe)
 }
 
 /// Writes a line to standard error, which may be closed.

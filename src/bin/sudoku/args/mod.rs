@@ -9,9 +9,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
-use sudoku_gen::internal::Column;
-use sudoku_gen::{Difficulty, Format, Symmetry};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use sudoku_gen::{Column, Difficulty, Format, LineEnding, Symmetry};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,7 +48,7 @@ pub enum Command {
     /// Solve each puzzle of a file
     Solve(SolveArgs),
     /// Give the clues, difficulty and rating of each puzzle of a file
-    Grade(FileArgs),
+    Grade(GradeArgs),
     /// Check grids, puzzles and solutions, and look for repeats
     Verify(VerifyArgs),
     /// Print the number of each grid of a file
@@ -103,12 +102,10 @@ pub struct PuzzleArgs {
 
     /// The character for a blank: one of . 0 _ x X * -
     #[arg(long, value_name = "CHAR", default_value = ".", value_parser = values::blank)]
-    pub blank: u8,
+    pub blank: char,
 
-    /// The columns of a table, each FIELD or NAME=FIELD, from index, source, puzzle, solution,
-    /// clues, difficulty and rating [default: puzzle,solution,clues,difficulty]
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    pub columns: Vec<Column>,
+    #[command(flatten)]
+    pub table: TableArgs,
 
     #[command(flatten)]
     pub run: RunArgs,
@@ -161,7 +158,7 @@ pub struct OutputArgs {
     pub format: Option<Format>,
 
     /// How lines end [default: lf, but crlf for text on Windows]
-    #[arg(long, value_name = "END", ignore_case = true, help_heading = "Output")]
+    #[arg(long, value_name = "END", ignore_case = true, value_parser = values::line_ending(), help_heading = "Output")]
     pub line_ending: Option<LineEnding>,
 
     /// Flush the file to the disk before finishing
@@ -183,10 +180,21 @@ pub struct WorkArgs {
     pub quiet: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum LineEnding {
-    Lf,
-    Crlf,
+#[derive(Args)]
+pub struct TableArgs {
+    /// The columns of a table, each FIELD or NAME=FIELD, from index, source, puzzle, solution,
+    /// clues, difficulty, rating and remark
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub columns: Vec<Column>,
+}
+
+#[derive(Args)]
+pub struct GradeArgs {
+    #[command(flatten)]
+    pub table: TableArgs,
+
+    #[command(flatten)]
+    pub input: FileArgs,
 }
 
 #[derive(Args)]
@@ -201,7 +209,7 @@ pub struct FileArgs {
 #[derive(Args)]
 pub struct SolveArgs {
     /// Print how many solutions each puzzle has
-    #[arg(long, group = "every", conflicts_with = "format")]
+    #[arg(long, group = "every", conflicts_with_all = ["format", "columns"])]
     pub count: bool,
 
     /// List the solutions of each puzzle
@@ -211,6 +219,9 @@ pub struct SolveArgs {
     /// Stop --count or --all after this many solutions of a puzzle [default: 1000000]
     #[arg(long, value_name = "N", value_parser = values::limit, allow_negative_numbers = true, requires = "every")]
     pub limit: Option<u64>,
+
+    #[command(flatten)]
+    pub table: TableArgs,
 
     #[command(flatten)]
     pub input: FileArgs,

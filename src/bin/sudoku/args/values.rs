@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use sudoku_gen::internal::{BLANKS, LEAST_MEMORY};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sudoku_gen::{Checks, Format, Layout, LineEnding};
 
 type Parsed<T> = Result<T, String>;
 
@@ -12,7 +13,7 @@ type Parsed<T> = Result<T, String>;
 #[derive(Clone, Copy)]
 pub struct Corner(pub Option<u8>);
 
-/// Digits, which `_` may part anywhere and `,` in threes. Too large a number saturates.
+/// Digits, with `_` anywhere between them or `,` between groups of three. Too large a number saturates.
 pub fn whole_number(text: &str) -> Option<u128> {
     let is_grouped =
         |(at, group): (usize, &str)| group.len() == 3 || (at == 0 && (1..3).contains(&group.len()));
@@ -118,11 +119,13 @@ pub fn clues(text: &str) -> Parsed<RangeInclusive<usize>> {
     })
 }
 
-pub fn blank(text: &str) -> Parsed<u8> {
-    match text.as_bytes() {
-        [character] if BLANKS.as_bytes().contains(character) => Ok(*character),
-        _ => Err("it takes one of . 0 _ x X * -".into()),
-    }
+pub fn blank(text: &str) -> Parsed<char> {
+    let blank = text.parse().ok().filter(|&blank| Layout::new(Format::Line).blank(blank).is_ok());
+    blank.ok_or_else(|| "it takes one of . 0 _ x X * -".into())
+}
+
+pub fn line_ending() -> impl TypedValueParser<Value = LineEnding> {
+    PossibleValuesParser::new(["lf", "crlf"]).try_map(|name| name.parse::<LineEnding>())
 }
 
 /// `M` and `MiB` are 2^20 bytes, and `MB` is 10^6.
@@ -139,7 +142,7 @@ pub fn memory(text: &str) -> Parsed<u64> {
     let bytes =
         unit.zip(number.trim().parse::<f64>().ok()).map(|(unit, number)| (unit * number) as u64);
     bytes
-        .filter(|&bytes| bytes >= LEAST_MEMORY)
+        .filter(|&bytes| bytes >= Checks::LEAST_MEMORY)
         .ok_or_else(|| "it takes a size of 16M or more, such as 512M or 4GiB".into())
 }
 

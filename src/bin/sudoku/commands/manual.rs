@@ -7,12 +7,12 @@ use clap_mangen::Man;
 
 use crate::Outcome;
 use crate::args::Cli;
-use crate::output::Target;
+use crate::target::print;
 
 pub fn completions(shell: Shell) -> Result<Outcome> {
     let mut script = vec![];
     clap_complete::generate(shell, &mut Cli::command(), "sudoku", &mut script);
-    Target::Stdout.put(&script).map(|()| Outcome::Clean)
+    print(&script).map(|()| Outcome::Clean)
 }
 
 /// One page, with a section for each command in place of a page of its own.
@@ -33,5 +33,5 @@ pub fn man() -> Result<Outcome> {
         page.extend(String::from_utf8(section)?.replace("\n.SH ", "\n.SS ").bytes());
     }
     main.render_extra_section(&mut page)?;
-    Target::Stdout.put(&page).map(|()| Outcome::Clean)
+    print(&page).map(|()| Outcome::Clean)
 }

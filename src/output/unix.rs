@@ -1,17 +1,13 @@
-//! Files and signals on Unix.
+//! Files on Unix.
 
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::fs::{Access, access, statvfs};
 use rustix::process::{Resource, geteuid, getrlimit};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-use signal_hook::iterator::Signals;
 
 /// Standard output without its line buffer.
 pub fn stdout() -> io::Result<File> {
@@ -100,37 +96,4 @@ pub fn preallocate(file: &File, size: u64) -> io::Result<()> {
 #[cfg(not(target_os = "linux"))]
 pub fn preallocate(_: &File, _: u64) -> io::Result<()> {
     Ok(())
-}
-
-/// Makes a write past the file-size limit fail with its cause, and not kill the process.
-pub fn survive_size_limit() {
-    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
-}
-
-/// Has a thread call `clean_up` on a fatal signal, with a function that dies by that signal.
-pub fn on_fatal_signal(clean_up: fn(&dyn Fn())) -> io::Result<()> {
-    static IS_WATCHING: AtomicBool = AtomicBool::new(false);
-    if IS_WATCHING.swap(true, Ordering::Relaxed) {
-        return Ok(());
-    }
-    let mut signals =
-        Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&it| !is_ignored(it)))?;
-    let watch = move || {
-        for signal in signals.forever() {
-            clean_up(&|| drop(signal_hook::low_level::emulate_default_handler(signal)));
-        }
-    };
-    std::thread::Builder::new().spawn(watch).map(drop)
-}
-
-/// Whether our parent asked for the signal to be ignored, as `nohup` does.
-#[expect(unsafe_code, reason = "no safe wrapper reads a signal's disposition")]
-fn is_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: `sigaction` is plain data for which zeros are valid. With a null new action the
-    // call changes nothing, and only writes the current one through a valid pointer.
-    unsafe {
-        let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &raw mut current) == 0
-            && current.sa_sigaction == libc::SIG_IGN
-    }
 }

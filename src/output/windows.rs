@@ -57,9 +57,3 @@ pub fn size_limit() -> Option<u128> {
 pub fn preallocate(file: &File, size: u64) -> io::Result<()> {
     file.set_len(size)
 }
-
-pub fn survive_size_limit() {}
-
-pub fn on_fatal_signal(_: fn(&dyn Fn())) -> io::Result<()> {
-    Ok(())
-}

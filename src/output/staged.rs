@@ -4,14 +4,14 @@
 //! finds it and stops, and a file that nobody has locked was left by a killed run and can go.
 //! It is always created anew and never opened for writing, so a planted link leads nowhere.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
-
 use super::{folder_of, platform};
+use crate::error::context;
 
 /// Each retry follows another run's step, so this many are plenty.
 const MOST_RACES: usize = 1_000;
@@ -19,20 +19,19 @@ const MOST_RACES: usize = 1_000;
 /// With the dot and the suffix, this stays within the usual limit of 255 bytes.
 const LONGEST_STEM: usize = 200;
 
-/// The temporary file that a signal should remove. Whoever creates or renames it holds this.
-static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
+/// The temporary files that a signal should remove. Whoever creates or renames one holds this.
+static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn unfinished() -> MutexGuard<'static, Option<PathBuf>> {
+fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes the unfinished file, and lets no other appear while `die` runs.
-fn clean_up_and(die: &dyn Fn()) {
-    let unfinished = unfinished();
-    if let Some(path) = &*unfinished {
+pub fn abandon_all(exit: impl FnOnce()) {
+    let mut unfinished = unfinished();
+    for path in std::mem::take(&mut *unfinished) {
         let _ = fs::remove_file(path);
     }
-    die();
+    exit();
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,18 +40,25 @@ pub enum IfBusy {
     Wait,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("another run is writing it")]
-pub struct Busy;
+fn busy() -> io::Error {
+    io::Error::new(ErrorKind::WouldBlock, "another run is writing it")
+}
 
+pub fn is_busy(error: &io::Error) -> bool {
+    error.kind() == ErrorKind::WouldBlock
+}
+
+#[derive(Debug)]
 pub struct Staged {
     temporary: PathBuf,
     target: PathBuf,
+    is_ours: bool,
 }
 
 impl Staged {
-    pub fn create(target: PathBuf, if_busy: IfBusy) -> Result<(File, Self)> {
-        platform::on_fatal_signal(clean_up_and).context("cannot start a thread")?;
+    pub fn create(target: PathBuf, if_busy: IfBusy) -> io::Result<(File, Self)> {
+        // The program may change its working folder before the file is committed.
+        let target = std::path::absolute(target)?;
         let temporary = temporary_name(&target);
         let old = fs::metadata(&target).ok();
         for _ in 0..MOST_RACES {
@@ -60,9 +66,9 @@ impl Staged {
             match platform::create_new(&temporary, old.is_some()) {
                 // Before the lock is ours, another run may take the file for a leftover.
                 Ok(file) if lock(&file) && is_at(&file, &temporary) => {
-                    *unfinished = Some(temporary.clone());
+                    unfinished.insert(temporary.clone());
                     drop(unfinished);
-                    let staged = Self { temporary, target };
+                    let staged = Self { temporary, target, is_ours: true };
                     if let Some(old) = &old {
                         platform::inherit(&file, old)?;
                     }
@@ -74,37 +80,36 @@ impl Staged {
                     clear_leftover(&temporary, if_busy)?;
                 }
                 Err(error) => {
-                    return Err(error).context(format!(
-                        "cannot create a file in {}",
-                        folder_of(&target).display()
-                    ));
+                    let folder = folder_of(&target).display();
+                    return Err(context(format_args!("cannot create a file in {folder}"), error));
                 }
             }
         }
-        Err(Busy.into())
+        Err(busy())
     }
 
-    pub fn folder(&self) -> &Path {
-        folder_of(&self.target)
+    pub fn target(&self) -> &Path {
+        &self.target
     }
 
-    pub fn commit(self, file: &File, sync: bool) -> io::Result<()> {
+    pub fn commit(mut self, file: &File, sync: bool) -> io::Result<()> {
         let mut unfinished = unfinished();
         if !is_at(file, &self.temporary) {
-            *unfinished = None;
+            self.is_ours = false;
             return Err(io::Error::other("its temporary file was removed during the run"));
         }
         fs::rename(&self.temporary, &self.target)?;
-        *unfinished = None;
+        self.is_ours = false;
+        unfinished.remove(&self.temporary);
         drop(unfinished);
-        if sync { sync_folder(self.folder()) } else { Ok(()) }
+        if sync { sync_folder(folder_of(&self.target)) } else { Ok(()) }
     }
 }
 
 impl Drop for Staged {
     fn drop(&mut self) {
-        if let Some(path) = unfinished().take() {
-            let _ = fs::remove_file(path);
+        if self.is_ours && unfinished().remove(&self.temporary) {
+            let _ = fs::remove_file(&self.temporary);
         }
     }
 }
@@ -140,7 +145,7 @@ fn is_at(file: &File, path: &Path) -> bool {
     matches!((file.metadata(), fs::symlink_metadata(path)), (Ok(a), Ok(b)) if platform::is_same_file(&a, &b))
 }
 
-fn clear_leftover(path: &Path, if_busy: IfBusy) -> Result<()> {
+fn clear_leftover(path: &Path, if_busy: IfBusy) -> io::Result<()> {
     let clear = || {
         if !fs::symlink_metadata(path)?.is_file() {
             return fs::remove_file(path).map(|()| true);
@@ -153,8 +158,8 @@ fn clear_leftover(path: &Path, if_busy: IfBusy) -> Result<()> {
     };
     match clear() {
         Ok(true) => Ok(()),
-        Ok(false) => Err(Busy.into()),
+        Ok(false) => Err(busy()),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        Err(error) => Err(error).context(format!("cannot clear {}", path.display())),
+        Err(error) => Err(context(format_args!("cannot clear {}", path.display()), error)),
     }
 }

@@ -1,0 +1,111 @@
+//! `solve`, `grade`, `rank` and `unrank`: an answer for each record of an input.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use sudoku_gen::{Error, Format, Grid, Layout, Output, Reader, Tally, Writer};
+
+use super::open_input;
+use crate::Outcome;
+use crate::args::{FileArgs, GradeArgs, OutputArgs, SolveArgs, UnrankArgs, whole_number};
+use crate::bar::Bar;
+
+const DEFAULT_LIMIT: u64 = 1_000_000;
+
+/// `sudoku -s FILE`.
+pub fn solve_classic(file: &Path, args: OutputArgs) -> Result<Outcome> {
+    let layout = args.layout(Format::Text, Format::Text, &[])?;
+    let args = args.or_named("sudoku", &layout);
+    answer(open_input(file)?, "puzzles", &args, layout, |writer, input| {
+        writer.write_solutions(input)
+    })
+}
+
+pub fn solve(args: &SolveArgs) -> Result<Outcome> {
+    let FileArgs { file, output } = &args.input;
+    let layout = output.layout(Format::Line, Format::Line, &args.table.columns)?;
+    let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
+    answer(open_input(file)?, "puzzles", output, layout, |writer, input| match args {
+        SolveArgs { count: true, .. } => writer.write_counts(input, limit),
+        SolveArgs { all: true, .. } => writer.write_all_solutions(input, limit),
+        _ => writer.write_solutions(input),
+    })
+}
+
+pub fn grade(args: &GradeArgs) -> Result<Outcome> {
+    let FileArgs { file, output } = &args.input;
+    let layout = output.layout(Format::Csv, Format::Csv, &args.table.columns)?;
+    answer(open_input(file)?, "puzzles", output, layout, |writer, input| writer.write_grades(input))
+}
+
+pub fn rank(FileArgs { file, output }: &FileArgs) -> Result<Outcome> {
+    let layout = output.layout(Format::Line, Format::Line, &[])?;
+    answer(open_input(file)?, "ranks", output, layout, |writer, input| writer.write_ranks(input))
+}
+
+pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
+    let layout = output.layout(Format::Line, Format::Line, &[])?;
+    let ranks: Box<dyn Iterator<Item = Result<u128, Error>>> = if *ranks == ["-"] {
+        let mut lines = Reader::stdin().lines()?.peekable();
+        ensure!(lines.peek().is_some(), "standard input: no ranks found");
+        Box::new(lines.map(|line| {
+            let (number, text) = line?;
+            parse_rank(&text, format_args!("standard input:{number}"))
+        }))
+    } else {
+        let parse = |(at, text): (u32, &String)| parse_rank(text, format_args!("argument {at}"));
+        Box::new((1..).zip(ranks).map(parse).collect::<Result<Vec<_>, _>>()?.into_iter().map(Ok))
+    };
+    let (bar, mut out) = (output.bar("grids", false), output.open()?);
+    let tally = Writer::new(&mut out, layout, &bar.workers).write_unranked(ranks)?;
+    out.commit()?;
+    Ok(conclude(tally, &bar, output))
+}
+
+/// An exponent is refused, since it means that a spreadsheet has rounded the rank.
+fn parse_rank(text: &str, place: impl std::fmt::Display) -> Result<u128, Error> {
+    let cause = match whole_number(text) {
+        Some(rank) if rank < Grid::COUNT => return Ok(rank),
+        Some(_) => "is out of range",
+        None => "is not a whole number",
+    };
+    let shown: String = text.chars().take(40).collect();
+    Err(Error::Invalid(format!(
+        "{place}: {shown:?} {cause}; a rank is from 0 to {}",
+        Grid::COUNT - 1
+    )))
+}
+
+fn answer(
+    input: Reader,
+    noun: &'static str,
+    args: &OutputArgs,
+    layout: Layout,
+    write: impl FnOnce(Writer<'_, &mut Output>, Reader) -> Result<Tally, Error>,
+) -> Result<Outcome> {
+    let (bar, mut output) = (args.bar(noun, false), args.open()?);
+    let (name, replaces_input) = (input.name().to_owned(), output.replaces(&input));
+    let writer = Writer::new(&mut output, layout, &bar.workers)
+        .on_note(|line, note| bar.note(format_args!("{name}:{line}: {note}")));
+    let tally = write(writer, input)?;
+    if tally.faults > 0 && replaces_input {
+        bar.note(format_args!(
+            "{} is left as it was, since it is the only copy of those puzzles",
+            args.name()
+        ));
+    } else {
+        output.commit()?;
+    }
+    Ok(conclude(tally, &bar, args))
+}
+
+fn conclude(tally: Tally, bar: &Bar, args: &OutputArgs) -> Outcome {
+    if tally.faults > 0 {
+        return Outcome::Faults;
+    }
+    // Answers on standard output speak for themselves.
+    if !args.work.quiet && args.path().is_some() {
+        bar.summarise(tally.records, args.name());
+    }
+    Outcome::Clean
+}

@@ -1,0 +1,35 @@
+//! Dying by a signal, without leaving temporary files.
+
+use std::io;
+use std::sync::Arc;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
+use sudoku_gen::Output;
+
+/// Starts the thread that cleans up on a fatal signal.
+pub fn watch() -> io::Result<()> {
+    // A write past the file-size limit then fails with its cause, and does not kill the process.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    let mut signals =
+        Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&it| !is_ignored(it)))?;
+    let watch = move || {
+        for signal in signals.forever() {
+            Output::abandon_all(|| drop(emulate_default_handler(signal)));
+        }
+    };
+    std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+/// Whether our parent asked for the signal to be ignored, as `nohup` does.
+#[expect(unsafe_code, reason = "no safe wrapper reads a signal's disposition")]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: `sigaction` is plain data for which zeros are valid. With a null new action the
+    // call changes nothing, and only writes the current one through a valid pointer.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
+    }
+}

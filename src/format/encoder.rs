@@ -1,0 +1,139 @@
+//! The workers' side of a format: records into chunks.
+
+use fearless_simd::Level;
+
+#[cfg(feature = "parquet")]
+use super::parquet;
+use super::{Field, Format, Layout, Row, Stencil, npy, table, text};
+use crate::board::Cells;
+use crate::error::Result;
+
+/// Encoded records, on their way from a worker to the writer.
+#[derive(Default)]
+pub struct Chunk {
+    pub bytes: Vec<u8>,
+    pub records: u64,
+    /// In a format with row groups, the rows that [`Encoder::push`] could not encode yet.
+    pub loose_rows: Vec<Row>,
+    #[cfg(feature = "parquet")]
+    pub(super) row_group: parquet::RowGroup,
+}
+
+impl Chunk {
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.loose_rows.clear();
+        self.records = 0;
+    }
+}
+
+/// A checked [`Layout`], with what can be prepared once.
+pub struct Encoder {
+    layout: Layout,
+    /// For a table, what stands before each value of a row.
+    prefixes: Vec<Vec<u8>>,
+    stencil: Option<Stencil>,
+}
+
+impl Encoder {
+    pub fn new(layout: Layout) -> Result<Self> {
+        layout.check()?;
+        let mut encoder = Self { prefixes: table::prefixes(&layout), layout, stencil: None };
+        if encoder.layout.shown().eq([Field::Solution]) && !encoder.has_row_groups() {
+            encoder.stencil = Stencil::trace(|cells| encoder.encode_one(cells));
+        }
+        Ok(encoder)
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The fast way to encode a solved grid, if the layout has one.
+    pub fn stencil(&self) -> Option<&Stencil> {
+        self.stencil.as_ref()
+    }
+
+    /// Whether a chunk becomes a row group. Its size then shows in the file, and should be
+    /// large and fixed.
+    pub fn has_row_groups(&self) -> bool {
+        self.layout.format == Format::Parquet
+    }
+
+    /// Adds a row to `chunk`.
+    pub fn push(&self, row: &Row, chunk: &mut Chunk) {
+        if self.has_row_groups() {
+            chunk.loose_rows.push(*row);
+        } else {
+            self.append(row, &mut chunk.bytes);
+            chunk.records += 1;
+        }
+    }
+
+    /// Adds a line that is not a record to `chunk`.
+    pub fn push_line(&self, text: &str, chunk: &mut Chunk) {
+        chunk.bytes.extend_from_slice(text.as_bytes());
+        chunk.bytes.extend_from_slice(self.layout.line_end());
+    }
+
+    /// Overwrites `chunk` with these rows: a whole row group, if the format has those.
+    pub fn encode(&self, rows: impl Iterator<Item = Row> + Clone, chunk: &mut Chunk) -> Result<()> {
+        chunk.clear();
+        #[cfg(feature = "parquet")]
+        if self.has_row_groups() {
+            return parquet::encode(&self.layout, rows, chunk);
+        }
+        rows.for_each(|row| self.push(&row, chunk));
+        Ok(())
+    }
+
+    /// Like [`Self::encode`], for solved grids that are numbered from `first`.
+    pub fn encode_grids(&self, first: u64, grids: &[Cells], chunk: &mut Chunk) -> Result<()> {
+        match &self.stencil {
+            Some(stencil) => stencil.records(Level::new(), grids.len(), chunk).push_grids(grids),
+            None => {
+                let row = |(at, grid)| Row::of_grid(first.wrapping_add(at as u64), grid);
+                self.encode(grids.iter().enumerate().map(row), chunk)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The size of a file of `count` records, and whether that is exact or a lower bound.
+    pub fn file_size(&self, count: u128) -> (u128, bool) {
+        if self.has_row_groups() {
+            return (0, false);
+        }
+        let is_exact = self.layout.shown().all(Field::is_board);
+        let record = self.encode_one(&[1; 81]).len() as u128;
+        (count.saturating_mul(record).saturating_add(self.header(count).len() as u128), is_exact)
+    }
+
+    pub(super) fn header(&self, count: u128) -> Vec<u8> {
+        match self.layout.format {
+            Format::Csv => table::csv_header(&self.layout),
+            Format::Npy => npy::header(count, self.layout.shown().count()),
+            _ => vec![],
+        }
+    }
+
+    /// No row is shorter: no value is narrower than those of a grid at index 0.
+    fn encode_one(&self, cells: &Cells) -> Vec<u8> {
+        let mut bytes = vec![];
+        self.append(&Row::of_grid(0, cells), &mut bytes);
+        bytes
+    }
+
+    fn append(&self, row: &Row, out: &mut Vec<u8>) {
+        let layout = &self.layout;
+        let boards = layout.shown().filter_map(|field| row.cells(field));
+        match layout.format {
+            Format::Text => boards.for_each(|cells| text::spaced(layout, cells, out)),
+            Format::Pretty => boards.for_each(|cells| text::ruled(layout, cells, out)),
+            Format::Line => text::line(layout, boards.last(), row.remark.into(), out),
+            Format::Npy => boards.for_each(|cells| out.extend_from_slice(cells)),
+            Format::Csv | Format::Jsonl => table::row(layout, &self.prefixes, row, out),
+            Format::Parquet => unreachable!("Parquet is encoded by column"),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! What a reader yields.
+
+use crate::board::{Cells, Grid, Puzzle};
+
+/// A puzzle or grid of an input, with the solution that the input gives for it.
+///
+/// Nothing about it has been checked but its cells' range. [`Grid::try_from`] checks a grid, and
+/// a [`Verifier`](crate::Verifier) checks everything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The puzzle. A grid is a puzzle with no blank.
+    pub puzzle: Puzzle,
+    /// The given solution. It may be wrong, so it is not a [`Grid`].
+    pub solution: Option<Puzzle>,
+    /// Where it starts, from 1, or 0 if it was not read. In a binary format, this counts records.
+    pub line: u64,
+}
+
+impl Record {
+    pub(super) fn new(puzzle: Cells, solution: Option<Cells>, line: u64) -> Self {
+        Self { puzzle: Puzzle(puzzle), solution: solution.map(Puzzle), line }
+    }
+}
+
+impl From<Puzzle> for Record {
+    fn from(puzzle: Puzzle) -> Self {
+        Self { puzzle, solution: None, line: 0 }
+    }
+}
+
+impl From<Grid> for Record {
+    fn from(grid: Grid) -> Self {
+        Puzzle::from(grid).into()
+    }
+}
+
+/// A puzzle and its solution.
+impl<Board: Into<Puzzle>> From<(Puzzle, Board)> for Record {
+    fn from((puzzle, solution): (Puzzle, Board)) -> Self {
+        Self { puzzle, solution: Some(solution.into()), line: 0 }
+    }
+}

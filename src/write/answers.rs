@@ -1,0 +1,244 @@
+//! Files that answer an input, record by record and in its order.
+
+use std::io::Write;
+
+use super::runs::GRID_ROW_GROUP;
+use super::{Batch, Tally, Writer};
+use crate::board::{Grid, Puzzle};
+use crate::error::{Error, ReadError, Result};
+use crate::format::{Encoder, Field, Format, Layout, Remark, Row};
+use crate::grade::Grade;
+use crate::pipeline::{Cancel, Meter};
+use crate::rank::{rank_all, unrank_all};
+use crate::read::{Reader, Record};
+use crate::solve::{Search, Solved, count_solutions};
+
+/// The most records in a job: about a millisecond of each kind of work.
+const RANKS_PER_JOB: usize = 4_096;
+const SOLUTIONS_PER_JOB: usize = 1_024;
+const GRADES_PER_JOB: usize = 128;
+pub const COUNTS_PER_JOB: usize = 64;
+
+/// Some records of the input, and the index of the first.
+pub type Numbered = (u64, Vec<Record>);
+
+impl<W: Write> Writer<'_, W> {
+    /// Writes the records themselves, usually in the one column `puzzle`. A solution that the
+    /// input gives is kept unchecked, and whatever else the columns need is worked out.
+    ///
+    /// ```
+    /// use sudoku_gen::{Format, Grid, Workers, Writer};
+    ///
+    /// let mut out = Vec::new();
+    /// Writer::new(&mut out, Format::Text, &Workers::default()).write_records(vec![Grid::default()])?;
+    /// assert!(out.starts_with(b"1 2 3 4 5 6 7 8 9\n4 5 6"));
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn write_records(self, input: impl Into<Reader>) -> Result<Tally> {
+        let encoder = Encoder::new(self.layout.or_fields(&[Field::Puzzle]))?;
+        let layout = encoder.layout();
+        let needs_verdict = layout.shows_grade() || layout.shows(Field::Remark);
+        let needs_solution = layout.shows(Field::Solution);
+        self.answer_each(input.into(), &encoder, |index, record, search, batch| {
+            let given = record.solution.map(|solution| solution.0);
+            let mut row = Row::new(index, record.puzzle.0, given);
+            if needs_verdict || (needs_solution && given.is_none()) {
+                let solved = solved_row(index, &record.puzzle, search, layout);
+                row = Row { solution: given.or(solved.solution), ..solved };
+            }
+            batch.push_remarked(&encoder, &row, record.line);
+        })
+    }
+
+    /// Writes a solution of each puzzle. A table usually has the columns `puzzle`, `solution`
+    /// and `remark`. A puzzle with no solution is a [fault](Tally::faults).
+    pub fn write_solutions(self, input: impl Into<Reader>) -> Result<Tally> {
+        let encoder = self.solutions_encoder()?;
+        self.answer_each(input.into(), &encoder, |index, record, search, batch| {
+            let row = solved_row(index, &record.puzzle, search, encoder.layout());
+            batch.push_remarked(&encoder, &row, record.line);
+        })
+    }
+
+    /// Writes a table of grades, usually with the columns `puzzle`, `clues`, `difficulty` and
+    /// `rating`. A puzzle without exactly one solution has no grade, and is a
+    /// [fault](Tally::faults).
+    pub fn write_grades(self, input: impl Into<Reader>) -> Result<Tally> {
+        let format = self.layout.format;
+        if !format.is_table() {
+            let cause = format!("grades need the format csv, jsonl or parquet, not {format}");
+            return Err(Error::Impossible(cause));
+        }
+        let usual = [Field::Puzzle, Field::Clues, Field::Difficulty, Field::Rating];
+        let encoder = Encoder::new(self.layout.or_fields(&usual))?;
+        self.answer_each(input.into(), &encoder, |index, record, search, batch| {
+            let row = solved_row(index, &record.puzzle, search, encoder.layout());
+            encoder.push(&row, &mut batch.chunk);
+            let cause = match row.remark {
+                Remark::Silent => return,
+                Remark::Multiple => "multiple solutions",
+                Remark::None => "no solution",
+            };
+            batch.notes.push((record.line, format!("{cause}, so it has no grade")));
+            batch.faults += 1;
+        })
+    }
+
+    /// Writes each puzzle's number of solutions, or `limit` and a plus sign if it has more. The
+    /// format must be [`Format::Line`]. A puzzle with none is a [fault](Tally::faults).
+    pub fn write_counts(self, input: impl Into<Reader>, limit: u64) -> Result<Tally> {
+        let encoder = self.lines_encoder("counts")?;
+        self.answer(input.into(), &encoder, COUNTS_PER_JOB, |(_, records), batch, cancel| {
+            for record in &records {
+                let count = count_solutions(&record.puzzle.0, limit.saturating_add(1), cancel)?;
+                let text = if count > limit { format!("{limit}+") } else { count.to_string() };
+                encoder.push_line(&text, &mut batch.chunk);
+                batch.faults += u64::from(count == 0);
+            }
+            Ok(())
+        })
+    }
+
+    /// Writes each grid's [rank](Grid::rank). The format must be [`Format::Line`]. A record
+    /// that is not a solved grid is an error.
+    pub fn write_ranks(self, input: impl Into<Reader>) -> Result<Tally> {
+        let (input, encoder) = (input.into(), self.lines_encoder("ranks")?);
+        let file = input.name().to_owned();
+        self.answer(input, &encoder, RANKS_PER_JOB, |(_, records), batch, _| {
+            let mut grids = Vec::with_capacity(records.len());
+            for record in &records {
+                match Grid::try_from(record.puzzle) {
+                    Ok(grid) => grids.push(grid),
+                    Err(cause) => {
+                        let (file, line, cause) =
+                            (file.clone(), Some(record.line), cause.to_string());
+                        batch.error = Some(ReadError { file, line, cause }.into());
+                        break;
+                    }
+                }
+            }
+            for rank in rank_all(&grids) {
+                encoder.push_line(itoa::Buffer::new().format(rank), &mut batch.chunk);
+            }
+            Ok(())
+        })
+    }
+
+    /// Writes the grid that has each rank, usually in the one column `solution`. An error among
+    /// the ranks ends the file.
+    pub fn write_unranked(self, ranks: impl IntoIterator<Item = Result<u128>>) -> Result<Tally> {
+        let encoder = Encoder::new(self.layout.or_fields(&[Field::Solution]))?;
+        let size = if encoder.has_row_groups() { GRID_ROW_GROUP } else { RANKS_PER_JOB };
+        let mut ranks = ranks.into_iter().peekable();
+        let jobs = (0..).step_by(size).map_while(|first| {
+            let job = std::iter::from_fn(|| ranks.next_if(Result::is_ok)?.ok()).take(size);
+            match Vec::from_iter(job) {
+                job if job.is_empty() => ranks.next()?.err().map(Err),
+                job => Some(Ok((first, job))),
+            }
+        });
+        let meter = self.workers.meter(None);
+        self.start(&encoder, &meter, None, None)?.chunks(jobs, |(first, ranks), batch, _| {
+            batch.finished = ranks.len() as u64;
+            encoder.encode_grids(first, &unrank_all(&ranks)?, &mut batch.chunk)
+        })
+    }
+
+    pub(super) fn solutions_encoder(&self) -> Result<Encoder> {
+        Encoder::new(self.layout.or_fields(match self.layout.format.is_table() {
+            true => &[Field::Puzzle, Field::Solution, Field::Remark],
+            false => &[Field::Solution],
+        }))
+    }
+
+    fn lines_encoder(&self, what: &str) -> Result<Encoder> {
+        match self.layout.format {
+            Format::Line => Encoder::new(self.layout.clone().columns([Field::Puzzle])),
+            other => {
+                Err(Error::Impossible(format!("{what} are written as plain lines, not as {other}")))
+            }
+        }
+    }
+
+    fn answer_each(
+        self,
+        input: Reader,
+        encoder: &Encoder,
+        answer: impl Fn(u64, &Record, &mut Search, &mut Batch) + Sync,
+    ) -> Result<Tally> {
+        let size = if encoder.layout().shows_grade() { GRADES_PER_JOB } else { SOLUTIONS_PER_JOB };
+        self.answer(input, encoder, size, |(first, records), batch, _| {
+            let mut search = Search::default();
+            (first..).zip(&records).for_each(|(index, it)| answer(index, it, &mut search, batch));
+            Ok(())
+        })
+    }
+
+    fn answer(
+        self,
+        input: Reader,
+        encoder: &Encoder,
+        job_size: usize,
+        answer: impl Fn(Numbered, &mut Batch, &Cancel) -> Result<()> + Sync,
+    ) -> Result<Tally> {
+        let meter = self.workers.meter(None);
+        let jobs = numbered(input, job_size, &meter);
+        self.start(encoder, &meter, None, None)?.rows(jobs, |job, batch, cancel| {
+            batch.finished = job.1.len() as u64;
+            answer(job, batch, cancel)
+        })
+    }
+}
+
+/// The input in jobs of up to about `size`. The meter learns how long it is likely to be.
+pub fn numbered(
+    mut input: Reader,
+    size: usize,
+    meter: &Meter,
+) -> impl Iterator<Item = Result<Numbered>> {
+    let mut count = 0;
+    std::iter::from_fn(move || {
+        let records = input.next_batch(size)?;
+        input.expected().inspect(|&total| meter.expect(total));
+        Some(records.map_err(Error::from).map(|records| {
+            let first = count;
+            count += records.len() as u64;
+            (first, records)
+        }))
+    })
+}
+
+fn solved_row(index: u64, puzzle: &Puzzle, search: &mut Search, layout: &Layout) -> Row {
+    let row = |solution| Row::new(index, puzzle.0, solution);
+    match search.solve(&puzzle.0) {
+        Solved::Unique(Grid(grid)) => {
+            Row { grade: layout.shows_grade().then(|| Grade::of(&puzzle.0)), ..row(Some(grid)) }
+        }
+        Solved::Multiple(Grid(grid)) => Row { remark: Remark::Multiple, ..row(Some(grid)) },
+        Solved::None => Row { remark: Remark::None, ..row(None) },
+    }
+}
+
+impl Batch {
+    /// Adds a row. Its remark becomes a note if the layout has no place for it.
+    pub(super) fn push_remarked(&mut self, encoder: &Encoder, row: &Row, line: u64) {
+        if row.remark == Remark::Silent {
+            return encoder.push(row, &mut self.chunk);
+        }
+        let layout = encoder.layout();
+        let is_line = layout.format == Format::Line;
+        let is_shown = row.solution.is_some() || is_line || layout.format.is_table();
+        if is_shown {
+            encoder.push(row, &mut self.chunk);
+        }
+        if !is_line && !layout.shows(Field::Remark) {
+            let note = match row.remark {
+                Remark::Multiple => "multiple solutions; one is written",
+                _ if is_shown => "none: no solution",
+                _ => "none: no solution, so it is left out",
+            };
+            self.notes.push((line, note.into()));
+        }
+        self.faults += u64::from(row.remark == Remark::None);
+    }
+}

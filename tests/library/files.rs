@@ -1,0 +1,118 @@
+use std::io::{Cursor, Write};
+
+use sudoku_gen::{
+    Checks, Difficulty, Error, FaultKind, Field, Format, Grids, Layout, Output, Parts, Puzzles,
+    Reader, Run, Symmetry, Verifier, Workers, Writer,
+};
+
+use crate::{TEXT_FORMATS, clash, samples, written};
+
+#[test]
+fn written_records_read_back_on_another_thread() {
+    let pairs = samples(300);
+    let parquet = cfg!(feature = "parquet").then_some(Format::Parquet);
+    for format in TEXT_FORMATS.into_iter().chain([Format::Npy]).chain(parquet) {
+        let layout = Layout::new(format).columns([Field::Puzzle, Field::Solution]);
+        let bytes = written(layout, |writer| writer.write_records(pairs.clone()));
+        let reader = Reader::new("set", Cursor::new(bytes));
+        let records =
+            std::thread::spawn(|| Vec::from_iter(reader.map(Result::unwrap))).join().unwrap();
+        let has_both = format.is_table() || format == Format::Npy;
+        let expected =
+            pairs.iter().map(|&(puzzle, grid)| (puzzle, has_both.then_some(grid.into())));
+        assert!(records.iter().map(|it| (it.puzzle, it.solution)).eq(expected), "{format}");
+    }
+}
+
+#[test]
+fn a_reader_gives_the_records_before_the_damage_then_one_error() {
+    let puzzle = samples(1)[0].0;
+    let text = format!("{puzzle}\n{puzzle}1\n{puzzle}\n");
+    let [Ok(first), Err(error)] = &Vec::from_iter(Reader::new("set", Cursor::new(text)))[..] else {
+        panic!("expected a record and an error");
+    };
+    assert_eq!((first.puzzle, first.line), (puzzle, 1));
+    assert_eq!(
+        (&*error.file, error.line, &*error.cause),
+        ("set", Some(2), "82 cells instead of 81")
+    );
+}
+
+#[test]
+fn an_array_of_pairs_leaves_out_a_puzzle_with_no_solution_and_says_so() {
+    let (layout, mut notes) =
+        (Layout::new(Format::Npy).columns([Field::Puzzle, Field::Solution]), vec![]);
+    let ((puzzle, grid), mut out) = (samples(1)[0], vec![]);
+    let tally = Writer::new(&mut out, layout, &Workers::new(1))
+        .on_note(|line, note| notes.push((line, note.to_owned())))
+        .write_records(vec![clash(), puzzle])
+        .unwrap();
+    assert_eq!((tally.records, tally.faults), (2, 1));
+    assert_eq!(out[128..], [*puzzle.cells(), *grid.cells()].concat());
+    assert_eq!(notes, [(1, "none: no solution, so it is left out".into())]);
+}
+
+#[test]
+fn grids_take_any_columns_and_a_layout_that_shows_nothing_is_refused() {
+    let (grids, columns) = (Grids::new(1), [Field::Index, Field::Clues, Field::Rating]);
+    let run = Run::grids(&grids, 9..11).unwrap();
+    let csv = written(Layout::new(Format::Csv).columns(columns), |writer| writer.write_run(&run));
+    assert_eq!(csv, b"index,clues,rating\n9,81,0\n10,81,0\n");
+
+    let far = Run::grids(&grids.uniform(true), 1 << 64..(1 << 64) + 1).unwrap();
+    for (format, run) in [(Format::Npy, run), (Format::Csv, far)] {
+        let workers = Workers::new(1);
+        let outcome =
+            Writer::new(vec![], Layout::new(format).columns(columns), &workers).write_run(&run);
+        assert!(matches!(outcome, Err(Error::Impossible(_))));
+    }
+}
+
+#[test]
+fn outputs_are_independent_and_one_path_has_one_writer() {
+    let folder = tempfile::tempdir().unwrap();
+    let [a, b] = ["a", "b"].map(|name| folder.path().join(name));
+    let (mut kept, dropped) = (Output::create(&a).unwrap(), Output::create(&b).unwrap());
+    assert!(Output::create(&a).unwrap_err().to_string().ends_with("another run is writing it"));
+    drop(dropped);
+    kept.write_all(b"new").unwrap();
+    kept.commit().unwrap();
+    assert_eq!(
+        (std::fs::read(&a).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"new".into(), 1)
+    );
+}
+
+#[test]
+fn a_run_survives_json_and_a_damaged_one_is_refused() -> Result<(), Error> {
+    let puzzles = Puzzles::new(u64::MAX).clues(28..=33)?.symmetry(Symmetry::Rotate90)?;
+    let run = Run::puzzles(&puzzles.difficulties([Difficulty::Easy]).first_digit(Some(3))?, 5..8)?;
+    let json = serde_json::to_string(&run).unwrap();
+    let again: Run = serde_json::from_str(&json).unwrap();
+    let [before, after] = [&run, &again].map(|run| written(Format::Csv, |it| it.write_run(run)));
+    assert_eq!(before, after);
+    for (good, bad) in
+        [("28,", "2,"), ("\"3\"", "\"0\""), (":5,", ":\"1e30\","), ("puzzles", "mazes")]
+    {
+        assert!(serde_json::from_str::<Run>(&json.replace(good, bad)).is_err(), "{bad}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_report_names_the_part_that_is_missing() -> Result<(), Error> {
+    let (folder, workers) = (tempfile::tempdir()?, Workers::new(2));
+    let run = Run::puzzles(&Puzzles::new(1), 0..30)?;
+    let parts = Parts::create(&folder, &run, Format::Csv, 3)?;
+    assert!(Parts::create(&folder, &run, Format::Jsonl, 3).is_err());
+    for part in [1, 3] {
+        parts.write_part(part, &workers)?;
+    }
+    let mut verifier = Verifier::new(Checks::default(), &workers);
+    verifier.add_parts(&Parts::open(&folder)?)?;
+    let report = verifier.finish()?;
+    let [fault] = &report.faults[..] else { panic!("{report}") };
+    assert_eq!((report.records, fault.kind, &*fault.reason), (20, FaultKind::BadPart, "missing"));
+    assert_eq!(fault.file, parts.path(2).display().to_string());
+    Ok(())
+}

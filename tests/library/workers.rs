@@ -1,0 +1,67 @@
+use std::io::sink;
+use std::sync::mpsc::channel;
+
+use sudoku_gen::{
+    Checks, Error, Format, Grid, Grids, Output, Puzzle, Puzzles, Run, Verifier, Workers, Writer,
+};
+
+use crate::samples;
+
+/// Workers that cancel themselves at the first sign of progress.
+fn impatient() -> Workers {
+    let workers = Workers::new(2);
+    workers.clone().on_progress(move |_| workers.cancel())
+}
+
+#[test]
+fn cancelling_ends_endless_work_and_keeps_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old");
+    std::fs::write(&path, "old").unwrap();
+    let run = Run::puzzles(&Puzzles::new(1), 0..1_000_000).unwrap();
+    let endless = || vec![Grid::default().into(), Puzzle::default()];
+    let outcomes = [
+        run.save(Output::create(&path).unwrap(), Format::Csv, &impatient()).map(drop),
+        impatient().count_solutions(&endless(), u64::MAX).map(drop),
+        Writer::new(sink(), Format::Line, &impatient()).write_counts(endless(), u64::MAX).map(drop),
+        Writer::new(sink(), Format::Line, &impatient())
+            .write_all_solutions(endless(), u64::MAX)
+            .map(drop),
+        Verifier::new(Checks::default(), &impatient()).add(vec![Grid::default(); 50_000]),
+    ];
+    assert!(outcomes.iter().all(|it| matches!(it, Err(Error::Cancelled))), "{outcomes:?}");
+    assert_eq!(
+        (std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"old".into(), 1)
+    );
+}
+
+#[test]
+fn progress_rises_to_the_total_on_the_calling_thread_in_each_call() {
+    let ((sender, reports), caller) = (channel(), std::thread::current().id());
+    let workers = Workers::new(2).on_progress(move |progress| {
+        assert_eq!(std::thread::current().id(), caller);
+        sender.send(progress).unwrap();
+    });
+    let run = Run::grids(&Grids::new(1), 5..20_005).unwrap();
+    for _ in 0..2 {
+        Writer::new(sink(), Format::Text, &workers).write_run(&run).unwrap();
+        let reports: Vec<_> = reports.try_iter().collect();
+        assert!(reports.len() > 5 && reports.is_sorted_by(|a, b| a.done < b.done));
+        assert!(reports.iter().all(|progress| progress.total == Some(20_000)));
+        assert_eq!(reports.last().unwrap().done, 20_000);
+    }
+}
+
+#[test]
+fn nothing_starts_rayons_global_pool() {
+    let (workers, sparse) = (Workers::new(2), || vec![Puzzle::default()]);
+    assert_eq!(Puzzle::default().count_solutions(5_000), 5_000);
+    workers.count_solutions(&sparse(), 5_000).unwrap();
+    Writer::new(sink(), Format::Line, &workers).write_all_solutions(sparse(), 5_000).unwrap();
+    Writer::new(sink(), Format::Line, &workers).write_counts(sparse(), 5_000).unwrap();
+    let mut verifier = Verifier::new(Checks::default(), &workers);
+    verifier.add(samples(10)).unwrap();
+    assert!(verifier.finish().unwrap().is_clean());
+    rayon::ThreadPoolBuilder::new().build_global().unwrap();
+}
