@@ -42,7 +42,7 @@ impl Grids {
         let jobs = (start..).step_by(size).zip(grids.chunks_mut(size));
         workers.for_each(total, jobs, |(start, grids), _| {
             let mut filled = 0;
-            self.for_each_few(start..start + grids.len() as u128, |few| {
+            self.for_each_few(start..start + grids.len() as u128, &mut |few| {
                 for (grid, &cells) in grids[filled..].iter_mut().zip(few) {
                     *grid = Grid(cells).into();
                 }
@@ -135,7 +135,7 @@ impl Workers {
 
     /// [`Grid::rank`] for each grid.
     pub fn rank(&self, grids: &[Grid]) -> Result<Vec<u128>> {
-        self.answer(grids, RANKS_PER_JOB, |grids, _| Ok(rank_all(grids).collect()))
+        self.answer(grids, RANKS_PER_JOB, |grids, _| Ok(rank_all(grids)))
     }
 
     /// [`Grid::unrank`] for each rank.

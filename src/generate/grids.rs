@@ -127,8 +127,9 @@ impl Grids {
         }
     }
 
-    /// Hands over the grids at `positions` in order, a few at a time.
-    pub(crate) fn for_each_few(&self, positions: Range<u128>, mut take: impl FnMut(&[Cells])) {
+    /// Hands over the grids at `positions` in order, a few at a time. It is not generic, so
+    /// that its vector code is optimised with this crate even in a caller's debug build.
+    pub(crate) fn for_each_few(&self, positions: Range<u128>, mut take: &mut dyn FnMut(&[Cells])) {
         for slots in self.first_boxes.cut(positions) {
             let first_boxes = self.first_boxes.of_slots(&slots);
             match self.method {
@@ -142,7 +143,7 @@ impl Grids {
 
     fn cells_in(&self, positions: Range<u128>) -> Vec<Cells> {
         let mut grids = Vec::with_capacity((positions.end - positions.start) as usize);
-        self.for_each_few(positions, |few| grids.extend(few));
+        self.for_each_few(positions, &mut |few| grids.extend(few));
         grids
     }
 

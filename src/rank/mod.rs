@@ -73,10 +73,10 @@ impl SplitRank {
 }
 
 /// The rank of each grid. Many at once are much faster than one at a time.
-pub fn rank_all(grids: &[Grid]) -> impl Iterator<Item = u128> {
+pub fn rank_all(grids: &[Grid]) -> Vec<u128> {
     let (batches, rest) = grids.as_chunks::<BATCH>();
     let ranks = batches.iter().flat_map(|batch| encode::ranks(batch.each_ref().map(Grid::cells)));
-    ranks.chain(rest.iter().map(Grid::rank))
+    ranks.chain(rest.iter().map(Grid::rank)).collect()
 }
 
 /// The grid of each rank. Many at once are much faster than one at a time.

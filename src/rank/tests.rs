@@ -75,6 +75,6 @@ fn batches_at_every_vector_level_invert_the_plain_ranking() {
     for level in levels() {
         let grids = unrank_all_at(level, &halves);
         let grids: Vec<_> = grids.into_iter().map(|cells| Grid::try_from(cells).unwrap()).collect();
-        assert_eq!(Vec::from_iter(rank_all(&grids)), ranks);
+        assert_eq!(rank_all(&grids), ranks);
     }
 }
