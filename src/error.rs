@@ -35,7 +35,8 @@ pub enum Error {
     Cancelled,
 }
 
-/// Where an input stopped making sense, and why. It prints as `file:line: cause`.
+/// Where an input stopped making sense, and why. It prints as `file:line: cause`, and then
+/// what was not understood.
 ///
 /// ```
 /// use sudoku_gen::Reader;
@@ -43,7 +44,7 @@ pub enum Error {
 /// let text = format!("# one cell short\n{}\n", ".".repeat(80));
 /// let error = Reader::new("set.txt", std::io::Cursor::new(text)).next().unwrap().unwrap_err();
 /// assert_eq!((&*error.file, error.line), ("set.txt", Some(2)));
-/// assert_eq!(error.to_string(), "set.txt:2: 80 cells instead of 81");
+/// assert_eq!(error.cause, "80 cells instead of 81");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -54,14 +55,17 @@ pub struct ReadError {
     pub line: Option<u64>,
     /// What is wrong.
     pub cause: String,
+    /// The start of the text that was not understood, if it is text.
+    pub excerpt: Option<String>,
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
-            Some(line) => write!(f, "{}:{line}: {}", self.file, self.cause),
-            None => write!(f, "{}: {}", self.file, self.cause),
+            Some(line) => write!(f, "{}:{line}: {}", self.file, self.cause)?,
+            None => write!(f, "{}: {}", self.file, self.cause)?,
         }
+        self.excerpt.iter().try_for_each(|text| write!(f, "; mend or remove the line {text:?}"))
     }
 }
 

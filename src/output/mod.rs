@@ -90,7 +90,8 @@ impl Output {
     /// Whether committing would replace the file that `input` reads.
     pub fn replaces(&self, input: &Reader) -> bool {
         let old = self.staged.as_ref().and_then(|staged| staged.target().metadata().ok());
-        matches!((old, &input.metadata), (Some(old), Some(input)) if platform::is_same_file(&old, input))
+        let input = input.file.as_ref().and_then(|file| file.metadata().ok());
+        matches!((old, input), (Some(old), Some(input)) if platform::is_same_file(&old, &input))
     }
 
     /// Puts the file in place.

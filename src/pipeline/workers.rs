@@ -178,6 +178,10 @@ pub struct Meter {
 }
 
 impl Meter {
+    pub fn done(&self) -> u64 {
+        self.progress.get().done
+    }
+
     pub fn expect(&self, total: u64) {
         self.progress.set(Progress { total: Some(total), ..self.progress.get() });
     }

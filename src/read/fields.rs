@@ -1,21 +1,42 @@
 //! Finding the puzzle and its solution among the fields of a row, by name or by look.
 
-use crate::board::{Cells, cell_of, is_complete, parse_cells};
+use std::collections::HashSet;
 
+use super::Record;
+use super::cells::keeps_clues;
+use super::value::Value;
+use crate::board::{Cells, count_clues, is_complete};
+
+/// Where a table has several of these, the earlier counts.
 const PUZZLE_NAMES: [&str; 6] = ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions"];
 const SOLUTION_NAMES: [&str; 4] = ["solution", "solutions", "answer", "answers"];
 
-/// A run of cells this long is not an id, a time or a rank, which has at most 22 digits.
-pub const LONG_RUN: usize = 23;
+/// What a name or a label says that a board is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    #[default]
+    Unnamed,
+    Puzzle,
+    Solution,
+}
 
-/// A puzzle or grid, and the solution given with it.
-pub type Boards = (Cells, Option<Cells>);
+impl Role {
+    pub fn of_name(name: &[u8]) -> Self {
+        let is_among =
+            |known: &[&str]| known.iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes()));
+        match (is_among(&PUZZLE_NAMES), is_among(&SOLUTION_NAMES)) {
+            (true, _) => Self::Puzzle,
+            (_, true) => Self::Solution,
+            _ => Self::Unnamed,
+        }
+    }
+}
 
 /// Which fields are known by their names.
 #[derive(Clone, Copy, Default)]
 pub struct Named {
-    puzzle: Option<usize>,
-    solution: Option<usize>,
+    pub puzzle: Option<usize>,
+    pub solution: Option<usize>,
 }
 
 impl Named {
@@ -28,77 +49,107 @@ impl Named {
         Self { puzzle: find(&PUZZLE_NAMES), solution: find(&SOLUTION_NAMES) }
     }
 
-    pub fn is_empty(self) -> bool {
-        self.puzzle.is_none() && self.solution.is_none()
+    pub fn count(self) -> usize {
+        usize::from(self.puzzle.is_some()) + usize::from(self.solution.is_some())
     }
 
-    /// The boards of a row that must have some.
-    pub fn require(self, fields: &[&[u8]]) -> Result<Boards, String> {
-        self.pick(fields)?.ok_or_else(|| "no field holds 81 cells".into())
-    }
-
-    /// The boards of a row. A field that no name explains counts if it looks like a board.
-    pub fn pick(self, fields: &[&[u8]]) -> Result<Option<Boards>, String> {
-        let named = |at: Option<usize>, role: &str| match at.map(|at| fields.get(at)) {
-            None | Some(Some([])) => Ok(None),
-            Some(None) => Err(format!("the row ends before its {role}")),
-            Some(Some(field)) => parse(field).map(Some).map_err(|cause| format!("{role}: {cause}")),
-        };
-        let (mut puzzle, mut solution) =
-            (named(self.puzzle, "puzzle")?, named(self.solution, "solution")?);
-        if let Some(at) = self.puzzle.filter(|_| puzzle.is_none()) {
-            return Err(format!("the puzzle in field {} is empty", at + 1));
-        }
-        if self.puzzle.is_none() || self.solution.is_none() {
-            for field in fields.iter().filter(|field| looks_like_cells(field)) {
-                let board = Some(parse(field)?);
-                if board == puzzle || board == solution {
-                    continue;
-                }
-                match (puzzle, solution) {
-                    (None, _) => puzzle = board,
-                    (_, None) if board.is_some_and(|cells| is_complete(&cells)) => solution = board,
-                    _ if self.puzzle.is_some() => {}
-                    (Some(first), None) if is_complete(&first) => {
-                        (puzzle, solution) = (board, puzzle)
-                    }
-                    (_, None) => {
-                        return Err("two puzzles on one line, or a solution with blanks".into());
-                    }
-                    _ => return Err("more than two boards on one line".into()),
-                }
-            }
-        }
-        Ok(puzzle.map(|cells| (cells, solution)).or(solution.map(|cells| (cells, None))))
+    pub fn has(self, field: usize) -> bool {
+        [self.puzzle, self.solution].contains(&Some(field))
     }
 }
 
-/// Whether a field is a board, or was one before it was damaged.
-pub fn looks_like_cells(field: &[u8]) -> bool {
-    if field.len() < LONG_RUN {
-        return is_rounded_number(field);
-    }
-    let strays = field.iter().filter(|&&byte| cell_of(byte).is_none()).count();
-    let is_decoration = !field.iter().any(|&byte| byte.is_ascii_digit() || byte == b'.');
-    // Hexadecimal ids have up to 64 characters, and by chance may have few letters.
-    let tolerated = if field.len() > 64 { field.len() / 8 } else { 0 };
-    (strays <= tolerated && (!is_decoration || field.len() == 81)) || is_rounded_number(field)
+/// The columns of a table that has one for each cell of a board, or of two boards.
+pub fn cell_columns(names: &[&[u8]]) -> Option<Vec<usize>> {
+    let is_numbered =
+        |name: &[u8]| name.iter().any(u8::is_ascii_digit) && !name.starts_with(b"Unnamed");
+    let columns: Vec<_> = (0..names.len()).filter(|&at| is_numbered(names[at])).collect();
+    // A row of cells also has 81 fields with digits, but those repeat.
+    let is_header = || HashSet::<_>::from_iter(columns.iter().map(|&at| names[at])).len() >= 81;
+    (matches!(columns.len(), 81 | 162) && is_header()).then_some(columns)
 }
 
-fn parse(field: &[u8]) -> Result<Cells, String> {
-    if is_rounded_number(field) {
-        let number = String::from_utf8_lossy(field);
-        return Err(format!(
-            "{number} is a number that a spreadsheet made of the cells; import the column as text"
-        ));
-    }
-    parse_cells(field)
-}
-
-/// Such as `4.3E+80`.
-fn is_rounded_number(field: &[u8]) -> bool {
-    let [mantissa @ .., b'e' | b'E', b'+', b'2'..=b'9', b'0'..=b'9'] = field else {
-        return false;
+/// The record that the fields of [`cell_columns`] make.
+pub fn join_cells(fields: impl Iterator<Item = Value>) -> Result<Record, String> {
+    let cell = |(at, field)| match field {
+        Value::Cell(cell) => Ok(cell),
+        Value::Empty => Ok(0),
+        _ => Err(format!("cell {} holds a value outside 0 to 9", at % 81 + 1)),
     };
-    !mantissa.is_empty() && mantissa.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b','))
+    two_boards_or_one(&fields.enumerate().map(cell).collect::<Result<Vec<_>, _>>()?)
+}
+
+/// The record that 81 or 162 cells make.
+pub fn two_boards_or_one(cells: &[u8]) -> Result<Record, String> {
+    match cells.as_chunks() {
+        ([board], []) => Ok(Record::new(*board, None, 0)),
+        ([grid, puzzle], []) if is_complete(grid) && !is_complete(puzzle) => {
+            Ok(Record::new(*puzzle, Some(*grid), 0))
+        }
+        ([puzzle, grid], []) if is_complete(grid) => Ok(Record::new(*puzzle, Some(*grid), 0)),
+        ([_, _], []) => Err(TWO_PUZZLES.into()),
+        _ => Err(format!("{} cells instead of 81", cells.len())),
+    }
+}
+
+const TWO_PUZZLES: &str = "two puzzles on one line, or a solution with blanks";
+pub const NO_BOARD: &str = "no field holds 81 cells";
+
+/// The record of a row, given its named fields. The `others` are looked at only if a role has
+/// no name: a board with blanks is then the puzzle, and a complete one beside it the solution.
+pub fn pick(
+    named_puzzle: Option<Value>,
+    named_solution: Option<Value>,
+    others: impl Iterator<Item = Value>,
+) -> Result<Option<Record>, String> {
+    let lacks_solution = matches!(named_solution, Some(Value::Empty));
+    let (has_puzzle, has_solution) = (named_puzzle.is_some(), named_solution.is_some());
+    let mut puzzle = named_puzzle.map(|it| board_of(it, "puzzle")).transpose()?;
+    let named_solution = named_solution.filter(|_| !lacks_solution);
+    let mut solution = named_solution.map(|it| board_of(it, "solution")).transpose()?;
+
+    let mut numbers = vec![];
+    for value in others.take(if has_puzzle && has_solution { 0 } else { usize::MAX }) {
+        let board = match value {
+            Value::Board(board) if ![puzzle, solution].contains(&Some(board)) => board,
+            Value::Damaged(cause) => return Err(cause),
+            Value::Digits(digits) => {
+                numbers.push(digits);
+                continue;
+            }
+            _ => continue,
+        };
+        match (puzzle, solution) {
+            (None, _) => puzzle = Some(board),
+            (_, None) if is_complete(&board) => solution = Some(board),
+            _ if has_puzzle => {}
+            (Some(first), None) if is_complete(&first) => {
+                (puzzle, solution) = (Some(board), puzzle)
+            }
+            (_, None) => return Err(TWO_PUZZLES.into()),
+            _ => return Err("more than two boards on one line".into()),
+        }
+    }
+    let first = puzzle.or(solution);
+    if let Some(stump) = numbers.iter().find(|it| first.is_none_or(|board| is_stump(it, &board))) {
+        return Err(format!("{} cells instead of 81", stump.len()));
+    }
+    Ok(first.map(|cells| Record { lacks_solution, ..Record::new(cells, puzzle.and(solution), 0) }))
+}
+
+fn board_of(value: Value, role: &str) -> Result<Cells, String> {
+    match value {
+        Value::Board(cells) => Ok(cells),
+        Value::Empty => Err(format!("the {role} is empty")),
+        Value::Damaged(cause) => Err(format!("{role}: {cause}")),
+        _ => Err(format!("the {role} is not 81 cells")),
+    }
+}
+
+/// Whether digits are the start or the end of the other board of a pair, and so no id.
+fn is_stump(digits: &[u8], board: &Cells) -> bool {
+    let has_clues = digits.iter().filter(|&&digit| digit != 0).count() >= 4;
+    [&board[..], &board[81 - digits.len()..]].into_iter().any(|part| match count_clues(board) {
+        81 => has_clues && keeps_clues(digits, part),
+        _ => !digits.contains(&0) && keeps_clues(part, digits),
+    })
 }

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Read};
 
 use super::Damage;
-use super::sniff::Stream;
+use super::unwrap::Stream;
 
 pub const LONGEST_LINE: usize = 1 << 20;
 
@@ -20,6 +20,8 @@ pub struct Lines {
     is_exhausted: bool,
     number: u64,
     offset: u64,
+    /// The offset up to which the bytes are known to be UTF-8.
+    checked: u64,
 }
 
 pub struct Line<'a> {
@@ -30,7 +32,7 @@ pub struct Line<'a> {
 }
 
 impl Lines {
-    pub(super) fn new(stream: Stream) -> Self {
+    pub fn new(stream: Stream) -> Self {
         Self {
             stream,
             buffer: vec![],
@@ -40,6 +42,7 @@ impl Lines {
             is_exhausted: false,
             number: 0,
             offset: 0,
+            checked: 0,
         }
     }
 
@@ -72,7 +75,7 @@ impl Lines {
     }
 
     /// The bytes at hand, from the start of the next line.
-    pub(super) fn buffered(&mut self) -> &[u8] {
+    pub fn buffered(&mut self) -> &[u8] {
         if self.after_cr && self.start < self.end {
             self.after_cr = false;
             self.consume(usize::from(self.buffer[self.start] == b'\n'), 0);
@@ -80,23 +83,65 @@ impl Lines {
         &self.buffer[self.start..self.end]
     }
 
-    pub(super) fn consume(&mut self, bytes: usize, lines: u64) {
+    /// The bytes at hand, once they are `enough` or there are no more. There is at least one,
+    /// but at the end.
+    pub fn peek(&mut self, enough: impl Fn(&[u8]) -> bool) -> Result<&[u8], Damage> {
+        loop {
+            let is_exhausted = self.is_exhausted;
+            match self.buffered() {
+                [0xef, 0xbb, 0xbf, ..] => self.consume(3, 0),
+                _ if is_exhausted => return Ok(self.buffered()),
+                [] | [0xef] | [0xef, 0xbb] => self.refill()?,
+                text if enough(text) => return Ok(self.buffered()),
+                _ => self.refill()?,
+            }
+        }
+    }
+
+    /// The bytes at hand, with a stand-in for each that is of another encoding than UTF-8.
+    pub fn buffered_utf8(&mut self) -> &[u8] {
+        const STAND_IN: u8 = 0x7f;
+        let mut at = self.start + self.checked.saturating_sub(self.offset) as usize;
+        while at < self.end {
+            match str::from_utf8(&self.buffer[at..self.end]) {
+                Ok(_) => at = self.end,
+                Err(error) => {
+                    at += error.valid_up_to();
+                    let Some(length) = error.error_len() else { break };
+                    self.buffer[at..at + length].fill(STAND_IN);
+                }
+            }
+        }
+        self.checked = self.offset + (at - self.start) as u64;
+        &self.buffer[self.start..self.end]
+    }
+
+    /// Whether the next line can be read without waiting for the stream.
+    pub fn has_line(&mut self) -> bool {
+        self.is_exhausted || memchr::memchr2(b'\n', b'\r', self.buffered()).is_some()
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.is_exhausted
+    }
+
+    pub fn consume(&mut self, bytes: usize, lines: u64) {
         self.start += bytes;
         self.number += lines;
         self.offset += bytes as u64;
     }
 
     /// How many lines have been taken.
-    pub(super) fn number(&self) -> u64 {
+    pub fn number(&self) -> u64 {
         self.number
     }
 
     /// How many bytes have been taken.
-    pub(super) fn offset(&self) -> u64 {
+    pub fn offset(&self) -> u64 {
         self.offset
     }
 
-    fn refill(&mut self) -> Result<(), Damage> {
+    pub fn refill(&mut self) -> Result<(), Damage> {
         self.buffer.copy_within(self.start..self.end, 0);
         (self.start, self.end) = (0, self.end - self.start);
         if self.buffer.len() < self.end + READ_SIZE {

@@ -1,73 +1,71 @@
 //! The one reader: any file of grids or puzzles, as records with line numbers.
 //!
-//! The form is found from the content. Nothing is dropped or guessed in silence: a line that
-//! might be a damaged record is an error. `docs/input.md` has the rules.
+//! 1. `unwrap` takes off compression and encoding, and tells the format from the content.
+//! 2. A format with a grammar has a parser: `json`, `npy`, `parquet`, `archive`, `opensudoku`.
+//!    `value` says which of its values are boards, and `fields` and `members` pair them.
+//! 3. `text` takes everything else, line by line.
+//!
+//! Each line or value is a record, or is passed over for a reason that `docs/input.md` states.
+//! What looks like cells is never passed over.
 
-mod blocks;
-mod classify;
-mod fast;
+mod archive;
+mod cells;
+mod damage;
 mod fields;
+mod json;
 mod lines;
+mod live;
+mod members;
 mod npy;
+mod opensudoku;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod parse;
+mod pile;
 mod record;
-mod sheet;
-mod sniff;
-mod table;
 mod text;
-mod titles;
+mod unwrap;
+mod value;
 
+pub use live::Feed;
 pub use record::Record;
 
 use std::fmt;
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::error::ReadError;
+use damage::{Damage, Step};
 use lines::Lines;
-use sniff::{Content, Input};
-
-/// Why a file cannot be read on.
-#[derive(Debug)]
-struct Damage {
-    line: Option<u64>,
-    cause: String,
-}
-
-impl Damage {
-    fn at(line: u64, cause: impl ToString) -> Self {
-        Self { line: Some(line), cause: cause.to_string() }
-    }
-
-    fn of_file(cause: impl ToString) -> Self {
-        Self { line: None, cause: cause.to_string() }
-    }
-
-    fn and(self, more: impl std::fmt::Display) -> Self {
-        Self { cause: format!("{}; {more}", self.cause), ..self }
-    }
-
-    fn in_file(self, name: &str) -> ReadError {
-        ReadError { file: name.into(), line: self.line, cause: self.cause }
-    }
-}
-
-impl From<std::io::Error> for Damage {
-    fn from(error: std::io::Error) -> Self {
-        Self::of_file(error)
-    }
-}
-
-type Step = Result<(), Damage>;
+use unwrap::{Content, Input};
 
 trait Source: Send {
     /// Appends records, hardly more than `wanted`. Returns false at the end of the file.
     fn read(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<bool, Damage>;
 
     /// About how many records the file has.
-    fn expected(&self) -> Option<u64>;
+    fn expected(&self) -> Option<u64> {
+        None
+    }
+
+    fn passed_over(&self) -> u64 {
+        0
+    }
+
+    /// Whether the next record has not arrived yet.
+    fn may_wait(&mut self) -> bool {
+        false
+    }
+}
+
+/// What the user of a reader asks of it, before the first record.
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// The most bytes of a Parquet page or a zstd window, which must be held whole.
+    pub largest_block: u64,
+    /// No puzzle need wait to see whether its solution follows.
+    pub ignores_solutions: bool,
 }
 
 /// The records of a file of grids or puzzles, in any form that `docs/input.md` lists.
@@ -92,7 +90,10 @@ trait Source: Send {
 pub struct Reader {
     name: String,
     /// The file being read, if it is one.
-    pub(crate) metadata: Option<std::fs::Metadata>,
+    pub(crate) file: Option<File>,
+    pub(crate) options: Options,
+    is_live: bool,
+    passed_over: u64,
     state: State,
     /// Records that were read, but not yet handed over.
     ready: std::vec::IntoIter<Record>,
@@ -120,13 +121,29 @@ impl Reader {
     /// If it cannot be opened.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        let input = Input::open(path).map_err(|damage| damage.in_file(&name))?;
-        Ok(Self { metadata: path.metadata().ok(), ..Self::in_state(&name, State::Unread(input)) })
+        if path.is_dir() {
+            return Err(Damage::of_file("is a directory, not a file").in_file(&name));
+        }
+        let open =
+            || File::open(path).and_then(|file| Self::of_file(&name, file.try_clone()?, file));
+        open().map_err(|error| Damage::from(error).in_file(&name))
     }
 
     /// Reads standard input.
     pub fn stdin() -> Self {
-        Self::new("standard input", std::io::stdin())
+        const NAME: &str = "standard input";
+        #[cfg(unix)]
+        let file = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+        #[cfg(windows)]
+        let file = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+        let reader = file.and_then(|file| Self::of_file(NAME, io::stdin(), file.into()));
+        reader.unwrap_or_else(|_| Self::new(NAME, io::stdin()))
+    }
+
+    /// How many lines have been passed over so far, such as titles. Comments, gaps, rules and
+    /// headers do not count.
+    pub fn passed_over(&self) -> u64 {
+        self.passed_over
     }
 
     /// What errors call the input.
@@ -143,15 +160,19 @@ impl Reader {
     pub fn lines(
         self,
     ) -> Result<impl Iterator<Item = Result<(u64, String), ReadError>> + Send, ReadError> {
-        let lines = match self.state {
-            State::Unread(input) => input.lines(),
+        let content = match self.state {
+            State::Unread(input) => input.unwrap(self.options.largest_block),
             _ => Err(Damage::of_file("it is being read as records, not as lines")),
         };
+        let lines = content.and_then(|content| match content {
+            Content::Text { stream, .. } => Ok(Lines::new(stream)),
+            _ => Err(Damage::of_file("is not plain text")),
+        });
         let mut lines = Some(lines.map_err(|damage| damage.in_file(&self.name))?);
         Ok(std::iter::from_fn(move || {
             loop {
                 match lines.as_mut()?.read().transpose()? {
-                    Ok(line) if classify::is_gap(line.text) => {}
+                    Ok(line) if text::is_gap(line.text) => {}
                     Ok(line) => {
                         let text = String::from_utf8_lossy(line.text.trim_ascii());
                         return Some(Ok((line.number, text.into_owned())));
@@ -165,9 +186,23 @@ impl Reader {
         }))
     }
 
+    fn of_file(name: &str, stream: impl Read + Send + 'static, file: File) -> io::Result<Self> {
+        let state = State::Unread(Input::with_file(stream, file.try_clone()?));
+        Ok(Self { file: Some(file), ..Self::in_state(name, state) })
+    }
+
     fn in_state(name: &str, state: State) -> Self {
-        let ready = Vec::new().into_iter();
-        Self { name: name.into(), metadata: None, state, ready, has_records: false, batch_size: 1 }
+        Self {
+            name: name.into(),
+            file: None,
+            options: Options { largest_block: 1 << 30, ignores_solutions: false },
+            is_live: matches!(&state, State::Unread(input) if input.is_live()),
+            passed_over: 0,
+            state,
+            ready: Vec::new().into_iter(),
+            has_records: false,
+            batch_size: 1,
+        }
     }
 
     /// About how many records the file has, judged by what has been read.
@@ -179,16 +214,22 @@ impl Reader {
     }
 
     /// The next records. Batches start small, so that a short file is still shared between
-    /// workers, and grow to about `largest`.
+    /// workers, and grow to about `largest`. They end early rather than wait for a pipe.
     pub(crate) fn next_batch(&mut self, largest: usize) -> Option<Result<Vec<Record>, ReadError>> {
         let wanted = self.batch_size.min(largest);
         self.batch_size = wanted + wanted.div_ceil(4);
         let mut records = Vec::with_capacity(wanted);
         records.extend(self.ready.by_ref().take(wanted));
         while records.len() < wanted {
+            if let (true, State::Reading(source)) =
+                (self.is_live && !records.is_empty(), &mut self.state)
+                && source.may_wait()
+            {
+                break;
+            }
             self.state = match std::mem::replace(&mut self.state, State::Ended) {
                 State::Unread(input) => {
-                    source_of(input).map_or_else(State::Damaged, State::Reading)
+                    source_of(input, self.options).map_or_else(State::Damaged, State::Reading)
                 }
                 State::Reading(source) => self.read_on(source, &mut records, wanted),
                 State::Damaged(damage) if records.is_empty() => {
@@ -211,6 +252,7 @@ impl Reader {
     ) -> State {
         let missing = wanted - records.len();
         let outcome = source.read(records, missing);
+        self.passed_over = source.passed_over();
         self.has_records |= !records.is_empty();
         match outcome {
             Ok(true) => State::Reading(source),
@@ -221,12 +263,22 @@ impl Reader {
     }
 }
 
-fn source_of(input: Input) -> Result<Box<dyn Source>, Damage> {
-    Ok(match input.sniff()? {
-        Content::Text { stream, size } => Box::new(text::Text::new(stream, size)),
-        Content::Npy(bytes) => Box::new(npy::Array::new(bytes)?),
+fn source_of(input: Input, options: Options) -> Result<Box<dyn Source>, Damage> {
+    Ok(match input.unwrap(options.largest_block)? {
+        Content::Text { stream, size } => Box::new(text::Text::new(stream, size, options)),
+        Content::OpenSudoku(stream) => Box::new(opensudoku::Games::new(stream)),
+        Content::Npy(mut stream) => {
+            Box::new(npy::Array::new(npy::Header::read(&mut stream)?, stream)?)
+        }
+        Content::Zip(input) => archive::open(input, options)?,
         #[cfg(feature = "parquet")]
-        Content::Parquet(file) => Box::new(parquet::Table::new(file)?),
+        Content::Parquet(input) => {
+            Box::new(parquet::Table::new(input.into_file()?, options.largest_block)?)
+        }
+        #[cfg(not(feature = "parquet"))]
+        Content::Parquet(_input) => {
+            return Err(Damage::of_file("is Parquet, which this build has no support for"));
+        }
     })
 }
 

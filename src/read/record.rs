@@ -1,6 +1,6 @@
 //! What a reader yields.
 
-use crate::board::{Cells, Grid, Puzzle};
+use crate::board::{Cells, Grid, Puzzle, is_complete};
 
 /// A puzzle or grid of an input, with the solution that the input gives for it.
 ///
@@ -15,17 +15,33 @@ pub struct Record {
     pub solution: Option<Puzzle>,
     /// Where it starts, from 1, or 0 if it was not read. In a binary format, this counts records.
     pub line: u64,
+    /// The input has a place for its solution, and that is empty.
+    pub lacks_solution: bool,
 }
 
 impl Record {
     pub(super) fn new(puzzle: Cells, solution: Option<Cells>, line: u64) -> Self {
-        Self { puzzle: Puzzle(puzzle), solution: solution.map(Puzzle), line }
+        Self { puzzle: Puzzle(puzzle), solution: solution.map(Puzzle), line, lacks_solution: false }
+    }
+
+    pub(super) fn is_grid(&self) -> bool {
+        is_complete(&self.puzzle.0)
+    }
+
+    /// Whether it is a grid, or could be one that has lost a few cells.
+    pub(super) fn is_nearly_grid(&self) -> bool {
+        self.puzzle.clues() >= 70
+    }
+
+    /// Whether nothing has been said of its solution.
+    pub(super) fn is_alone(&self) -> bool {
+        self.solution.is_none() && !self.lacks_solution
     }
 }
 
 impl From<Puzzle> for Record {
     fn from(puzzle: Puzzle) -> Self {
-        Self { puzzle, solution: None, line: 0 }
+        Self::new(puzzle.0, None, 0)
     }
 }
 
@@ -38,6 +54,6 @@ impl From<Grid> for Record {
 /// A puzzle and its solution.
 impl<Board: Into<Puzzle>> From<(Puzzle, Board)> for Record {
     fn from((puzzle, solution): (Puzzle, Board)) -> Self {
-        Self { puzzle, solution: Some(solution.into()), line: 0 }
+        Self::new(puzzle.0, Some(solution.into().0), 0)
     }
 }

@@ -124,6 +124,10 @@ impl Run {
         })
     }
 
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.solutions().is_uniform()
+    }
+
     fn solutions(&self) -> &Grids {
         match &self.sequence {
             Sequence::Grids(grids) => grids,

@@ -10,75 +10,14 @@ use std::io::{self, Read, Seek, Write};
 
 use rayon::prelude::*;
 
-use super::report::LISTED;
-use crate::board::Cells;
+use super::seen::{BUCKET_BITS, ENTRY_SIZE, Entry, Repeats, Seen};
 use crate::error::Result;
 use crate::pipeline::Cancel;
 
-const BUCKET_BITS: u32 = 6;
 const BUCKETS: usize = 1 << BUCKET_BITS;
-const ENTRY_SIZE: usize = 48;
 
 /// How many entries are read back from a file at a time.
 const READ_BACK: usize = 1_024;
-
-/// 81 cells in 41 bytes, then the record's place in seven.
-#[derive(Clone, Copy)]
-pub struct Entry([u8; ENTRY_SIZE]);
-
-impl Entry {
-    #[inline]
-    pub fn new(cells: &Cells, place: u64) -> Self {
-        let mut bytes = [0; ENTRY_SIZE];
-        for (at, byte) in bytes[..40].iter_mut().enumerate() {
-            *byte = cells[at] | cells[40 + at] << 4;
-        }
-        bytes[40..].copy_from_slice(&(place << 8 | u64::from(cells[80])).to_le_bytes());
-        Self(bytes)
-    }
-
-    #[inline]
-    fn word(&self, at: usize) -> u64 {
-        u64::from_le_bytes(self.0.as_chunks().0[at])
-    }
-
-    fn place(&self) -> u64 {
-        self.word(5) >> 8
-    }
-
-    fn repeats(&self, other: &Self) -> bool {
-        self.0[..41] == other.0[..41]
-    }
-
-    #[inline]
-    fn hash(&self, seed: u64) -> u64 {
-        // Some half bytes of the seed are above 9, which no cell is, so neither factor is zero.
-        let fold = |a: u64, b: u64| {
-            let product = u128::from(a ^ seed) * u128::from(b ^ seed.rotate_left(28));
-            product as u64 ^ (product >> 64) as u64
-        };
-        let [a, b, c, d, e] = [0, 1, 2, 3, 4].map(|at| self.word(at));
-        fold(fold(a, b) ^ e, fold(c, d).wrapping_add(self.0[40].into()))
-    }
-}
-
-/// The repeats found.
-#[derive(Default)]
-pub struct Repeats {
-    pub count: u64,
-    /// The places of the first few, each with the place of the record that it repeats.
-    pub first: Vec<(u64, u64)>,
-}
-
-impl Repeats {
-    fn merged(mut self, other: Self) -> Self {
-        self.count += other.count;
-        self.first.extend(other.first);
-        self.first.sort_unstable();
-        self.first.truncate(LISTED);
-        self
-    }
-}
 
 #[derive(Default)]
 struct Bucket {
@@ -130,6 +69,19 @@ impl Duplicates {
         Self { buckets, share, memory, threads, seed }
     }
 
+    /// Keeps to less memory from now on.
+    pub fn shrink(&mut self, memory: u64) -> io::Result<()> {
+        let Self { share, memory, .. } = Self::new(memory, self.threads);
+        if memory < self.memory {
+            (self.share, self.memory) = (share, memory);
+            for bucket in self.buckets.iter_mut().filter(|bucket| bucket.recent.len() > share) {
+                bucket.spill()?;
+                bucket.recent = vec![];
+            }
+        }
+        Ok(())
+    }
+
     /// Entries must come in the order of their places.
     pub fn extend(&mut self, entries: &[Entry]) -> io::Result<()> {
         for entry in entries {
@@ -150,10 +102,11 @@ impl Duplicates {
     pub fn finish(mut self, cancel: &Cancel) -> Result<Repeats> {
         cancel.check()?;
         if self.buckets.iter().all(|bucket| bucket.spilled.is_none()) {
-            let search = |bucket: Bucket| {
+            let search = |mut bucket: Bucket| {
                 let mut seen = Seen::new(bucket.count, self.seed);
                 for at in 0..bucket.count {
-                    seen.add(&bucket.recent[..at], &Entry(bucket.recent[at]));
+                    let entry = Entry(bucket.recent[at]);
+                    seen.add(&mut bucket.recent[..at], &entry);
                 }
                 seen.repeats
             };
@@ -192,8 +145,10 @@ impl Duplicates {
             file.read_exact(buffer.as_flattened_mut())?;
             for entry in buffer.iter().copied().map(Entry) {
                 if kept.len() < room {
-                    kept.extend(seen.add(&kept, &entry).then_some(entry.0));
-                } else if seen.find(&kept, &entry).is_some() {
+                    if seen.add(&mut kept, &entry) {
+                        kept.push(entry.0);
+                    }
+                } else if seen.find(&mut kept, &entry).is_some() {
                     overflow.extend(&[entry])?;
                 }
             }
@@ -205,55 +160,10 @@ impl Duplicates {
     }
 }
 
-/// An open-addressing index into a list of entries.
-struct Seen {
-    /// 32 bits of hash, over the index plus one. Zero is free.
-    slots: Vec<u64>,
-    seed: u64,
-    repeats: Repeats,
-}
-
-impl Seen {
-    const MOST_BYTES_EACH: usize = 3 * size_of::<u64>();
-
-    fn new(room: usize, seed: u64) -> Self {
-        Self { slots: vec![0; 3 * room + 1], seed, repeats: Repeats::default() }
-    }
-
-    /// Counts `entry` if it repeats one of `earlier`. If not, returns a free slot and its tag.
-    #[inline(always)]
-    fn find(&mut self, earlier: &[[u8; ENTRY_SIZE]], entry: &Entry) -> Option<(usize, u64)> {
-        let hash = entry.hash(self.seed);
-        let tag = hash << 32;
-        let mut at = ((u128::from(hash << BUCKET_BITS) * self.slots.len() as u128) >> 64) as usize;
-        while self.slots[at] != 0 {
-            if self.slots[at] >> 32 == tag >> 32 {
-                let original = Entry(earlier[self.slots[at] as u32 as usize - 1]);
-                if entry.repeats(&original) {
-                    self.repeats.count += 1;
-                    if self.repeats.first.len() < LISTED {
-                        self.repeats.first.push((entry.place(), original.place()));
-                    }
-                    return None;
-                }
-            }
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
-        }
-        Some((at, tag))
-    }
-
-    /// Like [`Self::find`], but notes a new entry as the next after `earlier`, and says if it was.
-    #[inline(always)]
-    fn add(&mut self, earlier: &[[u8; ENTRY_SIZE]], entry: &Entry) -> bool {
-        self.find(earlier, entry)
-            .map(|(at, tag)| self.slots[at] = tag | (earlier.len() as u64 + 1))
-            .is_some()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::verify::report::LISTED;
     use std::collections::HashMap;
 
     #[test]
@@ -261,20 +171,37 @@ mod tests {
         let mut rng = crate::testing::rng(15);
         for (count, changes) in [(30_000, 2), (30_000, 0), (3_000, 1)] {
             let mut originals = HashMap::new();
-            let (mut entries, mut expected) = (vec![], vec![]);
+            let (mut entries, mut expected) = (vec![], [vec![], vec![]]);
             for place in 1..=count {
-                let mut cells = [0; 81];
+                let (mut cells, is_solution) = ([0; 81], rng.below(3) == 0);
                 (0..changes).for_each(|_| cells[rng.below(81)] = rng.below(10) as u8);
-                entries.push(Entry::new(&cells, place));
-                let original = *originals.entry(cells).or_insert(place);
-                expected.extend((original != place).then_some((place, original)));
+                entries.push([Entry::new, Entry::of_solution][usize::from(is_solution)](
+                    &cells, place,
+                ));
+                let (original, was_solution) =
+                    *originals.entry(cells).or_insert((place, is_solution));
+                if original != place {
+                    expected[usize::from(is_solution || was_solution)].push((place, original));
+                }
+                if was_solution && !is_solution {
+                    originals.insert(cells, (place, false));
+                }
             }
             for memory in [20_000, 200_000, 1 << 30] {
                 let mut duplicates = Duplicates::new(memory, 2);
-                duplicates.extend(&entries).unwrap();
+                let (early, late) = entries.split_at(2_000);
+                duplicates.extend(early).unwrap();
+                duplicates.shrink(20_000.max(memory / 1_000)).unwrap();
+                duplicates.extend(late).unwrap();
                 let repeats = duplicates.finish(&Cancel::default()).unwrap();
-                assert_eq!(repeats.count, expected.len() as u64);
-                assert_eq!(repeats.first, expected[..LISTED]);
+                for (found, expected) in
+                    [repeats.duplicates, repeats.shared_solutions].iter().zip(&expected)
+                {
+                    assert_eq!(
+                        (found.count, &found.first[..]),
+                        (expected.len() as u64, &expected[..LISTED])
+                    );
+                }
             }
         }
     }

@@ -1,7 +1,7 @@
 //! What a worker checks in each record by itself.
 
 use super::canonical::canonical;
-use super::duplicates::Entry;
+use super::seen::Entry;
 use super::{Checks, FaultKind};
 use crate::board::{Cells, Grid, first_clash, is_complete, is_solved};
 use crate::read::Record;
@@ -33,6 +33,9 @@ impl Findings {
             {
                 fault(FaultKind::WrongSolution, reason);
             }
+            if record.lacks_solution && solution.is_some() {
+                fault(FaultKind::WrongSolution, "the place for its solution is empty".into());
+            }
             let corner = solution.map_or(record.puzzle.0[0], |cells| cells[0]);
             if let Some(wanted) =
                 checks.first_digit.filter(|&wanted| corner != wanted && corner != 0)
@@ -42,13 +45,20 @@ impl Findings {
                     format!("the first digit is {corner}, not {wanted}"),
                 );
             }
-            self.grids += u64::from(is_complete(&record.puzzle.0));
-            self.entries.push(match solution {
-                Some(solution) if checks.up_to_symmetry => {
-                    Entry::new(&canonical(&record.puzzle.0, &solution), base + record.line)
-                }
-                _ => Entry::new(&record.puzzle.0, base + record.line),
-            });
+            let (cells, place, is_grid) =
+                (&record.puzzle.0, base + record.line, is_complete(&record.puzzle.0));
+            self.grids += u64::from(is_grid);
+            let Some(solution) = solution else {
+                self.entries.push(Entry::new(cells, place));
+                continue;
+            };
+            let form = |cells: &Cells| {
+                if checks.up_to_symmetry { canonical(cells, &solution) } else { *cells }
+            };
+            self.entries.push(Entry::new(&form(cells), place));
+            if !is_grid {
+                self.entries.push(Entry::of_solution(&form(&solution), place));
+            }
         }
         self.records = records;
     }

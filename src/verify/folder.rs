@@ -2,11 +2,15 @@
 
 use std::cell::LazyCell;
 
-use super::{Fault, FaultKind, Verifier};
+use super::{FIXED_MEMORY, Fault, FaultKind, Verifier};
 use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
 use crate::parts::Parts;
 use crate::read::Reader;
+
+/// For the tables that making a uniform grid again needs.
+const TABLE_MEMORY: u64 = 8 << 20;
+const LEAST_FOR_DUPLICATES: u64 = 512 << 10;
 
 impl Verifier {
     /// Checks every part as an input, and also that it is there, whole and in its place.
@@ -15,6 +19,10 @@ impl Verifier {
     ///
     /// As for [`Verifier::add`], but a part that cannot be read is a fault and not an error.
     pub fn add_parts(&mut self, parts: &Parts) -> Result<()> {
+        if parts.run().is_uniform() {
+            let spare = self.checks.memory.saturating_sub(FIXED_MEMORY + TABLE_MEMORY);
+            self.duplicates.shrink(spare.max(LEAST_FOR_DUPLICATES))?;
+        }
         let first_of = |part| parts.run().boards_at(parts.part(part)?.positions().start);
         let firsts =
             LazyCell::new(|| Vec::from_iter((1..=parts.count()).map(|it| first_of(it).ok())));

@@ -5,6 +5,7 @@ mod duplicates;
 mod examine;
 mod folder;
 mod report;
+mod seen;
 
 pub use report::{Fault, FaultKind, Report};
 
@@ -15,6 +16,7 @@ use crate::pipeline::{Meter, Workers};
 use crate::read::{Reader, Record};
 use duplicates::Duplicates;
 use examine::Findings;
+use seen::Matches;
 
 /// For the program itself, the reader, and the buffers of spilled files.
 const FIXED_MEMORY: u64 = 11 << 20;
@@ -22,8 +24,8 @@ const FIXED_MEMORY: u64 = 11 << 20;
 /// For a worker's stack and its allocator's arena.
 const MEMORY_PER_THREAD: u64 = 4 << 20;
 
-/// A record and its entry, with some to spare.
-const BYTES_IN_FLIGHT: u64 = 256;
+/// A record and its two entries, with some to spare.
+const BYTES_IN_FLIGHT: u64 = 320;
 
 /// What a [`Verifier`] checks beyond what it always does, and the memory that it may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,8 @@ pub struct Checks {
     /// Count records as duplicates if relabelling, transposing and swapping lines turns one
     /// into the other. Puzzles without exactly one solution are still compared exactly.
     pub up_to_symmetry: bool,
+    /// Count it as a fault if a puzzle has the same solution as another record.
+    pub distinct_solutions: bool,
     /// The digit that every grid or solution must start with.
     pub first_digit: Option<u8>,
     /// How many records there must be in all.
@@ -48,7 +52,13 @@ impl Checks {
 
 impl Default for Checks {
     fn default() -> Self {
-        Self { up_to_symmetry: false, first_digit: None, count: None, memory: 1 << 30 }
+        Self {
+            up_to_symmetry: false,
+            distinct_solutions: false,
+            first_digit: None,
+            count: None,
+            memory: 1 << 30,
+        }
     }
 }
 
@@ -97,10 +107,10 @@ impl Verifier {
         let batches = workers.window() as u64 + 3;
         Self {
             meter: workers.meter(checks.count),
-            checks,
+            checks: Checks { memory, ..checks },
             batch_size: (eighth / batches / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize,
             duplicates: Duplicates::new(7 * eighth, workers.threads()),
-            report: Report::default(),
+            report: Report { must_be_distinct: checks.distinct_solutions, ..Report::default() },
             files: vec![],
             last_place: 0,
             workers,
@@ -134,12 +144,19 @@ impl Verifier {
             (name, place - base)
         };
         let relation = if self.checks.up_to_symmetry { "equivalent to" } else { "same as" };
-        for &(place, original) in &repeats.first {
-            let ((name, line), (other, other_line)) = (locate(place), locate(original));
-            let reason = format!("{relation} {other}:{other_line}");
-            self.report.add(Fault::of_file(FaultKind::Duplicate, name, reason).at(line, place));
+        let mut list = |kind, relation: &str, matches: &Matches| {
+            for &(place, original) in &matches.first {
+                let ((name, line), (other, other_line)) = (locate(place), locate(original));
+                let reason = format!("{relation} {other}:{other_line}");
+                self.report.add(Fault::of_file(kind, name, reason).at(line, place));
+            }
+        };
+        list(FaultKind::Duplicate, relation, &repeats.duplicates);
+        if self.checks.distinct_solutions {
+            list(FaultKind::SharedSolution, "shares its solution with", &repeats.shared_solutions);
         }
-        self.report.duplicates = repeats.count;
+        self.report.duplicates = repeats.duplicates.count;
+        self.report.shared_solutions = repeats.shared_solutions.count;
         Ok(self.report)
     }
 
@@ -147,7 +164,8 @@ impl Verifier {
     fn add_watched(&mut self, mut input: Reader, mut watch: impl FnMut(&[Record])) -> Result<()> {
         let (name, base, checks) = (input.name().to_owned(), self.last_place, self.checks);
         self.files.push((name.clone(), base));
-        self.workers.run(
+        input.options.largest_block = checks.memory / 8;
+        let outcome = self.workers.run(
             std::iter::from_fn(|| input.next_batch(self.batch_size))
                 .map(|it| it.map_err(Error::from)),
             |records, findings: &mut Findings, _| {
@@ -156,7 +174,8 @@ impl Verifier {
             },
             |findings| {
                 watch(&findings.records);
-                self.last_place = base + findings.records.last().map_or(0, |record| record.line);
+                let lines = findings.records.iter().map(|record| base + record.line);
+                self.last_place = lines.fold(self.last_place, u64::max);
                 self.report.records += findings.records.len() as u64;
                 self.report.grids += findings.grids;
                 self.meter.advance(findings.records.len() as u64);
@@ -165,7 +184,9 @@ impl Verifier {
                 }
                 Ok(self.duplicates.extend(&findings.entries)?)
             },
-        )
+        );
+        self.report.passed_over += input.passed_over();
+        outcome
     }
 }
 

@@ -32,6 +32,12 @@ pub struct Report {
     pub wrong_count: u64,
     /// The count of [`FaultKind::BadPart`].
     pub bad_parts: u64,
+    /// The count of [`FaultKind::SharedSolution`], whether or not that is a fault.
+    pub shared_solutions: u64,
+    /// How many lines were [passed over](crate::Reader::passed_over).
+    pub passed_over: u64,
+    #[serde(skip)]
+    pub(super) must_be_distinct: bool,
     /// The first 20 faults: those of whole files, and then in the order of the input.
     pub faults: Vec<Fault>,
 }
@@ -64,7 +70,7 @@ pub enum FaultKind {
     Unsolvable,
     /// The puzzle has several solutions.
     Multiple,
-    /// The given solution does not solve its puzzle.
+    /// The given solution does not solve its puzzle, or its place is empty.
     WrongSolution,
     /// The top-left digit is not [the one asked for](crate::Checks::first_digit).
     WrongFirstDigit,
@@ -72,6 +78,9 @@ pub enum FaultKind {
     WrongCount,
     /// A part is missing, damaged or out of place.
     BadPart,
+    /// The record has the same solution as an earlier one, and at least one of the two is a
+    /// puzzle. It is a fault only with [`distinct_solutions`](crate::Checks::distinct_solutions).
+    SharedSolution,
 }
 
 impl Fault {
@@ -95,6 +104,7 @@ impl Report {
             FaultKind::WrongFirstDigit => &mut self.wrong_first_digit,
             FaultKind::WrongCount => &mut self.wrong_count,
             FaultKind::BadPart => &mut self.bad_parts,
+            FaultKind::SharedSolution => &mut self.shared_solutions,
         } += 1;
         let at = self.faults.partition_point(|earlier| earlier.place <= fault.place);
         if at < LISTED {
@@ -117,6 +127,7 @@ impl fmt::Display for Report {
                 None => writeln!(f, "{file}: {reason}")?,
             }
         }
+        let shared_as_fault = if self.must_be_distinct { self.shared_solutions } else { 0 };
         let counts = [
             (self.invalid, "invalid"),
             (self.duplicates, "duplicates"),
@@ -126,6 +137,7 @@ impl fmt::Display for Report {
             (self.wrong_first_digit, "wrong first digit"),
             (self.wrong_count, "wrong count"),
             (self.bad_parts, "bad parts"),
+            (shared_as_fault, "shared solutions"),
         ];
         let unlisted = counts
             .iter()
@@ -140,6 +152,14 @@ impl fmt::Display for Report {
         write!(f, "{records} {noun} (grids: {grids}, puzzles: {puzzles}), ")?;
         let found: Vec<_> =
             counts.iter().filter(|it| it.0 > 0).map(|(n, name)| format!("{name}: {n}")).collect();
-        if found.is_empty() { write!(f, "no faults") } else { write!(f, "{}", found.join(", ")) }
+        write!(f, "{}", if found.is_empty() { "no faults".into() } else { found.join(", ") })?;
+        let remarks = [
+            (self.shared_solutions - shared_as_fault, "shared solutions"),
+            (self.passed_over, "lines passed over"),
+        ];
+        remarks
+            .iter()
+            .filter(|it| it.0 > 0)
+            .try_for_each(|(count, name)| write!(f, "; {name}: {count}"))
     }
 }

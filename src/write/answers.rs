@@ -2,13 +2,14 @@
 
 use std::io::Write;
 
+use super::jobs::{Jobs, Numbered, puzzles_only};
 use super::runs::GRID_ROW_GROUP;
 use super::{Batch, Tally, Writer};
 use crate::board::{Grid, Puzzle};
 use crate::error::{Error, ReadError, Result};
 use crate::format::{Encoder, Field, Format, Layout, Remark, Row};
 use crate::grade::Grade;
-use crate::pipeline::{Cancel, Meter};
+use crate::pipeline::Cancel;
 use crate::rank::{rank_all, unrank_all};
 use crate::read::{Reader, Record};
 use crate::solve::{Search, Solved, count_solutions};
@@ -18,9 +19,6 @@ const RANKS_PER_JOB: usize = 4_096;
 const SOLUTIONS_PER_JOB: usize = 1_024;
 const GRADES_PER_JOB: usize = 128;
 pub const COUNTS_PER_JOB: usize = 64;
-
-/// Some records of the input, and the index of the first.
-pub type Numbered = (u64, Vec<Record>);
 
 impl<W: Write> Writer<'_, W> {
     /// Writes the records themselves, usually in the one column `puzzle`. A solution that the
@@ -54,7 +52,7 @@ impl<W: Write> Writer<'_, W> {
     /// and `remark`. A puzzle with no solution is a [fault](Tally::faults).
     pub fn write_solutions(self, input: impl Into<Reader>) -> Result<Tally> {
         let encoder = self.solutions_encoder()?;
-        self.answer_each(input.into(), &encoder, |index, record, search, batch| {
+        self.answer_each(puzzles_only(input), &encoder, |index, record, search, batch| {
             let row = solved_row(index, &record.puzzle, search, encoder.layout());
             batch.push_remarked(&encoder, &row, record.line);
         })
@@ -71,7 +69,7 @@ impl<W: Write> Writer<'_, W> {
         }
         let usual = [Field::Puzzle, Field::Clues, Field::Difficulty, Field::Rating];
         let encoder = Encoder::new(self.layout.or_fields(&usual))?;
-        self.answer_each(input.into(), &encoder, |index, record, search, batch| {
+        self.answer_each(puzzles_only(input), &encoder, |index, record, search, batch| {
             let row = solved_row(index, &record.puzzle, search, encoder.layout());
             encoder.push(&row, &mut batch.chunk);
             let cause = match row.remark {
@@ -88,7 +86,7 @@ impl<W: Write> Writer<'_, W> {
     /// format must be [`Format::Line`]. A puzzle with none is a [fault](Tally::faults).
     pub fn write_counts(self, input: impl Into<Reader>, limit: u64) -> Result<Tally> {
         let encoder = self.lines_encoder("counts")?;
-        self.answer(input.into(), &encoder, COUNTS_PER_JOB, |(_, records), batch, cancel| {
+        self.answer(puzzles_only(input), &encoder, COUNTS_PER_JOB, |(_, records), batch, cancel| {
             for record in &records {
                 let count = count_solutions(&record.puzzle.0, limit.saturating_add(1), cancel)?;
                 let text = if count > limit { format!("{limit}+") } else { count.to_string() };
@@ -102,7 +100,7 @@ impl<W: Write> Writer<'_, W> {
     /// Writes each grid's [rank](Grid::rank). The format must be [`Format::Line`]. A record
     /// that is not a solved grid is an error.
     pub fn write_ranks(self, input: impl Into<Reader>) -> Result<Tally> {
-        let (input, encoder) = (input.into(), self.lines_encoder("ranks")?);
+        let (input, encoder) = (puzzles_only(input), self.lines_encoder("ranks")?);
         let file = input.name().to_owned();
         self.answer(input, &encoder, RANKS_PER_JOB, |(_, records), batch, _| {
             let mut grids = Vec::with_capacity(records.len());
@@ -112,7 +110,7 @@ impl<W: Write> Writer<'_, W> {
                     Err(cause) => {
                         let (file, line, cause) =
                             (file.clone(), Some(record.line), cause.to_string());
-                        batch.error = Some(ReadError { file, line, cause }.into());
+                        batch.error = Some(ReadError { file, line, cause, excerpt: None }.into());
                         break;
                     }
                 }
@@ -182,30 +180,14 @@ impl<W: Write> Writer<'_, W> {
         answer: impl Fn(Numbered, &mut Batch, &Cancel) -> Result<()> + Sync,
     ) -> Result<Tally> {
         let meter = self.workers.meter(None);
-        let jobs = numbered(input, job_size, &meter);
-        self.start(encoder, &meter, None, None)?.rows(jobs, |job, batch, cancel| {
-            batch.finished = job.1.len() as u64;
-            answer(job, batch, cancel)
-        })
+        let mut jobs = Jobs::new(input, job_size, &meter, self.workers)?;
+        let tally =
+            self.start(encoder, &meter, None, None)?.rows(&mut jobs, |job, batch, cancel| {
+                batch.finished = job.1.len() as u64;
+                answer(job, batch, cancel)
+            })?;
+        Ok(Tally { passed_over: jobs.passed_over(), ..tally })
     }
-}
-
-/// The input in jobs of up to about `size`. The meter learns how long it is likely to be.
-pub fn numbered(
-    mut input: Reader,
-    size: usize,
-    meter: &Meter,
-) -> impl Iterator<Item = Result<Numbered>> {
-    let mut count = 0;
-    std::iter::from_fn(move || {
-        let records = input.next_batch(size)?;
-        input.expected().inspect(|&total| meter.expect(total));
-        Some(records.map_err(Error::from).map(|records| {
-            let first = count;
-            count += records.len() as u64;
-            (first, records)
-        }))
-    })
 }
 
 fn solved_row(index: u64, puzzle: &Puzzle, search: &mut Search, layout: &Layout) -> Row {

@@ -8,7 +8,8 @@ use std::io::Write;
 
 use rayon::prelude::*;
 
-use super::answers::{COUNTS_PER_JOB, Numbered, numbered};
+use super::answers::COUNTS_PER_JOB;
+use super::jobs::{Jobs, Numbered, puzzles_only};
 use super::{Batch, Tally, Writer};
 use crate::board::Cells;
 use crate::error::Result;
@@ -24,7 +25,7 @@ impl<W: Write> Writer<'_, W> {
     pub fn write_all_solutions(self, input: impl Into<Reader>, limit: u64) -> Result<Tally> {
         let (encoder, meter) = (self.solutions_encoder()?, self.workers.meter(None));
         let pool = self.workers.pool()?;
-        let mut batches = numbered(input.into(), COUNTS_PER_JOB, &meter);
+        let mut batches = Jobs::new(puzzles_only(input), COUNTS_PER_JOB, &meter, self.workers)?;
         let mut listings = VecDeque::new();
         let jobs = std::iter::from_fn(|| {
             if listings.is_empty() {
@@ -35,10 +36,11 @@ impl<W: Write> Writer<'_, W> {
             }
             Some(Ok(pool.install(|| next_pages(&mut listings, limit))))
         });
-        self.start(&encoder, &meter, None, None)?.rows(jobs, |pages, batch, _| {
+        let tally = self.start(&encoder, &meter, None, None)?.rows(jobs, |pages, batch, _| {
             pages.iter().for_each(|page| page.push(&encoder, limit, batch));
             Ok(())
-        })
+        })?;
+        Ok(Tally { passed_over: batches.passed_over(), ..tally })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whole files: jobs go through the pipeline, and their records into a sink.
 
 mod answers;
+mod jobs;
 mod listing;
 mod runs;
 
@@ -53,6 +54,8 @@ pub struct Tally {
     pub records: u64,
     /// How many of those have no answer, as a puzzle with no solution has none.
     pub faults: u64,
+    /// How many lines of the input were [passed over](crate::Reader::passed_over).
+    pub passed_over: u64,
     /// The size of the output.
     pub bytes: u64,
 }

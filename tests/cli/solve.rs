@@ -1,8 +1,11 @@
 use std::collections::HashSet;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use sudoku_gen::Grid;
 
-use crate::{CLASH, Folder, GRID, NONE, TWO, UNIQUE};
+use crate::{CLASH, Folder, GRID, NONE, SUDOKU, TWO, UNIQUE};
 
 fn mixed() -> String {
     [UNIQUE, TWO, NONE, CLASH].join("\n")
@@ -96,4 +99,40 @@ fn grade_prints_a_row_for_each_puzzle() {
         )
     );
     assert!(run.err.contains("input:3: multiple solutions"));
+}
+
+#[test]
+fn a_puzzle_can_be_typed_as_the_argument() {
+    let folder = Folder::new();
+    assert_eq!(folder.ok(&format!("solve {UNIQUE}")), format!("{GRID}\n"));
+    folder.ok(&format!("verify {UNIQUE}"));
+    folder.run(&format!("grade {}", &UNIQUE[1..])).fails(&["the argument:1: 80 cells"]);
+    folder.write(UNIQUE, NONE);
+    assert_eq!(folder.run(&format!("solve {UNIQUE}")).out, "none\n");
+}
+
+#[test]
+fn each_puzzle_is_answered_while_the_input_stays_open() {
+    let block = String::from_iter((0..9).map(|row| UNIQUE[9 * row..][..9].to_owned() + "\n"));
+    let questions = [format!("{UNIQUE}\n"), format!("{{\"puzzle\":\"{UNIQUE}\"}}\n"), block];
+    for (flag, answer) in [("-q", GRID), ("--count", "1")] {
+        let mut command = Command::new(SUDOKU);
+        let mut child = command
+            .args(["solve", "-", flag])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let (sender, answers) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(output).lines().try_for_each(|it| sender.send(it.unwrap()))
+        });
+        for question in questions.iter().cycle().take(30) {
+            input.write_all(question.as_bytes()).unwrap();
+            assert_eq!(answers.recv_timeout(Duration::from_secs(60)).unwrap(), answer);
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
 }

@@ -14,22 +14,22 @@ fn disguised(cells: &str) -> String {
 fn every_kind_of_fault_is_counted_and_located() {
     let folder = Folder::new();
     folder.write("a.txt", format!("# a\n{GRID}\n{CLASH}\n{NONE}\n"));
-    folder.write("b.txt", format!("{TWO}\n{GRID}\n{UNIQUE},{}\n", disguised(GRID)));
+    folder.write("b.txt", format!("{GRID}\n{TWO}\n{UNIQUE},{}\n", disguised(GRID)));
     let expected = "\
         a.txt:3: digit 5 twice in column 3\n\
         a.txt:4: no solution\n\
-        b.txt:1: more than one solution\n\
-        b.txt:2: same as a.txt:2\n\
+        b.txt:1: same as a.txt:2\n\
+        b.txt:2: more than one solution\n\
         b.txt:3: the given solution changes the clue in row 1, column 5\n\
-        6 records (grids: 2, puzzles: 4), invalid: 1, duplicates: 1, unsolvable: 1, multiple solutions: 1, wrong solution: 1\n";
+        6 records (grids: 2, puzzles: 4), invalid: 1, duplicates: 1, unsolvable: 1, multiple solutions: 1, wrong solution: 1; shared solutions: 1\n";
     assert_eq!(folder.run("verify a.txt b.txt").exits(1).out, expected);
 
     let report = json(&folder.run("verify a.txt b.txt --json").exits(1).out);
     let counts = ["records", "invalid", "duplicates", "unsolvable", "multiple", "wrong_solution"];
     assert_eq!(counts.map(|name| report[name].as_u64().unwrap()), [6, 1, 1, 1, 1, 1]);
     assert_eq!(
-        report["faults"][3],
-        serde_json::json!({"kind": "duplicate", "file": "b.txt", "line": 2, "reason": "same as a.txt:2"})
+        report["faults"][2],
+        serde_json::json!({"kind": "duplicate", "file": "b.txt", "line": 1, "reason": "same as a.txt:2"})
     );
 }
 
@@ -65,7 +65,8 @@ fn equivalent_records_are_duplicates_only_up_to_symmetry() {
     folder.ok("verify train test");
     let out = folder.run("verify train test --up-to-symmetry").exits(1).out;
     assert!(
-        out.starts_with("test:1: equivalent to train:49\n") && out.ends_with("duplicates: 3\n"),
+        out.starts_with("test:1: equivalent to train:49\n")
+            && out.ends_with("duplicates: 3; shared solutions: 2\n"),
         "{out}"
     );
 }
@@ -93,4 +94,32 @@ fn a_file_that_cannot_be_read_is_trouble_and_not_a_fault() {
     {
         assert_eq!(folder.run(&format!("verify {name}")).fails(&[name, cause]).out, "");
     }
+}
+
+#[test]
+fn shared_solutions_are_counted_and_are_a_fault_on_request() {
+    let folder = Folder::new();
+    folder.ok("puzzles -c 30 --seed 1 --clues 40 -o a.csv");
+    folder.ok("puzzles -c 30 --seed 1 --clues 30 --skip 20 -o b.txt");
+    folder.ok("-c 2 --seed 1 --uniform --first-digit any -o c.npy");
+    assert!(folder.ok("verify a.csv b.txt").ends_with("no faults; shared solutions: 10\n"));
+    for files in ["a.csv b.txt c.npy", "c.npy b.txt a.csv --up-to-symmetry"] {
+        let report = json(&folder.ok(&format!("verify {files} --json")));
+        assert_eq!([&report["shared_solutions"], &report["duplicates"]], [12, 0]);
+    }
+    let out = folder.run("verify a.csv b.txt --distinct-solutions").exits(1).out;
+    assert!(out.starts_with("b.txt:1: shares its solution with a.csv:22\n"), "{out}");
+    assert!(out.ends_with("puzzles: 60), shared solutions: 10\n"));
+    folder.ok("verify b.txt c.npy --distinct-solutions");
+}
+
+#[test]
+fn an_empty_solution_is_a_fault_unless_there_is_none_to_give() {
+    let folder = Folder::new();
+    let table = format!("My set\npuzzle,solution\n{UNIQUE},\n{NONE},\n");
+    let report = json(&folder.pipe("verify - --json", &table).exits(1).out);
+    assert_eq!(["wrong_solution", "unsolvable", "passed_over"].map(|key| &report[key]), [1, 1, 1]);
+    assert_eq!(report["faults"][0]["line"], 3);
+    assert!(folder.pipe("verify -", &table).out.ends_with("; lines passed over: 1\n"));
+    assert_eq!(folder.pipe("solve -", table).out, format!("{GRID}\nnone\n"));
 }

@@ -199,7 +199,7 @@ pub struct GradeArgs {
 
 #[derive(Args)]
 pub struct FileArgs {
-    /// The file to read, in any common form; - is standard input
+    /// The file to read, in any common form, or a puzzle's 81 cells; - is standard input
     pub file: PathBuf,
 
     #[command(flatten)]
@@ -236,6 +236,10 @@ pub struct VerifyArgs {
     /// Also count equivalent records as duplicates
     #[arg(long)]
     pub up_to_symmetry: bool,
+
+    /// Count it as a fault if a puzzle shares its solution with another record
+    #[arg(long)]
+    pub distinct_solutions: bool,
 
     /// Check that there are this many records in all
     #[arg(short, long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]

@@ -105,7 +105,9 @@ fn conclude(tally: Tally, bar: &Bar, args: &OutputArgs) -> Outcome {
     }
     // Answers on standard output speak for themselves.
     if !args.work.quiet && args.path().is_some() {
-        bar.summarise(tally.records, args.name());
+        let lines = Some(tally.passed_over).filter(|&lines| lines > 0);
+        let remark = lines.map(|lines| format!(", lines passed over: {lines}")).unwrap_or_default();
+        bar.summarise(tally.records, args.name() + &remark);
     }
     Outcome::Clean
 }

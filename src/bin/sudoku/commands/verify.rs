@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use sudoku_gen::{Checks, Parts, Verifier};
 
-use super::open_input;
+use super::{open_input, typed_puzzle};
 use crate::args::VerifyArgs;
 use crate::bar::Bar;
 use crate::target::print;
@@ -11,11 +11,14 @@ use crate::{Outcome, is_closed_pipe};
 
 pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     // A mistyped name should not cost the time that the files before it take.
-    for path in args.files.iter().filter(|path| path.as_os_str() != "-") {
+    for path in
+        args.files.iter().filter(|path| path.as_os_str() != "-" && typed_puzzle(path).is_none())
+    {
         path.metadata().with_context(|| path.display().to_string())?;
     }
     let mut checks = Checks::default();
     checks.up_to_symmetry = args.up_to_symmetry;
+    checks.distinct_solutions = args.distinct_solutions;
     checks.first_digit = args.first_digit.and_then(|corner| corner.0);
     checks.count = args.count;
     checks.memory = args.memory;

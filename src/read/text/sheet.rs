@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use super::Damage;
-use super::classify::{Blanks, BlockRow};
+use super::rows::{Blanks, BlockRow};
+use crate::read::Damage;
 
-pub const BLANK_ROW: BlockRow = BlockRow { cells: [0; 9], blanks: Blanks::EmptyFields, width: 0 };
+pub const BLANK_ROW: BlockRow = BlockRow::blank(Blanks::EmptyFields, 0);
 
 /// How far to look ahead.
 const MOST_ROWS: usize = 30_000;

@@ -4,9 +4,10 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
-use super::titles::Form;
-use super::{Lines, Record};
+use super::notes::Form;
 use crate::board::{Cells, Puzzle};
+use crate::read::Record;
+use crate::read::lines::Lines;
 
 /// What follows each cell in the `text` format.
 const GAPS: [u8; 81] = {

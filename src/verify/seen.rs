@@ -1,0 +1,163 @@
+//! Boards as entries, and a table that finds the repeats among those in memory.
+
+use super::report::LISTED;
+use crate::board::Cells;
+
+pub const ENTRY_SIZE: usize = 48;
+
+/// The hash's highest bits choose a bucket, so a table must not use them.
+pub const BUCKET_BITS: u32 = 6;
+
+/// Beside the last cell, this marks a puzzle's solution.
+const IS_SOLUTION: u8 = 0x10;
+
+/// 81 cells in 41 bytes, then the record's place in seven.
+#[derive(Clone, Copy)]
+pub struct Entry(pub [u8; ENTRY_SIZE]);
+
+impl Entry {
+    #[inline]
+    pub fn new(cells: &Cells, place: u64) -> Self {
+        let mut bytes = [0; ENTRY_SIZE];
+        for (at, byte) in bytes[..40].iter_mut().enumerate() {
+            *byte = cells[at] | cells[40 + at] << 4;
+        }
+        bytes[40..].copy_from_slice(&(place << 8 | u64::from(cells[80])).to_le_bytes());
+        Self(bytes)
+    }
+
+    /// The solution of the puzzle at `place`.
+    pub fn of_solution(cells: &Cells, place: u64) -> Self {
+        let mut entry = Self::new(cells, place);
+        entry.0[40] |= IS_SOLUTION;
+        entry
+    }
+
+    fn is_solution(&self) -> bool {
+        self.0[40] & IS_SOLUTION != 0
+    }
+
+    fn last_cell(&self) -> u8 {
+        self.0[40] & !IS_SOLUTION
+    }
+
+    #[inline]
+    fn word(&self, at: usize) -> u64 {
+        u64::from_le_bytes(self.0.as_chunks().0[at])
+    }
+
+    fn place(&self) -> u64 {
+        self.word(5) >> 8
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        self.0[..40] == other.0[..40] && self.last_cell() == other.last_cell()
+    }
+
+    #[inline]
+    pub fn hash(&self, seed: u64) -> u64 {
+        // Some half bytes of the seed are above 9, which no cell is, so neither factor is zero.
+        let fold = |a: u64, b: u64| {
+            let product = u128::from(a ^ seed) * u128::from(b ^ seed.rotate_left(28));
+            product as u64 ^ (product >> 64) as u64
+        };
+        let [a, b, c, d, e] = [0, 1, 2, 3, 4].map(|at| self.word(at));
+        fold(fold(a, b) ^ e, fold(c, d).wrapping_add(self.last_cell().into()))
+    }
+}
+
+/// The entries that repeat an earlier one.
+#[derive(Default)]
+pub struct Repeats {
+    /// Both are records.
+    pub duplicates: Matches,
+    /// At least one of the two is a puzzle's solution.
+    pub shared_solutions: Matches,
+}
+
+#[derive(Default)]
+pub struct Matches {
+    pub count: u64,
+    /// The places of the first few, each with the place of the record that it repeats.
+    pub first: Vec<(u64, u64)>,
+}
+
+impl Repeats {
+    pub fn merged(self, other: Self) -> Self {
+        Self {
+            duplicates: self.duplicates.merged(other.duplicates),
+            shared_solutions: self.shared_solutions.merged(other.shared_solutions),
+        }
+    }
+
+    fn add(&mut self, entry: &Entry, original: &Entry) {
+        let is_shared = entry.is_solution() || original.is_solution();
+        let matches = if is_shared { &mut self.shared_solutions } else { &mut self.duplicates };
+        matches.count += 1;
+        if matches.first.len() < LISTED {
+            matches.first.push((entry.place(), original.place()));
+        }
+    }
+}
+
+impl Matches {
+    fn merged(mut self, other: Self) -> Self {
+        self.count += other.count;
+        self.first.extend(other.first);
+        self.first.sort_unstable();
+        self.first.truncate(LISTED);
+        self
+    }
+}
+
+/// An open-addressing index into a list of entries.
+pub struct Seen {
+    /// 32 bits of hash, over the index plus one. Zero is free.
+    slots: Vec<u64>,
+    seed: u64,
+    pub repeats: Repeats,
+}
+
+impl Seen {
+    pub const MOST_BYTES_EACH: usize = 3 * size_of::<u64>();
+
+    pub fn new(room: usize, seed: u64) -> Self {
+        Self { slots: vec![0; 3 * room + 1], seed, repeats: Repeats::default() }
+    }
+
+    /// Counts `entry` if it repeats one of `earlier`. If not, returns a free slot and its tag.
+    #[inline(always)]
+    pub fn find(
+        &mut self,
+        earlier: &mut [[u8; ENTRY_SIZE]],
+        entry: &Entry,
+    ) -> Option<(usize, u64)> {
+        let hash = entry.hash(self.seed);
+        let tag = hash << 32;
+        let mut at = ((u128::from(hash << BUCKET_BITS) * self.slots.len() as u128) >> 64) as usize;
+        while self.slots[at] != 0 {
+            if self.slots[at] >> 32 == tag >> 32 {
+                let stored = &mut earlier[self.slots[at] as u32 as usize - 1];
+                let original = Entry(*stored);
+                if entry.repeats(&original) {
+                    self.repeats.add(entry, &original);
+                    // A further copy of this grid is then a duplicate.
+                    if original.is_solution() && !entry.is_solution() {
+                        *stored = entry.0;
+                    }
+                    return None;
+                }
+            }
+            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+        }
+        Some((at, tag))
+    }
+
+    /// Like [`Self::find`], but notes a new entry as the next after `earlier`, and says if it was.
+    #[inline(always)]
+    pub fn add(&mut self, earlier: &mut [[u8; ENTRY_SIZE]], entry: &Entry) -> bool {
+        self.find(earlier, entry)
+            .map(|(at, tag)| self.slots[at] = tag | (earlier.len() as u64 + 1))
+            .is_some()
+    }
+}
