@@ -47,6 +47,15 @@ pub fn count_clues(cells: &Cells) -> usize {
 /// Parses exactly 81 cell characters, or says what is wrong with them.
 pub fn parse_cells(text: &[u8]) -> Result<Cells, String> {
     let mut cells = [0; 81];
+    // Digits and dots are the usual case, and these two loops compile to vector code.
+    if let Ok(text) = <&[u8; 81]>::try_from(text) {
+        for (cell, &character) in cells.iter_mut().zip(text) {
+            *cell = if character == b'.' { 0 } else { character.wrapping_sub(b'0') };
+        }
+        if cells.iter().fold(0, |most, &cell| cell.max(most)) <= 9 {
+            return Ok(cells);
+        }
+    }
     for (index, &character) in text.iter().enumerate() {
         let Some(cell) = cell_of(character) else {
             let stray = String::from_utf8_lossy(&text[index..]).chars().next().unwrap_or('?');
@@ -268,6 +277,7 @@ mod tests {
     fn the_listed_blanks_are_the_accepted_ones() {
         for character in 0..=u8::MAX {
             assert_eq!(cell_of(character) == Some(0), BLANKS.as_bytes().contains(&character));
+            assert_eq!(parse_cells(&[character; 81]).ok(), cell_of(character).map(|it| [it; 81]));
         }
     }
 }

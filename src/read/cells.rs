@@ -50,7 +50,7 @@ pub fn spelled_cell(word: &[u8]) -> Option<u8> {
         [character] => is_cell(*character).then_some(*character),
         _ if is_missing(word) => Some(b'.'),
         // Not `007` or `.00`, which are three cells.
-        [b'0'..=b'9', b'.', ..] | [b'-', b'1'] | [b'-', b'1', b'.', ..] => {
+        [b'0'..=b'9', b'.' | b'e' | b'E', ..] | [b'-', b'1'] | [b'-', b'1', b'.', ..] => {
             cell_of_number(str::from_utf8(word).ok()?.parse().ok()?).map(|cell| b'0' + cell)
         }
         _ => None,

@@ -15,15 +15,17 @@ pub struct Findings {
     /// Each with its line and its reason.
     pub faults: Vec<(FaultKind, u64, String)>,
     pub grids: u64,
+    pub last_line: u64,
 }
 
 impl Findings {
     /// A record's place is `base` plus its line.
     pub fn examine(&mut self, records: Vec<Record>, base: u64, checks: Checks) {
         self.entries.clear();
-        self.grids = 0;
+        (self.grids, self.last_line) = (0, 0);
         let mut search = Search::default();
         for record in &records {
+            self.last_line = self.last_line.max(record.line);
             let mut fault = |fault, reason| self.faults.push((fault, record.line, reason));
             let solution = only_solution(&record.puzzle.0, &mut search)
                 .map_err(|(kind, why)| fault(kind, why))

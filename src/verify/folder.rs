@@ -10,7 +10,7 @@ use crate::read::Reader;
 
 /// For the tables that making a uniform grid again needs.
 const TABLE_MEMORY: u64 = 8 << 20;
-const LEAST_FOR_DUPLICATES: u64 = 512 << 10;
+const LEAST_FOR_DUPLICATES: u64 = 256 << 10;
 
 impl Verifier {
     /// Checks every part as an input, and also that it is there, whole and in its place.
@@ -22,6 +22,11 @@ impl Verifier {
         if parts.run().is_uniform() {
             let spare = self.checks.memory.saturating_sub(FIXED_MEMORY + TABLE_MEMORY);
             self.duplicates.shrink(spare.max(LEAST_FOR_DUPLICATES))?;
+            if spare < LEAST_FOR_DUPLICATES {
+                // Each thread's allocator keeps what it has once used.
+                (self.workers, self.batch_size) =
+                    (self.workers.at_most(1), self.batch_size.min(32));
+            }
         }
         let first_of = |part| parts.run().boards_at(parts.part(part)?.positions().start);
         let firsts =

@@ -174,8 +174,7 @@ impl Verifier {
             },
             |findings| {
                 watch(&findings.records);
-                let lines = findings.records.iter().map(|record| base + record.line);
-                self.last_place = lines.fold(self.last_place, u64::max);
+                self.last_place = self.last_place.max(base + findings.last_line);
                 self.report.records += findings.records.len() as u64;
                 self.report.grids += findings.grids;
                 self.meter.advance(findings.records.len() as u64);

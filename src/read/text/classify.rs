@@ -124,7 +124,8 @@ pub fn classify(line: &[u8], has_labels: bool) -> Result<Kind, String> {
 /// Whether long words that are neither numbers nor hashes have half a board of cells.
 pub fn is_mangled(line: &[u8]) -> bool {
     let is_odd = |word: &&[u8]| word.len() >= 12 && !word.iter().all(u8::is_ascii_hexdigit);
-    words(line).filter(is_odd).flatten().filter(|it| is_digit_or_dot(it)).count() >= 35
+    line.len() >= 35
+        && words(line).filter(is_odd).flatten().filter(|it| is_digit_or_dot(it)).count() >= 35
 }
 
 fn kind_of_row(row: BlockRow) -> Kind {
@@ -169,7 +170,8 @@ fn drawing(line: &[u8]) -> Option<Kind> {
 /// A line whose cells, if it has any, are spread over its words.
 fn spread_cells(line: &[u8]) -> Result<Kind, String> {
     let line = &line[..memchr::memmem::find(line, b"dtype=").unwrap_or(line.len())];
-    let all: Vec<_> = words(line).collect();
+    let mut all = Vec::with_capacity(line.len() / 2 + 1);
+    all.extend(words(line));
     if let Some(kind) = whole_row_or_record(&all, line.len()) {
         return kind;
     }
@@ -195,8 +197,10 @@ fn spread_cells(line: &[u8]) -> Result<Kind, String> {
 
 /// A character for each cell, whether the words spell one each or hold several.
 fn characters_of(words: &[&[u8]]) -> Vec<u8> {
-    let spelled = words.iter().map(|word| spelled_cell(word)).collect::<Option<Vec<_>>>();
-    spelled.filter(|cells| cells.len() > 3).unwrap_or_else(|| words.concat())
+    let mut spelled = Vec::with_capacity(words.len());
+    spelled.extend(words.iter().map_while(|word| spelled_cell(word)));
+    // Three words are three boxes, even if each looks like `1.0`.
+    if spelled.len() == words.len() && words.len() > 3 { spelled } else { words.concat() }
 }
 
 /// An id and 80 cells also add up to 81, but not in equal groups.

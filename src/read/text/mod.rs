@@ -318,14 +318,14 @@ pub fn value_in(text: &[u8]) -> Option<Value> {
     let read =
         read.and_then(|()| parser.blocks.end()).and_then(|()| parser.pair_blocks(&mut records));
     parser.pairs.release(usize::MAX, &mut records);
-    let singles = text
-        .split(|&byte| byte == b'\n')
-        .flat_map(words)
-        .filter(|word| length_of(word) == 1)
-        .count();
+    // Prose may quote parts of a board, so only a string of little but cells can be damaged.
+    let all = text.split(|&byte| byte == b'\n').flat_map(words);
+    let (singles, count) = (all.clone().filter(|word| length_of(word) == 1).count(), all.count());
     match (read, &records[..]) {
         (Ok(()), [record]) if record.is_alone() => Some(Value::Board(record.puzzle.0)),
-        (Err(damage), _) if singles >= 60 => Some(Value::Damaged(damage.in_file("").cause)),
+        (Err(damage), _) if singles >= 60 && count <= 100 => {
+            Some(Value::Damaged(damage.in_file("").cause))
+        }
         _ => None,
     }
 }

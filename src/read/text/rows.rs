@@ -56,8 +56,10 @@ impl BlockRow {
             Some(_) => Blanks::Other,
         };
         let plain = plain_spelling(<&[u8; 9]>::try_from(characters).ok()?);
-        let cells =
-            plain.iter().map(|&it| cell_of(it)).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        let mut cells = [0; 9];
+        for (at, cell) in cells.iter_mut().enumerate() {
+            *cell = cell_of(*plain.get(at)?)?;
+        }
         let mut row = Self { cells, blanks, width, is_labelled: false, number: None };
         if row.may_be_header() && row.cells[0] == 0 && row.cells[1] == 1 {
             row.blanks = Blanks::Unknown;
@@ -72,9 +74,11 @@ impl BlockRow {
 
     /// The row that nine fields make, where an empty one is a blank of this kind.
     fn of_fields(fields: &[&[u8]], empty: Blanks, width: usize) -> Option<Self> {
-        let character =
-            |field: &&[u8]| if field.is_empty() { Some(b'.') } else { spelled_cell(field) };
-        let row = Self::of(&fields.iter().map(character).collect::<Option<Vec<_>>>()?, width)?;
+        let mut characters = [b'.'; 9];
+        for (character, field) in characters.iter_mut().zip(fields).filter(|it| !it.1.is_empty()) {
+            *character = spelled_cell(field)?;
+        }
+        let row = Self::of(&characters, width)?;
         let blanks = row.cells.iter().filter(|&&cell| cell == 0).count();
         match fields.iter().filter(|field| field.is_empty()).count() {
             0 => Some(row),
@@ -136,14 +140,14 @@ pub fn sheet_row(line: &[u8], may_have_label: bool) -> Option<BlockRow> {
 
 /// A row of three boxes between bars, with spaces for its blanks.
 pub fn spaced_row(line: &[u8]) -> Option<BlockRow> {
-    if !line.contains(&b'|') {
-        return None;
-    }
-    let (label, boxes, is_framed) = match Vec::from_iter(line.split(|&byte| byte == b'|'))[..] {
-        [label, a, b, c, end] if end.trim_ascii().is_empty() && words(label).count() <= 1 => {
+    let mut parts = line.split(|&byte| byte == b'|');
+    let (label, boxes, is_framed) = match [(); 6].map(|()| parts.next()) {
+        [Some(label), Some(a), Some(b), Some(c), Some(end), None]
+            if end.trim_ascii().is_empty() && words(label).count() <= 1 =>
+        {
             (label, [a, b, c], true)
         }
-        [a, b, c] => (&[][..], [a, b, c], false),
+        [Some(a), Some(b), Some(c), None, ..] => (&[][..], [a, b, c], false),
         _ => return None,
     };
     let width = boxes[1].len();
