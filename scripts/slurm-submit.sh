@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# Submits a run as a Slurm job array: one task for each part, then a job that verifies them.
+# Submits a run as a Slurm job array that makes its parts, then a job that verifies them.
 set -euo pipefail
 
 usage() {
     cat >&2 <<'END'
-Usage: slurm-submit.sh PARTS CPUS FOLDER SUDOKU_ARGUMENTS...
+Usage: slurm-submit.sh [OPTIONS] PARTS CPUS FOLDER SUDOKU_ARGUMENTS...
   e.g. slurm-submit.sh 100 16 /shared/set puzzles -c 1e9 --seed 1 --format parquet
+
+  --at-once N           run at most N tasks at a time
+  --verify-memory SIZE  the memory of the verify job, such as 512M or 8G [default: 1G]
 
 Prints the ids of the array and of the verify job. Submit again to fill in missing parts.
 SUDOKU names the program. Choose partition, account and time with Slurm's SBATCH_* variables.
@@ -13,18 +16,29 @@ END
     exit 2
 }
 
-# Slurm runs this same file for each task, so the arguments never pass through a shell.
-case "${1-}" in
---task)
-    shift
-    exec "$@" --part "$SLURM_ARRAY_TASK_ID" --threads "$SLURM_CPUS_PER_TASK"
-    ;;
---verify)
-    exec "$2" verify --threads "$SLURM_CPUS_PER_TASK" "$3"
-    ;;
-esac
+is_count() { [[ $1 =~ ^[1-9][0-9]*$ ]]; }
 
-[[ $# -ge 4 && $1 =~ ^[1-9][0-9]*$ && $2 =~ ^[1-9][0-9]*$ ]] || usage
+# Slurm runs this same file for each task, so the arguments never pass through a shell.
+at_once='' memory=1G
+while (($#)); do
+    case $1 in
+    --task)
+        parts=$2 tasks=$3
+        shift 3
+        for ((part = SLURM_ARRAY_TASK_ID; part <= parts; part += tasks)); do
+            "$@" --part "$part" --threads "$SLURM_CPUS_PER_TASK"
+        done
+        exit
+        ;;
+    --verify) exec "$2" verify --threads "$SLURM_CPUS_PER_TASK" --memory "$3" "$4" ;;
+    --at-once) is_count "${2-}" || usage; at_once=%$2 ;;
+    --verify-memory) [[ ${2-} =~ ^[1-9][0-9]*[MGT]$ ]] || usage; memory=$2 ;;
+    *) break ;;
+    esac
+    shift 2
+done
+
+{ (($# >= 4)) && is_count "$1" && is_count "$2"; } || usage
 parts=$1 cpus=$2 folder=$(realpath -m -- "$3")
 shift 3
 sudoku=$(command -v "${SUDOKU:-sudoku}") || {
@@ -33,26 +47,36 @@ sudoku=$(command -v "${SUDOKU:-sudoku}") || {
 }
 sudoku=$(realpath -- "$sudoku")
 
-# The tasks start apart from each other, so they need one seed from here.
-has_seed=false
-for argument; do
-    [[ $argument == --seed || $argument == --seed=* ]] && has_seed=true
-done
-if ! $has_seed && [[ ! -e $folder/manifest.json ]]; then
-    seed=$(($(od -An -N4 -tu4 /dev/urandom)))
-    echo "seed $seed" >&2
-    set -- "$@" --seed "$seed"
-fi
+# The manifest fixes the seed for all tasks and later submissions, or shows another run.
+[[ -e $folder/manifest.json ]] && is_new=false || is_new=true
+set -- "$sudoku" "$@" --parts "$parts" --output "$folder"
+"$@" --prepare
+
+# A task's number must be below MaxArraySize. If there are more parts, each task makes several.
+config=$(scontrol show config 2>/dev/null || true)
+tasks=$parts most=1000
+[[ $config =~ MaxArraySize\ *=\ *([0-9]+) ]] && most=$((BASH_REMATCH[1] - 1))
+[[ $config =~ max_array_tasks=([0-9]+) ]] && ((BASH_REMATCH[1] < most)) && most=${BASH_REMATCH[1]}
+((tasks <= most)) || tasks=$most
 
 submit() {
     local id
-    id=$(sbatch --parsable --cpus-per-task "$cpus" "$@") || exit 2
+    id=$(env -u SBATCH_ARRAY_INX sbatch --parsable --cpus-per-task "$cpus" "$@") || return
     echo "${id%%;*}"
 }
 
-array=$(submit --job-name sudoku --array "1-$parts" --requeue \
-    "$0" --task "$sudoku" "$@" --parts "$parts" --output "$folder")
+array=$(submit --job-name sudoku --array "1-$tasks$at_once" --requeue \
+    "$0" --task "$parts" "$tasks" "$@") || {
+    # Nothing was started, so the folder is free for another request.
+    if $is_new; then rm -f -- "$folder/manifest.json"; fi
+    exit 2
+}
+
 # After any ending, so that a failed task shows as a missing part and leaves nothing queued.
-verify=$(submit --job-name sudoku-verify --dependency "afterany:$array" \
-    "$0" --verify "$sudoku" "$folder")
+verify_job=(--job-name sudoku-verify --dependency "afterany:$array"
+    "$0" --verify "$sudoku" "$memory" "$folder")
+verify=$(submit --mem "$memory" "${verify_job[@]}") || {
+    echo "warning: the verify job cannot have $memory here, so it asks for no memory" >&2
+    verify=$(submit "${verify_job[@]}")
+}
 echo "$array $verify"

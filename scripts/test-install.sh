@@ -14,6 +14,7 @@ cargo install --quiet --locked --root from-git --git "file://$scratch/clone" sud
 
 CARGO_TARGET_DIR=$scratch/packaged cargo package --quiet --locked --no-verify --manifest-path clone/Cargo.toml
 tar -xzf packaged/package/sudoku-gen-*.crate
+test -x sudoku-gen-*/scripts/slurm-submit.sh
 cargo install --quiet --locked --root from-crate --path sudoku-gen-*/
 
 for prefix in from-git from-crate; do

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Tests slurm-submit.sh on a real one-node Slurm: kills a task in the middle of its part,
-# requeues it, and compares the folder with a single run.
+# requeues it, and compares the folder with a single run. Then submits more parts than an array
+# can have, twice while they are queued.
 #
 # Usage: test-slurm.sh SUDOKU
 # Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
@@ -46,7 +47,8 @@ mkdir state spool
 cat >slurm.conf <<END
 ClusterName=sudoku
 SlurmctldHost=localhost(127.0.0.1)
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=2048
+MaxArraySize=4
 PartitionName=all Nodes=ALL Default=YES
 SlurmdParameters=config_overrides
 SelectType=select/cons_tres
@@ -92,7 +94,25 @@ scontrol update PartitionName=all State=UP
 wait_for has_state "$verify" 'COMPLETED|FAILED'
 has_state "$verify" COMPLETED
 grep '^6000 records .* no faults$' "slurm-$verify.out"
-diff <(ls -A "$folder") <(printf '%s\n' manifest.json part-0000{1,2,3}.csv)
+diff <(LC_ALL=C ls -A "$folder") <(printf '%s\n' .checksums manifest.json part-0000{1,2,3}.csv)
 "$SUDOKU" "${request[@]}" --quiet --output single.csv
 awk 'NR == 1 || FNR > 1' "$folder"/part-*.csv | cmp - single.csv
 echo "Slurm: a killed and requeued task gave the records of a single run"
+
+scontrol update PartitionName=all State=DOWN
+jobs_before=$(squeue --noheader --states all | wc -l)
+if "$submit" 3 2 "$folder" -c 30 2>refusal.log; then exit 1; fi
+grep -q 'holds another run' refusal.log
+test "$(squeue --noheader --states all | wc -l)" = "$jobs_before"
+
+read -r array _ < <("$submit" --at-once 1 --verify-memory 64M 7 1 many -c 700 2>first.log)
+read -r _ verify < <("$submit" 7 1 many -c 700 2>second.log)
+cmp first.log second.log
+grep -q 'seed [0-9]' first.log
+[[ $(scontrol show job "$array") == *ArrayTaskId=1-3%1\ * ]]
+[[ $(scontrol show job "$verify") == *MinMemoryNode=1G* ]]
+scancel "$array"
+scontrol update PartitionName=all State=UP
+wait_for has_state "$verify" 'COMPLETED|FAILED'
+grep '^700 records .* no faults$' "slurm-$verify.out"
+echo "Slurm: three tasks made seven parts from one seed, and another run was refused"

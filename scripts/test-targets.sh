@@ -1,28 +1,57 @@
 #!/usr/bin/env bash
-# Runs the golden and unit tests on aarch64 under qemu, and type-checks for Windows. Both use
+# Runs tests for Windows under Wine and for aarch64 under qemu, and type-checks for macOS. All use
 # the oldest Rust that the package supports.
 #
-# Usage: test-targets.sh [PREFIX]
-# Needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user. If PREFIX has no
-# toolchain yet, micromamba installs one there from conda-forge (2 GB).
+# Usage: test-targets.sh [windows|arm|macos]...
+# Needs Debian's wine, wine64, gcc-mingw-w64-x86-64-win32, gcc-aarch64-linux-gnu,
+# libc6-dev-arm64-cross and qemu-user. If TOOLCHAIN, by default target/toolchain, has no Rust yet,
+# micromamba installs one there from conda-forge (2 GB).
 set -euo pipefail
 
 root=$(realpath "$(dirname "$0")/..")
-prefix=$(realpath -m "${1:-$root/target/toolchain}")
+prefix=$(realpath -m "${TOOLCHAIN:-$root/target/toolchain}")
 cd "$root"
 version=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
-arm=aarch64-unknown-linux-gnu
-windows=x86_64-pc-windows-msvc
+(($#)) || set -- windows arm macos
 
 if [[ ! -x $prefix/bin/cargo ]]; then
-    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge \
-        "rust=$version" "rust-std-$arm=$version" "rust-std-$windows=$version"
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "rust=$version" \
+        "rust-src=$version" "rust-std-"{aarch64-unknown-linux-gnu,aarch64-apple-darwin}"=$version"
 fi
 export PATH=$prefix/bin:$PATH CARGO_TARGET_DIR=$root/target/cross
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-
 rustc --version
-# Parquet's compressor is C, and there is no C compiler for Windows here.
-RUSTFLAGS=-Dwarnings cargo check --locked --target $windows --no-default-features
-cargo test --locked --target $arm --test golden --lib
+
+arm() {
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+    cargo test --locked --target aarch64-unknown-linux-gnu --test golden --lib
+}
+
+macos() {
+    # zstd is C, and there is no C compiler for macOS here.
+    RUSTFLAGS=-Dwarnings cargo check --locked --target aarch64-apple-darwin --no-default-features
+}
+
+windows() {
+    local target=x86_64-pc-windows-gnu library=$CARGO_TARGET_DIR/wine-libraries
+    export WINEPREFIX=$CARGO_TARGET_DIR/wine WINEDEBUG=-all WINEPATH=$library LC_ALL=C.UTF-8
+    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+
+    # Rust's standard library needs this function, which Wine 8 lacks.
+    mkdir -p "$library"
+    x86_64-w64-mingw32-gcc -shared -o "$library/bcryptprimitives.dll" -x c - -ladvapi32 <<'END'
+unsigned char SystemFunction036(void *, unsigned long);
+int ProcessPrng(void *bytes, unsigned long long size) { return SystemFunction036(bytes, size); }
+END
+    # conda-forge has no standard library for this target, so it is built from source.
+    RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$prefix/lib/rustlib/src/rust/library \
+        cargo test --locked --no-fail-fast -Zbuild-std=std,panic_unwind --target $target \
+        --test golden --test cli --test library
+}
+
+for platform; do
+    case $platform in
+    windows | arm | macos) ("$platform") ;;
+    *) echo "error: $platform is not windows, arm or macos" >&2 && exit 2 ;;
+    esac
+done

@@ -109,6 +109,10 @@ impl Encoder {
         (count.saturating_mul(record).saturating_add(self.header(count).len() as u128), is_exact)
     }
 
+    pub fn header_lines(&self) -> u128 {
+        memchr::memchr_iter(b'\n', &self.header(0)).count() as u128
+    }
+
     pub(super) fn header(&self, count: u128) -> Vec<u8> {
         match self.layout.format {
             Format::Csv => table::csv_header(&self.layout),

@@ -45,7 +45,9 @@ impl Format {
         match &*extension.to_ascii_lowercase() {
             "ndjson" => Some(Self::Jsonl),
             "pq" => Some(Self::Parquet),
-            other => Self::VARIANTS.iter().copied().find(|format| format.extension() == other),
+            "sdm" => Some(Self::Line),
+            "txt" => Some(Self::Text),
+            name => name.parse().ok(),
         }
     }
 

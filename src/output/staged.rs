@@ -1,47 +1,29 @@
 //! A file written beside its target, and renamed over it when complete.
 //!
-//! The temporary name is fixed, and its file is locked while a run writes. So a second run
+//! It has the target's usual temporary name, and is locked while a run writes. So a second run
 //! finds it and stops, and a file that nobody has locked was left by a killed run and can go.
-//! It is always created anew and never opened for writing, so a planted link leads nowhere.
+//! It is always created anew, so a planted link leads nowhere.
+//!
+//! Locks only save work. Where they are absent, or unseen by other machines, a run still
+//! publishes and removes no file but its own, because it [claims](claim) it first.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use super::{folder_of, platform};
+use super::checks::folder_of;
+use super::temporary::{claim, private_name, rename_if_absent, sweep_stale, usual_name};
+use super::{Undo, platform};
 use crate::error::context;
 
 /// Each retry follows another run's step, so this many are plenty.
 const MOST_RACES: usize = 1_000;
 
-/// With the dot and the suffix, this stays within the usual limit of 255 bytes.
-const LONGEST_STEM: usize = 200;
-
-/// The temporary files that a signal should remove. Whoever creates or renames one holds this.
-static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-
-fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub fn abandon_all(exit: impl FnOnce()) {
-    let mut unfinished = unfinished();
-    for path in std::mem::take(&mut *unfinished) {
-        let _ = fs::remove_file(path);
-    }
-    exit();
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum IfBusy {
     Fail,
     Wait,
-}
-
-fn busy() -> io::Error {
-    io::Error::new(ErrorKind::WouldBlock, "another run is writing it")
 }
 
 pub fn is_busy(error: &io::Error) -> bool {
@@ -50,116 +32,114 @@ pub fn is_busy(error: &io::Error) -> bool {
 
 #[derive(Debug)]
 pub struct Staged {
+    undo: Undo,
+    /// A second handle, which keeps the lock after the writer's is closed.
+    file: Arc<File>,
     temporary: PathBuf,
     target: PathBuf,
-    is_ours: bool,
+}
+
+/// What became of a file that had the usual name.
+enum Leftover {
+    Gone,
+    InUse,
+    /// It cannot be opened, locked or removed, so it may be in use.
+    Stays,
 }
 
 impl Staged {
-    pub fn create(target: PathBuf, if_busy: IfBusy) -> io::Result<(File, Self)> {
-        // The program may change its working folder before the file is committed.
-        let target = std::path::absolute(target)?;
-        let temporary = temporary_name(&target);
-        let old = fs::metadata(&target).ok();
+    pub fn create(target: &Path, if_busy: IfBusy) -> io::Result<(File, Self)> {
+        let usual = usual_name(target);
         for _ in 0..MOST_RACES {
-            let mut unfinished = unfinished();
-            match platform::create_new(&temporary, old.is_some()) {
+            match Self::create_as(&usual, target) {
                 // Before the lock is ours, another run may take the file for a leftover.
-                Ok(file) if lock(&file) && is_at(&file, &temporary) => {
-                    unfinished.insert(temporary.clone());
-                    drop(unfinished);
-                    let staged = Self { temporary, target, is_ours: true };
-                    if let Some(old) = &old {
-                        platform::inherit(&file, old)?;
+                Ok((file, staged)) => {
+                    if !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+                        && platform::is_at(&file, &usual)
+                    {
+                        return Ok((file, staged));
                     }
-                    return Ok((file, staged));
                 }
-                Ok(_) => {}
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                    drop(unfinished);
-                    clear_leftover(&temporary, if_busy)?;
-                }
-                Err(error) => {
-                    let folder = folder_of(&target).display();
-                    return Err(context(format_args!("cannot create a file in {folder}"), error));
-                }
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
+                Err(_) => match clear_leftover(&usual, if_busy) {
+                    Leftover::Gone => {}
+                    Leftover::InUse => break,
+                    Leftover::Stays => {
+                        sweep_stale(target);
+                        return Self::create_private(target);
+                    }
+                },
             }
         }
-        Err(busy())
+        Err(io::Error::new(ErrorKind::WouldBlock, "another run is writing it"))
+    }
+
+    pub fn create_private(target: &Path) -> io::Result<(File, Self)> {
+        Self::create_as(&private_name(target), target)
+    }
+
+    fn create_as(temporary: &Path, target: &Path) -> io::Result<(File, Self)> {
+        let folder = folder_of(target).display();
+        // The program may change its working folder before the file is committed.
+        let (temporary, target) = (std::path::absolute(temporary)?, std::path::absolute(target)?);
+        let has_old = target.exists();
+        let (file, undo) = Undo::start(|| {
+            let file = Arc::new(platform::create_new(&temporary, has_old)?);
+            let (ours, path) = (file.clone(), temporary.clone());
+            Ok((file, move || drop(remove(&ours, &path))))
+        })
+        .map_err(|error| context(format_args!("cannot create a file in {folder}"), error))?;
+        if has_old {
+            platform::inherit(&file, &temporary, &target)
+                .map_err(|error| context("cannot keep its permissions", error))?;
+        }
+        Ok((file.try_clone()?, Self { undo, file, temporary, target }))
     }
 
     pub fn target(&self) -> &Path {
         &self.target
     }
 
-    pub fn commit(mut self, file: &File, sync: bool) -> io::Result<()> {
-        let mut unfinished = unfinished();
-        if !is_at(file, &self.temporary) {
-            self.is_ours = false;
-            return Err(io::Error::other("its temporary file was removed during the run"));
-        }
-        fs::rename(&self.temporary, &self.target)?;
-        self.is_ours = false;
-        unfinished.remove(&self.temporary);
-        drop(unfinished);
-        if sync { sync_folder(folder_of(&self.target)) } else { Ok(()) }
+    pub fn commit(self, sync: bool) -> io::Result<()> {
+        self.undo.finish(|| {
+            let Some(ours) = claim(&self.temporary, |path| platform::is_at(&self.file, path))?
+            else {
+                let cause = "its temporary file was removed, perhaps by another run";
+                return Err(io::Error::new(ErrorKind::WouldBlock, cause));
+            };
+            platform::rename(&ours, &self.target).inspect_err(|_| drop(fs::remove_file(&ours)))
+        })?;
+        if sync { platform::sync_folder(folder_of(&self.target)) } else { Ok(()) }
+    }
+
+    /// For a file with a private name. Returns false if the target exists.
+    pub fn commit_if_absent(self) -> io::Result<bool> {
+        let is_new = self.undo.finish(|| rename_if_absent(&self.temporary, &self.target))?;
+        platform::sync_folder(folder_of(&self.target)).map(|()| is_new)
     }
 }
 
-impl Drop for Staged {
-    fn drop(&mut self) {
-        if self.is_ours && unfinished().remove(&self.temporary) {
-            let _ = fs::remove_file(&self.temporary);
-        }
-    }
+/// Removes `path` if it is this file.
+fn remove(file: &File, path: &Path) -> io::Result<()> {
+    claim(path, |path| platform::is_at(file, path))?.map_or(Ok(()), fs::remove_file)
 }
 
-/// Makes the names in a folder durable, where the system has a way to.
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    match File::open(folder).map(|folder| folder.sync_all()) {
-        Ok(Err(error)) if cfg!(unix) && error.kind() != ErrorKind::InvalidInput => Err(error),
-        _ => Ok(()),
-    }
-}
-
-fn temporary_name(target: &Path) -> PathBuf {
-    let name = target.file_name().unwrap_or_default();
-    let mut temporary = std::ffi::OsString::from(".");
-    if name.len() <= LONGEST_STEM {
-        temporary.push(name);
-    } else {
-        let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        temporary.push(format!("{:016x}", name.as_encoded_bytes().iter().fold(0, step)));
-    }
-    temporary.push(".sudoku-tmp");
-    target.with_file_name(temporary)
-}
-
-/// False only if another run holds the lock. Some file systems have no locks; there the check
-/// before the rename still keeps two runs from mixing.
-fn lock(file: &File) -> bool {
-    !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
-}
-
-fn is_at(file: &File, path: &Path) -> bool {
-    matches!((file.metadata(), fs::symlink_metadata(path)), (Ok(a), Ok(b)) if platform::is_same_file(&a, &b))
-}
-
-fn clear_leftover(path: &Path, if_busy: IfBusy) -> io::Result<()> {
+fn clear_leftover(path: &Path, if_busy: IfBusy) -> Leftover {
     let clear = || {
         if !fs::symlink_metadata(path)?.is_file() {
-            return fs::remove_file(path).map(|()| true);
+            return fs::remove_file(path).map(|()| Leftover::Gone);
         }
         let file = platform::open_to_lock(path)?;
-        if !lock(&file) {
-            return if if_busy == IfBusy::Wait { file.lock().map(|()| true) } else { Ok(false) };
+        match file.try_lock() {
+            Ok(()) => remove(&file, path).map(|()| Leftover::Gone),
+            Err(TryLockError::WouldBlock) if if_busy == IfBusy::Wait => {
+                file.lock().map(|()| Leftover::Gone)
+            }
+            Err(TryLockError::WouldBlock) => Ok(Leftover::InUse),
+            Err(TryLockError::Error(_)) => Ok(Leftover::Stays),
         }
-        if is_at(&file, path) { fs::remove_file(path).map(|()| true) } else { Ok(true) }
     };
-    match clear() {
-        Ok(true) => Ok(()),
-        Ok(false) => Err(busy()),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        Err(error) => Err(context(format_args!("cannot clear {}", path.display()), error)),
-    }
+    clear().unwrap_or_else(|error| {
+        if error.kind() == ErrorKind::NotFound { Leftover::Gone } else { Leftover::Stays }
+    })
 }

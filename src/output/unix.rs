@@ -1,13 +1,16 @@
 //! Files on Unix.
 
-use std::fs::{self, File, Metadata, OpenOptions};
-use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+use std::fs::{self, File, Metadata, OpenOptions, Permissions};
+use std::io::{self, ErrorKind};
+use std::os::fd::{AsFd, IntoRawFd};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::Path;
 
 use rustix::fs::{Access, access, statvfs};
+use rustix::io::Errno;
 use rustix::process::{Resource, geteuid, getrlimit};
+
+use super::checks::{folder_of, refuse};
 
 /// Standard output without its line buffer.
 pub fn stdout() -> io::Result<File> {
@@ -17,7 +20,7 @@ pub fn stdout() -> io::Result<File> {
 /// Whether the path names an open descriptor, as `/dev/stdout` leads to. The file behind one
 /// belongs to whoever opened it, so it must not be replaced.
 pub fn is_stream_name(path: &Path) -> bool {
-    let folder = fs::canonicalize(super::folder_of(path));
+    let folder = fs::canonicalize(folder_of(path));
     folder.is_ok_and(|it| {
         it == Path::new("/dev/fd") || (it.starts_with("/proc") && it.ends_with("fd"))
     })
@@ -53,23 +56,134 @@ pub fn open_to_lock(path: &Path) -> io::Result<File> {
     open(true).or_else(|_| open(false))
 }
 
-pub fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
+/// Gives a new file the owner and the rights of the old one, and nobody more than before.
+pub fn inherit(file: &File, _path: &Path, old_path: &Path) -> io::Result<()> {
+    const SET_USER: u32 = 0o4000;
+    const SET_GROUP: u32 = 0o2000;
+    let old = match fs::metadata(old_path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        old => old?,
+    };
     // Only root may give a file away, and only a member may choose its group.
     let _ = fchown(file, Some(old.uid()), Some(old.gid()))
         .or_else(|_| fchown(file, None, Some(old.gid())));
-    match file.set_permissions(old.permissions()) {
+    #[cfg(target_os = "linux")]
+    copy_acls(file, old_path)?;
+
+    let (new, mut mode) = (file.metadata()?, old.mode());
+    if new.uid() != old.uid() {
+        mode &= !SET_USER;
+    }
+    if new.gid() != old.gid() {
+        // The new group was among the others, so it loses what those lack.
+        let others_lack = !mode & 0o007;
+        mode &= !(SET_GROUP | others_lack << 3);
+    }
+    match file.set_permissions(Permissions::from_mode(mode)) {
         // Some file systems have one fixed mode for all files.
-        Err(_) if file.metadata()?.mode() == old.mode() => Ok(()),
+        Err(_) if new.mode() == old.mode() => Ok(()),
         outcome => outcome,
     }
 }
 
-pub fn may_write(path: &Path) -> bool {
-    access(path, Access::WRITE_OK).is_ok()
+/// Where the old file has no list, the new one loses any that its folder gave it.
+#[cfg(target_os = "linux")]
+fn copy_acls(file: &File, old: &Path) -> io::Result<()> {
+    use rustix::fs::{XattrFlags, fremovexattr, fsetxattr, getxattr};
+    const LARGEST_ATTRIBUTE: usize = 64 << 10;
+    for name in ["system.posix_acl_access", "system.nfs4_acl"] {
+        let mut list = Vec::with_capacity(LARGEST_ATTRIBUTE);
+        match getxattr(old, name, rustix::buffer::spare_capacity(&mut list)) {
+            Ok(_) => fsetxattr(file, name, &list, XattrFlags::empty())?,
+            Err(Errno::NODATA) => drop(fremovexattr(file, name)),
+            Err(Errno::OPNOTSUPP | Errno::NOSYS) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(())
 }
 
-pub fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
+/// Refuses a file that no rename can replace, or that this user may not change.
+pub fn check_replaceable(path: &Path) -> io::Result<()> {
+    const STICKY: u32 = 0o1000;
+    const INSTEAD: &str = "choose another name, or write into it through standard output";
+    if access(path, Access::WRITE_OK).is_err() {
+        return refuse(ErrorKind::PermissionDenied, "it is read-only");
+    }
+    let (file, folder, user) = (fs::metadata(path)?, fs::metadata(folder_of(path))?, geteuid());
+    if folder.mode() & STICKY != 0
+        && !user.is_root()
+        && ![file.uid(), folder.uid()].contains(&user.as_raw())
+    {
+        let cause = format!(
+            "it is another user's file in a sticky folder, and so cannot be replaced; {INSTEAD}"
+        );
+        return refuse(ErrorKind::PermissionDenied, cause);
+    }
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, StatxAttributes, StatxFlags, statx};
+        let found = statx(CWD, path, AtFlags::empty(), StatxFlags::empty());
+        let attributes = found.map_or(StatxAttributes::empty(), |it| it.stx_attributes);
+        if attributes.contains(StatxAttributes::MOUNT_ROOT) {
+            let cause = format!(
+                "it is a mount point, and so cannot be replaced; mount its folder, {INSTEAD}"
+            );
+            return refuse(ErrorKind::ResourceBusy, cause);
+        }
+        if attributes.contains(StatxAttributes::APPEND) {
+            return refuse(ErrorKind::PermissionDenied, "it is append-only");
+        }
+    }
+    Ok(())
+}
+
+/// Whether `path` is this open file itself, and not a link to it.
+pub fn is_at(file: &File, path: &Path) -> bool {
+    matches!((file.metadata(), fs::symlink_metadata(path)), (Ok(a), Ok(b)) if is_same_file(&a, &b))
+}
+
+fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
     (a.dev(), a.ino()) == (b.dev(), b.ino())
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+/// Flushes fully, or else plainly: macOS refuses a full flush on SMB.
+pub fn sync(file: &File) -> io::Result<()> {
+    #[cfg(not(target_vendor = "apple"))]
+    use rustix::fs::fdatasync as plain_sync;
+    #[cfg(target_vendor = "apple")]
+    use rustix::fs::fsync as plain_sync;
+    match file.sync_all() {
+        Err(error) if is_unsupported(&error) => Ok(plain_sync(file)?),
+        outcome => outcome,
+    }
+}
+
+/// Makes the names in a folder durable, where the system has a way to.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    match File::open(folder).map(|folder| sync(&folder)) {
+        Ok(Err(error)) if !is_unsupported(&error) => Err(error),
+        _ => Ok(()),
+    }
+}
+
+fn is_unsupported(error: &io::Error) -> bool {
+    let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY, Errno::NOSYS];
+    Errno::from_io_error(error).is_some_and(|errno| refusals.contains(&errno))
+}
+
+#[expect(unsafe_code, reason = "dropping a file hides the error of closing it")]
+pub fn close(file: File) -> io::Result<()> {
+    // SAFETY: `into_raw_fd` gives up the descriptor, so nothing else closes or uses it.
+    if unsafe { libc::close(file.into_raw_fd()) } == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
 }
 
 pub fn free_space(folder: &Path) -> Option<u128> {
@@ -86,7 +200,6 @@ pub fn size_limit() -> Option<u128> {
 /// would otherwise make when the file replaces another.
 #[cfg(target_os = "linux")]
 pub fn preallocate(file: &File, size: u64) -> io::Result<()> {
-    use rustix::io::Errno;
     match rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, size) {
         Err(error @ (Errno::NOSPC | Errno::DQUOT | Errno::FBIG)) => Err(error.into()),
         _ => Ok(()),

@@ -1,22 +1,33 @@
-//! Files on Windows, with what the standard library offers there.
-//!
-//! There is no check of free space, and no clean-up on Ctrl-C: the old file stays whole, and
-//! the next run clears the temporary one.
+//! Files on Windows.
 
-use std::fs::{File, Metadata, OpenOptions};
-use std::io;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind};
+use std::os::windows::ffi::OsStrExt;
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::AsHandle;
 use std::path::Path;
+use std::ptr::null_mut;
+use std::time::Duration;
+
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
+use windows_sys::Win32::Security::{DACL_SECURITY_INFORMATION, GetFileSecurityW, SetFileSecurityW};
+use windows_sys::Win32::Storage::FileSystem::{
+    DELETE, FILE_FLAG_OPEN_REPARSE_POINT, GetDiskFreeSpaceExW,
+};
+
+use super::checks::refuse;
 
 /// Standard output without its line buffer.
 pub fn stdout() -> io::Result<File> {
     io::stdout().as_handle().try_clone_to_owned().map(File::from)
 }
 
-/// Whether the path names a device or a pipe, such as `NUL`.
+/// Whether the path names a device, such as `NUL`, or a pipe. Even a look at a pipe would use
+/// up its connection, so only the name is judged.
 pub fn is_stream_name(path: &Path) -> bool {
-    std::path::absolute(path)
-        .is_ok_and(|path| path.as_os_str().as_encoded_bytes().starts_with(br"\\.\"))
+    let Ok(path) = std::path::absolute(path) else { return false };
+    let path = path.to_string_lossy().to_ascii_lowercase();
+    matches!(Vec::from_iter(path.split('\\'))[..], ["", "", ".", _] | ["", "", _, "pipe", _, ..])
 }
 
 pub fn open_stream(path: &Path) -> io::Result<File> {
@@ -31,22 +42,88 @@ pub fn open_to_lock(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-pub fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
-    file.set_permissions(old.permissions())
+/// Gives a new file the access list of the old one, on a file system that has those.
+#[expect(unsafe_code, reason = "the standard library has no access lists")]
+pub fn inherit(_file: &File, path: &Path, old_path: &Path) -> io::Result<()> {
+    // A list has at most 64 KiB, after a short header.
+    const ROOM: u32 = 65 << 10;
+    let (mut descriptor, mut needed) = (vec![0u64; ROOM as usize / 8], 0);
+    let (descriptor, new, old) = (descriptor.as_mut_ptr().cast(), wide(path), wide(old_path));
+    // SAFETY: the names end in a zero, and the aligned buffer has the size that is given. It is
+    // used as a descriptor only if the first call has filled it.
+    let has_failed = unsafe {
+        GetFileSecurityW(old.as_ptr(), DACL_SECURITY_INFORMATION, descriptor, ROOM, &raw mut needed)
+            != 0
+            && SetFileSecurityW(new.as_ptr(), DACL_SECURITY_INFORMATION, descriptor) == 0
+    };
+    // A share may forbid changing lists, and then its folder's list holds for every file.
+    match has_failed.then(io::Error::last_os_error) {
+        Some(error)
+            if !matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::Unsupported) =>
+        {
+            Err(error)
+        }
+        _ => Ok(()),
+    }
 }
 
-/// The read-only attribute, which the caller checks, is all that can be known beforehand.
-pub fn may_write(_: &Path) -> bool {
-    true
+/// Replacing a file takes the right to delete it, which most programs deny while they have it open.
+pub fn check_replaceable(path: &Path) -> io::Result<()> {
+    match OpenOptions::new().access_mode(DELETE).open(path) {
+        Err(error) if is_code(&error, ERROR_SHARING_VIOLATION) => {
+            refuse(ErrorKind::ResourceBusy, "it is open in another program; close it there")
+        }
+        outcome => outcome.map(drop),
+    }
 }
 
-/// File ids are not available, so the time of creation stands in for one.
-pub fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
-    a.created().ok() == b.created().ok()
+/// Whether `path` is this open file itself, and not a link to it.
+pub fn is_at(file: &File, path: &Path) -> bool {
+    let id = |file: &File| {
+        winapi_util::file::information(file).map(|it| (it.volume_serial_number(), it.file_index()))
+    };
+    let there =
+        OpenOptions::new().access_mode(0).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT).open(path);
+    matches!((id(file), there.and_then(|there| id(&there))), (Ok(a), Ok(b)) if a == b)
 }
 
-pub fn free_space(_: &Path) -> Option<u128> {
-    None
+/// Tries for two seconds, since virus scanners and indexers hold new files for a moment.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    for _ in 0..40 {
+        match fs::rename(from, to) {
+            Err(error)
+                if is_code(&error, ERROR_SHARING_VIOLATION)
+                    || is_code(&error, ERROR_ACCESS_DENIED) =>
+            {
+                std::thread::sleep(Duration::from_millis(50));
+            }
+            outcome => return outcome,
+        }
+    }
+    fs::rename(from, to)
+}
+
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
+}
+
+/// A folder cannot be flushed here.
+pub fn sync_folder(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Closing a handle tells of no lost write here.
+pub fn close(_: File) -> io::Result<()> {
+    Ok(())
+}
+
+#[expect(unsafe_code, reason = "the standard library cannot tell the free space")]
+pub fn free_space(folder: &Path) -> Option<u128> {
+    let (folder, mut free) = (wide(&folder.join("")), 0);
+    // SAFETY: the name ends in a zero, `free` is valid to write, and the rest may be null.
+    let is_known =
+        unsafe { GetDiskFreeSpaceExW(folder.as_ptr(), &raw mut free, null_mut(), null_mut()) } != 0;
+    is_known.then_some(free.into())
 }
 
 pub fn size_limit() -> Option<u128> {
@@ -56,4 +133,13 @@ pub fn size_limit() -> Option<u128> {
 /// Reserves the space, so that a full disk shows now.
 pub fn preallocate(file: &File, size: u64) -> io::Result<()> {
     file.set_len(size)
+}
+
+/// A name for the system. Its canonical form may be longer than 260 characters.
+fn wide(path: &Path) -> Vec<u16> {
+    fs::canonicalize(path).as_deref().unwrap_or(path).as_os_str().encode_wide().chain([0]).collect()
+}
+
+fn is_code(error: &io::Error, code: u32) -> bool {
+    error.raw_os_error() == Some(code.cast_signed())
 }

@@ -1,7 +1,7 @@
 //! `manifest.json`: what a folder of parts holds. It is a stored format.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::format::Layout;
-use crate::output::{cannot_write, sync_folder};
+use crate::output::{Output, claim};
 use crate::run::{Run, sorted_json};
 
 const NAME: &str = "manifest.json";
@@ -59,22 +59,16 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// Puts the manifest in place whole, unless there is one. Of many runs, one succeeds.
-    pub fn publish(&self, folder: &Path) -> Result<()> {
-        let (json, path) = (sorted_json(self)?, folder.join(NAME));
-        let publish = || -> io::Result<()> {
-            let create = |path: &Path| fs::File::create_new(path);
-            let mut file = tempfile::Builder::new().prefix(".manifest").make_in(folder, create)?;
-            file.write_all(format!("{json:#}\n").as_bytes())?;
-            file.as_file().sync_all()?;
-            match file.persist_noclobber(&path) {
-                Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
-                    Err(failure.error)
-                }
-                _ => sync_folder(folder),
-            }
-        };
-        Ok(publish().map_err(|error| cannot_write(path.display(), error))?)
+    /// Puts the manifest in place, unless there is one. Returns whether it did.
+    pub fn publish(&self, folder: &Path) -> Result<bool> {
+        Ok(Output::publish(&folder.join(NAME), format!("{:#}\n", sorted_json(self)?).as_bytes())?)
+    }
+
+    /// Removes a folder's manifest, if the folder `is_unused` both before and after.
+    pub fn withdraw(folder: &Path, is_unused: impl Fn(&Path) -> bool) {
+        if let Ok(Some(claimed)) = claim(&folder.join(NAME), is_unused) {
+            let _ = fs::remove_file(claimed);
+        }
     }
 
     /// Refuses a request that is not the one that this manifest records.
@@ -90,7 +84,7 @@ impl Manifest {
             return Ok(());
         }
         Err(Error::Impossible(format!(
-            "{} holds another run: {}; repeat its options, or use a new folder",
+            "{} holds another run: {}; repeat its options, or use a new or emptied folder",
             folder.display(),
             differences.join("; ")
         )))

@@ -2,18 +2,24 @@
 //!
 //! A part appears only when it is complete and flushed, so the folder is the only state.
 
+mod damage;
 mod manifest;
+mod receipt;
 
+use std::ffi::OsStr;
 use std::fs;
+use std::io::ErrorKind;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, context};
 use crate::format::{Encoder, Layout};
-use crate::output::{IfBusy, Output, cannot_write, check_room, is_busy};
-use crate::pipeline::Workers;
+use crate::output::{IfBusy, Output, Undo, cannot_write, check_room, is_busy, is_temporary};
+use crate::pipeline::{Meter, Workers};
 use crate::run::Run;
-use crate::write::Tally;
+use crate::write::{Tally, Writer};
 use manifest::Manifest;
+use receipt::Summed;
 
 /// A folder that holds one [`Run`] as numbered files, and a manifest that describes it.
 ///
@@ -37,6 +43,8 @@ use manifest::Manifest;
 pub struct Parts {
     folder: PathBuf,
     manifest: Manifest,
+    /// This process wrote the manifest.
+    is_new: bool,
 }
 
 impl Parts {
@@ -78,7 +86,7 @@ impl Parts {
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref().to_owned();
         match Manifest::read(&folder)? {
-            Some(manifest) => Ok(Self { folder, manifest }),
+            Some(manifest) => Ok(Self { folder, manifest, is_new: false }),
             None => Err(Error::Invalid(format!("{} has no manifest.json", folder.display()))),
         }
     }
@@ -112,9 +120,10 @@ impl Parts {
     ///
     /// # Errors
     ///
-    /// As for [`Parts::is_written`] and [`Run::save`]. Finished parts stay.
+    /// As for [`Parts::is_written`] and [`Run::save`]. Finished parts stay. If there is none, a
+    /// folder that was just started is left without its manifest, free for another run.
     pub fn write(&self, workers: &Workers) -> Result<Tally> {
-        self.write_missing(1..=self.count(), IfBusy::Wait, workers)
+        self.write_or_withdraw(1..=self.count(), IfBusy::Wait, workers)
     }
 
     /// Writes one part, unless it is there.
@@ -123,12 +132,29 @@ impl Parts {
     ///
     /// As for [`Parts::write`], or if another process is writing it.
     pub fn write_part(&self, part: u32, workers: &Workers) -> Result<Tally> {
-        self.write_missing(part..=part, IfBusy::Fail, workers)
+        self.write_or_withdraw(part..=part, IfBusy::Fail, workers)
     }
 
     /// The records of one part.
     pub(crate) fn part(&self, part: u32) -> Result<Run> {
         self.run().part(part, self.count())
+    }
+
+    /// What is wrong with a part's length or its checksum.
+    pub(crate) fn damage(&self, part: u32) -> Result<Option<String>> {
+        let (path, count, encoder) = (self.path(part), self.part(part)?.count(), self.encoder()?);
+        let examine = || match damage::wrong_length(&path, count, &encoder)? {
+            None if damage::has_wrong_checksum(&path)? => {
+                Ok(Some("its checksum is not the one it was written with".into()))
+            }
+            reason => Ok(reason),
+        };
+        examine()
+            .map_err(|error| context(format_args!("cannot read {}", path.display()), error).into())
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.manifest.layout
     }
 
     /// The files that are named like parts, but are none of this run's.
@@ -151,6 +177,7 @@ impl Parts {
         }
         // Parts are listed first, because a manifest is always there before its parts are.
         let has_parts = is_folder.is_some() && !list_parts(folder)?.is_empty();
+        let mut is_new = false;
         if Manifest::read(folder)?.is_none() {
             if has_parts {
                 return Err(Error::Impossible(format!(
@@ -159,9 +186,9 @@ impl Parts {
             }
             fs::create_dir_all(folder)
                 .map_err(|error| context(format_args!("cannot create the folder {name}"), error))?;
-            manifest.publish(folder)?;
+            is_new = manifest.publish(folder)?;
         }
-        Self::open(folder)
+        Ok(Self { is_new, ..Self::open(folder)? })
     }
 
     fn encoder(&self) -> Result<Encoder> {
@@ -169,22 +196,48 @@ impl Parts {
     }
 
     fn has(&self, part: u32, encoder: &Encoder) -> Result<bool> {
-        let (path, (size, is_exact)) =
-            (self.path(part), encoder.file_size(self.part(part)?.count()));
-        match fs::metadata(&path).map(|file| u128::from(file.len())) {
-            Ok(found) if found == 0 || found < size || (is_exact && found > size) => {
-                Err(Error::Invalid(format!(
-                    "{} has been damaged: its {found} bytes are not a whole part; remove it and run again",
-                    path.display()
-                )))
+        let (path, count) = (self.path(part), self.part(part)?.count());
+        match damage::wrong_length(&path, count, encoder) {
+            Ok(None) => Ok(true),
+            Ok(Some(reason)) => Err(Error::Invalid(format!(
+                "{} has been damaged ({reason}); remove it and run again",
+                path.display()
+            ))),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+            Err(error) => {
+                Err(context(format_args!("cannot read {}", path.display()), error).into())
             }
-            found => Ok(found.is_ok()),
         }
+    }
+
+    /// A manifest with no part must not block a corrected request. So if this fails, it goes:
+    /// where we made it, and where the run can never be finished.
+    fn write_or_withdraw(
+        &self,
+        wanted: RangeInclusive<u32>,
+        if_busy: IfBusy,
+        workers: &Workers,
+    ) -> Result<Tally> {
+        let (folder, is_new) = (std::path::absolute(&self.folder)?, self.is_new);
+        let ((), undo) = Undo::start(|| {
+            Ok(((), move || {
+                if is_new {
+                    withdraw(&folder)
+                }
+            }))
+        })?;
+        let outcome = self.write_missing(wanted, if_busy, workers);
+        match &outcome {
+            Ok(_) => undo.finish(|| Ok(()))?,
+            Err(Error::GaveUp(_)) => withdraw(&self.folder),
+            Err(_) => {}
+        }
+        outcome
     }
 
     fn write_missing(
         &self,
-        wanted: impl Iterator<Item = u32>,
+        wanted: RangeInclusive<u32>,
         if_busy: IfBusy,
         workers: &Workers,
     ) -> Result<Tally> {
@@ -201,14 +254,9 @@ impl Parts {
         let meter = workers.meter(Some(missing.iter().map(|&(_, count)| count).sum()));
         let mut tally = Tally::default();
         let mut write = |part, if_busy| {
-            let path = self.path(part);
-            let output = Output::open(&path, if_busy)?.sync(true);
-            // Another process may have finished it since the folder was looked at.
-            if !path.exists() {
-                let written = self.part(part)?.save_metered(output, &encoder, workers, &meter)?;
-                tally.records += written.records;
-                tally.bytes += written.bytes;
-            }
+            let written = self.write_one(part, if_busy, &encoder, workers, &meter)?;
+            tally.records += written.records;
+            tally.bytes += written.bytes;
             Ok(())
         };
         let mut busy = vec![];
@@ -224,19 +272,60 @@ impl Parts {
         busy.into_iter().try_for_each(|part| write(part, IfBusy::Wait))?;
         Ok(tally)
     }
+
+    fn write_one(
+        &self,
+        part: u32,
+        if_busy: IfBusy,
+        encoder: &Encoder,
+        workers: &Workers,
+        meter: &Meter,
+    ) -> Result<Tally> {
+        let (path, run) = (self.path(part), self.part(part)?);
+        let mut output = Output::open(&path, if_busy)?.sync(true);
+        // Another process may have finished it since the folder was looked at.
+        if path.exists() {
+            return Ok(Tally::default());
+        }
+        output.reserve(encoder.file_size(run.count()))?;
+        let mut summed = Summed::new(&mut output);
+        let tally = Writer::new(&mut summed, encoder.layout(), workers)
+            .write_metered(&run, encoder, meter)?;
+
+        // A process that failed may have withdrawn the manifest before this part was begun.
+        if Manifest::read(&self.folder)?.is_none() {
+            self.manifest.publish(&self.folder)?;
+        }
+        Self::open(&self.folder)?.manifest.check(&self.manifest, &self.folder)?;
+        summed.receipt().write(&path)?;
+        output.commit().map(|()| tally)
+    }
+}
+
+/// Removes the manifest of a folder that has no part, and in which none is being written.
+fn withdraw(folder: &Path) {
+    Manifest::withdraw(folder, |manifest| {
+        let is_in_use = |path: &PathBuf| {
+            path != manifest && path.file_name().is_some_and(|it| is_part(it) || is_temporary(it))
+        };
+        list(folder).is_ok_and(|paths| !paths.iter().any(is_in_use))
+    });
 }
 
 /// The files of a folder that are named like parts, in order.
 fn list_parts(folder: &Path) -> Result<Vec<PathBuf>> {
-    let cannot_list = |error| context(format_args!("cannot list {}", folder.display()), error);
-    let mut paths = vec![];
-    for entry in fs::read_dir(folder).map_err(cannot_list)? {
-        let entry = entry.map_err(cannot_list)?;
-        if let Some([b'0'..=b'9', ..]) = entry.file_name().as_encoded_bytes().strip_prefix(b"part-")
-        {
-            paths.push(entry.path());
-        }
-    }
+    let mut paths = list(folder)?;
+    paths.retain(|path| path.file_name().is_some_and(is_part));
     paths.sort_unstable();
     Ok(paths)
+}
+
+fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    Ok(paths.map_err(|error| context(format_args!("cannot list {}", folder.display()), error))?)
+}
+
+fn is_part(name: &OsStr) -> bool {
+    matches!(name.as_encoded_bytes().strip_prefix(b"part-"), Some([b'0'..=b'9', ..]))
 }

@@ -28,6 +28,8 @@ mod unwrap;
 mod value;
 
 pub use live::Feed;
+#[cfg(feature = "parquet")]
+pub use parquet::count_rows as parquet_rows;
 pub use record::Record;
 
 use std::fmt;
@@ -121,12 +123,16 @@ impl Reader {
     /// If it cannot be opened.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        if path.is_dir() {
+        // A look at a named pipe of Windows would use it up, so it is opened first.
+        let file = File::open(path);
+        if file
+            .as_ref()
+            .map_or_else(|_| path.is_dir(), |file| file.metadata().is_ok_and(|it| it.is_dir()))
+        {
             return Err(Damage::of_file("is a directory, not a file").in_file(&name));
         }
-        let open =
-            || File::open(path).and_then(|file| Self::of_file(&name, file.try_clone()?, file));
-        open().map_err(|error| Damage::from(error).in_file(&name))
+        let reader = file.and_then(|file| Self::of_file(&name, file.try_clone()?, file));
+        reader.map_err(|error| Damage::from(error).in_file(&name))
     }
 
     /// Reads standard input.

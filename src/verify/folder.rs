@@ -1,12 +1,14 @@
 //! Checking that a folder of parts holds the run that its manifest describes.
 
 use std::cell::LazyCell;
+use std::io::Cursor;
 
 use super::{FIXED_MEMORY, Fault, FaultKind, Verifier};
 use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
 use crate::parts::Parts;
-use crate::read::Reader;
+use crate::read::{Reader, Record};
+use crate::write::Writer;
 
 /// For the tables that making a uniform grid again needs.
 const TABLE_MEMORY: u64 = 8 << 20;
@@ -35,8 +37,14 @@ impl Verifier {
             let mut all = (1..).zip(firsts.iter());
             all.find(|(_, first)| first.is_some_and(|first| is_either(board, first))).map(|it| it.0)
         };
+        let has_boards = self.has_readable_boards(parts)?;
         for part in 1..=parts.count() {
-            if let Some(reason) = self.add_part(parts, part, swapped_with)? {
+            let reason = match (parts.path(part).exists(), has_boards) {
+                (false, _) => Some("missing".into()),
+                (true, true) => self.add_part(parts, part, swapped_with)?.or(parts.damage(part)?),
+                (true, false) => self.count_part(parts, part)?,
+            };
+            if let Some(reason) = reason {
                 self.report.add(Fault::of_file(
                     FaultKind::BadPart,
                     parts.path(part).display(),
@@ -51,6 +59,34 @@ impl Verifier {
         Ok(())
     }
 
+    /// Whether a record in the folder's layout reads back. It may show no board, or have
+    /// columns whose names mislead.
+    fn has_readable_boards(&self, parts: &Parts) -> Result<bool> {
+        let (mut sample, mut puzzle) = (vec![], Puzzle::from(Grid::default()));
+        puzzle.0[0] = 0;
+        let pair = (puzzle, Grid::default());
+        Writer::new(&mut sample, parts.layout(), &self.workers.unwatched())
+            .write_records(vec![pair; 2])?;
+        let is_right = |it: &Record| {
+            is_either(it.puzzle, pair)
+                && it.solution.is_none_or(|it| it == pair.1.into())
+                && !it.lacks_solution
+        };
+        let records: Result<Vec<_>, _> = Reader::new("", Cursor::new(sample)).collect();
+        Ok(records.is_ok_and(|records| records.len() == 2 && records.iter().all(is_right)))
+    }
+
+    /// For a part without boards, its length and checksum vouch for its records.
+    fn count_part(&mut self, parts: &Parts, part: u32) -> Result<Option<String>> {
+        self.workers.cancel_signal().check()?;
+        let (damage, count) = (parts.damage(part)?, parts.part(part)?.count() as u64);
+        if damage.is_none() {
+            self.report.records += count;
+            self.meter.advance(count);
+        }
+        Ok(damage)
+    }
+
     /// Returns what is wrong with the part. `swapped_with` finds the part that starts with a board.
     fn add_part(
         &mut self,
@@ -59,9 +95,6 @@ impl Verifier {
         swapped_with: impl Fn(Puzzle) -> Option<u32>,
     ) -> Result<Option<String>> {
         let (path, run) = (parts.path(part), parts.part(part)?);
-        if !path.exists() {
-            return Ok(Some("missing".into()));
-        }
         let (mut count, mut first, mut last) = (0, None, None);
         let outcome = self.add_watched(Reader::open(path)?, |records| {
             first = first.or(records.first().map(|record| record.puzzle));

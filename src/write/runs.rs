@@ -24,7 +24,12 @@ impl<W: Write> Writer<'_, W> {
         self.write_metered(run, &encoder, &meter)
     }
 
-    fn write_metered(self, run: &Run, encoder: &Encoder, meter: &Meter) -> Result<Tally> {
+    pub(crate) fn write_metered(
+        self,
+        run: &Run,
+        encoder: &Encoder,
+        meter: &Meter,
+    ) -> Result<Tally> {
         let origin = sorted_json(run)?.to_string();
         let writing = self.start(encoder, meter, Some(run.count()), Some(origin))?;
         match &run.sequence {
@@ -88,27 +93,16 @@ impl Run {
     /// ```
     pub fn save(
         &self,
-        output: Output,
+        mut output: Output,
         layout: impl Into<Layout>,
         workers: &Workers,
     ) -> Result<Tally> {
-        let meter = workers.meter(Some(self.count()));
-        self.save_metered(output, &self.encoder(&layout.into())?, workers, &meter)
-    }
-
-    pub(crate) fn save_metered(
-        &self,
-        mut output: Output,
-        encoder: &Encoder,
-        workers: &Workers,
-        meter: &Meter,
-    ) -> Result<Tally> {
+        let (encoder, meter) = (self.encoder(&layout.into())?, workers.meter(Some(self.count())));
         // The threads get going while the disk makes room.
         workers.pool()?;
-        let (size, is_exact) = encoder.file_size(self.count());
-        output.reserve(size, is_exact)?;
-        let writer = Writer::new(&mut output, encoder.layout(), workers);
-        let tally = writer.write_metered(self, encoder, meter)?;
+        output.reserve(encoder.file_size(self.count()))?;
+        let tally = Writer::new(&mut output, encoder.layout(), workers)
+            .write_metered(self, &encoder, &meter)?;
         output.commit().map(|()| tally)
     }
 

@@ -4,7 +4,7 @@ use crate::Folder;
 fn a_bad_argument_names_the_flag_and_touches_no_file() {
     let folder = Folder::new();
     folder.write("sudoku.txt", "old");
-    let cases: [(&str, &[&str]); 25] = [
+    let cases: [(&str, &[&str]); 27] = [
         ("-c abc", &["--count", "whole number"]),
         ("-c 0", &["--count", "from 1"]),
         ("-c -100", &["--count", "from 1"]),
@@ -25,6 +25,8 @@ fn a_bad_argument_names_the_flag_and_touches_no_file() {
         ("-c 1 --format xml", &["--format", "text, line"]),
         ("-c 1 -o a.txt.gz --format text", &["a.txt.gz", "compressor"]),
         ("-c 1 -o a.XLSX", &["a.XLSX", ".csv"]),
+        ("puzzles -c 1 -o book.pdf", &["book.pdf", "not supported"]),
+        ("puzzles -c 1 -o a.sdk", &["a.sdk", ".txt"]),
         ("puzzles -c 1 --clues 16", &["--clues", "17"]),
         ("puzzles -c 1 --clues 30 --symmetry rotate90", &["--clues", "rotate90"]),
         ("puzzles -c 1 --columns a=clues,a=puzzle", &["two columns"]),

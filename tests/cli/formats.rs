@@ -48,6 +48,8 @@ fn the_extension_picks_the_format_unless_the_flag_does() {
     }
     folder.ok("-c 2 --format npy");
     assert!(folder.path("sudoku.npy").exists());
+    folder.ok("puzzles -c 2 --seed 1 -o a.sdm");
+    assert_eq!(folder.read("a.sdm"), folder.ok("puzzles -c 2 --seed 1 --format line -o -"));
 }
 
 #[test]
@@ -115,4 +117,21 @@ fn puzzles_solve_and_grade_have_the_same_columns() {
     assert_eq!(run.out, "index,rating\n0,\n1,1\n2,\n");
     assert!(run.err.contains("input:1: multiple") && run.err.contains("input:3: none"));
     folder.run("solve - --columns clues --format line").fails(&["--columns", "line"]);
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn row_groups_of_answers_have_a_fixed_size() {
+    use parquet::file::reader::{FileReader, SerializedFileReader};
+    let folder = Folder::new();
+    folder.ok("-c 20k");
+    for command in ["solve", "solve --all", "grade"] {
+        folder.ok(&format!("{command} sudoku.txt -o a.parquet"));
+        let file =
+            SerializedFileReader::new(std::fs::File::open(folder.path("a.parquet")).unwrap())
+                .unwrap();
+        assert!(
+            file.metadata().row_groups().iter().map(|it| it.num_rows()).eq([8_192, 8_192, 3_616])
+        );
+    }
 }

@@ -9,6 +9,8 @@ mod parts;
 mod rank;
 mod solve;
 mod verify;
+#[cfg(windows)]
+mod windows;
 
 use std::fs;
 use std::path::PathBuf;

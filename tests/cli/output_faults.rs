@@ -190,3 +190,23 @@ fn closed_and_full_streams_end_the_run() {
     folder.shell("$SUDOKU -c 9k 2>&- && $SUDOKU -c 9k 2> /dev/full").exits(0);
     folder.shell("$SUDOKU -c 1 -o . 2> /dev/full").exits(2);
 }
+
+#[test]
+fn a_signal_before_the_first_part_leaves_the_folder_free() {
+    let folder = Folder::new();
+    let script = "$SUDOKU puzzles -c 1M --clues 22 --parts 2 -o run & \
+        until [ -s run/.part-00001.csv.sudoku-tmp ]; do sleep 0.01; done; kill $!; wait $!";
+    folder.shell(script).exits(143);
+    assert_eq!(folder.list("run"), [""; 0]);
+}
+
+#[test]
+fn a_leftover_that_cannot_go_blocks_nothing_and_stale_ones_are_swept() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path(TEMPORARY)).unwrap();
+    let [stale, recent] = [".out.txt.1.sudoku-tmp", ".out.txt.2.sudoku-tmp"];
+    folder
+        .shell(&format!("touch -d '2 days ago' {stale}; touch {recent}; $SUDOKU -c 1 -o out.txt"))
+        .exits(0);
+    assert_eq!(folder.list(""), [recent, TEMPORARY, "out.txt"]);
+}

@@ -6,7 +6,7 @@ const GRIDS: &str = "-c 10001 --skip 7 --format line";
 
 impl Folder {
     fn joined(&self, folder: &str) -> String {
-        let parts = self.list(folder).into_iter().filter(|name| name != "manifest.json");
+        let parts = self.list(folder).into_iter().filter(|name| name.starts_with("part-"));
         parts.map(|name| self.read(&format!("{folder}/{name}"))).collect()
     }
 }
@@ -17,7 +17,7 @@ fn parts_in_order_are_the_single_run() {
     folder.ok(&format!("{GRIDS} --seed 1 --parts 3 -o run"));
     assert_eq!(
         folder.list("run"),
-        ["manifest.json", "part-00001.txt", "part-00002.txt", "part-00003.txt"]
+        [".checksums", "manifest.json", "part-00001.txt", "part-00002.txt", "part-00003.txt"]
     );
     assert!(folder.joined("run") == folder.ok(&format!("{GRIDS} --seed 1 -o -")));
     let second = folder.ok(&format!("{GRIDS} --seed 1 --parts 3 --part 2 -o -"));
@@ -176,4 +176,91 @@ fn the_manifest_keeps_its_bytes() {
 }
 "#;
     assert_eq!(folder.read("manifest.json"), expected);
+}
+
+#[test]
+fn a_folder_of_any_columns_resumes_and_verifies() {
+    let formats = [
+        "csv",
+        "jsonl",
+        #[cfg(feature = "parquet")]
+        "parquet",
+    ];
+    for format in formats {
+        for columns in
+            ["puzzle,solution,rating", "clues,difficulty", "puzzle,solution=clues", "5=puzzle"]
+        {
+            let folder = Folder::new();
+            let command = format!(
+                "puzzles -c 40 --seed 1 --parts 2 --format {format} --columns {columns} -o run"
+            );
+            folder.ok(&command);
+            for _with_and_without_checksums in 0..2 {
+                assert!(folder.run(&command).exits(0).err.starts_with("2 of 2 parts"));
+                folder.ok("verify run --count 40");
+                let _ = fs::remove_dir_all(folder.path("run/.checksums"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cut_part_is_noticed_with_or_without_its_checksum() {
+    let formats = [
+        "csv",
+        "jsonl",
+        "npy",
+        #[cfg(feature = "parquet")]
+        "parquet",
+    ];
+    for (format, has_checksums) in formats.into_iter().flat_map(|it| [(it, true), (it, false)]) {
+        let (folder, command) =
+            (Folder::new(), format!("puzzles -c 400 --parts 2 --format {format} -o run"));
+        folder.ok(&command);
+        if !has_checksums {
+            fs::remove_dir_all(folder.path("run/.checksums")).unwrap();
+        }
+        let part = format!("run/part-00002.{format}");
+        let whole = fs::read(folder.path(&part)).unwrap();
+        folder.write(&part, &whole[..whole.len() - 3]);
+        folder.run(&command).fails(&["part-00002", "short", "remove it"]);
+        assert!(folder.run("verify run").exits(1).out.ends_with("bad parts: 1\n"));
+        fs::remove_file(folder.path(&part)).unwrap();
+        folder.ok(&command);
+        assert!(fs::read(folder.path(&part)).unwrap() == whole);
+    }
+}
+
+#[test]
+fn verify_notices_a_changed_byte_by_the_checksum() {
+    let folder = Folder::new();
+    folder.ok("puzzles -c 9 --seed 1 --parts 1 --columns source,puzzle -o .");
+    let text = folder.read("part-00001.csv");
+    let stored =
+        serde_json::json!({"bytes": text.len(), "crc32": crc32fast::hash(text.as_bytes())});
+    assert_eq!(json(&folder.read(".checksums/part-00001.sum")), stored);
+    folder.write("part-00001.csv", text.replacen("sudoku-gen", "sudoku-GEN", 1));
+    assert!(folder.run("verify .").exits(1).out.contains("part-00001.csv: its checksum"));
+}
+
+#[test]
+fn a_run_that_makes_no_part_does_not_block_the_corrected_one() {
+    let hopeless = "puzzles -c 4 --clues 79 --difficulty hard --parts 2 -o run";
+    let folder = Folder::new();
+    folder.run("--uniform -c 1e16 --parts 2 -o run").fails(&["space"]);
+    folder.run(hopeless).fails(&["79 clues"]);
+    folder.ok(&format!("{hopeless} --prepare"));
+    folder.run(&format!("{hopeless} --part 1")).fails(&["79 clues"]);
+    assert_eq!(folder.list("run"), [""; 0]);
+    folder.ok("puzzles -c 4 --parts 2 -o run");
+}
+
+#[test]
+fn a_prepared_folder_keeps_its_seed_and_refuses_another_run() {
+    let folder = Folder::new();
+    let [first, again] =
+        [(); 2].map(|()| folder.run("-c 4 --parts 2 -o run --prepare").exits(0).err);
+    assert!(first == again && first.starts_with("run is ready for 2 parts, seed "));
+    folder.run("-c 6 --parts 2 -o run --prepare").fails(&["holds another run"]);
+    assert_eq!(folder.list("run"), ["manifest.json"]);
 }

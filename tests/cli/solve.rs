@@ -136,3 +136,22 @@ fn each_puzzle_is_answered_while_the_input_stays_open() {
         assert!(child.wait().unwrap().success());
     }
 }
+
+#[test]
+fn an_input_is_known_as_the_output_however_it_was_opened() {
+    let folder = Folder::new();
+    folder.write("in.txt", mixed());
+    let input = std::fs::File::open(folder.path("in.txt")).unwrap();
+    let mut command = Command::new(SUDOKU);
+    let output = command
+        .args(["solve", "-", "-o", "in.txt"])
+        .current_dir(folder.path(""))
+        .stdin(input)
+        .output()
+        .unwrap();
+    assert_eq!((output.status.code(), folder.read("in.txt")), (Some(1), mixed()));
+
+    folder.write("other.txt", mixed());
+    folder.run("solve in.txt -o other.txt").exits(1);
+    assert!(folder.read("other.txt").starts_with(GRID));
+}

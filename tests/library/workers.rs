@@ -65,3 +65,24 @@ fn nothing_starts_rayons_global_pool() {
     assert!(verifier.finish().unwrap().is_clean());
     rayon::ThreadPoolBuilder::new().build_global().unwrap();
 }
+
+#[cfg(feature = "parquet")]
+#[test]
+fn within_a_row_group_progress_shows_and_the_first_failure_wins() {
+    // With these numbers of clues, every puzzle is easy.
+    let puzzles =
+        Puzzles::new(1).clues(70..=81).unwrap().difficulties([sudoku_gen::Difficulty::Medium]);
+    let first_failure = puzzles.iter().position(|record| record.is_err()).unwrap();
+    for threads in [1, 6] {
+        let outcome = puzzles.clone().threads(threads).write(0..500, Format::Parquet, sink());
+        assert!(
+            outcome.unwrap_err().to_string().contains(&format!("at position {first_failure};"))
+        );
+    }
+
+    let (sender, reports) = channel();
+    let workers = Workers::new(2).on_progress(move |progress| sender.send(progress.done).unwrap());
+    let run = Run::puzzles(&Puzzles::new(1), 0..500).unwrap();
+    Writer::new(sink(), Format::Parquet, &workers).write_run(&run).unwrap();
+    assert!(reports.try_iter().filter(|&done| done < 500).count() > 5);
+}

@@ -4,13 +4,15 @@ mod args;
 mod bar;
 mod commands;
 mod panics;
-#[cfg(unix)]
+#[cfg_attr(unix, path = "signals/unix.rs")]
+#[cfg_attr(windows, path = "signals/windows.rs")]
 mod signals;
 mod target;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+use anyhow::Context;
 use sudoku_gen::Error;
 
 use args::{Cli, Command};
@@ -37,8 +39,7 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
-    #[cfg(unix)]
-    anyhow::Context::context(signals::watch(), "cannot start a thread")?;
+    signals::watch().context("cannot start a thread")?;
     match cli.command {
         None => match cli.grids.solve {
             None => generate::grids(&cli.grids),

@@ -12,18 +12,17 @@ use crate::bar::Bar;
 const COMPRESSED: [&str; 10] = ["gz", "tgz", "zst", "zstd", "xz", "bz2", "lz4", "br", "zip", "7z"];
 const SPREADSHEETS: [&str; 3] = ["xlsx", "xls", "ods"];
 
-/// Other formats' extensions, each with the nearest of ours. `--format` overrides these.
-const NEAR_MISSES: [(&str, &str); 10] = [
-    ("json", "jsonl"),
-    ("tsv", "csv"),
-    ("npz", "npy"),
-    ("h5", "npy"),
-    ("hdf5", "npy"),
-    ("pt", "npy"),
-    ("pkl", "parquet"),
-    ("arrow", "parquet"),
-    ("feather", "parquet"),
-    ("sqlite", "csv"),
+/// The nearest of our formats, and the extensions of others that it is nearest to. `--format`
+/// overrides these.
+const NEAR_MISSES: [(&str, &str); 5] = [
+    ("jsonl", "json json5 yaml yml toml xml bson cbor msgpack"),
+    ("csv", "tsv psv sqlite sqlite3 db duckdb sql xlsm xlsb numbers arff"),
+    ("npy", "npz h5 hdf5 hdf nc mat pt pth safetensors tfrecord zarr"),
+    ("parquet", "pkl pickle arrow feather ipc orc avro rds rdata tar rar"),
+    (
+        "txt",
+        "sdk sdx ss opensudoku pdf ps eps html htm md tex rtf doc docx odt pptx epub svg png jpg jpeg gif bmp webp tif tiff",
+    ),
 ];
 
 /// Writes a whole text to standard output.
@@ -90,14 +89,18 @@ impl OutputArgs {
                 "cannot write {path}: .{extension} is not supported; use .csv, and import its columns as text"
             );
         }
-        if let Some((_, ours)) =
-            NEAR_MISSES.iter().find(|miss| miss.0 == extension && self.format.is_none())
+        // A folder of parts may have any name.
+        let is_miss = |(_, others): &&(&str, &str)| {
+            others.split(' ').any(|it| it == extension) && !self.path().is_some_and(Path::is_dir)
+        };
+        if let Some((ours, _)) = NEAR_MISSES.iter().find(is_miss).filter(|_| self.format.is_none())
         {
             bail!(
                 "cannot write {path}: .{extension} is not supported; use .{ours}, or choose with --format"
             );
         }
-        let named = Format::from_extension(extension);
-        Ok(self.format.or(named.map(|format| if format == Format::Text { plain } else { format })))
+        let named =
+            if extension == "txt" { Some(plain) } else { Format::from_extension(extension) };
+        Ok(self.format.or(named))
     }
 }

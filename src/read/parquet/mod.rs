@@ -220,3 +220,8 @@ fn is_integer(column: &ColumnDescriptor) -> bool {
     column.max_rep_level() == 0
         && matches!(column.physical_type(), Physical::INT32 | Physical::INT64)
 }
+
+/// The number of rows that a file's index gives, if that can be read.
+pub fn count_rows(file: &File) -> Option<u64> {
+    guarded(|| read_index(file, u32::MAX.into())).ok()?.file_metadata().num_rows().try_into().ok()
+}

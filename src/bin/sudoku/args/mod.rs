@@ -71,7 +71,7 @@ pub struct GridArgs {
     pub count: Option<u128>,
 
     /// Solve the puzzles of FILE into sudoku.txt instead
-    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["count", "uniform", "seed", "skip", "first_digit", "student_id", "parts", "part", "json"])]
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["count", "uniform", "seed", "skip", "first_digit", "student_id", "parts", "part", "prepare", "json"])]
     pub solve: Option<PathBuf>,
 
     /// Draw each grid uniformly from all grids: unbiased, and slower
@@ -137,6 +137,10 @@ pub struct RunArgs {
     /// Write only this part, counted from 1; needs --seed or the folder's manifest
     #[arg(long, value_name = "K", value_parser = values::part, allow_negative_numbers = true, requires = "parts", help_heading = "Parts")]
     pub part: Option<u32>,
+
+    /// Only write the folder's manifest, or check the one that it has
+    #[arg(long, requires = "parts", conflicts_with = "part", help_heading = "Parts")]
+    pub prepare: bool,
 
     /// Give the summary as one line of JSON
     #[arg(long, conflicts_with = "quiet")]

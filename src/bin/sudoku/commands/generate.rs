@@ -94,6 +94,8 @@ fn write(
             "rate": rate,
             "vector_level": Workers::vector_level(),
         }));
+    } else if args.prepare && !target.work.quiet {
+        tell(format_args!("{} is ready for {parts} parts, seed {seed}", target.name()));
     } else if !target.work.quiet {
         bar.summarise(tally.records, format_args!("{}, seed {seed}", target.name()));
     }
@@ -121,6 +123,9 @@ fn write_parts(
     let wanted = args.part.map_or(1..=count, |part| part..=part);
     let found = wanted.map(|part| parts.is_written(part)).collect::<Result<Vec<_>, _>>()?;
     let (all, done) = (found.len(), found.iter().filter(|&&is_written| is_written).count());
+    if args.prepare {
+        return Ok((parts.run().seed(), Tally::default()));
+    }
     if done > 0 && !(args.output.work.quiet || args.json) {
         let (folder, left) = (folder.display(), all - done);
         bar.note(format_args!(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
-use signal_hook::low_level::emulate_default_handler;
+use signal_hook::low_level::{emulate_default_handler, exit};
 use sudoku_gen::Output;
 
 /// Starts the thread that cleans up on a fatal signal.
@@ -16,10 +16,18 @@ pub fn watch() -> io::Result<()> {
         Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&it| !is_ignored(it)))?;
     let watch = move || {
         for signal in signals.forever() {
-            Output::abandon_all(|| drop(emulate_default_handler(signal)));
+            Output::abandon_all(|| die_by(signal));
         }
     };
     std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+fn die_by(signal: libc::c_int) {
+    // Process 1, as in a container, cannot kill itself. It gives the status that a shell would.
+    if std::process::id() != 1 {
+        let _ = emulate_default_handler(signal);
+    }
+    exit(128 + signal);
 }
 
 /// Whether our parent asked for the signal to be ignored, as `nohup` does.
