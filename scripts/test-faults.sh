@@ -148,4 +148,4 @@ strace -f -o /dev/null -e inject=fsync:delay_enter=2s:when=1 "$sudoku" -c 4 --pa
 wait_for compgen -G '.manifest*' >/dev/null
 kill "$(only_child $!)"
 wait $! || true
-is_untouched
+wait_for is_untouched

@@ -47,6 +47,20 @@ END
     RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$prefix/lib/rustlib/src/rust/library \
         cargo test --locked --no-fail-fast -Zbuild-std=std,panic_unwind --target $target \
         --test golden --test cli --test library
+
+    # These need a console, which `script` lends.
+    local program=$CARGO_TARGET_DIR/$target/debug/sudoku.exe scratch=$CARGO_TARGET_DIR/scratch
+    rm -rf "$scratch" && mkdir "$scratch" && cd "$scratch"
+    on_console() { PROGRAM=$program timeout 60 script -qc "wine \"\$PROGRAM\" $1" /dev/null; }
+    [[ $(on_console 'puzzles -c 1 --columns größe=clues -o -' </dev/null) == *größe* ]]
+    echo old >out.csv
+    {
+        timeout 30 sh -c 'until [ -s .out.csv.sudoku-tmp ]; do sleep 0.1; done'
+        printf '\3'
+        sleep 2
+    } | on_console 'puzzles -qc 1M --clues 22 -o out.csv' >/dev/null
+    [[ $(ls -A) == out.csv && $(<out.csv) == old ]]
+    echo "Wine: the console shows non-ASCII text, and Ctrl-C cleans up"
 }
 
 for platform; do

@@ -84,7 +84,13 @@ pub fn is_at(file: &File, path: &Path) -> bool {
     };
     let there =
         OpenOptions::new().access_mode(0).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT).open(path);
-    matches!((id(file), there.and_then(|there| id(&there))), (Ok(a), Ok(b)) if a == b)
+    let (Ok((volume, index)), Ok((other_volume, other_index))) =
+        (id(file), there.and_then(|it| id(&it)))
+    else {
+        return false;
+    };
+    // Wine gives volume 0 for a file that was renamed while it was open.
+    index == other_index && (volume == other_volume || volume == 0)
 }
 
 /// Tries for two seconds, since virus scanners and indexers hold new files for a moment.

@@ -1,20 +1,17 @@
-//! Devices, pipes, sharing and Ctrl-C, as Windows has them.
+//! Devices, pipes and sharing, as Windows has them.
 
-#![expect(unsafe_code, reason = "the standard library has no named pipes or console events")]
+#![expect(unsafe_code, reason = "the standard library has no named pipes")]
 
 use std::fs::{File, OpenOptions};
 use std::io::Read;
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::FromRawHandle;
-use std::os::windows::process::CommandExt;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use windows_sys::Win32::Foundation::{INVALID_HANDLE_VALUE, STATUS_CONTROL_C_EXIT};
+use windows_sys::Win32::Foundation::INVALID_HANDLE_VALUE;
 use windows_sys::Win32::Storage::FileSystem::{FILE_SHARE_READ, PIPE_ACCESS_INBOUND};
-use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
 use windows_sys::Win32::System::Pipes::CreateNamedPipeW;
-use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 use crate::{Folder, SUDOKU};
 
@@ -66,32 +63,17 @@ fn a_target_that_is_open_elsewhere_is_refused_before_the_work() {
 }
 
 #[test]
-fn a_second_run_fails_and_a_console_event_cleans_up() {
-    let folder = Folder::new();
-    folder.write("out.txt", "old");
-    let mut command = Command::new(SUDOKU);
-    command
-        .args(ENDLESS.split(' '))
-        .current_dir(folder.path(""))
-        .creation_flags(CREATE_NEW_PROCESS_GROUP);
-    let (mut run, started) = (command.spawn().unwrap(), Instant::now());
-    let mut wait_for = |is_done: &dyn Fn(bool) -> bool| {
-        while !is_done(run.try_wait().unwrap().is_some()) {
-            if started.elapsed() > Duration::from_secs(30) {
-                run.kill().unwrap();
-                panic!("timed out");
-            }
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        run.id()
-    };
-    let id =
-        wait_for(&|_| folder.path(".out.txt.sudoku-tmp").metadata().is_ok_and(|it| it.len() > 0));
+fn a_second_run_fails_and_a_later_one_clears_what_a_killed_one_left() {
+    let (folder, started) = (Folder::new(), Instant::now());
+    let mut run =
+        Command::new(SUDOKU).args(ENDLESS.split(' ')).current_dir(folder.path("")).spawn().unwrap();
+    let has_begun = || folder.path(".out.txt.sudoku-tmp").metadata().is_ok_and(|it| it.len() > 0);
+    while !has_begun() && started.elapsed() < Duration::from_secs(60) {
+        std::thread::sleep(Duration::from_millis(10));
+    }
     let second = folder.run("-c 1 -o out.txt");
-    // SAFETY: the call takes no pointer, and the group holds only our own child.
-    unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, id) };
-    wait_for(&|has_ended| has_ended);
+    run.kill().and_then(|()| run.wait()).unwrap();
     second.fails(&["another run"]);
-    assert_eq!(run.wait().unwrap().code(), Some(STATUS_CONTROL_C_EXIT));
-    assert_eq!((folder.list(""), folder.read("out.txt")), (vec!["out.txt".into()], "old".into()));
+    folder.ok("-c 1 -o out.txt");
+    assert_eq!((folder.list(""), folder.read("out.txt").len()), (vec!["out.txt".into()], 173));
 }
