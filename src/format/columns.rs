@@ -30,7 +30,7 @@ pub enum Remark {
     None,
 }
 
-pub enum Value<'a> {
+pub enum Shown<'a> {
     Cells(&'a Cells),
     /// A word that needs no quoting or escaping.
     Word(&'static str),
@@ -47,26 +47,26 @@ impl Row {
         Self { grade: Some(Grade::OF_GRIDS), ..Self::new(index, *cells, Some(*cells)) }
     }
 
-    pub fn value(&self, field: Field) -> Value<'_> {
+    pub fn value(&self, field: Field) -> Shown<'_> {
         match field {
-            Field::Index => Value::Number(self.index),
-            Field::Source => Value::Word("sudoku-gen"),
-            Field::Puzzle => Value::Cells(&self.puzzle),
-            Field::Solution => self.solution.as_ref().map_or(Value::Missing, Value::Cells),
-            Field::Clues => Value::Number(count_clues(&self.puzzle) as u64),
+            Field::Index => Shown::Number(self.index),
+            Field::Source => Shown::Word("sudoku-gen"),
+            Field::Puzzle => Shown::Cells(&self.puzzle),
+            Field::Solution => self.solution.as_ref().map_or(Shown::Missing, Shown::Cells),
+            Field::Clues => Shown::Number(count_clues(&self.puzzle) as u64),
             Field::Difficulty => {
-                self.grade.map_or(Value::Missing, |g| Value::Word(g.difficulty().into()))
+                self.grade.map_or(Shown::Missing, |g| Shown::Word(g.difficulty().into()))
             }
             Field::Rating => {
-                self.grade.map_or(Value::Missing, |g| Value::Number(g.rating().into()))
+                self.grade.map_or(Shown::Missing, |g| Shown::Number(g.rating().into()))
             }
-            Field::Remark => Value::Word(self.remark.into()),
+            Field::Remark => Shown::Word(self.remark.into()),
         }
     }
 
     pub fn cells(&self, field: Field) -> Option<&Cells> {
         match self.value(field) {
-            Value::Cells(cells) => Some(cells),
+            Shown::Cells(cells) => Some(cells),
             _ => None,
         }
     }

@@ -13,7 +13,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{SchemaDescriptor, Type};
 
-use super::columns::Value;
+use super::columns::Shown;
 use super::{Chunk, Column, Field, Layout, Row};
 use crate::error::Result;
 
@@ -85,12 +85,12 @@ fn encode_column(
         let (mut texts, mut numbers, mut is_present) = (Vec::<ByteArray>::new(), vec![], vec![]);
         for row in rows.by_ref().take(BATCH) {
             let value = row.value(field);
-            is_present.push(i16::from(!matches!(value, Value::Missing)));
+            is_present.push(i16::from(!matches!(value, Shown::Missing)));
             match value {
-                Value::Cells(cells) => texts.push(layout.characters(cells).to_vec().into()),
-                Value::Word(word) => texts.push(Bytes::from_static(word.as_bytes()).into()),
-                Value::Number(number) => numbers.push(number.cast_signed()),
-                Value::Missing => {}
+                Shown::Cells(cells) => texts.push(layout.characters(cells).to_vec().into()),
+                Shown::Word(word) => texts.push(Bytes::from_static(word.as_bytes()).into()),
+                Shown::Number(number) => numbers.push(number.cast_signed()),
+                Shown::Missing => {}
             }
         }
         match &mut writer {

@@ -1,6 +1,6 @@
 //! CSV and JSON Lines. Only column names can need quoting: values are digits and plain words.
 
-use super::columns::Value;
+use super::columns::Shown;
 use super::{Format, Layout, Row};
 
 pub fn csv_header(layout: &Layout) -> Vec<u8> {
@@ -33,10 +33,10 @@ pub fn row(layout: &Layout, prefixes: &[Vec<u8>], row: &Row, out: &mut Vec<u8>) 
     let mut put = |parts: &[&[u8]]| parts.iter().for_each(|part| out.extend_from_slice(part));
     for (column, prefix) in layout.columns.iter().zip(prefixes) {
         match row.value(column.field) {
-            Value::Cells(cells) => put(&[prefix, quote, &layout.characters(cells), quote]),
-            Value::Word(word) => put(&[prefix, quote, word.as_bytes(), quote]),
-            Value::Number(number) => put(&[prefix, itoa::Buffer::new().format(number).as_bytes()]),
-            Value::Missing => put(&[prefix, missing]),
+            Shown::Cells(cells) => put(&[prefix, quote, &layout.characters(cells), quote]),
+            Shown::Word(word) => put(&[prefix, quote, word.as_bytes(), quote]),
+            Shown::Number(number) => put(&[prefix, itoa::Buffer::new().format(number).as_bytes()]),
+            Shown::Missing => put(&[prefix, missing]),
         }
     }
     put(&[close, layout.line_end()]);

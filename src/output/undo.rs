@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-struct Pending {
+struct Registry {
     actions: BTreeMap<u64, Box<dyn FnOnce() + Send>>,
     next: u64,
 }
 
 /// Whoever starts, finishes or undoes such work holds this.
-static PENDING: Mutex<Pending> = Mutex::new(Pending { actions: BTreeMap::new(), next: 0 });
+static PENDING: Mutex<Registry> = Mutex::new(Registry { actions: BTreeMap::new(), next: 0 });
 
-fn pending() -> MutexGuard<'static, Pending> {
+fn pending() -> MutexGuard<'static, Registry> {
     PENDING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

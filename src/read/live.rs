@@ -15,13 +15,13 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// How many batches are read ahead.
 const AHEAD: usize = 4;
 
-type Batch = Result<Vec<Record>, ReadError>;
+type Delivery = Result<Vec<Record>, ReadError>;
 
 /// The records of a reader in batches.
 pub struct Feed {
     /// The reader, unless its thread has it.
     reader: Option<Reader>,
-    reading: Option<(Receiver<Batch>, JoinHandle<Reader>)>,
+    reading: Option<(Receiver<Delivery>, JoinHandle<Reader>)>,
     size: usize,
 }
 

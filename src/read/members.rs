@@ -79,6 +79,10 @@ impl Members {
         self.named(Role::Puzzle).and(self.named(Role::Solution)).is_some()
     }
 
+    pub fn has_pairs(&self) -> bool {
+        !self.pairs().is_empty()
+    }
+
     /// All the records. `passed_over` grows by the boards that only describe them.
     pub fn finish(self, passed_over: &mut u64) -> Result<Pile, Damage> {
         let pairs = self.pairs();

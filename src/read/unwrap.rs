@@ -14,7 +14,7 @@ use crate::error::context;
 
 pub type Stream = Box<dyn Read + Send>;
 
-const SNIFFED_BYTES: usize = 512;
+const SNIFFED_BYTES: usize = 4 << 10;
 
 /// A compressed file may unpack to this much, or to [`MOST_EXPANSION`] times its size.
 const FREE_EXPANSION: u64 = 16 << 20;
@@ -136,16 +136,16 @@ impl Input {
             head = encoding.decode(&head).0.into_owned().into_bytes();
             size = size.map(|size| size / 2);
         }
+        let is_opensudoku = memchr::memmem::find(&head, b"<opensudoku").is_some();
+        // Later damage is found with its line.
+        head.truncate(512);
         let controls = head.iter().filter(|&&byte| byte < 9 || (14..26).contains(&byte)).count();
         if head.contains(&0) || controls * 32 > head.len() {
             return Err(Damage::of_file(
                 "is binary, and in no format that is read; save it as text or CSV",
             ));
         }
-        Ok(match memchr::memmem::find(&head, b"<opensudoku") {
-            Some(_) => Content::OpenSudoku(stream),
-            None => Content::Text { stream, size },
-        })
+        Ok(if is_opensudoku { Content::OpenSudoku(stream) } else { Content::Text { stream, size } })
     }
 }
 

@@ -15,12 +15,12 @@ pub struct Description {
     /// A digit, or `any`.
     pub first_digit: String,
     #[serde(flatten)]
-    pub options: Options,
+    pub recipe: Recipe,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Options {
+pub enum Recipe {
     Grids { uniform: bool },
     Puzzles { clues: Option<[usize; 2]>, difficulty: Vec<Difficulty>, symmetry: Symmetry },
 }
@@ -55,9 +55,9 @@ impl From<Run> for Description {
             skip: WideNumber::new(run.positions.start),
             count: WideNumber::new(run.count()),
             first_digit: run.solutions().first_digit.map_or("any".into(), |it| it.to_string()),
-            options: match run.sequence {
-                Sequence::Grids(grids) => Options::Grids { uniform: grids.is_uniform() },
-                Sequence::Puzzles(puzzles) => Options::Puzzles {
+            recipe: match run.sequence {
+                Sequence::Grids(grids) => Recipe::Grids { uniform: grids.is_uniform() },
+                Sequence::Puzzles(puzzles) => Recipe::Puzzles {
                     clues: puzzles.clues.map(|clues| clues.into_inner().into()),
                     difficulty: puzzles.difficulties,
                     symmetry: puzzles.symmetry,
@@ -71,7 +71,7 @@ impl TryFrom<Description> for Run {
     type Error = Error;
 
     fn try_from(
-        Description { seed, skip, count, first_digit, options }: Description,
+        Description { seed, skip, count, first_digit, recipe }: Description,
     ) -> Result<Self> {
         let skip = skip.value()?;
         let positions = skip..skip.saturating_add(count.value()?);
@@ -80,11 +80,11 @@ impl TryFrom<Description> for Run {
             Err(_) if first_digit == "any" => None,
             Err(_) => return Err(Error::Invalid(format!("{first_digit:?} is not a first digit"))),
         };
-        match options {
-            Options::Grids { uniform } => {
+        match recipe {
+            Recipe::Grids { uniform } => {
                 Self::grids(&Grids::new(seed).first_digit(first_digit)?.uniform(uniform), positions)
             }
-            Options::Puzzles { clues, difficulty, symmetry } => {
+            Recipe::Puzzles { clues, difficulty, symmetry } => {
                 let puzzles = Puzzles::new(seed).first_digit(first_digit)?;
                 let mut puzzles = puzzles.difficulties(difficulty).symmetry(symmetry)?;
                 if let Some([least, most]) = clues {

@@ -6,6 +6,7 @@ use std::io::Cursor;
 use super::{FIXED_MEMORY, Fault, FaultKind, Verifier};
 use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
+use crate::format::Format;
 use crate::parts::Parts;
 use crate::read::{Reader, Record};
 use crate::write::Writer;
@@ -65,8 +66,12 @@ impl Verifier {
         let (mut sample, mut puzzle) = (vec![], Puzzle::from(Grid::default()));
         puzzle.0[0] = 0;
         let pair = (puzzle, Grid::default());
-        Writer::new(&mut sample, parts.layout(), &self.workers.unwatched())
-            .write_records(vec![pair; 2])?;
+        let mut layout = parts.layout().clone();
+        if layout.format == Format::Parquet {
+            // Names mean the same in both, and this takes no memory for a compressor.
+            layout.format = Format::Jsonl;
+        }
+        Writer::new(&mut sample, layout, &self.workers.unwatched()).write_records(vec![pair; 2])?;
         let is_right = |it: &Record| {
             is_either(it.puzzle, pair)
                 && it.solution.is_none_or(|it| it == pair.1.into())

@@ -63,10 +63,10 @@ pub struct Container {
     pub line: u64,
     /// It stands in a list or alone, and so may be a row of a table.
     may_be_row: bool,
-    content: Content,
+    content: Holding,
 }
 
-enum Content {
+enum Holding {
     List(List),
     Object(Object),
 }
@@ -74,27 +74,27 @@ enum Content {
 impl Container {
     pub fn new(is_list: bool, may_be_row: bool, line: u64) -> Self {
         let content = if is_list {
-            Content::List(List::default())
+            Holding::List(List::default())
         } else {
-            Content::Object(Object::default())
+            Holding::Object(Object::default())
         };
         Self { line, may_be_row, content }
     }
 
     pub fn is_list(&self) -> bool {
-        matches!(self.content, Content::List(_))
+        matches!(self.content, Holding::List(_))
     }
 
     /// Whether the key before the next value names a board.
     pub fn expects_board(&self) -> bool {
-        matches!(&self.content, Content::Object(object) if object.role != Role::Unnamed)
+        matches!(&self.content, Holding::Object(object) if object.role != Role::Unnamed)
     }
 
     pub fn set_key(&mut self, key: &str) {
-        let Content::Object(object) = &mut self.content else { return };
+        let Holding::Object(object) = &mut self.content else { return };
         // This is how pandas writes a list.
         if !mem::replace(&mut object.has_keys, true) && key.parse::<u64>().is_ok() {
-            self.content = Content::List(List { is_keyed: true, ..List::default() });
+            self.content = Holding::List(List { is_keyed: true, ..List::default() });
         } else {
             object.role = Role::of_name(key.as_bytes());
             key.clone_into(&mut object.key);
@@ -103,15 +103,15 @@ impl Container {
 
     pub fn push(&mut self, item: Item, line: u64) -> Step {
         match &mut self.content {
-            Content::List(list) => list.push(item, line),
-            Content::Object(object) => object.push(item, line),
+            Holding::List(list) => list.push(item, line),
+            Holding::Object(object) => object.push(item, line),
         }
     }
 
     /// The records that no later item can change.
     pub fn take_settled(&mut self) -> Result<Pile, Damage> {
         match &mut self.content {
-            Content::List(list) if list.pile.count > 2 || list.is_streaming => {
+            Holding::List(list) if list.pile.count > 2 || list.is_streaming => {
                 list.is_streaming = true;
                 let damage = list.damage.take().or(list.stray.map(not_a_record));
                 damage.map_or_else(|| Ok(mem::take(&mut list.pile)), Err)
@@ -122,8 +122,10 @@ impl Container {
 
     pub fn finish(self, passed_over: &mut u64) -> Result<Item, Damage> {
         match self.content {
-            Content::List(list) => Ok(list.finish(self.may_be_row, self.line)),
-            Content::Object(object) => object.finish(passed_over),
+            Holding::List(mut list) => {
+                list.join_columns().map(|()| list.finish(self.may_be_row, self.line))
+            }
+            Holding::Object(object) => object.finish(passed_over),
         }
     }
 }
@@ -137,6 +139,8 @@ struct List {
     rows: Vec<u8>,
     rows_line: u64,
     bad_rows: usize,
+    /// The first items, if each has several boards and may be a column of a table.
+    columns: Members,
     pile: Pile,
     /// The line of the first item that is neither a row nor has records.
     stray: Option<u64>,
@@ -151,7 +155,15 @@ impl List {
         self.length += 1;
         self.has_containers |= matches!(item, Item::Records(_));
         match item {
-            _ if item.has_records() => return Ok(self.pile.append(item.into_records(line)?)?),
+            Item::Records(column)
+                if column.count > 1 && self.pile.count == 0 && !self.is_streaming =>
+            {
+                return self.columns.add("", column, false);
+            }
+            _ if item.has_records() => {
+                self.join_columns()?;
+                return Ok(self.pile.append(item.into_records(line)?)?);
+            }
             Item::Plain(Value::Row(row)) => return self.push_row(row, line),
             Item::Plain(Value::Cell(cell)) if self.length <= 100 => self.cells.push(cell),
             Item::Plain(Value::Empty) if self.length <= 100 => self.cells.push(0),
@@ -163,7 +175,16 @@ impl List {
         Ok(())
     }
 
+    fn join_columns(&mut self) -> Step {
+        if self.columns.has_pairs() {
+            // Then the other items are the table's other columns.
+            self.stray = None;
+        }
+        Ok(self.pile.append(mem::take(&mut self.columns).finish(&mut 0)?)?)
+    }
+
     fn push_row(&mut self, row: [u8; 9], line: u64) -> Step {
+        self.join_columns()?;
         if self.rows.is_empty() {
             self.rows_line = line;
         }
@@ -243,7 +264,9 @@ impl Object {
                 return self.members.add(&self.key, item.into_records(line)?, is_single);
             }
             (Item::Damaged(damage), _) => damage,
-            (Item::Plain(Value::Digits(digits)), _) if digits.len() > 40 => {
+            (Item::Plain(Value::Digits(digits)), _)
+                if digits.len() > 40 && !self.key.to_ascii_lowercase().ends_with("id") =>
+            {
                 Damage::at(line, format!("{} cells instead of 81", digits.len()))
             }
             (_, Role::Unnamed) => return Ok(()),

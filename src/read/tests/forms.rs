@@ -4,18 +4,18 @@ use std::sync::LazyLock;
 
 use crate::board::Cells;
 
-pub const FORMS: usize = 62;
+pub const FORMS: usize = 68;
 
 static WIDE_HEADER: LazyLock<String> =
     LazyLock::new(|| format!(",{}level\n", String::from_iter((0..81).map(|at| format!("c{at},")))));
 
 pub fn has_solutions(form: usize) -> bool {
-    matches!(form, 4..=10 | 27..=36 | 56..=59)
+    matches!(form, 4..=10 | 27..=36 | 56..=59 | 62)
 }
 
 /// In these, a lost digit is a blank.
 pub fn is_sheet(form: usize) -> bool {
-    matches!(form, 21..=24 | 43 | 47 | 48 | 54)
+    matches!(form, 21..=24 | 43 | 47 | 48 | 54 | 67)
 }
 
 /// A file of the samples. `edit` may change the text of each, given its number.
@@ -68,6 +68,13 @@ pub fn file(
         61 => {
             let games = each(&|_, it| format!("<game data={}/>", quoted(&it.0)), "\n");
             format!("<?xml version=\"1.0\"?>\n<opensudoku><name>a</name>{games}</opensudoku>\n")
+        }
+        62 => {
+            let (puzzles, solutions) =
+                (each(&|_, it| quoted(&it.0), ","), solutions(&|_, it| quoted(it)));
+            format!(
+                "{{\"columns\":[{{\"values\":[1,2]}},{{\"values\":[{puzzles}]}},{{\"values\":[{solutions}]}}]}}\n"
+            )
         }
         _ => {
             let head = piece(form, 0, &samples[0], blank).unwrap().0;
@@ -251,6 +258,17 @@ fn piece(
         53 => ("solution\n", format!("{p}\n")),
         54 => (WIDE_HEADER.as_str(), format!("{n},{},easy\n", line(cells, "", ","))),
         55 => ("", format!("#{n},{p}\n")),
+        63 => (
+            "",
+            format!(
+                "{}  1 2 3 4 5 6 7 8 9\n\n",
+                labelled(&|at, row| format!("Row {} {}", at + 1, line(row, blank, " ")))
+            ),
+        ),
+        64 => ("", format!("Puzzle: {}\n", rows(""))),
+        65 => ("", format!("{},easy\n", line(cells, blank, ","))),
+        66 => ("", format!("{p}\n{}\n", ["easy", "very hard"][n % 2])),
+        67 => ("", block(cells, |row| format!("|{} |", boxed(row, " ", " ", " |")), "") + "\n"),
         _ => return None,
     })
 }

@@ -85,6 +85,8 @@ pub struct Blocks {
     /// An unfinished block, or an odd one that only a gap after it can confirm.
     open: Option<Block>,
     follows_row: bool,
+    /// The last finished block had labelled rows.
+    had_labels: bool,
     /// How the latest row with blanks showed them.
     blanks: Blanks,
     width: usize,
@@ -151,6 +153,10 @@ impl Blocks {
     /// At a line that no block can hold, or at the end of the file.
     pub fn end(&mut self) -> Step {
         self.gap()?;
+        // Labelled rows may have the numbers of their columns below them.
+        self.open.take_if(|block| {
+            self.had_labels && matches!(block.rows[..], [(row, _)] if row.may_be_header())
+        });
         self.open.as_ref().map_or(Ok(()), |block| Err(block.too_short(block.rows.len())))
     }
 
@@ -165,6 +171,7 @@ impl Blocks {
     }
 
     fn close(&mut self) -> Step {
+        self.open.iter().for_each(|block| self.had_labels = block.rows[8].0.is_labelled);
         self.finished.extend(self.open.take().as_ref().map(Block::record).transpose()?);
         Ok(())
     }

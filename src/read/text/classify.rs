@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::notes::Remains;
+use super::pairs::Label;
 use super::rows::{Blanks, BlockRow, number_of, sheet_fields, sheet_row, spaced_row};
 use super::words;
 use crate::board::cell_of;
@@ -60,9 +61,8 @@ fn has_hash_for_cell(line: &[u8]) -> bool {
     }
     let dotted: Vec<_> = line.iter().map(|&it| if it == b'#' { b'.' } else { it }).collect();
     match classify(&dotted, false) {
-        Ok(Kind::Row(row)) => {
-            hashes > 1 && !row.is_labelled && is_even(&Vec::from_iter(words(&dotted)))
-        }
+        Ok(Kind::Row(row)) if row.is_labelled => words(&dotted).count() > 9,
+        Ok(Kind::Row(_)) => hashes > 1 && is_even(&Vec::from_iter(words(&dotted))),
         Ok(Kind::Record(record)) => {
             !words(line).any(|word| parse_board(word) == Ok(record.puzzle.0))
         }
@@ -183,14 +183,24 @@ fn spread_cells(line: &[u8]) -> Result<Kind, String> {
     {
         return join_cells(fields.iter().map(|field| Value::of_text(field))).map(Kind::Record);
     }
-    let numbered = all.split_first().filter(|(first, _)| number_of(first).is_some());
-    match after_label(line)
-        .as_deref()
-        .or(numbered.map(|it| it.1))
-        .and_then(|it| whole_row_or_record(it, line.len()))
+    // What stands before the cells may be a label, a row's number, or both.
+    let rest = after_label(line).unwrap_or_else(|| all.clone());
+    match whole_row_or_record(&rest, line.len()) {
+        Some(Ok(Kind::Row(row))) => return Ok(Kind::Row(row.labelled(all[0]))),
+        Some(record) => return record,
+        None => {}
+    }
+    if let Some((number, cells)) =
+        rest.split_first().filter(|(first, _)| number_of(first).is_some())
+        && let Some(Ok(Kind::Row(row))) = whole_row_or_record(cells, line.len())
     {
-        Some(Ok(Kind::Row(row))) => Ok(Kind::Row(row.labelled(all[0]))),
-        Some(record) if numbered.is_none() => record,
+        return Ok(Kind::Row(row.labelled(number)));
+    }
+    // What stands after a whole board may be a remark.
+    let cells = &rest[..rest.iter().take_while(|word| spelled_cell(word).is_some()).count()];
+    let is_remark = |word: &&[u8]| word.len() > 2 && word.iter().all(u8::is_ascii_alphabetic);
+    match whole_row_or_record(cells, line.len()) {
+        Some(record @ Ok(Kind::Record(_))) if rest[cells.len()..].iter().all(is_remark) => record,
         _ => not_whole(&all, sheet_fields(line).is_some()),
     }
 }
@@ -235,10 +245,15 @@ fn after_label(line: &[u8]) -> Option<Vec<&[u8]>> {
         && !label.eq_ignore_ascii_case(b"id")
         && !label.eq_ignore_ascii_case(b"no")
         || label.len() <= 4 && label.to_ascii_lowercase().starts_with(b"row");
-    let has_blanks = cells.concat().iter().filter(|it| !it.is_ascii_digit()).count() >= 3;
+    let packed = cells.concat();
+    let has_blanks = packed.iter().filter(|it| !it.is_ascii_digit()).count() >= 3;
+    let has_no_repeats =
+        (b'1'..=b'9').all(|digit| packed.iter().filter(|&&it| it == digit).count() < 2);
+    let names_board = start > 0 && Label::of(line).is_bare && has_no_repeats;
     let is_spread = cells.len() >= 3 && (cells.len() >= 9 || is_even(&cells));
-    (is_spread || (cells.len() == 1 && (names_row || has_blanks || line.contains(&b'['))))
-        .then_some(cells)
+    (is_spread
+        || (cells.len() == 1 && (names_row || names_board || has_blanks || line.contains(&b'['))))
+    .then_some(cells)
 }
 
 /// Prose or a small number, or else a row or a record that has been damaged.
@@ -247,7 +262,8 @@ fn not_whole(words: &[&[u8]], has_nine_fields: bool) -> Result<Kind, String> {
     let (length, cells) =
         (length_of(&characters), characters.iter().filter(|&&it| is_cell(it)).count());
     let has_digits = characters.iter().any(is_digit_or_dot);
-    let singles = words.iter().filter(|word| length_of(word) == 1).count();
+    let is_single = |word: &&&[u8]| length_of(word) == 1 || spelled_cell(word).is_some();
+    let singles = words.iter().filter(is_single).count();
     let stray = || {
         Err(parse_board(&characters)
             .err()
@@ -255,8 +271,10 @@ fn not_whole(words: &[&[u8]], has_nine_fields: bool) -> Result<Kind, String> {
     };
 
     let is_in_groups = |lengths: RangeInclusive<usize>| lengths.contains(&length) && is_even(words);
-    let is_like_row =
-        singles >= 4 || (has_nine_fields && singles > 0) || (has_digits && is_in_groups(8..=10));
+    let is_mostly_cells = (7..=11).contains(&length) && 2 * cells > length;
+    let is_like_row = singles >= 4
+        || (has_nine_fields && singles > 0)
+        || (has_digits && (is_in_groups(8..=10) || is_mostly_cells));
     let prose = Ok(Kind::Note(if is_like_row { Remains::Row } else { Remains::None }));
 
     match (cells, length - cells) {

@@ -256,12 +256,17 @@ fn has_kind(notes: &[Note], note: &Note) -> bool {
     notes.iter().any(|other| other.kind == note.kind)
 }
 
-/// Blames the first note that one record has and another has not.
+/// Blames the first note that one record has and another has not. Where both have as many, their
+/// words may differ, but nothing that could be cells may.
 fn check_same(usual: &[Note], recent: &[Note]) -> Step {
+    let is_as_many = usual.len() == recent.len() && recent.len() <= MOST_KINDS;
+    let stands_out = |note: &&Note, others| {
+        !has_kind(others, note) && (!is_as_many || note.remains != Remains::None)
+    };
     let extra = usual
         .iter()
-        .find(|it| !has_kind(recent, it))
-        .or(recent.iter().find(|it| !has_kind(usual, it)));
+        .find(|it| stands_out(it, recent))
+        .or(recent.iter().find(|it| stands_out(it, usual)));
     let extra = extra.or(recent.get(usual.len().min(MOST_KINDS))).or(usual.get(recent.len()));
     extra.map_or(Ok(()), |note| Err(note.not_a_record()))
 }

@@ -58,8 +58,7 @@ impl Label {
         } else {
             Role::Unnamed
         };
-        let number =
-            parts.clone().find_map(|part| number_of(part.strip_suffix(b".").unwrap_or(part)));
+        let number = parts.clone().find_map(number_of);
         Self {
             role,
             number,

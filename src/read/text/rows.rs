@@ -91,7 +91,9 @@ impl BlockRow {
     }
 }
 
+/// Such as `7` or `7.`.
 pub fn number_of(word: &[u8]) -> Option<u64> {
+    let word = word.strip_suffix(b".").unwrap_or(word);
     str::from_utf8(word).ok().filter(|_| word.iter().all(u8::is_ascii_digit))?.parse().ok()
 }
 
@@ -154,6 +156,7 @@ pub fn spaced_row(line: &[u8]) -> Option<BlockRow> {
     let (margin, step) = match width {
         3 => (0, 1),
         5 => (0, 2),
+        6 => (boxes.iter().find_map(|it| it.iter().position(|&it| it != b' ')).unwrap_or(0) % 2, 2),
         7 => (1, 2),
         9 => (1, 3),
         11 => (1, 4),
