@@ -14,7 +14,13 @@ use super::checks::{folder_of, refuse};
 
 /// Standard output without its line buffer.
 pub fn stdout() -> io::Result<File> {
-    io::stdout().as_fd().try_clone_to_owned().map(File::from)
+    io::stdout().as_fd().try_clone_to_owned().map(File::from).inspect(widen_pipe)
+}
+
+/// A pipe holds 64 KiB unless it is told otherwise, and its two ends then mostly wait for each other.
+fn widen_pipe(_file: &File) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(_file, 1 << 20);
 }
 
 /// Whether the path names an open descriptor, as `/dev/stdout` leads to. The file behind one
@@ -32,7 +38,7 @@ pub fn open_stream(path: &Path) -> io::Result<File> {
     if is_same_file(&stdout.metadata()?, &fs::metadata(path)?) {
         return Ok(stdout);
     }
-    OpenOptions::new().append(true).open(path)
+    OpenOptions::new().append(true).open(path).inspect(widen_pipe)
 }
 
 /// A private file is for one that will inherit its permissions. Any other follows the umask.

@@ -11,6 +11,7 @@ mod target;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 use sudoku_gen::Error;
@@ -27,6 +28,8 @@ enum Outcome {
 }
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    signals::survive_size_limit();
     match panics::as_errors(|| run(args::parse())) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Faults) => ExitCode::from(1),
@@ -39,7 +42,10 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
-    signals::watch().context("cannot start a thread")?;
+    // Process 1, as in a container, gets only the signals that it watches for.
+    if std::process::id() == 1 {
+        watch_signals()?;
+    }
     match cli.command {
         None => match cli.grids.solve {
             None => generate::grids(&cli.grids),
@@ -53,6 +59,15 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Unrank(args)) => answer::unrank(&args),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),
+    }
+}
+
+/// Call this before anything is made that a signal should remove. It costs a thread.
+fn watch_signals() -> anyhow::Result<()> {
+    static IS_WATCHING: AtomicBool = AtomicBool::new(false);
+    match IS_WATCHING.swap(true, Ordering::Relaxed) {
+        true => Ok(()),
+        false => signals::watch().context("cannot start a thread"),
     }
 }
 

@@ -47,6 +47,9 @@ impl OutputArgs {
     }
 
     pub fn open(&self) -> Result<Output> {
+        if self.path().is_some_and(|path| path != Path::new("/dev/null")) {
+            crate::watch_signals()?;
+        }
         Ok(self.path().map_or_else(Output::stdout, Output::create)?.sync(self.sync))
     }
 

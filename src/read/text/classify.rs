@@ -43,14 +43,15 @@ pub fn is_gap(line: &[u8]) -> bool {
     }
 }
 
-/// Such as `#1` or `#a7,` before a board.
+/// Such as `#1` or `#a7,` before a board, or before what stands for a lost one.
 fn starts_with_id(line: &[u8]) -> bool {
     let mut parts = between_delimiters(line);
     let Some([b'#', id @ ..]) = parts.next().filter(|first| first.len() < LONG_RUN) else {
         return false;
     };
+    let is_board = |part| looks_like_board(part) || is_missing(part) || is_spreadsheet_error(part);
     let is_field = matches!(line.get(1 + id.len()), Some(b',' | b';'));
-    (is_field || number_of(id).is_some()) && (parts.any(looks_like_board) || is_mangled(line))
+    (is_field || number_of(id).is_some()) && (parts.any(is_board) || is_mangled(line))
 }
 
 /// Whether the line would be a row or a record if `#` were a blank.

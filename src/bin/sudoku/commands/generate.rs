@@ -111,6 +111,7 @@ fn write_parts(
     args: &RunArgs,
     bar: &Bar,
 ) -> Result<(u64, Tally)> {
+    crate::watch_signals()?;
     let parts = if args.seed.is_some() {
         Parts::create(folder, run, layout, count)?
     } else {

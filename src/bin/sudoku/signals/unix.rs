@@ -8,10 +8,13 @@ use signal_hook::iterator::Signals;
 use signal_hook::low_level::{emulate_default_handler, exit};
 use sudoku_gen::Output;
 
+/// Makes a write past the file-size limit fail with its cause, and not kill the process.
+pub fn survive_size_limit() {
+    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
+}
+
 /// Starts the thread that cleans up on a fatal signal.
 pub fn watch() -> io::Result<()> {
-    // A write past the file-size limit then fails with its cause, and does not kill the process.
-    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
     let mut signals =
         Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&it| !is_ignored(it)))?;
     let watch = move || {
