@@ -1,8 +1,8 @@
 //! The search tree: deduce, then either put a digit in a cell or rule it out there.
 
-use fearless_simd::{mask32x16, prelude::*, u32x16};
+use fearless_simd::{mask32x16, prelude::*};
 
-use super::candidates::{Candidates, Vectors, for_every_digit};
+use super::candidates::{Candidates, Vectors, filled_lanes, for_every_digit};
 use super::propagate::{propagate, three_or_more};
 use crate::bits;
 use crate::board::{CellSet, PEERS, SPOTS, spots};
@@ -64,10 +64,10 @@ impl<S: Simd> Tree for Guesses<'_, S> {
         let chosen = bits::lowest(choices);
 
         let (mut with, mut without) = (digits, digits);
-        for vector in 0..3 {
+        for vector in 0..2 {
             let is_chosen = mask32x16::from_bitmask(self.simd, chosen >> (16 * vector));
-            with[vector] = is_chosen.select(digits[vector], digits[vector] & !cell);
-            without[vector] = is_chosen.select(digits[vector] & !cell, digits[vector]);
+            with[vector] = is_chosen.select(digits[vector], digits[vector] & !cell[vector]);
+            without[vector] = is_chosen.select(digits[vector] & !cell[vector], digits[vector]);
         }
         push(Candidates::store(without));
         push(Candidates::store(with));
@@ -79,7 +79,7 @@ impl<S: Simd> Guesses<'_, S> {
     /// Prefers a cell with two candidates and many open peers: either answer there tells most.
     #[inline(always)]
     fn choose_cell(&self, digits: Vectors<S>, open: CellSet) -> usize {
-        let pairs = open & !three_or_more(digits);
+        let pairs = open & !three_or_more(self.simd, digits);
         if pairs == 0 || self.blame.dead_ends > PATIENCE {
             return most_blamed(&Candidates::store(digits), open, self.blame);
         }
@@ -113,10 +113,8 @@ fn best_spot(set: CellSet, score: impl Fn(usize) -> u64) -> usize {
     (best % SPOT_RANGE) as usize
 }
 
-/// One bit for each lane that has the cell.
+/// One bit for each lane that has the cell. Those of lower digits come first.
 #[inline(always)]
-fn lanes_with<S: Simd>([a, b, c]: Vectors<S>, cell: u32x16<S>) -> u64 {
-    (a & cell).simd_ne(0).to_bitmask()
-        | (b & cell).simd_ne(0).to_bitmask() << 16
-        | (c & cell).simd_ne(0).to_bitmask() << 32
+fn lanes_with<S: Simd>(digits: Vectors<S>, cell: Vectors<S>) -> u64 {
+    filled_lanes([digits[0] & cell[0], digits[1] & cell[1]])
 }

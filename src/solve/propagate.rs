@@ -3,10 +3,12 @@
 //! See [`super::candidates`] for the layout. Masks are octal, so a digit is a triad and a group of
 //! three is a row.
 
-use fearless_simd::{prelude::*, u8x16, u8x64, u32x16};
+use fearless_simd::{prelude::*, u32x8, u32x16};
 
-use super::candidates::{USED_LANES, Vectors, cell_set, for_every_digit};
-use crate::board::{ALL_CELLS, CellSet};
+use super::candidates::{
+    USED_LANES, Vectors, cell_set, filled_lanes, joined, quarters, shuffle, spread,
+};
+use crate::board::{BAND, CellSet};
 
 const FIRST_COLUMN: u32 = 0o001_001_001;
 const LAST_COLUMN: u32 = 0o400_400_400;
@@ -15,29 +17,31 @@ const LAST_COLUMN: u32 = 0o400_400_400;
 /// `None` on a contradiction.
 #[inline(always)]
 pub fn propagate<S: Simd>(simd: S, digits: &mut Vectors<S>) -> Option<CellSet> {
-    let all_cells = for_every_digit(simd, ALL_CELLS);
+    let all_cells = u32x8::load_array(simd, [BAND, BAND, BAND, 0, BAND, BAND, BAND, 0]);
     loop {
         let before = *digits;
-        let (filled, open) = once_and_twice(before);
-        let mut placed = before;
-        for (digit, placed) in digits.iter_mut().zip(&mut placed) {
+        let [filled, open] = at_least(simd, before);
+        for (digit, open) in digits.iter_mut().zip(spread(simd, open)) {
             // A naked single clears its row. Locked candidates then clear its box and column.
             let alone = *digit & !open;
-            *digit = lock_stacks(simd, lock_bands(*digit & (alone | !rows_with_any(alone))));
-            // They also turn a hidden single in a box or a column into one in a row.
-            *placed = *digit & !rows_with_any(without_first_of_each_row(*digit));
+            *digit = lock_bands(*digit & (alone | !rows_with_any(alone)));
         }
-        let taken = over_all_digits(placed[0] | placed[1] | placed[2]);
-        for (digit, placed) in digits.iter_mut().zip(placed) {
-            *digit &= placed | !taken;
+        *digits = lock_stacks(simd, *digits);
+
+        // They also turn a hidden single in a box or a column into one in a row.
+        let mut placed = *digits;
+        for placed in &mut placed {
+            *placed &= !rows_with_any(without_first_of_each_row(*placed));
+        }
+        let [taken] = at_least(simd, placed);
+        for (half, taken) in spread(simd, taken).into_iter().enumerate() {
+            digits[half] &= placed[half] | !taken;
         }
 
-        let [a, b, c] = *digits;
-        let homeless_digit = a.min(b).min(c).simd_eq(0).to_bitmask() & USED_LANES != 0;
-        if homeless_digit | filled.simd_ne(all_cells).any_true() {
+        if (filled_lanes(*digits) != USED_LANES) | filled.simd_ne(all_cells).any_true() {
             return None;
         }
-        if ((a ^ before[0]) | (b ^ before[1]) | (c ^ before[2])).simd_eq(0).all_true() {
+        if ((digits[0] ^ before[0]) | (digits[1] ^ before[1])).simd_eq(0).all_true() {
             // Otherwise two digits need one cell, or two cells of a row need one digit.
             let is_consistent = (taken ^ open).simd_eq(all_cells).all_true();
             return is_consistent.then_some(cell_set(open.as_slice()));
@@ -45,43 +49,51 @@ pub fn propagate<S: Simd>(simd: S, digits: &mut Vectors<S>) -> Option<CellSet> {
     }
 }
 
-/// The cells with at least one candidate, and with at least two, in the lanes of every digit.
-#[inline(always)]
-fn once_and_twice<S: Simd>([a, b, c]: Vectors<S>) -> (u32x16<S>, u32x16<S>) {
-    let (once, twice) = (a | b | c, (a & b) | (c & (a | b)));
-    let [p, q, r] = other_digits(once);
-    let pairs = (once & p) | (q & r) | ((once | p) & (q | r));
-    (once | p | q | r, over_all_digits(twice) | pairs)
-}
-
 /// The cells with at least three candidates.
 #[inline(always)]
-pub fn three_or_more<S: Simd>([a, b, c]: Vectors<S>) -> CellSet {
-    let own = [a | b | c, (a & b) | (c & (a | b)), a & b & c];
-    let [mut once, mut twice, mut thrice] = own;
-    let [[a1, a2, _], [b1, b2, _], [c1, c2, _]] =
-        [other_digits(own[0]), other_digits(own[1]), other_digits(own[2])];
-    for [one, two, three] in [[a1, b1, c1], [a2, b2, c2]] {
-        thrice |= three | (twice & one) | (once & two);
-        twice |= two | (once & one);
-        once |= one;
-    }
+pub fn three_or_more<S: Simd>(simd: S, digits: Vectors<S>) -> CellSet {
+    let [_, _, thrice] = at_least(simd, digits);
     cell_set(thrice.as_slice())
 }
 
+/// The cells with at least one candidate, at least two, and so on up to `N`. Each half of each
+/// result holds the three bands.
 #[inline(always)]
-fn other_digits<S: Simd>(lanes: u32x16<S>) -> [u32x16<S>; 3] {
-    [
-        lanes.rotate_elements_left::<4>(),
-        lanes.rotate_elements_left::<8>(),
-        lanes.rotate_elements_left::<12>(),
-    ]
+fn at_least<S: Simd, const N: usize>(simd: S, digits: Vectors<S>) -> [u32x8<S>; N] {
+    const LOW: [usize; 8] = [0, 8, 1, 9, 4, 12, 5, 13];
+    const HIGH: [usize; 8] = [2, 10, 3, 11, 6, 14, 7, 15];
+    const LOW_PAIRS: [usize; 8] = [0, 1, 8, 9, 4, 5, 12, 13];
+    const HIGH_PAIRS: [usize; 8] = [2, 3, 10, 11, 6, 7, 14, 15];
+    let ([a, b, c, ninth], zero) = (quarters(digits), u32x8::splat(simd, 0));
+    let mut counts = [zero; N];
+    counts[0] = ninth;
+    // A transposition lays the other digits out as the ninth is, one in each half.
+    for picks in [LOW, HIGH] {
+        let (ab, c) = (shuffle(simd, a, b, picks), shuffle(simd, c, zero, picks));
+        for picks in [LOW_PAIRS, HIGH_PAIRS] {
+            let mut two_digits = [zero; N];
+            two_digits[0] = shuffle(simd, ab, c, picks);
+            counts = add(counts, two_digits);
+        }
+    }
+    let mut other_half = counts;
+    for count in &mut other_half {
+        *count = shuffle(simd, *count, *count, [4, 5, 6, 7, 0, 1, 2, 3]);
+    }
+    add(counts, other_half)
 }
 
+/// Adds two counts, in each bit at once. Entry `n` of a count says whether it is above `n`.
 #[inline(always)]
-fn over_all_digits<S: Simd>(lanes: u32x16<S>) -> u32x16<S> {
-    let [p, q, r] = other_digits(lanes);
-    lanes | p | q | r
+fn add<S: Simd, const N: usize>(a: [u32x8<S>; N], b: [u32x8<S>; N]) -> [u32x8<S>; N] {
+    let mut sum = a;
+    for n in 0..N {
+        sum[n] |= b[n];
+        for from_a in 0..n {
+            sum[n] |= a[from_a] & b[n - 1 - from_a];
+        }
+    }
+    sum
 }
 
 /// Drops the first cell of each row, by the borrow of a subtraction. No row may be empty.
@@ -122,17 +134,32 @@ fn next_box<S: Simd>(triads: u32x16<S>) -> u32x16<S> {
 
 /// The same for a stack, where a digit matches the three columns with the three bands.
 #[inline(always)]
-fn lock_stacks<S: Simd>(simd: S, digit: u32x16<S>) -> u32x16<S> {
-    const NEXT: [u8; 16] = [4, 5, 6, 7, 8, 9, 10, 11, 0, 1, 2, 3, 12, 13, 14, 15];
-    const LAST: [u8; 16] = [8, 9, 10, 11, 0, 1, 2, 3, 4, 5, 6, 7, 12, 13, 14, 15];
-    let columns = digit | digit >> 9 | digit >> 18;
-    let next_band =
-        columns.swizzle_dyn_within_blocks(u8x64::block_splat(u8x16::load_array(simd, NEXT)));
-    let last_band =
-        columns.swizzle_dyn_within_blocks(u8x64::block_splat(u8x16::load_array(simd, LAST)));
-    let matched =
-        next_column((next_band & next_column(last_band)) | (last_band & next_column(next_band)));
-    digit & (matched | matched << 9 | matched << 18)
+fn lock_stacks<S: Simd>(simd: S, mut digits: Vectors<S>) -> Vectors<S> {
+    let mut columns = digits;
+    for columns in &mut columns {
+        *columns = *columns | *columns >> 9 | *columns >> 18;
+    }
+    let one_on = [next_column(columns[0]), next_column(columns[1])];
+    let two_on = [last_column(columns[0]), last_column(columns[1])];
+    let (next_one_on, next_two_on) = (next_band(simd, one_on), next_band(simd, two_on));
+    let (last_one_on, last_two_on) = (next_band(simd, next_one_on), next_band(simd, next_two_on));
+    for (half, digit) in digits.iter_mut().enumerate() {
+        let matched =
+            (next_one_on[half] & last_two_on[half]) | (next_two_on[half] & last_one_on[half]);
+        *digit &= matched | matched << 9 | matched << 18;
+    }
+    digits
+}
+
+#[inline(always)]
+fn next_band<S: Simd>(simd: S, digits: Vectors<S>) -> Vectors<S> {
+    let [a, b, c, ninth] = quarters(digits);
+    joined([b, c, a, shuffle(simd, ninth, ninth, [1, 2, 0, 3, 5, 6, 4, 7])])
+}
+
+#[inline(always)]
+fn last_column<S: Simd>(columns: u32x16<S>) -> u32x16<S> {
+    (columns >> 2 & 0o111) | (columns << 1 & 0o666)
 }
 
 #[inline(always)]

@@ -2,10 +2,10 @@
 //!
 //! The answer is a fact about the puzzle, so no shortcut here can change a dataset.
 
-use fearless_simd::{Level, dispatch, mask32x16, prelude::*, u32x16};
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Search;
-use super::candidates::{Candidates, USED_LANES, for_every_digit};
+use super::candidates::{Candidates, for_every_digit};
 use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, SPOTS, UNITS_AT, spot_of, spots};
 
 pub struct Uniqueness {
@@ -82,11 +82,9 @@ impl Uniqueness {
     fn board_without<S: Simd>(&self, simd: S, clues: CellSet, spot: usize) -> Candidates {
         let blanks = for_every_digit(simd, ALL_CELLS & !clues);
         let cell = for_every_digit(simd, 1 << spot);
-        let blanks =
-            mask32x16::from_bitmask(simd, USED_LANES).select(blanks, u32x16::splat(simd, 0));
         let mut digits = self.solution.load(simd);
-        for digit in &mut digits {
-            *digit = (*digit | blanks) ^ (*digit & cell);
+        for (half, digit) in digits.iter_mut().enumerate() {
+            *digit = (*digit | blanks[half]) ^ (*digit & cell[half]);
         }
         Candidates::store(digits)
     }
