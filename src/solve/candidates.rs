@@ -12,7 +12,7 @@
 //!
 //! That is four vectors of 256 bits, or two of 512.
 
-use fearless_simd::{prelude::*, u8x32, u32x8, u32x16};
+use fearless_simd::{prelude::*, u8x32, u32x4, u32x8, u32x16};
 
 use crate::board::{BAND, BAND_WINDOWS, CellSet, Cells};
 
@@ -93,26 +93,18 @@ pub fn joined<S: Simd>([a, b, c, d]: Quarters<S>) -> Vectors<S> {
     [a.combine(b), c.combine(d)]
 }
 
-/// Picks lanes from two vectors, with those of the second numbered from 8. With constant
-/// numbers, it compiles to one or two instructions.
+/// Picks four lanes within each half of a quarter.
 #[inline(always)]
-pub fn shuffle<S: Simd>(simd: S, a: u32x8<S>, b: u32x8<S>, picks: [usize; 8]) -> u32x8<S> {
-    let (both, mut lanes) = ([a.to_array(), b.to_array()], [0; 8]);
-    for (lane, pick) in lanes.iter_mut().zip(picks) {
-        *lane = both[pick / 8][pick % 8];
-    }
-    u32x8::load_array(simd, lanes)
+pub fn pick<S: Simd>(simd: S, lanes: u32x8<S>, [a, b, c, d]: [u32; 4]) -> u32x8<S> {
+    let bytes_of = |lane: u32| 0x0302_0100 + 0x0404_0404 * lane;
+    let bytes = u32x4::load_array(simd, [bytes_of(a), bytes_of(b), bytes_of(c), bytes_of(d)]);
+    lanes.swizzle_dyn_within_blocks(u32x8::block_splat(bytes).bitcast::<u8x32<S>>())
 }
 
-/// A set of cells, given as its three bands, in the lanes of every digit.
+/// A set of cells, given as its three bands in each half, in the lanes of every digit.
 #[inline(always)]
 pub fn spread<S: Simd>(simd: S, bands: u32x8<S>) -> Vectors<S> {
-    joined([
-        shuffle(simd, bands, bands, [0, 0, 0, 0, 4, 4, 4, 4]),
-        shuffle(simd, bands, bands, [1, 1, 1, 1, 5, 5, 5, 5]),
-        shuffle(simd, bands, bands, [2, 2, 2, 2, 6, 6, 6, 6]),
-        bands,
-    ])
+    joined([pick(simd, bands, [0; 4]), pick(simd, bands, [1; 4]), pick(simd, bands, [2; 4]), bands])
 }
 
 /// A set of cells in the lanes of every digit.

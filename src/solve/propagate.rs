@@ -3,10 +3,10 @@
 //! See [`super::candidates`] for the layout. Masks are octal, so a digit is a triad and a group of
 //! three is a row.
 
-use fearless_simd::{prelude::*, u32x8, u32x16};
+use fearless_simd::{mask32x8, prelude::*, u32x8, u32x16};
 
 use super::candidates::{
-    USED_LANES, Vectors, cell_set, filled_lanes, joined, quarters, shuffle, spread,
+    USED_LANES, Vectors, cell_set, filled_lanes, joined, pick, quarters, spread,
 };
 use crate::board::{BAND, CellSet};
 
@@ -60,25 +60,31 @@ pub fn three_or_more<S: Simd>(simd: S, digits: Vectors<S>) -> CellSet {
 /// result holds the three bands.
 #[inline(always)]
 fn at_least<S: Simd, const N: usize>(simd: S, digits: Vectors<S>) -> [u32x8<S>; N] {
-    const LOW: [usize; 8] = [0, 8, 1, 9, 4, 12, 5, 13];
-    const HIGH: [usize; 8] = [2, 10, 3, 11, 6, 14, 7, 15];
-    const LOW_PAIRS: [usize; 8] = [0, 1, 8, 9, 4, 5, 12, 13];
-    const HIGH_PAIRS: [usize; 8] = [2, 3, 10, 11, 6, 7, 14, 15];
     let ([a, b, c, ninth], zero) = (quarters(digits), u32x8::splat(simd, 0));
+    let is_odd = mask32x8::from_bitmask(simd, 0b1010_1010);
+    let is_late = mask32x8::from_bitmask(simd, 0b1100_1100);
     let mut counts = [zero; N];
     counts[0] = ninth;
-    // A transposition lays the other digits out as the ninth is, one in each half.
-    for picks in [LOW, HIGH] {
-        let (ab, c) = (shuffle(simd, a, b, picks), shuffle(simd, c, zero, picks));
-        for picks in [LOW_PAIRS, HIGH_PAIRS] {
-            let mut two_digits = [zero; N];
-            two_digits[0] = shuffle(simd, ab, c, picks);
-            counts = add(counts, two_digits);
+    // A transposition lays the other digits out as the ninth is, two at a time. Each digit
+    // stands once in the lane of each band, though the three lanes may hold different digits.
+    let neighbours = [1, 0, 3, 2];
+    for (ab, c) in [
+        (is_odd.select(b, a), is_odd.select(zero, c)),
+        (
+            pick(simd, is_odd.select(a, b), neighbours),
+            is_odd.select(zero, pick(simd, c, neighbours)),
+        ),
+    ] {
+        for bands in [is_late.select(c, ab), ab.slide_within_blocks::<2>(c)] {
+            let mut one_each = [zero; N];
+            one_each[0] = bands;
+            counts = add(counts, one_each);
         }
     }
     let mut other_half = counts;
     for count in &mut other_half {
-        *count = shuffle(simd, *count, *count, [4, 5, 6, 7, 0, 1, 2, 3]);
+        let (low, high) = count.split();
+        *count = high.combine(low);
     }
     add(counts, other_half)
 }
@@ -154,7 +160,7 @@ fn lock_stacks<S: Simd>(simd: S, mut digits: Vectors<S>) -> Vectors<S> {
 #[inline(always)]
 fn next_band<S: Simd>(simd: S, digits: Vectors<S>) -> Vectors<S> {
     let [a, b, c, ninth] = quarters(digits);
-    joined([b, c, a, shuffle(simd, ninth, ninth, [1, 2, 0, 3, 5, 6, 4, 7])])
+    joined([b, c, a, pick(simd, ninth, [1, 2, 0, 3])])
 }
 
 #[inline(always)]
