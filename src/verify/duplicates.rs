@@ -175,9 +175,8 @@ mod tests {
             for place in 1..=count {
                 let (mut cells, is_solution) = ([0; 81], rng.below(3) == 0);
                 (0..changes).for_each(|_| cells[rng.below(81)] = rng.below(10) as u8);
-                entries.push([Entry::new, Entry::of_solution][usize::from(is_solution)](
-                    &cells, place,
-                ));
+                let entry = Entry::new(&cells, place);
+                entries.push(if is_solution { entry.marked_as_solution() } else { entry });
                 let (original, was_solution) =
                     *originals.entry(cells).or_insert((place, is_solution));
                 if original != place {

@@ -26,51 +26,53 @@ impl Findings {
         let mut search = Search::default();
         for record in &records {
             self.last_line = self.last_line.max(record.line);
-            let mut fault = |fault, reason| self.faults.push((fault, record.line, reason));
-            let solution = only_solution(&record.puzzle.0, &mut search)
-                .map_err(|(kind, why)| fault(kind, why))
-                .ok();
-            if let Some(reason) =
-                record.solution.and_then(|given| wrong_solution(&record.puzzle.0, &given.0))
-            {
-                fault(FaultKind::WrongSolution, reason);
-            }
-            if record.lacks_solution && solution.is_some() {
-                fault(FaultKind::WrongSolution, "the place for its solution is empty".into());
-            }
-            let corner = solution.map_or(record.puzzle.0[0], |cells| cells[0]);
-            if let Some(wanted) =
-                checks.first_digit.filter(|&wanted| corner != wanted && corner != 0)
-            {
-                fault(
-                    FaultKind::WrongFirstDigit,
-                    format!("the first digit is {corner}, not {wanted}"),
-                );
-            }
-            let (cells, place, is_grid) =
-                (&record.puzzle.0, base + record.line, is_complete(&record.puzzle.0));
-            self.grids += u64::from(is_grid);
-            let Some(solution) = solution else {
-                self.entries.push(Entry::new(cells, place));
+            let cells = &record.puzzle.0;
+            if is_solved(cells) {
+                self.add(record, Some(cells), base, checks);
                 continue;
-            };
-            let form = |cells: &Cells| {
-                if checks.up_to_symmetry { canonical(cells, &solution) } else { *cells }
-            };
-            self.entries.push(Entry::new(&form(cells), place));
-            if !is_grid {
-                self.entries.push(Entry::of_solution(&form(&solution), place));
             }
+            let solution = only_solution(cells, &mut search);
+            let solution =
+                solution.map_err(|(kind, why)| self.faults.push((kind, record.line, why)));
+            self.add(record, solution.as_ref().ok(), base, checks);
         }
         self.records = records;
     }
+
+    /// Checks a record against its only solution, if it has one, and makes its entries.
+    #[inline]
+    fn add(&mut self, record: &Record, solution: Option<&Cells>, base: u64, checks: Checks) {
+        let (cells, place) = (&record.puzzle.0, base + record.line);
+        let mut fault = |kind, reason| self.faults.push((kind, record.line, reason));
+        if let Some(reason) =
+            record.solution.as_ref().and_then(|given| wrong_solution(cells, &given.0))
+        {
+            fault(FaultKind::WrongSolution, reason);
+        }
+        if record.lacks_solution && solution.is_some() {
+            fault(FaultKind::WrongSolution, "the place for its solution is empty".into());
+        }
+        let corner = solution.unwrap_or(cells)[0];
+        if let Some(wanted) = checks.first_digit.filter(|&wanted| corner != wanted && corner != 0) {
+            fault(FaultKind::WrongFirstDigit, format!("the first digit is {corner}, not {wanted}"));
+        }
+
+        let is_grid = is_complete(cells);
+        self.grids += u64::from(is_grid);
+        let entry = |cells| match solution {
+            Some(solution) if checks.up_to_symmetry => {
+                Entry::new(&canonical(cells, solution), place)
+            }
+            _ => Entry::new(cells, place),
+        };
+        self.entries.push(entry(cells));
+        if let Some(solution) = solution.filter(|_| !is_grid) {
+            self.entries.push(entry(solution).marked_as_solution());
+        }
+    }
 }
 
-#[inline]
 fn only_solution(cells: &Cells, search: &mut Search) -> Result<Cells, (FaultKind, String)> {
-    if is_solved(cells) {
-        return Ok(*cells);
-    }
     match search.solve(cells) {
         Solved::Unique(grid) => Ok(grid.0),
         Solved::Multiple(_) => Err((FaultKind::Multiple, "more than one solution".into())),

@@ -26,11 +26,10 @@ impl Entry {
         Self(bytes)
     }
 
-    /// The solution of the puzzle at `place`.
-    pub fn of_solution(cells: &Cells, place: u64) -> Self {
-        let mut entry = Self::new(cells, place);
-        entry.0[40] |= IS_SOLUTION;
-        entry
+    /// The same cells as the solution of a puzzle, and not as a record.
+    pub fn marked_as_solution(mut self) -> Self {
+        self.0[40] |= IS_SOLUTION;
+        self
     }
 
     fn is_solution(&self) -> bool {

@@ -38,7 +38,7 @@ type OnNote<'a> = Box<dyn FnMut(u64, &str) + 'a>;
 /// # Errors
 ///
 /// Every method fails if the layout does not suit it, the input is damaged, writing fails, or
-/// the workers are cancelled. In a text format, the records before the failure are written.
+/// the workers are cancelled. In a text format, the answers before damaged input are written.
 pub struct Writer<'a, W> {
     out: W,
     layout: Layout,
