@@ -74,4 +74,8 @@ pub fn context(action: impl fmt::Display, error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("{action}: {error}"))
 }
 
+pub fn cannot_start_thread(cause: impl fmt::Display) -> Error {
+    Error::Thread(format!("cannot start a thread: {cause}"))
+}
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -50,15 +50,6 @@ pub fn number_of_nine(permutation: [u8; 9]) -> u32 {
     })
 }
 
-#[inline]
-pub fn invert(permutation: [u8; 9]) -> [u8; 9] {
-    let mut inverse = [0; 9];
-    for (place, item) in (0..).zip(permutation) {
-        inverse[usize::from(item)] = place;
-    }
-    inverse
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -69,7 +60,6 @@ mod tests {
         let all: Vec<_> = (0..PERMUTATIONS_OF_NINE).map(nth_of_nine).collect();
         assert!(all.is_sorted_by(|a, b| a < b));
         for (number, permutation) in (0..).zip(all) {
-            assert_eq!(invert(invert(permutation)), permutation);
             assert_eq!(number_of_nine(permutation), number);
         }
     }

@@ -99,8 +99,6 @@ impl Fillings {
     pub const STARTS: usize = 9;
     /// Any column sets have at least this many fillings, not counting row orders.
     pub const FEWEST: usize = 16;
-    /// And at most this many.
-    pub const MOST: usize = 288;
 
     #[inline(always)]
     pub fn new([first, second, third]: &ColumnSets) -> Self {
@@ -248,7 +246,7 @@ mod tests {
             plain(sets.as_flattened(), Default::default(), &mut expected);
 
             let search = Fillings::new(&sets);
-            let (found, count) = search.find::<{ Fillings::MOST }>(rng.below(Fillings::STARTS));
+            let (found, count) = search.find::<1_000>(rng.below(Fillings::STARTS));
             let cells = |filling| {
                 let mut band = Band::EMPTY;
                 search.write(filling, 0, &mut band);

@@ -117,11 +117,6 @@ impl Band {
         let column = |at: usize| [self.0[at], self.0[at + 9], self.0[at + 18]];
         [0, 3, 6].map(|first| [column(first), column(first + 1), column(first + 2)])
     }
-
-    #[inline(always)]
-    pub fn row(&self, row: usize) -> [u8; 9] {
-        std::array::from_fn(|column| self.0[9 * row + column])
-    }
 }
 
 #[cfg(test)]

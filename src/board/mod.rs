@@ -4,8 +4,8 @@ mod sets;
 mod validity;
 
 pub use sets::{
-    ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, in_each_band, spot_of,
-    spots,
+    ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, cell_set, in_each_band,
+    spot_of, spots,
 };
 pub use validity::{first_clash, is_solved};
 

@@ -67,6 +67,12 @@ pub const PEERS: [CellSet; 128] = {
     peers
 };
 
+/// The set whose bands are the first three words.
+#[inline(always)]
+pub fn cell_set(bands: &[u32]) -> CellSet {
+    u128::from(bands[0]) | u128::from(bands[1]) << 32 | u128::from(bands[2]) << 64
+}
+
 /// The same cells of all three bands.
 pub const fn in_each_band(cells: u32) -> CellSet {
     cells as u128 * (1 | 1 << 32 | 1 << 64)

@@ -1,27 +1,15 @@
 //! Locked candidates.
 
 use super::marks::Marks;
-use crate::board::UNIT_SETS;
+use crate::solve::deduce;
 
 /// A box and a line share three cells. If a digit's places in one of them all lie in those
 /// cells, it stands there, and so nowhere else in the other. This is pointing and claiming.
+///
+/// The solver does it for all digits at once, and goes on to fill the singles that follow.
 pub fn candidates(marks: &mut Marks) -> bool {
-    let mut progressed = false;
-    for digit in 0..9 {
-        for number in 0..9 {
-            let block = UNIT_SETS[18 + number];
-            if marks.places[digit] & block == 0 {
-                continue;
-            }
-            let (row, column) = (number / 3 * 3, 9 + number % 3 * 3);
-            for line in UNIT_SETS[row..row + 3].iter().chain(&UNIT_SETS[column..column + 3]) {
-                let places = marks.places[digit];
-                let [in_box, in_line] = [places & block & !line, places & line & !block];
-                if places & block & line != 0 && (in_box == 0) != (in_line == 0) {
-                    progressed |= marks.remove(digit, in_box | in_line);
-                }
-            }
-        }
-    }
-    progressed
+    let mut all = std::array::from_fn(|digit| marks.places[digit] | marks.filled[digit]);
+    let Some(open) = deduce(&mut all) else { return false };
+    let after = Marks { open, places: all.map(|it| it & open), filled: all.map(|it| it & !open) };
+    std::mem::replace(marks, after).places != marks.places
 }

@@ -1,6 +1,8 @@
 //! Pencil marks: the candidates that a person would note.
 
-use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, SPOTS, UNIT_SETS, UNITS, spot_of, spots};
+use crate::board::{
+    ALL_CELLS, CellSet, Cells, SPOTS, UNIT_SETS, UNITS, cell_set, in_each_band, spot_of,
+};
 
 #[derive(Clone, PartialEq)]
 pub struct Marks {
@@ -8,17 +10,15 @@ pub struct Marks {
     pub open: CellSet,
     /// For each digit, the open cells where it may stand.
     pub places: [CellSet; 9],
+    /// For each digit, the cells where it stands.
+    pub filled: [CellSet; 9],
 }
 
 impl Marks {
     pub fn new(cells: &Cells) -> Self {
-        let mut marks = Self { open: ALL_CELLS, places: [ALL_CELLS; 9] };
-        for (cell, &digit) in cells.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
-            marks.open &= !(1 << spot_of(cell));
-            marks.places[usize::from(digit) - 1] &= !PEERS[spot_of(cell)];
-        }
-        marks.places = marks.places.map(|places| places & marks.open);
-        marks
+        let filled = places_of_digits(cells);
+        let open = filled.iter().fold(ALL_CELLS, |open, cells| open & !cells);
+        Self { open, places: filled.map(|cells| open & !seen_from(cells)), filled }
     }
 
     /// Fills these cells with one digit. Returns whether there were any.
@@ -28,7 +28,8 @@ impl Marks {
         }
         self.open &= !cells;
         self.places = self.places.map(|places| places & !cells);
-        spots(cells).for_each(|spot| self.places[digit] &= !PEERS[spot]);
+        self.places[digit] &= !seen_from(cells);
+        self.filled[digit] |= cells;
         true
     }
 
@@ -70,6 +71,28 @@ impl Marks {
             _ => pack_box(shifted as u32),
         }
     }
+}
+
+fn places_of_digits(cells: &Cells) -> [CellSet; 9] {
+    // Blanks get an entry too, which saves a branch that cannot be predicted.
+    let mut bands = [[0u32; 3]; 16];
+    for (band, cells) in cells.as_chunks::<27>().0.iter().enumerate() {
+        for (at, digit) in cells.iter().enumerate() {
+            bands[usize::from(digit & 15)][band] |= 1 << at;
+        }
+    }
+    std::array::from_fn(|digit| cell_set(&bands[digit + 1]))
+}
+
+/// The rows, columns and boxes that hold any of these cells.
+fn seen_from(cells: CellSet) -> CellSet {
+    let triads = (cells | cells >> 1 | cells >> 2) & in_each_band(0o111_111_111);
+    let rows = (triads | triads >> 3 | triads >> 6) & in_each_band(0o001_001_001);
+    let boxes = (triads | triads >> 9 | triads >> 18) & in_each_band(0o111);
+    let bands = cells as u32 | (cells >> 32) as u32 | (cells >> 64) as u32;
+    let columns = (bands | bands >> 9 | bands >> 18) & 0o777;
+    // Each product copies a unit's one bit to all its cells.
+    (rows * 0o777) | (boxes * 0o007_007_007) | in_each_band(columns * 0o001_001_001)
 }
 
 /// Moves the nine cells of the first column into bits 0 to 8, top first.

@@ -30,7 +30,9 @@ pub fn hidden<const N: usize>(marks: &mut Marks) -> bool {
 /// same with rows and columns swapped. Sizes 2, 3 and 4 are X-wing, swordfish and jellyfish.
 pub fn fish<const N: usize>(marks: &mut Marks) -> bool {
     (0..9).any(|digit| {
-        [0, 9].into_iter().any(|first| {
+        // The other lines of a fish make one the other way round, as with `units_with`.
+        let lines = 9 - marks.filled[digit].count_ones() as usize;
+        [0, 9].into_iter().take((lines + 1).saturating_sub(2 * N)).any(|first| {
             let places = from_fn(|line| marks.places_in(digit, first + line));
             pigeonhole::<N>(places, |line, place| remove(marks, digit, first + line, place))
         })

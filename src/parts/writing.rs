@@ -1,12 +1,14 @@
 //! Writing the parts that a folder lacks.
 
 use std::ops::RangeInclusive;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::thread::{self, ScopedJoinHandle};
 
 use super::manifest::Manifest;
-use super::receipt::Summed;
+use super::receipt::{Receipt, Summed};
 use super::{Parts, is_part, list};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot_start_thread};
 use crate::format::Encoder;
 use crate::output::{IfBusy, Output, Undo, cannot_write, check_room, is_busy, is_temporary};
 use crate::pipeline::{Meter, Workers};
@@ -75,53 +77,99 @@ impl Parts {
             .map_err(|error| cannot_write(self.folder.display(), error))?;
 
         let meter = workers.meter(Some(missing.iter().map(|&(_, count)| count).sum()));
-        let mut tally = Tally::default();
-        let mut write = |part, if_busy| {
-            let written = self.write_one(part, if_busy, &encoder, workers, &meter)?;
-            tally.records += written.records;
-            tally.bytes += written.bytes;
-            Ok(())
-        };
-        let mut busy = vec![];
-        for (part, _) in missing {
-            match write(part, IfBusy::Fail) {
-                Err(Error::Io(error)) if is_busy(&error) && if_busy == IfBusy::Wait => {
-                    busy.push(part)
-                }
-                outcome => outcome?,
-            }
-        }
+        let deferred = (if_busy == IfBusy::Wait).then(Vec::new);
+        let mut job =
+            Job { parts: self, encoder, workers, meter, tally: Tally::default(), deferred };
+        job.write(missing.iter().map(|&(part, _)| part), IfBusy::Fail)?;
         // The processes that have these may yet die, so success is certain only after them.
-        busy.into_iter().try_for_each(|part| write(part, IfBusy::Wait))?;
-        Ok(tally)
+        let deferred = job.deferred.take().unwrap_or_default();
+        job.write(deferred, IfBusy::Wait).map(|()| job.tally)
     }
 
-    fn write_one(
-        &self,
-        part: u32,
-        if_busy: IfBusy,
-        encoder: &Encoder,
-        workers: &Workers,
-        meter: &Meter,
-    ) -> Result<Tally> {
-        let (path, run) = (self.path(part), self.part(part)?);
-        let mut output = Output::open(&path, if_busy)?.sync(true);
-        // Another process may have finished it since the folder was looked at.
-        if path.exists() {
-            return Ok(Tally::default());
-        }
-        output.reserve(encoder.file_size(run.count()))?;
-        let mut summed = Summed::new(&mut output);
-        let tally = Writer::new(&mut summed, encoder.layout(), workers)
-            .write_metered(&run, encoder, meter)?;
-
+    /// Flushes a part, and puts it in place.
+    fn seal(&self, part: u32, Unsealed { output, receipt, tally }: Unsealed) -> Result<Tally> {
         // A process that failed may have withdrawn the manifest before this part was begun.
         if Manifest::read(&self.folder)?.is_none() {
             self.manifest.publish(&self.folder)?;
         }
         Self::open(&self.folder)?.manifest.check(&self.manifest, &self.folder)?;
-        summed.receipt().write(&path)?;
+        receipt.write(&self.path(part))?;
         output.commit().map(|()| tally)
+    }
+}
+
+/// A part whose bytes are all written, under a temporary name.
+struct Unsealed {
+    output: Output,
+    receipt: Receipt,
+    tally: Tally,
+}
+
+struct Job<'a> {
+    parts: &'a Parts,
+    encoder: Encoder,
+    workers: &'a Workers,
+    meter: Meter,
+    tally: Tally,
+    /// The parts that another process has, while those can still be left for later.
+    deferred: Option<Vec<u32>>,
+}
+
+type Sealing<'scope> = (u32, ScopedJoinHandle<'scope, Result<Tally>>);
+
+impl Job<'_> {
+    /// Writes the parts in turn, each while the one before is flushed.
+    fn write(&mut self, wanted: impl IntoIterator<Item = u32>, if_busy: IfBusy) -> Result<()> {
+        let parts = self.parts;
+        thread::scope(|scope| {
+            let mut sealing = None;
+            for part in wanted {
+                let filled = self.fill(part, if_busy);
+                self.wait_for(sealing.take())?;
+                if let Some(unsealed) = self.defer_if_busy(part, filled)? {
+                    let seal = move || parts.seal(part, unsealed);
+                    let thread = thread::Builder::new().spawn_scoped(scope, seal);
+                    sealing = Some((part, thread.map_err(cannot_start_thread)?));
+                }
+            }
+            self.wait_for(sealing)
+        })
+    }
+
+    fn wait_for(&mut self, sealing: Option<Sealing<'_>>) -> Result<()> {
+        let Some((part, thread)) = sealing else { return Ok(()) };
+        let sealed = thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+        let written = self.defer_if_busy(part, sealed)?;
+        self.tally.records += written.records;
+        self.tally.bytes += written.bytes;
+        Ok(())
+    }
+
+    fn defer_if_busy<T: Default>(&mut self, part: u32, outcome: Result<T>) -> Result<T> {
+        match (outcome, &mut self.deferred) {
+            (Err(Error::Io(error)), Some(deferred)) if is_busy(&error) => {
+                deferred.push(part);
+                Ok(T::default())
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// Returns `None` if another process has finished the part since the folder was looked at.
+    fn fill(&self, part: u32, if_busy: IfBusy) -> Result<Option<Unsealed>> {
+        let (path, run) = (self.parts.path(part), self.parts.part(part)?);
+        let mut output = Output::open(&path, if_busy)?.sync(true);
+        if path.exists() {
+            return Ok(None);
+        }
+        output.reserve(self.encoder.file_size(run.count()))?;
+        let mut summed = Summed::new(&mut output);
+        let tally = Writer::new(&mut summed, self.encoder.layout(), self.workers).write_metered(
+            &run,
+            &self.encoder,
+            &self.meter,
+        )?;
+        Ok(Some(Unsealed { receipt: summed.receipt(), output, tally }))
     }
 }
 

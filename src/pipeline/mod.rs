@@ -54,7 +54,12 @@ impl Workers {
         body: impl FnOnce(&Pipeline<'_, 'scope>) -> Result<T>,
     ) -> Result<T> {
         self.pool()?.in_place_scope_fifo(|scope| {
-            body(&Pipeline { scope, cancel: self.cancel_signal(), widest: self.window() })
+            body(&Pipeline {
+                scope,
+                cancel: self.cancel_signal(),
+                widest: self.window(),
+                has_own_core: self.leave_a_core(),
+            })
         })
     }
 }
@@ -63,6 +68,7 @@ pub struct Pipeline<'a, 'scope> {
     scope: &'a ScopeFifo<'scope>,
     cancel: Cancel,
     widest: usize,
+    has_own_core: bool,
 }
 
 impl<'scope> Pipeline<'_, 'scope> {
@@ -74,7 +80,7 @@ impl<'scope> Pipeline<'_, 'scope> {
         make: impl Fn(Job, &Cancel) -> Result<Made> + Send + Sync + 'scope,
     ) -> impl Iterator<Item = Result<Made>> {
         let (mut jobs, make) = (jobs.fuse(), Arc::new(make));
-        let (mut window, mut has_failed) = (Window::new(self.widest), false);
+        let (mut window, mut has_failed) = (Window::new(self.widest, self.has_own_core), false);
         std::iter::from_fn(move || {
             loop {
                 while window.has_room()

@@ -5,7 +5,7 @@
 //! to stay in the cache.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Select, Sender, bounded};
 
@@ -14,6 +14,10 @@ const NARROWEST: usize = 3;
 
 /// A chunk that takes longer than this is slow, and the workers need jobs to go on with.
 const PATIENCE: Duration = Duration::from_millis(1);
+
+/// Waking the writer costs a worker a third of a fast chunk. So a writer with a core of its own
+/// stays awake this long.
+const WAKEFUL: Duration = Duration::from_micros(40);
 
 /// This many short waits happen by chance, and while a run warms up.
 const CHANCE_WAITS: usize = 12;
@@ -24,11 +28,12 @@ pub struct Window<T> {
     widest: usize,
     /// The short waits since the workers were last ahead.
     waits: usize,
+    has_own_core: bool,
 }
 
 impl<T> Window<T> {
-    pub fn new(widest: usize) -> Self {
-        Self { slots: VecDeque::new(), width: NARROWEST, widest, waits: 0 }
+    pub fn new(widest: usize, has_own_core: bool) -> Self {
+        Self { slots: VecDeque::new(), width: NARROWEST, widest, waits: 0, has_own_core }
     }
 
     pub fn has_room(&self) -> bool {
@@ -54,6 +59,10 @@ impl<T> Window<T> {
             }
             return false;
         };
+        let since = Instant::now();
+        while self.has_own_core && oldest.is_empty() && since.elapsed() < WAKEFUL {
+            std::hint::spin_loop();
+        }
         if self.width == self.widest {
             return false;
         }

@@ -10,7 +10,7 @@ use std::thread;
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot_start_thread};
 
 /// More threads than this, or than the cores if those are more, only waste memory.
 const MOST_THREADS: usize = 256;
@@ -110,8 +110,7 @@ impl Workers {
             return Ok(pool);
         }
         let pool = ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool =
-            pool.map_err(|cause| Error::Thread(format!("cannot start a thread: {cause}")))?;
+        let pool = pool.map_err(cannot_start_thread)?;
         Ok(self.pool.get_or_init(|| pool))
     }
 
@@ -131,6 +130,11 @@ impl Workers {
     /// The most jobs under way at once: enough that one slow job idles no core.
     pub(crate) fn window(&self) -> usize {
         2 * self.threads.min(*CORES) + 6
+    }
+
+    /// Whether a core is left over for the writer.
+    pub(super) fn leave_a_core(&self) -> bool {
+        self.threads < *CORES
     }
 
     /// The signal to stop, for one call.

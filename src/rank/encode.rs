@@ -2,10 +2,10 @@
 
 use std::array::from_fn;
 
-use super::classes::{Map, STACKS_AT, boxes_of, filling_key};
-use super::counts::{BLOCK, RUNS};
-use super::tables::{TABLES, Tables, gather};
-use super::top_bands::{HALF_SPLITS, TopBand};
+use super::layout::{BLOCK, Class, HALF_SPLITS, Member, STACKS_AT, TopBand, filling_key};
+use super::tables::{
+    CLASS_STARTS, CLASSES, FILLINGS, HALF_FILLINGS, MEMBERS, TOP_BAND_PLACES, TOP_BANDS, gather,
+};
 use super::{COLUMN_ORDERS, LINE_ORDERS, PATTERNS};
 use crate::band::{SPLIT_MASKS, SPLITS, opposite};
 use crate::board::Cells;
@@ -28,39 +28,42 @@ type BandRows = [[[u8; 3]; 3]; 3];
 /// The ranks of valid grids. Each stage ends in what the next needs from the large tables, so
 /// that the waits for a whole batch overlap.
 pub fn ranks<const N: usize>(grids: [&Cells; N]) -> [u128; N] {
-    let tables = &*TABLES;
     let tops = grids.map(Top::new);
-    let top_bands = gather(&tables.top_bands.by_number, &tops.each_ref().map(|top| top.number));
-    let lowers: [Lower; N] = from_fn(|at| Lower::new(tables, grids[at], &tops[at], &top_bands[at]));
-    let maps = [0, 1].map(|band| {
-        gather(&tables.members.maps, &lowers.each_ref().map(|lower| lower.members[band]))
-    });
-    let runs = lowers.each_ref().map(|lower| lower.class * RUNS + lower.run());
-    let block_sums = gather(&tables.counts.block_sums, &runs);
+    let places: [usize; N] = gather(|at| TOP_BAND_PLACES[tops[at].number].into());
+    let top_bands: [TopBand; N] = gather(|at| TOP_BANDS[places[at]]);
+    let lowers: [Lower; N] = from_fn(|at| Lower::new(grids[at], &tops[at], &top_bands[at]));
+    let members: [[Member; 2]; N] = gather(|at| lowers[at].members.map(|number| MEMBERS[number]));
+    let block_sizes: [[u16; BLOCK]; N] =
+        gather(|at| lowers[at].class.block_sizes[lowers[at].run()]);
 
     from_fn(|at| {
         let (top, lower) = (&tops[at], &lowers[at]);
-        let (class, swap) = (&tables.counts.classes[lower.class], lower.swap_bands());
-        let fillings = [0, 1].map(|band| lower.find_filling(tables, band, maps[band][at]));
+        let (class, swap) = (lower.class, lower.swap_bands());
+        let fillings = [0, 1].map(|band| lower.find_filling(band, members[at][band]));
         let row_order = (swap * 6 + fillings[0].row_order) * 6 + fillings[1].row_order;
 
         let (block, step) = (lower.splits[swap][2] / BLOCK, lower.splits[swap][2] % BLOCK);
-        let [second, third] =
-            tables.counts.fillings_in_block(&tables.partitions, class, lower.run(), block);
-        let completion = tables.counts.run_sums[runs[at]]
-            + block_sums[at].0[block]
-            + (0..BLOCK).map(|at| u32::from(at < step) * second[at] * third[at]).sum::<u32>()
-            + fillings[swap].number * third[step]
+        let [second, third] = class.half_fillings_in_block(lower.run(), block);
+        let choice_sizes = from_fn(|at| u16::from(second[at]) * u16::from(third[at]));
+        let fours = class.run_starts[lower.run()]
+            + sum_of_first(block, block_sizes[at])
+            + sum_of_first(step, choice_sizes);
+        let completion = 4 * fours
+            + fillings[swap].number * 2 * u32::from(third[step])
             + fillings[1 - swap].number;
 
-        let (_, place) = tables.top_bands.places[top.number];
-        let reduced = tables.class_starts[lower.class]
-            + u64::from(place) * class.completions
+        let reduced = CLASS_STARTS[usize::from(top_bands[at].class)]
+            + (places[at] as u64 - class.first_top_band) * class.completions
             + u64::from(completion);
         let pattern =
             (reduced * LINE_ORDERS + top.column_order as u64) * LINE_ORDERS + row_order as u64;
         u128::from(top.first_box) * u128::from(PATTERNS) + u128::from(pattern)
     })
+}
+
+/// Adds all, the later ones as zero: a loop that stops early could not be predicted.
+fn sum_of_first(count: usize, sizes: [u16; BLOCK]) -> u32 {
+    (0..BLOCK).map(|at| u32::from(at < count) * u32::from(sizes[at])).sum()
 }
 
 /// What the top band says.
@@ -95,7 +98,7 @@ impl Top {
 
 /// The two lower bands, in the labels and columns of the class's representative.
 struct Lower {
-    class: usize,
+    class: &'static Class,
     bands: [BandRows; 2],
     splits: [[usize; 3]; 2],
     members: [usize; 2],
@@ -107,27 +110,25 @@ struct NumberedFilling {
 }
 
 impl Lower {
-    fn new(tables: &Tables, cells: &Cells, top: &Top, top_band: &TopBand) -> Self {
-        let mut renamed = [0; 16];
-        for (new, old) in (0..9).zip(top_band.labels.values()) {
-            renamed[usize::from(old)] = new;
+    fn new(cells: &Cells, top: &Top, top_band: &TopBand) -> Self {
+        let (mut renamed, mut lanes) = ([0; 16], [0; 16]);
+        for (at, packed) in top_band.labels_and_columns.into_iter().enumerate() {
+            renamed[usize::from(packed & 15)] = at as u8;
+            lanes[at] = packed >> 4;
         }
-        let lanes = top_band.columns.values();
         let labels = top.label_of_digit.map(|label| look_up(&renamed, label));
         let columns = COLUMN_ORDERS[top.column_order]
             .map(|column| look_up(&lanes, column))
             .map(|lane| lane - lane / 4);
         let bands = [27, 54].map(|start| rearranged(&cells[start..start + 27], &labels, &columns));
 
-        let class = usize::from(tables.top_bands.places[top.number].0);
-        let representative = boxes_of(tables.members.representatives[class]);
+        let class = &CLASSES[usize::from(top_band.class)];
         let found: [usize; 3] = from_fn(|stack| {
-            let places = tables.partitions.places(representative[stack]);
+            let places = &class.places[stack];
             split_of(from_fn(|column| from_fn(|row| look_up(places, bands[0][row][stack][column]))))
         });
         let splits = [found, found.map(opposite)];
-        let members =
-            splits.map(|it| tables.partitions.member(tables.counts.classes[class].partitions(it)));
+        let members = splits.map(|it| class.member(it));
         Self { class, bands, splits, members }
     }
 
@@ -141,9 +142,9 @@ impl Lower {
         a * SPLITS + b
     }
 
-    fn find_filling(&self, tables: &Tables, band: usize, map: Map) -> NumberedFilling {
-        let [first_box, ..] = tables.counts.classes[self.class].partitions(self.splits[band]);
-        let (map, standard) = (map.values(), tables.partitions.places(first_box));
+    fn find_filling(&self, band: usize, member: Member) -> NumberedFilling {
+        let (map, standard) =
+            (member.unpacked(), &self.class.lower_bands[self.splits[band][0]].standard);
         let rows = &self.bands[band];
         let label = |label: u8| look_up(&map, look_up(standard, label));
 
@@ -160,8 +161,8 @@ impl Lower {
                 }
             }
         }
-        let fillings =
-            &tables.members.fillings[usize::from(tables.members.class_of[self.members[band]])];
+        let count = 2 * usize::from(HALF_FILLINGS.as_flattened()[self.members[band]]);
+        let fillings = &FILLINGS[member.first_filling.into()..][..count];
         let number = fillings.partition_point(|other| filling_key(other) < filling_key(&filling));
         NumberedFilling { number: number as u32, row_order: order_of(numbers) }
     }

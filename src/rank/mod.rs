@@ -6,14 +6,10 @@
 //! reduced = (class, top band, lower column sets, filling of band 2, filling of band 3)
 //! ```
 
-mod classes;
-mod counts;
 mod decode;
 mod encode;
-mod nibbles;
-mod partitions;
+mod layout;
 mod tables;
-mod top_bands;
 
 pub use decode::{BATCH, unrank_into};
 
@@ -27,7 +23,7 @@ use crate::permutation::{ORDERS, PERMUTATIONS_OF_NINE};
 /// Swap two stacks or bands or not, and order the three lines of each: 2 x 6 x 6.
 const LINE_ORDERS: u64 = 72;
 
-/// The patterns left once column and lower row order are fixed. The tables recompute it.
+/// The patterns left once column and lower row order are fixed. A test checks it against the tables.
 const REDUCED_GRIDS: u64 = 3_546_146_300_288;
 
 /// The grids that have any one first box.
@@ -100,8 +96,6 @@ impl Grid {
     pub const COUNT: u128 = PERMUTATIONS_OF_NINE as u128 * PATTERNS as u128;
 
     /// The grid with this rank. The order is the same in every release.
-    ///
-    /// The first call builds a few megabytes of tables, in a few milliseconds.
     ///
     /// # Errors
     ///

@@ -1,5 +1,5 @@
-use super::classes::CLASSES;
-use super::tables::TABLES;
+use super::layout::{CLASS_COUNT, PARTITIONS};
+use super::tables::{CLASS_STARTS, CLASSES, HALF_FILLINGS, MEMBERS};
 use super::*;
 use crate::band::Fillings;
 use crate::testing::{cyclic_grid, levels, rng, scrambled, transposed};
@@ -17,25 +17,28 @@ fn assert_round_trip(rank: u128) {
 
 #[test]
 fn the_computed_total_is_the_published_one() {
-    assert_eq!(TABLES.members.representatives.len(), CLASSES);
-    assert_eq!(TABLES.class_starts[CLASSES], REDUCED_GRIDS);
+    assert_eq!(CLASS_STARTS[CLASS_COUNT], REDUCED_GRIDS);
     assert_eq!(Grid::COUNT, 6_670_903_752_021_072_936_960);
 }
 
 #[test]
 fn the_classes_have_the_reference_figures() {
     // Fillings with row orders, reduced top bands, and completions of each top band.
-    let mut figures: Vec<[u64; 3]> = (0..CLASSES)
+    let mut first_members: Vec<_> = (0..PARTITIONS * PARTITIONS).collect();
+    first_members.sort_by_key(|&member| MEMBERS[member].first_filling);
+    first_members.dedup_by_key(|member| MEMBERS[*member].first_filling);
+    assert_eq!(first_members.len(), CLASS_COUNT);
+    let mut figures: Vec<[u64; 3]> = (0..CLASS_COUNT)
         .map(|class| {
-            let grids = TABLES.class_starts[class + 1] - TABLES.class_starts[class];
-            let completions = TABLES.counts.classes[class].completions;
-            let fillings = TABLES.members.fillings[class].len() as u64;
+            let grids = CLASS_STARTS[class + 1] - CLASS_STARTS[class];
+            let completions = CLASSES[class].completions;
+            let fillings = 2 * u64::from(HALF_FILLINGS.as_flattened()[first_members[class]]);
             [6 * fillings, grids / completions, LINE_ORDERS * completions]
         })
         .collect();
     figures.sort_unstable();
     assert_eq!(figures[0], [6 * Fillings::FEWEST as u64, 12, 7_146_639_360]);
-    assert_eq!(figures[43], [6 * Fillings::MOST as u64, 4, 7_802_998_272]);
+    assert_eq!(figures[43], [1_728, 4, 7_802_998_272]);
 
     // The digest of all 44 rows, taken from an independent count.
     let step =
@@ -52,7 +55,7 @@ fn ranks_round_trip() {
 
 #[test]
 fn both_sides_of_every_class_boundary_round_trip() {
-    for start in &TABLES.class_starts[1..] {
+    for start in &CLASS_STARTS[1..] {
         let boundary = u128::from(start * LINE_ORDERS * LINE_ORDERS);
         (boundary - 2..boundary + 2).for_each(assert_round_trip);
     }
@@ -76,5 +79,15 @@ fn batches_at_every_vector_level_invert_the_plain_ranking() {
         let grids = unrank_all_at(level, &halves);
         let grids: Vec<_> = grids.into_iter().map(|cells| Grid::try_from(cells).unwrap()).collect();
         assert_eq!(rank_all(&grids), ranks);
+    }
+}
+
+#[test]
+fn both_sides_of_every_run_boundary_round_trip() {
+    for (class, first) in CLASSES.iter().zip(CLASS_STARTS) {
+        for &fours in &class.run_starts[1..] {
+            let boundary = u128::from((first + 4 * u64::from(fours)) * LINE_ORDERS * LINE_ORDERS);
+            (boundary - 1..=boundary).for_each(assert_round_trip);
+        }
     }
 }

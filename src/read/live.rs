@@ -6,7 +6,7 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::{Reader, Record};
-use crate::error::{Error, ReadError, Result};
+use crate::error::{Error, ReadError, Result, cannot_start_thread};
 use crate::pipeline::Cancel;
 
 /// How often a wait for input looks whether it has been cancelled.
@@ -37,8 +37,7 @@ impl Feed {
             reader
         };
         let thread = thread::Builder::new().spawn(read);
-        let thread =
-            thread.map_err(|cause| Error::Thread(format!("cannot start a thread: {cause}")))?;
+        let thread = thread.map_err(cannot_start_thread)?;
         Ok(Self { reader: None, reading: Some((batches, thread)), size })
     }
 

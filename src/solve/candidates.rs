@@ -14,7 +14,7 @@
 
 use fearless_simd::{prelude::*, u8x32, u32x4, u32x8, u32x16};
 
-use crate::board::{BAND, BAND_WINDOWS, CellSet, Cells};
+use crate::board::{BAND, BAND_WINDOWS, CellSet, Cells, cell_set};
 
 /// A bit for each of the 27 lanes in use.
 pub const USED_LANES: u64 = (1 << 27) - 1;
@@ -48,6 +48,18 @@ impl Candidates {
         board
     }
 
+    /// From the cells where each digit may stand.
+    #[inline(always)]
+    pub fn of_places(places: &[CellSet; 9]) -> Self {
+        let mut board = Self([[0; 16]; 2]);
+        for (index, places) in places.iter().enumerate() {
+            for band in 0..3 {
+                board.0.as_flattened_mut()[lane_of(index, band)] = (places >> (32 * band)) as u32;
+            }
+        }
+        board
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Vectors<S> {
         [u32x16::load_array_ref(simd, &self.0[0]), u32x16::load_array_ref(simd, &self.0[1])]
@@ -75,11 +87,6 @@ impl Candidates {
         }
         cells
     }
-}
-
-#[inline(always)]
-pub fn cell_set(lanes: &[u32]) -> CellSet {
-    u128::from(lanes[0]) | u128::from(lanes[1]) << 32 | u128::from(lanes[2]) << 64
 }
 
 #[inline(always)]

@@ -17,7 +17,7 @@ const PATIENCE: u32 = 2_000;
 /// to, and then refute it again under millions of unrelated guesses. Guessing in the blamed
 /// cells first refutes it once for each level.
 pub struct Blame {
-    dead_ends: u32,
+    pub dead_ends: u32,
     by_spot: [u32; SPOTS],
     last_guess: usize,
 }

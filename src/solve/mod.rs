@@ -11,10 +11,11 @@ pub use uniqueness::Uniqueness;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::board::{Cells, Grid, Puzzle};
+use crate::board::{CellSet, Cells, Grid, Puzzle};
 use crate::search::depth_first;
 use candidates::Candidates;
 use guess::{Blame, Guesses};
+use propagate::propagate;
 
 /// What solving a puzzle found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +69,18 @@ impl Puzzle {
     }
 }
 
+/// Applies singles and locked candidates to the cells where each digit may stand, until they
+/// give nothing more. Returns the cells that are still open, or `None` on a contradiction.
+pub fn deduce(places: &mut [CellSet; 9]) -> Option<CellSet> {
+    dispatch!(Level::new(), simd => {
+        let mut digits = Candidates::of_places(places).load(simd);
+        let open = propagate(simd, &mut digits)?;
+        let board = Candidates::store(digits);
+        *places = std::array::from_fn(|index| board.places(index));
+        Some(open)
+    })
+}
+
 /// A depth-first search that can be resumed, and reused for one puzzle after another.
 pub struct Search {
     level: Level,
@@ -84,13 +97,14 @@ impl Default for Search {
 impl Search {
     pub fn start(&mut self, cells: &Cells) {
         self.start_at(dispatch!(self.level, simd => Candidates::new(simd, cells)));
+        self.blame = Blame::default();
     }
 
     #[inline]
     fn start_at(&mut self, board: Candidates) {
         self.stack.clear();
         self.stack.push(board);
-        self.blame = Blame::default();
+        self.blame.dead_ends = 0;
     }
 
     pub fn solve(&mut self, cells: &Cells) -> Solved {

@@ -1,10 +1,7 @@
 //! The 280 ways to divide nine labels into three unordered columns.
 
 use crate::band::Triples;
-use crate::permutation::invert;
-
-/// 9! / (3!^3 x 3!)
-pub const PARTITIONS: usize = 280;
+use crate::layout::PARTITIONS;
 
 /// C(9, 3)
 const TRIPLES: usize = 84;
@@ -67,12 +64,10 @@ impl Partitions {
         std::array::from_fn(|place| triples.as_flattened()[place])
     }
 
-    #[inline(always)]
-    pub fn places(&self, number: usize) -> &[u8; 16] {
-        &self.places[number]
+    pub fn places(&self, number: usize) -> [u8; 16] {
+        self.places[number]
     }
 
-    #[inline(always)]
     pub fn number(&self, triples: &Triples) -> usize {
         let [a, b] = [0, 1].map(|at| usize::from(self.triple_of_mask[mask(triples[at])]));
         self.number_of_two_triples[a * TRIPLES + b].into()
@@ -90,20 +85,25 @@ impl Partitions {
     }
 
     /// What each partition becomes under the relabelling that makes `first` standard.
-    #[inline(always)]
     pub fn relative_to(&self, first: usize) -> &[u16; PARTITIONS] {
         &self.relative[first]
     }
 
     /// The number of the *member* that three boxes' partitions are once the first is standard.
-    #[inline(always)]
     pub fn member(&self, [first, second, third]: [usize; 3]) -> usize {
         let relative = self.relative_to(first);
         usize::from(relative[second]) * PARTITIONS + usize::from(relative[third])
     }
 }
 
-#[inline]
 fn mask([a, b, c]: [u8; 3]) -> usize {
     1 << a | 1 << b | 1 << c
+}
+
+pub fn invert(permutation: [u8; 9]) -> [u8; 9] {
+    let mut inverse = [0; 9];
+    for (place, item) in (0..).zip(permutation) {
+        inverse[usize::from(item)] = place;
+    }
+    inverse
 }
