@@ -92,6 +92,7 @@ mod search;
 mod solve;
 #[cfg(test)]
 mod testing;
+mod vectors;
 mod verify;
 mod write;
 

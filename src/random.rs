@@ -87,12 +87,18 @@ pub fn permute_each<const N: usize>(
             *value = sum.min(sum.wrapping_sub(modulus));
         }
     };
-    let (mut row, mut column) = (indices.map(|it| it / columns), indices.map(|it| it % columns));
+    let (mut row, mut column) = (indices, indices);
+    for at in 0..N {
+        (row[at], column[at]) = (indices[at] / columns, indices[at] % columns);
+    }
     for round in [0, 2, 4] {
         step(&mut row, &column, round, rows);
         step(&mut column, &row, round + 1, columns);
     }
-    std::array::from_fn(|at| row[at] * columns + column[at])
+    for at in 0..N {
+        row[at] = row[at] * columns + column[at];
+    }
+    row
 }
 
 /// A stream of draws.

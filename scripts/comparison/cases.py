@@ -1,7 +1,7 @@
-"""What is measured, and the target of each."""
+"""What is measured, the target of each, and which rows the manual shows."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ PUZZLE_SETS = {"seventeen": (1.1, 100_000), "top1465": (1.3, 29_300), "hardest11
 # From a scale and a number of runs to a value and the times behind it.
 Measure = Callable[[int, int], tuple[float, str]]
 Pair = Callable[[int], tuple[Timer, Timer]]
+TimerOn = Callable[[Bench, int], Timer]
 
 
 @dataclass
@@ -24,7 +25,10 @@ class Case:
     target: float | None
     measure: Measure
     higher_is_better: bool = False
-    scales: bool = True
+    is_published: bool = False
+
+    def published(self) -> "Case":
+        return replace(self, is_published=True)
 
     def show(self, value: float) -> str:
         return f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f} {self.unit}"
@@ -56,40 +60,47 @@ def speed(name: str, unit: str, target: float | None, pair: Pair) -> Case:
     return Case(name, unit, target, compared(pair, lambda ours, other: other / ours), True)
 
 
+def against_release(bench: Bench, name: str, target: float, timer: TimerOn) -> Case:
+    def pair(scale: int) -> tuple[Timer, Timer]:
+        return timer(bench, scale), timer(bench.with_release(), scale)
+
+    return speed(name, "x release", target, pair)
+
+
 def grid_cases(bench: Bench) -> Iterator[Case]:
     def to_file(line: str, over_old: bool, scale: int) -> tuple[Timer, Timer]:
-        return bench.to_file(line, scale * MILLION, over_old), bench.floor(scale * MILLION)
+        grids = scale * MILLION
+        return bench.to_file(line, grids, over_old), bench.floor(grids, over_old)
 
-    def to_null(line: str, scale: int) -> tuple[Timer, Timer]:
-        return bench.ours(f"{line} -qt1 -o /dev/null -c {scale}M"), bench.floor(scale * MILLION)
+    def to_null(line: str, bench: Bench, scale: int) -> Timer:
+        return bench.ours(f"{line} -qt1 -o /dev/null -c {scale}M")
 
-    def start_up(line: str, target: float) -> Case:
-        pair = bench.ours(f"{line} -qc1"), bench.ours("--version")
-        extra = compared(lambda _: pair, lambda ours, other: 1000 * (ours - other))
-        return Case(
-            f"`{line} -c 1` beyond `--version`".replace("` -", "`-"),
-            "ms",
-            target,
-            extra,
-            scales=False,
-        )
+    def start_up(line: str) -> Measure:
+        pair = bench.ours(line), bench.ours("--version")
+        return compared(lambda _: pair, lambda ours, other: 1000 * (ours - other))
 
     def against_text(name: str, scale: int) -> tuple[Timer, Timer]:
         ours, text = (bench.to_file(f"-t1 --format {it}", scale * MILLION) for it in (name, "text"))
         return ours, text
 
-    for threads, line in (("default threads", ""), ("8 threads", "-t8")):
-        for where, over_old in (("new file", False), ("over an old file", True)):
-            yield cost(
-                f"1M grids, {threads}, {where}", "x floor", 1.3, partial(to_file, line, over_old)
-            )
-    yield cost("1M grids, one worker, null device", "x floor", 0.4, partial(to_null, ""))
-    yield start_up("", 3)
-    yield cost("1M uniform grids, new file", "x floor", 3.5, partial(to_file, "--uniform", False))
-    yield cost(
-        "1M uniform grids, one worker, null device", "x floor", 5, partial(to_null, "--uniform")
+    def parts(scale: int) -> tuple[Timer, Timer]:
+        grids = scale * 10 * MILLION
+        return bench.to_file("--parts 8", grids), bench.to_file("--sync", grids)
+
+    for where, over_old in (("to a new file", False), ("over an old file", True)):
+        usual, eight = (partial(to_file, line, over_old) for line in ("", "-t8"))
+        yield cost(f"1M grids {where}", "x floor", 1.15, usual).published()
+        yield cost(f"1M grids {where}, 8 threads", "x floor", 1.15, eight)
+    uniform = partial(to_file, "--uniform", False)
+    yield cost("1M uniform grids to a new file", "x floor", 3.5, uniform).published()
+    yield cost("10M grids in 8 parts", "x `--sync`", 1.1, parts).published()
+    yield against_release(bench, "1M grids, one worker, null device", 1.25, partial(to_null, ""))
+    yield against_release(
+        bench, "1M uniform grids, one worker, null device", 1.6, partial(to_null, "--uniform")
     )
-    yield start_up("--uniform", 15)
+    yield against_release(bench, "1M grids through a pipe", 1.2, lambda it, n: it.piped(f"-c {n}M"))
+    yield Case("`-c 1` beyond `--version`", "ms", 3, start_up("-qc1"))
+    yield Case("`--uniform -c 1` beyond `--version`", "ms", 3, start_up("--uniform -qc1"))
     for name in ("line", "csv", "npy"):
         yield cost(f"1M grids as `{name}`, one worker", "x text", 1, partial(against_text, name))
 
@@ -119,11 +130,9 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
         "x floor",
         5,
         lambda scale: (verify(scale), bench.floor(scale * MILLION)),
-    )
-    growth = cost("`verify` of 10M grids", "x 1M", 12, lambda _: (verify(10), verify(1)))
-    growth.scales = False
-    yield growth
-    yield speed("canonical forms of 20,000 grids", "x crate", 5, canonical)
+    ).published()
+    yield cost("`verify` of 10M grids", "x 1M", 12, lambda _: (verify(10), verify(1)))
+    yield speed("canonical forms of 20,000 grids", "x crate", 5, canonical).published()
 
 
 def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
@@ -137,10 +146,14 @@ def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
         path.write_text("".join(puzzles[at % len(puzzles)] + "\n" for at in range(count)))
         return path
 
+    def solve(name: str, bench: Bench, scale: int) -> Timer:
+        path = repeated(name, scale * PUZZLE_SETS[name][1])
+        return bench.ours(f"solve -t1 {path.name}", pin=True)
+
     def against_crate(name: str, scale: int) -> tuple[Timer, Timer]:
         path = repeated(name, scale * PUZZLE_SETS[name][1])
         peer = partial(bench.seconds, [bench.peers / "peer", "solve", path], pin=True)
-        return bench.ours(f"solve -t1 {path.name}", pin=True), peer
+        return solve(name, bench, scale), peer
 
     def against_qqwing(scale: int) -> tuple[Timer, Timer]:
         path = repeated("seventeen", scale * 1_000)
@@ -149,14 +162,15 @@ def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
 
     for name in sets:
         target, count = PUZZLE_SETS[name]
-        title = "17-clue" if name == "seventeen" else name
-        yield speed(f"solve {count:,} of {title}", "x crate", target, partial(against_crate, name))
+        title = f"solve {count:,} of {'17-clue' if name == 'seventeen' else name}"
+        yield speed(title, "x crate", target, partial(against_crate, name)).published()
+        yield against_release(bench, title, 1.3, partial(solve, name))
     if "seventeen" in sets:
-        yield speed("solve 1,000 of 17-clue", "x qqwing", None, against_qqwing)
+        yield speed("solve 1,000 of 17-clue", "x qqwing", None, against_qqwing).published()
 
 
 def puzzle_cases(bench: Bench) -> Iterator[Case]:
-    def puzzles(count: int, line: str, pin: bool = False) -> Timer:
+    def puzzles(count: int, line: str, pin: bool = False, bench: Bench = bench) -> Timer:
         return bench.ours(f"puzzles --seed 1 -qo- -c {count} {line}", pin=pin)
 
     def against_crate(line: str, scale: int) -> tuple[Timer, Timer]:
@@ -171,12 +185,15 @@ def puzzle_cases(bench: Bench) -> Iterator[Case]:
     def two_threads(count: int, line: str, scale: int) -> tuple[Timer, Timer]:
         return puzzles(scale * count, f"-t2 {line}"), puzzles(scale * count, f"-t1 {line}")
 
-    yield speed(
-        "5,000 minimal puzzles", "x crate", 3, partial(against_crate, "--columns puzzle,solution")
+    minimal = partial(against_crate, "--columns puzzle,solution")
+    yield speed("5,000 minimal puzzles", "x crate", 3, minimal).published()
+    yield speed("5,000 graded puzzles", "x crate", 2, partial(against_crate, "")).published()
+    yield against_release(
+        bench, "5,000 graded puzzles", 1.5, lambda it, n: puzzles(n * 5_000, "-t1", True, it)
     )
-    yield speed("5,000 graded puzzles", "x crate", 2, partial(against_crate, ""))
-    yield speed("200 graded puzzles", "x qqwing", None, against_qqwing)
-    yield speed("20,000 puzzles, two threads", "x one", 1.8, partial(two_threads, 20_000, ""))
+    yield speed("200 graded puzzles", "x qqwing", None, against_qqwing).published()
+    both_cores = partial(two_threads, 20_000, "")
+    yield speed("20,000 puzzles, two threads", "x one", 1.8, both_cores).published()
     yield speed(
         "200 expert puzzles, two threads",
         "x one",
@@ -191,7 +208,8 @@ def memory_cases(bench: Bench) -> Iterator[Case]:
         return max(peaks), "most of 3"
 
     yield Case("peak memory, 1M grids, slow reader", "MiB", 32, partial(peak, "-o-", 1, 1))
-    yield Case("peak memory, 100M grids", "MiB", 32, partial(peak, "-o /dev/null", 100, 0))
+    many = partial(peak, "-o /dev/null", 100, 0)
+    yield Case("peak memory, 100M grids", "MiB", 32, many).published()
     yield Case(
         "peak memory, 1M uniform grids, slow reader",
         "MiB",

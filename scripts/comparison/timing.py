@@ -1,11 +1,12 @@
 """Timing whole processes, in alternation."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 GRID_BYTES = 163
@@ -23,6 +24,7 @@ def medians(timers: Sequence[Timer], runs: int) -> list[float]:
 @dataclass
 class Bench:
     sudoku: Path
+    release: Path
     peers: Path
     folder: Path
 
@@ -43,24 +45,37 @@ class Bench:
     def ours(self, line: str, stdin: Path | None = None, pin: bool = False) -> Timer:
         return lambda: self.seconds([self.sudoku, *line.split()], stdin, pin)
 
-    def floor(self, grids: int) -> Timer:
-        return lambda: self.warm_write(self.floor_command("out.txt", grids), grids, False)
+    def with_release(self) -> "Bench":
+        """The same, with the released command in place of this one."""
+        return replace(self, sudoku=self.release)
+
+    def piped(self, line: str) -> Timer:
+        script = f'"$0" {line} -qo- | cat'
+        return lambda: self.seconds(["bash", "-o", "pipefail", "-c", script, self.sudoku])
+
+    def floor(self, grids: int, over_old: bool = False) -> Timer:
+        names = ["floor.tmp", "out"] if over_old else ["out"]
+        return lambda: self.warm_write(self.floor_command(grids, *names), grids, over_old)
 
     def to_file(self, line: str, grids: int, over_old: bool = False) -> Timer:
-        command: Command = [self.sudoku, *line.split(), "-c", str(grids), "-qo", "out.txt"]
+        command: Command = [self.sudoku, *line.split(), "-c", str(grids), "-qo", "out"]
         return lambda: self.warm_write(command, grids, over_old)
 
-    def floor_command(self, name: str, grids: int) -> Command:
-        return [self.peers / "floor", name, str(grids * GRID_BYTES)]
+    def floor_command(self, grids: int, name: str, *target: str) -> Command:
+        return [self.peers / "floor", name, str(grids * GRID_BYTES), *target]
 
     def warm_write(self, command: Command, grids: int, over_old: bool) -> float:
         """Times a write right after a discarded one: a cold one can be ten times as slow."""
         if over_old:
             self.seconds(command)
-        self.seconds(self.floor_command("discarded", grids))
+        self.seconds(self.floor_command(grids, "discarded"))
         (self.folder / "discarded").unlink()
         elapsed = self.seconds(command)
-        (self.folder / "out.txt").unlink()
+        written = self.folder / "out"
+        if written.is_dir():
+            shutil.rmtree(written)
+        else:
+            written.unlink()
         return elapsed
 
     def made(self, name: str, line: str) -> str:

@@ -130,9 +130,13 @@ impl Fillings {
 
         let as_byte = |column: usize, label: usize| (label as u32) << (8 * column);
         let spend = |_, label: usize| in_third[label];
+        let mut mirrored = partners;
+        for picks in &mut mirrored {
+            *picks = picks.reverse_bits();
+        }
         Self {
             partners,
-            mirrored: partners.map(u32::reverse_bits),
+            mirrored,
             labels: [sum_picks(first, as_byte), sum_picks(second, as_byte)],
             third_sums,
             spent: [sum_picks(first, spend), sum_picks(second, spend)],

@@ -79,7 +79,11 @@ pub const fn opposite(split: usize) -> usize {
 /// The triples of the second box, given those of the first.
 #[inline(always)]
 pub fn share(first: &Triples, split: usize) -> Triples {
-    SHARES[split].map(|triple| triple.map(|place| first.as_flattened()[usize::from(place)]))
+    let mut second = SHARES[split];
+    for label in second.as_flattened_mut() {
+        *label = first.as_flattened()[usize::from(*label)];
+    }
+    second
 }
 
 /// The 27 labels of a band, row by row, padded to the width of a vector.
@@ -114,8 +118,11 @@ impl Band {
 
     #[inline(always)]
     pub fn column_sets(&self) -> ColumnSets {
-        let column = |at: usize| [self.0[at], self.0[at + 9], self.0[at + 18]];
-        [0, 3, 6].map(|first| [column(first), column(first + 1), column(first + 2)])
+        let mut sets = ColumnSets::default();
+        for (at, column) in sets.as_flattened_mut().iter_mut().enumerate() {
+            *column = [self.0[at], self.0[at + 9], self.0[at + 18]];
+        }
+        sets
     }
 }
 

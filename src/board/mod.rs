@@ -5,7 +5,7 @@ mod validity;
 
 pub use sets::{
     ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, cell_set, in_each_band,
-    spot_of, spots,
+    seen_from, spot_of, spots,
 };
 pub use validity::{first_clash, is_solved};
 

@@ -74,8 +74,25 @@ pub fn cell_set(bands: &[u32]) -> CellSet {
 }
 
 /// The same cells of all three bands.
+#[inline(always)]
 pub const fn in_each_band(cells: u32) -> CellSet {
-    cells as u128 * (1 | 1 << 32 | 1 << 64)
+    cells as u128 | (cells as u128) << 32 | (cells as u128) << 64
+}
+
+/// The rows, columns and boxes that hold any of these cells.
+#[inline(always)]
+pub fn seen_from(cells: CellSet) -> CellSet {
+    let mut bands = [cells as u32, (cells >> 32) as u32, (cells >> 64) as u32];
+    let stacked = bands[0] | bands[1] | bands[2];
+    let columns = (stacked | stacked >> 9 | stacked >> 18) & 0o777;
+    for band in &mut bands {
+        let triads = (*band | *band >> 1 | *band >> 2) & 0o111_111_111;
+        let rows = (triads | triads >> 3 | triads >> 6) & 0o001_001_001;
+        let boxes = (triads | triads >> 9 | triads >> 18) & 0o111;
+        // Each product copies a unit's one bit to all its cells.
+        *band = (rows * 0o777) | (boxes * 0o007_007_007) | (columns * 0o001_001_001);
+    }
+    cell_set(&bands)
 }
 
 #[inline(always)]
@@ -87,4 +104,14 @@ pub const fn spot_of(cell: usize) -> usize {
 #[inline(always)]
 pub fn spots(set: CellSet) -> impl Iterator<Item = usize> + Clone {
     bits::ones(set)
+}
+
+#[cfg(test)]
+#[test]
+fn what_cells_see_is_their_peers_and_themselves() {
+    let mut rng = crate::testing::rng(31);
+    for size in 0..500 {
+        let cells: CellSet = (0..size % 7).fold(0, |set, _| set | 1 << spot_of(rng.below(81)));
+        assert_eq!(seen_from(cells), spots(cells).fold(cells, |seen, at| seen | PEERS[at]));
+    }
 }

@@ -72,7 +72,10 @@ impl Frames {
     ) {
         const FEW: usize = 64;
         dispatch!(level, simd => {
-            let frames = self.search_block(slots);
+            let mut frames = [[Band::EMPTY; BANDS]; FRAMES];
+            for (group, frame) in (slots.block * FRAMES..).zip(&mut frames) {
+                self.search(slots.round, group, frame);
+            }
             // A band is stored as a whole vector, so the last one needs room past its end.
             let mut grids = [[0; 81]; FEW + 1];
             let bands = BANDS_OF_SLOT[slots.offsets.clone()].chunks(FEW);
@@ -100,8 +103,10 @@ impl Frames {
     ) {
         dispatch!(level, simd => {
             let mut spreads = [[Spread::EMPTY; BANDS]; FRAMES];
-            for (spreads, frame) in spreads.iter_mut().zip(&self.search_block(slots)) {
-                spread_frame(simd, records.stencil, frame, spreads);
+            let mut frame = [Band::EMPTY; BANDS];
+            for (group, spreads) in (slots.block * FRAMES..).zip(&mut spreads) {
+                self.search(slots.round, group, &mut frame);
+                spread_frame(simd, records.stencil, &frame, spreads);
             }
             let spreads = spreads.as_flattened();
             let bands = BANDS_OF_SLOT[slots.offsets.clone()].iter().map(|&[a, b, c]| {
@@ -112,24 +117,19 @@ impl Frames {
     }
 
     #[inline(always)]
-    fn search_block(&self, slots: &Slots) -> [Frame; FRAMES] {
-        let mut frames = [[Band::EMPTY; BANDS]; FRAMES];
-        for (group, frame) in (slots.block * FRAMES..).zip(&mut frames) {
-            self.search(slots.round, group, frame);
-        }
-        frames
-    }
-
-    #[inline(always)]
     fn search(&self, round: u64, group: usize, frame: &mut Frame) {
         const SHAPE: (u64, u64) = (TOP_BANDS / 1_296, 1_296);
         frame[0] = Band::top(self.top_bands.child(group as u64).permute(round, SHAPE) as u32);
         let above = frame[0].column_sets();
 
         let mut rng = self.draws.child(group as u64).child(round).rng();
-        let splits: [usize; 3] = from_fn(|_| rng.below(SPLITS));
-        let second = Fillings::new(&from_fn(|stack| share(&above[stack], splits[stack])));
-        let third = Fillings::new(&from_fn(|stack| share(&above[stack], opposite(splits[stack]))));
+        let (mut second, mut third) = (above, above);
+        for stack in 0..3 {
+            let split = rng.below(SPLITS);
+            second[stack] = share(&above[stack], split);
+            third[stack] = share(&above[stack], opposite(split));
+        }
+        let (second, third) = (Fillings::new(&second), Fillings::new(&third));
         fill::<SECOND_BANDS>(&second, &mut rng, &mut frame[1..]);
         fill::<THIRD_BANDS>(&third, &mut rng, &mut frame[1 + SECOND_BANDS..]);
     }

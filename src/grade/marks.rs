@@ -1,7 +1,7 @@
 //! Pencil marks: the candidates that a person would note.
 
 use crate::board::{
-    ALL_CELLS, CellSet, Cells, SPOTS, UNIT_SETS, UNITS, cell_set, in_each_band, spot_of,
+    ALL_CELLS, CellSet, Cells, SPOTS, UNIT_SETS, UNITS, cell_set, seen_from, spot_of,
 };
 
 #[derive(Clone, PartialEq)]
@@ -22,12 +22,13 @@ impl Marks {
     }
 
     /// Fills these cells with one digit. Returns whether there were any.
+    #[inline(always)]
     pub fn fill(&mut self, digit: usize, cells: CellSet) -> bool {
         if cells == 0 {
             return false;
         }
         self.open &= !cells;
-        self.places = self.places.map(|places| places & !cells);
+        self.places.iter_mut().for_each(|places| *places &= !cells);
         self.places[digit] &= !seen_from(cells);
         self.filled[digit] |= cells;
         true
@@ -62,7 +63,7 @@ impl Marks {
     }
 
     /// The places of a digit in a unit, a bit for each of the unit's cells.
-    #[inline]
+    #[inline(always)]
     pub fn places_in(&self, digit: usize, unit: usize) -> u16 {
         let shifted = (self.places[digit] & UNIT_SETS[unit]) >> spot_of(UNITS[unit][0].into());
         match unit / 9 {
@@ -84,19 +85,8 @@ fn places_of_digits(cells: &Cells) -> [CellSet; 9] {
     std::array::from_fn(|digit| cell_set(&bands[digit + 1]))
 }
 
-/// The rows, columns and boxes that hold any of these cells.
-fn seen_from(cells: CellSet) -> CellSet {
-    let triads = (cells | cells >> 1 | cells >> 2) & in_each_band(0o111_111_111);
-    let rows = (triads | triads >> 3 | triads >> 6) & in_each_band(0o001_001_001);
-    let boxes = (triads | triads >> 9 | triads >> 18) & in_each_band(0o111);
-    let bands = cells as u32 | (cells >> 32) as u32 | (cells >> 64) as u32;
-    let columns = (bands | bands >> 9 | bands >> 18) & 0o777;
-    // Each product copies a unit's one bit to all its cells.
-    (rows * 0o777) | (boxes * 0o007_007_007) | in_each_band(columns * 0o001_001_001)
-}
-
 /// Moves the nine cells of the first column into bits 0 to 8, top first.
-#[inline]
+#[inline(always)]
 fn pack_column(cells: CellSet) -> u16 {
     let [top, middle, bottom] = [0, 32, 64].map(|band| (cells >> band) as u32);
     let bands = top | middle << 3 | bottom << 6;
@@ -104,7 +94,7 @@ fn pack_column(cells: CellSet) -> u16 {
 }
 
 /// Moves the nine cells of the first box into bits 0 to 8, row by row.
-#[inline]
+#[inline(always)]
 fn pack_box(cells: u32) -> u16 {
     ((cells | cells >> 6 | cells >> 12) & 0o777) as u16
 }

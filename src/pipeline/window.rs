@@ -61,7 +61,7 @@ impl<T> Window<T> {
         };
         let since = Instant::now();
         while self.has_own_core && oldest.is_empty() && since.elapsed() < WAKEFUL {
-            std::hint::spin_loop();
+            std::thread::yield_now();
         }
         if self.width == self.widest {
             return false;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, dispatch};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result, cannot_start_thread};
@@ -91,7 +91,7 @@ impl Workers {
 
     /// The name of the instructions that the vector code uses on this processor.
     pub fn vector_level() -> &'static str {
-        match Level::new() {
+        match dispatch!(Level::new(), simd => simd.level()) {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Level::Avx512(_) => "avx512",
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

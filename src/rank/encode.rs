@@ -4,12 +4,13 @@ use std::array::from_fn;
 
 use super::layout::{BLOCK, Class, HALF_SPLITS, Member, STACKS_AT, TopBand, filling_key};
 use super::tables::{
-    CLASS_STARTS, CLASSES, FILLINGS, HALF_FILLINGS, MEMBERS, TOP_BAND_PLACES, TOP_BANDS, gather,
+    CLASS_STARTS, CLASSES, FILLINGS, HALF_FILLINGS, MEMBERS, TOP_BAND_PLACES, TOP_BANDS,
 };
 use super::{COLUMN_ORDERS, LINE_ORDERS, PATTERNS};
 use crate::band::{SPLIT_MASKS, SPLITS, opposite};
 use crate::board::Cells;
 use crate::permutation::{number_of_nine, order_of};
+use crate::vectors::prefetch;
 
 /// The inverse of [`SPLIT_MASKS`].
 const SPLIT_OF_MASK: [u8; 512] = {
@@ -29,24 +30,24 @@ type BandRows = [[[u8; 3]; 3]; 3];
 /// that the waits for a whole batch overlap.
 pub fn ranks<const N: usize>(grids: [&Cells; N]) -> [u128; N] {
     let tops = grids.map(Top::new);
-    let places: [usize; N] = gather(|at| TOP_BAND_PLACES[tops[at].number].into());
-    let top_bands: [TopBand; N] = gather(|at| TOP_BANDS[places[at]]);
-    let lowers: [Lower; N] = from_fn(|at| Lower::new(grids[at], &tops[at], &top_bands[at]));
-    let members: [[Member; 2]; N] = gather(|at| lowers[at].members.map(|number| MEMBERS[number]));
-    let block_sizes: [[u16; BLOCK]; N] =
-        gather(|at| lowers[at].class.block_sizes[lowers[at].run()]);
+    let places = tops.each_ref().map(|top| usize::from(TOP_BAND_PLACES[top.number]));
+    let top_bands = places.map(|place| prefetch(&TOP_BANDS[place]));
+    let lowers: [Lower; N] = from_fn(|at| Lower::new(grids[at], &tops[at], top_bands[at]));
+    let members = lowers.each_ref().map(|lower| lower.members.map(|it| prefetch(&MEMBERS[it])));
+    let block_sizes =
+        lowers.each_ref().map(|lower| prefetch(&lower.class.block_sizes[lower.run()]));
 
     from_fn(|at| {
         let (top, lower) = (&tops[at], &lowers[at]);
         let (class, swap) = (lower.class, lower.swap_bands());
-        let fillings = [0, 1].map(|band| lower.find_filling(band, members[at][band]));
+        let fillings = [0, 1].map(|band| lower.find_filling(band, *members[at][band]));
         let row_order = (swap * 6 + fillings[0].row_order) * 6 + fillings[1].row_order;
 
         let (block, step) = (lower.splits[swap][2] / BLOCK, lower.splits[swap][2] % BLOCK);
         let [second, third] = class.half_fillings_in_block(lower.run(), block);
         let choice_sizes = from_fn(|at| u16::from(second[at]) * u16::from(third[at]));
         let fours = class.run_starts[lower.run()]
-            + sum_of_first(block, block_sizes[at])
+            + sum_of_first(block, *block_sizes[at])
             + sum_of_first(step, choice_sizes);
         let completion = 4 * fours
             + fillings[swap].number * 2 * u32::from(third[step])

@@ -49,8 +49,8 @@ pub struct Class {
     pub first_top_band: u64,
     /// For each stack, each label's place in the representative's written-out partition.
     pub places: [[u8; 16]; 3],
-    /// By stack and split, the columns of a lower box. Word `m` has member `m` of each.
-    pub lower_boxes: [[[u32; 3]; SPLITS]; 3],
+    /// By stack and split, the columns of a lower box. Byte `4m + c` is member `m` of column `c`.
+    pub lower_boxes: [[[u8; 16]; SPLITS]; 3],
     /// By the split of the first stack.
     pub lower_bands: [LowerBands; SPLITS],
     /// The run that holds each [`GUIDE_STEP`]th completion.

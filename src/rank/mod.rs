@@ -6,6 +6,7 @@
 //! reduced = (class, top band, lower column sets, filling of band 2, filling of band 3)
 //! ```
 
+mod assemble;
 mod decode;
 mod encode;
 mod layout;

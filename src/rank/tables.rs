@@ -74,13 +74,3 @@ impl Member {
         values
     }
 }
-
-/// A loop of nothing but loads, so that all their waits overlap.
-#[inline(always)]
-pub fn gather<T: Copy + Default, const N: usize>(load: impl Fn(usize) -> T) -> [T; N] {
-    let mut values = [T::default(); N];
-    for (at, value) in values.iter_mut().enumerate() {
-        *value = load(at);
-    }
-    values
-}

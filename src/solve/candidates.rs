@@ -12,9 +12,10 @@
 //!
 //! That is four vectors of 256 bits, or two of 512.
 
-use fearless_simd::{prelude::*, u8x32, u32x4, u32x8, u32x16};
+use fearless_simd::{prelude::*, u8x32, u32x8, u32x16};
 
 use crate::board::{BAND, BAND_WINDOWS, CellSet, Cells, cell_set};
+use crate::vectors::pick;
 
 /// A bit for each of the 27 lanes in use.
 pub const USED_LANES: u64 = (1 << 27) - 1;
@@ -98,14 +99,6 @@ pub fn quarters<S: Simd>([low, high]: Vectors<S>) -> Quarters<S> {
 #[inline(always)]
 pub fn joined<S: Simd>([a, b, c, d]: Quarters<S>) -> Vectors<S> {
     [a.combine(b), c.combine(d)]
-}
-
-/// Picks four lanes within each half of a quarter.
-#[inline(always)]
-pub fn pick<S: Simd>(simd: S, lanes: u32x8<S>, [a, b, c, d]: [u32; 4]) -> u32x8<S> {
-    let bytes_of = |lane: u32| 0x0302_0100 + 0x0404_0404 * lane;
-    let bytes = u32x4::load_array(simd, [bytes_of(a), bytes_of(b), bytes_of(c), bytes_of(d)]);
-    lanes.swizzle_dyn_within_blocks(u32x8::block_splat(bytes).bitcast::<u8x32<S>>())
 }
 
 /// A set of cells, given as its three bands in each half, in the lanes of every digit.

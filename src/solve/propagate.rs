@@ -5,8 +5,9 @@
 
 use fearless_simd::{mask32x8, prelude::*, u32x8, u32x16};
 
-use super::candidates::{USED_LANES, Vectors, filled_lanes, joined, pick, quarters, spread};
+use super::candidates::{USED_LANES, Vectors, filled_lanes, joined, quarters, spread};
 use crate::board::{BAND, CellSet, cell_set};
+use crate::vectors::pick;
 
 const FIRST_COLUMN: u32 = 0o001_001_001;
 const LAST_COLUMN: u32 = 0o400_400_400;

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Search;
 use super::candidates::{Candidates, for_every_digit};
-use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, SPOTS, UNITS_AT, spot_of, spots};
+use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, SPOTS, UNITS_AT, seen_from, spot_of, spots};
 
 pub struct Uniqueness {
     search: Search,
@@ -51,7 +51,7 @@ impl Uniqueness {
             return true;
         }
         let same_digit = clues & self.places[usize::from(self.digits[spot])];
-        let closed = spots(same_digit).fold(clues | 1 << spot, |closed, at| closed | PEERS[at]);
+        let closed = clues | 1 << spot | seen_from(same_digit);
         UNITS_AT[spot].iter().any(|unit| unit & !closed == 0)
     }
 
@@ -63,7 +63,7 @@ impl Uniqueness {
                 // A swapped cell forces the cells of the two digits that it sees to swap too.
                 let (mut unreached, mut newest) = ((own | other) ^ 1 << spot, 1 << spot);
                 while newest != 0 && newest & clues == 0 {
-                    newest = spots(newest).fold(0, |seen, at| seen | PEERS[at]) & unreached;
+                    newest = seen_from(newest) & unreached;
                     unreached ^= newest;
                 }
                 newest == 0

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::Zeroable;
 
-use crate::band::{SPLITS, opposite, share};
+use crate::band::{SPLITS, Triples, opposite, share};
 use crate::classes::boxes_of;
 use crate::layout::{BLOCK, Class, GUIDE_STEP, LowerBands, PARTITIONS, RUNS};
 use crate::partitions::Partitions;
@@ -41,8 +41,8 @@ pub fn class(partitions: &Partitions, half_fillings: &[u8], representative: usiz
     class
 }
 
-fn members_of([a, b, c]: [[u8; 3]; 3]) -> [u32; 3] {
-    from_fn(|m| u32::from_le_bytes([a[m], b[m], c[m], 0]))
+fn members_of(columns: Triples) -> [u8; 16] {
+    from_fn(|at| columns.get(at % 4).and_then(|column| column.get(at / 4)).map_or(0, |&it| it))
 }
 
 /// A choice has a completion for each filling of band 2 with each filling of band 3.

@@ -1,5 +1,5 @@
-//! The write floor: `floor PATH BYTES` creates a file, preallocates it and fills it from one
-//! reused buffer.
+//! The write floor: `floor PATH BYTES [TARGET]` creates a file, preallocates it and fills it from
+//! one reused buffer. With a target, it then renames the file over that.
 
 use std::error::Error;
 use std::fs::File;
@@ -9,8 +9,8 @@ use rustix::fs::{FallocateFlags, fallocate};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [path, bytes] = &arguments[..] else {
-        return Err("usage: floor PATH BYTES".into());
+    let [path, bytes, target @ ..] = &arguments[..] else {
+        return Err("usage: floor PATH BYTES [TARGET]".into());
     };
     let mut left: usize = bytes.parse()?;
     let mut file = File::create_new(path)?;
@@ -21,5 +21,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         file.write_all(&buffer[..size])?;
         left -= size;
     }
-    Ok(())
+    Ok(target.first().map_or(Ok(()), |target| std::fs::rename(path, target))?)
 }
