@@ -20,22 +20,23 @@ pub fn reorder<T: Copy>(items: [T; 3], order: usize) -> [T; 3] {
 
 /// Permutation number `number` of `0..9`.
 #[inline(always)]
-pub fn nth_of_nine(number: u32) -> [u8; 9] {
+pub const fn nth_of_nine(number: u32) -> [u8; 9] {
     const FACTORIALS: [u32; 9] = [40_320, 5_040, 720, 120, 24, 6, 2, 1, 1];
     // The items not yet taken, ascending from the low end, four bits each.
     let mut unused: u64 = 0x8_7654_3210;
-    let mut permutation = [0; 9];
-    for place in 0..9 {
+    let (mut permutation, mut place) = ([0; 9], 0);
+    while place < 9 {
         let shift = 4 * (number / FACTORIALS[place] % (9 - place as u32));
         permutation[place] = (unused >> shift & 15) as u8;
         unused = without_nibble(unused, shift);
+        place += 1;
     }
     permutation
 }
 
 /// Closes up the four bits at `shift`: `0x4321` and 4 give `0x431`.
 #[inline(always)]
-fn without_nibble(word: u64, shift: u32) -> u64 {
+const fn without_nibble(word: u64, shift: u32) -> u64 {
     let lower = (1 << shift) - 1;
     (word & lower) | (word >> 4 & !lower)
 }

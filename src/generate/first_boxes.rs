@@ -6,10 +6,10 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 use crate::band::{FirstBox, first_box};
-use crate::permutation::PERMUTATIONS_OF_NINE;
+use crate::permutation::{PERMUTATIONS_OF_NINE, nth_of_nine};
 use crate::random::{Key, Purpose, permute_each};
 
 /// 8!: the first boxes with one digit in the corner.
@@ -17,6 +17,22 @@ const WITH_ONE_CORNER: u32 = PERMUTATIONS_OF_NINE / 9;
 
 /// The slots are cut into blocks of this many. It divides 8!.
 pub const BLOCK: usize = 2_880;
+
+/// The least first box that starts with each three digits.
+static HEADS: [FirstBox; 9 * 8 * 7] = permutations(720, 1, 0);
+
+/// Each order of the last six, as places in a head.
+static TAILS: [[u8; 16]; 720] = permutations(1, 0, 15);
+
+/// Every `step`th permutation of the nine numbers from `least`, padded.
+const fn permutations<const N: usize>(step: u32, least: u8, padding: u8) -> [[u8; 16]; N] {
+    let (mut all, mut at) = ([[padding; 16]; N], 0);
+    while at < 9 * N {
+        all[at / 9][at % 9] = least + nth_of_nine(step * (at / 9) as u32)[at % 9];
+        at += 1;
+    }
+    all
+}
 
 /// Neighbouring slots of one block in one round: a range of first-box permutations.
 pub struct Slots {
@@ -81,11 +97,15 @@ impl FirstBoxes {
     fn deal(&self, level: Level, block: usize) -> Vec<FirstBox> {
         const BATCH: usize = 32;
         let mut first_boxes = vec![[0; 16]; BLOCK];
-        dispatch!(level, _ => {
+        dispatch!(level, simd => {
             for (start, batch) in (block * BLOCK..).step_by(BATCH).zip(first_boxes.as_chunks_mut::<BATCH>().0) {
-                let slots = std::array::from_fn(|at| (start + at) as u64);
+                let mut slots = [start as u64; BATCH];
+                (0..).zip(&mut slots).for_each(|(at, slot)| *slot += at);
                 for (digits, number) in batch.iter_mut().zip(permute_each([self.key; BATCH], slots, self.shape())) {
-                    *digits = first_box(self.numbers.start + number as u32);
+                    let number = self.numbers.start as usize + number as usize;
+                    let head = u8x16::load_array_ref(simd, &HEADS[number / TAILS.len()]);
+                    let tail = u8x16::load_array_ref(simd, &TAILS[number % TAILS.len()]);
+                    *digits = head.swizzle_dyn(tail).to_array();
                 }
             }
         });
