@@ -20,7 +20,7 @@ pub fn stdout() -> io::Result<File> {
 /// A pipe holds 64 KiB unless it is told otherwise, and its two ends then mostly wait for each other.
 fn widen_pipe(_file: &File) {
     #[cfg(target_os = "linux")]
-    let _ = rustix::pipe::fcntl_setpipe_size(_file, 1 << 20);
+    let _ = rustix::pipe::fcntl_setpipe_size(_file, 512 << 10);
 }
 
 /// Whether the path names an open descriptor, as `/dev/stdout` leads to. The file behind one
