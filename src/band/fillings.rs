@@ -202,11 +202,14 @@ fn fold_picks(
     value: impl Fn(usize, usize) -> u32,
     combine: impl Fn(u32, u32) -> u32,
 ) -> [u32; 32] {
-    let mut folded = [0; 32];
+    let (mut values, mut folded) = ([0; 9], [0; 32]);
     for (place, &label) in columns.as_flattened().iter().enumerate() {
-        let value = value(place / 3, usize::from(label & 15));
-        for (result, mask) in folded.iter_mut().zip(&PICK_MASKS[place]) {
-            *result = combine(*result, value & mask);
+        values[place] = value(place / 3, usize::from(label & 15));
+    }
+    // With the picks in the inner loop, the compiler may vectorise the outer one, with gathers.
+    for (pick, result) in folded.iter_mut().enumerate() {
+        for (value, masks) in values.iter().zip(&PICK_MASKS) {
+            *result = combine(*result, value & masks[pick]);
         }
     }
     folded
