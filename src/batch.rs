@@ -6,12 +6,14 @@ use crate::generate::{Grids, Puzzles};
 use crate::grade::Grade;
 use crate::pipeline::{Cancel, Workers};
 use crate::rank::{rank_all, unrank_all};
+use crate::rate::Rated;
 use crate::solve::{Search, Solved, count_solutions};
 
 /// The sizes of jobs that take about a millisecond.
 const GRIDS_PER_JOB: usize = 1 << 15;
 const RANKS_PER_JOB: usize = 4_096;
 const PUZZLES_PER_JOB: usize = 256;
+const RATINGS_PER_JOB: usize = 4;
 
 impl Grids {
     /// Fills a slice with the grids from position `start` on. Its items may be [`Grid`]s or
@@ -107,6 +109,7 @@ impl Puzzles {
 /// let (puzzle, solution) = Puzzles::new(1).get(0)?;
 /// assert_eq!(workers.solve(&[puzzle])?, [Solved::Unique(solution)]);
 /// assert_eq!(workers.grade(&[puzzle])?, [puzzle.grade()]);
+/// assert_eq!(workers.rate(&[puzzle])?, [puzzle.rate()]);
 /// assert_eq!(workers.unrank(&workers.rank(&[solution])?)?, [solution]);
 /// # Ok::<(), sudoku_gen::Error>(())
 /// ```
@@ -130,6 +133,14 @@ impl Workers {
     pub fn grade(&self, puzzles: &[Puzzle]) -> Result<Vec<Option<Grade>>> {
         self.answer(puzzles, PUZZLES_PER_JOB, |puzzles, _| {
             Ok(puzzles.iter().map(Puzzle::grade).collect())
+        })
+    }
+
+    /// [`Puzzle::rate`] for each puzzle.
+    pub fn rate(&self, puzzles: &[Puzzle]) -> Result<Vec<Option<Rated>>> {
+        self.answer(puzzles, RATINGS_PER_JOB, |puzzles, cancel| {
+            let rate = |it: &Puzzle| Some(Rated::of(&it.0, &it.only_solution()?.0, cancel));
+            puzzles.iter().map(|puzzle| rate(puzzle).transpose()).collect()
         })
     }
 

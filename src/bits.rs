@@ -23,10 +23,39 @@ pub fn above(word: u128, bit: usize) -> u128 {
     word & (!1 << bit)
 }
 
+/// Whether exactly one bit is set. It does not count them, which the baseline cannot do fast.
+#[inline(always)]
+pub fn is_single(word: u128) -> bool {
+    word != 0 && word & (word - 1) == 0
+}
+
+/// Every subset but the empty one, ascending: `0b101` gives `0b001`, `0b100` and `0b101`.
+pub fn subsets(word: u128) -> impl Iterator<Item = u128> {
+    let next = move |subset: &u128| Some(subset.wrapping_sub(word) & word).filter(|&it| it != 0);
+    std::iter::successors(next(&0), next)
+}
+
+/// The size of a set of numbers below nine. By table, since the baseline instruction set cannot count bits.
+#[inline(always)]
+pub fn size(set: u16) -> usize {
+    const SIZES: [u8; 512] = {
+        let (mut sizes, mut set) = ([0; 512], 0);
+        while set < 512 {
+            sizes[set] = set.count_ones() as u8;
+            set += 1;
+        }
+        sizes
+    };
+    SIZES[usize::from(set & 511)].into()
+}
+
 #[cfg(test)]
 #[test]
 fn the_examples_hold() {
     assert!(ones(0b10110u16).eq([1, 2, 4]));
+    assert_eq!(size(0b10110), 3);
+    assert!(subsets(0b101).eq([0b001, 0b100, 0b101]));
+    assert_eq!([0, 4, 6].map(is_single), [false, true, false]);
     assert_eq!(lowest(0b10110), 0b00010);
     assert_eq!(above(0b10110, 2), 0b10000);
 }

@@ -2,7 +2,10 @@
 //! change, never the values.
 
 use sha2::{Digest, Sha256};
-use sudoku_gen::{Difficulty, Error, Format, Grid, Grids, Puzzles, Symmetry};
+use sudoku_gen::{
+    Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles, Run, Symmetry, Workers,
+    Writer,
+};
 
 fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
     for threads in [1, 3, 8] {
@@ -79,6 +82,22 @@ fn puzzles_under_each_filter() -> Result<(), Error> {
             puzzles.clone().threads(threads).write(0..count, Format::Csv, out)
         });
     }
+    Ok(())
+}
+
+#[test]
+fn ratings_on_the_se_scale_and_the_order_of_filling() -> Result<(), Error> {
+    let columns = [Field::Puzzle, Field::Se, Field::Technique, Field::Order];
+    let layout = Layout::new(Format::Csv).columns(columns);
+    let run = Run::puzzles(&Puzzles::new(3), 0..1_000)?;
+    assert_hash("d325c0d586f47853", |threads, out| {
+        Writer::new(out, &layout, &Workers::new(threads)).write_run(&run).map(drop)
+    });
+    assert_hash("ad62bbd6c92c680c", |threads, out| {
+        let pinned = include_str!("steps/pinned.txt").lines().filter(|it| !it.starts_with('#'));
+        let puzzles = pinned.map(|line| line[..81].parse()).collect::<Result<Vec<Puzzle>, _>>()?;
+        Writer::new(out, &layout, &Workers::new(threads)).write_grades(puzzles).map(drop)
+    });
     Ok(())
 }
 

@@ -4,8 +4,8 @@ mod sets;
 mod validity;
 
 pub use sets::{
-    ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, cell_set, in_each_band,
-    seen_from, spot_of, spots,
+    ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, UNITS_OF, cell_at,
+    cell_set, in_each_band, seen_from, spot_of, spots,
 };
 pub use validity::{first_clash, is_solved};
 
@@ -73,7 +73,8 @@ pub fn parse_cells(text: &[u8]) -> Result<Cells, String> {
 
 /// A solved grid. It is always valid.
 ///
-/// It prints as 81 digits, and parses from one record in any text [`Format`](crate::Format).
+/// It prints as 81 digits, and parses from one record in any text [`Format`](crate::Format)
+/// but HTML.
 ///
 /// ```
 /// use sudoku_gen::Grid;
@@ -116,7 +117,7 @@ impl TryFrom<[u8; 81]> for Grid {
 /// 81 cells, of which any may be blank. It may have no solution, one or many.
 ///
 /// It prints as 81 characters with `.` for a blank. It parses from one record in any text
-/// [`Format`](crate::Format), with any of `. 0 _ x X * -` for a blank.
+/// [`Format`](crate::Format) but HTML, with any of `. 0 _ x X * -` for a blank.
 ///
 /// ```
 /// use sudoku_gen::Puzzle;

@@ -42,7 +42,19 @@ pub const UNIT_SETS: [CellSet; 27] = {
     sets
 };
 
-/// For each spot, its row, its column and its box.
+/// For each spot, the numbers of its row, its column and its box.
+pub const UNITS_OF: [[u8; 3]; SPOTS] = {
+    let mut units = [[0; 3]; SPOTS];
+    let mut index = 0;
+    while index < 27 * 9 {
+        let unit = index / 9;
+        units[spot_of(UNITS[unit][index % 9] as usize)][unit / 9] = unit as u8;
+        index += 1;
+    }
+    units
+};
+
+/// For each spot, the cells of its row, its column and its box.
 pub const UNITS_AT: [[CellSet; 3]; SPOTS] = {
     let mut units = [[0; 3]; SPOTS];
     let mut index = 0;
@@ -98,6 +110,11 @@ pub fn seen_from(cells: CellSet) -> CellSet {
 #[inline(always)]
 pub const fn spot_of(cell: usize) -> usize {
     cell / 27 * 32 + cell % 27
+}
+
+#[inline(always)]
+pub const fn cell_at(spot: usize) -> usize {
+    spot / 32 * 27 + spot % 32
 }
 
 /// The spots of a set, ascending.

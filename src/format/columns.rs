@@ -5,10 +5,13 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
+use super::Layout;
 use crate::board::{Cells, count_clues};
 use crate::error::{Error, Result};
 use crate::grade::Grade;
 use crate::names;
+use crate::pipeline::Cancel;
+use crate::rate::{Rated, Se};
 
 /// One record, whichever command made it.
 #[derive(Clone, Copy)]
@@ -17,6 +20,7 @@ pub struct Row {
     pub puzzle: Cells,
     pub solution: Option<Cells>,
     pub grade: Option<Grade>,
+    pub rated: Option<Rated>,
     pub remark: Remark,
 }
 
@@ -35,16 +39,33 @@ pub enum Shown<'a> {
     /// A word that needs no quoting or escaping.
     Word(&'static str),
     Number(u64),
+    Decimal(Se),
+    /// Cells, written as words with spaces between.
+    Order(&'a Rated),
     Missing,
 }
 
 impl Row {
     pub fn new(index: u64, puzzle: Cells, solution: Option<Cells>) -> Self {
-        Self { index, puzzle, solution, grade: None, remark: Remark::Silent }
+        Self { index, puzzle, solution, grade: None, rated: None, remark: Remark::Silent }
     }
 
     pub fn of_grid(index: u64, cells: &Cells) -> Self {
-        Self { grade: Some(Grade::OF_GRIDS), ..Self::new(index, *cells, Some(*cells)) }
+        let (grade, rated) = (Some(Grade::OF_GRIDS), Some(Rated::OF_GRIDS));
+        Self { grade, rated, ..Self::new(index, *cells, Some(*cells)) }
+    }
+
+    /// For a puzzle with this one solution. It is graded and rated only if the layout shows that.
+    pub fn judged(
+        index: u64,
+        puzzle: Cells,
+        solution: Cells,
+        layout: &Layout,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let grade = layout.shows_grade().then(|| Grade::of(&puzzle));
+        let rated = layout.shows_steps().then(|| Rated::of(&puzzle, &solution, cancel));
+        Ok(Self { grade, rated: rated.transpose()?, ..Self::new(index, puzzle, Some(solution)) })
     }
 
     pub fn value(&self, field: Field) -> Shown<'_> {
@@ -61,6 +82,12 @@ impl Row {
                 self.grade.map_or(Shown::Missing, |g| Shown::Number(g.rating().into()))
             }
             Field::Remark => Shown::Word(self.remark.into()),
+            Field::Se => self.rated.map_or(Shown::Missing, |it| Shown::Decimal(it.se())),
+            Field::Technique => {
+                let technique = self.rated.and_then(|it| it.technique());
+                technique.map_or(Shown::Missing, |it| Shown::Word(it.into()))
+            }
+            Field::Order => self.rated.as_ref().map_or(Shown::Missing, Shown::Order),
         }
     }
 
@@ -93,6 +120,12 @@ pub enum Field {
     Rating,
     /// `multiple` or `none` unless it has exactly one solution.
     Remark,
+    /// Its [rating on the SE scale](Rated::se). Empty unless it has exactly one solution.
+    Se,
+    /// The [technique](Rated::technique) of its hardest step. Empty likewise.
+    Technique,
+    /// Its blank cells [in the order of filling](Rated::order), as `r4c7 r1c2`. Empty likewise.
+    Order,
 }
 
 impl Field {
@@ -154,4 +187,10 @@ impl From<Column> for String {
     fn from(Column { name, field }: Column) -> Self {
         format!("{name}={field}")
     }
+}
+
+/// The text of [`Field::Order`].
+pub fn order_text(rated: &Rated) -> Vec<u8> {
+    let words = rated.order().map(|cell| [b' ', b'r', b'0' + cell.row, b'c', b'0' + cell.column]);
+    words.flatten().skip(1).collect()
 }

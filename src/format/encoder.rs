@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 #[cfg(feature = "parquet")]
 use super::parquet;
-use super::{Field, Format, Layout, Row, Stencil, npy, table, text};
+use super::{Field, Format, Layout, Row, Stencil, html, npy, table, text};
 use crate::board::Cells;
 use crate::error::Result;
 
@@ -13,6 +13,8 @@ use crate::error::Result;
 pub struct Chunk {
     pub bytes: Vec<u8>,
     pub records: u64,
+    /// On a page, what follows all the records.
+    pub(super) answers: Vec<u8>,
     /// In a format with row groups, the rows that [`Encoder::push`] could not encode yet.
     pub loose_rows: Vec<Row>,
     #[cfg(feature = "parquet")]
@@ -22,6 +24,7 @@ pub struct Chunk {
 impl Chunk {
     pub fn clear(&mut self) {
         self.bytes.clear();
+        self.answers.clear();
         self.loose_rows.clear();
         self.records = 0;
     }
@@ -39,7 +42,7 @@ impl Encoder {
     pub fn new(layout: Layout) -> Result<Self> {
         layout.check()?;
         let mut encoder = Self { prefixes: table::prefixes(&layout), layout, stencil: None };
-        if encoder.layout.shown().eq([Field::Solution]) && !encoder.has_row_groups() {
+        if encoder.layout.shown().eq([Field::Solution]) && encoder.is_flat() {
             encoder.stencil = Stencil::trace(|cells| encoder.encode_one(cells));
         }
         Ok(encoder)
@@ -60,14 +63,24 @@ impl Encoder {
         self.layout.format == Format::Parquet
     }
 
+    /// Whether the file is a header, and then each record's bytes in turn.
+    fn is_flat(&self) -> bool {
+        !matches!(self.layout.format, Format::Parquet | Format::Html)
+    }
+
+    /// Refuses a file of more records than its format can take.
+    pub fn check_count(&self, count: u128) -> Result<()> {
+        if self.layout.format == Format::Html { html::check_count(count) } else { Ok(()) }
+    }
+
     /// Adds a row to `chunk`.
     pub fn push(&self, row: &Row, chunk: &mut Chunk) {
-        if self.has_row_groups() {
-            chunk.loose_rows.push(*row);
-        } else {
-            self.append(row, &mut chunk.bytes);
-            chunk.records += 1;
+        match self.layout.format {
+            Format::Parquet => return chunk.loose_rows.push(*row),
+            Format::Html => html::figure(&self.layout, row, chunk),
+            _ => self.append(row, &mut chunk.bytes),
         }
+        chunk.records += 1;
     }
 
     /// Adds a line that is not a record to `chunk`.
@@ -101,7 +114,7 @@ impl Encoder {
 
     /// The size of a file of `count` records, and whether that is exact or a lower bound.
     pub fn file_size(&self, count: u128) -> (u128, bool) {
-        if self.has_row_groups() {
+        if !self.is_flat() {
             return (0, false);
         }
         let is_exact = self.layout.shown().all(Field::is_board);
@@ -137,7 +150,7 @@ impl Encoder {
             Format::Line => text::line(layout, boards.last(), row.remark.into(), out),
             Format::Npy => boards.for_each(|cells| out.extend_from_slice(cells)),
             Format::Csv | Format::Jsonl => table::row(layout, &self.prefixes, row, out),
-            Format::Parquet => unreachable!("Parquet is encoded by column"),
+            Format::Parquet | Format::Html => unreachable!("these are not flat"),
         }
     }
 }

@@ -29,6 +29,8 @@ pub enum Format {
     Npy,
     /// Parquet, compressed with zstd. Writing it needs the `parquet` feature.
     Parquet,
+    /// One page to view or print, of at most 10,000 boards. It cannot be read back.
+    Html,
 }
 
 impl Format {
@@ -43,6 +45,7 @@ impl Format {
     /// ```
     pub fn from_extension(extension: &str) -> Option<Self> {
         match &*extension.to_ascii_lowercase() {
+            "htm" => Some(Self::Html),
             "ndjson" => Some(Self::Jsonl),
             "pq" => Some(Self::Parquet),
             "sdm" => Some(Self::Line),
@@ -59,6 +62,7 @@ impl Format {
             Self::Jsonl => "jsonl",
             Self::Npy => "npy",
             Self::Parquet => "parquet",
+            Self::Html => "html",
         }
     }
 

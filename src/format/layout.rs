@@ -75,8 +75,8 @@ impl Layout {
 
     /// Chooses the columns. None at all stands for the usual ones.
     ///
-    /// A [table](Format::is_table) has all of them. An array has the puzzle and the solution
-    /// among them, and the plain text formats have the first of those.
+    /// A [table](Format::is_table) has all of them. An array or a page has the puzzle and the
+    /// solution among them, and the plain text formats have the first of those.
     #[must_use]
     pub fn columns(self, columns: impl IntoIterator<Item: Into<Column>>) -> Self {
         Self { columns: columns.into_iter().map(Into::into).collect(), ..self }
@@ -116,12 +116,19 @@ impl Layout {
     }
 
     pub(crate) fn shows_grade(&self) -> bool {
-        self.shows(Field::Difficulty) || self.shows(Field::Rating)
+        let is_book = self.format == Format::Html && self.shows(Field::Puzzle);
+        is_book || self.shows(Field::Difficulty) || self.shows(Field::Rating)
+    }
+
+    /// Whether a column needs the puzzle to be solved step by step.
+    pub(crate) fn shows_steps(&self) -> bool {
+        self.shown().any(|field| matches!(field, Field::Se | Field::Technique | Field::Order))
     }
 
     pub(super) fn shown(&self) -> impl Iterator<Item = Field> {
         let is_table = self.format.is_table();
-        let most = if is_table || self.format == Format::Npy { usize::MAX } else { 1 };
+        let has_both = is_table || matches!(self.format, Format::Npy | Format::Html);
+        let most = if has_both { usize::MAX } else { 1 };
         let fields = self.columns.iter().map(|column| column.field);
         fields.filter(move |field| is_table || field.is_board()).take(most)
     }

@@ -3,6 +3,8 @@
 mod aligned;
 mod columns;
 mod encoder;
+mod explanation;
+mod html;
 mod kind;
 mod layout;
 mod npy;
@@ -15,6 +17,7 @@ mod text;
 
 pub use columns::{Column, Field, Remark, Row};
 pub use encoder::{Chunk, Encoder};
+pub use explanation::Explanation;
 pub use kind::Format;
 pub use layout::{Layout, LineEnding};
 pub use sink::Sink;

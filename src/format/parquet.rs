@@ -13,7 +13,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{SchemaDescriptor, Type};
 
-use super::columns::Shown;
+use super::columns::{Shown, order_text};
 use super::{Chunk, Column, Field, Layout, Row};
 use crate::error::Result;
 
@@ -34,6 +34,7 @@ fn schema(layout: &Layout) -> Result<Arc<Type>, ParquetError> {
             Field::Index | Field::Clues | Field::Rating => {
                 Type::primitive_type_builder(&column.name, Physical::INT64)
             }
+            Field::Se => Type::primitive_type_builder(&column.name, Physical::DOUBLE),
             _ => Type::primitive_type_builder(&column.name, Physical::BYTE_ARRAY)
                 .with_logical_type(Some(LogicalType::String)),
         };
@@ -83,6 +84,7 @@ fn encode_column(
     let mut rows = rows.peekable();
     while rows.peek().is_some() {
         let (mut texts, mut numbers, mut is_present) = (Vec::<ByteArray>::new(), vec![], vec![]);
+        let mut decimals = vec![];
         for row in rows.by_ref().take(BATCH) {
             let value = row.value(field);
             is_present.push(i16::from(!matches!(value, Shown::Missing)));
@@ -90,6 +92,8 @@ fn encode_column(
                 Shown::Cells(cells) => texts.push(layout.characters(cells).to_vec().into()),
                 Shown::Word(word) => texts.push(Bytes::from_static(word.as_bytes()).into()),
                 Shown::Number(number) => numbers.push(number.cast_signed()),
+                Shown::Decimal(se) => decimals.push(se.into()),
+                Shown::Order(rated) => texts.push(order_text(rated).into()),
                 Shown::Missing => {}
             }
         }
@@ -97,10 +101,13 @@ fn encode_column(
             ColumnWriter::Int64ColumnWriter(it) => {
                 it.write_batch(&numbers, Some(&is_present), None)?
             }
+            ColumnWriter::DoubleColumnWriter(it) => {
+                it.write_batch(&decimals, Some(&is_present), None)?
+            }
             ColumnWriter::ByteArrayColumnWriter(it) => {
                 it.write_batch(&texts, Some(&is_present), None)?
             }
-            _ => unreachable!("the schema has only these two types"),
+            _ => unreachable!("the schema has only these three types"),
         };
     }
     writer.close()

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 
 use super::aligned::Aligned;
-use super::{Chunk, Encoder, Format};
+use super::{Chunk, Encoder, Format, html};
+use crate::error::Result;
 
 pub struct Sink<'a, W> {
     encoder: &'a Encoder,
@@ -16,7 +17,11 @@ enum Body {
     /// Chunks go out as they are, after a header that waits for the first of them.
     Direct(Aligned),
     /// The header needs a count that is not known yet, so chunks wait in a temporary file.
-    Spooled { file: File, records: u128 },
+    Spooled {
+        file: File,
+        records: u128,
+    },
+    Page(html::Page),
     #[cfg(feature = "parquet")]
     Parquet(Box<super::parquet::FileWriter>),
 }
@@ -36,22 +41,25 @@ impl<'a, W: Write> Sink<'a, W> {
             (Format::Parquet, _) => {
                 Body::Parquet(super::parquet::FileWriter::new(encoder.layout(), origin)?.into())
             }
+            (Format::Html, _) => Body::Page(html::Page::default()),
             (Format::Npy, None) => Body::Spooled { file: tempfile::tempfile()?, records: 0 },
             _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
         };
         Ok(Self { encoder, out: Counted { inner: out, bytes: 0 }, body })
     }
 
-    pub fn write(&mut self, chunk: &mut Chunk) -> io::Result<()> {
+    pub fn write(&mut self, chunk: &mut Chunk) -> Result<()> {
         match &mut self.body {
-            Body::Direct(aligned) => aligned.write(&mut chunk.bytes, &mut self.out),
+            Body::Direct(aligned) => aligned.write(&mut chunk.bytes, &mut self.out)?,
             Body::Spooled { file, records } => {
                 *records += u128::from(chunk.records);
-                file.write_all(&chunk.bytes)
+                file.write_all(&chunk.bytes)?;
             }
+            Body::Page(page) => page.add(chunk)?,
             #[cfg(feature = "parquet")]
-            Body::Parquet(writer) => writer.write(chunk, &mut self.out),
+            Body::Parquet(writer) => writer.write(chunk, &mut self.out)?,
         }
+        Ok(())
     }
 
     /// Writes what has been held back.
@@ -71,6 +79,7 @@ impl<'a, W: Write> Sink<'a, W> {
                 file.rewind()?;
                 io::copy(file, &mut self.out)?;
             }
+            Body::Page(page) => page.write(&mut self.out)?,
             #[cfg(feature = "parquet")]
             Body::Parquet(writer) => writer.finish(&mut self.out)?,
         }

@@ -1,6 +1,6 @@
 //! CSV and JSON Lines. Only column names can need quoting: values are digits and plain words.
 
-use super::columns::Shown;
+use super::columns::{Shown, order_text};
 use super::{Format, Layout, Row};
 
 pub fn csv_header(layout: &Layout) -> Vec<u8> {
@@ -36,6 +36,8 @@ pub fn row(layout: &Layout, prefixes: &[Vec<u8>], row: &Row, out: &mut Vec<u8>) 
             Shown::Cells(cells) => put(&[prefix, quote, &layout.characters(cells), quote]),
             Shown::Word(word) => put(&[prefix, quote, word.as_bytes(), quote]),
             Shown::Number(number) => put(&[prefix, itoa::Buffer::new().format(number).as_bytes()]),
+            Shown::Decimal(se) => put(&[prefix, se.to_string().as_bytes()]),
+            Shown::Order(rated) => put(&[prefix, quote, &order_text(rated), quote]),
             Shown::Missing => put(&[prefix, missing]),
         }
     }

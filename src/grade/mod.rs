@@ -4,11 +4,7 @@
 //! way to an easier one, as others are removed. So the order in which they are tried within a
 //! rung cannot change the rating, and equivalent puzzles are rated alike.
 
-mod locked;
-mod marks;
-mod singles;
-mod subsets;
-mod wings;
+mod techniques;
 
 use std::str::FromStr;
 
@@ -17,28 +13,28 @@ use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::board::{Cells, Puzzle};
 use crate::error::{Error, Result};
-use crate::solve::Solved;
-use marks::Marks;
+use crate::pattern::{Marks, subsets, wings};
+use techniques::{hidden_singles, locked_candidates, naked_singles, pattern, wing};
 
 /// Makes some progress and returns true, or changes nothing.
-type Technique = fn(&mut Marks) -> bool;
+type Rung = fn(&mut Marks) -> bool;
 
 /// The techniques, easiest first. A rating is a place on this ladder, counted from 1.
-const LADDER: [(Technique, Difficulty); 14] = [
-    (singles::hidden, Difficulty::Easy),
-    (singles::naked, Difficulty::Easy),
-    (locked::candidates, Difficulty::Medium),
-    (subsets::naked::<2>, Difficulty::Hard),
-    (subsets::hidden::<2>, Difficulty::Hard),
-    (subsets::naked::<3>, Difficulty::Hard),
-    (subsets::hidden::<3>, Difficulty::Hard),
-    (subsets::naked::<4>, Difficulty::Hard),
-    (subsets::hidden::<4>, Difficulty::Hard),
-    (subsets::fish::<2>, Difficulty::Expert),
-    (subsets::fish::<3>, Difficulty::Expert),
-    (subsets::fish::<4>, Difficulty::Expert),
-    (wings::xy, Difficulty::Expert),
-    (wings::xyz, Difficulty::Expert),
+const LADDER: [(Rung, Difficulty); 14] = [
+    (hidden_singles, Difficulty::Easy),
+    (naked_singles, Difficulty::Easy),
+    (locked_candidates, Difficulty::Medium),
+    (|marks| pattern(subsets::naked::<2>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::hidden::<2>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::naked::<3>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::hidden::<3>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::naked::<4>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::hidden::<4>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::fish::<2>, marks), Difficulty::Expert),
+    (|marks| pattern(subsets::fish::<3>, marks), Difficulty::Expert),
+    (|marks| pattern(subsets::fish::<4>, marks), Difficulty::Expert),
+    (|marks| wing(wings::xy, marks), Difficulty::Expert),
+    (|marks| wing(wings::xyz, marks), Difficulty::Expert),
 ];
 
 /// A group of ratings.
@@ -94,7 +90,7 @@ impl Grade {
         Self::on_ladder(cells, &LADDER)
     }
 
-    fn on_ladder(cells: &Cells, ladder: &[(Technique, Difficulty)]) -> Self {
+    fn on_ladder(cells: &Cells, ladder: &[(Rung, Difficulty)]) -> Self {
         let mut marks = Marks::new(cells);
         let mut hardest = 0;
         while marks.open != 0 {
@@ -121,7 +117,7 @@ impl Grade {
 impl Puzzle {
     /// The puzzle's grade, or `None` unless it has exactly one solution.
     pub fn grade(&self) -> Option<Grade> {
-        matches!(self.solve(), Solved::Unique(_)).then(|| Grade::of(&self.0))
+        self.only_solution().map(|_| Grade::of(&self.0))
     }
 }
 

@@ -101,7 +101,7 @@ fn each_technique_applies_exactly_where_its_plain_twin_does() {
     for cells in pinned().into_iter().chain(random) {
         assert_eq!(Grade::of(&cells).rating(), Pencil::new(&cells).rating(), "{}", Puzzle(cells));
         let mut marks = Marks::new(&cells);
-        let mut applies = |(rating, (technique, _)): (u8, (Technique, Difficulty))| {
+        let mut applies = |(rating, (technique, _)): (u8, (Rung, Difficulty))| {
             let before = pencil_of(&marks);
             let (allowed, progressed) = (before.removals(rating), technique(&mut marks));
             assert_eq!(progressed, !allowed.is_empty(), "rating {rating} on {}", Puzzle(cells));

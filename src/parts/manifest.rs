@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::format::Layout;
+use crate::format::{Format, Layout};
 use crate::output::{Output, claim};
 use crate::run::{Run, sorted_json};
 
@@ -28,6 +28,9 @@ pub struct Manifest {
 impl Manifest {
     pub fn new(run: &Run, layout: &Layout, parts: u32) -> Result<Self> {
         run.part(1, parts)?;
+        if layout.format == Format::Html {
+            return Err(Error::Impossible("parts cannot be html, which is not read back".into()));
+        }
         let layout = run.encoder(layout)?.layout().clone();
         Ok(Self { format_version: FORMAT_VERSION, parts, run: run.clone(), layout })
     }

@@ -44,6 +44,10 @@ impl Puzzle {
         Search::default().solve(&self.0)
     }
 
+    pub(crate) fn only_solution(&self) -> Option<Grid> {
+        if let Solved::Unique(solution) = self.solve() { Some(solution) } else { None }
+    }
+
     /// Every solution, found as it is asked for. The order may change between releases.
     ///
     /// ```

@@ -1,11 +1,11 @@
 //! What a worker checks in each record by itself.
 
-use super::canonical::canonical;
 use super::seen::Entry;
 use super::{Checks, FaultKind};
 use crate::board::{Cells, Grid, first_clash, is_complete, is_solved};
 use crate::read::Record;
 use crate::solve::{Search, Solved};
+use crate::symmetry::canonical;
 
 /// What a worker found in a batch.
 #[derive(Default)]

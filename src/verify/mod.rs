@@ -1,6 +1,5 @@
 //! Checking files: validity, one solution, the given solution, and repeats.
 
-mod canonical;
 mod duplicates;
 mod examine;
 mod folder;

@@ -8,7 +8,6 @@ use super::{Batch, Tally, Writer};
 use crate::board::{Grid, Puzzle};
 use crate::error::{Error, ReadError, Result};
 use crate::format::{Encoder, Field, Format, Layout, Remark, Row};
-use crate::grade::Grade;
 use crate::pipeline::Cancel;
 use crate::rank::{rank_all, unrank_all};
 use crate::read::{Reader, Record};
@@ -18,6 +17,7 @@ use crate::solve::{Search, Solved, count_solutions};
 const RANKS_PER_JOB: usize = 4_096;
 const SOLUTIONS_PER_JOB: usize = 1_024;
 const GRADES_PER_JOB: usize = 128;
+const RATINGS_PER_JOB: usize = 4;
 pub const COUNTS_PER_JOB: usize = 64;
 
 impl<W: Write> Writer<'_, W> {
@@ -35,16 +35,18 @@ impl<W: Write> Writer<'_, W> {
     pub fn write_records(self, input: impl Into<Reader>) -> Result<Tally> {
         let encoder = Encoder::new(self.layout.or_fields(&[Field::Puzzle]))?;
         let layout = encoder.layout();
-        let needs_verdict = layout.shows_grade() || layout.shows(Field::Remark);
+        let needs_verdict =
+            layout.shows_grade() || layout.shows_steps() || layout.shows(Field::Remark);
         let needs_solution = layout.shows(Field::Solution);
-        self.answer_each(input.into(), &encoder, |index, record, search, batch| {
+        self.answer_each(input.into(), &encoder, |index, record, solver, batch| {
             let given = record.solution.map(|solution| solution.0);
             let mut row = Row::new(index, record.puzzle.0, given);
             if needs_verdict || (needs_solution && given.is_none()) {
-                let solved = solved_row(index, &record.puzzle, search, layout);
+                let solved = solver.row(index, &record.puzzle)?;
                 row = Row { solution: given.or(solved.solution), ..solved };
             }
             batch.push_remarked(&encoder, &row, record.line);
+            Ok(())
         })
     }
 
@@ -52,9 +54,10 @@ impl<W: Write> Writer<'_, W> {
     /// and `remark`. A puzzle with no solution is a [fault](Tally::faults).
     pub fn write_solutions(self, input: impl Into<Reader>) -> Result<Tally> {
         let encoder = self.solutions_encoder()?;
-        self.answer_each(puzzles_only(input), &encoder, |index, record, search, batch| {
-            let row = solved_row(index, &record.puzzle, search, encoder.layout());
+        self.answer_each(puzzles_only(input), &encoder, |index, record, solver, batch| {
+            let row = solver.row(index, &record.puzzle)?;
             batch.push_remarked(&encoder, &row, record.line);
+            Ok(())
         })
     }
 
@@ -69,16 +72,17 @@ impl<W: Write> Writer<'_, W> {
         }
         let usual = [Field::Puzzle, Field::Clues, Field::Difficulty, Field::Rating];
         let encoder = Encoder::new(self.layout.or_fields(&usual))?;
-        self.answer_each(puzzles_only(input), &encoder, |index, record, search, batch| {
-            let row = solved_row(index, &record.puzzle, search, encoder.layout());
+        self.answer_each(puzzles_only(input), &encoder, |index, record, solver, batch| {
+            let row = solver.row(index, &record.puzzle)?;
             encoder.push(&row, &mut batch.chunk);
             let cause = match row.remark {
-                Remark::Silent => return,
+                Remark::Silent => return Ok(()),
                 Remark::Multiple => "multiple solutions",
                 Remark::None => "no solution",
             };
             batch.notes.push((record.line, format!("{cause}, so it has no grade")));
             batch.faults += 1;
+            Ok(())
         })
     }
 
@@ -162,17 +166,23 @@ impl<W: Write> Writer<'_, W> {
         self,
         input: Reader,
         encoder: &Encoder,
-        answer: impl Fn(u64, &Record, &mut Search, &mut Batch) + Sync,
+        answer: impl Fn(u64, &Record, &mut Solver<'_>, &mut Batch) -> Result<()> + Sync,
     ) -> Result<Tally> {
-        let size = if encoder.layout().shows_grade() { GRADES_PER_JOB } else { SOLUTIONS_PER_JOB };
-        self.answer(input, encoder, size, |(first, records), batch, _| {
-            let mut search = Search::default();
-            (first..).zip(&records).for_each(|(index, it)| answer(index, it, &mut search, batch));
-            Ok(())
+        let layout = encoder.layout();
+        let size = match (layout.shows_steps(), layout.shows_grade()) {
+            (true, _) => RATINGS_PER_JOB,
+            (_, true) => GRADES_PER_JOB,
+            _ => SOLUTIONS_PER_JOB,
+        };
+        self.answer(input, encoder, size, |(first, records), batch, cancel| {
+            let mut solver = Solver { search: Search::default(), layout, cancel };
+            (first..)
+                .zip(&records)
+                .try_for_each(|(index, it)| answer(index, it, &mut solver, batch))
         })
     }
 
-    fn answer(
+    pub(super) fn answer(
         self,
         input: Reader,
         encoder: &Encoder,
@@ -190,14 +200,23 @@ impl<W: Write> Writer<'_, W> {
     }
 }
 
-fn solved_row(index: u64, puzzle: &Puzzle, search: &mut Search, layout: &Layout) -> Row {
-    let row = |solution| Row::new(index, puzzle.0, solution);
-    match search.solve(&puzzle.0) {
-        Solved::Unique(Grid(grid)) => {
-            Row { grade: layout.shows_grade().then(|| Grade::of(&puzzle.0)), ..row(Some(grid)) }
+/// Works out what a layout shows of the puzzles of one job.
+struct Solver<'a> {
+    search: Search,
+    layout: &'a Layout,
+    cancel: &'a Cancel,
+}
+
+impl Solver<'_> {
+    fn row(&mut self, index: u64, puzzle: &Puzzle) -> Result<Row> {
+        let remarked = |remark, solution| Ok(Row { remark, ..Row::new(index, puzzle.0, solution) });
+        match self.search.solve(&puzzle.0) {
+            Solved::Unique(Grid(grid)) => {
+                Row::judged(index, puzzle.0, grid, self.layout, self.cancel)
+            }
+            Solved::Multiple(Grid(grid)) => remarked(Remark::Multiple, Some(grid)),
+            Solved::None => remarked(Remark::None, None),
         }
-        Solved::Multiple(Grid(grid)) => Row { remark: Remark::Multiple, ..row(Some(grid)) },
-        Solved::None => Row { remark: Remark::None, ..row(None) },
     }
 }
 

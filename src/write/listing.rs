@@ -14,6 +14,7 @@ use super::{Batch, Tally, Writer};
 use crate::board::Cells;
 use crate::error::Result;
 use crate::format::{Encoder, Format, Remark, Row};
+use crate::pipeline::Cancel;
 use crate::read::{Reader, Record};
 use crate::solve::Enumeration;
 
@@ -36,10 +37,10 @@ impl<W: Write> Writer<'_, W> {
             }
             Some(Ok(pool.install(|| next_pages(&mut listings, limit))))
         });
-        let tally = self.start(&encoder, &meter, None, None)?.rows(jobs, |pages, batch, _| {
-            pages.iter().for_each(|page| page.push(&encoder, limit, batch));
-            Ok(())
-        })?;
+        let tally =
+            self.start(&encoder, &meter, None, None)?.rows(jobs, |pages, batch, cancel| {
+                pages.iter().try_for_each(|page| page.push(&encoder, limit, batch, cancel))
+            })?;
         Ok(Tally { passed_over: batches.passed_over(), ..tally })
     }
 }
@@ -111,15 +112,22 @@ impl Listing {
 }
 
 impl Page {
-    fn push(&self, encoder: &Encoder, limit: u64, batch: &mut Batch) {
+    fn push(
+        &self,
+        encoder: &Encoder,
+        limit: u64,
+        batch: &mut Batch,
+        cancel: &Cancel,
+    ) -> Result<()> {
         let (layout, Record { puzzle, line, .. }) = (encoder.layout(), self.record);
         if self.is_first && self.index > 0 && layout.format == Format::Line {
             encoder.push_line("", &mut batch.chunk);
         }
         let is_whole = self.is_first && self.ending == Some(Ending::NoMore);
-        let needs_grade = is_whole && self.solutions.len() == 1 && layout.shows_grade();
-        let grade = needs_grade.then(|| puzzle.grade()).flatten();
-        let row = Row { grade, ..Row::new(self.index, puzzle.0, None) };
+        let row = match self.solutions[..] {
+            [only] if is_whole => Row::judged(self.index, puzzle.0, only, layout, cancel)?,
+            _ => Row::new(self.index, puzzle.0, None),
+        };
         for &solution in &self.solutions {
             encoder.push(&Row { solution: Some(solution), ..row }, &mut batch.chunk);
         }
@@ -130,5 +138,6 @@ impl Page {
             batch.notes.push((line, format!("{limit}+ solutions; raise the limit to list more")));
         }
         batch.finished += u64::from(self.ending.is_some());
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Whole files: jobs go through the pipeline, and their records into a sink.
 
 mod answers;
+mod explanations;
 mod jobs;
 mod listing;
 mod runs;
@@ -187,7 +188,7 @@ impl<W: Write> Writing<'_, W> {
                 self.ledger.enter(&mut batch).map(|()| batch.chunk.loose_rows)
             });
             let mut chunks = pipeline.map(row_groups(rows), compress);
-            chunks.try_for_each(|chunk| Ok(self.sink.write(&mut chunk?)?))
+            chunks.try_for_each(|chunk| self.sink.write(&mut chunk?))
         })?;
         Ok(Tally { bytes: self.sink.finish()?, ..self.ledger.tally })
     }

@@ -8,7 +8,6 @@ use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
 use crate::format::{Encoder, Field, Format, Layout, Row};
 use crate::generate::{Grids, Puzzles};
-use crate::grade::Grade;
 use crate::output::Output;
 use crate::pipeline::{Meter, Workers};
 use crate::run::{Run, Sequence, sorted_json};
@@ -30,6 +29,7 @@ impl<W: Write> Writer<'_, W> {
         encoder: &Encoder,
         meter: &Meter,
     ) -> Result<Tally> {
+        encoder.check_count(run.count())?;
         let origin = sorted_json(run)?.to_string();
         let writing = self.start(encoder, meter, Some(run.count()), Some(origin))?;
         match &run.sequence {
@@ -44,13 +44,12 @@ impl<W: Write> Writer<'_, W> {
                 })
             }
             Sequence::Puzzles(puzzles) => {
-                let needs_grade = encoder.layout().shows_grade();
                 let jobs = jobs(run.positions(), |_| puzzles.per_chunk().into());
                 writing.rows(jobs, |positions, batch, cancel| {
                     for position in positions.start as u64..positions.end as u64 {
                         let (Puzzle(puzzle), Grid(solution)) = puzzles.make(position, cancel)?;
-                        let grade = needs_grade.then(|| Grade::of(&puzzle));
-                        let row = Row { grade, ..Row::new(position, puzzle, Some(solution)) };
+                        let row =
+                            Row::judged(position, puzzle, solution, encoder.layout(), cancel)?;
                         encoder.push(&row, &mut batch.chunk);
                         batch.finished += 1;
                     }

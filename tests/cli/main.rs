@@ -1,6 +1,7 @@
 //! Tests that drive the real binary in temporary folders.
 
 mod arguments;
+mod explain;
 mod formats;
 mod generate;
 #[cfg(target_os = "linux")]

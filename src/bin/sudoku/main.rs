@@ -54,6 +54,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Puzzles(args)) => generate::puzzles(&args),
         Some(Command::Solve(args)) => answer::solve(&args),
         Some(Command::Grade(args)) => answer::grade(&args),
+        Some(Command::Explain(args)) => answer::explain(&args),
         Some(Command::Verify(args)) => verify::run(&args),
         Some(Command::Rank(args)) => answer::rank(&args),
         Some(Command::Unrank(args)) => answer::unrank(&args),

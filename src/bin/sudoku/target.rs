@@ -14,15 +14,13 @@ const SPREADSHEETS: [&str; 3] = ["xlsx", "xls", "ods"];
 
 /// The nearest of our formats, and the extensions of others that it is nearest to. `--format`
 /// overrides these.
-const NEAR_MISSES: [(&str, &str); 5] = [
+const NEAR_MISSES: [(&str, &str); 6] = [
     ("jsonl", "json json5 yaml yml toml xml bson cbor msgpack"),
     ("csv", "tsv psv sqlite sqlite3 db duckdb sql xlsm xlsb numbers arff"),
     ("npy", "npz h5 hdf5 hdf nc mat pt pth safetensors tfrecord zarr"),
     ("parquet", "pkl pickle arrow feather ipc orc avro rds rdata tar rar"),
-    (
-        "txt",
-        "sdk sdx ss opensudoku pdf ps eps html htm md tex rtf doc docx odt pptx epub svg png jpg jpeg gif bmp webp tif tiff",
-    ),
+    ("html", "pdf ps eps tex rtf doc docx odt pptx epub svg png jpg jpeg gif bmp webp tif tiff"),
+    ("txt", "sdk sdx ss opensudoku md"),
 ];
 
 /// Writes a whole text to standard output.

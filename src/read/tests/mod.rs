@@ -183,6 +183,7 @@ fn damage_is_named_with_its_line() {
         (String::new(), "f: no grids or puzzles found"),
         ("PK\x03\x04".into(), "f: cannot unpack the zip archive"),
         (format!("{}\n{p}\n", p.replace('.', "o")), "f:1: stray character 'o'"),
+        (format!("#1,{p}\n#2,#N/A\n"), "f:2: this is not a record"),
         (format!("#{}\n{p}\n", &p[1..]), "f:1: stray character '#'"),
         (format!("{}\n{b}", b.replace(['1', '2'], "o")), "f:1: this starts a block with unknown"),
         (format!("{}\n", p.replacen('1', "?", 1)), "f:1: stray character '?'"),

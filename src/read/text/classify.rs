@@ -15,6 +15,8 @@ use crate::read::cells::{
 use crate::read::fields::{join_cells, pick, two_boards_or_one};
 use crate::read::value::Value;
 
+const STAND_IN: &str = "this is not a record, but stands in the place of one";
+
 pub enum Kind {
     /// An empty line or a comment.
     Gap,
@@ -96,7 +98,7 @@ pub fn classify(line: &[u8], has_labels: bool) -> Result<Kind, String> {
     }
     if is_missing(trimmed) || trimmed == b"\"\"" || (trimmed[0] == b'#' && !starts_with_id(trimmed))
     {
-        return Err("this is not a record, but stands in the place of one".into());
+        return Err(STAND_IN.into());
     }
     let code = before_comment(line);
     if let Some(row) = spaced_row(code).or_else(|| {
@@ -118,6 +120,8 @@ pub fn classify(line: &[u8], has_labels: bool) -> Result<Kind, String> {
             }
             kind => Ok(kind),
         }),
+        // Only an id makes such a line more than a comment, and its board is lost.
+        None if trimmed[0] == b'#' => Err(STAND_IN.into()),
         None => spread_cells(code.trim_ascii()),
     }
 }

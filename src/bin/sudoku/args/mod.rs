@@ -47,8 +47,10 @@ pub enum Command {
     Puzzles(PuzzleArgs),
     /// Solve each puzzle of a file
     Solve(SolveArgs),
-    /// Give the clues, difficulty and rating of each puzzle of a file
+    /// Give the clues, difficulty and rating of each puzzle of a file, or its SE rating
     Grade(GradeArgs),
+    /// Solve each puzzle step by step, and say why each step holds
+    Explain(ExplainArgs),
     /// Check grids, puzzles and solutions, and look for repeats
     Verify(VerifyArgs),
     /// Print the number of each grid of a file
@@ -157,7 +159,7 @@ pub struct OutputArgs {
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = "Output")]
     pub output: Option<PathBuf>,
 
-    /// text, line, pretty, csv, jsonl, npy or parquet [default: by the output's extension]
+    /// text, line, pretty, csv, jsonl, npy, parquet or html [default: by the output's extension]
     #[arg(long, value_name = "F", help_heading = "Output")]
     pub format: Option<Format>,
 
@@ -187,7 +189,7 @@ pub struct WorkArgs {
 #[derive(Args)]
 pub struct TableArgs {
     /// The columns of a table, each FIELD or NAME=FIELD, from index, source, puzzle, solution,
-    /// clues, difficulty, rating and remark
+    /// clues, difficulty, rating, se, technique, order and remark
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<Column>,
 }
@@ -196,6 +198,17 @@ pub struct TableArgs {
 pub struct GradeArgs {
     #[command(flatten)]
     pub table: TableArgs,
+
+    #[command(flatten)]
+    pub input: FileArgs,
+}
+
+#[derive(Args)]
+#[command(mut_arg("format", |it| it.help("text, jsonl or html [default: by the output's extension]")))]
+pub struct ExplainArgs {
+    /// Stop after this many steps of each puzzle; 1 gives a hint
+    #[arg(long, value_name = "N", value_parser = values::limit, allow_negative_numbers = true)]
+    pub steps: Option<u64>,
 
     #[command(flatten)]
     pub input: FileArgs,

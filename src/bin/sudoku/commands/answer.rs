@@ -1,4 +1,4 @@
-//! `solve`, `grade`, `rank` and `unrank`: an answer for each record of an input.
+//! `solve`, `grade`, `explain`, `rank` and `unrank`: an answer for each record of an input.
 
 use std::path::Path;
 
@@ -7,7 +7,9 @@ use sudoku_gen::{Error, Format, Grid, Layout, Output, Reader, Tally, Writer};
 
 use super::open_input;
 use crate::Outcome;
-use crate::args::{FileArgs, GradeArgs, OutputArgs, SolveArgs, UnrankArgs, whole_number};
+use crate::args::{
+    ExplainArgs, FileArgs, GradeArgs, OutputArgs, SolveArgs, UnrankArgs, whole_number,
+};
 use crate::bar::Bar;
 
 const DEFAULT_LIMIT: u64 = 1_000_000;
@@ -36,6 +38,14 @@ pub fn grade(args: &GradeArgs) -> Result<Outcome> {
     let FileArgs { file, output } = &args.input;
     let layout = output.layout(Format::Csv, Format::Csv, &args.table.columns)?;
     answer(open_input(file)?, "puzzles", output, layout, |writer, input| writer.write_grades(input))
+}
+
+pub fn explain(args: &ExplainArgs) -> Result<Outcome> {
+    let FileArgs { file, output } = &args.input;
+    let layout = output.layout(Format::Text, Format::Text, &[])?;
+    answer(open_input(file)?, "puzzles", output, layout, |writer, input| {
+        writer.write_explanations(input, args.steps)
+    })
 }
 
 pub fn rank(FileArgs { file, output }: &FileArgs) -> Result<Outcome> {

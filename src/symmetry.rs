@@ -15,11 +15,42 @@ use crate::random::mix;
 type Rows = [[u8; 9]; 9];
 type Colours = [u64; 9];
 
-/// The canonical form of a puzzle or grid, given its one solution. It is never stored, so it
-/// may change between releases.
+/// The least arrangement so far: its grid's rows as numbers, its cells, and where they are from.
+type Least = ([u64; 9], Cells, Arrangement);
+
+/// Where the rows, columns and digits of an equivalent board come from. All count from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Arrangement {
+    /// If so, its rows come from columns and its columns from rows.
+    pub is_transposed: bool,
+    pub rows: [u8; 9],
+    pub columns: [u8; 9],
+    pub digits: [u8; 9],
+}
+
+impl Arrangement {
+    /// The cell that a cell comes from.
+    pub fn source(&self, cell: usize) -> usize {
+        let (row, column) = (self.rows[cell / 9], self.columns[cell % 9]);
+        usize::from(if self.is_transposed { 9 * column + row } else { 9 * row + column })
+    }
+
+    pub fn apply(&self, cells: &Cells) -> Cells {
+        let mut names = [0; 10];
+        (1..).zip(self.digits).for_each(|(name, digit)| names[usize::from(digit) + 1] = name);
+        from_fn(|cell| names[usize::from(cells[self.source(cell)])])
+    }
+}
+
+/// The canonical form of a puzzle or grid, given its one solution.
 pub fn canonical(cells: &Cells, solution: &Cells) -> Cells {
-    let sides = [false, true].map(|transpose| rows_of(solution, transpose));
-    least(cells, &sides, colours(&sides))
+    least(cells, solution).1
+}
+
+/// The arrangement that gives the canonical form. Ratings on the SE scale are made on that
+/// form, so it must never change.
+pub fn to_canonical(cells: &Cells, solution: &Cells) -> Arrangement {
+    least(cells, solution).2
 }
 
 fn rows_of(cells: &Cells, transpose: bool) -> Rows {
@@ -70,9 +101,11 @@ fn cycle_marks(rows: &Rows) -> [[u32; 9]; 9] {
     marks
 }
 
-fn least(cells: &Cells, sides: &[Rows; 2], colours: [Colours; 2]) -> Cells {
+fn least(cells: &Cells, solution: &Cells) -> Least {
+    let sides = [false, true].map(|transpose| rows_of(solution, transpose));
+    let colours = colours(&sides);
     let first_colour = colours.as_flattened().iter().min().copied();
-    let mut best = ([u64::MAX; 9], [u8::MAX; 81]);
+    let mut best = ([u64::MAX; 9], [u8::MAX; 81], Arrangement::default());
     for side in 0..2 {
         let first_rows = (0..9).filter(|&row| Some(colours[side][row]) == first_colour);
         if first_rows.clone().next().is_none() {
@@ -81,11 +114,11 @@ fn least(cells: &Cells, sides: &[Rows; 2], colours: [Colours; 2]) -> Cells {
         let puzzle = rows_of(cells, side == 1);
         for columns in sorted_orders(&colours[1 - side]) {
             for first in first_rows.clone() {
-                arrange(&puzzle, &sides[side], first, &columns, &mut best);
+                arrange(&puzzle, &sides[side], side == 1, first, &columns, &mut best);
             }
         }
     }
-    best.1
+    best
 }
 
 /// Every order of the columns in which colours ascend within stacks, and from stack to stack.
@@ -117,9 +150,10 @@ fn sorted_orders(colours: &Colours) -> Vec<[usize; 9]> {
 fn arrange(
     puzzle: &Rows,
     grid: &Rows,
+    is_transposed: bool,
     first: usize,
     columns: &[usize; 9],
-    best: &mut ([u64; 9], Cells),
+    best: &mut Least,
 ) {
     let mut names = [0; 16];
     for (name, &column) in (1..).zip(columns) {
@@ -143,7 +177,14 @@ fn arrange(
     let bands = [top, second.min(third), second.max(third)];
     let keys: [u64; 9] = from_fn(|row| bands[row / 3][row % 3]);
     let rows = keys.map(|key| renamed(&puzzle[(key & 15) as usize]));
-    *best = (*best).min((keys.map(|key| key >> 4), from_fn(|cell| rows[cell / 9][cell % 9])));
+    let arrangement = Arrangement {
+        is_transposed,
+        rows: keys.map(|key| (key & 15) as u8),
+        columns: columns.map(|column| column as u8),
+        digits: columns.map(|column| grid[first][column] - 1),
+    };
+    let cells = from_fn(|cell| rows[cell / 9][cell % 9]);
+    *best = (*best).min((keys.map(|key| key >> 4), cells, arrangement));
 }
 
 #[cfg(test)]
@@ -216,6 +257,7 @@ mod tests {
                 [puzzle, grid.0].map(|cells| scrambled(&cells, &mut rng(!seed)));
             let (grid_form, puzzle_form) =
                 (canonical(&grid.0, &grid.0), canonical(&puzzle, &grid.0));
+            assert_eq!(to_canonical(&puzzle, &grid.0).apply(&puzzle), puzzle_form);
             assert_eq!(canonical(&other_grid, &other_grid), grid_form);
             assert_eq!(canonical(&other_puzzle, &other_grid), puzzle_form);
         }

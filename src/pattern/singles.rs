@@ -1,18 +1,11 @@
 //! Singles: the two ways to fill a cell.
 
-use super::marks::Marks;
+use super::{MarkSet, Marks};
 use crate::board::{CellSet, in_each_band};
 
-/// A digit has one place left in a row, a column or a box, so it stands there.
-pub fn hidden(marks: &mut Marks) -> bool {
-    (0..9).fold(false, |progressed, digit| {
-        let places = marks.places[digit];
-        (places != 0 && marks.fill(digit, places & !crowded(places))) | progressed
-    })
-}
-
-/// The cells whose row, column and box each have several of these places.
-fn crowded(places: CellSet) -> CellSet {
+/// Of a digit's places, those that are alone in their row, in their column, and in their box.
+#[inline(always)]
+pub fn hidden(places: CellSet) -> [CellSet; 3] {
     let triads = Count { once: places, twice: 0 }.over_three(1, in_each_band(0o111_111_111));
     let rows = triads.over_three(3, in_each_band(0o001_001_001)).twice;
     let boxes = triads.over_three(9, in_each_band(0o111)).twice;
@@ -21,7 +14,17 @@ fn crowded(places: CellSet) -> CellSet {
         .over_three(32, 0o777)
         .twice;
     // Each product copies a unit's one bit to all its cells.
-    (rows * 0o777) & (boxes * 0o007_007_007) & in_each_band(columns as u32 * 0o001_001_001)
+    [
+        places & !(rows * 0o777),
+        places & !in_each_band(columns as u32 * 0o001_001_001),
+        places & !(boxes * 0o007_007_007),
+    ]
+}
+
+/// The candidates that are alone in their cell.
+pub fn naked(marks: &Marks) -> MarkSet {
+    let [_, several, ..] = marks.at_least();
+    marks.places - MarkSet([several; 9])
 }
 
 /// Counts up to two, in each bit at once.
@@ -33,19 +36,12 @@ struct Count {
 
 impl Count {
     /// At each bit of `kept`, the sum of three counts that stand `step` bits apart.
+    #[inline(always)]
     fn over_three(self, step: u32, kept: CellSet) -> Self {
         let [a, b, c] = [self.once, self.once >> step, self.once >> (2 * step)];
         let twice = self.twice | self.twice >> step | self.twice >> (2 * step);
         Self { once: (a | b | c) & kept, twice: (twice | (a & b) | (c & (a | b))) & kept }
     }
-}
-
-/// A cell has one candidate left, so that is its digit.
-pub fn naked(marks: &mut Marks) -> bool {
-    let [_, several, ..] = marks.at_least();
-    (0..9).fold(false, |progressed, digit| {
-        marks.fill(digit, marks.places[digit] & !several) | progressed
-    })
 }
 
 #[cfg(test)]
@@ -59,8 +55,10 @@ mod tests {
         for size in 0..2_000 {
             let places: CellSet =
                 (0..size % 40).fold(0, |set, _| set | 1 << spot_of(rng.below(81)));
-            let lone = UNIT_SETS.iter().map(|unit| places & unit).filter(|it| it.count_ones() == 1);
-            assert_eq!(places & !crowded(places), lone.fold(0, |all, it| all | it));
+            let lone = |units: &[CellSet]| {
+                units.iter().map(|unit| places & unit).filter(|it| it.count_ones() == 1).sum()
+            };
+            assert_eq!(hidden(places), [0, 9, 18].map(|first| lone(&UNIT_SETS[first..][..9])));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Pencil marks: the candidates that a person would note.
 
+use super::MarkSet;
 use crate::board::{
     ALL_CELLS, CellSet, Cells, SPOTS, UNIT_SETS, UNITS, cell_set, seen_from, spot_of,
 };
@@ -9,16 +10,16 @@ pub struct Marks {
     /// The cells not yet filled.
     pub open: CellSet,
     /// For each digit, the open cells where it may stand.
-    pub places: [CellSet; 9],
+    pub places: MarkSet,
     /// For each digit, the cells where it stands.
-    pub filled: [CellSet; 9],
+    pub filled: MarkSet,
 }
 
 impl Marks {
     pub fn new(cells: &Cells) -> Self {
         let filled = places_of_digits(cells);
-        let open = filled.iter().fold(ALL_CELLS, |open, cells| open & !cells);
-        Self { open, places: filled.map(|cells| open & !seen_from(cells)), filled }
+        let open = ALL_CELLS & !filled.cells();
+        Self { open, places: MarkSet(filled.map(|cells| open & !seen_from(cells))), filled }
     }
 
     /// Fills these cells with one digit. Returns whether there were any.
@@ -34,11 +35,9 @@ impl Marks {
         true
     }
 
-    /// Removes a digit from these cells. Returns whether any had it.
-    pub fn remove(&mut self, digit: usize, cells: CellSet) -> bool {
-        let had = self.places[digit] & cells;
-        self.places[digit] ^= had;
-        had != 0
+    /// Removes these candidates.
+    pub fn remove(&mut self, marks: MarkSet) {
+        self.places = self.places - marks;
     }
 
     /// The cells with at least one, two, three and four candidates.
@@ -74,7 +73,7 @@ impl Marks {
     }
 }
 
-fn places_of_digits(cells: &Cells) -> [CellSet; 9] {
+fn places_of_digits(cells: &Cells) -> MarkSet {
     // Blanks get an entry too, which saves a branch that cannot be predicted.
     let mut bands = [[0u32; 3]; 16];
     for (band, cells) in cells.as_chunks::<27>().0.iter().enumerate() {
@@ -82,7 +81,7 @@ fn places_of_digits(cells: &Cells) -> [CellSet; 9] {
             bands[usize::from(digit & 15)][band] |= 1 << at;
         }
     }
-    std::array::from_fn(|digit| cell_set(&bands[digit + 1]))
+    MarkSet(std::array::from_fn(|digit| cell_set(&bands[digit + 1])))
 }
 
 /// Moves the nine cells of the first column into bits 0 to 8, top first.

@@ -1,0 +1,107 @@
+//! The next step of a position: the easiest, from the first row of the scale that has one.
+
+use std::fmt;
+
+use super::Technique::*;
+use super::chain::{Position, cycles, dynamic::Dynamic, forcing};
+use super::steps::Step;
+use super::{Se, aligned, patterns, singles, unique};
+use crate::board::Cells;
+use crate::error::Result;
+use crate::pattern::{MarkSet, Marks, locked, subsets, wings};
+use crate::pipeline::Cancel;
+use crate::symmetry::{Arrangement, to_canonical};
+
+/// The rows below the chains.
+const PATTERNS: [fn(&Marks) -> Option<Step>; 22] = [
+    singles::hidden,
+    |marks| singles::direct(DirectPointing, locked::pointing, marks),
+    |marks| singles::direct(DirectClaiming, locked::claiming, marks),
+    |marks| singles::direct(DirectHiddenPair, subsets::hidden_anywhere::<2>, marks),
+    singles::naked,
+    |marks| singles::direct(DirectHiddenTriple, subsets::hidden_anywhere::<3>, marks),
+    |marks| patterns::first(Pointing, locked::pointing, marks),
+    |marks| patterns::first(Claiming, locked::claiming, marks),
+    |marks| patterns::first(NakedPair, subsets::naked::<2>, marks),
+    |marks| patterns::first(XWing, subsets::fish::<2>, marks),
+    |marks| patterns::first(HiddenPair, subsets::hidden::<2>, marks),
+    |marks| patterns::first(NakedTriple, subsets::naked::<3>, marks),
+    |marks| patterns::first(Swordfish, subsets::fish::<3>, marks),
+    |marks| patterns::first(HiddenTriple, subsets::hidden::<3>, marks),
+    |marks| wings::xy(marks).map(|wing| patterns::wing(XyWing, wing)),
+    |marks| wings::xyz(marks).map(|wing| patterns::wing(XyzWing, wing)),
+    unique::loops,
+    |marks| patterns::first(NakedQuad, subsets::naked::<4>, marks),
+    |marks| patterns::first(Jellyfish, subsets::fish::<4>, marks),
+    |marks| patterns::first(HiddenQuad, subsets::hidden::<4>, marks),
+    unique::grave,
+    aligned::pair,
+];
+
+/// The steps that solve a puzzle, each found as it is asked for.
+///
+/// See [`Puzzle::explain`](crate::Puzzle::explain).
+pub struct Steps {
+    /// Which of two equal steps comes first can change a rating. So the work is done on the
+    /// canonical form, where equivalent puzzles agree.
+    arrangement: Arrangement,
+    marks: Marks,
+    solution: MarkSet,
+    highest: Se,
+    dynamic: Dynamic,
+}
+
+impl Steps {
+    pub(crate) fn new(cells: &Cells, solution: &Cells) -> Self {
+        let arrangement = to_canonical(cells, solution);
+        let [marks, solved] = [cells, solution].map(|it| Marks::new(&arrangement.apply(it)));
+        let dynamic = Dynamic::default();
+        Self { arrangement, marks, solution: solved.filled, highest: Se(0), dynamic }
+    }
+
+    /// The puzzle's rating, once the last step has been taken.
+    pub(crate) fn rating(&self) -> Option<Se> {
+        (self.marks.open == 0).then_some(self.highest)
+    }
+
+    /// [`Iterator::next`], unless it is cancelled.
+    pub(crate) fn try_next(&mut self, cancel: &Cancel) -> Result<Option<Step>> {
+        if self.marks.open == 0 {
+            return Ok(None);
+        }
+        cancel.check()?;
+        let mut step = self.find(cancel)?;
+        step.apply(&mut self.marks);
+        self.highest = self.highest.max(step.se);
+        step.move_back(&self.arrangement);
+        Ok(Some(step))
+    }
+
+    fn find(&mut self, cancel: &Cancel) -> Result<Step> {
+        if let Some(step) = PATTERNS.iter().find_map(|find| find(&self.marks)) {
+            return Ok(step);
+        }
+        let (position, solution) = (&Position::new(self.marks.clone()), &self.solution);
+        let reach = position.reach();
+        let step = cycles::easiest(position, &reach, solution)
+            .or_else(|| self.dynamic.follow_leads(position, self.highest))
+            .or_else(|| aligned::triple(&self.marks))
+            .or_else(|| forcing::nishio(position, solution))
+            .or_else(|| forcing::easiest(position, &reach));
+        step.map_or_else(|| self.dynamic.easiest(position, solution, self.highest, cancel), Ok)
+    }
+}
+
+impl Iterator for Steps {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        self.try_next(&Cancel::default()).ok()?
+    }
+}
+
+impl fmt::Debug for Steps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Steps").field("highest", &self.highest).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,132 @@
+//! The steps of a solution, as data. See [`Puzzle::explain`](crate::Puzzle::explain).
+//!
+//! Rows, columns, boxes and digits count from 1. Every type here prints as a player would say
+//! it, and serialises as `docs/rating.md` describes.
+
+use serde::{Serialize, Serializer};
+
+pub use super::engine::Steps;
+use super::{Se, Technique};
+
+/// One deduction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// How it is found.
+    pub technique: Technique,
+    /// How hard that is.
+    pub se: Se,
+    /// The digit that it fills in, if any. That digit then leaves the cells that see it.
+    pub place: Vec<Candidate>,
+    /// The candidates that it shows to be false.
+    pub remove: Vec<Candidate>,
+    /// Why it holds.
+    #[serde(flatten)]
+    pub reason: Reason,
+}
+
+/// What a step rests on. Each technique uses a few of these, and the rest are empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Reason {
+    /// The cells of the pattern; a wing's pivot; or the cell whose candidates start the chains.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<Cell>,
+    /// The digits of the pattern.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub digits: Vec<u8>,
+    /// The units in which it lies.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<Unit>,
+    /// For locked candidates and fish, the units that hold all the digit's places in `units`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub covers: Vec<Unit>,
+    /// For a direct step, the unit in which the pattern leaves a hidden single.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub single_in: Option<Unit>,
+    /// A wing's pincers; the cells that an aligned set must not empty; or the rest of the
+    /// naked subset in type 3.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub helpers: Vec<Cell>,
+    /// For unique rectangles, loops and graves: candidates of which one must be true.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub extras: Vec<Candidate>,
+    /// For the same, the type from 1 to 4, which says how the extras are used.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub variant: Option<u8>,
+    /// The digits of the naked subset in type 3, or the one that only the extras' cells can
+    /// hold in type 4.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub locked: Vec<u8>,
+    /// Each starts with an assumption. A lone one ends in a node that denies an earlier one,
+    /// or as a cycle where it began. Several all end in the step's conclusion.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub chains: Vec<Vec<Node>>,
+}
+
+/// A claim in a chain, and its link to earlier ones.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Node {
+    /// What the claim is about.
+    pub candidate: Candidate,
+    /// Whether the candidate is true.
+    pub on: bool,
+    /// The places in the chain, from 0, of the nodes that it follows from.
+    pub from: Vec<usize>,
+    /// The unit that links it to them. Without this or a step, they share its cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
+    /// A step that removes the candidate, once those of `from` are gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<Box<Step>>,
+}
+
+/// A cell. It prints as `r4c7`, and is `[4, 7]` in JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    /// From the top.
+    pub row: u8,
+    /// From the left.
+    pub column: u8,
+}
+
+/// A digit in a cell. It prints as `5 in r4c7`, and is `[4, 7, 5]` in JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Candidate {
+    /// Where.
+    pub cell: Cell,
+    /// Which.
+    pub digit: u8,
+}
+
+/// Nine cells that hold each digit once. It prints as `row 4`, and is `{"row": 4}` in JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unit {
+    /// From the top.
+    Row(u8),
+    /// From the left.
+    Column(u8),
+    /// Row by row, from the top left.
+    Box(u8),
+}
+
+impl Cell {
+    /// Its place among a board's 81 cells, from 0.
+    pub fn index(self) -> usize {
+        usize::from(9 * (self.row - 1) + self.column - 1)
+    }
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.row, self.column].serialize(serializer)
+    }
+}
+
+impl Serialize for Candidate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.cell.row, self.cell.column, self.digit].serialize(serializer)
+    }
+}

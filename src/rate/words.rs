@@ -1,0 +1,191 @@
+//! Steps in a player's words.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::Technique;
+use super::steps::{Candidate, Cell, Node, Reason, Step, Unit};
+
+impl Display for Cell {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "r{}c{}", self.row, self.column)
+    }
+}
+
+impl Display for Candidate {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}", self.digit, self.cell)
+    }
+}
+
+impl Display for Unit {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Row(number) => write!(f, "row {number}"),
+            Self::Column(number) => write!(f, "column {number}"),
+            Self::Box(number) => write!(f, "box {number}"),
+        }
+    }
+}
+
+/// One line, and below it an indented line for each node of its chains.
+impl Display for Step {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.write_indented(f, 4)
+    }
+}
+
+impl Step {
+    fn write_indented(&self, f: &mut Formatter<'_>, indent: usize) -> fmt::Result {
+        write!(f, "{} ({}): {}. {}.", self.technique, self.se, self.why(), self.action())?;
+        for chain in &self.reason.chains {
+            for (at, node) in chain.iter().enumerate() {
+                write!(f, "\n{:indent$}({}) {}", "", at + 1, node.words())?;
+                if let Some(step) = &node.step {
+                    step.write_indented(f, indent + 4)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn action(&self) -> String {
+        if !self.place.is_empty() {
+            return format!("Place {}", all(&self.place));
+        }
+        let of_digit = |digit| {
+            let cells = self.remove.iter().filter(|it| it.digit == digit).map(|it| it.cell);
+            let cells = Vec::from_iter(cells);
+            (!cells.is_empty()).then(|| format!("{digit} from {}", all(&cells)))
+        };
+        format!("Remove {}", Vec::from_iter((1..=9).filter_map(of_digit)).join("; "))
+    }
+
+    fn why(&self) -> String {
+        use Technique::*;
+        let reason = &self.reason;
+        let (cells, digits, units) = (all(&reason.cells), all(&reason.digits), all(&reason.units));
+        let covers = all(&reason.covers);
+        let why = match self.technique {
+            FullHouse => format!("{cells} is the last open cell of {units}"),
+            HiddenSingle => format!("{digits} fits only {cells} in {units}"),
+            NakedSingle => format!("{digits} is the last candidate of {cells}"),
+            Pointing | Claiming | DirectPointing | DirectClaiming | XWing | Swordfish
+            | Jellyfish => {
+                format!("{digits} fits only {cells} in {units}, so it is nowhere else in {covers}")
+            }
+            NakedPair | NakedTriple | NakedQuad => {
+                format!(
+                    "{cells} can be only {}, so they use those up in {units}",
+                    any(&reason.digits)
+                )
+            }
+            HiddenPair | HiddenTriple | HiddenQuad | DirectHiddenPair | DirectHiddenTriple => {
+                format!("{digits} fit only {cells} in {units}, so those cells are taken")
+            }
+            XyWing => {
+                format!("whichever digit {cells} takes, {} is {digits}", any(&reason.helpers))
+            }
+            XyzWing => {
+                format!(
+                    "unless {cells} is {digits}, its digit leaves only {digits} in {}",
+                    any(&reason.helpers)
+                )
+            }
+            UniqueRectangle | UniqueLoop => format!(
+                "with only {digits}, {cells} could swap them and give a second solution, {}",
+                use_of_extras(reason)
+            ),
+            Bug => format!(
+                "with only pairs left, each twice in its units, there would be two solutions or none, {}",
+                use_of_extras(reason)
+            ),
+            AlignedPair | AlignedTriple => format!(
+                "every way to fill {cells} that uses {} repeats a digit, or leaves no candidate in {}",
+                any(&self.remove),
+                any(&reason.helpers)
+            ),
+            XCycle | YCycle | MixedCycle => {
+                "the links close a cycle, so either all its claims hold or all their opposites do; \
+                 a candidate that sees its digit on both sides is false"
+                    .into()
+            }
+            XChain | ForcingChain | Nishio | CellForcingChains | UnitForcingChains
+            | DynamicChains | DynamicChainsPlus | NestedChains => use_of_chains(reason),
+        };
+        match reason.single_in {
+            Some(unit) => format!("{why}; that leaves {} one place in {unit}", self.place[0].digit),
+            None => why,
+        }
+    }
+}
+
+fn use_of_extras(reason: &Reason) -> String {
+    let (units, locked) = (all(&reason.units), all(&reason.locked));
+    let start = format!("so there must be {}", any(&reason.extras));
+    match reason.variant {
+        Some(3) => {
+            format!("{start}; with {}, that uses up {locked} in {units}", all(&reason.helpers))
+        }
+        Some(4) => format!(
+            "{start}; and the other of those cells is {locked}, which has no other place in {units}"
+        ),
+        _ => start,
+    }
+}
+
+fn use_of_chains(reason: &Reason) -> String {
+    let (first, last) = (&reason.chains[0][0], &reason.chains[0][reason.chains[0].len() - 1]);
+    match (&reason.chains[..], &reason.cells[..], &reason.units[..]) {
+        ([chain], ..) => {
+            let denied = chain.iter().position(|it| it.candidate == last.candidate).unwrap_or(0);
+            format!("if {}, then ({}) contradicts ({})", first.claim(), chain.len(), denied + 1)
+        }
+        (_, [cell], _) => format!("whichever digit {cell} takes, {}", last.claim()),
+        (_, _, [unit]) => {
+            format!("wherever {} is in {unit}, {}", first.candidate.digit, last.claim())
+        }
+        _ => {
+            let Candidate { cell, digit } = first.candidate;
+            format!("whether or not {cell} is {digit}, {}", last.claim())
+        }
+    }
+}
+
+impl Node {
+    fn claim(&self) -> String {
+        let Candidate { cell, digit } = self.candidate;
+        format!("{cell} is {}{digit}", if self.on { "" } else { "not " })
+    }
+
+    /// Its step is left to follow.
+    fn words(&self) -> String {
+        let numbers = Vec::from_iter(self.from.iter().map(|at| format!("({})", at + 1)));
+        let (claim, from) = (self.claim(), all(&numbers));
+        match (self.on, self.unit, &self.step) {
+            (_, _, Some(_)) if from.is_empty() => format!("{claim}, by "),
+            (_, _, Some(_)) => format!("{claim}, after {from}, by "),
+            _ if from.is_empty() => format!("suppose {claim}"),
+            (true, Some(unit), _) => format!("{claim}: its last place in {unit}, after {from}"),
+            (true, None, _) => format!("{claim}: the cell's last candidate, after {from}"),
+            (false, Some(unit), _) => format!("{claim}: {from} is in {unit} too"),
+            (false, None, _) => format!("{claim}: {from} fills the cell"),
+        }
+    }
+}
+
+/// `a, b and c`
+fn all(items: &[impl Display]) -> String {
+    list(items, "and")
+}
+
+/// `a, b or c`
+fn any(items: &[impl Display]) -> String {
+    list(items, "or")
+}
+
+fn list(items: &[impl Display], last_word: &str) -> String {
+    match &Vec::from_iter(items.iter().map(ToString::to_string))[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} {last_word} {last}", most.join(", ")),
+        one => one.concat(),
+    }
+}
