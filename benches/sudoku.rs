@@ -41,6 +41,7 @@ fn puzzles(criterion: &mut Criterion) {
     bench_each(criterion, "minimal puzzle", &positions, |&at| source.get(at));
     bench_each(criterion, "solve", &puzzles, |puzzle| puzzle.solve());
     bench_each(criterion, "grade", &puzzles, |puzzle| puzzle.grade());
+    bench_each(criterion, "rate", &puzzles, |puzzle| puzzle.rate());
 }
 
 criterion_group!(benches, grids, ranks, puzzles);

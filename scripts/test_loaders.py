@@ -72,6 +72,11 @@ def check_puzzles(sudoku: str, folder: Path) -> None:
     assert list(table["index"]) == list(range(9_000))
     assert table["rating"].dtype == np.int64
 
+    rated = ["puzzles", "-c", "300", "--columns", "clues,se,technique,order"]
+    table = load_tables(sudoku, folder, rated, ["technique", "order"])
+    assert table["se"].dtype == np.float64 and table["se"].between(1, 10).all()
+    assert (table["order"].str.split().str.len() + table["clues"] == 81).all()
+
 
 def main() -> None:
     if len(sys.argv) != 2:

@@ -61,6 +61,11 @@
 //! # Ok::<(), sudoku_gen::Error>(())
 //! ```
 //!
+//! # Rate and explain
+//!
+//! [`Puzzle::rate`] gives the rating on the scale of Sudoku Explainer, and [`Puzzle::explain`]
+//! the [`steps`] behind it.
+//!
 //! # Debug builds
 //!
 //! Unoptimised vector code is very slow. Put this in your `Cargo.toml`; it optimises your

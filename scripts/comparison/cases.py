@@ -31,7 +31,7 @@ class Case:
         return replace(self, is_published=True)
 
     def show(self, value: float) -> str:
-        return f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f} {self.unit}"
+        return f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f} {self.unit}"
 
     def target_text(self) -> str:
         if self.target is None:
@@ -135,28 +135,25 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
     yield speed("canonical forms of 20,000 grids", "x crate", 5, canonical).published()
 
 
-def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
-    def repeated(name: str, count: int) -> Path:
-        puzzles = [
-            line
-            for line in sets[name].read_text().splitlines()
-            if len(line) == 81 and line[0] != "#"
-        ]
-        path = bench.folder / f"{name}-{count}.txt"
-        path.write_text("".join(puzzles[at % len(puzzles)] + "\n" for at in range(count)))
-        return path
+def repeated(bench: Bench, source: Path, count: int) -> Path:
+    puzzles = [it for it in source.read_text().splitlines() if len(it) == 81 and it[0] != "#"]
+    path = bench.folder / f"{source.stem}-{count}.txt"
+    path.write_text("".join(puzzles[at % len(puzzles)] + "\n" for at in range(count)))
+    return path
 
+
+def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     def solve(name: str, bench: Bench, scale: int) -> Timer:
-        path = repeated(name, scale * PUZZLE_SETS[name][1])
+        path = repeated(bench, sets[name], scale * PUZZLE_SETS[name][1])
         return bench.ours(f"solve -t1 {path.name}", pin=True)
 
     def against_crate(name: str, scale: int) -> tuple[Timer, Timer]:
-        path = repeated(name, scale * PUZZLE_SETS[name][1])
+        path = repeated(bench, sets[name], scale * PUZZLE_SETS[name][1])
         peer = partial(bench.seconds, [bench.peers / "peer", "solve", path], pin=True)
         return solve(name, bench, scale), peer
 
     def against_qqwing(scale: int) -> tuple[Timer, Timer]:
-        path = repeated("seventeen", scale * 1_000)
+        path = repeated(bench, sets["seventeen"], scale * 1_000)
         peer = partial(bench.seconds, ["qqwing", "--solve", "--count-solutions"], path, pin=True)
         return bench.ours(f"solve -t1 {path.name}", pin=True), peer
 
@@ -202,6 +199,34 @@ def puzzle_cases(bench: Bench) -> Iterator[Case]:
     )
 
 
+def in_crate_puzzles(bench: Bench, line: Callable[[int], str], count: int) -> Measure:
+    """The time for each of `count` puzzles, in minimal puzzles that the crate makes meanwhile."""
+    made = 3_000
+    peer = partial(bench.seconds, [bench.peers / "peer", "puzzles", str(made)], pin=True)
+
+    def measure(scale: int, runs: int) -> tuple[float, str]:
+        ours, other = medians([bench.ours(line(scale * count), pin=True), peer], max(3, runs // 5))
+        each, unit = 1000 * ours / (scale * count), 1000 * other / made
+        return each / unit, f"{each:,.2f} / {unit:.2f} ms"
+
+    return measure
+
+
+def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
+    def minimal(count: int) -> str:
+        name = bench.made(f"minimal-{count}.csv", f"puzzles --seed 1 -c {count}")
+        return f"grade -t1 --columns se {name}"
+
+    def hardest(count: int) -> str:
+        return f"grade -t1 --columns se {repeated(bench, sets['hardest1106'], count).name}"
+
+    measure = in_crate_puzzles(bench, minimal, 5_000)
+    yield Case("SE rating of a minimal puzzle", "crate puzzles", 4, measure).published()
+    if "hardest1106" in sets:
+        measure = in_crate_puzzles(bench, hardest, 25)
+        yield Case("SE rating of one of hardest1106", "crate puzzles", None, measure).published()
+
+
 def memory_cases(bench: Bench) -> Iterator[Case]:
     def peak(line: str, millions: int, delay: float, scale: int, _: int) -> tuple[float, str]:
         peaks = [bench.peak_mib(f"-qt8 -c {scale * millions}M {line}", delay) for _ in range(3)]
@@ -224,3 +249,4 @@ def cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     yield from checking_cases(bench)
     yield from solving_cases(bench, sets)
     yield from puzzle_cases(bench)
+    yield from rating_cases(bench, sets)

@@ -53,13 +53,13 @@ impl Class {
         let (upper, lower) = (&self.lower_bands[a], &self.lower_bands[opposite(a)]);
         let upper_row = &HALF_FILLINGS[usize::from(upper.second[b])];
         let lower_row = &HALF_FILLINGS[usize::from(lower.second[opposite(b)])];
-        let mut halves = [[0; BLOCK]; 2];
+        let [mut second, mut third] = [[0; BLOCK]; 2];
         for step in 0..BLOCK {
             let c = block * BLOCK + step;
-            halves[0][step] = upper_row[usize::from(upper.third[c])];
-            halves[1][step] = lower_row[usize::from(lower.third[opposite(c)])];
+            second[step] = upper_row[usize::from(upper.third[c])];
+            third[step] = lower_row[usize::from(lower.third[opposite(c)])];
         }
-        halves
+        [second, third]
     }
 }
 

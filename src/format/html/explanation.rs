@@ -5,7 +5,7 @@ use crate::format::Explanation;
 use crate::pattern::Marks;
 use crate::rate::steps::{Candidate, Step};
 
-const KEY: &str = r#"<p class="key"><span class="place">placed</span> <span class="remove">removed</span> <span class="on">in the pattern, or true in a chain</span> <span class="off">false in a chain</span> A solid arrow makes a candidate true, and a dashed one makes it false.</p>"#;
+const KEY: &str = r#"<p class="key"><span class="place">placed</span> <span class="remove">removed</span> <span class="on">in the pattern, or true in a chain</span> <span class="off">false in a chain, or an extra</span> A solid arrow makes a candidate true, and a dashed one makes it false.</p>"#;
 
 pub fn explanation(explained: &Explanation) -> String {
     let (number, puzzle) = (explained.number, explained.puzzle);

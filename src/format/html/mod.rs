@@ -66,7 +66,7 @@ impl Page {
         self.records += u128::from(chunk.records);
         check_count(self.records)?;
         if self.body.len() + chunk.bytes.len() > MOST_BYTES {
-            return Err(too_much("holds at most 32 MiB, which is about 300 ordinary explanations"));
+            return Err(too_much("holds at most 32 MiB, which is about 250 ordinary explanations"));
         }
         self.body.extend(&chunk.bytes);
         self.answers.extend(&chunk.answers);
