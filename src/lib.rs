@@ -111,7 +111,7 @@ struct Readme;
 pub use board::{Grid, Puzzle};
 pub use error::{Error, ReadError};
 pub use format::{Column, Field, Format, Layout, LineEnding};
-pub use generate::{Grids, Puzzles, Symmetry};
+pub use generate::{Grids, Puzzles, Solutions, Symmetry};
 pub use grade::{Difficulty, Grade};
 pub use output::Output;
 pub use parts::Parts;

@@ -39,6 +39,9 @@ pub enum Purpose {
     Patterns = 4,
     Removal = 5,
     ClueCounts = 6,
+    Difficulties = 7,
+    Search = 8,
+    Flaws = 9,
 }
 
 /// A node in the tree of keys that grows from a seed.
@@ -108,6 +111,15 @@ impl Rng {
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         scale(self.0.next_u64(), bound as u64) as usize
+    }
+
+    /// Moves a draw of up to `count` items to the front, and returns it.
+    pub fn choose<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a [T] {
+        let count = count.min(items.len());
+        for at in 0..count {
+            items.swap(at, at + self.below(items.len() - at));
+        }
+        &items[..count]
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

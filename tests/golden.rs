@@ -3,8 +3,8 @@
 
 use sha2::{Digest, Sha256};
 use sudoku_gen::{
-    Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles, Run, Symmetry, Workers,
-    Writer,
+    Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles, Run, Solutions,
+    Symmetry, Technique, Workers, Writer,
 };
 
 fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
@@ -80,6 +80,36 @@ fn puzzles_under_each_filter() -> Result<(), Error> {
     for (puzzles, count, hash) in cases {
         assert_hash(hash, |threads, out| {
             puzzles.clone().threads(threads).write(0..count, Format::Csv, out)
+        });
+    }
+    Ok(())
+}
+
+#[test]
+fn puzzles_made_to_order() -> Result<(), Error> {
+    let plain = || Puzzles::new(3);
+    let cases = [
+        (plain().clues(19..=22)?.search(true), 0..20, "799102fe9847d930"),
+        (plain().clues(18..=18)?, 0..2, "f66cc875a8956597"),
+        (plain().se(7.0..=8.0)?, 0..20, "b994affddfb0ff14"),
+        (plain().se(8.5..)?, 0..4, "0b82a7db21f591cb"),
+        (plain().se(9.0..)?, 0..4, "bde5182b69ab436b"),
+        (plain().se(9.2..)?, 0..1, "a517def5eb8c535d"),
+        (plain().se(9.5..)?, 41..42, "0072de475a21c08b"),
+        (
+            plain().se(8.3..)?.clues(23..=26)?.symmetry(Symmetry::Diagonal)?,
+            0..4,
+            "bae321dbd37192d6",
+        ),
+        (plain().techniques([Technique::XWing]).clues(30..=30)?, 0..10, "e2b4e54b17aaa40d"),
+        (plain().balance(true), 0..30, "d768f019dd91461e"),
+        (plain().solutions(Solutions::None).clues(24..=60)?, 0..20, "1ac047dc77620933"),
+        (plain().solutions(Solutions::Many), 0..20, "7bedc7e4bf56c1a5"),
+        (plain().solutions(Solutions::Many).clues(30..=70)?, 0..20, "101ea482e554f004"),
+    ];
+    for (puzzles, positions, hash) in cases {
+        assert_hash(hash, |threads, out| {
+            puzzles.clone().threads(threads).write(positions.clone(), Format::Csv, out)
         });
     }
     Ok(())

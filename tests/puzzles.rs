@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use sudoku_gen::{Difficulty, Error, Grids, Puzzle, Puzzles, Solved, Symmetry};
+use sudoku_gen::{
+    Difficulty, Error, Grids, Puzzle, Puzzles, Solutions, Solved, Symmetry, Technique,
+};
 
 fn first(count: usize, puzzles: &Puzzles) -> Vec<Puzzle> {
     let records: Vec<_> = puzzles.iter().take(count).map(Result::unwrap).collect();
@@ -71,6 +73,112 @@ fn only_the_chosen_grades_come_out() {
             puzzles.iter().map(|puzzle| puzzle.grade().unwrap().difficulty()).collect();
         assert_eq!(grades, wanted.iter().copied().collect());
     }
+}
+
+#[test]
+fn the_search_reaches_few_clues_and_keeps_the_first_boxes_of_its_positions() -> Result<(), Error> {
+    let plain = Puzzles::new(6).first_digit(Some(7))?;
+    for (clues, count) in [(20, 20), (19, 6), (18, 3)] {
+        let puzzles = plain.clone().clues(clues..=clues)?.search(clues > 18);
+        assert_eq!(spread(&first(count, &puzzles)), [(clues, count)].into());
+    }
+    let first_box = |puzzles: &Puzzles| {
+        puzzles.get(1).map(|(_, grid)| [0, 9, 18].map(|row| grid.cells()[row..row + 3].to_vec()))
+    };
+    assert_eq!(first_box(&plain.clone().clues(18..=18)?)?, first_box(&plain)?);
+    Ok(())
+}
+
+#[test]
+fn filters_combine() -> Result<(), Error> {
+    use Technique::*;
+    let plain = Puzzles::new(7);
+    let fish = plain
+        .clone()
+        .techniques([Swordfish, XWing])
+        .clues(27..=30)?
+        .symmetry(Symmetry::Rotate180)?;
+    let puzzles = first(8, &fish);
+    assert_eq!(spread(&puzzles), (27..=30).map(|clues| (clues, 2)).collect());
+    for puzzle in puzzles {
+        assert!(matches!(puzzle.rate().unwrap().technique(), Some(XWing | Swordfish)));
+        assert!((0..81).all(|cell| (puzzle[cell] == 0) == (puzzle[80 - cell] == 0)));
+    }
+    for puzzle in
+        first(6, &plain.clone().se(2.0..2.6)?.difficulties([Difficulty::Hard]).clues(22..=22)?)
+    {
+        assert!((20..26).contains(&puzzle.rate().unwrap().se().tenths()));
+        assert_eq!((puzzle.grade().unwrap().difficulty(), puzzle.clues()), (Difficulty::Hard, 22));
+    }
+    for puzzle in first(3, &plain.clone().se(9.0..)?) {
+        assert!(puzzle.rate().unwrap().se().tenths() >= 90);
+        for cell in (0..81).filter(|&cell| puzzle[cell] != 0) {
+            let mut fewer = *puzzle.cells();
+            fewer[cell] = 0;
+            assert_eq!(Puzzle::try_from(fewer)?.count_solutions(2), 2);
+        }
+    }
+    for puzzle in first(3, &plain.se(1.0..=1.0)?.clues(70..=70)?) {
+        assert_eq!(puzzle.rate().unwrap().technique(), Some(FullHouse));
+    }
+    Ok(())
+}
+
+#[test]
+fn the_search_takes_over_where_attempts_run_out() {
+    let puzzles = Puzzles::new(1).clues(66..=66).unwrap().difficulties([Difficulty::Extreme]);
+    let (puzzle, _) = puzzles.get(0).unwrap();
+    assert_eq!((puzzle.clues(), puzzle.grade().unwrap().difficulty()), (66, Difficulty::Extreme));
+    assert_eq!(puzzles.search(true).get(0).unwrap().0, puzzle);
+}
+
+#[test]
+fn effort_never_changes_a_puzzle_that_is_found() {
+    let puzzles = Puzzles::new(8).se(6.6..=6.6).unwrap().clues(40..=40).unwrap();
+    let mut found = vec![];
+    for (position, step) in (0..5).flat_map(|position| (1..30).map(move |it| (position, it))) {
+        match puzzles.clone().effort(f64::from(step * step) * 1e-5).unwrap().get(position) {
+            Ok(record) => found.push(record == puzzles.get(position).unwrap()),
+            Err(error) => assert!(matches!(error, Error::GaveUp(_))),
+        }
+    }
+    assert!((5..140).contains(&found.len()) && !found.contains(&false), "{found:?}");
+}
+
+#[test]
+fn each_run_of_a_balanced_sequence_has_each_difficulty_once() {
+    use Difficulty::*;
+    for chosen in [&[][..], &[Easy, Expert]] {
+        let expected =
+            if chosen.is_empty() { &[Easy, Medium, Hard, Expert, Extreme] } else { chosen };
+        let puzzles =
+            first(50, &Puzzles::new(9).difficulties(chosen.iter().copied()).balance(true));
+        let mut grades = Vec::from_iter(puzzles.iter().map(|it| it.grade().unwrap().difficulty()));
+        assert!(grades.chunks(expected.len()).any(|run| run != expected));
+        grades.chunks_mut(expected.len()).for_each(<[_]>::sort);
+        assert!(grades.chunks(expected.len()).all(|run| run == expected));
+    }
+}
+
+#[test]
+fn flawed_puzzles_have_their_clues_and_no_clash() -> Result<(), Error> {
+    let box_of = |cell: usize| (cell / 27, cell % 9 / 3);
+    let sees = |a: usize, b: usize| a / 9 == b / 9 || a % 9 == b % 9 || box_of(a) == box_of(b);
+    for (solutions, count) in [(Solutions::None, 0), (Solutions::Many, 2)] {
+        for (clues, symmetry) in
+            [(19, Symmetry::None), (30, Symmetry::Mirror), (77, Symmetry::None)]
+        {
+            let puzzles =
+                Puzzles::new(10).solutions(solutions).clues(clues..=clues)?.symmetry(symmetry)?;
+            for record in puzzles.iter().take(5) {
+                let (puzzle, _) = record?;
+                assert_eq!((puzzle.clues(), puzzle.count_solutions(2)), (clues, count));
+                let is_repeat = |a, b| puzzle[a] != 0 && puzzle[a] == puzzle[b] && sees(a, b);
+                assert!(!(0..81).any(|a| (0..a).any(|b| is_repeat(a, b))));
+            }
+        }
+    }
+    Ok(())
 }
 
 #[test]

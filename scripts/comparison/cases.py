@@ -12,6 +12,15 @@ MILLION = 1_000_000
 # Each set's target against the crate, and how many puzzles make the usual size.
 PUZZLE_SETS = {"seventeen": (1.1, 100_000), "top1465": (1.3, 29_300), "hardest1106": (1.5, 3_750)}
 
+# The flags of a search, how many puzzles are timed, and the target for each in crate puzzles.
+SEARCHES = [
+    ("--se 9.0..", 40, 1_000),
+    ("--se 9.3..", 12, 25_000),
+    ("--search --clues 20", 500, 60),
+    ("--search --clues 19", 100, 1_500),
+    ("--clues 18", 20, 6_500),
+]
+
 # From a scale and a number of runs to a value and the times behind it.
 Measure = Callable[[int, int], tuple[float, str]]
 Pair = Callable[[int], tuple[Timer, Timer]]
@@ -205,7 +214,8 @@ def in_crate_puzzles(bench: Bench, line: Callable[[int], str], count: int) -> Me
     peer = partial(bench.seconds, [bench.peers / "peer", "puzzles", str(made)], pin=True)
 
     def measure(scale: int, runs: int) -> tuple[float, str]:
-        ours, other = medians([bench.ours(line(scale * count), pin=True), peer], max(3, runs // 5))
+        timers: list[Timer] = [bench.ours(line(scale * count), pin=True), peer]
+        ours, other = medians(timers, max(3, runs // 5), is_warm=True)
         each, unit = 1000 * ours / (scale * count), 1000 * other / made
         return each / unit, f"{each:,.2f} / {unit:.2f} ms"
 
@@ -225,6 +235,15 @@ def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     if "hardest1106" in sets:
         measure = in_crate_puzzles(bench, hardest, 25)
         yield Case("SE rating of one of hardest1106", "crate puzzles", None, measure).published()
+
+
+def search_cases(bench: Bench) -> Iterator[Case]:
+    def line(flags: str, count: int) -> str:
+        return f"puzzles --seed 1 -t1 -qo- -c {count} {flags}"
+
+    for flags, count, target in SEARCHES:
+        measure = in_crate_puzzles(bench, partial(line, flags), count)
+        yield Case(f"a puzzle with `{flags}`", "crate puzzles", target, measure).published()
 
 
 def memory_cases(bench: Bench) -> Iterator[Case]:
@@ -250,3 +269,4 @@ def cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     yield from solving_cases(bench, sets)
     yield from puzzle_cases(bench)
     yield from rating_cases(bench, sets)
+    yield from search_cases(bench)

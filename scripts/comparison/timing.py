@@ -15,10 +15,10 @@ Command = Sequence[str | Path]
 Timer = Callable[[], float]
 
 
-def medians(timers: Sequence[Timer], runs: int) -> list[float]:
-    """Runs the timers in turn, and drops a first round that only warms caches."""
-    rounds = [[timer() for timer in timers] for _ in range(runs + 1)]
-    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+def medians(timers: Sequence[Timer], runs: int, is_warm: bool = False) -> list[float]:
+    """Runs the timers in turn, after a round that only warms caches unless they are warm."""
+    rounds = [[timer() for timer in timers] for _ in range(runs + (not is_warm))]
+    return [statistics.median(times) for times in zip(*rounds[-runs:], strict=True)]
 
 
 @dataclass

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::Layout;
-use crate::board::{Cells, count_clues};
+use crate::board::{Cells, Puzzle, count_clues};
 use crate::error::{Error, Result};
 use crate::grade::Grade;
 use crate::names;
 use crate::pipeline::Cancel;
 use crate::rate::{Rated, Se};
+use crate::solve::MOST_COUNTED;
 
 /// One record, whichever command made it.
 #[derive(Clone, Copy)]
@@ -22,6 +23,7 @@ pub struct Row {
     pub grade: Option<Grade>,
     pub rated: Option<Rated>,
     pub remark: Remark,
+    pub solution_count: Option<u64>,
 }
 
 /// What is said of a puzzle's number of solutions.
@@ -47,7 +49,15 @@ pub enum Shown<'a> {
 
 impl Row {
     pub fn new(index: u64, puzzle: Cells, solution: Option<Cells>) -> Self {
-        Self { index, puzzle, solution, grade: None, rated: None, remark: Remark::Silent }
+        Self {
+            index,
+            puzzle,
+            solution,
+            grade: None,
+            rated: None,
+            remark: Remark::Silent,
+            solution_count: Some(1),
+        }
     }
 
     pub fn of_grid(index: u64, cells: &Cells) -> Self {
@@ -68,6 +78,15 @@ impl Row {
         Ok(Self { grade, rated: rated.transpose()?, ..Self::new(index, puzzle, Some(solution)) })
     }
 
+    /// For a puzzle that has no solution, or several of which this is one.
+    pub fn flawed(index: u64, puzzle: Cells, solution: Option<Cells>, layout: &Layout) -> Self {
+        let remark = if solution.is_some() { Remark::Multiple } else { Remark::None };
+        let count = || Puzzle(puzzle).count_solutions(MOST_COUNTED + 1);
+        let solution_count =
+            layout.shows(Field::SolutionCount).then(count).filter(|&it| it <= MOST_COUNTED);
+        Self { remark, solution_count, ..Self::new(index, puzzle, solution) }
+    }
+
     pub fn value(&self, field: Field) -> Shown<'_> {
         match field {
             Field::Index => Shown::Number(self.index),
@@ -82,6 +101,7 @@ impl Row {
                 self.grade.map_or(Shown::Missing, |g| Shown::Number(g.rating().into()))
             }
             Field::Remark => Shown::Word(self.remark.into()),
+            Field::SolutionCount => self.solution_count.map_or(Shown::Missing, Shown::Number),
             Field::Se => self.rated.map_or(Shown::Missing, |it| Shown::Decimal(it.se())),
             Field::Technique => {
                 let technique = self.rated.and_then(|it| it.technique());
@@ -101,7 +121,7 @@ impl Row {
 
 /// Something that a column can show. Each is computed only if it is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray)]
-#[strum(serialize_all = "lowercase")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Field {
     /// The position in the seed's sequence, or the record's place in the input, from 0.
@@ -126,6 +146,8 @@ pub enum Field {
     Technique,
     /// Its blank cells [in the order of filling](Rated::order), as `r4c7 r1c2`. Empty likewise.
     Order,
+    /// How many solutions it has. Empty if that is more than a million.
+    SolutionCount,
 }
 
 impl Field {

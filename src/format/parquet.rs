@@ -31,7 +31,7 @@ fn failed(error: ParquetError) -> io::Error {
 fn schema(layout: &Layout) -> Result<Arc<Type>, ParquetError> {
     let field = |column: &Column| {
         let builder = match column.field {
-            Field::Index | Field::Clues | Field::Rating => {
+            Field::Index | Field::Clues | Field::Rating | Field::SolutionCount => {
                 Type::primitive_type_builder(&column.name, Physical::INT64)
             }
             Field::Se => Type::primitive_type_builder(&column.name, Physical::DOUBLE),

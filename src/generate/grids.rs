@@ -109,6 +109,11 @@ impl Grids {
         check_end(end, self.capacity(), "grids")
     }
 
+    /// So many grids from the start have first boxes that all differ.
+    pub(super) fn round_length(&self) -> u128 {
+        self.first_boxes.count()
+    }
+
     pub(crate) fn is_uniform(&self) -> bool {
         matches!(self.method, Method::Uniform(_))
     }

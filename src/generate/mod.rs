@@ -3,12 +3,18 @@
 //! Record `n` depends on the seed, the options and `n`, and on nothing else.
 
 mod first_boxes;
+mod flawed;
 mod frames;
+mod goal;
 mod grids;
+mod make;
 mod puzzles;
+mod reach;
 mod removal;
+mod search;
 mod uniform;
 
+pub use flawed::Solutions;
 pub use grids::Grids;
 pub use puzzles::Puzzles;
 pub use removal::Symmetry;

@@ -1,38 +1,25 @@
 //! A seeded sequence of puzzles, each with one solution.
 
-use std::ops::{Range, RangeInclusive};
+use std::collections::BTreeSet;
+use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::make::{Cost, LENGTH};
 use super::removal::{Orbits, Symmetry};
-use super::{Grids, check_end};
-use crate::board::{Grid, Puzzle, spot_of};
+use super::{Grids, Solutions, check_end};
+use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
-use crate::grade::{Difficulty, Grade};
+use crate::grade::Difficulty;
 use crate::pipeline::Cancel;
-use crate::random::{Key, Purpose};
-use crate::solve::Uniqueness;
+use crate::rate::{Se, Technique};
 
 /// No puzzle with fewer has one solution (McGuire, Tugemann and Civario, 2012).
 const FEWEST_CLUES: usize = 17;
 
-/// How many puzzles a sequence has. Puzzle `n` may use grids `n`, `n + LENGTH` and so on, so
-/// no two puzzles can have one solution.
-const LENGTH: u128 = 10u128.pow(18);
-
-/// A puzzle keeps its first grid for this many removal orders, so that all but the tightest
-/// filters leave the solutions uniform. Symmetry makes an attempt cheaper, and adds to them.
-const ATTEMPTS_PER_GRID: u64 = 1_000;
-
-/// Some grids have no puzzle that meets a tight filter, so this many are tried.
-const GRIDS_PER_PUZZLE: u64 = 200;
-
-/// A chunk aims at this many attempts: a few milliseconds of work.
-const ATTEMPTS_PER_CHUNK: u64 = 64;
-
 /// The puzzles of a seed, in a fixed order: the same that `sudoku puzzles` writes.
 ///
-/// Each has exactly one solution. The solutions are drawn uniformly and never repeat.
+/// Unless [`Puzzles::solutions`] says otherwise, each has exactly one solution. The solutions
+/// never repeat, and are drawn uniformly but for the tightest filters.
 ///
 /// ```
 /// use sudoku_gen::{Difficulty, Puzzles, Solved};
@@ -46,22 +33,22 @@ const ATTEMPTS_PER_CHUNK: u64 = 64;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Puzzles {
-    seed: u64,
-    pub(crate) solutions: Grids,
+    pub(super) seed: u64,
+    pub(crate) grids: Grids,
     pub(crate) symmetry: Symmetry,
-    orbits: Orbits,
+    pub(super) orbits: Orbits,
     pub(crate) clues: Option<RangeInclusive<usize>>,
     /// Ascending. Empty stands for all.
     pub(crate) difficulties: Vec<Difficulty>,
+    pub(crate) se: Option<RangeInclusive<Se>>,
+    /// Ascending. Empty stands for all.
+    pub(crate) techniques: Vec<Technique>,
+    pub(crate) must_search: bool,
+    pub(crate) is_balanced: bool,
+    pub(crate) solutions: Solutions,
+    pub(crate) effort: f64,
     pub(crate) threads: usize,
-    cost: Arc<Cost>,
-}
-
-/// The work done so far. It sizes chunks, and never shows in the output.
-#[derive(Debug, Default)]
-struct Cost {
-    attempts: AtomicU64,
-    puzzles: AtomicU64,
+    pub(super) cost: Arc<Cost>,
 }
 
 impl Puzzles {
@@ -69,11 +56,17 @@ impl Puzzles {
     pub fn new(seed: u64) -> Self {
         Self {
             seed,
-            solutions: Grids::with_first_digit(seed, None).uniform(true),
+            grids: Grids::with_first_digit(seed, None).uniform(true),
             symmetry: Symmetry::None,
             orbits: Orbits::new(Symmetry::None),
             clues: None,
             difficulties: vec![],
+            se: None,
+            techniques: vec![],
+            must_search: false,
+            is_balanced: false,
+            solutions: Solutions::One,
+            effort: 1.0,
             threads: 0,
             cost: Arc::default(),
         }
@@ -105,16 +98,82 @@ impl Puzzles {
     ///
     /// If the digit is not 1 to 9.
     pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
-        Ok(Self { solutions: self.solutions.first_digit(digit)?, ..self })
+        Ok(Self { grids: self.grids.first_digit(digit)?, ..self })
     }
 
     /// Keeps only these grades. None at all stands for every grade.
     #[must_use]
     pub fn difficulties(self, difficulties: impl IntoIterator<Item = Difficulty>) -> Self {
-        let mut difficulties = Vec::from_iter(difficulties);
-        difficulties.sort_unstable();
-        difficulties.dedup();
-        Self { difficulties, cost: Arc::default(), ..self }
+        Self { difficulties: sorted(difficulties), cost: Arc::default(), ..self }
+    }
+
+    /// Keeps only these [ratings](Puzzle::rate), and so [searches](Puzzles::search).
+    ///
+    /// # Errors
+    ///
+    /// If the range has no value with one decimal from 0 to 25.
+    ///
+    /// ```
+    /// use sudoku_gen::Puzzles;
+    ///
+    /// let (puzzle, _) = Puzzles::new(1).se(9.0..)?.get(0)?;
+    /// assert!(puzzle.rate().unwrap().se().tenths() >= 90);
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn se(self, ratings: impl RangeBounds<f64>) -> Result<Self> {
+        let mut within = (0..=250).map(Se).filter(|&se| ratings.contains(&se.into()));
+        let empty = || {
+            Error::Impossible("the range is backwards, or has no rating with one decimal".into())
+        };
+        let least = within.next().ok_or_else(empty)?;
+        let most = within.next_back().unwrap_or(least);
+        let most = if ratings.end_bound() == Bound::Unbounded { Se::MAX } else { most };
+        Ok(Self { se: Some(least..=most), cost: Arc::default(), ..self })
+    }
+
+    /// Keeps only puzzles whose [hardest step](crate::Rated::technique) is one of these, and so
+    /// [searches](Puzzles::search). None at all stands for every technique.
+    #[must_use]
+    pub fn techniques(self, techniques: impl IntoIterator<Item = Technique>) -> Self {
+        Self { techniques: sorted(techniques), cost: Arc::default(), ..self }
+    }
+
+    /// Finds each puzzle by local search, instead of by fresh attempts. That gives other puzzles,
+    /// and for a tight filter is far faster. Without it, the search still takes over where
+    /// 200,000 attempts fail, and for 18 clues.
+    ///
+    /// For 18 clues, and for ratings from 9.5, the search changes the solution. A sequence then
+    /// has only 362,880 puzzles, or 40,320 with a first digit.
+    #[must_use]
+    pub fn search(self, search: bool) -> Self {
+        Self { must_search: search, cost: Arc::default(), ..self }
+    }
+
+    /// Gives equal numbers of each chosen difficulty, or of all five. Counted from position 0,
+    /// each run of that many puzzles has each once.
+    #[must_use]
+    pub fn balance(self, balance: bool) -> Self {
+        Self { is_balanced: balance, cost: Arc::default(), ..self }
+    }
+
+    /// Makes puzzles with no solution or with several. The grid that comes with one is the grid
+    /// that it was made from. They have no grade or rating, so those filters are then refused.
+    #[must_use]
+    pub fn solutions(self, solutions: Solutions) -> Self {
+        Self { solutions, cost: Arc::default(), ..self }
+    }
+
+    /// Multiplies the bound on the search for one puzzle, which is about half a minute, or four
+    /// minutes for ratings from 9.4. It never changes a puzzle that is found.
+    ///
+    /// # Errors
+    ///
+    /// Unless it is a finite number above 0.
+    pub fn effort(self, effort: f64) -> Result<Self> {
+        match effort.is_finite() && effort > 0.0 {
+            true => Ok(Self { effort, ..self }),
+            false => Err(Error::Impossible(format!("the effort must be above 0, not {effort}"))),
+        }
     }
 
     /// Sets how many workers [`Puzzles::write`] uses, as [`Grids::threads`] does.
@@ -127,7 +186,8 @@ impl Puzzles {
     ///
     /// # Errors
     ///
-    /// If the position is too large, or a bounded number of attempts does not meet the filters.
+    /// If the position is too large, the filters contradict each other or are known to be out of
+    /// reach, or the [bounded](Puzzles::effort) search does not meet them.
     pub fn get(&self, position: u128) -> Result<(Puzzle, Grid)> {
         self.check_end(position.saturating_add(1))?;
         self.make(position as u64, &Cancel::default())
@@ -163,7 +223,7 @@ impl Puzzles {
         Err(Error::Impossible(cause))
     }
 
-    fn clue_counts(&self) -> Vec<usize> {
+    pub(super) fn clue_counts(&self) -> Vec<usize> {
         self.clues
             .clone()
             .into_iter()
@@ -171,79 +231,10 @@ impl Puzzles {
             .filter(|&count| self.orbits.can_make(count))
             .collect()
     }
+}
 
-    /// Each run of as many puzzles as there are clue counts has every count once.
-    fn target(&self, position: u64) -> Option<usize> {
-        let mut counts = self.clue_counts();
-        let run = position.checked_div(counts.len() as u64)?;
-        Key::new(self.seed, Purpose::ClueCounts).child(run).rng().shuffle(&mut counts);
-        Some(counts[(position % counts.len() as u64) as usize])
-    }
-
-    pub(crate) fn make(&self, position: u64, cancel: &Cancel) -> Result<(Puzzle, Grid)> {
-        let target = self.target(position);
-        let mut rng = Key::new(self.seed, Purpose::Removal).child(position).rng();
-        for grid in 0..GRIDS_PER_PUZZLE {
-            cancel.check()?;
-            let solution =
-                self.solutions.cells_at(u128::from(position) + u128::from(grid) * LENGTH);
-            let mut uniqueness = Uniqueness::new(&solution);
-            for attempt in 1..=self.attempts_per_grid() {
-                let Some(clues) = self.orbits.remove(&mut uniqueness, target, &mut rng) else {
-                    continue;
-                };
-                let cells =
-                    std::array::from_fn(|cell| solution[cell] * (clues >> spot_of(cell) & 1) as u8);
-                if self.difficulties.is_empty()
-                    || self.difficulties.contains(&Grade::of(&cells).difficulty())
-                {
-                    self.cost
-                        .attempts
-                        .fetch_add(grid * self.attempts_per_grid() + attempt, Relaxed);
-                    self.cost.puzzles.fetch_add(1, Relaxed);
-                    return Ok((Puzzle(cells), Grid(solution)));
-                }
-            }
-        }
-        Err(self.give_up(position, target))
-    }
-
-    fn attempts_per_grid(&self) -> u64 {
-        ATTEMPTS_PER_GRID * self.orbits.size as u64
-    }
-
-    fn give_up(&self, position: u64, target: Option<usize>) -> Error {
-        let (mut wanted, mut advice) = (vec![], vec![]);
-        if let Some(count) = target {
-            wanted.push(format!("{count} clues"));
-            advice.push(if count < 30 { "more clues" } else { "fewer clues" });
-        }
-        if !self.difficulties.is_empty() {
-            wanted.push(format!("difficulty {}", self.difficulty_names().join(" or ")));
-            advice.push("more difficulties");
-        }
-        if self.symmetry != Symmetry::None {
-            wanted.push(format!("{} symmetry", self.symmetry));
-            advice.push("no symmetry");
-        }
-        Error::GaveUp(format!(
-            "found no puzzle with {} in {} attempts at position {position}; try {}",
-            wanted.join(" and "),
-            GRIDS_PER_PUZZLE * self.attempts_per_grid(),
-            advice.join(", or "),
-        ))
-    }
-
-    fn difficulty_names(&self) -> Vec<&'static str> {
-        self.difficulties.iter().map(|difficulty| difficulty.into()).collect()
-    }
-
-    /// How many puzzles make a few milliseconds of work, judged by those made so far.
-    pub(crate) fn per_chunk(&self) -> u64 {
-        let (puzzles, attempts) =
-            (self.cost.puzzles.load(Relaxed), self.cost.attempts.load(Relaxed));
-        (ATTEMPTS_PER_CHUNK * puzzles / attempts.max(1)).clamp(1, ATTEMPTS_PER_CHUNK)
-    }
+fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    BTreeSet::from_iter(items).into_iter().collect()
 }
 
 struct PuzzleIter {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
-use crate::board::{ALL_CELLS, CellSet, spot_of};
+use crate::board::{ALL_CELLS, CellSet, Cells, spot_of};
 use crate::error::{Error, Result};
 use crate::random::Rng;
 use crate::solve::Uniqueness;
@@ -55,7 +55,7 @@ impl FromStr for Symmetry {
 /// The sets of cells that a symmetry makes stay or go together.
 #[derive(Clone, Debug)]
 pub struct Orbits {
-    sets: Vec<CellSet>,
+    pub sets: Vec<CellSet>,
     /// The size of all orbits but the small ones.
     pub size: usize,
     /// How many orbits are smaller. Each of those is one cell.
@@ -79,6 +79,13 @@ impl Orbits {
     /// Whether some choice of orbits has this many cells.
     pub fn can_make(&self, clues: usize) -> bool {
         clues % self.size <= self.small
+    }
+
+    /// The orbits among these cells, in a drawn order.
+    pub fn shuffled(&self, cells: CellSet, rng: &mut Rng) -> Vec<CellSet> {
+        let mut sets = Vec::from_iter(self.sets.iter().copied().filter(|set| set & cells != 0));
+        rng.shuffle(&mut sets);
+        sets
     }
 
     /// Tries to remove each orbit once, in a drawn order. Returns the clues that stay: exactly
@@ -115,4 +122,9 @@ impl Orbits {
         }
         target.is_none_or(|target| count == target).then_some(clues)
     }
+}
+
+/// The puzzle that has these clues of a solution.
+pub fn cells_of(solution: &Cells, clues: CellSet) -> Cells {
+    std::array::from_fn(|cell| solution[cell] * (clues >> spot_of(cell) & 1) as u8)
 }

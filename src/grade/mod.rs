@@ -91,10 +91,13 @@ impl Grade {
     }
 
     fn on_ladder(cells: &Cells, ladder: &[(Rung, Difficulty)]) -> Self {
-        let mut marks = Marks::new(cells);
+        Self::climb(&mut Marks::new(cells), ladder)
+    }
+
+    fn climb(marks: &mut Marks, ladder: &[(Rung, Difficulty)]) -> Self {
         let mut hardest = 0;
         while marks.open != 0 {
-            match ladder.iter().position(|(technique, _)| technique(&mut marks)) {
+            match ladder.iter().position(|(technique, _)| technique(marks)) {
                 Some(rung) => hardest = hardest.max(rung + 1),
                 None => return Self(ladder.len() as u8 + 1),
             }
@@ -112,6 +115,12 @@ impl Grade {
     pub fn difficulty(self) -> Difficulty {
         LADDER.get(usize::from(self.0.saturating_sub(1))).map_or(Difficulty::Extreme, |rung| rung.1)
     }
+}
+
+/// Applies the techniques of the ladder until none does anything.
+pub fn exhaust_ladder(marks: &mut Marks) {
+    // The third rung goes on to the singles, and is far quicker than they are.
+    Grade::climb(marks, &LADDER[2..]);
 }
 
 impl Puzzle {

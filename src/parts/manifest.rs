@@ -1,5 +1,6 @@
 //! `manifest.json`: what a folder of parts holds. It is a stored format.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -28,6 +29,7 @@ pub struct Manifest {
 impl Manifest {
     pub fn new(run: &Run, layout: &Layout, parts: u32) -> Result<Self> {
         run.part(1, parts)?;
+        run.check_reach()?;
         if layout.format == Format::Html {
             return Err(Error::Impossible("parts cannot be html, which is not read back".into()));
         }
@@ -77,12 +79,15 @@ impl Manifest {
     /// Refuses a request that is not the one that this manifest records.
     pub fn check(&self, wanted: &Self, folder: &Path) -> Result<()> {
         let (found, wanted) = (sorted_json(self)?, sorted_json(wanted)?);
-        let difference = |(key, here): (&String, &Value)| {
-            let (name, there) = (key.replace('_', "-"), &found[key]);
+        let keys =
+            [&found, &wanted].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
+        // More effort changes no record, and is the way to finish a run that gave up.
+        let keys = BTreeSet::from_iter(keys.filter(|&key| key != "effort"));
+        let difference = |key: &String| {
+            let (name, there, here) = (key.replace('_', "-"), &found[key], &wanted[key]);
             (there != here).then(|| format!("{name} is {there} there, but {here} here"))
         };
-        let differences: Vec<_> =
-            wanted.as_object().into_iter().flatten().filter_map(difference).collect();
+        let differences: Vec<_> = keys.into_iter().filter_map(difference).collect();
         if differences.is_empty() {
             return Ok(());
         }

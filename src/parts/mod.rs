@@ -57,7 +57,7 @@ impl Parts {
     ) -> Result<Self> {
         let wanted = Manifest::new(run, &layout.into(), count)?;
         let parts = Self::start(folder.as_ref(), &wanted)?;
-        parts.manifest.check(&wanted, &parts.folder).map(|()| parts)
+        parts.manifest.check(&wanted, &parts.folder).map(|()| Self { manifest: wanted, ..parts })
     }
 
     /// Like [`Parts::create`], but a folder that has been started keeps its own seed. So
@@ -71,7 +71,7 @@ impl Parts {
         let mut wanted = Manifest::new(run, &layout.into(), count)?;
         let parts = Self::start(folder.as_ref(), &wanted)?;
         wanted.run = run.with_seed(parts.run().seed())?;
-        parts.manifest.check(&wanted, &parts.folder).map(|()| parts)
+        parts.manifest.check(&wanted, &parts.folder).map(|()| Self { manifest: wanted, ..parts })
     }
 
     /// Opens a folder that has been started.

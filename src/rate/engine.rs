@@ -66,19 +66,28 @@ impl Steps {
 
     /// [`Iterator::next`], unless it is cancelled.
     pub(crate) fn try_next(&mut self, cancel: &Cancel) -> Result<Option<Step>> {
-        if self.marks.open == 0 {
-            return Ok(None);
-        }
+        self.next_up_to(Se::MAX, cancel)
+    }
+
+    /// The same, but there is none if its value would be past `most`.
+    pub(super) fn next_up_to(&mut self, most: Se, cancel: &Cancel) -> Result<Option<Step>> {
         cancel.check()?;
-        let mut step = self.find(cancel)?;
+        let Some(mut step) = self.find(most, cancel)?.filter(|step| step.se <= most) else {
+            return Ok(None);
+        };
         step.apply(&mut self.marks);
         self.highest = self.highest.max(step.se);
         step.move_back(&self.arrangement);
         Ok(Some(step))
     }
 
-    fn find(&mut self, cancel: &Cancel) -> Result<Step> {
-        if let Some(step) = PATTERNS.iter().find_map(|find| find(&self.marks)) {
+    /// It does not try rows that start past `most`.
+    fn find(&mut self, most: Se, cancel: &Cancel) -> Result<Option<Step>> {
+        if self.marks.open == 0 {
+            return Ok(None);
+        }
+        let step = PATTERNS.iter().find_map(|find| find(&self.marks));
+        if step.is_some() || most < XCycle.lowest() {
             return Ok(step);
         }
         let (position, solution) = (&Position::new(self.marks.clone()), &self.solution);
@@ -88,7 +97,10 @@ impl Steps {
             .or_else(|| aligned::triple(&self.marks))
             .or_else(|| forcing::nishio(position, solution))
             .or_else(|| forcing::easiest(position, &reach));
-        step.map_or_else(|| self.dynamic.easiest(position, solution, self.highest, cancel), Ok)
+        if step.is_some() || most < DynamicChains.lowest() {
+            return Ok(step);
+        }
+        self.dynamic.easiest(position, solution, self.highest, cancel).map(Some)
     }
 }
 

@@ -47,6 +47,20 @@ impl Rated {
         Ok(rated)
     }
 
+    /// Like [`Rated::of`], but gives up with `None` once the rating is past `most`.
+    pub(crate) fn up_to(
+        most: Se,
+        cells: &Cells,
+        solution: &Cells,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>> {
+        let (mut steps, mut rated) = (Steps::new(cells, solution), Self::OF_GRIDS);
+        while let Some(step) = steps.next_up_to(most, cancel)? {
+            rated.add(&step);
+        }
+        Ok(steps.rating().map(|_| rated))
+    }
+
     fn add(&mut self, step: &Step) {
         if step.se > self.se {
             (self.se, self.technique) = (step.se, Some(step.technique));

@@ -15,6 +15,12 @@ use crate::error::{Error, Result};
 pub struct Se(pub(crate) u8);
 
 impl Se {
+    /// Above every rating.
+    pub(crate) const MAX: Self = Self(u8::MAX);
+
+    /// No puzzle is known to be harder, on the reference's scale.
+    pub(crate) const HIGHEST_KNOWN: Self = Self(119);
+
     /// Ten times the value.
     pub fn tenths(self) -> u8 {
         self.0
@@ -162,6 +168,23 @@ pub enum Technique {
 }
 
 impl Technique {
+    /// Whether it can be the hardest step of a puzzle with this rating.
+    pub(crate) fn can_rate(self, se: Se) -> bool {
+        let above = |tenths: u8| (self.lowest()..=Se(self.lowest().0 + tenths)).contains(&se);
+        match self {
+            // Wherever it applies, so does direct pointing.
+            Self::DirectClaiming => false,
+            Self::HiddenSingle => [Se(12), Se(15)].contains(&se),
+            Self::UniqueRectangle => above(3),
+            Self::Bug => above(6),
+            Self::UniqueLoop => above(7),
+            _ if self <= Self::AlignedPair || self == Self::AlignedTriple => above(0),
+            Self::NestedChains => se >= self.lowest(),
+            // Without nesting, a proof cannot have thousands of nodes.
+            _ => above(15),
+        }
+    }
+
     /// The value of its easiest steps.
     pub(super) fn lowest(self) -> Se {
         Se(match self {

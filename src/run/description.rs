@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Run, Sequence};
 use crate::error::{Error, Result};
-use crate::generate::{Grids, Puzzles, Symmetry};
+use crate::generate::{Grids, Puzzles, Solutions, Symmetry};
 use crate::grade::Difficulty;
+use crate::rate::{Se, Technique};
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Description {
@@ -21,8 +22,61 @@ pub struct Description {
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Recipe {
-    Grids { uniform: bool },
-    Puzzles { clues: Option<[usize; 2]>, difficulty: Vec<Difficulty>, symmetry: Symmetry },
+    Grids {
+        uniform: bool,
+    },
+    Puzzles {
+        clues: Option<[usize; 2]>,
+        difficulty: Vec<Difficulty>,
+        symmetry: Symmetry,
+        #[serde(flatten)]
+        order: Order,
+    },
+}
+
+/// Each key is left out unless its option is used.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    se: Option<(f64, Option<f64>)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    technique: Option<Vec<Technique>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    search: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    balance: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Solutions>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effort: Option<f64>,
+}
+
+impl Order {
+    fn of(puzzles: &Puzzles) -> Self {
+        let ends = |(least, most): (Se, Se)| (least.into(), (most != Se::MAX).then(|| most.into()));
+        Self {
+            se: puzzles.se.clone().map(|range| ends(range.into_inner())),
+            technique: Some(puzzles.techniques.clone()).filter(|it| !it.is_empty()),
+            search: puzzles.must_search.then_some(true),
+            balance: puzzles.is_balanced.then_some(true),
+            solutions: Some(puzzles.solutions).filter(|&it| it != Solutions::One),
+            effort: Some(puzzles.effort).filter(|&it| it != 1.0),
+        }
+    }
+
+    fn apply(self, puzzles: Puzzles) -> Result<Puzzles> {
+        let puzzles = puzzles
+            .techniques(self.technique.unwrap_or_default())
+            .search(self.search.unwrap_or(false))
+            .balance(self.balance.unwrap_or(false))
+            .solutions(self.solutions.unwrap_or_default())
+            .effort(self.effort.unwrap_or(1.0))?;
+        match self.se {
+            Some((least, Some(most))) => puzzles.se(least..=most),
+            Some((least, None)) => puzzles.se(least..),
+            None => Ok(puzzles),
+        }
+    }
 }
 
 /// Few readers of JSON take a number beyond 64 bits, so such a one is a string of digits.
@@ -54,10 +108,11 @@ impl From<Run> for Description {
             seed: run.seed(),
             skip: WideNumber::new(run.positions.start),
             count: WideNumber::new(run.count()),
-            first_digit: run.solutions().first_digit.map_or("any".into(), |it| it.to_string()),
+            first_digit: run.source().first_digit.map_or("any".into(), |it| it.to_string()),
             recipe: match run.sequence {
                 Sequence::Grids(grids) => Recipe::Grids { uniform: grids.is_uniform() },
                 Sequence::Puzzles(puzzles) => Recipe::Puzzles {
+                    order: Order::of(&puzzles),
                     clues: puzzles.clues.map(|clues| clues.into_inner().into()),
                     difficulty: puzzles.difficulties,
                     symmetry: puzzles.symmetry,
@@ -84,8 +139,8 @@ impl TryFrom<Description> for Run {
             Recipe::Grids { uniform } => {
                 Self::grids(&Grids::new(seed).first_digit(first_digit)?.uniform(uniform), positions)
             }
-            Recipe::Puzzles { clues, difficulty, symmetry } => {
-                let puzzles = Puzzles::new(seed).first_digit(first_digit)?;
+            Recipe::Puzzles { clues, difficulty, symmetry, order } => {
+                let puzzles = order.apply(Puzzles::new(seed).first_digit(first_digit)?)?;
                 let mut puzzles = puzzles.difficulties(difficulty).symmetry(symmetry)?;
                 if let Some([least, most]) = clues {
                     puzzles = puzzles.clues(least..=most)?;

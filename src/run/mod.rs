@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
 use crate::format::{Field, Layout};
-use crate::generate::{Grids, Puzzles};
+use crate::generate::{Grids, Puzzles, Solutions};
 use description::Description;
 
 /// Part names have five digits, so that they sort.
@@ -69,7 +69,7 @@ impl Run {
 
     /// The seed.
     pub fn seed(&self) -> u64 {
-        self.solutions().seed
+        self.source().seed
     }
 
     /// The positions in the seed's sequence.
@@ -116,22 +116,42 @@ impl Run {
 
     /// `layout`, with this run's usual columns unless it has its own.
     pub(crate) fn complete(&self, layout: &Layout) -> Layout {
-        layout.or_fields(match self.sequence {
-            Sequence::Grids(_) => &[Field::Solution],
-            Sequence::Puzzles(_) => {
-                &[Field::Puzzle, Field::Solution, Field::Clues, Field::Difficulty]
-            }
+        use Field::*;
+        layout.or_fields(match &self.sequence {
+            Sequence::Grids(_) => &[Solution],
+            Sequence::Puzzles(puzzles) => match puzzles.solutions {
+                Solutions::None => &[Puzzle, Clues],
+                Solutions::Many => &[Puzzle, Solution, Clues, SolutionCount],
+                _ if puzzles.se.is_some() => &[Puzzle, Solution, Clues, Difficulty, Se],
+                _ => &[Puzzle, Solution, Clues, Difficulty],
+            },
         })
     }
 
-    pub(crate) fn is_uniform(&self) -> bool {
-        self.solutions().is_uniform()
+    /// Refuses at once a run that could not be finished.
+    pub(crate) fn check_reach(&self) -> Result<()> {
+        match &self.sequence {
+            Sequence::Grids(_) => Ok(()),
+            Sequence::Puzzles(puzzles) => puzzles.check_reach(self.positions()),
+        }
     }
 
-    fn solutions(&self) -> &Grids {
+    /// How many solutions each record has.
+    pub(crate) fn solutions(&self) -> Solutions {
+        match &self.sequence {
+            Sequence::Grids(_) => Solutions::One,
+            Sequence::Puzzles(puzzles) => puzzles.solutions,
+        }
+    }
+
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.source().is_uniform()
+    }
+
+    fn source(&self) -> &Grids {
         match &self.sequence {
             Sequence::Grids(grids) => grids,
-            Sequence::Puzzles(puzzles) => &puzzles.solutions,
+            Sequence::Puzzles(puzzles) => &puzzles.grids,
         }
     }
 }

@@ -12,7 +12,7 @@
 //!
 //! That is four vectors of 256 bits, or two of 512.
 
-use fearless_simd::{prelude::*, u8x32, u32x8, u32x16};
+use fearless_simd::{mask32x16, prelude::*, u8x32, u32x8, u32x16};
 
 use crate::board::{BAND, BAND_WINDOWS, CellSet, Cells, cell_set};
 use crate::vectors::pick;
@@ -69,6 +69,18 @@ impl Candidates {
     #[inline(always)]
     pub fn store<S: Simd>([a, b]: Vectors<S>) -> Self {
         Self([a.to_array(), b.to_array()])
+    }
+
+    /// These candidates, with digit `index + 1` as the only one at `spot`.
+    #[inline(always)]
+    pub fn with<S: Simd>(&self, simd: S, index: usize, spot: usize) -> Vectors<S> {
+        let (mut digits, cell) = (self.load(simd), for_every_digit(simd, 1 << spot));
+        let lane = 1 << lane_of(index, spot / 32);
+        for (half, digit) in digits.iter_mut().enumerate() {
+            let is_kept = mask32x16::from_bitmask(simd, lane >> (16 * half));
+            *digit = is_kept.select(*digit, *digit & !cell[half]);
+        }
+        digits
     }
 
     /// The cells where digit `index + 1` may stand.

@@ -3,10 +3,12 @@
 mod candidates;
 mod enumerate;
 mod guess;
+mod probe;
 mod propagate;
 mod uniqueness;
 
 pub use enumerate::{Enumeration, count_solutions};
+pub use probe::survivors;
 pub use uniqueness::Uniqueness;
 
 use fearless_simd::{Level, dispatch};
@@ -16,6 +18,9 @@ use crate::search::depth_first;
 use candidates::Candidates;
 use guess::{Blame, Guesses};
 use propagate::propagate;
+
+/// Where nobody has chosen a limit, counting stops here, after a fraction of a second.
+pub const MOST_COUNTED: u64 = 1_000_000;
 
 /// What solving a puzzle found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,8 @@ use std::iter::from_fn;
 use super::*;
 use crate::Grids;
 use crate::board::first_clash;
-use crate::board::{ALL_CELLS, spot_of};
+use crate::board::{ALL_CELLS, UNITS, cell_at, spot_of};
+use crate::pattern::{MarkSet, Marks};
 use crate::pipeline::Cancel;
 use crate::search::Tree;
 use crate::testing::{levels, rng, scrambled, thinned};
@@ -146,5 +147,78 @@ fn sparse_and_contradictory_puzzles_take_few_nodes() {
             let cells = scrambled(&text.parse::<Puzzle>().unwrap().0, &mut rng);
             assert!(nodes_to_decide(&cells, 100_000) < 100_000, "{}", Puzzle(cells));
         }
+    }
+}
+
+#[test]
+fn a_memory_changes_no_answer() {
+    let mut rng = rng(41);
+    for grid in Grids::new(6).iter().take(5) {
+        let (mut plain, mut with) =
+            (Uniqueness::new(&grid.0), Uniqueness::new(&grid.0).with_memory());
+        let mut order: [CellSet; 81] = std::array::from_fn(|cell| 1 << spot_of(cell));
+        for _ in 0..100 {
+            rng.shuffle(&mut order);
+            assert_eq!(with.minimise(ALL_CELLS, &order), plain.minimise(ALL_CELLS, &order));
+        }
+    }
+}
+
+#[test]
+fn deciding_clues_are_those_that_leave_one_solution() {
+    let (mut rng, mut found) = (rng(42), 0);
+    for grid in Grids::new(7).iter().take(40) {
+        let cells = thinned(&grid.0, 36, &mut rng);
+        let all = Vec::from_iter(plain_solutions(&cells));
+        let only = |(digit, cell): (u8, usize)| {
+            let having = Vec::from_iter(all.iter().filter(|it| it[cell] == digit));
+            (having.len() == 1 && all.len() <= 20).then(|| (spot_of(cell), *having[0]))
+        };
+        let each = (1..=9).flat_map(|digit| (0..81).map(move |cell| (digit, cell)));
+        let expected = Vec::from_iter(each.filter_map(only));
+        assert_eq!(Search::default().deciding_clues(&cells, 20), expected);
+        found += expected.len();
+    }
+    assert!(found > 200, "{found}");
+}
+
+/// Whether singles and locked candidates, from their definitions, reach no contradiction.
+fn plainly_survives(mut marks: BTreeSet<(usize, usize)>) -> bool {
+    let in_cell = |cell: usize| Vec::from_iter((0..9).map(|digit| (cell, digit)));
+    let in_unit = |at: usize| UNITS[at / 9].map(|cell| (usize::from(cell), at % 9)).to_vec();
+    let groups = Vec::from_iter((0..81).map(in_cell).chain((0..27 * 9).map(in_unit)));
+    loop {
+        let before = marks.len();
+        for group in &groups {
+            let left = Vec::from_iter(group.iter().copied().filter(|it| marks.contains(it)));
+            if left.is_empty() {
+                return false;
+            }
+            // All three rules are this one: a group that lies within another uses it up.
+            for other in groups
+                .iter()
+                .filter(|other| left.len() <= 3 && left.iter().all(|it| other.contains(it)))
+            {
+                other.iter().filter(|it| !left.contains(it)).for_each(|it| _ = marks.remove(it));
+            }
+        }
+        if marks.len() == before {
+            return true;
+        }
+    }
+}
+
+#[test]
+fn survivors_are_those_of_the_plain_rules() {
+    let puzzle =
+        "..8..59..7.2.....5....9.........21...631....8.7...8.4..3..17......9...62...4..7..";
+    let marks = Marks::new(&puzzle.parse::<Puzzle>().unwrap().0);
+    let all = marks.places | marks.filled;
+    let surviving = MarkSet(survivors(&all, &marks.places));
+    assert!(!surviving.is_empty() && surviving != marks.places);
+    for tried in marks.places.marks() {
+        let kept = all.marks().filter(|it| it.spot() != tried.spot() || *it == tried);
+        let kept = kept.map(|it| (cell_at(it.spot()), it.digit())).collect();
+        assert_eq!(surviving.has(tried), plainly_survives(kept), "{tried:?}");
     }
 }

@@ -15,7 +15,19 @@ pub struct Uniqueness {
     places: [CellSet; 9],
     /// The index of the digit at each spot.
     digits: [u8; SPOTS],
+    /// By spot, or empty without a memory.
+    witnesses: Vec<Witnesses>,
 }
+
+/// Sets of cells in which another solution was found to differ, each holding one spot. A puzzle
+/// needs a clue in every one.
+#[derive(Clone, Copy)]
+struct Witnesses {
+    sets: [CellSet; WITNESSES],
+    oldest: usize,
+}
+
+const WITNESSES: usize = 32;
 
 impl Uniqueness {
     pub fn new(solution: &Cells) -> Self {
@@ -30,7 +42,13 @@ impl Uniqueness {
             digits[spot_of(cell)] = digit - 1;
         }
         let places = std::array::from_fn(|index| board.places(index));
-        Self { search, solution: board, places, digits }
+        Self { search, solution: board, places, digits, witnesses: vec![] }
+    }
+
+    /// Has it remember why clues could not go. That pays if many similar puzzles are tried.
+    pub fn with_memory(self) -> Self {
+        let none = Witnesses { sets: [ALL_CELLS; WITNESSES], oldest: 0 };
+        Self { witnesses: vec![none; SPOTS], ..self }
     }
 
     /// Whether the solution stays the only one when `removed` is taken from `clues`.
@@ -39,9 +57,19 @@ impl Uniqueness {
         // Any new solution differs in the cell just removed, so only that needs to be sought.
         spots(removed).all(|spot| {
             clues &= !(1 << spot);
+            if let Some(known) = self.witnesses.get(spot) {
+                return known.sets.iter().all(|set| set & clues != 0) && !self.learn(clues, spot);
+            }
             self.is_single(clues, spot)
-                || !(self.can_swap(clues, spot) || self.has_other_digit(clues, spot))
+                || !(self.can_swap(clues, spot) || self.other_solution(clues, spot).is_some())
         })
+    }
+
+    /// Removes each of the orbits that can go, in turn.
+    pub fn minimise(&mut self, clues: CellSet, orbits: &[CellSet]) -> CellSet {
+        let remove =
+            |clues, &orbit| if self.survives(clues, orbit) { clues & !orbit } else { clues };
+        orbits.iter().fold(clues, remove)
     }
 
     /// Whether the clues alone make this cell a naked or a hidden single.
@@ -71,10 +99,21 @@ impl Uniqueness {
         )
     }
 
-    fn has_other_digit(&mut self, clues: CellSet, spot: usize) -> bool {
+    /// Looks for another solution, and remembers where it differs.
+    fn learn(&mut self, clues: CellSet, spot: usize) -> bool {
+        let Some(other) = self.other_solution(clues, spot) else { return false };
+        let differences = (0..9).map(|index| self.places[index] & !other.places(index));
+        let known = &mut self.witnesses[spot];
+        known.sets[known.oldest] = differences.fold(0, |all, it| all | it);
+        known.oldest = (known.oldest + 1) % WITNESSES;
+        true
+    }
+
+    /// One that has another digit at `spot`.
+    fn other_solution(&mut self, clues: CellSet, spot: usize) -> Option<Candidates> {
         let board = dispatch!(self.search.level, simd => self.board_without(simd, clues, spot));
         self.search.start_at(board);
-        self.search.next_near(Some(&self.solution)).is_some()
+        self.search.next_near(Some(&self.solution))
     }
 
     /// The candidates of a puzzle, less the solution's digit at `spot`.

@@ -7,6 +7,7 @@ use super::{FIXED_MEMORY, Fault, FaultKind, Verifier};
 use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
 use crate::format::Format;
+use crate::generate::Solutions;
 use crate::parts::Parts;
 use crate::read::{Reader, Record};
 use crate::write::Writer;
@@ -101,7 +102,12 @@ impl Verifier {
     ) -> Result<Option<String>> {
         let (path, run) = (parts.path(part), parts.part(part)?);
         let (mut count, mut first, mut last) = (0, None, None);
-        let outcome = self.add_watched(Reader::open(path)?, |records| {
+        let expected = match run.solutions() {
+            Solutions::One => None,
+            Solutions::None => Some(FaultKind::Unsolvable),
+            Solutions::Many => Some(FaultKind::Multiple),
+        };
+        let outcome = self.add_watched(Reader::open(path)?, expected, |records| {
             first = first.or(records.first().map(|record| record.puzzle));
             last = records.last().map(|record| record.puzzle);
             count += records.len() as u128;
@@ -112,7 +118,12 @@ impl Verifier {
         }
 
         let (first, last) = (first.unwrap_or_default(), last.unwrap_or_default());
-        Ok(if !is_either(first, run.boards_at(run.positions().start)?) {
+        let has = |board, position| match run.boards_at(position) {
+            // It was made with more effort than the manifest has, so its checksum must vouch for it.
+            Err(Error::GaveUp(_)) => Ok(true),
+            boards => boards.map(|boards| is_either(board, boards)),
+        };
+        Ok(if !has(first, run.positions().start)? {
             Some(match swapped_with(first).map(|other| parts.path(other)) {
                 Some(other) => {
                     format!(
@@ -125,7 +136,7 @@ impl Verifier {
         } else if count != run.count() {
             let length = if count < run.count() { "short" } else { "long" };
             Some(format!("{length}: {count} records instead of {}", run.count()))
-        } else if !is_either(last, run.boards_at(run.positions().end - 1)?) {
+        } else if !has(last, run.positions().end - 1)? {
             Some("it does not end with the record that the manifest gives".into())
         } else {
             None

@@ -122,7 +122,7 @@ impl Verifier {
     ///
     /// If it cannot be read to its end. Faults in its records are not errors.
     pub fn add(&mut self, input: impl Into<Reader>) -> Result<()> {
-        self.add_watched(input.into(), |_| {})
+        self.add_watched(input.into(), None, |_| {})
     }
 
     /// Looks for repeats among all the inputs, and gives the verdict.
@@ -159,8 +159,14 @@ impl Verifier {
         Ok(self.report)
     }
 
-    /// Checks one input, and shows each batch of its records to `watch`.
-    fn add_watched(&mut self, mut input: Reader, mut watch: impl FnMut(&[Record])) -> Result<()> {
+    /// Checks one input, and shows each batch of its records to `watch`. A fault of the
+    /// `expected` kind is none.
+    fn add_watched(
+        &mut self,
+        mut input: Reader,
+        expected: Option<FaultKind>,
+        mut watch: impl FnMut(&[Record]),
+    ) -> Result<()> {
         let (name, base, checks) = (input.name().to_owned(), self.last_place, self.checks);
         self.files.push((name.clone(), base));
         input.options.largest_block = checks.memory / 8;
@@ -177,7 +183,9 @@ impl Verifier {
                 self.report.records += findings.records.len() as u64;
                 self.report.grids += findings.grids;
                 self.meter.advance(findings.records.len() as u64);
-                for (kind, line, reason) in findings.faults.drain(..) {
+                for (kind, line, reason) in
+                    findings.faults.drain(..).filter(|it| Some(it.0) != expected)
+                {
                     self.report.add(Fault::of_file(kind, &name, reason).at(line, base + line));
                 }
                 Ok(self.duplicates.extend(&findings.entries)?)

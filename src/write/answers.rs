@@ -35,8 +35,10 @@ impl<W: Write> Writer<'_, W> {
     pub fn write_records(self, input: impl Into<Reader>) -> Result<Tally> {
         let encoder = Encoder::new(self.layout.or_fields(&[Field::Puzzle]))?;
         let layout = encoder.layout();
-        let needs_verdict =
-            layout.shows_grade() || layout.shows_steps() || layout.shows(Field::Remark);
+        let needs_verdict = layout.shows_grade()
+            || layout.shows_steps()
+            || layout.shows(Field::Remark)
+            || layout.shows(Field::SolutionCount);
         let needs_solution = layout.shows(Field::Solution);
         self.answer_each(input.into(), &encoder, |index, record, solver, batch| {
             let given = record.solution.map(|solution| solution.0);
@@ -209,13 +211,13 @@ struct Solver<'a> {
 
 impl Solver<'_> {
     fn row(&mut self, index: u64, puzzle: &Puzzle) -> Result<Row> {
-        let remarked = |remark, solution| Ok(Row { remark, ..Row::new(index, puzzle.0, solution) });
+        let flawed = |solution| Ok(Row::flawed(index, puzzle.0, solution, self.layout));
         match self.search.solve(&puzzle.0) {
             Solved::Unique(Grid(grid)) => {
                 Row::judged(index, puzzle.0, grid, self.layout, self.cancel)
             }
-            Solved::Multiple(Grid(grid)) => remarked(Remark::Multiple, Some(grid)),
-            Solved::None => remarked(Remark::None, None),
+            Solved::Multiple(Grid(grid)) => flawed(Some(grid)),
+            Solved::None => flawed(None),
         }
     }
 }

@@ -13,7 +13,7 @@ use super::jobs::{Jobs, Numbered, puzzles_only};
 use super::{Batch, Tally, Writer};
 use crate::board::Cells;
 use crate::error::Result;
-use crate::format::{Encoder, Format, Remark, Row};
+use crate::format::{Encoder, Format, Layout, Remark, Row};
 use crate::pipeline::Cancel;
 use crate::read::{Reader, Record};
 use crate::solve::Enumeration;
@@ -31,7 +31,9 @@ impl<W: Write> Writer<'_, W> {
         let jobs = std::iter::from_fn(|| {
             if listings.is_empty() {
                 match batches.next()? {
-                    Ok(records) => listings = pool.install(|| Listing::start_all(records)),
+                    Ok(records) => {
+                        listings = pool.install(|| Listing::start_all(records, encoder.layout()))
+                    }
                     Err(error) => return Some(Err(error)),
                 }
             }
@@ -62,8 +64,9 @@ fn next_pages(listings: &mut VecDeque<Listing>, limit: u64) -> Vec<Page> {
 
 /// One puzzle's solutions, as far as they have been listed.
 struct Listing {
-    index: u64,
-    record: Record,
+    /// What its rows share, unless it has just one solution.
+    row: Row,
+    line: u64,
     enumeration: Enumeration,
     ready: VecDeque<Cells>,
     listed: u64,
@@ -71,8 +74,9 @@ struct Listing {
 
 /// Some solutions of one puzzle.
 struct Page {
-    index: u64,
-    record: Record,
+    /// What its rows share, unless it has just one solution.
+    row: Row,
+    line: u64,
     solutions: Vec<Cells>,
     is_first: bool,
     ending: Option<Ending>,
@@ -86,11 +90,12 @@ enum Ending {
 
 impl Listing {
     /// Seeks the first solutions of many puzzles side by side. Most have no others.
-    fn start_all((first, records): Numbered) -> VecDeque<Self> {
+    fn start_all((first, records): Numbered, layout: &Layout) -> VecDeque<Self> {
         let start = |(at, record): (usize, Record)| {
             let mut enumeration = Enumeration::new(&record.puzzle.0);
             let ready = enumeration.wave_of_grids().into();
-            Self { index: first + at as u64, record, enumeration, ready, listed: 0 }
+            let row = Row::flawed(first + at as u64, record.puzzle.0, None, layout);
+            Self { row, line: record.line, enumeration, ready, listed: 0 }
         };
         records.into_par_iter().enumerate().map(start).collect()
     }
@@ -107,7 +112,7 @@ impl Listing {
             true => Some(Ending::NoMore),
             false => (self.listed == limit).then_some(Ending::AtLimit),
         };
-        Page { index: self.index, record: self.record, solutions, is_first, ending }
+        Page { row: self.row, line: self.line, solutions, is_first, ending }
     }
 }
 
@@ -119,14 +124,14 @@ impl Page {
         batch: &mut Batch,
         cancel: &Cancel,
     ) -> Result<()> {
-        let (layout, Record { puzzle, line, .. }) = (encoder.layout(), self.record);
-        if self.is_first && self.index > 0 && layout.format == Format::Line {
+        let (layout, line, Row { index, puzzle, .. }) = (encoder.layout(), self.line, self.row);
+        if self.is_first && index > 0 && layout.format == Format::Line {
             encoder.push_line("", &mut batch.chunk);
         }
         let is_whole = self.is_first && self.ending == Some(Ending::NoMore);
         let row = match self.solutions[..] {
-            [only] if is_whole => Row::judged(self.index, puzzle.0, only, layout, cancel)?,
-            _ => Row::new(self.index, puzzle.0, None),
+            [only] if is_whole => Row::judged(index, puzzle, only, layout, cancel)?,
+            _ => Row { remark: Remark::Silent, ..self.row },
         };
         for &solution in &self.solutions {
             encoder.push(&Row { solution: Some(solution), ..row }, &mut batch.chunk);

@@ -7,7 +7,7 @@ use super::{Tally, Writer};
 use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
 use crate::format::{Encoder, Field, Format, Layout, Row};
-use crate::generate::{Grids, Puzzles};
+use crate::generate::{Grids, Puzzles, Solutions};
 use crate::output::Output;
 use crate::pipeline::{Meter, Workers};
 use crate::run::{Run, Sequence, sorted_json};
@@ -30,6 +30,7 @@ impl<W: Write> Writer<'_, W> {
         meter: &Meter,
     ) -> Result<Tally> {
         encoder.check_count(run.count())?;
+        run.check_reach()?;
         let origin = sorted_json(run)?.to_string();
         let writing = self.start(encoder, meter, Some(run.count()), Some(origin))?;
         match &run.sequence {
@@ -44,12 +45,24 @@ impl<W: Write> Writer<'_, W> {
                 })
             }
             Sequence::Puzzles(puzzles) => {
+                let layout = encoder.layout();
                 let jobs = jobs(run.positions(), |_| puzzles.per_chunk().into());
                 writing.rows(jobs, |positions, batch, cancel| {
                     for position in positions.start as u64..positions.end as u64 {
                         let (Puzzle(puzzle), Grid(solution)) = puzzles.make(position, cancel)?;
-                        let row =
-                            Row::judged(position, puzzle, solution, encoder.layout(), cancel)?;
+                        let row = match puzzles.solutions {
+                            Solutions::One => {
+                                Row::judged(position, puzzle, solution, layout, cancel)?
+                            }
+                            // A line of a list of puzzles has no remark.
+                            _ if layout.format == Format::Line => {
+                                Row::new(position, puzzle, Some(solution))
+                            }
+                            Solutions::Many => {
+                                Row::flawed(position, puzzle, Some(solution), layout)
+                            }
+                            Solutions::None => Row::flawed(position, puzzle, None, layout),
+                        };
                         encoder.push(&row, &mut batch.chunk);
                         batch.finished += 1;
                     }
@@ -110,6 +123,13 @@ impl Run {
             return Err(Error::Impossible(
                 "the column index holds only positions below 2^63".into(),
             ));
+        }
+        if self.solutions() == Solutions::None
+            && !layout.format.is_table()
+            && layout.shows(Field::Solution)
+        {
+            let cause = "these puzzles have no solution, and only a table can leave one empty";
+            return Err(Error::Impossible(cause.into()));
         }
         Encoder::new(self.complete(layout))
     }

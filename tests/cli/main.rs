@@ -4,6 +4,7 @@ mod arguments;
 mod explain;
 mod formats;
 mod generate;
+mod orders;
 #[cfg(target_os = "linux")]
 mod output_faults;
 mod parts;

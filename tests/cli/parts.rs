@@ -245,12 +245,13 @@ fn verify_notices_a_changed_byte_by_the_checksum() {
 
 #[test]
 fn a_run_that_makes_no_part_does_not_block_the_corrected_one() {
-    let hopeless = "puzzles -c 4 --clues 79 --difficulty hard --parts 2 -o run";
+    let hopeless =
+        "puzzles -c 4 --clues 75 --difficulty hard --search --effort 0.001 --parts 2 -o run";
     let folder = Folder::new();
     folder.run("--uniform -c 1e16 --parts 2 -o run").fails(&["space"]);
-    folder.run(hopeless).fails(&["79 clues"]);
+    folder.run(hopeless).fails(&["75 clues"]);
     folder.ok(&format!("{hopeless} --prepare"));
-    folder.run(&format!("{hopeless} --part 1")).fails(&["79 clues"]);
+    folder.run(&format!("{hopeless} --part 1")).fails(&["75 clues"]);
     assert_eq!(folder.list("run"), [""; 0]);
     folder.ok("puzzles -c 4 --parts 2 -o run");
 }

@@ -69,14 +69,14 @@ fn nothing_starts_rayons_global_pool() {
 #[cfg(feature = "parquet")]
 #[test]
 fn within_a_row_group_progress_shows_and_the_first_failure_wins() {
-    // With these numbers of clues, every puzzle is easy.
-    let puzzles =
-        Puzzles::new(1).clues(70..=81).unwrap().difficulties([sudoku_gen::Difficulty::Medium]);
+    // With so little effort, the search often gives up.
+    let puzzles = Puzzles::new(1).clues(24..=50).unwrap().search(true).effort(0.00003).unwrap();
+    let puzzles = puzzles.difficulties([sudoku_gen::Difficulty::Medium]);
     let first_failure = puzzles.iter().position(|record| record.is_err()).unwrap();
     for threads in [1, 6] {
         let outcome = puzzles.clone().threads(threads).write(0..500, Format::Parquet, sink());
         assert!(
-            outcome.unwrap_err().to_string().contains(&format!("at position {first_failure};"))
+            outcome.unwrap_err().to_string().contains(&format!("at position {first_failure},"))
         );
     }
 

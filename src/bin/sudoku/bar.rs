@@ -2,9 +2,10 @@
 
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::time::Instant;
+use std::sync::Once;
+use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use sudoku_gen::{Progress, Workers};
 
 /// Workers, and the bar that shows their progress.
@@ -22,11 +23,33 @@ impl Bar {
         let mut bar = ProgressBar::hidden();
         if !is_hidden && std::io::stderr().is_terminal() {
             bar = ProgressBar::no_length().with_message(noun);
-            set_style(&bar, "{spinner} {human_pos} {msg}, {rate}/s");
+            set_style(&bar, "{spinner} {human_pos} {msg}, {rate}");
             let bar = bar.clone();
             workers = workers.on_progress(move |progress| show(&bar, progress));
         }
         Self { workers, bar, noun, started: Instant::now() }
+    }
+
+    /// Keeps the bar moving between records that come seldom. It costs a thread.
+    pub fn ticking(self) -> Self {
+        if !self.bar.is_hidden() {
+            self.bar.enable_steady_tick(Duration::from_millis(200));
+        }
+        self
+    }
+
+    /// Prints `advice` once, if a second has passed and a record has cost over 5 ms.
+    pub fn with_advice_if_slow(mut self, advice: &'static str) -> Self {
+        let (bar, started, once) = (self.bar.clone(), self.started, Once::new());
+        let busy = self.workers.threads().min(Workers::default().threads()) as f64;
+        self.workers = self.workers.clone().on_progress(move |progress| {
+            show(&bar, progress);
+            let seconds = started.elapsed().as_secs_f64();
+            if seconds > 1.0 && seconds * busy > 0.005 * progress.done as f64 {
+                once.call_once(|| bar.suspend(|| crate::tell(format_args!("note: {advice}"))));
+            }
+        });
+        self
     }
 
     /// Prints a line without tearing the bar.
@@ -43,10 +66,10 @@ impl Bar {
     /// Puts a summary in place of the bar.
     pub fn summarise(&self, count: u64, destination: impl std::fmt::Display) {
         let noun = if count == 1 { self.noun.trim_end_matches('s') } else { self.noun };
-        let (seconds, rate) = self.timing(count);
-        let (count, rate) = (HumanCount(count), HumanCount(rate));
+        let seconds = self.started.elapsed().as_secs_f64();
+        let (count, rate) = (HumanCount(count), rate_in_words(count, seconds));
         self.bar.finish_and_clear();
-        crate::tell(format_args!("{count} {noun} to {destination}, in {seconds:.3} s ({rate}/s)"));
+        crate::tell(format_args!("{count} {noun} to {destination}, in {seconds:.3} s ({rate})"));
     }
 }
 
@@ -59,7 +82,7 @@ impl Drop for Bar {
 fn show(bar: &ProgressBar, progress: Progress) {
     if let Some(total) = progress.total.filter(|&total| bar.length() != Some(total)) {
         if bar.length().is_none() {
-            set_style(bar, "{wide_bar} {human_pos}/{human_len} {msg}, {rate}/s, {eta} left");
+            set_style(bar, "{spinner} {wide_bar} {human_pos}/{human_len} {msg}, {rate}{left}");
         }
         bar.set_length(total);
     }
@@ -68,9 +91,31 @@ fn show(bar: &ProgressBar, progress: Progress) {
 
 fn set_style(bar: &ProgressBar, template: &str) {
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-        let _ = write!(out, "{}", HumanCount(state.per_sec() as u64));
+        let _ = out.write_str(&rate_in_words(state.pos(), state.elapsed().as_secs_f64()));
+    };
+    let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let rest = state.len().unwrap_or(0).saturating_sub(state.pos()) as f64 / state.pos() as f64;
+        if let Ok(left) = Duration::try_from_secs_f64(rest * state.elapsed().as_secs_f64()) {
+            let _ = write!(out, ", {:#} left", HumanDuration(left));
+        }
     };
     if let Ok(style) = ProgressStyle::with_template(template) {
-        bar.set_style(style.with_key("rate", rate));
+        bar.set_style(style.with_key("rate", rate).with_key("left", left));
     }
+}
+
+fn rate_in_words(count: u64, seconds: f64) -> String {
+    match count as f64 / seconds {
+        _ if count == 0 => format!("{seconds:.0} s so far"),
+        rate if rate >= 1.0 => format!("{}/s", HumanCount(rate.round() as u64)),
+        rate => format!("{:.0} s each", 1.0 / rate),
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_slow_rate_is_a_time_for_each() {
+    let words =
+        [(5_000, 2.0), (1, 1.0), (10, 11.0), (2, 6.2), (0, 4.0)].map(|(n, s)| rate_in_words(n, s));
+    assert_eq!(words, ["2,500/s", "1/s", "1 s each", "3 s each", "4 s so far"]);
 }

@@ -5,12 +5,12 @@ mod values;
 pub use values::{Corner, whole_number};
 
 use std::num::NonZeroUsize;
-use std::ops::RangeInclusive;
+use std::ops::{Bound, RangeInclusive};
 use std::path::PathBuf;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
-use sudoku_gen::{Column, Difficulty, Format, LineEnding, Symmetry};
+use sudoku_gen::{Column, Difficulty, Format, LineEnding, Solutions, Symmetry, Technique};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,7 +43,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Make graded puzzles that have one solution each
+    /// Make graded puzzles, to order: by clues, difficulty, SE rating or technique
     Puzzles(PuzzleArgs),
     /// Solve each puzzle of a file
     Solve(SolveArgs),
@@ -97,6 +97,30 @@ pub struct PuzzleArgs {
     /// Only these grades, with commas between: easy, medium, hard, expert, extreme
     #[arg(long, value_name = "GRADES", value_delimiter = ',')]
     pub difficulty: Vec<Difficulty>,
+
+    /// Only these SE ratings, such as 7.2, 7.0..8.0 or 9.0..; adds the column se
+    #[arg(long, value_name = "RANGE", value_parser = values::se, allow_negative_numbers = true)]
+    pub se: Option<(Bound<f64>, Bound<f64>)>,
+
+    /// Only puzzles whose hardest step is one of these, such as x-wing,swordfish
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub technique: Vec<Technique>,
+
+    /// Give equal numbers of each chosen difficulty, or of all five
+    #[arg(long)]
+    pub balance: bool,
+
+    /// Find each puzzle by local search: other puzzles, and far faster for a tight filter
+    #[arg(long)]
+    pub search: bool,
+
+    /// Multiply the bound on the search for a puzzle; this changes no puzzle
+    #[arg(long, value_name = "X", default_value = "1", value_parser = values::effort, allow_negative_numbers = true)]
+    pub effort: f64,
+
+    /// How many solutions each has: one, or for testing solvers none or many
+    #[arg(long, value_name = "KIND", default_value = "one")]
+    pub solutions: Solutions,
 
     /// Where the clues stand: none, rotate180, rotate90, mirror or diagonal
     #[arg(long, value_name = "KIND", default_value = "none")]
@@ -189,7 +213,7 @@ pub struct WorkArgs {
 #[derive(Args)]
 pub struct TableArgs {
     /// The columns of a table, each FIELD or NAME=FIELD, from index, source, puzzle, solution,
-    /// clues, difficulty, rating, se, technique, order and remark
+    /// clues, difficulty, rating, se, technique, order, solution_count and remark
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<Column>,
 }

@@ -1,11 +1,11 @@
 //! Values as people type them. Each error says what the flag takes.
 
 use std::num::NonZeroUsize;
-use std::ops::RangeInclusive;
+use std::ops::{Bound, RangeInclusive};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sudoku_gen::{Checks, Format, Layout, LineEnding};
+use sudoku_gen::{Checks, Format, Layout, LineEnding, Puzzles};
 
 type Parsed<T> = Result<T, String>;
 
@@ -110,12 +110,34 @@ pub fn student_id(text: &str) -> Parsed<Corner> {
     }
 }
 
-pub fn clues(text: &str) -> Parsed<RangeInclusive<usize>> {
+/// The two ends of `a..b`, `a..=b` or `a-b`. A lone value is both.
+fn ends(text: &str) -> (&str, &str) {
     let ends = ["..=", "..", "-"].into_iter().find_map(|between| text.split_once(between));
-    let (least, most) = ends.unwrap_or((text, text));
+    ends.unwrap_or((text, text))
+}
+
+/// Both ends are included, and one may be left out.
+pub fn se(text: &str) -> Parsed<(Bound<f64>, Bound<f64>)> {
+    let bound = |end: &str| match end.trim() {
+        "" => text.contains("..").then_some(Bound::Unbounded),
+        end if end.starts_with('.') => None,
+        end => end.parse().ok().filter(|it: &f64| it.is_finite()).map(Bound::Included),
+    };
+    let (least, most) = ends(text);
+    let range = bound(least).zip(bound(most));
+    range.ok_or_else(|| "it takes a rating or a range, such as 7.2, 7.0..8.0 or 9.0..".into())
+}
+
+pub fn effort(text: &str) -> Parsed<f64> {
+    let effort = text.trim().parse().ok().filter(|&it| Puzzles::new(0).effort(it).is_ok());
+    effort.ok_or_else(|| "it takes a number above 0, such as 10".into())
+}
+
+pub fn clues(text: &str) -> Parsed<RangeInclusive<usize>> {
+    let (least, most) = ends(text);
     let range = least.trim().parse().and_then(|least| Ok(least..=most.trim().parse()?));
     range.map_err(|_| {
-        "it takes a number from 17 to 81, such as 30, or a range, such as 24..32".into()
+        "it takes a number from 18 to 81, such as 30, or a range, such as 24..32".into()
     })
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use rand::TryRng;
-use sudoku_gen::{Format, Grids, Layout, Parts, Puzzles, Run, Tally, Workers};
+use sudoku_gen::{Format, Grids, Layout, Parts, Puzzles, Run, Solutions, Tally, Workers};
 
 use crate::args::{Corner, GridArgs, OutputArgs, PuzzleArgs, RunArgs};
 use crate::bar::Bar;
@@ -21,7 +21,8 @@ pub fn grids(args: &GridArgs) -> Result<Outcome> {
     }
     let positions = args.run.positions(args.count.context("-c is required")?);
     let run = Run::grids(&grids, positions).context(PAST_THE_END)?;
-    write(&run, &layout, "grids", &args.run, &args.run.output.or_named("sudoku", &layout))
+    let target = args.run.output.or_named("sudoku", &layout);
+    write(&run, &layout, &target.bar("grids", args.run.json), &args.run, &target)
 }
 
 pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
@@ -30,12 +31,36 @@ pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
     let mut puzzles = Puzzles::new(args.run.seed()?)
         .first_digit(args.run.corner().and_then(|corner| corner.0))?
         .symmetry(args.symmetry)?
-        .difficulties(args.difficulty.iter().copied());
+        .difficulties(args.difficulty.iter().copied())
+        .techniques(args.technique.iter().copied())
+        .balance(args.balance)
+        .search(args.search)
+        .solutions(args.solutions)
+        .effort(args.effort)?;
+    if let Some(ratings) = args.se {
+        puzzles = puzzles.se(ratings).context("cannot meet --se")?;
+    }
     if let Some(clues) = args.clues.clone() {
         puzzles = puzzles.clues(clues).context("cannot meet --clues")?;
     }
     let run = Run::puzzles(&puzzles, args.run.positions(args.count)).context(PAST_THE_END)?;
-    write(&run, &layout, "puzzles", &args.run, &args.run.output.or_named("puzzles", &layout))
+    let target = args.run.output.or_named("puzzles", &layout);
+    let mut bar = target.bar("puzzles", args.run.json).ticking();
+    if args.could_gain_from_search() && !(args.run.json || target.work.quiet) {
+        bar = bar
+            .with_advice_if_slow("this is slow; --search would be faster, and give other puzzles");
+    }
+    write(&run, &layout, &bar, &args.run, &target)
+}
+
+impl PuzzleArgs {
+    /// Whether it has a filter that fresh attempts are left to meet.
+    fn could_gain_from_search(&self) -> bool {
+        let searches = self.search || self.se.is_some() || !self.technique.is_empty();
+        self.clues.as_ref().is_some_and(|it| *it.end() > 18)
+            && !searches
+            && self.solutions == Solutions::One
+    }
 }
 
 impl RunArgs {
@@ -57,7 +82,7 @@ impl RunArgs {
 fn write(
     run: &Run,
     layout: &Layout,
-    noun: &'static str,
+    bar: &Bar,
     args: &RunArgs,
     target: &OutputArgs,
 ) -> Result<Outcome> {
@@ -65,9 +90,8 @@ fn write(
     ensure!(u128::from(parts) <= count, "--parts {parts} is more than --count {count}");
     ensure!(part <= parts, "--part takes 1 to {parts}, the number of parts, not {part}");
 
-    let bar = target.bar(noun, args.json);
     let (seed, tally) = match (args.parts, target.path()) {
-        (Some(parts), Some(folder)) => write_parts(run, layout, parts, folder, args, &bar)?,
+        (Some(parts), Some(folder)) => write_parts(run, layout, parts, folder, args, bar)?,
         (Some(parts), None) => {
             ensure!(
                 args.part.is_some(),
