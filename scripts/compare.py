@@ -33,7 +33,7 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in PUZZLE_SETS:
         parser.add_argument(f"--{name}", type=Path, metavar="FILE", help="a public puzzle set")
-    parser.add_argument("--runs", type=int, default=15, help="pairs of runs for each row")
+    parser.add_argument("--runs", type=int, default=7, help="the fewest pairs of runs for a row")
     parser.add_argument("--only", metavar="REGEX", help="measure these rows, and write nothing")
     parser.add_argument("--scale", type=int, default=1, help="times the size; writes nothing")
     return parser.parse_args()

@@ -9,6 +9,9 @@ from .timing import Bench, Timer, medians
 
 MILLION = 1_000_000
 
+# A busy host can slow every run for some seconds, so short rows get more pairs.
+LEAST_SECONDS = 6
+
 # Each set's target against the crate, and how many puzzles make the usual size.
 PUZZLE_SETS = {"seventeen": (1.1, 100_000), "top1465": (1.3, 29_300), "hardest1106": (1.5, 3_750)}
 
@@ -55,7 +58,7 @@ class Case:
 
 def compared(pair: Pair, combine: Callable[[float, float], float]) -> Measure:
     def measure(scale: int, runs: int) -> tuple[float, str]:
-        ours, other = medians(pair(scale), runs)
+        ours, other = medians(pair(scale), runs, at_least=LEAST_SECONDS)
         return combine(ours, other), f"{1000 * ours:,.1f} / {1000 * other:,.1f} ms"
 
     return measure
@@ -215,7 +218,7 @@ def in_crate_puzzles(bench: Bench, line: Callable[[int], str], count: int) -> Me
 
     def measure(scale: int, runs: int) -> tuple[float, str]:
         timers: list[Timer] = [bench.ours(line(scale * count), pin=True), peer]
-        ours, other = medians(timers, max(3, runs // 5), is_warm=True)
+        ours, other = medians(timers, max(3, runs // 5))
         each, unit = 1000 * ours / (scale * count), 1000 * other / made
         return each / unit, f"{each:,.2f} / {unit:.2f} ms"
 

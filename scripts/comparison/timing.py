@@ -15,10 +15,12 @@ Command = Sequence[str | Path]
 Timer = Callable[[], float]
 
 
-def medians(timers: Sequence[Timer], runs: int, is_warm: bool = False) -> list[float]:
-    """Runs the timers in turn, after a round that only warms caches unless they are warm."""
-    rounds = [[timer() for timer in timers] for _ in range(runs + (not is_warm))]
-    return [statistics.median(times) for times in zip(*rounds[-runs:], strict=True)]
+def medians(timers: Sequence[Timer], runs: int, at_least: float = 0) -> list[float]:
+    """Runs the timers in turn, that many times and until their times add up to `at_least`."""
+    rounds: list[list[float]] = []
+    while len(rounds) < runs or sum(map(sum, rounds)) < at_least:
+        rounds.append([timer() for timer in timers])
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 @dataclass

@@ -30,7 +30,7 @@ const GRIDS_PER_PUZZLE: u64 = 200;
 /// A chunk aims at this many attempts: a few milliseconds of work.
 const ATTEMPTS_PER_CHUNK: u64 = 64;
 
-/// The usual bound on a search: about half a minute. From [`RARE`] on it is eight times that.
+/// The usual bound on a search: under a minute. From [`RARE`] on it is eight times that.
 const WORK: f64 = 3e6;
 const RARE: Se = Se(94);
 

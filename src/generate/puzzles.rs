@@ -163,7 +163,7 @@ impl Puzzles {
         Self { solutions, cost: Arc::default(), ..self }
     }
 
-    /// Multiplies the bound on the search for one puzzle, which is about half a minute, or four
+    /// Multiplies the bound on the search for one puzzle, which is under a minute, or a few
     /// minutes for ratings from 9.4. It never changes a puzzle that is found.
     ///
     /// # Errors

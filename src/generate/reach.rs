@@ -15,7 +15,7 @@ const ALWAYS_EASY: usize = 76;
 /// A full house can start only in a unit with one blank, so 21 blanks are the most that it fills.
 const FEWEST_FOR_FULL_HOUSES: usize = 60;
 
-/// The search has not been seen to pass this, and it gets about tenfold slower with each half.
+/// The search has not been seen to come near this, and already needs minutes for 10.0.
 const HARDEST_IN_REACH: Se = Se(110);
 
 impl Puzzles {
