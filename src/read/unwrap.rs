@@ -24,7 +24,7 @@ const MOST_EXPANSION: u64 = 500;
 const MOST_LAYERS: u32 = 2;
 
 /// Signatures of files that we do not read, and what to do about each.
-const REFUSED: [(&[u8], &str); 11] = [
+const REFUSED: [(&[u8], &str); 12] = [
     (
         b"\x28\xb5\x2f\xfd",
         "zstd-compressed, which this build cannot read; pipe it through `zstd -dc`",
@@ -35,6 +35,10 @@ const REFUSED: [(&[u8], &str); 11] = [
     (b"7z\xbc\xaf", "a compressed 7z archive; unpack it first"),
     (b"\xd0\xcf\x11\xe0", "a binary Office document; save it as CSV"),
     (b"%PDF", "a binary PDF document; copy its puzzles into a text file"),
+    (
+        b"<!DOCTYPE html>\n<html lang=\"en\">",
+        "an HTML page, which is only for viewing; use another format",
+    ),
     (b"\x89PNG", "a binary PNG image; type its puzzle into a text file"),
     (b"\xff\xd8\xff", "a binary JPEG image; type its puzzle into a text file"),
     (b"\xff\xfe\0\0", "UTF-32 text; save it as UTF-8"),

@@ -97,7 +97,7 @@ fn a_book_has_its_puzzles_and_then_their_answers() {
     }
     let grids = folder.ok("-c 5 --format html -o -");
     assert!(grids.matches("<figure>").count() == 5 && !grids.contains("Answers"));
-    folder.run("verify book.html").fails(&["book.html"]);
+    folder.run("verify book.html").fails(&["book.html", "an HTML page"]);
 }
 
 #[test]
