@@ -116,3 +116,10 @@ scontrol update PartitionName=all State=UP
 wait_for has_state "$verify" 'COMPLETED|FAILED'
 grep '^700 records .* no faults$' "slurm-$verify.out"
 echo "Slurm: three tasks made seven parts from one seed, and another run was refused"
+
+read -r _ verify < <("$submit" 3 1 splits puzzles --splits train=50,test=2 --seed 7)
+wait_for has_state "$verify" 'COMPLETED|FAILED'
+grep '^52 records .* no faults$' "slurm-$verify.out"
+"$SUDOKU" puzzles --splits train=50,test=2 --seed 7 --parts 3 --quiet --output local
+diff --recursive splits local
+echo "Slurm: three tasks made the same splits as one process"

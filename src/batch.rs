@@ -4,16 +4,13 @@ use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
 use crate::generate::{Grids, Puzzles};
 use crate::grade::Grade;
+use crate::job_sizes::*;
 use crate::pipeline::{Cancel, Workers};
 use crate::rank::{rank_all, unrank_all};
 use crate::rate::Rated;
+use crate::score::Score;
 use crate::solve::{Search, Solved, count_solutions};
-
-/// The sizes of jobs that take about a millisecond.
-const GRIDS_PER_JOB: usize = 1 << 15;
-const RANKS_PER_JOB: usize = 4_096;
-const PUZZLES_PER_JOB: usize = 256;
-const RATINGS_PER_JOB: usize = 4;
+use crate::symmetry::{Equivalents, Minlex, Sides};
 
 impl Grids {
     /// Fills a slice with the grids from position `start` on. Its items may be [`Grid`]s or
@@ -116,7 +113,7 @@ impl Puzzles {
 impl Workers {
     /// [`Puzzle::solve`] for each puzzle.
     pub fn solve(&self, puzzles: &[Puzzle]) -> Result<Vec<Solved>> {
-        self.answer(puzzles, PUZZLES_PER_JOB, |puzzles, _| {
+        self.answer(puzzles, SOLUTIONS_PER_JOB, |puzzles, _| {
             let mut search = Search::default();
             Ok(puzzles.iter().map(|puzzle| search.solve(&puzzle.0)).collect())
         })
@@ -124,14 +121,14 @@ impl Workers {
 
     /// [`Puzzle::count_solutions`] for each puzzle. One with many solutions uses all cores.
     pub fn count_solutions(&self, puzzles: &[Puzzle], limit: u64) -> Result<Vec<u64>> {
-        self.answer(puzzles, PUZZLES_PER_JOB, |puzzles, cancel| {
+        self.answer(puzzles, COUNTS_PER_JOB, |puzzles, cancel| {
             puzzles.iter().map(|puzzle| count_solutions(&puzzle.0, limit, cancel)).collect()
         })
     }
 
     /// [`Puzzle::grade`] for each puzzle.
     pub fn grade(&self, puzzles: &[Puzzle]) -> Result<Vec<Option<Grade>>> {
-        self.answer(puzzles, PUZZLES_PER_JOB, |puzzles, _| {
+        self.answer(puzzles, GRADES_PER_JOB, |puzzles, _| {
             Ok(puzzles.iter().map(Puzzle::grade).collect())
         })
     }
@@ -141,6 +138,50 @@ impl Workers {
         self.answer(puzzles, RATINGS_PER_JOB, |puzzles, cancel| {
             let rate = |it: &Puzzle| Some(Rated::of(&it.0, &it.only_solution()?.0, cancel));
             puzzles.iter().map(|puzzle| rate(puzzle).transpose()).collect()
+        })
+    }
+
+    /// [`Puzzle::canonical`] for each board.
+    pub fn canonical(&self, boards: &[Puzzle]) -> Result<Vec<Puzzle>> {
+        self.answer(boards, FORMS_PER_JOB, |boards, _| {
+            let mut minlex = Minlex::default();
+            Ok(boards.iter().map(|board| Puzzle(minlex.form(&board.0))).collect())
+        })
+    }
+
+    /// Fills `copies` with equally many [equivalents](Puzzle::equivalent) of each board in turn.
+    /// Its items may also be plain `[u8; 81]`.
+    pub fn augment<P: From<Puzzle> + Send>(
+        &self,
+        boards: &[Puzzle],
+        seed: u64,
+        copies: &mut [P],
+    ) -> Result<()> {
+        let total = copies.len();
+        if !total.is_multiple_of(boards.len()) {
+            let count = boards.len();
+            return Err(Error::Invalid(format!("{count} boards cannot share {total} copies")));
+        }
+        let (each, size) = (total / boards.len().max(1), self.job_size(total, COPIES_PER_JOB));
+        let jobs = (0..).step_by(size).zip(copies.chunks_mut(size));
+        self.for_each(total, jobs, |(first, copies), _| {
+            let mut sides = Sides::new(&boards[first / each].0);
+            for (at, copy) in (first..).zip(&mut *copies) {
+                let (index, number) = (at / each, at % each);
+                if number == 0 {
+                    sides = Sides::new(&boards[index].0);
+                }
+                let arrangement = Equivalents::new(seed, index as u64).get(number as u64);
+                *copy = Puzzle(sides.arranged(&arrangement)).into();
+            }
+            Ok(copies.len())
+        })
+    }
+
+    /// [`Puzzle::score`] for each puzzle and its answer.
+    pub fn score(&self, pairs: &[(Puzzle, Puzzle)]) -> Result<Vec<Score>> {
+        self.answer(pairs, SOLUTIONS_PER_JOB, |pairs, _| {
+            Ok(pairs.iter().map(|(puzzle, answer)| puzzle.score(answer)).collect())
         })
     }
 

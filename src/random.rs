@@ -42,6 +42,8 @@ pub enum Purpose {
     Difficulties = 7,
     Search = 8,
     Flaws = 9,
+    Equivalents = 10,
+    AddedClues = 11,
 }
 
 /// A node in the tree of keys that grows from a seed.
@@ -65,6 +67,14 @@ impl Key {
             *word = self.child(index).0.to_le_bytes();
         }
         Rng(Xoshiro256PlusPlus::from_seed(seed))
+    }
+
+    /// The item at `position` of an endless deal, in which each run of as many positions as
+    /// there are items has every item once. It leaves `items` shuffled.
+    pub fn deal<T: Copy>(self, items: &mut [T], position: u64) -> Option<T> {
+        let run = position.checked_div(items.len() as u64)?;
+        self.child(run).rng().shuffle(items);
+        Some(items[(position % items.len() as u64) as usize])
     }
 
     /// Where this key's permutation of `0..rows * columns` sends `index`.

@@ -52,3 +52,33 @@ pub fn thinned(cells: &Cells, clues: usize, rng: &mut Rng) -> Cells {
     rng.shuffle(&mut order);
     from_fn(|cell| if order[cell] < clues { cells[cell] } else { 0 })
 }
+
+/// The least of all 3,359,232 arrangements of a board, each relabelled in reading order.
+pub fn least_of_all(cells: &Cells) -> Cells {
+    const THREES: [[usize; 3]; 6] =
+        [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+    let line_order = |number: usize| -> [usize; 9] {
+        let [outer, inner @ ..] = [1, 6, 36, 216].map(|unit| THREES[number / unit % 6]);
+        from_fn(|at| 3 * outer[at / 3] + inner[at / 3][at % 3])
+    };
+    let orders: Vec<_> = (0..1_296).map(line_order).collect();
+    let mut least = [u8::MAX; 81];
+    for side in [*cells, transposed(cells)] {
+        for (rows, columns) in orders.iter().flat_map(|it| orders.iter().map(move |c| (it, c))) {
+            let (mut names, mut named) = ([0; 10], 0);
+            let moved =
+                (0..81).map(|cell| usize::from(side[9 * rows[cell / 9] + columns[cell % 9]]));
+            let mut renamed = moved.map(move |digit| {
+                if digit != 0 && names[digit] == 0 {
+                    named += 1;
+                    names[digit] = named;
+                }
+                names[digit]
+            });
+            if renamed.clone().lt(least) {
+                least = from_fn(|_| renamed.next().unwrap());
+            }
+        }
+    }
+    least
+}

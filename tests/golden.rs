@@ -3,8 +3,8 @@
 
 use sha2::{Digest, Sha256};
 use sudoku_gen::{
-    Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles, Run, Solutions,
-    Symmetry, Technique, Workers, Writer,
+    Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles, Run,
+    Solutions, Symmetry, Technique, Workers, Writer,
 };
 
 fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
@@ -128,6 +128,25 @@ fn ratings_on_the_se_scale_and_the_order_of_filling() -> Result<(), Error> {
         let puzzles = pinned.map(|line| line[..81].parse()).collect::<Result<Vec<Puzzle>, _>>()?;
         Writer::new(out, &layout, &Workers::new(threads)).write_grades(puzzles).map(drop)
     });
+    Ok(())
+}
+
+#[test]
+fn conversions() -> Result<(), Error> {
+    let pairs = Puzzles::new(4).iter().take(200).collect::<Result<Vec<_>, _>>()?;
+    type Steps = fn(Conversion) -> Result<Conversion, Error>;
+    let cases: [(&str, Steps); 3] = [
+        ("38c5bda1a3f0685f", |it| it.augment(30, 5)),
+        ("3cfcccb36e8e5eb5", |it| it.augment(2, 5)?.clues(17..=34, 5)),
+        ("77ccb46aa4e5ae23", |it| Ok(it.canonical(true))),
+    ];
+    for (hash, steps) in cases {
+        assert_hash(hash, |threads, out| {
+            Writer::new(out, Format::Csv, &Workers::new(threads))
+                .write_converted([Ok(pairs.clone().into())], steps(Conversion::default())?)
+                .map(drop)
+        });
+    }
     Ok(())
 }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from .timing import Bench, Timer, medians
+from .timing import Bench, Command, Timer, medians
 
 MILLION = 1_000_000
 
@@ -131,11 +131,6 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
     def verify(scale: int) -> Timer:
         return bench.ours(f"verify {bench.made(f'grids-{scale}.txt', f'-c {scale}M')}")
 
-    def canonical(scale: int) -> tuple[Timer, Timer]:
-        grids = lines(scale * 20_000)
-        peer = partial(bench.seconds, [bench.peers / "peer", "canonical", grids], pin=True)
-        return bench.ours(f"verify --up-to-symmetry -t1 {grids}", pin=True), peer
-
     yield cost("`rank` of 1M grids, one core", "x unrank", 3, rank)
     yield cost(
         "`verify` of 1M grids",
@@ -144,7 +139,50 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
         lambda scale: (verify(scale), bench.floor(scale * MILLION)),
     ).published()
     yield cost("`verify` of 10M grids", "x 1M", 12, lambda _: (verify(10), verify(1)))
-    yield speed("canonical forms of 20,000 grids", "x crate", 5, canonical).published()
+
+
+def converting_cases(bench: Bench) -> Iterator[Case]:
+    def boards(kind: str, count: int) -> str:
+        line = "puzzles" if kind == "puzzles" else "--uniform"
+        return bench.made(f"{kind}-{count}.txt", f"{line} -c {count} --seed 1 --format line")
+
+    def on_one_core(line: str) -> Timer:
+        return bench.ours(f"{line} -qt1", pin=True)
+
+    def minlex(kind: str, scale: int) -> Timer:
+        return on_one_core(f"convert --canonical {boards(kind, scale * 20_000)}")
+
+    def against_crate(kind: str, scale: int) -> tuple[Timer, Timer]:
+        command: Command = [bench.peers / "peer", "canonical", boards(kind, scale * 20_000)]
+        return minlex(kind, scale), partial(bench.seconds, command, pin=True)
+
+    def to_array(line: str, scale: int) -> Timer:
+        command: Command = [bench.sudoku, *f"{line} -qt1 --format npy -o out".split()]
+        return partial(bench.warm_write, command, scale * MILLION, over_old=False, pin=True)
+
+    def augment(copies: int, scale: int) -> Timer:
+        grids = boards("grids", scale * MILLION // copies)
+        return to_array(f"convert {grids} --augment {copies} --seed 1", scale)
+
+    def against_uniform(copies: int, scale: int) -> tuple[Timer, Timer]:
+        return augment(copies, scale), to_array(f"--uniform -c {scale}M", scale)
+
+    def dedupe(scale: int) -> Timer:
+        grids = boards("grids", scale * MILLION // 2)
+        return on_one_core(f"convert {grids} {grids} --dedupe exact --memory 64M")
+
+    def tenfold(name: str, timer: Callable[[int], Timer]) -> Case:
+        return cost(f"{name}, ten times as many", "x as long", 12, lambda _: (timer(10), timer(1)))
+
+    for kind, name in (("grids", "grids"), ("puzzles", "minimal puzzles")):
+        title = f"minlex of 20,000 {name}"
+        yield speed(title, "x crate", 5, partial(against_crate, kind)).published()
+        yield tenfold(title, partial(minlex, kind))
+    title = "1M grids by `--augment 1000`"
+    yield cost(title, "x `--uniform`", 3, partial(against_uniform, 1_000)).published()
+    yield cost("1M grids by `--augment 1`", "x `--uniform`", 3, partial(against_uniform, 1))
+    yield tenfold(title, partial(augment, 1_000))
+    yield tenfold("`--dedupe exact` of 1M grids", dedupe)
 
 
 def repeated(bench: Bench, source: Path, count: int) -> Path:
@@ -269,6 +307,7 @@ def cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     yield from grid_cases(bench)
     yield from memory_cases(bench)
     yield from checking_cases(bench)
+    yield from converting_cases(bench)
     yield from solving_cases(bench, sets)
     yield from puzzle_cases(bench)
     yield from rating_cases(bench, sets)

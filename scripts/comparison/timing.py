@@ -38,9 +38,7 @@ class Bench:
             started = time.perf_counter()
             run = subprocess.run(command, cwd=self.folder, stdin=source, stdout=subprocess.DEVNULL)
             elapsed = time.perf_counter() - started
-        # Among many random grids a few are equivalent, and finding them is status 1.
-        if not (run.returncode == 1 and "--up-to-symmetry" in command):
-            run.check_returncode()
+        run.check_returncode()
         os.sched_setaffinity(0, cores)
         return elapsed
 
@@ -66,13 +64,13 @@ class Bench:
     def floor_command(self, grids: int, name: str, *target: str) -> Command:
         return [self.peers / "floor", name, str(grids * GRID_BYTES), *target]
 
-    def warm_write(self, command: Command, grids: int, over_old: bool) -> float:
+    def warm_write(self, command: Command, grids: int, over_old: bool, pin: bool = False) -> float:
         """Times a write right after a discarded one: a cold one can be ten times as slow."""
         if over_old:
             self.seconds(command)
         self.seconds(self.floor_command(grids, "discarded"))
         (self.folder / "discarded").unlink()
-        elapsed = self.seconds(command)
+        elapsed = self.seconds(command, pin=pin)
         written = self.folder / "out"
         if written.is_dir():
             shutil.rmtree(written)

@@ -40,6 +40,15 @@ pub fn is_complete(cells: &Cells) -> bool {
     cells.iter().fold(true, |complete, &cell| complete & (cell != 0))
 }
 
+/// Whether `grid` has every clue of `puzzle`, as far as both go.
+pub fn keeps_clues(puzzle: &[u8], grid: &[u8]) -> bool {
+    puzzle.iter().zip(grid).all(|(&clue, &digit)| clue == 0 || clue == digit)
+}
+
+pub fn solves(grid: &Cells, puzzle: &Cells) -> bool {
+    is_solved(grid) && keeps_clues(puzzle, grid)
+}
+
 pub fn count_clues(cells: &Cells) -> usize {
     cells.iter().filter(|&&cell| cell != 0).count()
 }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::grade::Grade;
 use crate::names;
 use crate::pipeline::Cancel;
-use crate::rate::{Rated, Se};
+use crate::rate::Rated;
 use crate::solve::MOST_COUNTED;
 
 /// One record, whichever command made it.
@@ -19,11 +19,14 @@ use crate::solve::MOST_COUNTED;
 pub struct Row {
     pub index: u64,
     pub puzzle: Cells,
+    /// Among scores, this is the answer.
     pub solution: Option<Cells>,
     pub grade: Option<Grade>,
     pub rated: Option<Rated>,
     pub remark: Remark,
     pub solution_count: Option<u64>,
+    /// Among scores: whether the answer solves it, and the share of blanks that are right.
+    pub score: Option<(bool, f64)>,
 }
 
 /// What is said of a puzzle's number of solutions.
@@ -41,7 +44,8 @@ pub enum Shown<'a> {
     /// A word that needs no quoting or escaping.
     Word(&'static str),
     Number(u64),
-    Decimal(Se),
+    Decimal(f64),
+    Truth(bool),
     /// Cells, written as words with spaces between.
     Order(&'a Rated),
     Missing,
@@ -57,6 +61,7 @@ impl Row {
             rated: None,
             remark: Remark::Silent,
             solution_count: Some(1),
+            score: None,
         }
     }
 
@@ -92,7 +97,9 @@ impl Row {
             Field::Index => Shown::Number(self.index),
             Field::Source => Shown::Word("sudoku-gen"),
             Field::Puzzle => Shown::Cells(&self.puzzle),
-            Field::Solution => self.solution.as_ref().map_or(Shown::Missing, Shown::Cells),
+            Field::Solution | Field::Answer => {
+                self.solution.as_ref().map_or(Shown::Missing, Shown::Cells)
+            }
             Field::Clues => Shown::Number(count_clues(&self.puzzle) as u64),
             Field::Difficulty => {
                 self.grade.map_or(Shown::Missing, |g| Shown::Word(g.difficulty().into()))
@@ -102,12 +109,14 @@ impl Row {
             }
             Field::Remark => Shown::Word(self.remark.into()),
             Field::SolutionCount => self.solution_count.map_or(Shown::Missing, Shown::Number),
-            Field::Se => self.rated.map_or(Shown::Missing, |it| Shown::Decimal(it.se())),
+            Field::Se => self.rated.map_or(Shown::Missing, |it| Shown::Decimal(it.se().into())),
             Field::Technique => {
                 let technique = self.rated.and_then(|it| it.technique());
                 technique.map_or(Shown::Missing, |it| Shown::Word(it.into()))
             }
             Field::Order => self.rated.as_ref().map_or(Shown::Missing, Shown::Order),
+            Field::Solved => self.score.map_or(Shown::Missing, |it| Shown::Truth(it.0)),
+            Field::CellAccuracy => self.score.map_or(Shown::Missing, |it| Shown::Decimal(it.1)),
         }
     }
 
@@ -148,11 +157,40 @@ pub enum Field {
     Order,
     /// How many solutions it has. Empty if that is more than a million.
     SolutionCount,
+    /// Only for [scores](crate::Writer::write_scores): the answer. Empty if it was unreadable.
+    Answer,
+    /// Only for scores: whether the answer solves the puzzle.
+    Solved,
+    /// Only for scores: the [share of blanks](crate::Score::cell_accuracy) filled rightly.
+    CellAccuracy,
+}
+
+/// The types of a table's values, under the names that Arrow gives them.
+#[derive(Clone, Copy, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum ValueType {
+    String,
+    Int64,
+    Float64,
+    Bool,
 }
 
 impl Field {
     pub(super) fn is_board(self) -> bool {
         matches!(self, Self::Puzzle | Self::Solution)
+    }
+
+    pub(super) fn is_of_answer(self) -> bool {
+        matches!(self, Self::Answer | Self::Solved | Self::CellAccuracy)
+    }
+
+    pub(crate) fn value_type(self) -> ValueType {
+        match self {
+            Self::Index | Self::Clues | Self::Rating | Self::SolutionCount => ValueType::Int64,
+            Self::Se | Self::CellAccuracy => ValueType::Float64,
+            Self::Solved => ValueType::Bool,
+            _ => ValueType::String,
+        }
     }
 }
 
@@ -168,14 +206,19 @@ impl Field {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Column {
-    pub(super) name: String,
-    pub(super) field: Field,
+    pub(crate) name: String,
+    pub(crate) field: Field,
 }
 
 impl Column {
     /// The name may be any text. It is quoted as the format needs.
     pub fn named(name: impl Into<String>, field: Field) -> Self {
         Self { name: name.into(), field }
+    }
+
+    /// What the column shows.
+    pub fn field(&self) -> Field {
+        self.field
     }
 }
 

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use super::parquet;
 use super::{Field, Format, Layout, Row, Stencil, html, npy, table, text};
 use crate::board::Cells;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Encoded records, on their way from a worker to the writer.
 #[derive(Default)]
@@ -40,6 +40,13 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(layout: Layout) -> Result<Self> {
+        if let Some(field) = layout.shown().find(|field| field.is_of_answer()) {
+            return Err(Error::Impossible(format!("only scores have the column {field}")));
+        }
+        Self::for_scores(layout)
+    }
+
+    pub fn for_scores(layout: Layout) -> Result<Self> {
         layout.check()?;
         let mut encoder = Self { prefixes: table::prefixes(&layout), layout, stencil: None };
         if encoder.layout.shown().eq([Field::Solution]) && encoder.is_flat() {
@@ -114,7 +121,7 @@ impl Encoder {
 
     /// The size of a file of `count` records, and whether that is exact or a lower bound.
     pub fn file_size(&self, count: u128) -> (u128, bool) {
-        if !self.is_flat() {
+        if !self.is_flat() || self.layout.compression.is_some() {
             return (0, false);
         }
         let is_exact = self.layout.shown().all(Field::is_board);
@@ -122,8 +129,10 @@ impl Encoder {
         (count.saturating_mul(record).saturating_add(self.header(count).len() as u128), is_exact)
     }
 
-    pub fn header_lines(&self) -> u128 {
-        memchr::memchr_iter(b'\n', &self.header(0)).count() as u128
+    /// The number of lines in a text file of `count` records.
+    pub fn lines(&self, count: u128) -> u128 {
+        let lines = |text: Vec<u8>| memchr::memchr_iter(b'\n', &text).count() as u128;
+        lines(self.header(count)) + count * lines(self.encode_one(&[1; 81]))
     }
 
     pub(super) fn header(&self, count: u128) -> Vec<u8> {

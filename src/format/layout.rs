@@ -5,11 +5,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
-use super::{Column, Field, Format};
+use super::{Column, Compression, Field, Format};
 use crate::board::{BLANKS, Cells};
 use crate::error::{Error, Result};
 
-/// A format, with the columns, the blank and the line ending to write it with.
+/// A format, with the columns, blank, line ending and compression to write it with.
 ///
 /// Wherever a layout is wanted, a plain [`Format`] will do.
 ///
@@ -28,9 +28,11 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
     pub(crate) format: Format,
-    line_ending: LineEnding,
-    blank: char,
-    pub(super) columns: Vec<Column>,
+    pub(crate) line_ending: LineEnding,
+    pub(crate) blank: char,
+    pub(crate) columns: Vec<Column>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) compression: Option<Compression>,
 }
 
 /// How the lines of a text format end.
@@ -70,7 +72,7 @@ impl From<&Layout> for Layout {
 impl Layout {
     /// The usual columns of whatever is written, `.` for a blank, and LF.
     pub fn new(format: Format) -> Self {
-        Self { format, line_ending: LineEnding::Lf, blank: '.', columns: vec![] }
+        Self { format, line_ending: LineEnding::Lf, blank: '.', columns: vec![], compression: None }
     }
 
     /// Chooses the columns. None at all stands for the usual ones.
@@ -96,6 +98,18 @@ impl Layout {
     #[must_use]
     pub fn line_ending(self, line_ending: LineEnding) -> Self {
         Self { line_ending, ..self }
+    }
+
+    /// Sets how a text format is compressed, if at all. The workers do it.
+    #[must_use]
+    pub fn compression(self, compression: Option<Compression>) -> Self {
+        Self { compression, ..self }
+    }
+
+    /// The usual extension without its first dot, such as `csv` or `csv.gz`.
+    pub fn extension(&self) -> String {
+        let packed = self.compression.map(|it| format!(".{}", it.extension()));
+        self.format.extension().to_owned() + &packed.unwrap_or_default()
     }
 
     /// The format.
@@ -125,7 +139,23 @@ impl Layout {
         self.shown().any(|field| matches!(field, Field::Se | Field::Technique | Field::Order))
     }
 
-    pub(super) fn shown(&self) -> impl Iterator<Item = Field> {
+    /// Whether a column needs to know how many solutions the puzzle has.
+    pub(crate) fn shows_verdict(&self) -> bool {
+        self.shows_grade()
+            || self.shows_steps()
+            || self.shows(Field::Remark)
+            || self.shows(Field::SolutionCount)
+    }
+
+    /// Whether a puzzle that has no solution can be written.
+    pub(crate) fn can_lack_solution(&self) -> bool {
+        self.format.is_table()
+            || self.format == Format::Line
+            || !self.shows(Field::Solution)
+            || (self.format == Format::Html && self.shows(Field::Puzzle))
+    }
+
+    pub(crate) fn shown(&self) -> impl Iterator<Item = Field> {
         let is_table = self.format.is_table();
         let has_both = is_table || matches!(self.format, Format::Npy | Format::Html);
         let most = if has_both { usize::MAX } else { 1 };
@@ -158,6 +188,18 @@ impl Layout {
             return refuse(
                 "this build has no Parquet support; enable the `parquet` feature".into(),
             );
+        }
+        match (self.compression, self.format) {
+            (Some(_), Format::Parquet) => {
+                return refuse("parquet is compressed already, and must stay as it is".into());
+            }
+            (Some(_), Format::Npy) => {
+                return refuse("npy cannot be compressed, or numpy would not load it".into());
+            }
+            (Some(Compression::Zstd), _) if cfg!(not(feature = "zstd")) => {
+                return refuse("this build has no zstd support; enable the `zstd` feature".into());
+            }
+            _ => {}
         }
         if self.shown().next().is_none() {
             return refuse(format!("{} needs the column puzzle or solution", self.format));

@@ -2,6 +2,7 @@
 
 mod aligned;
 mod columns;
+mod compression;
 mod encoder;
 mod explanation;
 mod html;
@@ -15,7 +16,8 @@ mod stencil;
 mod table;
 mod text;
 
-pub use columns::{Column, Field, Remark, Row};
+pub use columns::{Column, Field, Remark, Row, ValueType};
+pub use compression::Compression;
 pub use encoder::{Chunk, Encoder};
 pub use explanation::Explanation;
 pub use kind::Format;

@@ -14,7 +14,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedW
 use parquet::schema::types::{SchemaDescriptor, Type};
 
 use super::columns::{Shown, order_text};
-use super::{Chunk, Column, Field, Layout, Row};
+use super::{Chunk, Column, Field, Layout, Row, ValueType};
 use crate::error::Result;
 
 /// How many rows are held as plain values at a time.
@@ -30,13 +30,14 @@ fn failed(error: ParquetError) -> io::Error {
 
 fn schema(layout: &Layout) -> Result<Arc<Type>, ParquetError> {
     let field = |column: &Column| {
-        let builder = match column.field {
-            Field::Index | Field::Clues | Field::Rating | Field::SolutionCount => {
-                Type::primitive_type_builder(&column.name, Physical::INT64)
+        let of_type = |physical| Type::primitive_type_builder(&column.name, physical);
+        let builder = match column.field.value_type() {
+            ValueType::Int64 => of_type(Physical::INT64),
+            ValueType::Float64 => of_type(Physical::DOUBLE),
+            ValueType::Bool => of_type(Physical::BOOLEAN),
+            ValueType::String => {
+                of_type(Physical::BYTE_ARRAY).with_logical_type(Some(LogicalType::String))
             }
-            Field::Se => Type::primitive_type_builder(&column.name, Physical::DOUBLE),
-            _ => Type::primitive_type_builder(&column.name, Physical::BYTE_ARRAY)
-                .with_logical_type(Some(LogicalType::String)),
         };
         builder.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
     };
@@ -84,7 +85,7 @@ fn encode_column(
     let mut rows = rows.peekable();
     while rows.peek().is_some() {
         let (mut texts, mut numbers, mut is_present) = (Vec::<ByteArray>::new(), vec![], vec![]);
-        let mut decimals = vec![];
+        let (mut decimals, mut truths) = (vec![], vec![]);
         for row in rows.by_ref().take(BATCH) {
             let value = row.value(field);
             is_present.push(i16::from(!matches!(value, Shown::Missing)));
@@ -92,7 +93,8 @@ fn encode_column(
                 Shown::Cells(cells) => texts.push(layout.characters(cells).to_vec().into()),
                 Shown::Word(word) => texts.push(Bytes::from_static(word.as_bytes()).into()),
                 Shown::Number(number) => numbers.push(number.cast_signed()),
-                Shown::Decimal(se) => decimals.push(se.into()),
+                Shown::Decimal(number) => decimals.push(number),
+                Shown::Truth(truth) => truths.push(truth),
                 Shown::Order(rated) => texts.push(order_text(rated).into()),
                 Shown::Missing => {}
             }
@@ -107,7 +109,10 @@ fn encode_column(
             ColumnWriter::ByteArrayColumnWriter(it) => {
                 it.write_batch(&texts, Some(&is_present), None)?
             }
-            _ => unreachable!("the schema has only these three types"),
+            ColumnWriter::BoolColumnWriter(it) => {
+                it.write_batch(&truths, Some(&is_present), None)?
+            }
+            _ => unreachable!("the schema has only these four types"),
         };
     }
     writer.close()

@@ -70,8 +70,12 @@ impl<'a, W: Write> Sink<'a, W> {
         }
     }
 
-    /// Ends the file, and returns its size.
-    pub fn finish(mut self) -> io::Result<u64> {
+    pub fn out(&mut self) -> &mut W {
+        &mut self.out.inner
+    }
+
+    /// Ends the file, and returns its size. Call it once.
+    pub fn finish(&mut self) -> io::Result<u64> {
         match &mut self.body {
             Body::Direct(aligned) => aligned.flush(&mut self.out)?,
             Body::Spooled { file, records } => {

@@ -36,7 +36,9 @@ pub fn row(layout: &Layout, prefixes: &[Vec<u8>], row: &Row, out: &mut Vec<u8>) 
             Shown::Cells(cells) => put(&[prefix, quote, &layout.characters(cells), quote]),
             Shown::Word(word) => put(&[prefix, quote, word.as_bytes(), quote]),
             Shown::Number(number) => put(&[prefix, itoa::Buffer::new().format(number).as_bytes()]),
-            Shown::Decimal(se) => put(&[prefix, se.to_string().as_bytes()]),
+            // This way a whole number keeps its `.0`, and loaders take the column for decimals.
+            Shown::Decimal(number) => put(&[prefix, format!("{number:?}").as_bytes()]),
+            Shown::Truth(truth) => put(&[prefix, if truth { b"true" } else { b"false" }]),
             Shown::Order(rated) => put(&[prefix, quote, &order_text(rated), quote]),
             Shown::Missing => put(&[prefix, missing]),
         }

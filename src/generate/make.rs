@@ -59,19 +59,13 @@ impl Puzzles {
     }
 
     pub(super) fn goal(&self, position: u64) -> Goal {
+        let key = |purpose| Key::new(self.seed, purpose);
         let difficulties = match self.is_balanced {
-            true => Vec::from_iter(self.deal(self.balanced(), Purpose::Difficulties, position)),
+            true => Vec::from_iter(key(Purpose::Difficulties).deal(&mut self.balanced(), position)),
             false => self.difficulties.clone(),
         };
-        let clues = self.deal(self.clue_counts(), Purpose::ClueCounts, position);
+        let clues = key(Purpose::ClueCounts).deal(&mut self.clue_counts(), position);
         Goal { clues, difficulties, se: self.se.clone(), techniques: self.techniques.clone() }
-    }
-
-    /// Each run of as many positions as there are items has every item once.
-    fn deal<T: Copy>(&self, mut items: Vec<T>, purpose: Purpose, position: u64) -> Option<T> {
-        let run = position.checked_div(items.len() as u64)?;
-        Key::new(self.seed, purpose).child(run).rng().shuffle(&mut items);
-        Some(items[(position % items.len() as u64) as usize])
     }
 
     /// The difficulties that a balanced sequence deals out.

@@ -1,31 +1,36 @@
 //! Whether a part is whole.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use super::PartFile;
 use super::receipt::Receipt;
 use crate::format::Encoder;
 
-/// What is wrong with the length of a part that should have `count` records.
-pub fn wrong_length(part: &Path, count: u128, encoder: &Encoder) -> io::Result<Option<String>> {
-    let bytes = u128::from(part.metadata()?.len());
-    let (found, expected, unit) = match (Receipt::read(part), encoder.file_size(count)) {
+/// What is wrong with the length of a part.
+pub fn wrong_length(part: &PartFile, encoder: &Encoder) -> io::Result<Option<String>> {
+    let (path, count) = (&part.path, part.run.count());
+    let bytes = u128::from(path.metadata()?.len());
+    let (found, expected, unit) = match (Receipt::read(&part.receipt), encoder.file_size(count)) {
         (Some(receipt), _) => (bytes, receipt.bytes.into(), "bytes"),
         (None, (size, true)) => (bytes, size, "bytes"),
-        (None, _) if encoder.has_row_groups() => (parquet_rows(part)?, count, "readable records"),
-        (None, _) => (lines(part)?, count + encoder.header_lines(), "whole lines"),
+        (None, _) if encoder.has_row_groups() => (parquet_rows(path)?, count, "readable records"),
+        (None, _) => {
+            let found = match encoder.layout().compression {
+                // A file that has been cut fails to unpack.
+                Some(compression) => lines(compression.unpack(File::open(path)?)?).unwrap_or(0),
+                None => lines(File::open(path)?)?,
+            };
+            (found, encoder.lines(count), "whole lines")
+        }
     };
     let length = if found < expected { "short" } else { "long" };
     Ok((found != expected).then(|| format!("{length}: {found} {unit} instead of {expected}")))
 }
 
-pub fn has_wrong_checksum(part: &Path) -> io::Result<bool> {
-    Receipt::read(part).map_or(Ok(false), |stored| Ok(Receipt::of_file(part)? != stored))
-}
-
-fn lines(path: &Path) -> io::Result<u128> {
-    let (mut file, mut count) = (BufReader::with_capacity(128 << 10, File::open(path)?), 0);
+fn lines(text: impl Read) -> io::Result<u128> {
+    let (mut file, mut count) = (BufReader::with_capacity(128 << 10, text), 0);
     loop {
         let bytes = file.fill_buf()?;
         let size = bytes.len();

@@ -28,7 +28,7 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn new(run: &Run, layout: &Layout, parts: u32) -> Result<Self> {
-        run.part(1, parts)?;
+        check_parts(run, parts)?;
         run.check_reach()?;
         if layout.format == Format::Html {
             return Err(Error::Impossible("parts cannot be html, which is not read back".into()));
@@ -60,7 +60,7 @@ impl Manifest {
             Err(format!("it has format version {format_version}, which needs a later release"))?;
         }
         let manifest: Self = serde_json::from_slice(bytes)?;
-        manifest.run.part(1, manifest.parts)?;
+        check_parts(&manifest.run, manifest.parts)?;
         Ok(manifest)
     }
 
@@ -97,4 +97,10 @@ impl Manifest {
             differences.join("; ")
         )))
     }
+}
+
+/// The largest split must have that many parts.
+fn check_parts(run: &Run, parts: u32) -> Result<()> {
+    let largest = run.each_split().into_iter().map(|(_, split)| split).max_by_key(Run::count);
+    largest.map_or(Ok(()), |split| split.part(1, parts).map(drop))
 }

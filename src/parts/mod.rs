@@ -2,14 +2,18 @@
 //!
 //! A part appears only when it is complete and flushed, so the folder is the only state.
 
+mod card;
 mod damage;
+mod file;
 mod manifest;
 mod receipt;
 mod writing;
 
+pub use file::PartFile;
+
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, context};
@@ -21,6 +25,9 @@ use manifest::Manifest;
 ///
 /// Each part is a valid file by itself, and their records in order are those of the run. Any
 /// number of processes can fill one folder, and writing again makes only what is missing.
+///
+/// If the run has [splits](Run::splits), each is a subfolder with that many parts, and
+/// `README.md` is a dataset card. A part is then one file in each split.
 ///
 /// ```
 /// use sudoku_gen::{Format, Grids, Parts, Run, Workers};
@@ -97,9 +104,26 @@ impl Parts {
         self.manifest.parts
     }
 
-    /// Where a part is or will be. Parts are counted from 1.
+    /// Where a part is or will be. Parts are counted from 1. With splits, it is in the first.
     pub fn path(&self, part: u32) -> PathBuf {
-        self.folder.join(format!("part-{part:05}.{}", self.manifest.layout.format.extension()))
+        self.path_in(self.run().each_split()[0].0, part)
+    }
+
+    /// The files of a folder of parts, or of one of its splits, in the order of their records.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Parts::open`]. The files themselves may be missing.
+    pub fn paths(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let folder = folder.as_ref();
+        let all = |parts: &Self| Vec::from_iter(parts.files(1..=parts.count()).map(|it| it.path));
+        let of_split = || {
+            let split = fs::canonicalize(folder).ok()?;
+            let paths = all(&Self::open(split.parent()?).ok()?);
+            let names = paths.iter().filter_map(|path| path.strip_prefix(&split).ok());
+            Some(Vec::from_iter(names.map(|name| folder.join(name)))).filter(|it| !it.is_empty())
+        };
+        Self::open(folder).map(|parts| all(&parts)).or_else(|error| of_split().ok_or(error))
     }
 
     /// Whether a part is in the folder.
@@ -108,36 +132,20 @@ impl Parts {
     ///
     /// If the run has no such part, or the file has been damaged.
     pub fn is_written(&self, part: u32) -> Result<bool> {
-        self.has(part, &self.encoder()?)
-    }
-
-    /// The records of one part.
-    pub(crate) fn part(&self, part: u32) -> Result<Run> {
-        self.run().part(part, self.count())
-    }
-
-    /// What is wrong with a part's length or its checksum.
-    pub(crate) fn damage(&self, part: u32) -> Result<Option<String>> {
-        let (path, count, encoder) = (self.path(part), self.part(part)?.count(), self.encoder()?);
-        let examine = || match damage::wrong_length(&path, count, &encoder)? {
-            None if damage::has_wrong_checksum(&path)? => {
-                Ok(Some("its checksum is not the one it was written with".into()))
-            }
-            reason => Ok(reason),
-        };
-        examine()
-            .map_err(|error| context(format_args!("cannot read {}", path.display()), error).into())
+        self.run().part(part, self.count())?;
+        let encoder = self.encoder()?;
+        self.files(part..=part).try_fold(true, |all, file| Ok(file.is_written(&encoder)? && all))
     }
 
     pub(crate) fn layout(&self) -> &Layout {
         &self.manifest.layout
     }
 
-    /// The files that are named like parts, but are none of this run's.
+    /// The files that a loader would take for parts, but are none of this run's.
     pub(crate) fn strays(&self) -> Result<Vec<PathBuf>> {
-        let ours: Vec<_> = (1..=self.count()).map(|part| self.path(part)).collect();
-        let mut found = list_parts(&self.folder)?;
-        found.retain(|path| ours.binary_search(path).is_err());
+        let ours: HashSet<_> = self.files(1..=self.count()).map(|file| file.path).collect();
+        let mut found = list_parts(&self.folder, self.run())?;
+        found.retain(|path| !ours.contains(path));
         Ok(found)
     }
 
@@ -151,13 +159,15 @@ impl Parts {
                 "cannot write {name}: a run in parts needs a folder, and this is a file"
             )));
         }
-        // Parts are listed first, because a manifest is always there before its parts are.
-        let has_parts = is_folder.is_some() && !list_parts(folder)?.is_empty();
+        // These are looked for first, because a manifest is always there before they are.
+        let has_parts = is_folder.is_some() && !list_parts(folder, &manifest.run)?.is_empty();
+        let has_card = manifest.run.has_splits() && folder.join(card::NAME).exists();
         let mut is_new = false;
         if Manifest::read(folder)?.is_none() {
-            if has_parts {
+            if has_parts || has_card {
+                let found = if has_parts { "parts" } else { "a README.md" };
                 return Err(Error::Impossible(format!(
-                    "{name} has parts but no manifest.json; use a new folder"
+                    "{name} has {found} but no manifest.json; use a new folder"
                 )));
             }
             fs::create_dir_all(folder)
@@ -167,32 +177,26 @@ impl Parts {
         Ok(Self { is_new, ..Self::open(folder)? })
     }
 
-    fn encoder(&self) -> Result<Encoder> {
+    pub(crate) fn encoder(&self) -> Result<Encoder> {
         self.run().encoder(&self.manifest.layout)
-    }
-
-    fn has(&self, part: u32, encoder: &Encoder) -> Result<bool> {
-        let (path, count) = (self.path(part), self.part(part)?.count());
-        match damage::wrong_length(&path, count, encoder) {
-            Ok(None) => Ok(true),
-            Ok(Some(reason)) => Err(Error::Invalid(format!(
-                "{} has been damaged ({reason}); remove it and run again",
-                path.display()
-            ))),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-            Err(error) => {
-                Err(context(format_args!("cannot read {}", path.display()), error).into())
-            }
-        }
     }
 }
 
-/// The files of a folder that are named like parts, in order.
-fn list_parts(folder: &Path) -> Result<Vec<PathBuf>> {
+/// The files of a folder that are named like parts, and all that its splits show, in order.
+fn list_parts(folder: &Path, run: &Run) -> Result<Vec<PathBuf>> {
     let mut paths = list(folder)?;
     paths.retain(|path| path.file_name().is_some_and(is_part));
+    for split in split_folders(folder, run).filter(|split| split.exists()) {
+        let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+        paths.extend(list(&split)?.into_iter().filter(|it| !it.file_name().is_some_and(is_hidden)));
+    }
     paths.sort_unstable();
     Ok(paths)
+}
+
+fn split_folders(folder: &Path, run: &Run) -> impl Iterator<Item = PathBuf> {
+    let names = run.each_split().into_iter().map(|(name, _)| name);
+    names.filter(|name| !name.is_empty()).map(|name| folder.join(name))
 }
 
 fn list(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -5,15 +5,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, IoSlice, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::output::{Output, cannot_write};
-
-/// Hidden, so that loaders and globs pass over it.
-const FOLDER: &str = ".checksums";
 
 /// A stored format.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -23,8 +20,8 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    pub fn read(part: &Path) -> Option<Self> {
-        serde_json::from_slice(&fs::read(path_for(part)).ok()?).ok()
+    pub fn read(path: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
 
     pub fn of_file(part: &Path) -> io::Result<Self> {
@@ -34,21 +31,16 @@ impl Receipt {
     }
 
     /// It is not flushed: one that a crash loses counts as absent.
-    pub fn write(self, part: &Path) -> Result<()> {
-        let path = path_for(part);
+    pub fn write(self, path: &Path) -> Result<()> {
         path.parent()
             .map_or(Ok(()), fs::create_dir_all)
             .map_err(|error| cannot_write(path.display(), error))?;
-        let mut output = Output::create(&path)?;
+        let mut output = Output::create(path)?;
         output.write_all(
             format!("{}\n", serde_json::to_string(&self).map_err(io::Error::from)?).as_bytes(),
         )?;
         output.commit()
     }
-}
-
-fn path_for(part: &Path) -> PathBuf {
-    part.with_file_name(FOLDER).join(part.file_stem().unwrap_or_default()).with_extension("sum")
 }
 
 /// Sums what passes through it.

@@ -1,5 +1,6 @@
 //! Writing the parts that a folder lacks.
 
+use std::fs;
 use std::ops::RangeInclusive;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
@@ -7,11 +8,12 @@ use std::thread::{self, ScopedJoinHandle};
 
 use super::manifest::Manifest;
 use super::receipt::{Receipt, Summed};
-use super::{Parts, is_part, list};
+use super::{PartFile, Parts, card, is_part, list, split_folders};
 use crate::error::{Error, Result, cannot_start_thread};
 use crate::format::Encoder;
 use crate::output::{IfBusy, Output, Undo, cannot_write, check_room, is_busy, is_temporary};
 use crate::pipeline::{Meter, Workers};
+use crate::run::Run;
 use crate::write::{Tally, Writer};
 
 impl Parts {
@@ -32,6 +34,7 @@ impl Parts {
     ///
     /// As for [`Parts::write`], or if another process is writing it.
     pub fn write_part(&self, part: u32, workers: &Workers) -> Result<Tally> {
+        self.run().part(part, self.count())?;
         self.write_or_withdraw(part..=part, IfBusy::Fail, workers)
     }
 
@@ -43,18 +46,19 @@ impl Parts {
         if_busy: IfBusy,
         workers: &Workers,
     ) -> Result<Tally> {
-        let (folder, is_new) = (std::path::absolute(&self.folder)?, self.is_new);
+        let (folder, run, is_new) =
+            (std::path::absolute(&self.folder)?, self.run().clone(), self.is_new);
         let ((), undo) = Undo::start(|| {
             Ok(((), move || {
                 if is_new {
-                    withdraw(&folder)
+                    withdraw(&folder, &run)
                 }
             }))
         })?;
         let outcome = self.write_missing(wanted, if_busy, workers);
         match &outcome {
             Ok(_) => undo.finish(|| Ok(()))?,
-            Err(Error::GaveUp(_)) => withdraw(&self.folder),
+            Err(Error::GaveUp(_)) => withdraw(&self.folder, self.run()),
             Err(_) => {}
         }
         outcome
@@ -67,33 +71,47 @@ impl Parts {
         workers: &Workers,
     ) -> Result<Tally> {
         let (encoder, mut missing) = (self.encoder()?, vec![]);
-        for part in wanted {
-            if !self.has(part, &encoder)? {
-                missing.push((part, self.part(part)?.count()));
+        for file in self.files(wanted) {
+            if !file.is_written(&encoder)? {
+                missing.push(file);
             }
         }
-        let sizes = missing.iter().map(|&(_, count)| encoder.file_size(count).0);
+        let sizes = missing.iter().map(|file| encoder.file_size(file.run.count()).0);
         check_room(&self.folder, sizes.clone().sum(), sizes.max().unwrap_or(0))
             .map_err(|error| cannot_write(self.folder.display(), error))?;
 
-        let meter = workers.meter(Some(missing.iter().map(|&(_, count)| count).sum()));
+        let meter = workers.meter(Some(missing.iter().map(|file| file.run.count()).sum()));
         let deferred = (if_busy == IfBusy::Wait).then(Vec::new);
         let mut job =
             Job { parts: self, encoder, workers, meter, tally: Tally::default(), deferred };
-        job.write(missing.iter().map(|&(part, _)| part), IfBusy::Fail)?;
+        job.write(&missing, IfBusy::Fail)?;
         // The processes that have these may yet die, so success is certain only after them.
         let deferred = job.deferred.take().unwrap_or_default();
-        job.write(deferred, IfBusy::Wait).map(|()| job.tally)
+        job.write(deferred, IfBusy::Wait)?;
+        self.write_card().map(|()| job.tally)
+    }
+
+    /// A card that is there stays, since its owner may have added to it.
+    fn write_card(&self) -> Result<()> {
+        let path = self.folder.join(card::NAME);
+        if self.run().has_splits() && !path.exists() {
+            Output::publish(&path, card::card(&self.manifest).as_bytes())?;
+        }
+        Ok(())
     }
 
     /// Flushes a part, and puts it in place.
-    fn seal(&self, part: u32, Unsealed { output, receipt, tally }: Unsealed) -> Result<Tally> {
+    fn seal(
+        &self,
+        part: &PartFile,
+        Unsealed { output, receipt, tally }: Unsealed,
+    ) -> Result<Tally> {
         // A process that failed may have withdrawn the manifest before this part was begun.
         if Manifest::read(&self.folder)?.is_none() {
             self.manifest.publish(&self.folder)?;
         }
         Self::open(&self.folder)?.manifest.check(&self.manifest, &self.folder)?;
-        receipt.write(&self.path(part))?;
+        receipt.write(&part.receipt)?;
         output.commit().map(|()| tally)
     }
 }
@@ -112,14 +130,18 @@ struct Job<'a> {
     meter: Meter,
     tally: Tally,
     /// The parts that another process has, while those can still be left for later.
-    deferred: Option<Vec<u32>>,
+    deferred: Option<Vec<&'a PartFile>>,
 }
 
-type Sealing<'scope> = (u32, ScopedJoinHandle<'scope, Result<Tally>>);
+type Sealing<'a, 'scope> = (&'a PartFile, ScopedJoinHandle<'scope, Result<Tally>>);
 
-impl Job<'_> {
+impl<'a> Job<'a> {
     /// Writes the parts in turn, each while the one before is flushed.
-    fn write(&mut self, wanted: impl IntoIterator<Item = u32>, if_busy: IfBusy) -> Result<()> {
+    fn write(
+        &mut self,
+        wanted: impl IntoIterator<Item = &'a PartFile>,
+        if_busy: IfBusy,
+    ) -> Result<()> {
         let parts = self.parts;
         thread::scope(|scope| {
             let mut sealing = None;
@@ -136,7 +158,7 @@ impl Job<'_> {
         })
     }
 
-    fn wait_for(&mut self, sealing: Option<Sealing<'_>>) -> Result<()> {
+    fn wait_for(&mut self, sealing: Option<Sealing<'a, '_>>) -> Result<()> {
         let Some((part, thread)) = sealing else { return Ok(()) };
         let sealed = thread.join().unwrap_or_else(|panic| resume_unwind(panic));
         let written = self.defer_if_busy(part, sealed)?;
@@ -145,7 +167,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn defer_if_busy<T: Default>(&mut self, part: u32, outcome: Result<T>) -> Result<T> {
+    fn defer_if_busy<T: Default>(&mut self, part: &'a PartFile, outcome: Result<T>) -> Result<T> {
         match (outcome, &mut self.deferred) {
             (Err(Error::Io(error)), Some(deferred)) if is_busy(&error) => {
                 deferred.push(part);
@@ -156,16 +178,22 @@ impl Job<'_> {
     }
 
     /// Returns `None` if another process has finished the part since the folder was looked at.
-    fn fill(&self, part: u32, if_busy: IfBusy) -> Result<Option<Unsealed>> {
-        let (path, run) = (self.parts.path(part), self.parts.part(part)?);
-        let mut output = Output::open(&path, if_busy)?.sync(true);
+    fn fill(
+        &self,
+        PartFile { path, run, .. }: &PartFile,
+        if_busy: IfBusy,
+    ) -> Result<Option<Unsealed>> {
+        if let Some(split) = path.parent().filter(|_| self.parts.run().has_splits()) {
+            fs::create_dir_all(split).map_err(|error| cannot_write(split.display(), error))?;
+        }
+        let mut output = Output::open(path, if_busy)?.sync(true);
         if path.exists() {
             return Ok(None);
         }
         output.reserve(self.encoder.file_size(run.count()))?;
         let mut summed = Summed::new(&mut output);
         let tally = Writer::new(&mut summed, self.encoder.layout(), self.workers).write_metered(
-            &run,
+            run,
             &self.encoder,
             &self.meter,
         )?;
@@ -174,11 +202,12 @@ impl Job<'_> {
 }
 
 /// Removes the manifest of a folder that has no part, and in which none is being written.
-fn withdraw(folder: &Path) {
+fn withdraw(folder: &Path, run: &Run) {
     Manifest::withdraw(folder, |manifest| {
         let is_in_use = |path: &PathBuf| {
             path != manifest && path.file_name().is_some_and(|it| is_part(it) || is_temporary(it))
         };
-        list(folder).is_ok_and(|paths| !paths.iter().any(is_in_use))
+        let is_unused = |folder: &Path| list(folder).is_ok_and(|it| !it.iter().any(is_in_use));
+        is_unused(folder) && split_folders(folder, run).all(|it| !it.exists() || is_unused(&it))
     });
 }

@@ -1,4 +1,4 @@
-//! Between the engine's numbers and the public steps, and back from the canonical form.
+//! Between the engine's numbers and the public steps, and back from the quick form.
 
 use super::Technique;
 use super::steps::{Candidate, Cell, Reason, Step, Unit};

@@ -10,7 +10,7 @@ use crate::board::Cells;
 use crate::error::Result;
 use crate::pattern::{MarkSet, Marks, locked, subsets, wings};
 use crate::pipeline::Cancel;
-use crate::symmetry::{Arrangement, to_canonical};
+use crate::symmetry::{Arrangement, to_quick_form};
 
 /// The rows below the chains.
 const PATTERNS: [fn(&Marks) -> Option<Step>; 22] = [
@@ -43,7 +43,7 @@ const PATTERNS: [fn(&Marks) -> Option<Step>; 22] = [
 /// See [`Puzzle::explain`](crate::Puzzle::explain).
 pub struct Steps {
     /// Which of two equal steps comes first can change a rating. So the work is done on the
-    /// canonical form, where equivalent puzzles agree.
+    /// quick form, where equivalent puzzles agree.
     arrangement: Arrangement,
     marks: Marks,
     solution: MarkSet,
@@ -53,7 +53,7 @@ pub struct Steps {
 
 impl Steps {
     pub(crate) fn new(cells: &Cells, solution: &Cells) -> Self {
-        let arrangement = to_canonical(cells, solution);
+        let arrangement = to_quick_form(cells, solution);
         let [marks, solved] = [cells, solution].map(|it| Marks::new(&arrangement.apply(it)));
         let dynamic = Dynamic::default();
         Self { arrangement, marks, solution: solved.filled, highest: Se(0), dynamic }

@@ -123,8 +123,3 @@ fn is_rounded_number(word: &[u8]) -> bool {
     };
     !mantissa.is_empty() && mantissa.iter().all(|byte| is_digit_or_dot(byte) || *byte == b',')
 }
-
-/// Whether `grid` has every clue of `puzzle`, as far as both go.
-pub fn keeps_clues(puzzle: &[u8], grid: &[u8]) -> bool {
-    puzzle.iter().zip(grid).all(|(&clue, &digit)| clue == 0 || clue == digit)
-}

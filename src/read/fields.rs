@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use super::Record;
-use super::cells::keeps_clues;
 use super::value::Value;
-use crate::board::{Cells, count_clues, is_complete};
+use crate::board::{Cells, count_clues, is_complete, keeps_clues};
 
 /// Where a table has several of these, the earlier counts.
 const PUZZLE_NAMES: [&str; 6] = ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions"];

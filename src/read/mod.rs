@@ -8,6 +8,7 @@
 //! Each line or value is a record, or is passed over for a reason that `docs/input.md` states.
 //! What looks like cells is never passed over.
 
+mod answers;
 mod archive;
 mod cells;
 mod damage;
@@ -27,6 +28,7 @@ mod text;
 mod unwrap;
 mod value;
 
+pub use answers::Answers;
 pub use live::Feed;
 #[cfg(feature = "parquet")]
 pub use parquet::count_rows as parquet_rows;
@@ -68,6 +70,8 @@ pub struct Options {
     pub largest_block: u64,
     /// No puzzle need wait to see whether its solution follows.
     pub ignores_solutions: bool,
+    /// It is read as [`Answers`].
+    pub holds_answers: bool,
 }
 
 /// The records of a file of grids or puzzles, in any form that `docs/input.md` lists.
@@ -201,7 +205,11 @@ impl Reader {
         Self {
             name: name.into(),
             file: None,
-            options: Options { largest_block: 1 << 30, ignores_solutions: false },
+            options: Options {
+                largest_block: 1 << 30,
+                ignores_solutions: false,
+                holds_answers: false,
+            },
             is_live: matches!(&state, State::Unread(input) if input.is_live()),
             passed_over: 0,
             state,
@@ -271,16 +279,19 @@ impl Reader {
 
 fn source_of(input: Input, options: Options) -> Result<Box<dyn Source>, Damage> {
     Ok(match input.unwrap(options.largest_block)? {
+        Content::Text { stream, .. } if options.holds_answers => {
+            Box::new(text::AnswerText::new(stream)?)
+        }
         Content::Text { stream, size } => Box::new(text::Text::new(stream, size, options)),
         Content::OpenSudoku(stream) => Box::new(opensudoku::Games::new(stream)),
         Content::Npy(mut stream) => {
-            Box::new(npy::Array::new(npy::Header::read(&mut stream)?, stream)?)
+            let mut array = npy::Array::new(npy::Header::read(&mut stream)?, stream)?;
+            array.holds_answers = options.holds_answers;
+            Box::new(array)
         }
         Content::Zip(input) => archive::open(input, options)?,
         #[cfg(feature = "parquet")]
-        Content::Parquet(input) => {
-            Box::new(parquet::Table::new(input.into_file()?, options.largest_block)?)
-        }
+        Content::Parquet(input) => Box::new(parquet::Table::new(input.into_file()?, options)?),
         #[cfg(not(feature = "parquet"))]
         Content::Parquet(_input) => {
             return Err(Damage::of_file("is Parquet, which this build has no support for"));

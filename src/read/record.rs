@@ -20,11 +20,11 @@ pub struct Record {
 }
 
 impl Record {
-    pub(super) fn new(puzzle: Cells, solution: Option<Cells>, line: u64) -> Self {
+    pub(crate) fn new(puzzle: Cells, solution: Option<Cells>, line: u64) -> Self {
         Self { puzzle: Puzzle(puzzle), solution: solution.map(Puzzle), line, lacks_solution: false }
     }
 
-    pub(super) fn is_grid(&self) -> bool {
+    pub(crate) fn is_grid(&self) -> bool {
         is_complete(&self.puzzle.0)
     }
 
@@ -34,7 +34,7 @@ impl Record {
     }
 
     /// Whether nothing has been said of its solution.
-    pub(super) fn is_alone(&self) -> bool {
+    pub(crate) fn is_alone(&self) -> bool {
         self.solution.is_none() && !self.lacks_solution
     }
 }

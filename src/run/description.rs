@@ -17,6 +17,14 @@ pub struct Description {
     pub first_digit: String,
     #[serde(flatten)]
     pub recipe: Recipe,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub splits: Vec<Split>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Split {
+    name: String,
+    count: WideNumber,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -104,11 +112,13 @@ impl WideNumber {
 
 impl From<Run> for Description {
     fn from(run: Run) -> Self {
+        let split = |(name, count)| Split { name, count: WideNumber::new(count) };
         Self {
             seed: run.seed(),
             skip: WideNumber::new(run.positions.start),
             count: WideNumber::new(run.count()),
             first_digit: run.source().first_digit.map_or("any".into(), |it| it.to_string()),
+            splits: Vec::from_iter(run.splits.into_iter().map(split)),
             recipe: match run.sequence {
                 Sequence::Grids(grids) => Recipe::Grids { uniform: grids.is_uniform() },
                 Sequence::Puzzles(puzzles) => Recipe::Puzzles {
@@ -126,7 +136,7 @@ impl TryFrom<Description> for Run {
     type Error = Error;
 
     fn try_from(
-        Description { seed, skip, count, first_digit, recipe }: Description,
+        Description { seed, skip, count, first_digit, recipe, splits }: Description,
     ) -> Result<Self> {
         let skip = skip.value()?;
         let positions = skip..skip.saturating_add(count.value()?);
@@ -135,7 +145,8 @@ impl TryFrom<Description> for Run {
             Err(_) if first_digit == "any" => None,
             Err(_) => return Err(Error::Invalid(format!("{first_digit:?} is not a first digit"))),
         };
-        match recipe {
+        let splits = splits.into_iter().map(|split| Ok((split.name, split.count.value()?)));
+        let run = match recipe {
             Recipe::Grids { uniform } => {
                 Self::grids(&Grids::new(seed).first_digit(first_digit)?.uniform(uniform), positions)
             }
@@ -147,6 +158,7 @@ impl TryFrom<Description> for Run {
                 }
                 Self::puzzles(&puzzles, positions)
             }
-        }
+        };
+        run?.splits(splits.collect::<Result<Vec<_>>>()?)
     }
 }

@@ -1,6 +1,8 @@
 //! A run: a range of positions in a seeded sequence.
 
+mod command;
 mod description;
+mod splits;
 
 use std::ops::Range;
 
@@ -38,6 +40,8 @@ const MOST_PARTS: u32 = 99_999;
 pub struct Run {
     pub(crate) sequence: Sequence,
     positions: Range<u128>,
+    /// Names and counts. It is empty unless the run is cut.
+    splits: Vec<(String, u128)>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +58,7 @@ impl Run {
     /// If `positions` goes past [`Grids::capacity`].
     pub fn grids(grids: &Grids, positions: Range<u128>) -> Result<Self> {
         grids.check_end(positions.end)?;
-        Ok(Self { sequence: Sequence::Grids(grids.clone()), positions })
+        Ok(Self { sequence: Sequence::Grids(grids.clone()), positions, splits: vec![] })
     }
 
     /// The puzzles at `positions`.
@@ -64,7 +68,7 @@ impl Run {
     /// If `positions` goes past 10^18.
     pub fn puzzles(puzzles: &Puzzles, positions: Range<u128>) -> Result<Self> {
         puzzles.check_end(positions.end)?;
-        Ok(Self { sequence: Sequence::Puzzles(puzzles.clone()), positions })
+        Ok(Self { sequence: Sequence::Puzzles(puzzles.clone()), positions, splits: vec![] })
     }
 
     /// The seed.
@@ -99,7 +103,11 @@ impl Run {
             return Err(Error::Impossible(format!("there is no part {part} of {parts}")));
         }
         let bound = |part: u32| start + count * u128::from(part) / u128::from(parts);
-        Ok(Self { sequence: self.sequence.clone(), positions: bound(part - 1)..bound(part) })
+        Ok(self.at(bound(part - 1)..bound(part)))
+    }
+
+    fn at(&self, positions: Range<u128>) -> Self {
+        Self { sequence: self.sequence.clone(), positions, splits: vec![] }
     }
 
     pub(crate) fn with_seed(&self, seed: u64) -> Result<Self> {
@@ -142,6 +150,10 @@ impl Run {
             Sequence::Grids(_) => Solutions::One,
             Sequence::Puzzles(puzzles) => puzzles.solutions,
         }
+    }
+
+    pub(crate) fn has_grids(&self) -> bool {
+        matches!(self.sequence, Sequence::Grids(_))
     }
 
     pub(crate) fn is_uniform(&self) -> bool {

@@ -1,11 +1,11 @@
 //! What a worker checks in each record by itself.
 
-use super::seen::Entry;
 use super::{Checks, FaultKind};
 use crate::board::{Cells, Grid, first_clash, is_complete, is_solved};
 use crate::read::Record;
+use crate::repeats::Entry;
 use crate::solve::{Search, Solved};
-use crate::symmetry::canonical;
+use crate::symmetry::quick_form;
 
 /// What a worker found in a batch.
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl Findings {
         self.grids += u64::from(is_grid);
         let entry = |cells| match solution {
             Some(solution) if checks.up_to_symmetry => {
-                Entry::new(&canonical(cells, solution), place)
+                Entry::new(&quick_form(cells, solution), place)
             }
             _ => Entry::new(cells, place),
         };

@@ -2,14 +2,16 @@
 
 use std::cell::LazyCell;
 use std::io::Cursor;
+use std::path::Path;
 
-use super::{FIXED_MEMORY, Fault, FaultKind, Verifier};
+use super::{Fault, FaultKind, Verifier};
 use crate::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
-use crate::format::Format;
+use crate::format::{Encoder, Format};
 use crate::generate::Solutions;
-use crate::parts::Parts;
+use crate::parts::{PartFile, Parts};
 use crate::read::{Reader, Record};
+use crate::repeats::FIXED_MEMORY;
 use crate::write::Writer;
 
 /// For the tables that making a uniform grid again needs.
@@ -32,26 +34,21 @@ impl Verifier {
                     (self.workers.at_most(1), self.batch_size.min(32));
             }
         }
-        let first_of = |part| parts.run().boards_at(parts.part(part)?.positions().start);
-        let firsts =
-            LazyCell::new(|| Vec::from_iter((1..=parts.count()).map(|it| first_of(it).ok())));
-        let swapped_with = |board: Puzzle| {
-            let mut all = (1..).zip(firsts.iter());
-            all.find(|(_, first)| first.is_some_and(|first| is_either(board, first))).map(|it| it.0)
+        let files = || parts.files(1..=parts.count());
+        let first_of = |file: PartFile| {
+            Some((file.run.boards_at(file.run.positions().start).ok()?, file.path))
         };
-        let has_boards = self.has_readable_boards(parts)?;
-        for part in 1..=parts.count() {
-            let reason = match (parts.path(part).exists(), has_boards) {
+        let firsts = LazyCell::new(|| Vec::from_iter(files().filter_map(first_of)));
+        let swapped_with = |board| firsts.iter().find(|it| is_either(board, it.0)).map(|it| &*it.1);
+        let (has_boards, encoder) = (self.has_readable_boards(parts)?, parts.encoder()?);
+        for file in files() {
+            let reason = match (file.path.exists(), has_boards) {
                 (false, _) => Some("missing".into()),
-                (true, true) => self.add_part(parts, part, swapped_with)?.or(parts.damage(part)?),
-                (true, false) => self.count_part(parts, part)?,
+                (true, true) => self.add_part(&file, swapped_with)?.or(file.damage(&encoder)?),
+                (true, false) => self.count_part(&file, &encoder)?,
             };
             if let Some(reason) = reason {
-                self.report.add(Fault::of_file(
-                    FaultKind::BadPart,
-                    parts.path(part).display(),
-                    reason,
-                ));
+                self.report.add(Fault::of_file(FaultKind::BadPart, file.path.display(), reason));
             }
         }
         for stray in parts.strays()? {
@@ -67,7 +64,7 @@ impl Verifier {
         let (mut sample, mut puzzle) = (vec![], Puzzle::from(Grid::default()));
         puzzle.0[0] = 0;
         let pair = (puzzle, Grid::default());
-        let mut layout = parts.layout().clone();
+        let mut layout = parts.layout().clone().compression(None);
         if layout.format == Format::Parquet {
             // Names mean the same in both, and this takes no memory for a compressor.
             layout.format = Format::Jsonl;
@@ -83,9 +80,9 @@ impl Verifier {
     }
 
     /// For a part without boards, its length and checksum vouch for its records.
-    fn count_part(&mut self, parts: &Parts, part: u32) -> Result<Option<String>> {
+    fn count_part(&mut self, part: &PartFile, encoder: &Encoder) -> Result<Option<String>> {
         self.workers.cancel_signal().check()?;
-        let (damage, count) = (parts.damage(part)?, parts.part(part)?.count() as u64);
+        let (damage, count) = (part.damage(encoder)?, part.run.count() as u64);
         if damage.is_none() {
             self.report.records += count;
             self.meter.advance(count);
@@ -94,13 +91,11 @@ impl Verifier {
     }
 
     /// Returns what is wrong with the part. `swapped_with` finds the part that starts with a board.
-    fn add_part(
+    fn add_part<'a>(
         &mut self,
-        parts: &Parts,
-        part: u32,
-        swapped_with: impl Fn(Puzzle) -> Option<u32>,
+        PartFile { path, run, .. }: &PartFile,
+        swapped_with: impl Fn(Puzzle) -> Option<&'a Path>,
     ) -> Result<Option<String>> {
-        let (path, run) = (parts.path(part), parts.part(part)?);
         let (mut count, mut first, mut last) = (0, None, None);
         let expected = match run.solutions() {
             Solutions::One => None,
@@ -124,12 +119,11 @@ impl Verifier {
             boards => boards.map(|boards| is_either(board, boards)),
         };
         Ok(if !has(first, run.positions().start)? {
-            Some(match swapped_with(first).map(|other| parts.path(other)) {
+            Some(match swapped_with(first) {
                 Some(other) => {
-                    format!(
-                        "swapped: it holds the records of {}",
-                        other.file_name().unwrap_or_default().display()
-                    )
+                    let other =
+                        path.parent().and_then(|it| other.strip_prefix(it).ok()).unwrap_or(other);
+                    format!("swapped: it holds the records of {}", other.display())
                 }
                 None => "it does not start with the record that the manifest gives".into(),
             })

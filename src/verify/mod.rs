@@ -1,10 +1,9 @@
 //! Checking files: validity, one solution, the given solution, and repeats.
 
-mod duplicates;
 mod examine;
 mod folder;
+mod matches;
 mod report;
-mod seen;
 
 pub use report::{Fault, FaultKind, Report};
 
@@ -13,18 +12,9 @@ use std::fmt;
 use crate::error::{Error, Result};
 use crate::pipeline::{Meter, Workers};
 use crate::read::{Reader, Record};
-use duplicates::Duplicates;
+use crate::repeats::{Budget, Duplicates};
 use examine::Findings;
-use seen::Matches;
-
-/// For the program itself, the reader, and the buffers of spilled files.
-const FIXED_MEMORY: u64 = 11 << 20;
-
-/// For a worker's stack and its allocator's arena.
-const MEMORY_PER_THREAD: u64 = 4 << 20;
-
-/// A record and its two entries, with some to spare.
-const BYTES_IN_FLIGHT: u64 = 320;
+use matches::Matches;
 
 /// What a [`Verifier`] checks beyond what it always does, and the memory that it may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +36,7 @@ pub struct Checks {
 
 impl Checks {
     /// The least [`Checks::memory`] that can be kept to: 16 MiB. Less counts as this much.
-    pub const LEAST_MEMORY: u64 = 16 << 20;
+    pub const LEAST_MEMORY: u64 = Budget::LEAST;
 }
 
 impl Default for Checks {
@@ -56,7 +46,7 @@ impl Default for Checks {
             distinct_solutions: false,
             first_digit: None,
             count: None,
-            memory: 1 << 30,
+            memory: Budget::USUAL,
         }
     }
 }
@@ -99,16 +89,12 @@ impl Verifier {
     /// A verifier that has seen nothing. It uses fewer threads if memory is short.
     pub fn new(checks: Checks, workers: &Workers) -> Self {
         let memory = checks.memory.max(Checks::LEAST_MEMORY);
-        let workers =
-            workers.at_most((memory / MEMORY_PER_THREAD).try_into().unwrap_or(usize::MAX));
-        // An eighth is for the batches under way, and the rest for finding duplicates.
-        let eighth = (memory - FIXED_MEMORY) / 8;
-        let batches = workers.window() as u64 + 3;
+        let Budget { workers, batch_size, spare } = Budget::new(memory, workers);
         Self {
             meter: workers.meter(checks.count),
             checks: Checks { memory, ..checks },
-            batch_size: (eighth / batches / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize,
-            duplicates: Duplicates::new(7 * eighth, workers.threads()),
+            batch_size,
+            duplicates: Duplicates::new(spare, workers.threads()),
             report: Report { must_be_distinct: checks.distinct_solutions, ..Report::default() },
             files: vec![],
             last_place: 0,
@@ -136,8 +122,7 @@ impl Verifier {
             let reason = format!("expected {count} records, found {found}");
             self.report.add(Fault::of_file(FaultKind::WrongCount, "--count", reason));
         }
-        let cancel = self.workers.cancel_signal();
-        let repeats = self.workers.pool()?.install(|| self.duplicates.finish(&cancel))?;
+        let [duplicates, shared_solutions] = Matches::find(self.duplicates, &self.workers)?;
         let locate = |place: u64| {
             let (name, base) = &self.files[self.files.partition_point(|file| file.1 < place) - 1];
             (name, place - base)
@@ -150,12 +135,12 @@ impl Verifier {
                 self.report.add(Fault::of_file(kind, name, reason).at(line, place));
             }
         };
-        list(FaultKind::Duplicate, relation, &repeats.duplicates);
+        list(FaultKind::Duplicate, relation, &duplicates);
         if self.checks.distinct_solutions {
-            list(FaultKind::SharedSolution, "shares its solution with", &repeats.shared_solutions);
+            list(FaultKind::SharedSolution, "shares its solution with", &shared_solutions);
         }
-        self.report.duplicates = repeats.duplicates.count;
-        self.report.shared_solutions = repeats.shared_solutions.count;
+        self.report.duplicates = duplicates.count;
+        self.report.shared_solutions = shared_solutions.count;
         Ok(self.report)
     }
 

@@ -4,21 +4,16 @@ use std::io::Write;
 
 use super::jobs::{Jobs, Numbered, puzzles_only};
 use super::runs::GRID_ROW_GROUP;
+use super::solver::Solver;
 use super::{Batch, Tally, Writer};
-use crate::board::{Grid, Puzzle};
+use crate::board::Grid;
 use crate::error::{Error, ReadError, Result};
-use crate::format::{Encoder, Field, Format, Layout, Remark, Row};
+use crate::format::{Encoder, Field, Format, Remark};
+use crate::job_sizes::{COUNTS_PER_JOB, RANKS_PER_JOB};
 use crate::pipeline::Cancel;
 use crate::rank::{rank_all, unrank_all};
 use crate::read::{Reader, Record};
-use crate::solve::{Search, Solved, count_solutions};
-
-/// The most records in a job: about a millisecond of each kind of work.
-const RANKS_PER_JOB: usize = 4_096;
-const SOLUTIONS_PER_JOB: usize = 1_024;
-const GRADES_PER_JOB: usize = 128;
-const RATINGS_PER_JOB: usize = 4;
-pub const COUNTS_PER_JOB: usize = 64;
+use crate::solve::count_solutions;
 
 impl<W: Write> Writer<'_, W> {
     /// Writes the records themselves, usually in the one column `puzzle`. A solution that the
@@ -34,19 +29,8 @@ impl<W: Write> Writer<'_, W> {
     /// ```
     pub fn write_records(self, input: impl Into<Reader>) -> Result<Tally> {
         let encoder = Encoder::new(self.layout.or_fields(&[Field::Puzzle]))?;
-        let layout = encoder.layout();
-        let needs_verdict = layout.shows_grade()
-            || layout.shows_steps()
-            || layout.shows(Field::Remark)
-            || layout.shows(Field::SolutionCount);
-        let needs_solution = layout.shows(Field::Solution);
         self.answer_each(input.into(), &encoder, |index, record, solver, batch| {
-            let given = record.solution.map(|solution| solution.0);
-            let mut row = Row::new(index, record.puzzle.0, given);
-            if needs_verdict || (needs_solution && given.is_none()) {
-                let solved = solver.row(index, &record.puzzle)?;
-                row = Row { solution: given.or(solved.solution), ..solved };
-            }
+            let row = solver.row_as_given(index, record)?;
             batch.push_remarked(&encoder, &row, record.line);
             Ok(())
         })
@@ -142,7 +126,7 @@ impl<W: Write> Writer<'_, W> {
             }
         });
         let meter = self.workers.meter(None);
-        self.start(&encoder, &meter, None, None)?.chunks(jobs, |(first, ranks), batch, _| {
+        self.start(&encoder, &meter, None, None).chunks(jobs, |(first, ranks), batch, _| {
             batch.finished = ranks.len() as u64;
             encoder.encode_grids(first, &unrank_all(&ranks)?, &mut batch.chunk)
         })
@@ -171,13 +155,9 @@ impl<W: Write> Writer<'_, W> {
         answer: impl Fn(u64, &Record, &mut Solver<'_>, &mut Batch) -> Result<()> + Sync,
     ) -> Result<Tally> {
         let layout = encoder.layout();
-        let size = match (layout.shows_steps(), layout.shows_grade()) {
-            (true, _) => RATINGS_PER_JOB,
-            (_, true) => GRADES_PER_JOB,
-            _ => SOLUTIONS_PER_JOB,
-        };
+        let size = Solver::job_size(layout);
         self.answer(input, encoder, size, |(first, records), batch, cancel| {
-            let mut solver = Solver { search: Search::default(), layout, cancel };
+            let mut solver = Solver::new(layout, cancel);
             (first..)
                 .zip(&records)
                 .try_for_each(|(index, it)| answer(index, it, &mut solver, batch))
@@ -192,56 +172,12 @@ impl<W: Write> Writer<'_, W> {
         answer: impl Fn(Numbered, &mut Batch, &Cancel) -> Result<()> + Sync,
     ) -> Result<Tally> {
         let meter = self.workers.meter(None);
-        let mut jobs = Jobs::new(input, job_size, &meter, self.workers)?;
+        let mut jobs = Jobs::new([Ok(input)], job_size, &meter, self.workers);
         let tally =
-            self.start(encoder, &meter, None, None)?.rows(&mut jobs, |job, batch, cancel| {
+            self.start(encoder, &meter, None, None).rows(&mut jobs, |job, batch, cancel| {
                 batch.finished = job.1.len() as u64;
                 answer(job, batch, cancel)
             })?;
         Ok(Tally { passed_over: jobs.passed_over(), ..tally })
-    }
-}
-
-/// Works out what a layout shows of the puzzles of one job.
-struct Solver<'a> {
-    search: Search,
-    layout: &'a Layout,
-    cancel: &'a Cancel,
-}
-
-impl Solver<'_> {
-    fn row(&mut self, index: u64, puzzle: &Puzzle) -> Result<Row> {
-        let flawed = |solution| Ok(Row::flawed(index, puzzle.0, solution, self.layout));
-        match self.search.solve(&puzzle.0) {
-            Solved::Unique(Grid(grid)) => {
-                Row::judged(index, puzzle.0, grid, self.layout, self.cancel)
-            }
-            Solved::Multiple(Grid(grid)) => flawed(Some(grid)),
-            Solved::None => flawed(None),
-        }
-    }
-}
-
-impl Batch {
-    /// Adds a row. Its remark becomes a note if the layout has no place for it.
-    pub(super) fn push_remarked(&mut self, encoder: &Encoder, row: &Row, line: u64) {
-        if row.remark == Remark::Silent {
-            return encoder.push(row, &mut self.chunk);
-        }
-        let layout = encoder.layout();
-        let is_line = layout.format == Format::Line;
-        let is_shown = row.solution.is_some() || is_line || layout.format.is_table();
-        if is_shown {
-            encoder.push(row, &mut self.chunk);
-        }
-        if !is_line && !layout.shows(Field::Remark) {
-            let note = match row.remark {
-                Remark::Multiple => "multiple solutions; one is written",
-                _ if is_shown => "none: no solution",
-                _ => "none: no solution, so it is left out",
-            };
-            self.notes.push((line, note.into()));
-        }
-        self.faults += u64::from(row.remark == Remark::None);
     }
 }

@@ -8,12 +8,12 @@ use std::io::Write;
 
 use rayon::prelude::*;
 
-use super::answers::COUNTS_PER_JOB;
 use super::jobs::{Jobs, Numbered, puzzles_only};
 use super::{Batch, Tally, Writer};
 use crate::board::Cells;
 use crate::error::Result;
 use crate::format::{Encoder, Format, Layout, Remark, Row};
+use crate::job_sizes::COUNTS_PER_JOB;
 use crate::pipeline::Cancel;
 use crate::read::{Reader, Record};
 use crate::solve::Enumeration;
@@ -26,7 +26,8 @@ impl<W: Write> Writer<'_, W> {
     pub fn write_all_solutions(self, input: impl Into<Reader>, limit: u64) -> Result<Tally> {
         let (encoder, meter) = (self.solutions_encoder()?, self.workers.meter(None));
         let pool = self.workers.pool()?;
-        let mut batches = Jobs::new(puzzles_only(input), COUNTS_PER_JOB, &meter, self.workers)?;
+        let mut batches =
+            Jobs::new([Ok(puzzles_only(input))], COUNTS_PER_JOB, &meter, self.workers);
         let mut listings = VecDeque::new();
         let jobs = std::iter::from_fn(|| {
             if listings.is_empty() {
@@ -40,7 +41,7 @@ impl<W: Write> Writer<'_, W> {
             Some(Ok(pool.install(|| next_pages(&mut listings, limit))))
         });
         let tally =
-            self.start(&encoder, &meter, None, None)?.rows(jobs, |pages, batch, cancel| {
+            self.start(&encoder, &meter, None, None).rows(jobs, |pages, batch, cancel| {
                 pages.iter().try_for_each(|page| page.push(&encoder, limit, batch, cancel))
             })?;
         Ok(Tally { passed_over: batches.passed_over(), ..tally })

@@ -32,7 +32,7 @@ impl<W: Write> Writer<'_, W> {
         encoder.check_count(run.count())?;
         run.check_reach()?;
         let origin = sorted_json(run)?.to_string();
-        let writing = self.start(encoder, meter, Some(run.count()), Some(origin))?;
+        let writing = self.start(encoder, meter, Some(run.count()), Some(origin));
         match &run.sequence {
             Sequence::Grids(grids) => {
                 let size = |start| match encoder.has_row_groups() {

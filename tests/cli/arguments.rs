@@ -4,7 +4,7 @@ use crate::Folder;
 fn a_bad_argument_names_the_flag_and_touches_no_file() {
     let folder = Folder::new();
     folder.write("sudoku.txt", "old");
-    let cases: [(&str, &[&str]); 27] = [
+    let cases: [(&str, &[&str]); _] = [
         ("-c abc", &["--count", "whole number"]),
         ("-c 0", &["--count", "from 1"]),
         ("-c -100", &["--count", "from 1"]),
@@ -23,7 +23,11 @@ fn a_bad_argument_names_the_flag_and_touches_no_file() {
         ("-c 1 -q --json", &["--quiet", "--json"]),
         ("-c 1 -s sudoku.txt", &["--count", "--solve"]),
         ("-c 1 --format xml", &["--format", "text, line"]),
-        ("-c 1 -o a.txt.gz --format text", &["a.txt.gz", "compressor"]),
+        ("-c 1 -o a.txt.xz --format text", &["a.txt.xz", "use .gz"]),
+        ("-c 1 -o a.npy.gz", &["npy cannot be compressed"]),
+        ("-c 1 -o a.json.gz", &["a.json.gz", ".jsonl"]),
+        ("-c 1 -o a.gz --compression zstd", &["zstd", "a.gz"]),
+        ("puzzles -c 1 --columns solved", &["only scores", "solved"]),
         ("-c 1 -o a.XLSX", &["a.XLSX", ".csv"]),
         ("puzzles -c 1 -o book.pdf", &["book.pdf", "not supported"]),
         ("puzzles -c 1 -o a.sdk", &["a.sdk", ".txt"]),

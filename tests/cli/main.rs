@@ -1,6 +1,9 @@
 //! Tests that drive the real binary in temporary folders.
 
 mod arguments;
+#[cfg(feature = "zstd")]
+mod compression;
+mod convert;
 mod explain;
 mod formats;
 mod generate;
@@ -9,7 +12,9 @@ mod orders;
 mod output_faults;
 mod parts;
 mod rank;
+mod score;
 mod solve;
+mod splits;
 mod verify;
 #[cfg(windows)]
 mod windows;
@@ -39,6 +44,10 @@ impl Folder {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
     }
 
     fn write(&self, name: &str, text: impl AsRef<[u8]>) {

@@ -68,8 +68,13 @@ impl Bar {
         let noun = if count == 1 { self.noun.trim_end_matches('s') } else { self.noun };
         let seconds = self.started.elapsed().as_secs_f64();
         let (count, rate) = (HumanCount(count), rate_in_words(count, seconds));
+        self.conclude(format_args!("{count} {noun} to {destination}, in {seconds:.3} s ({rate})"));
+    }
+
+    /// Puts any line in place of the bar.
+    pub fn conclude(&self, message: impl std::fmt::Display) {
         self.bar.finish_and_clear();
-        crate::tell(format_args!("{count} {noun} to {destination}, in {seconds:.3} s ({rate})"));
+        crate::tell(message);
     }
 }
 

@@ -17,7 +17,7 @@ use anyhow::Context;
 use sudoku_gen::Error;
 
 use args::{Cli, Command};
-use commands::{answer, generate, manual, verify};
+use commands::{answer, convert, generate, manual, score, verify};
 
 /// How a command that ran to its end turned out.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +55,8 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Solve(args)) => answer::solve(&args),
         Some(Command::Grade(args)) => answer::grade(&args),
         Some(Command::Explain(args)) => answer::explain(&args),
+        Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Score(args)) => score::run(&args),
         Some(Command::Verify(args)) => verify::run(&args),
         Some(Command::Rank(args)) => answer::rank(&args),
         Some(Command::Unrank(args)) => answer::unrank(&args),

@@ -4,12 +4,12 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use sudoku_gen::{Column, Error, Format, Layout, LineEnding, Output};
+use sudoku_gen::{Column, Compression, Error, Format, Layout, LineEnding, Output};
 
 use crate::args::OutputArgs;
 use crate::bar::Bar;
 
-const COMPRESSED: [&str; 10] = ["gz", "tgz", "zst", "zstd", "xz", "bz2", "lz4", "br", "zip", "7z"];
+const COMPRESSED: [&str; 7] = ["tgz", "xz", "bz2", "lz4", "br", "zip", "7z"];
 const SPREADSHEETS: [&str; 3] = ["xlsx", "xls", "ods"];
 
 /// The nearest of our formats, and the extensions of others that it is nearest to. `--format`
@@ -38,9 +38,14 @@ impl OutputArgs {
         self.path().map_or("standard output".into(), |path| path.display().to_string())
     }
 
+    /// What to say when an output with faults would have replaced its own input.
+    pub fn left_as_it_was(&self) -> String {
+        format!("{} is left as it was, since it is the only copy of those puzzles", self.name())
+    }
+
     /// These flags, with a file name if they have none.
     pub fn or_named(&self, stem: &str, layout: &Layout) -> Self {
-        let default = || format!("{stem}.{}", layout.format().extension()).into();
+        let default = || format!("{stem}.{}", layout.extension()).into();
         Self { output: Some(self.output.clone().unwrap_or_else(default)), ..self.clone() }
     }
 
@@ -59,31 +64,45 @@ impl OutputArgs {
     }
 
     /// Without `--format` or a telling extension the format is `usual`, and `.txt` is `plain`.
+    /// Columns need a table.
     pub fn layout(&self, usual: Format, plain: Format, columns: &[Column]) -> Result<Layout> {
-        let usual = if columns.is_empty() { usual } else { Format::Csv };
-        let format = self.chosen_format(plain)?.unwrap_or(usual);
+        let layout = self.layout_of_any_format(usual, plain, columns)?;
+        let format = layout.format();
         ensure!(
             columns.is_empty() || format.is_table(),
             "--columns needs the format csv, jsonl or parquet, not {format}"
         );
+        Ok(layout)
+    }
+
+    pub fn layout_of_any_format(
+        &self,
+        usual: Format,
+        plain: Format,
+        columns: &[Column],
+    ) -> Result<Layout> {
+        let usual = if columns.is_empty() || usual.is_table() { usual } else { Format::Csv };
+        let path = self.output.clone().unwrap_or_default();
+        let packed = path.extension().and_then(|it| Compression::from_extension(it.to_str()?));
+        if let Some((flag, named)) = self.compression.zip(packed).filter(|it| it.0 != it.1) {
+            bail!("--compression is {flag}, but the name {} says {named}", path.display());
+        }
+        let inner = if packed.is_some() { path.with_extension("") } else { path };
+        let format = self.chosen_format(&inner, plain)?.unwrap_or(usual);
         let native =
             if cfg!(windows) && format == Format::Text { LineEnding::Crlf } else { LineEnding::Lf };
         Ok(Layout::new(format)
             .columns(columns.to_vec())
+            .compression(self.compression.or(packed))
             .line_ending(self.line_ending.unwrap_or(native)))
     }
 
-    fn chosen_format(&self, plain: Format) -> Result<Option<Format>> {
-        let Some((path, extension)) =
-            self.output.as_ref().and_then(|path| Some((path.display(), path.extension()?)))
-        else {
-            return Ok(self.format);
-        };
-        let extension = &*extension.to_string_lossy().to_ascii_lowercase();
+    /// `inner` is the output's name without `.gz` or `.zst`.
+    fn chosen_format(&self, inner: &Path, plain: Format) -> Result<Option<Format>> {
+        let Some(extension) = inner.extension() else { return Ok(self.format) };
+        let (path, extension) = (self.name(), &*extension.to_string_lossy().to_ascii_lowercase());
         if COMPRESSED.contains(&extension) {
-            bail!(
-                "cannot write {path}: .{extension} is not supported; pipe `-o -` into a compressor, or use .parquet"
-            );
+            bail!("cannot write {path}: .{extension} is not supported; use .gz, .zst or .parquet");
         }
         if SPREADSHEETS.contains(&extension) {
             bail!(

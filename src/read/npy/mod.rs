@@ -78,6 +78,8 @@ pub struct Array<R> {
     board_size: usize,
     /// The bytes of one record.
     raw: Vec<u8>,
+    /// If so, a board that cannot be read is one of blanks.
+    pub holds_answers: bool,
 }
 
 impl<R: Read> Array<R> {
@@ -107,7 +109,7 @@ impl<R: Read> Array<R> {
             false => None,
         };
         let stream = BufReader::with_capacity(128 << 10, stream);
-        Ok(Self { stream, fortran, dtype, count, taken: 0, board_size, raw })
+        Ok(Self { stream, fortran, dtype, count, taken: 0, board_size, raw, holds_answers: false })
     }
 
     pub fn next_record(&mut self) -> Result<Option<Record>, Damage> {
@@ -133,7 +135,10 @@ impl<R: Read> Array<R> {
         })?;
         self.taken = line;
 
-        let board = |bytes| self.dtype.board(bytes).map_err(|cause| Damage::at(line, cause));
+        let board = |bytes| match self.dtype.board(bytes) {
+            Err(_) if self.holds_answers => Ok([0; 81]),
+            board => board.map_err(|cause| Damage::at(line, cause)),
+        };
         let (puzzle, solution) = self.raw.split_at(self.board_size);
         let solution = (!solution.is_empty()).then(|| board(solution));
         Ok(Some(Record::new(board(puzzle)?, solution.transpose()?, line)))

@@ -15,9 +15,10 @@ use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescriptor;
 
+use super::answers::column_of_answers;
 use super::fields::{NO_BOARD, Named, cell_columns, join_cells, pick};
 use super::value::Value;
-use super::{Damage, Record, Source};
+use super::{Damage, Options, Record, Source};
 use pages::{PageSize, Pages, TooLarge, check_size};
 
 /// How many rows are decoded at a time, and how many tell whether a column has boards.
@@ -31,6 +32,7 @@ pub struct Table {
     file: Arc<File>,
     metadata: ParquetMetaData,
     largest_page: u64,
+    holds_answers: bool,
     named: Named,
     /// The columns that are decoded, and whether each of them is one cell.
     columns: Vec<usize>,
@@ -53,12 +55,14 @@ fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Damag
 }
 
 impl Table {
-    pub fn new(file: File, largest_page: u64) -> Result<Self, Damage> {
+    pub fn new(file: File, options: Options) -> Result<Self, Damage> {
+        let Options { largest_block: largest_page, holds_answers, .. } = options;
         guarded(|| {
             let mut table = Self {
                 metadata: read_index(&file, largest_page)?,
                 file: Arc::new(file),
                 largest_page,
+                holds_answers,
                 named: Named::default(),
                 columns: vec![],
                 is_wide: false,
@@ -78,7 +82,12 @@ impl Table {
         let may_be_named = |it: &ColumnDescriptor| {
             !is_integer(it) || name_of(it).eq_ignore_ascii_case(b"solution")
         };
-        self.named = Named::new(all().map(|it| if may_be_named(it) { name_of(it) } else { b"" }));
+        let names = all().map(|it| if may_be_named(it) { name_of(it) } else { b"" });
+        if let Some(column) = column_of_answers(names.clone()).filter(|_| self.holds_answers) {
+            (self.named.solution, self.columns) = (Some(column), vec![column]);
+            return Ok(());
+        }
+        self.named = Named::new(names);
 
         let first_group = self.metadata.row_groups().iter().find(|group| group.num_rows() > 0);
         for (at, column) in all().enumerate() {
@@ -182,9 +191,10 @@ impl Source for Table {
         for _ in 0..rows {
             self.rows += 1;
             let record = self.record(columns.iter_mut().filter_map(Iterator::next).collect());
-            out.push(Record {
-                line: self.rows,
-                ..record.map_err(|cause| Damage::at(self.rows, cause))?
+            out.push(match record {
+                Ok(record) => Record { line: self.rows, ..record },
+                Err(_) if self.holds_answers => Record::unreadable(self.rows),
+                Err(cause) => return Err(Damage::at(self.rows, cause)),
             });
         }
         Ok(true)

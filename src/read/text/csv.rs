@@ -7,7 +7,7 @@ use crate::read::lines::LONGEST_LINE;
 use crate::read::value::Value;
 use crate::read::{Damage, Record, Step};
 
-const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+pub const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// A shorter rule could be a row of dashes for missing values.
 const SHORTEST_RULE: usize = 7;

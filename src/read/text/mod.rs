@@ -8,6 +8,7 @@
 //!                                  a note --> notes: passed over, or an error
 //! ```
 
+mod answers;
 mod blocks;
 mod classify;
 mod csv;
@@ -19,6 +20,7 @@ mod parser;
 mod rows;
 mod sheet;
 
+pub use answers::AnswerText;
 pub use classify::is_gap;
 pub use normalise::normalise;
 

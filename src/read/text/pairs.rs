@@ -6,7 +6,8 @@
 use std::collections::VecDeque;
 
 use super::rows::number_of;
-use crate::read::cells::{LONG_RUN, keeps_clues};
+use crate::board::keeps_clues;
+use crate::read::cells::LONG_RUN;
 use crate::read::fields::Role;
 use crate::read::{Damage, Record, Step};
 

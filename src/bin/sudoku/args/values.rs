@@ -68,6 +68,12 @@ pub fn count(text: &str) -> Parsed<u128> {
     within(text, 1..=sudoku_gen::Grid::COUNT, "1000000, 1,000,000, 1e6 or 1M")
 }
 
+pub fn split(text: &str) -> Parsed<(String, u128)> {
+    let (name, size) =
+        text.split_once('=').ok_or("it takes NAME=COUNT, such as train=90k,test=10k")?;
+    Ok((name.trim().into(), count(size)?))
+}
+
 pub fn position(text: &str) -> Parsed<u128> {
     within(text, 0..=sudoku_gen::Grid::COUNT - 1, "1000000 or 1M")
 }
@@ -136,9 +142,7 @@ pub fn effort(text: &str) -> Parsed<f64> {
 pub fn clues(text: &str) -> Parsed<RangeInclusive<usize>> {
     let (least, most) = ends(text);
     let range = least.trim().parse().and_then(|least| Ok(least..=most.trim().parse()?));
-    range.map_err(|_| {
-        "it takes a number from 18 to 81, such as 30, or a range, such as 24..32".into()
-    })
+    range.map_err(|_| "it takes a number up to 81, such as 30, or a range, such as 24..32".into())
 }
 
 pub fn blank(text: &str) -> Parsed<char> {

@@ -99,10 +99,7 @@ fn answer(
         .on_note(|line, note| bar.note(format_args!("{name}:{line}: {note}")));
     let tally = write(writer, input)?;
     if tally.faults > 0 && replaces_input {
-        bar.note(format_args!(
-            "{} is left as it was, since it is the only copy of those puzzles",
-            args.name()
-        ));
+        bar.note(args.left_as_it_was());
     } else {
         output.commit()?;
     }

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rand::TryRng;
 use sudoku_gen::{Format, Grids, Layout, Parts, Puzzles, Run, Solutions, Tally, Workers};
 
+use super::seed_or_fresh;
 use crate::args::{Corner, GridArgs, OutputArgs, PuzzleArgs, RunArgs};
 use crate::bar::Bar;
 use crate::{Outcome, tell};
@@ -14,21 +14,21 @@ use crate::{Outcome, tell};
 const PAST_THE_END: &str = "--count and --skip go past the capacity";
 
 pub fn grids(args: &GridArgs) -> Result<Outcome> {
-    let layout = args.run.output.layout(Format::Text, Format::Text, &[])?;
-    let mut grids = Grids::new(args.run.seed()?).uniform(args.uniform);
+    let layout = args.run.output.layout(args.run.usual(Format::Text), Format::Text, &[])?;
+    let mut grids = Grids::new(seed_or_fresh(args.run.seed)?).uniform(args.uniform);
     if let Some(Corner(digit)) = args.run.corner() {
         grids = grids.first_digit(digit)?;
     }
-    let positions = args.run.positions(args.count.context("-c is required")?);
-    let run = Run::grids(&grids, positions).context(PAST_THE_END)?;
+    let run = Run::grids(&grids, args.run.positions(args.count)).context(PAST_THE_END)?;
     let target = args.run.output.or_named("sudoku", &layout);
-    write(&run, &layout, &target.bar("grids", args.run.json), &args.run, &target)
+    write(run, &layout, &target.bar("grids", args.run.json), &args.run, &target)
 }
 
 pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
-    let layout = args.run.output.layout(Format::Csv, Format::Text, &args.table.columns)?;
+    let layout =
+        args.run.output.layout(args.run.usual(Format::Csv), Format::Text, &args.table.columns)?;
     let layout = layout.blank(args.blank)?;
-    let mut puzzles = Puzzles::new(args.run.seed()?)
+    let mut puzzles = Puzzles::new(seed_or_fresh(args.run.seed)?)
         .first_digit(args.run.corner().and_then(|corner| corner.0))?
         .symmetry(args.symmetry)?
         .difficulties(args.difficulty.iter().copied())
@@ -50,7 +50,7 @@ pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
         bar = bar
             .with_advice_if_slow("this is slow; --search would be faster, and give other puzzles");
     }
-    write(&run, &layout, &bar, &args.run, &target)
+    write(run, &layout, &bar, &args.run, &target)
 }
 
 impl PuzzleArgs {
@@ -68,29 +68,36 @@ impl RunArgs {
         self.first_digit.or(self.student_id)
     }
 
-    fn positions(&self, count: u128) -> Range<u128> {
-        self.skip..self.skip + count
+    fn positions(&self, count: Option<u128>) -> Range<u128> {
+        self.skip..self.skip + count.unwrap_or_else(|| self.splits.iter().map(|it| it.1).sum())
     }
 
-    /// A fresh one has 53 bits, so that no reader of JSON rounds it.
-    fn seed(&self) -> Result<u64> {
-        let fresh = || rand::rngs::SysRng.try_next_u64().map(|word| word >> (64 - 53));
-        self.seed.map_or_else(fresh, Ok).context("the system gives no entropy; pass --seed")
+    fn usual(&self, format: Format) -> Format {
+        if self.splits.is_empty() { format } else { Format::Parquet }
     }
 }
 
 fn write(
-    run: &Run,
+    run: Run,
     layout: &Layout,
     bar: &Bar,
     args: &RunArgs,
     target: &OutputArgs,
 ) -> Result<Outcome> {
-    let (parts, part, count) = (args.parts.unwrap_or(1), args.part.unwrap_or(1), run.count());
-    ensure!(u128::from(parts) <= count, "--parts {parts} is more than --count {count}");
+    let run = &run.splits(args.splits.clone())?;
+    let (parts, part) = (args.parts.unwrap_or(1), args.part.unwrap_or(1));
+    let (limit, most) = match args.splits.iter().map(|split| split.1).max() {
+        Some(largest) => ("the largest split's count,", largest),
+        None => ("--count", run.count()),
+    };
+    ensure!(u128::from(parts) <= most, "--parts {parts} is more than {limit} {most}");
     ensure!(part <= parts, "--part takes 1 to {parts}, the number of parts, not {part}");
 
     let (seed, tally) = match (args.parts, target.path()) {
+        (_, folder) if !args.splits.is_empty() => {
+            let folder = folder.context("splits cannot go to standard output; give -o a folder")?;
+            write_parts(run, layout, parts, folder, args, bar)?
+        }
         (Some(parts), Some(folder)) => write_parts(run, layout, parts, folder, args, bar)?,
         (Some(parts), None) => {
             ensure!(

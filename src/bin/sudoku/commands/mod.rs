@@ -1,19 +1,80 @@
 //! The commands: each turns its arguments into calls of the library, and results into words.
 
 pub mod answer;
+pub mod convert;
 pub mod generate;
 pub mod manual;
+pub mod score;
 pub mod verify;
 
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use sudoku_gen::{ReadError, Reader};
+use anyhow::{Context, Result, ensure};
+use rand::TryRng;
+use sudoku_gen::{Error, Output, Parts, ReadError, Reader};
+
+use crate::is_closed_pipe;
+use crate::target::print;
+
+/// A fresh seed has 53 bits, so that no reader of JSON rounds it.
+fn seed_or_fresh(seed: Option<u64>) -> Result<u64> {
+    let fresh = || rand::rngs::SysRng.try_next_u64().map(|word| word >> (64 - 53));
+    seed.map_or_else(fresh, Ok).context("the system gives no entropy; pass --seed")
+}
+
+/// The verdict stands, even if nobody reads the report.
+fn print_report(text: &str) -> Result<()> {
+    print(text.as_bytes()).or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The same inputs, with its parts in place of each folder. All must exist: a mistyped name
+/// should not cost the time that the files before it take.
+fn files_of(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = vec![];
+    for path in paths {
+        match !is_stdin(path) && path.is_dir() {
+            true => files.extend(Parts::paths(path).map_err(only_parts)?),
+            false => files.push(path.clone()),
+        }
+    }
+    files.iter().try_for_each(|file| check_exists(file)).map(|()| files)
+}
+
+fn only_parts(error: Error) -> anyhow::Error {
+    anyhow::Error::from(error).context("only a folder of parts can be read whole")
+}
+
+fn check_exists(path: &Path) -> Result<()> {
+    if !is_stdin(path) && typed_puzzle(path).is_none() {
+        path.metadata().with_context(|| path.display().to_string())?;
+    }
+    Ok(())
+}
+
+fn check_stdin_once<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    ensure!(
+        paths.filter(|path| is_stdin(path)).count() < 2,
+        "standard input can be read only once"
+    );
+    Ok(())
+}
+
+/// Whether committing `output` would replace one of these inputs.
+fn replaces_any(output: &Output, files: &[PathBuf]) -> bool {
+    // Opening a pipe to look at it would use it up.
+    let regular = files.iter().filter(|path| is_stdin(path) || path.is_file());
+    regular.filter_map(|path| open_input(path).ok()).any(|input| output.replaces(&input))
+}
 
 fn open_input(path: &Path) -> Result<Reader, ReadError> {
     match typed_puzzle(path) {
         Some(cells) => Ok(Reader::new("the argument", Cursor::new(cells.to_owned()))),
-        None if path.as_os_str() == "-" => Ok(Reader::stdin()),
+        None if is_stdin(path) => Ok(Reader::stdin()),
         None => Reader::open(path),
     }
 }

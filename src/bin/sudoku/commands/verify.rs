@@ -1,21 +1,15 @@
 //! `sudoku verify FILE...`, where a folder stands for its parts.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use sudoku_gen::{Checks, Parts, Verifier};
 
-use super::{open_input, typed_puzzle};
+use super::{check_exists, files_of, is_stdin, open_input, print_report};
+use crate::Outcome;
 use crate::args::VerifyArgs;
 use crate::bar::Bar;
-use crate::target::print;
-use crate::{Outcome, is_closed_pipe};
 
 pub fn run(args: &VerifyArgs) -> Result<Outcome> {
-    // A mistyped name should not cost the time that the files before it take.
-    for path in
-        args.files.iter().filter(|path| path.as_os_str() != "-" && typed_puzzle(path).is_none())
-    {
-        path.metadata().with_context(|| path.display().to_string())?;
-    }
+    args.files.iter().try_for_each(|path| check_exists(path))?;
     let mut checks = Checks::default();
     checks.up_to_symmetry = args.up_to_symmetry;
     checks.distinct_solutions = args.distinct_solutions;
@@ -26,12 +20,12 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     let bar = Bar::new("records", args.work.threads, args.work.quiet);
     let mut verifier = Verifier::new(checks, &bar.workers);
     for path in &args.files {
-        if path.as_os_str() != "-" && path.is_dir() {
-            let parts =
-                Parts::open(path).context("only a folder of parts can be verified whole")?;
+        if let Some(parts) = Parts::open(path).ok().filter(|_| !is_stdin(path)) {
             verifier.add_parts(&parts)?;
-        } else {
-            verifier.add(open_input(path)?)?;
+            continue;
+        }
+        for file in files_of(std::slice::from_ref(path))? {
+            verifier.add(open_input(&file)?)?;
         }
     }
     let report = verifier.finish()?;
@@ -42,9 +36,6 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
         (_, true) => String::new(),
         _ => format!("{report}\n"),
     };
-    match print(text.as_bytes()) {
-        // The verdict stands, even if nobody reads the report.
-        Err(error) if !is_closed_pipe(&error) => Err(error),
-        _ => Ok(if report.is_clean() { Outcome::Clean } else { Outcome::Faults }),
-    }
+    print_report(&text)?;
+    Ok(if report.is_clean() { Outcome::Clean } else { Outcome::Faults })
 }

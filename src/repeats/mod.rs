@@ -5,19 +5,28 @@
 //! its distinct entries do not fit when it is read back, the rest are dealt again by another
 //! hash. Hashes only steer: whole records are compared.
 
+mod budget;
+mod seen;
+
+pub use budget::{Budget, FIXED_MEMORY};
+pub use seen::{Entry, Repeat};
+
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
 use rayon::prelude::*;
 
-use super::seen::{BUCKET_BITS, ENTRY_SIZE, Entry, Repeats, Seen};
 use crate::error::Result;
 use crate::pipeline::Cancel;
+use seen::{BUCKET_BITS, ENTRY_SIZE, Seen};
 
 const BUCKETS: usize = 1 << BUCKET_BITS;
 
-/// How many entries are read back from a file at a time.
-const READ_BACK: usize = 1_024;
+/// How many entries are searched at a time.
+const BATCH: usize = 1_024;
+
+/// Takes some repeats. They come in no order, and from any worker.
+type OnRepeats<'a> = &'a (dyn Fn(&[Repeat]) -> io::Result<()> + Sync);
 
 #[derive(Default)]
 struct Bucket {
@@ -39,7 +48,7 @@ impl Bucket {
     }
 }
 
-fn cannot_spill(error: io::Error) -> io::Error {
+pub fn cannot_spill(error: io::Error) -> io::Error {
     let folder = std::env::temp_dir();
     io::Error::other(format!(
         "cannot spill to {}: {error}; set TMPDIR, or allow more memory",
@@ -98,50 +107,44 @@ impl Duplicates {
         Ok(())
     }
 
-    /// Call it on a worker.
-    pub fn finish(mut self, cancel: &Cancel) -> Result<Repeats> {
+    /// Finds all repeats. Call it on a worker.
+    pub fn finish(mut self, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
         cancel.check()?;
         if self.buckets.iter().all(|bucket| bucket.spilled.is_none()) {
-            let search = |mut bucket: Bucket| {
+            return self.buckets.into_par_iter().try_for_each(|mut bucket| {
                 let mut seen = Seen::new(bucket.count, self.seed);
-                for at in 0..bucket.count {
-                    let entry = Entry(bucket.recent[at]);
-                    seen.add(&mut bucket.recent[..at], &entry);
+                for start in (0..bucket.count).step_by(BATCH) {
+                    for at in start..bucket.count.min(start + BATCH) {
+                        let entry = Entry(bucket.recent[at]);
+                        seen.add(&mut bucket.recent[..at], &entry);
+                    }
+                    report(&std::mem::take(&mut seen.repeats))?;
                 }
-                seen.repeats
-            };
-            return Ok(self
-                .buckets
-                .into_par_iter()
-                .map(search)
-                .reduce(Repeats::default, Repeats::merged));
+                cancel.check()
+            });
         }
         for bucket in &mut self.buckets {
             bucket.spill()?;
             bucket.recent = vec![];
         }
         let buckets = std::mem::take(&mut self.buckets);
-        buckets.into_iter().try_fold(Repeats::default(), |all, bucket| {
-            Ok(all.merged(self.search_file(bucket, cancel)?))
-        })
+        buckets.into_iter().try_for_each(|bucket| self.search_file(bucket, cancel, report))
     }
 
     /// Keeps as many distinct entries as half the memory holds, and deals the rest again.
-    fn search_file(&self, bucket: Bucket, cancel: &Cancel) -> Result<Repeats> {
-        let Some(mut file) = bucket.spilled else {
-            return Ok(Repeats::default());
-        };
+    fn search_file(&self, bucket: Bucket, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
+        let Some(mut file) = bucket.spilled else { return Ok(()) };
         let room = (self.memory / 2 / (ENTRY_SIZE + Seen::MOST_BYTES_EACH))
             .clamp(1, 1 << 30)
             .min(bucket.count);
         let mut seen = Seen::new(room, self.seed);
         let mut kept = Vec::with_capacity(room);
         let mut overflow = Self::with_seed(self.memory / 2, self.threads, self.seed);
-        let mut buffer = vec![[0; ENTRY_SIZE]; READ_BACK];
+        let mut buffer = vec![[0; ENTRY_SIZE]; BATCH];
 
         file.rewind()?;
-        for start in (0..bucket.count).step_by(READ_BACK) {
-            let buffer = &mut buffer[..READ_BACK.min(bucket.count - start)];
+        for start in (0..bucket.count).step_by(BATCH) {
+            let buffer = &mut buffer[..BATCH.min(bucket.count - start)];
             file.read_exact(buffer.as_flattened_mut())?;
             for entry in buffer.iter().copied().map(Entry) {
                 if kept.len() < room {
@@ -152,26 +155,26 @@ impl Duplicates {
                     overflow.extend(&[entry])?;
                 }
             }
+            report(&std::mem::take(&mut seen.repeats))?;
         }
-        let repeats = std::mem::take(&mut seen.repeats);
         drop((seen, kept, buffer, file));
         overflow.memory = self.memory;
-        Ok(repeats.merged(overflow.finish(cancel)?))
+        overflow.finish(cancel, report)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::verify::report::LISTED;
     use std::collections::HashMap;
+    use std::sync::Mutex;
 
     #[test]
     fn any_memory_finds_what_a_hash_map_finds() {
         let mut rng = crate::testing::rng(15);
         for (count, changes) in [(30_000, 2), (30_000, 0), (3_000, 1)] {
             let mut originals = HashMap::new();
-            let (mut entries, mut expected) = (vec![], [vec![], vec![]]);
+            let (mut entries, mut expected) = (vec![], vec![]);
             for place in 1..=count {
                 let (mut cells, is_solution) = ([0; 81], rng.below(3) == 0);
                 (0..changes).for_each(|_| cells[rng.below(81)] = rng.below(10) as u8);
@@ -180,7 +183,11 @@ mod tests {
                 let (original, was_solution) =
                     *originals.entry(cells).or_insert((place, is_solution));
                 if original != place {
-                    expected[usize::from(is_solution || was_solution)].push((place, original));
+                    expected.push(Repeat {
+                        place,
+                        original,
+                        is_of_solution: is_solution || was_solution,
+                    });
                 }
                 if was_solution && !is_solution {
                     originals.insert(cells, (place, false));
@@ -192,15 +199,15 @@ mod tests {
                 duplicates.extend(early).unwrap();
                 duplicates.shrink(20_000.max(memory / 1_000)).unwrap();
                 duplicates.extend(late).unwrap();
-                let repeats = duplicates.finish(&Cancel::default()).unwrap();
-                for (found, expected) in
-                    [repeats.duplicates, repeats.shared_solutions].iter().zip(&expected)
-                {
-                    assert_eq!(
-                        (found.count, &found.first[..]),
-                        (expected.len() as u64, &expected[..LISTED])
-                    );
-                }
+                let found = Mutex::new(Vec::<Repeat>::new());
+                let report = |repeats: &[Repeat]| {
+                    found.lock().unwrap().extend(repeats);
+                    Ok(())
+                };
+                duplicates.finish(&Cancel::default(), &report).unwrap();
+                let mut found = found.into_inner().unwrap();
+                found.sort_unstable();
+                assert!(found == expected);
             }
         }
     }

@@ -1,6 +1,5 @@
 //! Boards as entries, and a table that finds the repeats among those in memory.
 
-use super::report::LISTED;
 use crate::board::Cells;
 
 pub const ENTRY_SIZE: usize = 48;
@@ -65,48 +64,14 @@ impl Entry {
     }
 }
 
-/// The entries that repeat an earlier one.
-#[derive(Default)]
-pub struct Repeats {
-    /// Both are records.
-    pub duplicates: Matches,
-    /// At least one of the two is a puzzle's solution.
-    pub shared_solutions: Matches,
-}
-
-#[derive(Default)]
-pub struct Matches {
-    pub count: u64,
-    /// The places of the first few, each with the place of the record that it repeats.
-    pub first: Vec<(u64, u64)>,
-}
-
-impl Repeats {
-    pub fn merged(self, other: Self) -> Self {
-        Self {
-            duplicates: self.duplicates.merged(other.duplicates),
-            shared_solutions: self.shared_solutions.merged(other.shared_solutions),
-        }
-    }
-
-    fn add(&mut self, entry: &Entry, original: &Entry) {
-        let is_shared = entry.is_solution() || original.is_solution();
-        let matches = if is_shared { &mut self.shared_solutions } else { &mut self.duplicates };
-        matches.count += 1;
-        if matches.first.len() < LISTED {
-            matches.first.push((entry.place(), original.place()));
-        }
-    }
-}
-
-impl Matches {
-    fn merged(mut self, other: Self) -> Self {
-        self.count += other.count;
-        self.first.extend(other.first);
-        self.first.sort_unstable();
-        self.first.truncate(LISTED);
-        self
-    }
+/// An entry that repeats an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Repeat {
+    pub place: u64,
+    /// The place of the first.
+    pub original: u64,
+    /// At least one of the two is marked as a solution.
+    pub is_of_solution: bool,
 }
 
 /// An open-addressing index into a list of entries.
@@ -114,17 +79,17 @@ pub struct Seen {
     /// 32 bits of hash, over the index plus one. Zero is free.
     slots: Vec<u64>,
     seed: u64,
-    pub repeats: Repeats,
+    pub repeats: Vec<Repeat>,
 }
 
 impl Seen {
     pub const MOST_BYTES_EACH: usize = 3 * size_of::<u64>();
 
     pub fn new(room: usize, seed: u64) -> Self {
-        Self { slots: vec![0; 3 * room + 1], seed, repeats: Repeats::default() }
+        Self { slots: vec![0; 3 * room + 1], seed, repeats: vec![] }
     }
 
-    /// Counts `entry` if it repeats one of `earlier`. If not, returns a free slot and its tag.
+    /// Notes `entry` if it repeats one of `earlier`. If not, returns a free slot and its tag.
     #[inline(always)]
     pub fn find(
         &mut self,
@@ -139,7 +104,11 @@ impl Seen {
                 let stored = &mut earlier[self.slots[at] as u32 as usize - 1];
                 let original = Entry(*stored);
                 if entry.repeats(&original) {
-                    self.repeats.add(entry, &original);
+                    self.repeats.push(Repeat {
+                        place: entry.place(),
+                        original: original.place(),
+                        is_of_solution: entry.is_solution() || original.is_solution(),
+                    });
                     // A further copy of this grid is then a duplicate.
                     if original.is_solution() && !entry.is_solution() {
                         *stored = entry.0;

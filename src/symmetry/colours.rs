@@ -1,4 +1,4 @@
-//! One representative for all equivalent grids or puzzles.
+//! The *quick form*: one representative for all equivalents of a board whose solution is known.
 //!
 //! Every row and column gets a *colour* that no symmetry changes. Among the arrangements whose
 //! columns are sorted by colour and whose first row has the least colour, the form is the least
@@ -8,6 +8,7 @@
 
 use std::array::from_fn;
 
+use super::Arrangement;
 use crate::board::Cells;
 use crate::permutation::reorder;
 use crate::random::mix;
@@ -18,38 +19,14 @@ type Colours = [u64; 9];
 /// The least arrangement so far: its grid's rows as numbers, its cells, and where they are from.
 type Least = ([u64; 9], Cells, Arrangement);
 
-/// Where the rows, columns and digits of an equivalent board come from. All count from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Arrangement {
-    /// If so, its rows come from columns and its columns from rows.
-    pub is_transposed: bool,
-    pub rows: [u8; 9],
-    pub columns: [u8; 9],
-    pub digits: [u8; 9],
-}
-
-impl Arrangement {
-    /// The cell that a cell comes from.
-    pub fn source(&self, cell: usize) -> usize {
-        let (row, column) = (self.rows[cell / 9], self.columns[cell % 9]);
-        usize::from(if self.is_transposed { 9 * column + row } else { 9 * row + column })
-    }
-
-    pub fn apply(&self, cells: &Cells) -> Cells {
-        let mut names = [0; 10];
-        (1..).zip(self.digits).for_each(|(name, digit)| names[usize::from(digit) + 1] = name);
-        from_fn(|cell| names[usize::from(cells[self.source(cell)])])
-    }
-}
-
-/// The canonical form of a puzzle or grid, given its one solution.
-pub fn canonical(cells: &Cells, solution: &Cells) -> Cells {
+/// The quick form of a puzzle or grid, given its one solution.
+pub fn quick_form(cells: &Cells, solution: &Cells) -> Cells {
     least(cells, solution).1
 }
 
-/// The arrangement that gives the canonical form. Ratings on the SE scale are made on that
+/// The arrangement that gives the quick form. Ratings on the SE scale are made on that
 /// form, so it must never change.
-pub fn to_canonical(cells: &Cells, solution: &Cells) -> Arrangement {
+pub fn to_quick_form(cells: &Cells, solution: &Cells) -> Arrangement {
     least(cells, solution).2
 }
 
@@ -190,39 +167,8 @@ fn arrange(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{cyclic_grid, rng, scrambled, thinned, transposed};
+    use crate::testing::{cyclic_grid, least_of_all, rng, scrambled, thinned};
     use crate::{Grid, Grids};
-
-    /// The plain twin: the least of all 3,359,232 arrangements, each relabelled in reading order.
-    fn least_of_all(cells: &Cells) -> Cells {
-        const THREES: [[usize; 3]; 6] =
-            [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
-        let line_order = |number: usize| -> [usize; 9] {
-            let [outer, inner @ ..] = [1, 6, 36, 216].map(|unit| THREES[number / unit % 6]);
-            from_fn(|at| 3 * outer[at / 3] + inner[at / 3][at % 3])
-        };
-        let orders: Vec<_> = (0..1_296).map(line_order).collect();
-        let mut least = [u8::MAX; 81];
-        for side in [*cells, transposed(cells)] {
-            for (rows, columns) in orders.iter().flat_map(|it| orders.iter().map(move |c| (it, c)))
-            {
-                let (mut names, mut named) = ([0; 10], 0);
-                let moved =
-                    (0..81).map(|cell| usize::from(side[9 * rows[cell / 9] + columns[cell % 9]]));
-                let mut renamed = moved.map(move |digit| {
-                    if digit != 0 && names[digit] == 0 {
-                        named += 1;
-                        names[digit] = named;
-                    }
-                    names[digit]
-                });
-                if renamed.clone().lt(least) {
-                    least = from_fn(|_| renamed.next().unwrap());
-                }
-            }
-        }
-        least
-    }
 
     #[test]
     fn forms_are_equal_exactly_where_brute_force_finds_records_equivalent() {
@@ -239,7 +185,7 @@ mod tests {
         }
         let (mut forms, mut classes) = (vec![], vec![]);
         for (puzzle, solution) in &records {
-            let (form, class) = (canonical(puzzle, solution), least_of_all(puzzle));
+            let (form, class) = (quick_form(puzzle, solution), least_of_all(puzzle));
             assert_eq!(least_of_all(&form), class);
             assert!(forms.iter().map(|it| *it == form).eq(classes.iter().map(|it| *it == class)));
             forms.push(form);
@@ -256,10 +202,10 @@ mod tests {
             let [other_puzzle, other_grid] =
                 [puzzle, grid.0].map(|cells| scrambled(&cells, &mut rng(!seed)));
             let (grid_form, puzzle_form) =
-                (canonical(&grid.0, &grid.0), canonical(&puzzle, &grid.0));
-            assert_eq!(to_canonical(&puzzle, &grid.0).apply(&puzzle), puzzle_form);
-            assert_eq!(canonical(&other_grid, &other_grid), grid_form);
-            assert_eq!(canonical(&other_puzzle, &other_grid), puzzle_form);
+                (quick_form(&grid.0, &grid.0), quick_form(&puzzle, &grid.0));
+            assert_eq!(to_quick_form(&puzzle, &grid.0).apply(&puzzle), puzzle_form);
+            assert_eq!(quick_form(&other_grid, &other_grid), grid_form);
+            assert_eq!(quick_form(&other_puzzle, &other_grid), puzzle_form);
         }
     }
 
@@ -267,7 +213,7 @@ mod tests {
     fn unrelated_grids_have_different_forms() {
         let grids = Grids::new(9).uniform(true).iter().take(2_000);
         let forms: std::collections::HashSet<_> =
-            grids.map(|grid| canonical(&grid.0, &grid.0)).collect();
+            grids.map(|grid| quick_form(&grid.0, &grid.0)).collect();
         assert_eq!(forms.len(), 2_000);
     }
 }

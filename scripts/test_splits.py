@@ -1,0 +1,121 @@
+#!/usr/bin/env python3
+"""Load folders of splits and compressed files with real datasets, pandas and polars.
+
+Usage: test_splits.py SUDOKU
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+# Everything here is local, and datasets reads this when it is imported.
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+import datasets
+import pandas as pd
+import polars as pl
+
+# YAML would take these for a truth, a number, a mapping, a comment and the end of the header.
+SPLITS = {"train": 9_000, "no": 20, "007": 1}
+ODD_NAME = 'x: "y" #é\\\n---\n\u2028\U0001f600'
+COLUMNS = f"index,{ODD_NAME}=puzzle,null=solution,difficulty"
+
+Rows = list[dict[str, object]]
+
+
+def sudoku(*arguments: str | Path) -> str:
+    return subprocess.check_output([sys.argv[1], *arguments], text=True)
+
+
+def made(flags: list[str], count: int) -> Rows:
+    text = sudoku(*flags, "-c", str(count), "--format", "jsonl", "-qo-")
+    return [json.loads(line) for line in text.split("\n")[:-1]]
+
+
+def check_splits(folder: Path, flags: list[str], layout: list[str]) -> None:
+    sizes = ",".join(f"{name}={count}" for name, count in SPLITS.items())
+    sudoku(*flags, *layout, "--splits", sizes, "--parts", "2", "-qo", folder)
+    loaded = datasets.load_dataset(str(folder), cache_dir=f"{folder}-cache")
+    assert list(loaded) == list(SPLITS)
+    rest = made(flags, sum(SPLITS.values()))
+    for name, count in SPLITS.items():
+        rows, rest = rest[:count], rest[count:]
+        assert loaded[name].to_list() == rows, (folder, name, loaded[name][0], rows[0])
+        if not layout:
+            assert pd.read_parquet(folder / name).to_dict("records") == rows
+            assert pl.read_parquet(folder / name).to_dicts() == rows
+
+
+def check_missing_part(folder: Path) -> None:
+    sudoku("--splits", "train=4", "--parts", "2", "--part", "1", "--seed", "5", "-qo", folder)
+    try:
+        datasets.load_dataset(str(folder), cache_dir=f"{folder}-cache")
+    except datasets.exceptions.NonMatchingSplitsSizesError:
+        return
+    raise AssertionError("half a dataset was loaded as a whole one")
+
+
+def check_csv(path: Path) -> None:
+    """The ways to keep digits as text that docs/formats.md gives. The file has several blocks."""
+    flags = ["puzzles", "--seed", "5", "--clues", "60", "--blank", "0"]
+    flags += ["--columns", "puzzle,solution"]
+    rows, names = made(flags, 5_000), ["puzzle", "solution"]
+    sudoku(*flags, "-c", "5000", "-qo", path)
+    assert pd.read_csv(path, dtype=dict.fromkeys(names, str)).to_dict("records") == rows
+    assert pl.read_csv(path, schema_overrides=dict.fromkeys(names, pl.String)).to_dicts() == rows
+    features = datasets.Features(dict.fromkeys(names, datasets.Value("string")))
+    loaded = datasets.load_dataset(
+        "csv", data_files=str(path), features=features, cache_dir=f"{path}-cache"
+    )
+    assert loaded["train"].to_list() == rows
+
+
+def check_parts(folder: Path) -> None:
+    sudoku("-c", "30", "--seed", "5", "--parts", "3", "--format", "parquet", "-qo", folder)
+    rows = made(["--seed", "5"], 30)
+    assert pd.read_parquet(sorted(folder.glob("part-*"))).to_dict("records") == rows
+    assert pl.read_parquet(folder / "part-*").to_dicts() == rows
+
+
+def check_scores(folder: Path) -> None:
+    table = pd.DataFrame(made(["puzzles", "--seed", "5"], 4))
+    table["prediction"] = [table["solution"][0], None, "timeout", table["solution"][0][:80]]
+    table.to_parquet(folder / "a.parquet")
+    table.to_csv(folder / "a.csv")
+    table.to_json(folder / "a.json", orient="records", indent=1)
+    table.to_json(folder / "a.jsonl", orient="records", lines=True)
+    for answers in folder.glob("a.*"):
+        command = [sys.argv[1], "score", folder / "a.csv", answers, "-o", folder / "rows.parquet"]
+        assert subprocess.run(command, stdout=subprocess.DEVNULL).returncode == 1, answers
+        rows = pd.read_parquet(folder / "rows.parquet")
+        assert list(rows["solved"]) == [True, False, False, False], answers
+        assert rows["cell_accuracy"].mean() == 0.25
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        raise SystemExit(__doc__)
+    datasets.disable_progress_bars()
+    puzzles = ["puzzles", "--seed", "5", "--clues", "50", "--blank", "0"]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        check_splits(folder / "grids", ["--seed", "5"], [])
+        check_splits(folder / "rated", [*puzzles, "--columns", "puzzle,se,technique"], [])
+        odd = [*puzzles, "--columns", COLUMNS]
+        check_splits(folder / "parquet", odd, [])
+        check_splits(folder / "csv", odd, ["--format", "csv"])
+        check_splits(folder / "gz", puzzles, ["--format", "csv", "--compression", "gzip"])
+        check_splits(folder / "zst", odd, ["--format", "jsonl", "--compression", "zstd"])
+        for extension in ("csv", "csv.gz", "csv.zst"):
+            check_csv(folder / f"one.{extension}")
+        check_missing_part(folder / "half")
+        check_parts(folder / "parts")
+        check_scores(folder)
+    print("datasets, pandas and polars load splits, parts and compressed files as they are")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+//! `sudoku convert FILE...`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::HumanCount;
+use sudoku_gen::{Conversion, Converted, Field, Format, Layout, Writer};
+
+use super::{check_stdin_once, files_of, open_input, replaces_any, seed_or_fresh};
+use crate::Outcome;
+use crate::args::ConvertArgs;
+use crate::bar::Bar;
+
+pub fn run(args: &ConvertArgs) -> Result<Outcome> {
+    let (layout, target) = (layout(args)?, &args.output);
+    let (files, excluded) = (files_of(&args.files)?, files_of(&args.exclude)?);
+    check_stdin_once(files.iter().chain(&excluded))?;
+
+    let seed = seed_or_fresh(args.seed)?;
+    let mut conversion =
+        Conversion::default().dedupe(args.dedupe).canonical(args.canonical).memory(args.memory);
+    if !excluded.is_empty() {
+        conversion = conversion.exclude(excluded.iter().map(|path| open_input(path)));
+    }
+    if let Some(copies) = args.augment {
+        conversion = conversion.augment(copies, seed)?;
+    }
+    if let Some(clues) = args.clues.clone() {
+        conversion = conversion.clues(clues, seed).context("cannot meet --clues")?;
+    }
+
+    let (bar, mut output) = (target.bar("records", args.json), target.open()?);
+    ensure!(!replaces_any(&output, &excluded), "-o would replace a file of --exclude");
+    let replaces_input = replaces_any(&output, &files);
+    let done = Writer::new(&mut output, layout, &bar.workers)
+        .on_note(|_, note| bar.note(note))
+        .write_converted(files.iter().map(|path| open_input(path)), conversion)?;
+    if done.faults > 0 && replaces_input {
+        bar.note(target.left_as_it_was());
+        return Ok(Outcome::Faults);
+    }
+    output.commit()?;
+    let is_seeded = args.augment.is_some() || args.clues.is_some();
+    summarise(&done, is_seeded.then_some(seed), args, &bar)?;
+    Ok(if done.faults > 0 { Outcome::Faults } else { Outcome::Clean })
+}
+
+/// A format that is no table takes the columns that it can show.
+fn layout(args: &ConvertArgs) -> Result<Layout> {
+    let columns = &args.table.columns;
+    let layout = args.output.layout_of_any_format(Format::Line, Format::Line, columns)?;
+    let format = layout.format();
+    let room = if matches!(format, Format::Npy | Format::Html) { 2 } else { 1 };
+    let are_boards = columns.iter().all(|it| matches!(it.field(), Field::Puzzle | Field::Solution));
+    ensure!(
+        format.is_table() || (are_boards && columns.len() <= room),
+        "these --columns need the format csv, jsonl or parquet; {format} holds only the puzzle {} the solution",
+        if room == 2 { "and" } else { "or" }
+    );
+    Ok(layout.blank(args.blank)?)
+}
+
+fn summarise(done: &Converted, seed: Option<u64>, args: &ConvertArgs, bar: &Bar) -> Result<()> {
+    let (dropped, (seconds, _)) = (done.duplicates + done.excluded, bar.timing(done.written));
+    if args.json {
+        let mut json = serde_json::to_value(done)?;
+        json["dropped"] = dropped.into();
+        json["path"] = args.output.path().map_or("-".into(), Path::to_string_lossy).into();
+        (json["seed"], json["seconds"]) = (seed.into(), seconds.into());
+        bar.conclude(json);
+    } else if !args.output.work.quiet {
+        let [read, dropped, written] = [done.read, dropped, done.written].map(HumanCount);
+        let details = [
+            ("duplicates", done.duplicates),
+            ("excluded", done.excluded),
+            ("with more clues already", done.too_many_clues),
+            ("lines passed over", done.passed_over),
+        ];
+        let details = details.iter().filter(|(_, count)| *count > 0);
+        let details =
+            String::from_iter(details.map(|(what, it)| format!("; {what}: {}", HumanCount(*it))));
+        let (name, seed) =
+            (args.output.name(), seed.map(|it| format!(", seed {it}")).unwrap_or_default());
+        bar.conclude(format_args!(
+            "{read} read, {dropped} dropped, {written} written to {name}{seed}, in {seconds:.3} s{details}"
+        ));
+    }
+    Ok(())
+}

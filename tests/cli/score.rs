@@ -1,0 +1,126 @@
+use crate::{Folder, GRID, NONE, TWO, UNIQUE, json};
+
+/// Which of the answers in `text` solve `UNIQUE`, as + and -.
+#[track_caller]
+fn verdicts(text: &str, expected: &str) {
+    let folder = Folder::new();
+    folder.write("puzzles", format!("{UNIQUE}\n").repeat(expected.len()));
+    for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        let run = folder.pipe("score puzzles - -o - --columns solved", &text);
+        let found = run.out.replace("solved", "").replace("true", "+").replace("false", "-");
+        assert_eq!(found.replace('\n', ""), expected, "{text}\n{}", run.err);
+        run.exits(expected.contains('-').into());
+    }
+}
+
+fn block(cells: &str) -> String {
+    cells.as_bytes().chunks(9).map(|row| String::from_utf8_lossy(row) + "\n").collect()
+}
+
+#[test]
+fn a_bad_line_is_a_wrong_answer_in_its_place() {
+    let (short, long) = (&GRID[1..], format!("{GRID}1"));
+    verdicts(
+        &format!("timeout\n{GRID}\n\n{short}\n{long}\nnone\n123\n{GRID} multiple\n\n\n"),
+        "-+-----+",
+    );
+    verdicts(&format!("# a comment\n{GRID}\n\n"), "+-");
+    verdicts(&format!("{UNIQUE},{GRID}\n{UNIQUE},timeout\n{UNIQUE}\n"), "+--");
+    verdicts("timeout\ntimeout", "--");
+    let numbers = Vec::from_iter(GRID.bytes().map(|it| it - b'0'));
+    verdicts(&format!("{numbers:?}\n[1, 2]\n{numbers:?}\n"), "+-+");
+}
+
+#[test]
+fn a_table_is_scored_by_its_answers_and_not_by_the_true_solutions() {
+    verdicts(
+        &format!("solution,prediction\n{GRID},\n{GRID},{GRID}\n{GRID},\"no,\nidea\"\n{GRID}\n"),
+        "-+--",
+    );
+    verdicts(&format!("answer;model_answer\n{GRID};timeout\n;{GRID}\n"), "-+");
+    verdicts(&format!("answer\n\n{GRID}\n\"\"\n"), "-+-");
+    verdicts(&format!("id,guess\n1,timeout\n2,{GRID}\n"), "-+");
+    verdicts(&format!("id,response\n1,\"Here it is:\n{}\"\n2,timeout\n", block(GRID)), "+-");
+}
+
+#[test]
+fn json_may_have_nulls_and_broken_lines() {
+    let row = |answer: &str| format!(r#"{{"solution": "{GRID}", "output": {answer}}}"#);
+    let [right, null, cut] = [row(&format!("\"{GRID}\"")), row("null"), row("\"12")];
+    verdicts(&format!("{cut}\n{right}\n{null}\n{}\n", row("NaN")), "-+--");
+    verdicts(&format!("[\n{null},\n{right}\n]\n"), "-+");
+    verdicts(&format!(r#"[null, "{GRID}", "time]out\"", 7]"#), "-+--");
+    verdicts(&format!(r#"{{"answers": ["timeout", "{GRID}"]}}"#), "-+");
+    let rows = Vec::from_iter(
+        GRID.as_bytes().chunks(9).map(|row| Vec::from_iter(row.iter().map(|it| it - b'0'))),
+    );
+    verdicts(&format!("[{rows:?}, [], {rows:?}]"), "+-+");
+    verdicts(&format!("{{\"answer\": {rows:?}}}"), "+");
+}
+
+#[test]
+fn a_block_may_be_short_or_stand_beside_a_word() {
+    let (whole, short, band) = (block(GRID), block(&GRID[9..]), block(&GRID[..27]));
+    verdicts(&format!("{whole}\ntimeout\n\n{short}\n{whole}\n{band}\n{whole}"), "+--+-+");
+    verdicts(
+        &format!("Grid 1\n{whole}Grid 2\n{}Grid 3\n{whole}", whole.replacen('5', "", 1)),
+        "+-+",
+    );
+    verdicts(&Folder::new().pipe("solve - --format pretty", UNIQUE).out.repeat(2), "++");
+}
+
+#[test]
+fn the_report_has_shares_in_all_and_by_difficulty() {
+    let folder = Folder::new();
+    folder.write("puzzles", [UNIQUE, UNIQUE, UNIQUE, TWO, TWO, TWO, NONE].join("\n"));
+    let other = GRID.replacen("12", "21", 1).replacen("214", "124", 1);
+    let [half, changed_clue] = [GRID.replacen("12", "..", 1), GRID.replacen('9', "8", 1)];
+    let answers = [GRID, &half, &changed_clue, GRID, &other, &other.replacen('2', ".", 1), GRID];
+    folder.write("answers", answers.join("\n"));
+
+    let report = json(&folder.run("score puzzles answers --json -o rows.csv").exits(1).out);
+    assert_eq!([&report["puzzles"], &report["solved"]], [7, 3]);
+    assert_eq!(report["cell_accuracy"], 21.0 / (24.0 + 72.0));
+    assert_eq!(report["by_difficulty"]["easy"]["cell_accuracy"], 10.0 / 12.0);
+    assert_eq!(report["by_difficulty"]["ungraded"]["solved"], 2);
+    let rows = folder.read("rows.csv");
+    assert!(rows.starts_with("index,puzzle,answer,difficulty,solved,cell_accuracy\n"));
+    assert!(rows.contains(&format!("\n1,{UNIQUE},{half},easy,false,0.5\n2,")));
+    assert!(
+        folder
+            .run("score puzzles answers")
+            .out
+            .contains("\neasy               3   33.3%   83.3%\n")
+    );
+}
+
+#[test]
+fn what_solve_writes_is_right_in_every_format() {
+    let folder = Folder::new();
+    folder.ok("puzzles -c 500 --seed 1 --parts 2 -o set");
+    folder.ok("convert set -o a.csv");
+    let mut formats = vec!["text", "line", "pretty", "csv", "jsonl", "npy"];
+    formats.extend(cfg!(feature = "parquet").then_some("parquet"));
+    for format in formats {
+        folder.ok(&format!("solve a.csv --format {format} -o answers"));
+        assert_eq!(folder.ok("score set answers -q"), "", "{format}");
+    }
+    folder.ok("solve a.csv -o b.npy");
+    let mut array = folder.bytes("b.npy");
+    array[200] = 77;
+    folder.write("b.npy", array);
+    assert_eq!(json(&folder.run("score a.csv b.npy --json").exits(1).out)["solved"], 499);
+}
+
+#[test]
+fn different_counts_are_an_error_and_no_file_is_touched() {
+    let folder = Folder::new();
+    folder.write("two", format!("{UNIQUE}\n").repeat(2));
+    folder.write("many", format!("{GRID}\n").repeat(900));
+    folder.write("rows.csv", "old");
+    folder.run("score two many -o rows.csv").fails(&["puzzles number 2,", "many number 900"]);
+    folder.run("score many two").fails(&["puzzles number 900,", "two number 2"]);
+    folder.run("score two two -o two").fails(&["replace"]);
+    folder.run("score two two -o rows.npy").fails(&["scores need"]);
+    assert_eq!(folder.read("rows.csv"), "old");
+}
