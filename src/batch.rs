@@ -10,7 +10,7 @@ use crate::rank::{rank_all, unrank_all};
 use crate::rate::Rated;
 use crate::score::Score;
 use crate::solve::{Search, Solved, count_solutions};
-use crate::symmetry::{Equivalents, Minlex, Sides};
+use crate::symmetry::Minlex;
 
 impl Grids {
     /// Fills a slice with the grids from position `start` on. Its items may be [`Grid`]s or
@@ -165,14 +165,10 @@ impl Workers {
         let (each, size) = (total / boards.len().max(1), self.job_size(total, COPIES_PER_JOB));
         let jobs = (0..).step_by(size).zip(copies.chunks_mut(size));
         self.for_each(total, jobs, |(first, copies), _| {
-            let mut sides = Sides::new(&boards[first / each].0);
             for (at, copy) in (first..).zip(&mut *copies) {
-                let (index, number) = (at / each, at % each);
-                if number == 0 {
-                    sides = Sides::new(&boards[index].0);
-                }
-                let arrangement = Equivalents::new(seed, index as u64).get(number as u64);
-                *copy = Puzzle(sides.arranged(&arrangement)).into();
+                *copy = boards[at / each]
+                    .equivalent(seed, (at / each) as u64, (at % each) as u64)
+                    .into();
             }
             Ok(copies.len())
         })

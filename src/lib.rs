@@ -24,7 +24,7 @@
 //! # Write a dataset
 //!
 //! A [`Run`] is a range of a sequence. Save it to an [`Output`], which replaces a file safely,
-//! or cut it into [`Parts`]. A [`Writer`] writes to anything else.
+//! or cut it into [`Parts`] and [splits](Run::splits). A [`Writer`] writes to anything else.
 //!
 //! ```
 //! use sudoku_gen::{Field, Format, Layout, Output, Puzzles, Run, Workers};
@@ -60,6 +60,11 @@
 //! assert!(verifier.finish()?.is_clean());
 //! # Ok::<(), sudoku_gen::Error>(())
 //! ```
+//!
+//! # Convert and score
+//!
+//! A [`Conversion`] drops repeats, augments and canonicalises records on their way from readers to
+//! a writer. [`Writer::write_scores`] scores a file of answers.
 //!
 //! # Rate and explain
 //!

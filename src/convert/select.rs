@@ -109,18 +109,19 @@ impl Selection {
         let mut duplicates = sieve(self.own, |_| true)?;
         let mut excluded = sieve(self.forms, |it| it.original == EXCLUDED && it.place != EXCLUDED)?;
         Ok(self.records.into_groups(size)?.map(move |group| {
-            let Group { file, records: all } = group?;
-            let mut records = Vec::with_capacity(all.len());
-            for (index, record) in all {
+            let Group { file, records, indices } = group?;
+            let mut kept = Group { file, ..Group::default() };
+            for (index, record) in indices.into_iter().zip(records) {
                 if excluded.contains(index)? {
                     done.excluded += 1;
                 } else if duplicates.contains(index)? {
                     done.duplicates += 1;
                 } else {
-                    records.push((index, record));
+                    kept.records.push(record);
+                    kept.indices.push(index);
                 }
             }
-            Ok(Group { file, records })
+            Ok(kept)
         }))
     }
 }

@@ -8,10 +8,12 @@ use tempfile::SpooledTempFile;
 use crate::read::Record;
 use crate::repeats::cannot_spill;
 
-/// Some records of one input, each with its index.
+/// Some records of one input, and their indices.
+#[derive(Default)]
 pub struct Group {
     pub file: Arc<str>,
-    pub records: Vec<(u64, Record)>,
+    pub records: Vec<Record>,
+    pub indices: Vec<u64>,
 }
 
 struct Spool(BufWriter<SpooledTempFile>);
@@ -73,13 +75,10 @@ impl Records {
                 let [has_solution, lacks_solution] = read(&mut stored)?.map(|flag| flag == 1);
                 let (line, puzzle) = (u64::from_le_bytes(read(&mut stored)?), read(&mut stored)?);
                 let solution = has_solution.then(|| read(&mut stored)).transpose()?;
-                records.push((
-                    index,
-                    Record { lacks_solution, ..Record::new(puzzle, solution, line) },
-                ));
-                index += 1;
+                records.push(Record { lacks_solution, ..Record::new(puzzle, solution, line) });
             }
-            Ok(Group { file, records })
+            index += count;
+            Ok(Group { file, records, indices: (index - count..index).collect() })
         }))
     }
 }

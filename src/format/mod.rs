@@ -22,5 +22,5 @@ pub use encoder::{Chunk, Encoder};
 pub use explanation::Explanation;
 pub use kind::Format;
 pub use layout::{Layout, LineEnding};
-pub use sink::Sink;
+pub use sink::{Amend, Sink};
 pub use stencil::{Spread, Stencil, Stenciller};

@@ -7,20 +7,23 @@ use super::aligned::Aligned;
 use super::{Chunk, Encoder, Format, html};
 use crate::error::Result;
 
+/// Overwrites the first bytes of an output.
+pub type Amend<W> = fn(&mut W, &[u8]) -> io::Result<()>;
+
 pub struct Sink<'a, W> {
     encoder: &'a Encoder,
     out: Counted<W>,
     body: Body,
+    records: u128,
+    /// Set if the header holds a count that is not known yet.
+    amend: Option<Amend<W>>,
 }
 
 enum Body {
     /// Chunks go out as they are, after a header that waits for the first of them.
     Direct(Aligned),
-    /// The header needs a count that is not known yet, so chunks wait in a temporary file.
-    Spooled {
-        file: File,
-        records: u128,
-    },
+    /// The header needs the count and cannot be amended, so chunks wait in a temporary file.
+    Spooled(File),
     Page(html::Page),
     #[cfg(feature = "parquet")]
     Parquet(Box<super::parquet::FileWriter>),
@@ -35,26 +38,26 @@ impl<'a, W: Write> Sink<'a, W> {
         out: W,
         count: Option<u128>,
         origin: Option<String>,
+        amend: Option<Amend<W>>,
     ) -> io::Result<Self> {
+        let amend = amend.filter(|_| count.is_none() && encoder.layout().format == Format::Npy);
         let body = match (encoder.layout().format, count) {
             #[cfg(feature = "parquet")]
             (Format::Parquet, _) => {
                 Body::Parquet(super::parquet::FileWriter::new(encoder.layout(), origin)?.into())
             }
             (Format::Html, _) => Body::Page(html::Page::default()),
-            (Format::Npy, None) => Body::Spooled { file: tempfile::tempfile()?, records: 0 },
+            (Format::Npy, None) if amend.is_none() => Body::Spooled(tempfile::tempfile()?),
             _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
         };
-        Ok(Self { encoder, out: Counted { inner: out, bytes: 0 }, body })
+        Ok(Self { encoder, out: Counted { inner: out, bytes: 0 }, body, records: 0, amend })
     }
 
     pub fn write(&mut self, chunk: &mut Chunk) -> Result<()> {
+        self.records += u128::from(chunk.records);
         match &mut self.body {
             Body::Direct(aligned) => aligned.write(&mut chunk.bytes, &mut self.out)?,
-            Body::Spooled { file, records } => {
-                *records += u128::from(chunk.records);
-                file.write_all(&chunk.bytes)?;
-            }
+            Body::Spooled(file) => file.write_all(&chunk.bytes)?,
             Body::Page(page) => page.add(chunk)?,
             #[cfg(feature = "parquet")]
             Body::Parquet(writer) => writer.write(chunk, &mut self.out)?,
@@ -65,7 +68,9 @@ impl<'a, W: Write> Sink<'a, W> {
     /// Writes what has been held back.
     pub fn flush(&mut self) -> io::Result<()> {
         match &mut self.body {
-            Body::Direct(aligned) => aligned.flush(&mut self.out).and_then(|()| self.out.flush()),
+            Body::Direct(aligned) if self.amend.is_none() => {
+                aligned.flush(&mut self.out).and_then(|()| self.out.flush())
+            }
             _ => Ok(()),
         }
     }
@@ -78,14 +83,17 @@ impl<'a, W: Write> Sink<'a, W> {
     pub fn finish(&mut self) -> io::Result<u64> {
         match &mut self.body {
             Body::Direct(aligned) => aligned.flush(&mut self.out)?,
-            Body::Spooled { file, records } => {
-                self.out.write_all(&self.encoder.header(*records))?;
+            Body::Spooled(file) => {
+                self.out.write_all(&self.encoder.header(self.records))?;
                 file.rewind()?;
                 io::copy(file, &mut self.out)?;
             }
             Body::Page(page) => page.write(&mut self.out)?,
             #[cfg(feature = "parquet")]
             Body::Parquet(writer) => writer.finish(&mut self.out)?,
+        }
+        if let Some(amend) = self.amend {
+            amend(&mut self.out.inner, &self.encoder.header(self.records))?;
         }
         self.out.flush().map(|()| self.out.bytes)
     }

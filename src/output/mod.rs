@@ -14,7 +14,7 @@ pub use temporary::{claim, is_temporary};
 pub use undo::Undo;
 
 use std::fs::File;
-use std::io::{self, IoSlice, IsTerminal, Write};
+use std::io::{self, IoSlice, IsTerminal, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use crate::error::{Result, context};
@@ -143,6 +143,21 @@ impl Output {
                 if is_exact { platform::preallocate(&self.file, size as u64) } else { Ok(()) }
             })
             .map_err(|error| cannot_write(&self.name, error))
+    }
+
+    /// Whether it is a file of its own that is still empty.
+    pub(crate) fn can_amend(&self) -> bool {
+        self.staged.is_some() && (&self.file).stream_position().is_ok_and(|at| at == 0)
+    }
+
+    /// Overwrites the first bytes.
+    pub(crate) fn amend(&mut self, start: &[u8]) -> io::Result<()> {
+        let mut amend = || {
+            self.file.rewind()?;
+            self.file.write_all(start)?;
+            self.file.seek(SeekFrom::End(0)).map(drop)
+        };
+        amend().map_err(|error| cannot_write(&self.name, error))
     }
 
     fn with_stream<T>(

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Select, Sender, bounded};
 
 /// One chunk being written, one ready and one being made.
-const NARROWEST: usize = 3;
+pub const NARROWEST: usize = 3;
 
 /// A chunk that takes longer than this is slow, and the workers need jobs to go on with.
 const PATIENCE: Duration = Duration::from_millis(1);

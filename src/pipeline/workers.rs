@@ -10,6 +10,7 @@ use std::thread;
 use fearless_simd::{Level, Simd, dispatch};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::window::NARROWEST;
 use crate::error::{Error, Result, cannot_start_thread};
 
 /// More threads than this, or than the cores if those are more, only waste memory.
@@ -44,6 +45,7 @@ type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
 #[derive(Clone)]
 pub struct Workers {
     threads: usize,
+    widest: usize,
     pool: Arc<OnceLock<ThreadPool>>,
     is_cancelled: Arc<AtomicBool>,
     watcher: Option<Watcher>,
@@ -64,7 +66,13 @@ impl Workers {
     /// cores if that is more.
     pub fn new(threads: usize) -> Self {
         let threads = if threads == 0 { *CORES } else { threads.min(MOST_THREADS.max(*CORES)) };
-        Self { threads, pool: Arc::default(), is_cancelled: Arc::default(), watcher: None }
+        Self {
+            threads,
+            widest: usize::MAX,
+            pool: Arc::default(),
+            is_cancelled: Arc::default(),
+            watcher: None,
+        }
     }
 
     /// Has each call tell `watch` of its progress, on the thread that made the call.
@@ -122,6 +130,11 @@ impl Workers {
         }
     }
 
+    /// These workers, with at most about this many jobs under way.
+    pub(crate) fn narrowed(&self, jobs: usize) -> Self {
+        Self { widest: jobs.max(NARROWEST), ..self.clone() }
+    }
+
     /// These workers, for a call that is no part of the progress.
     pub(crate) fn unwatched(&self) -> Self {
         Self { watcher: None, ..self.clone() }
@@ -129,7 +142,7 @@ impl Workers {
 
     /// The most jobs under way at once: enough that one slow job idles no core.
     pub(crate) fn window(&self) -> usize {
-        2 * self.threads.min(*CORES) + 6
+        (2 * self.threads.min(*CORES) + 6).min(self.widest)
     }
 
     /// Whether a core is left over for the writer.

@@ -7,22 +7,14 @@ use crate::random::{Key, Purpose};
 /// The orders of three bands, times those of the rows in each.
 const LINE_ORDERS: usize = 6 * 6 * 6 * 6;
 
-/// The arrangements for one record's copies. Each is drawn uniformly, and by itself.
-pub struct Equivalents(Key);
-
-impl Equivalents {
-    pub fn new(seed: u64, index: u64) -> Self {
-        Self(Key::new(seed, Purpose::Equivalents).child(index))
-    }
-
-    pub fn get(&self, copy: u64) -> Arrangement {
-        let mut rng = self.0.child(copy).rng();
-        Arrangement {
-            is_transposed: rng.below(2) == 1,
-            rows: line_order(rng.below(LINE_ORDERS)),
-            columns: line_order(rng.below(LINE_ORDERS)),
-            digits: nth_of_nine(rng.below(PERMUTATIONS_OF_NINE as usize) as u32),
-        }
+/// The arrangement for one copy of one record. Each is drawn uniformly, and by itself.
+pub fn random_arrangement(seed: u64, index: u64, copy: u64) -> Arrangement {
+    let mut rng = Key::new(seed, Purpose::Equivalents).child(index).child(copy).rng();
+    Arrangement {
+        is_transposed: rng.below(2) == 1,
+        rows: line_order(rng.below(LINE_ORDERS)),
+        columns: line_order(rng.below(LINE_ORDERS)),
+        digits: nth_of_nine(rng.below(PERMUTATIONS_OF_NINE as usize) as u32),
     }
 }
 
@@ -52,7 +44,7 @@ mod tests {
     fn a_pair_of_cells_and_a_digit_go_everywhere_equally_often() {
         let (mut cells, mut digits, mut stay_in_a_row) = ([0; 81], [0; 9], 0);
         for copy in 0..81_000 {
-            let arrangement = Equivalents::new(1, copy % 7).get(copy);
+            let arrangement = random_arrangement(1, copy % 7, copy);
             cells[arrangement.source(0)] += 1;
             digits[usize::from(arrangement.digits[4])] += 1;
             stay_in_a_row += u32::from(arrangement.source(0) / 9 == arrangement.source(8) / 9);

@@ -88,8 +88,7 @@ pub struct Verifier {
 impl Verifier {
     /// A verifier that has seen nothing. It uses fewer threads if memory is short.
     pub fn new(checks: Checks, workers: &Workers) -> Self {
-        let memory = checks.memory.max(Checks::LEAST_MEMORY);
-        let Budget { workers, batch_size, spare } = Budget::new(memory, workers);
+        let Budget { memory, workers, batch_size, spare } = Budget::new(checks.memory, workers);
         Self {
             meter: workers.meter(checks.count),
             checks: Checks { memory, ..checks },

@@ -13,7 +13,8 @@ mod writing;
 use std::fmt;
 use std::io::Write;
 
-use crate::format::{Encoder, Layout};
+use crate::format::{Amend, Encoder, Layout};
+use crate::output::Output;
 use crate::pipeline::{Meter, Workers};
 use writing::{Batch, Ledger, Writing};
 
@@ -43,6 +44,7 @@ type OnNote<'a> = Box<dyn FnMut(u64, &str) + 'a>;
 /// the workers are cancelled. In a text format, the answers before damaged input are written.
 pub struct Writer<'a, W> {
     out: W,
+    amend: Option<Amend<W>>,
     layout: Layout,
     workers: &'a Workers,
     on_note: OnNote<'a>,
@@ -65,7 +67,7 @@ pub struct Tally {
 impl<'a, W: Write> Writer<'a, W> {
     /// A writer that has written nothing yet.
     pub fn new(out: W, layout: impl Into<Layout>, workers: &'a Workers) -> Self {
-        Self { out, layout: layout.into(), workers, on_note: Box::new(|_, _| {}) }
+        Self { out, amend: None, layout: layout.into(), workers, on_note: Box::new(|_, _| {}) }
     }
 
     /// Hands each remark that the layout has no place for to `note`, with its line of the
@@ -88,7 +90,28 @@ impl<'a, W: Write> Writer<'a, W> {
         'a: 'b,
     {
         let ledger = Ledger { meter, tally: Tally::default(), on_note: self.on_note };
-        Writing { out: self.out, encoder, workers: self.workers, count, origin, ledger }
+        Writing {
+            out: self.out,
+            amend: self.amend,
+            encoder,
+            workers: self.workers,
+            count,
+            origin,
+            ledger,
+        }
+    }
+}
+
+impl Output {
+    /// A [`Writer`] to this output. Unlike [`Writer::new`], it can go back to the header of a file,
+    /// so an array of unknown length need not pass through a temporary folder.
+    pub fn writer<'a>(
+        &mut self,
+        layout: impl Into<Layout>,
+        workers: &'a Workers,
+    ) -> Writer<'a, &mut Self> {
+        let amend: Amend<&mut Self> = |output, header| output.amend(header);
+        Writer { amend: self.can_amend().then_some(amend), ..Writer::new(self, layout, workers) }
     }
 }
 

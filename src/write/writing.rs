@@ -9,7 +9,7 @@ use std::{iter, mem};
 
 use super::{OnNote, Tally};
 use crate::error::{Error, Result};
-use crate::format::{Chunk, Compression, Encoder, Row, Sink};
+use crate::format::{Amend, Chunk, Compression, Encoder, Row, Sink};
 use crate::pipeline::{Cancel, Meter, Workers};
 
 /// Puzzles in a Parquet row group.
@@ -51,6 +51,7 @@ impl Ledger<'_> {
 
 pub struct Writing<'a, W> {
     pub out: W,
+    pub amend: Option<Amend<W>>,
     pub encoder: &'a Encoder,
     pub workers: &'a Workers,
     pub count: Option<u128>,
@@ -68,7 +69,7 @@ impl<W: Write> Writing<'_, W> {
         if let Some(compression) = self.encoder.layout().compression {
             return self.compressed(compression, &mut jobs, &make);
         }
-        let mut sink = Sink::new(self.encoder, self.out, self.count, self.origin)?;
+        let mut sink = Sink::new(self.encoder, self.out, self.count, self.origin, self.amend)?;
         self.workers.run(jobs, make, |batch| {
             sink.write(&mut batch.chunk)?;
             // Whoever sends input may wait for the answers before sending more.
@@ -100,7 +101,7 @@ impl<W: Write> Writing<'_, W> {
         jobs: &mut dyn Iterator<Item = Result<Job>>,
         make: Make<'_, Job>,
     ) -> Result<Tally> {
-        let mut sink = Sink::new(self.encoder, self.out, self.count, self.origin)?;
+        let mut sink = Sink::new(self.encoder, self.out, self.count, self.origin, self.amend)?;
         let compress = |rows: Vec<Row>, _: &Cancel| {
             let mut chunk = Chunk::default();
             self.encoder.encode(rows.iter().copied(), &mut chunk).map(|()| chunk)
@@ -122,7 +123,7 @@ impl<W: Write> Writing<'_, W> {
         jobs: &mut dyn Iterator<Item = Result<Job>>,
         make: Make<'_, Job>,
     ) -> Result<Tally> {
-        let mut sink = Some(Sink::new(self.encoder, vec![], self.count, self.origin)?);
+        let mut sink = Some(Sink::new(self.encoder, vec![], self.count, self.origin, None)?);
         let mut bytes = 0;
         let mut write = |block: Vec<u8>| {
             bytes += block.len() as u64;

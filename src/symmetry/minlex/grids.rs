@@ -6,14 +6,14 @@
 //! to choose: 18 orders to try for a pair of rows, instead of 1,296.
 
 use super::partial::{Least, Partial};
-use crate::permutation::reorder;
-use crate::symmetry::Sides;
-use crate::symmetry::sides::Line;
+use super::{Line, Sides};
 
-const UNPLACED: u8 = u8::MAX;
+/// The other two columns of each column's stack.
+const NEIGHBOURS: [[u8; 2]; 9] =
+    [[1, 2], [0, 2], [0, 1], [4, 5], [3, 5], [3, 4], [7, 8], [6, 8], [6, 7]];
 
 pub fn first_two_rows(sides: &Sides, least: &mut Least<Partial>) {
-    for (side, lines) in sides.0.iter().enumerate() {
+    for (side, lines) in sides.iter().enumerate() {
         for (first, line) in lines.iter().enumerate() {
             let mut column_of = [0; 16];
             (0..9)
@@ -38,57 +38,48 @@ fn for_each_order(
     partial: impl Fn([[u8; 3]; 3]) -> Partial,
 ) {
     let target = |column: u8| targets[usize::from(column & 15)];
-    for stack in [[0, 1, 2], [3, 4, 5], [6, 7, 8]] {
-        // Two of the three targets share a stack, so the row can start with places 3 and 4.
-        let aims = [target(stack[0]) / 3, target(stack[1]) / 3, target(stack[2]) / 3];
-        let orders: &[usize] = match aims {
-            [a, b, c] if a == b && b == c => &[0, 1, 2, 3, 4, 5],
-            [a, b, _] if a == b => &[0, 2],
-            [a, _, c] if a == c => &[1, 4],
-            _ => &[3, 5],
-        };
-        for &order in orders {
-            let ([a, b, c], [first_aim, _, last_aim]) =
-                (reorder(stack, order), reorder(aims, order));
-            // The first four cells rule out most orders.
-            let third = if first_aim == last_aim { 5 } else { 6 };
-            let fourth = [a, b, c].iter().position(|&it| it == target(target(a))).unwrap_or(6);
-            if (0x3400 | third << 4 | fourth as u64) << 20 > least.value {
-                continue;
-            }
-            let (value, stacks) = follow(targets, [a, b, c]);
-            if value <= least.value {
-                least.offer(value, partial(stacks));
+    // A band's stacks are alike: each has its three targets in one stack, or each has two.
+    let third_place =
+        if target(0) / 3 == target(1) / 3 && target(1) / 3 == target(2) / 3 { 5 } else { 6 };
+    for (a, [left, right]) in (0..).zip(NEIGHBOURS) {
+        // The row starts with places 3 and 4. Its fourth is 0 only if `a` is its target's target.
+        let fourth_place = u64::from(target(target(a)) != a);
+        if (0x3400 | third_place << 4 | fourth_place) << 20 > least.value {
+            continue;
+        }
+        for [b, c] in [[left, right], [right, left]] {
+            if target(b) / 3 == target(a) / 3 {
+                let (value, stacks) = follow(targets, [a, b, c]);
+                if value <= least.value {
+                    least.offer(value, partial(stacks));
+                }
             }
         }
     }
 }
 
 /// The second row's value, and the order of all columns, that follow from the first stack.
-fn follow(targets: &Line, first: [u8; 3]) -> (u64, [[u8; 3]; 3]) {
-    let second_stack = targets[usize::from(first[0])] / 3;
-    // The next free place in each stack.
-    let mut free = [6; 3];
-    (free[usize::from(first[0] / 3)], free[usize::from(second_stack)]) = (0, 3);
-    let (mut columns, mut places) = ([UNPLACED; 9], [UNPLACED; 9]);
-    let mut place = |column: u8, columns: &mut [u8; 9]| {
-        let (place, free) = (&mut places[usize::from(column)], &mut free[usize::from(column / 3)]);
-        if *place == UNPLACED {
-            (*place, columns[usize::from(*free)]) = (*free, column);
-            *free += 1;
-        }
-        *place
-    };
-    for column in first {
-        place(column, &mut columns);
+fn follow(targets: &Line, [a, b, c]: [u8; 3]) -> (u64, [[u8; 3]; 3]) {
+    let target = |column: u8| targets[usize::from(column & 15)];
+    let (d, e) = (target(a), target(b));
+    // The three columns of stack s add up to 9s + 3.
+    let f = 9 * (d / 3) + 3 - d - e;
+    // The last stack's columns are three of these four targets, and stand in their order.
+    let (last_stack, mut last, mut count) = (3 - a / 3 - d / 3, [0; 4], 0);
+    for column in [target(c), target(d), target(e), target(f)] {
+        last[count & 3] = column;
+        count += usize::from(column / 3 == last_stack);
     }
-    let mut value = 0;
-    for at in 0..9 {
-        if columns[at] == UNPLACED {
-            // Only the last of the second stack can be nobody's target by its turn.
-            place(9 * second_stack + 3 - columns[3] - columns[4], &mut columns);
-        }
-        value = value << 4 | u64::from(place(targets[usize::from(columns[at])], &mut columns));
-    }
-    (value, bytemuck::must_cast(columns))
+    let stacks = [[a, b, c], [d, e, f], [last[0], last[1], last[2]]];
+
+    let (columns, mut places) = (stacks.as_flattened(), [0; 16]);
+    (0..).zip(columns).for_each(|(place, column)| places[usize::from(column & 15)] = place);
+    let place_of_target = |&column: &u8| places[usize::from(target(column) & 15)];
+    (
+        columns
+            .iter()
+            .map(place_of_target)
+            .fold(0, |value, place: u8| value << 4 | u64::from(place)),
+        stacks,
+    )
 }

@@ -8,14 +8,19 @@
 mod grids;
 mod partial;
 
-use super::sides::Line;
-use super::{Arrangement, Sides};
+use super::Arrangement;
 use crate::bits::ones;
 use crate::board::{Cells, is_complete, is_solved};
 use partial::{Least, Partial};
 
 /// Fewer partials are not worth sorting to find the ones that repeat.
 const FEW: usize = 32;
+
+/// Nine cells, and zeros, so that four bits can index it.
+type Line = [u8; 16];
+
+/// A board's rows, and then its columns.
+type Sides = [[Line; 9]; 2];
 
 /// Holds buffers, to be reused for one board after another.
 #[derive(Default)]
@@ -28,23 +33,21 @@ pub struct Minlex {
 
 impl Minlex {
     pub fn form(&mut self, cells: &Cells) -> Cells {
-        let sides = Sides::new(cells);
-        sides.arranged(&self.search(cells, &sides))
+        self.arrangement(cells).apply(cells)
     }
 
     /// An arrangement that gives the form.
     pub fn arrangement(&mut self, cells: &Cells) -> Arrangement {
-        self.search(cells, &Sides::new(cells))
+        self.search(&sides_of(cells), is_complete(cells) && is_solved(cells))
     }
 
-    fn search(&mut self, cells: &Cells, sides: &Sides) -> Arrangement {
+    fn search(&mut self, sides: &Sides, is_grid: bool) -> Arrangement {
         self.partials.clear();
-        let is_grid = is_complete(cells) && is_solved(cells);
         match is_grid {
             true => grids::first_two_rows(sides, &mut self.partials),
             false => self.partials.items.extend(Partial::starts()),
         }
-        let has_outlines = is_grid || !sides.0.as_flattened().iter().any(has_a_digit_twice);
+        let has_outlines = is_grid || !sides.as_flattened().iter().any(has_a_digit_twice);
         for height in self.partials.items[0].height()..9 {
             self.choose_rows(sides, has_outlines);
             self.next.clear();
@@ -71,6 +74,16 @@ impl Minlex {
             }
         }
     }
+}
+
+fn sides_of(cells: &Cells) -> Sides {
+    let mut sides = [[[0; 16]; 9]; 2];
+    for (row, line) in cells.as_chunks::<9>().0.iter().enumerate() {
+        for (column, &cell) in line.iter().enumerate() {
+            (sides[0][row][column], sides[1][column][row]) = (cell, cell);
+        }
+    }
+    sides
 }
 
 fn has_a_digit_twice(line: &Line) -> bool {

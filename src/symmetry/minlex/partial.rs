@@ -2,9 +2,9 @@
 
 use std::array::from_fn;
 
+use super::{Line, Sides};
 use crate::permutation::{ORDERS, reorder};
-use crate::symmetry::sides::Line;
-use crate::symmetry::{Arrangement, Sides};
+use crate::symmetry::Arrangement;
 
 /// In place of a name for a digit that has not appeared. It is above every name.
 const UNNAMED: u8 = 15;
@@ -107,7 +107,7 @@ impl Partial {
     /// no digit is twice in a row, outlines compare as the rows would.
     #[inline]
     pub fn outline(&self, sides: &Sides, row: usize) -> u64 {
-        let line = &sides.0[usize::from(self.side)][row];
+        let line = &sides[usize::from(self.side)][row];
         let in_order = |a: u8, b: u8, tie: u8| if tie != 0 && b < a { (b, a) } else { (a, b) };
         let mut value = 0;
         for (columns, ties) in self.stacks.iter().zip(self.ties) {
@@ -122,7 +122,7 @@ impl Partial {
 
     /// Offers every way of laying out `row` next that could be the least.
     pub fn add_row(&self, sides: &Sides, row: usize, least: &mut Least<Self>) {
-        self.with_row(row).lay_out(&sides.0[usize::from(self.side)][row], 0, 0, least);
+        self.with_row(row).lay_out(&sides[usize::from(self.side)][row], 0, 0, least);
     }
 
     /// `value` is that of the row's cells before `stack`.

@@ -50,9 +50,7 @@ fn equivalent_boards_have_one_form_and_the_arrangement_gives_it() {
 #[test]
 fn the_shortcut_for_grids_finds_what_the_general_search_finds() {
     for Grid(grid) in Grids::new(5).uniform(true).iter().take(300) {
-        let sides = Sides::new(&grid);
-        // The cells only choose the path, and with blanks among them it is the general one.
-        let general = Minlex::default().search(&[0; 81], &sides);
-        assert_eq!(Minlex::default().form(&grid), sides.arranged(&general));
+        let general = Minlex::default().search(&sides_of(&grid), false);
+        assert_eq!(Minlex::default().form(&grid), general.apply(&grid));
     }
 }

@@ -1,18 +1,20 @@
-//! The jobs of a conversion: some records, and which of their copies to write.
+//! What a worker makes of each record of a conversion.
 
-use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::board::{Puzzle, count_clues, solves};
-use crate::convert::{Changes, Group, add_clues};
+use super::jobs::Job;
+use crate::board::{Puzzle, solves};
+use crate::convert::{Changes, add_clues};
 use crate::error::Result;
 use crate::format::{Encoder, Field, Format, Remark, Row};
 use crate::pipeline::Cancel;
 use crate::read::Record;
-use crate::symmetry::{Arrangement, Equivalents, Minlex, Sides};
+use crate::symmetry::{Arrangement, Minlex, random_arrangement};
 use crate::write::Batch;
 use crate::write::solver::Solver;
+
+const FULLER: &str = "this record holds more than the first, which set the columns; \
+    to keep it all, choose the columns puzzle and solution";
 
 #[derive(Default)]
 pub struct Counts {
@@ -20,166 +22,118 @@ pub struct Counts {
     pub too_many_clues: AtomicU64,
 }
 
-pub struct Job {
-    file: Arc<str>,
-    records: Vec<(u64, Record)>,
-    /// How many records were kept before these.
-    kept: u64,
-    copies: Range<u64>,
-    /// How many records of the input this finishes, with those that were dropped.
-    finished: u64,
-    /// The line of a record that holds more than the columns show.
-    fuller: Option<u64>,
+/// It serves one job.
+pub struct Copier<'a> {
+    changes: &'a Changes,
+    encoder: &'a Encoder,
+    solver: Solver<'a>,
+    minlex: Minlex,
+    /// If not, copies share their record's grade and rating, as equivalent puzzles do.
+    judges_each_copy: bool,
 }
 
-/// Jobs that each write about `size` records.
-pub fn cut_into_jobs(
-    groups: impl Iterator<Item = Result<Group>>,
-    copies: u64,
-    size: usize,
-    mut is_fuller: impl FnMut(&Record) -> bool,
-) -> impl Iterator<Item = Result<Job>> {
-    let (mut groups, size) = (groups.fuse(), size as u64);
-    let mut group = Group { file: "".into(), records: vec![] };
-    // The next record of the group and its next copy; the records kept and finished so far.
-    let (mut at, mut copy, mut kept, mut finished) = (0, 0, 0, 0);
-    std::iter::from_fn(move || {
-        if at == group.records.len() {
-            match groups.next()? {
-                Ok(next) => (group, at) = (next, 0),
-                Err(error) => return Some(Err(error)),
-            }
-        }
-        let rest = &group.records[at..];
-        let records = rest[..rest.len().min((size / copies).max(1) as usize)].to_vec();
-        let fuller = records.iter().find(|(_, it)| is_fuller(it)).map(|(_, it)| it.line);
-        let end = if records.is_empty() { copies } else { copies.min(size.saturating_add(copy)) };
-        let file = group.file.clone();
-        let mut job = Job { file, records, kept, copies: copy..end, finished: 0, fuller };
-        copy = end % copies;
-        if let Some((last, _)) = job.records.last().filter(|_| end == copies) {
-            (at, kept) = (at + job.records.len(), kept + job.records.len() as u64);
-            (job.finished, finished) = (last + 1 - finished, last + 1);
-        }
-        Some(Ok(job))
-    })
-}
-
-impl Job {
-    pub fn write(
-        self,
-        changes: &Changes,
-        encoder: &Encoder,
-        counts: &Counts,
-        batch: &mut Batch,
-        cancel: &Cancel,
-    ) -> Result<()> {
+impl<'a> Copier<'a> {
+    pub fn new(changes: &'a Changes, encoder: &'a Encoder, cancel: &'a Cancel) -> Self {
         let layout = encoder.layout();
-        let (mut solver, mut minlex) = (Solver::new(layout, cancel), Minlex::default());
-        // Equivalent puzzles have the same grade and rating, so copies can share their record's.
-        let is_judged_again =
-            layout.shows_verdict() && (changes.clues.is_some() || layout.shows(Field::Order));
+        let is_moved = changes.augment.is_some() || changes.is_canonical;
+        let judges_each_copy = (changes.clues.is_some() && layout.shows_verdict())
+            || (is_moved && layout.shows(Field::Order));
+        let (solver, minlex) = (Solver::new(layout, cancel), Minlex::default());
+        Self { changes, encoder, solver, minlex, judges_each_copy }
+    }
+
+    pub fn write(mut self, job: &Job, batch: &mut Batch, counts: &Counts) -> Result<()> {
+        let (layout, mut written) = (self.encoder.layout(), 0);
         let (shows_solution, can_lack_solution) =
             (layout.shows(Field::Solution), layout.can_lack_solution());
-        let (mut written, mut too_many_clues) = (0, 0);
-
-        for (kept, (index, record)) in (self.kept..).zip(&self.records) {
-            let mut original = match changes.clues.is_some() && record.solution.is_none() {
-                true => solver.row(*index, &record.puzzle)?,
-                false => solver.row_as_given(*index, record)?,
+        for (kept, at) in (job.kept..).zip(job.records.clone()) {
+            let (index, record) = (job.group.indices[at], &job.group.records[at]);
+            let mut original = match (&self.changes.clues, &record.solution) {
+                (Some(_), None) => self.solver.row(index, &record.puzzle)?,
+                _ => self.solver.row_as_given(index, record)?,
             };
-            let (clues, refusal) = match (&changes.clues, why_no_clues(record, &original)) {
-                (Some((wanted, _)), _) if count_clues(&original.puzzle) >= *wanted.end() => {
-                    let has_more = count_clues(&original.puzzle) > *wanted.end();
-                    too_many_clues += u64::from(has_more && self.copies.start == 0);
-                    (None, None)
-                }
-                (Some(clues), None) => (Some(clues), None),
-                (clues, refusal) => (None, clues.as_ref().and(refusal)),
-            };
+            let clues = self.clues_for(record, &original);
             if layout.format == Format::Line && !shows_solution {
                 original.remark = Remark::Silent;
             }
             let is_left_out = original.solution.is_none() && !can_lack_solution;
-            let is_worked_out = shows_solution && (record.is_alone() || is_left_out);
-            match refusal {
-                _ if self.copies.start > 0 => {}
-                Some(cause) if !is_left_out => {
+            // A record with many copies has many jobs, and only the first speaks of it.
+            if job.copies.start == 0 {
+                if clues == Clues::TooMany {
+                    counts.too_many_clues.fetch_add(1, Relaxed);
+                }
+                if let (Clues::Refused(cause), false) = (clues, is_left_out) {
                     batch.notes.push((record.line, format!("{cause}, so no clues are added")));
                     batch.faults += 1;
+                } else if shows_solution && (record.is_alone() || is_left_out) {
+                    batch.remark(layout, &original, record.line);
                 }
-                _ if is_worked_out => batch.remark(layout, &original, record.line),
-                _ => {}
             }
-            if is_left_out {
-                continue;
-            }
-
-            let augment = changes
-                .augment
-                .map(|(_, seed)| (Equivalents::new(seed, *index), Boards::of(&original)));
-            for copy in self.copies.clone() {
-                let (mut row, position) =
-                    (original, kept.wrapping_mul(changes.copies()).wrapping_add(copy));
-                if let Some((equivalents, boards)) = &augment {
-                    boards.arrange(&equivalents.get(copy), &mut row);
-                }
-                if let Some((clues, solution)) = clues.zip(row.solution.as_ref()) {
-                    add_clues(&mut row.puzzle, solution, clues, position);
-                }
-                if changes.is_canonical {
-                    Boards::of(&row).arrange(&minlex.arrangement(&row.puzzle), &mut row);
-                }
-                if is_judged_again {
-                    row =
-                        Row { solution: row.solution, ..solver.row(*index, &Puzzle(row.puzzle))? };
-                }
+            for copy in job.copies.clone().take_while(|_| !is_left_out) {
+                let position = kept.wrapping_mul(self.changes.copies()).wrapping_add(copy);
+                let mut row = original;
+                self.change(&mut row, copy, (clues == Clues::Added).then_some(position))?;
                 // A book numbers its own puzzles.
-                row.index = if layout.format == Format::Html { position } else { *index };
-                encoder.push(&row, &mut batch.chunk);
+                row.index = if layout.format == Format::Html { position } else { index };
+                self.encoder.push(&row, &mut batch.chunk);
                 written += 1;
             }
         }
         counts.written.fetch_add(written, Relaxed);
-        counts.too_many_clues.fetch_add(too_many_clues, Relaxed);
-        self.conclude(batch);
+        batch.finished = job.finished;
+        batch.notes.extend(job.fuller.map(|line| (line, FULLER.into())));
+        for (line, note) in &mut batch.notes {
+            *note = format!("{}:{line}: {note}", job.group.file);
+        }
         Ok(())
     }
 
-    fn conclude(self, batch: &mut Batch) {
-        const FULLER: &str = "this record holds more than the first, which set the columns; \
-            to keep it all, choose the columns puzzle and solution";
-        batch.notes.extend(self.fuller.map(|line| (line, FULLER.into())));
-        batch.notes.sort_by_key(|(line, _)| *line);
-        for (line, note) in &mut batch.notes {
-            *note = format!("{}:{line}: {note}", self.file);
+    /// If the row is to get clues, `position` is its place in the output.
+    fn change(&mut self, row: &mut Row, copy: u64, position: Option<u64>) -> Result<()> {
+        if let Some((_, seed)) = self.changes.augment {
+            rearrange(row, &random_arrangement(seed, row.index, copy));
         }
-        batch.finished = self.finished;
+        if let (Some(clues), Some(solution), Some(position)) =
+            (&self.changes.clues, &row.solution, position)
+        {
+            add_clues(&mut row.puzzle, solution, clues, position);
+        }
+        if self.changes.is_canonical {
+            rearrange(row, &self.minlex.arrangement(&row.puzzle));
+        }
+        if self.judges_each_copy {
+            *row =
+                Row { solution: row.solution, ..self.solver.row(row.index, &Puzzle(row.puzzle))? };
+        }
+        Ok(())
+    }
+
+    fn clues_for(&self, record: &Record, row: &Row) -> Clues {
+        let Some((wanted, _)) = &self.changes.clues else { return Clues::Kept };
+        match (record.solution, row.remark) {
+            _ if record.puzzle.clues() > *wanted.end() => Clues::TooMany,
+            (Some(given), _) if solves(&given.0, &row.puzzle) => Clues::Added,
+            (Some(_), _) => Clues::Refused("the given solution is wrong"),
+            (None, Remark::Silent) => Clues::Added,
+            // Which of them the solver finds may change between releases.
+            (None, Remark::Multiple) => Clues::Refused("multiple solutions"),
+            (None, Remark::None) => Clues::Refused("no solution"),
+        }
     }
 }
 
-/// One of several solutions will not do unless it is given: which the solver finds may change.
-fn why_no_clues(record: &Record, row: &Row) -> Option<&'static str> {
-    match (record.solution, row.remark) {
-        (Some(given), _) => {
-            (!solves(&given.0, &row.puzzle)).then_some("the given solution is wrong")
-        }
-        (None, Remark::Multiple) => Some("multiple solutions"),
-        (None, Remark::None) => Some("no solution"),
-        (None, Remark::Silent) => None,
-    }
+/// What becomes of a record's clues.
+#[derive(Clone, Copy, PartialEq)]
+enum Clues {
+    Kept,
+    Added,
+    TooMany,
+    Refused(&'static str),
 }
 
-/// A puzzle and its solution, ready to be moved alike.
-struct Boards(Sides, Option<Sides>);
-
-impl Boards {
-    fn of(row: &Row) -> Self {
-        Self(Sides::new(&row.puzzle), row.solution.as_ref().map(Sides::new))
-    }
-
-    fn arrange(&self, arrangement: &Arrangement, row: &mut Row) {
-        row.puzzle = self.0.arranged(arrangement);
-        row.solution = self.1.as_ref().map(|sides| sides.arranged(arrangement));
+fn rearrange(row: &mut Row, arrangement: &Arrangement) {
+    row.puzzle = arrangement.apply(&row.puzzle);
+    if let Some(solution) = &mut row.solution {
+        *solution = arrangement.apply(solution);
     }
 }

@@ -1,6 +1,7 @@
 //! A file of the records of other files, selected and changed.
 
 mod copies;
+mod jobs;
 mod shape;
 
 use std::io::Write;
@@ -11,12 +12,13 @@ use super::jobs::{Jobs, Numbered};
 use super::solver::Solver;
 use crate::convert::{Changes, Conversion, Converted, Dedupe, Group, Inputs, Keys, Selection};
 use crate::error::{ReadError, Result};
-use crate::format::Encoder;
+use crate::format::{Encoder, Format};
 use crate::job_sizes::{COPIES_PER_JOB, FORMS_PER_JOB};
 use crate::pipeline::{Cancel, Meter};
 use crate::read::Reader;
 use crate::repeats::Budget;
-use copies::{Counts, cut_into_jobs};
+use copies::{Copier, Counts};
+use jobs::cut_into_jobs;
 use shape::Shape;
 
 impl<W: Write> Writer<'_, W> {
@@ -42,15 +44,17 @@ impl<W: Write> Writer<'_, W> {
         if dedupe.is_none() && excluded.is_none() {
             let mut jobs = Jobs::new(inputs, self.job_size(&changes), &meter, self.workers);
             let groups = std::iter::from_fn(|| {
-                let job = jobs.next()?.map(|(first, records)| (first..).zip(records).collect());
-                Some(job.map(|records| Group { file: jobs.file.clone(), records }))
+                Some(jobs.next()?.map(|(first, records)| {
+                    let indices = (first..).take(records.len()).collect();
+                    Group { file: jobs.file.clone(), records, indices }
+                }))
             });
             let written = self.write_groups(groups, None, &changes, &meter)?;
             return Ok(Converted { passed_over: jobs.passed_over(), ..written });
         }
 
         let budget = Budget::new(memory, self.workers);
-        let pass = FirstPass { budget: &budget, largest_block: memory.max(Budget::LEAST) / 8 };
+        let pass = FirstPass(&budget);
         let (mut selection, excludes) = (Selection::new(&budget), excluded.is_some());
         if let Some(excluded) = excluded {
             let keys = |(_, records): &Numbered| Keys::of_excluded(records);
@@ -65,7 +69,10 @@ impl<W: Write> Writer<'_, W> {
             Ok(selection.add(keys, file, records)?)
         })?;
 
-        let writer = Writer { workers: &budget.workers, ..self };
+        let is_compressed =
+            self.layout.compression.is_some() || self.layout.format == Format::Parquet;
+        let workers = if is_compressed { budget.compressors() } else { budget.workers.clone() };
+        let writer = Writer { workers: &workers, ..self };
         let size = writer.job_size(&changes).min(budget.batch_size);
         let groups = selection.finish(size, &budget.workers, &mut done)?;
         let groups = groups.inspect(|_| meter.expect(read));
@@ -94,13 +101,13 @@ impl<W: Write> Writer<'_, W> {
     ) -> Result<Converted> {
         let mut groups = groups.peekable();
         let first = groups.peek().and_then(|group| group.as_ref().ok()?.records.first());
-        let shape = shape.or(first.map(|(_, record)| Shape::of(record))).unwrap_or(Shape::Puzzle);
+        let shape = shape.or(first.map(Shape::of)).unwrap_or(Shape::Puzzle);
         let (encoder, counts) = (Encoder::new(shape.complete(&self.layout))?, Counts::default());
         let watch = shape.watch(self.layout.clone());
         let mut jobs = cut_into_jobs(groups, changes.copies(), self.job_size(changes), watch);
         let jobs: &mut dyn Iterator<Item = _> = &mut jobs;
         let tally = self.start(&encoder, meter, None, None).rows(jobs, |job, batch, cancel| {
-            job.write(changes, &encoder, &counts, batch, cancel)
+            Copier::new(changes, &encoder, cancel).write(&job, batch, &counts)
         })?;
         Ok(Converted {
             read: tally.records,
@@ -113,10 +120,7 @@ impl<W: Write> Writer<'_, W> {
     }
 }
 
-struct FirstPass<'a> {
-    budget: &'a Budget,
-    largest_block: u64,
-}
+struct FirstPass<'a>(&'a Budget);
 
 type Take<'a> = &'a mut dyn FnMut(&Keys, &Arc<str>, &Numbered) -> Result<()>;
 
@@ -128,10 +132,10 @@ impl FirstPass<'_> {
         keys: &(dyn Fn(&Numbered) -> Keys + Sync),
         take: Take<'_>,
     ) -> Result<u64> {
-        let (workers, size) = (&self.budget.workers, self.budget.batch_size);
+        let (workers, size) = (&self.0.workers, self.0.batch_size);
         let inputs = inputs.map(|input| {
             let mut input = input?;
-            input.options.largest_block = self.largest_block;
+            input.options.largest_block = self.0.memory / 8;
             Ok(input)
         });
         let meter = workers.meter(None);

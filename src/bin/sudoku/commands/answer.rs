@@ -67,7 +67,7 @@ pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
         Box::new((1..).zip(ranks).map(parse).collect::<Result<Vec<_>, _>>()?.into_iter().map(Ok))
     };
     let (bar, mut out) = (output.bar("grids", false), output.open()?);
-    let tally = Writer::new(&mut out, layout, &bar.workers).write_unranked(ranks)?;
+    let tally = out.writer(layout, &bar.workers).write_unranked(ranks)?;
     out.commit()?;
     Ok(conclude(tally, &bar, output))
 }
@@ -95,7 +95,8 @@ fn answer(
 ) -> Result<Outcome> {
     let (bar, mut output) = (args.bar(noun, false), args.open()?);
     let (name, replaces_input) = (input.name().to_owned(), output.replaces(&input));
-    let writer = Writer::new(&mut output, layout, &bar.workers)
+    let writer = output
+        .writer(layout, &bar.workers)
         .on_note(|line, note| bar.note(format_args!("{name}:{line}: {note}")));
     let tally = write(writer, input)?;
     if tally.faults > 0 && replaces_input {

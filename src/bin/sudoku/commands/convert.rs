@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
-use sudoku_gen::{Conversion, Converted, Field, Format, Layout, Writer};
+use sudoku_gen::{Conversion, Converted, Field, Format, Layout};
 
 use super::{check_stdin_once, files_of, open_input, replaces_any, seed_or_fresh};
 use crate::Outcome;
@@ -32,7 +32,8 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     let (bar, mut output) = (target.bar("records", args.json), target.open()?);
     ensure!(!replaces_any(&output, &excluded), "-o would replace a file of --exclude");
     let replaces_input = replaces_any(&output, &files);
-    let done = Writer::new(&mut output, layout, &bar.workers)
+    let done = output
+        .writer(layout, &bar.workers)
         .on_note(|_, note| bar.note(note))
         .write_converted(files.iter().map(|path| open_input(path)), conversion)?;
     if done.faults > 0 && replaces_input {

@@ -47,7 +47,7 @@ fn score(args: &ScoreArgs) -> Result<Scorecard> {
         !replaces_any(&output, &files) && !output.replaces(&answers),
         "-o would replace the puzzles or the answers"
     );
-    let card = Writer::new(&mut output, layout, &bar.workers).write_scores(puzzles, answers)?;
+    let card = output.writer(layout, &bar.workers).write_scores(puzzles, answers)?;
     Ok(output.commit().map(|()| card)?)
 }
 
@@ -102,7 +102,7 @@ fn percent(share: f64) -> String {
 }
 
 fn bar(share: f64) -> String {
-    let filled = (share * BAR_WIDTH as f64).round() as usize;
+    let filled = (share * BAR_WIDTH as f64) as usize;
     "█".repeat(filled) + &"░".repeat(BAR_WIDTH - filled)
 }
 
