@@ -8,6 +8,7 @@ use crate::job_sizes::*;
 use crate::pipeline::{Cancel, Workers};
 use crate::rank::{rank_all, unrank_all};
 use crate::rate::Rated;
+use crate::rate::steps::{Step, Steps};
 use crate::score::Score;
 use crate::solve::{Search, Solved, count_solutions};
 use crate::symmetry::Minlex;
@@ -138,6 +139,22 @@ impl Workers {
         self.answer(puzzles, RATINGS_PER_JOB, |puzzles, cancel| {
             let rate = |it: &Puzzle| Some(Rated::of(&it.0, &it.only_solution()?.0, cancel));
             puzzles.iter().map(|puzzle| rate(puzzle).transpose()).collect()
+        })
+    }
+
+    /// [`Puzzle::explain`] for each puzzle: all its steps, or only the first `limit`.
+    pub fn explain(
+        &self,
+        puzzles: &[Puzzle],
+        limit: Option<u64>,
+    ) -> Result<Vec<Option<Vec<Step>>>> {
+        self.answer(puzzles, RATINGS_PER_JOB, |puzzles, cancel| {
+            let list = |mut steps: Steps| {
+                (0..limit.unwrap_or(u64::MAX))
+                    .map_while(|_| steps.try_next(cancel).transpose())
+                    .collect()
+            };
+            puzzles.iter().map(|puzzle| puzzle.explain().map(list).transpose()).collect()
         })
     }
 

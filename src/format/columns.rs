@@ -215,11 +215,6 @@ impl Column {
     pub fn named(name: impl Into<String>, field: Field) -> Self {
         Self { name: name.into(), field }
     }
-
-    /// What the column shows.
-    pub fn field(&self) -> Field {
-        self.field
-    }
 }
 
 impl From<Field> for Column {

@@ -36,6 +36,8 @@ pub struct Encoder {
     /// For a table, what stands before each value of a row.
     prefixes: Vec<Vec<u8>>,
     stencil: Option<Stencil>,
+    /// If so, rows are shorter than those of grids, and no size is foretold.
+    pub lacks_solutions: bool,
 }
 
 impl Encoder {
@@ -48,7 +50,12 @@ impl Encoder {
 
     pub fn for_scores(layout: Layout) -> Result<Self> {
         layout.check()?;
-        let mut encoder = Self { prefixes: table::prefixes(&layout), layout, stencil: None };
+        let mut encoder = Self {
+            prefixes: table::prefixes(&layout),
+            layout,
+            stencil: None,
+            lacks_solutions: false,
+        };
         if encoder.layout.shown().eq([Field::Solution]) && encoder.is_flat() {
             encoder.stencil = Stencil::trace(|cells| encoder.encode_one(cells));
         }
@@ -121,7 +128,7 @@ impl Encoder {
 
     /// The size of a file of `count` records, and whether that is exact or a lower bound.
     pub fn file_size(&self, count: u128) -> (u128, bool) {
-        if !self.is_flat() || self.layout.compression.is_some() {
+        if !self.is_flat() || self.layout.compression.is_some() || self.lacks_solutions {
             return (0, false);
         }
         let is_exact = self.layout.shown().all(Field::is_board);

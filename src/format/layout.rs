@@ -84,6 +84,22 @@ impl Layout {
         Self { columns: columns.into_iter().map(Into::into).collect(), ..self }
     }
 
+    /// Like [`Layout::columns`], but leaves none out.
+    ///
+    /// # Errors
+    ///
+    /// If the format cannot show them all.
+    pub fn only_columns(self, columns: impl IntoIterator<Item: Into<Column>>) -> Result<Self> {
+        let layout = self.columns(columns);
+        if layout.shown().count() == layout.columns.len() {
+            return Ok(layout);
+        }
+        let (format, both) = (layout.format, if layout.has_both_boards() { "and" } else { "or" });
+        Err(Error::Impossible(format!(
+            "{format} holds only the puzzle {both} the solution; more needs csv, jsonl or parquet"
+        )))
+    }
+
     /// Sets the character for a blank cell. An array always has 0.
     ///
     /// # Errors
@@ -157,10 +173,13 @@ impl Layout {
 
     pub(crate) fn shown(&self) -> impl Iterator<Item = Field> {
         let is_table = self.format.is_table();
-        let has_both = is_table || matches!(self.format, Format::Npy | Format::Html);
-        let most = if has_both { usize::MAX } else { 1 };
+        let most = if self.has_both_boards() { usize::MAX } else { 1 };
         let fields = self.columns.iter().map(|column| column.field);
         fields.filter(move |field| is_table || field.is_board()).take(most)
+    }
+
+    fn has_both_boards(&self) -> bool {
+        self.format.is_table() || matches!(self.format, Format::Npy | Format::Html)
     }
 
     pub(super) fn line_end(&self) -> &'static [u8] {

@@ -182,6 +182,11 @@ impl Puzzles {
         Self { threads, ..self }
     }
 
+    /// How many positions the sequence has: 10^18.
+    pub fn capacity(&self) -> u128 {
+        LENGTH
+    }
+
     /// The puzzle at a position below 10^18, and its solution.
     ///
     /// # Errors

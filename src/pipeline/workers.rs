@@ -92,6 +92,11 @@ impl Workers {
         self.is_cancelled.store(true, Relaxed);
     }
 
+    /// Whether they are cancelled, for work of your own that should stop with them.
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+
     /// Undoes [`Workers::cancel`] for later calls.
     pub fn resume(&self) {
         self.is_cancelled.store(false, Relaxed);

@@ -131,7 +131,10 @@ impl Run {
             let cause = "these puzzles have no solution, and only a table can leave one empty";
             return Err(Error::Impossible(cause.into()));
         }
-        Encoder::new(self.complete(layout))
+        let mut encoder = Encoder::new(self.complete(layout))?;
+        encoder.lacks_solutions =
+            self.solutions() == Solutions::None && layout.shows(Field::Solution);
+        Ok(encoder)
     }
 }
 

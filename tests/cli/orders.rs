@@ -101,3 +101,19 @@ fn only_a_slow_run_is_told_of_the_search() {
     assert!(!err("-c 12 --clues 20 --search").contains("--search"));
     assert!(!err("-c 12 --clues 30").contains("--search"));
 }
+
+#[test]
+fn a_file_of_flawed_puzzles_is_as_long_as_its_records() {
+    let folder = Folder::new();
+    for kind in ["none", "many"] {
+        for format in ["csv", "jsonl"] {
+            let line =
+                format!("puzzles -c 4 --seed 1 --solutions {kind} --columns puzzle,solution");
+            folder.ok(&format!("{line} -o a.{format}"));
+            assert_eq!(
+                folder.read(&format!("a.{format}")),
+                folder.ok(&format!("{line} --format {format} -o -"))
+            );
+        }
+    }
+}

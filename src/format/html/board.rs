@@ -1,8 +1,12 @@
-//! A board in SVG. The grid's lines, the arrow's tip and the colours are in `head.html`.
+//! A board in SVG.
 
 use crate::board::{Cells, Puzzle, UNITS};
 use crate::pattern::MarkSet;
 use crate::rate::steps::{Candidate, Cell, Unit};
+
+/// The colours, one rule a line; and the grid's lines and the arrow's tip. A page has them once.
+pub const STYLE: &str = include_str!("board.css");
+pub const DEFINITIONS: &str = include_str!("defs.svg");
 
 /// The side of a cell.
 const SIDE: usize = 36;
@@ -93,11 +97,32 @@ impl Drawing {
         self.arrows += &format!(r#"<path class="{class}" d="M{start}Q{x:.0} {y:.0} {end}"/>"#);
     }
 
+    /// For a page that has the style and the definitions.
     pub fn finish(self) -> String {
+        self.element("", "")
+    }
+
+    /// A whole picture. Its style does not reach a page that it is put in.
+    pub fn finish_alone(self) -> String {
+        let style = String::from_iter(STYLE.lines().map(|rule| format!(".sudoku {rule}")));
+        self.element(
+            r#" xmlns="http://www.w3.org/2000/svg" class="sudoku" width="328" height="328" font-family="sans-serif""#,
+            &format!(r##"<style>{style}</style>{DEFINITIONS}<path fill="#fff" d="M-2-2h328v328H-2z"/>"##),
+        )
+    }
+
+    fn element(self, attributes: &str, start: &str) -> String {
         let Self { label, shading, arrows, text } = self;
         format!(
-            r##"<svg viewBox="-2 -2 328 328" role="img" aria-label="{label}">{shading}<use href="#lines"/>{arrows}{text}</svg>"##
+            r##"<svg viewBox="-2 -2 328 328" role="img" aria-label="{label}"{attributes}>{start}{shading}<use href="#lines"/>{arrows}{text}</svg>"##
         )
+    }
+}
+
+impl Puzzle {
+    /// A picture of the board, as an SVG document.
+    pub fn to_svg(&self) -> String {
+        Drawing::default().with_digits(&self.0, &self.0).finish_alone()
     }
 }
 

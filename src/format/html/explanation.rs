@@ -1,6 +1,7 @@
 //! A solution, with a picture for each step.
 
 use super::board::Drawing;
+use crate::board::{Cells, Puzzle};
 use crate::format::Explanation;
 use crate::pattern::Marks;
 use crate::rate::steps::{Candidate, Step};
@@ -13,20 +14,57 @@ pub fn explanation(explained: &Explanation) -> String {
     page.extend(explained.verdict().map(|verdict| format!("<p>{verdict}</p>\n")));
     page.extend(explained.steps.first().map(|_| KEY));
 
-    let (mut cells, mut marks) = (puzzle.0, Marks::new(&puzzle.0));
+    let mut state = State::new(&puzzle);
     for (number, step) in (1..).zip(&explained.steps) {
-        let drawing = Drawing::default().with_digits(&puzzle.0, &cells);
-        let svg = marked(drawing.with_candidates(marks.places), step, &marks).finish();
+        let svg = state.draw(step).finish();
         let words = step.to_string().replace("\n    ", "\n");
         let (why, links) = words.split_once('\n').unwrap_or((&words, ""));
         let links = if links.is_empty() { String::new() } else { format!("<pre>{links}</pre>") };
         page += &format!(
             "\n<div class=\"step\">{svg}<div><p><b>{number}.</b> {why}</p>{links}</div></div>"
         );
-        step.place.iter().for_each(|it| cells[it.cell.index()] = it.digit);
-        step.apply(&mut marks);
+        state.apply(step);
     }
     page + "\n</article>\n"
+}
+
+impl Step {
+    /// A picture of the step, as an SVG document. `earlier` are all the steps of `puzzle` before it.
+    ///
+    /// ```
+    /// let (puzzle, _) = sudoku_gen::Puzzles::new(1).get(0)?;
+    /// let steps = Vec::from_iter(puzzle.explain().unwrap());
+    /// assert!(steps[5].to_svg(&puzzle, &steps[..5]).contains(r#"<circle class="place""#));
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn to_svg(&self, puzzle: &Puzzle, earlier: &[Self]) -> String {
+        let mut state = State::new(puzzle);
+        earlier.iter().for_each(|step| state.apply(step));
+        state.draw(self).finish_alone()
+    }
+}
+
+/// A puzzle, as far as it has been solved.
+struct State {
+    clues: Cells,
+    cells: Cells,
+    marks: Marks,
+}
+
+impl State {
+    fn new(&Puzzle(clues): &Puzzle) -> Self {
+        Self { clues, cells: clues, marks: Marks::new(&clues) }
+    }
+
+    fn apply(&mut self, step: &Step) {
+        step.place.iter().for_each(|it| self.cells[it.cell.index()] = it.digit);
+        step.apply(&mut self.marks);
+    }
+
+    fn draw(&self, step: &Step) -> Drawing {
+        let drawing = Drawing::default().with_digits(&self.clues, &self.cells);
+        marked(drawing.with_candidates(self.marks.places), step, &self.marks)
+    }
 }
 
 fn marked(mut drawing: Drawing, step: &Step, marks: &Marks) -> Drawing {

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 
 use super::{Chunk, Field, Layout, Row};
 use crate::error::{Error, Result};
-use board::Drawing;
+use board::{DEFINITIONS, Drawing, STYLE};
 
 /// This many puzzles and their answers are 2,500 sheets, which a browser opens in seconds.
 const MOST_RECORDS: u128 = 10_000;
@@ -74,7 +74,10 @@ impl Page {
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        out.write_all(include_bytes!("head.html"))?;
+        let head = include_str!("head.html");
+        writeln!(out, "{head}{STYLE}</style>\n</head>\n<body>")?;
+        let hidden = r#"<svg width="0" height="0" style="position: absolute" aria-hidden="true">"#;
+        writeln!(out, "{hidden}{DEFINITIONS}</svg>\n<main>")?;
         out.write_all(&self.body)?;
         out.write_all(b"</main>\n")?;
         if !self.answers.is_empty() {

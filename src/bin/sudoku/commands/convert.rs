@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
-use sudoku_gen::{Conversion, Converted, Field, Format, Layout};
+use sudoku_gen::{Conversion, Converted, Format, Layout};
 
 use super::{check_stdin_once, files_of, open_input, replaces_any, seed_or_fresh};
 use crate::Outcome;
@@ -46,18 +46,10 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     Ok(if done.faults > 0 { Outcome::Faults } else { Outcome::Clean })
 }
 
-/// A format that is no table takes the columns that it can show.
 fn layout(args: &ConvertArgs) -> Result<Layout> {
     let columns = &args.table.columns;
     let layout = args.output.layout_of_any_format(Format::Line, Format::Line, columns)?;
-    let format = layout.format();
-    let room = if matches!(format, Format::Npy | Format::Html) { 2 } else { 1 };
-    let are_boards = columns.iter().all(|it| matches!(it.field(), Field::Puzzle | Field::Solution));
-    ensure!(
-        format.is_table() || (are_boards && columns.len() <= room),
-        "these --columns need the format csv, jsonl or parquet; {format} holds only the puzzle {} the solution",
-        if room == 2 { "and" } else { "or" }
-    );
+    let layout = layout.only_columns(columns.clone()).context("cannot meet --columns")?;
     Ok(layout.blank(args.blank)?)
 }
 

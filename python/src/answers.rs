@@ -1,0 +1,162 @@
+//! The functions that answer with boards or numbers.
+
+use numpy::PyArray1;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use sudoku_gen::{Grid, Solved};
+
+use crate::arguments::{Argument, FROM_ONE, seed_or_fresh, whole, whole_or, wrong_type};
+use crate::arrays::{self, Cells, Room};
+use crate::boards::{Boards, blame};
+use crate::calls::{Threads, exception, map_each};
+
+type Answer<'py> = PyResult<Bound<'py, PyAny>>;
+
+/// Counting up to this many solutions is too quick to be worth a thread.
+const FEW_SOLUTIONS: u64 = 1_000;
+
+/// A solution of each puzzle. If it has several, this is one of them.
+///
+/// A puzzle with no solution gives `None`, or in a batch a board of zeros.
+///
+/// >>> x, y = sg.Puzzles(seed=1)[:100]
+/// >>> bool((sg.solve(x) == y).all())
+/// True
+/// >>> sg.solve("11" + "." * 79) is None
+/// True
+#[pyfunction]
+#[pyo3(signature = (puzzles, *, threads = None))]
+pub fn solve<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
+    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let cells = |solved| match solved {
+        Solved::Unique(grid) | Solved::Multiple(grid) => Some(Cells::from(grid)),
+        Solved::None => None,
+    };
+    if boards.is_single {
+        let solution = cells(py.detach(|| boards.all[0].solve()));
+        return solution.map(|it| arrays::single(py, it)).transpose()?.into_bound_py_any(py);
+    }
+    let solutions = threads.run(py, |workers| {
+        Ok(workers.solve(&boards.all)?.into_iter().map(|it| cells(it).unwrap_or([0; 81])).collect())
+    })?;
+    arrays::batch(py, solutions)
+}
+
+/// The number of solutions of each puzzle, or `limit` if it has at least that many.
+///
+/// The limit is a million unless another is given.
+///
+/// >>> sg.count_solutions(["11" + "." * 79, "." * 81], limit=5).tolist()
+/// [0, 5]
+#[pyfunction]
+#[pyo3(signature = (puzzles, limit = None, *, threads = None))]
+pub fn count_solutions<'py>(
+    puzzles: &Bound<'py, PyAny>,
+    limit: Argument<'_, 'py>,
+    threads: Argument<'_, 'py>,
+) -> Answer<'py> {
+    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let limit = whole_or(limit, "limit", FROM_ONE, 1_000_000)?;
+    if boards.is_single {
+        let count = py.detach(|| boards.all[0].count_solutions(limit.min(FEW_SOLUTIONS)));
+        if count < FEW_SOLUTIONS {
+            return count.into_bound_py_any(py);
+        }
+    }
+    let counts = threads.run(py, |workers| workers.count_solutions(&boards.all, limit))?;
+    match boards.is_single {
+        true => counts[0].into_bound_py_any(py),
+        false => Ok(PyArray1::from_iter(py, counts.into_iter().map(u64::cast_signed)).into_any()),
+    }
+}
+
+/// The minlex form of each board: the least of all its equivalents, with blanks lowest.
+///
+/// >>> str(sg.canonical("7" + "." * 80))[-3:]
+/// '..1'
+#[pyfunction]
+#[pyo3(signature = (boards, *, threads = None))]
+pub fn canonical<'py>(boards: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
+    let (py, threads, boards) = (boards.py(), Threads::new(threads)?, Boards::new(boards)?);
+    if boards.is_single {
+        return arrays::single(py, py.detach(|| boards.all[0].canonical()).into());
+    }
+    let forms = threads.run(py, |workers| workers.canonical(&boards.all))?;
+    arrays::batch(py, forms.into_iter().map(Cells::from).collect())
+}
+
+/// A batch with `copies` random equivalents of each board in turn.
+///
+/// With `solutions` it is a pair of batches, moved alike. A seed gives what it gives to
+/// `sudoku convert --augment`; without one, the copies are fresh.
+///
+/// >>> x, y = sg.Puzzles(seed=1)[:10]
+/// >>> x, y = sg.augment(x, 8, solutions=y, seed=1)
+/// >>> x.shape, bool((sg.solve(x) == y).all())
+/// ((80, 9, 9), True)
+#[pyfunction]
+#[pyo3(signature = (boards, copies = None, *, solutions = None, seed = None, threads = None))]
+pub fn augment<'py>(
+    boards: &Bound<'py, PyAny>,
+    copies: Argument<'_, 'py>,
+    solutions: Argument<'_, 'py>,
+    seed: Argument<'_, 'py>,
+    threads: Argument<'_, 'py>,
+) -> Answer<'py> {
+    let (py, threads, boards) = (boards.py(), Threads::new(threads)?, Boards::new(boards)?);
+    let (copies, seed) = (whole_or(copies, "copies", FROM_ONE, 1)?, seed_or_fresh(py, seed)?);
+    let solutions = solutions.map(|it| boards.solutions(it)).transpose()?;
+    let moved = |boards: &[_]| -> Answer<'py> {
+        let array = arrays::empty(py, boards.len().saturating_mul(copies))?.into_any();
+        let mut room = Room::new(&array)?;
+        let room = room.boards()?;
+        threads.run(py, |workers| workers.augment(boards, seed, room)).map(|()| array.clone())
+    };
+    match solutions {
+        Some(solutions) => (moved(&boards.all)?, moved(&solutions)?).into_bound_py_any(py),
+        None => moved(&boards.all),
+    }
+}
+
+/// The number of each solved grid. A batch gives a list, since no array holds such numbers.
+///
+/// >>> sg.rank(sg.unrank([0, 10**21]))
+/// [0, 1000000000000000000000]
+#[pyfunction]
+#[pyo3(signature = (grids, *, threads = None))]
+pub fn rank<'py>(grids: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
+    let (py, threads, boards) = (grids.py(), Threads::new(threads)?, Boards::new(grids)?);
+    if boards.is_single {
+        return Grid::try_from(boards.all[0]).map_err(exception)?.rank().into_bound_py_any(py);
+    }
+    let grids = map_each(py, boards.all, |at, board| {
+        Grid::try_from(board).map_err(|it| blame(py, format_args!("record {at}"), exception(it)))
+    })?;
+    let ranks = threads.run(py, |workers| workers.rank(&grids))?;
+    map_each(py, ranks, |_, rank| rank.into_bound_py_any(py))?.into_bound_py_any(py)
+}
+
+/// The grid that has each number, from 0 to 6670903752021072936959.
+///
+/// >>> str(sg.unrank(0))[:18]
+/// '123456789456789123'
+#[pyfunction]
+#[pyo3(signature = (ranks, *, threads = None))]
+pub fn unrank<'py>(ranks: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
+    let (py, threads) = (ranks.py(), Threads::new(threads)?);
+    let number = |rank: &Bound<'_, PyAny>| whole::<u128>(rank, "a rank", 0..=Grid::COUNT - 1);
+    let items = match ranks.try_iter() {
+        Ok(_) if ranks.extract::<&str>().is_ok() || ranks.extract::<&[u8]>().is_ok() => {
+            return Err(wrong_type(ranks, "a rank", "a whole number"));
+        }
+        Ok(items) => items,
+        Err(_) => {
+            return arrays::single(py, Grid::unrank(number(ranks)?).map_err(exception)?.into());
+        }
+    };
+    let ranks = map_each(py, items, |at, item| {
+        number(&item?).map_err(|error| blame(py, format_args!("record {at}"), error))
+    })?;
+    let grids = threads.run(py, |workers| workers.unrank(&ranks))?;
+    arrays::batch(py, grids.into_iter().map(Cells::from).collect())
+}

@@ -1,0 +1,101 @@
+//! Options as Python gives them. Each error names its argument.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyList, PyRange, PyRangeMethods, PyString, PyTuple};
+use sudoku_gen::Error;
+
+/// An argument that may be left out, or be `None`.
+pub type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
+
+pub fn wrong_type(value: &Bound<'_, PyAny>, name: &str, wanted: &str) -> PyErr {
+    let found = value.get_type().name().map(|it| it.to_string()).unwrap_or_default();
+    PyTypeError::new_err(format!("{name} must be {wanted}, not {found}"))
+}
+
+pub fn wrong_value(name: &str) -> impl Fn(Error) -> PyErr {
+    move |error| PyValueError::new_err(format!("{name}: {error}"))
+}
+
+pub fn whole<T: TryFrom<u128>>(
+    value: &Bound<'_, PyAny>,
+    name: &str,
+    range: RangeInclusive<u128>,
+) -> PyResult<T> {
+    let number = value.extract::<u128>();
+    let is_no_number =
+        number.as_ref().is_err_and(|it| it.is_instance_of::<PyTypeError>(value.py()));
+    if is_no_number || value.is_instance_of::<PyBool>() {
+        return Err(wrong_type(value, name, "a whole number"));
+    }
+    number.ok().filter(|it| range.contains(it)).and_then(|it| it.try_into().ok()).ok_or_else(|| {
+        let (least, most) = range.into_inner();
+        PyValueError::new_err(format!("{name} must be from {least} to {most}, not {value}"))
+    })
+}
+
+pub fn whole_or<T: TryFrom<u128>>(
+    value: Argument<'_, '_>,
+    name: &str,
+    range: RangeInclusive<u128>,
+    usual: T,
+) -> PyResult<T> {
+    value.map_or(Ok(usual), |value| whole(value, name, range))
+}
+
+pub const FROM_ONE: RangeInclusive<u128> = 1..=u64::MAX as u128;
+
+/// A fresh seed has 53 bits, so that no reader of JSON rounds it.
+pub fn seed_or_fresh(py: Python<'_>, seed: Argument<'_, '_>) -> PyResult<u64> {
+    match seed {
+        Some(seed) => whole(seed, "seed", 0..=u64::MAX.into()),
+        None => py.import("secrets")?.call_method1("randbits", (53,))?.extract(),
+    }
+}
+
+/// A digit, or `"any"`.
+pub fn first_digit(value: Argument<'_, '_>) -> PyResult<Option<u8>> {
+    let digit = value.filter(|it| it.extract::<&str>().ok() != Some("any"));
+    digit.map(|it| whole(it, "first_digit", 1..=9)).transpose()
+}
+
+pub fn named<T: FromStr<Err = Error>>(text: &str, name: &str) -> PyResult<T> {
+    text.parse().map_err(wrong_value(name))
+}
+
+/// Names in a list, or in a string with commas between.
+pub fn names<T: FromStr<Err = Error>>(value: Argument<'_, '_>, name: &str) -> PyResult<Vec<T>> {
+    let Some(value) = value else { return Ok(vec![]) };
+    let texts = match value.cast::<PyString>() {
+        Ok(text) => text.to_str()?.split(',').map(String::from).collect(),
+        Err(_) => value
+            .extract::<Vec<String>>()
+            .map_err(|_| wrong_type(value, name, "a name or a list of names"))?,
+    };
+    texts.iter().map(|text| named(text, name)).collect()
+}
+
+/// The least and the most, both included: from one value, a pair or a `range`.
+pub fn ends<'py>(value: &Bound<'py, PyAny>, name: &str) -> PyResult<[Bound<'py, PyAny>; 2]> {
+    let wrong = || wrong_type(value, name, "a number, or a pair (least, most)");
+    if let Ok(range) = value.cast::<PyRange>() {
+        let is_plain = range.step().is_ok_and(|step| step == 1) && value.is_truthy()?;
+        let refusal = || PyValueError::new_err(format!("{name}: {value} is empty or has gaps"));
+        return if is_plain {
+            Ok([value.get_item(0)?, value.get_item(-1)?])
+        } else {
+            Err(refusal())
+        };
+    }
+    if value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>() {
+        return value.extract().map_err(|_| wrong());
+    }
+    if value.is_instance_of::<PyString>() {
+        Err(wrong())
+    } else {
+        Ok([value.clone(), value.clone()])
+    }
+}

@@ -1,0 +1,262 @@
+//! One board or a batch, from strings, nested lists or arrays.
+
+use numpy::{
+    Element, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
+};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList, PySlice, PyString, PyTuple};
+use sudoku_gen::Puzzle;
+
+use crate::arguments::wrong_type;
+use crate::calls::{exception, map_each};
+
+/// How many boards of an array are converted at a time.
+const SLICE: usize = 4_096;
+
+/// A list of more numbers than this is taken for a board, and not for a row.
+const LONGEST_ROW: usize = 18;
+
+const BOARD: &str = "a string of 81 cells, or whole numbers in a list or an array";
+
+pub struct Boards {
+    pub all: Vec<Puzzle>,
+    /// It was given alone, and not in a batch.
+    pub is_single: bool,
+}
+
+impl Boards {
+    pub fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let value = Value::new(value)?;
+        match value.is_batch() {
+            true => Ok(Self { all: value.batch(&Err)?, is_single: false }),
+            false => Ok(Self { all: vec![value.board()?], is_single: true }),
+        }
+    }
+
+    /// The solutions of these puzzles.
+    pub fn solutions(&self, value: &Bound<'_, PyAny>) -> PyResult<Vec<Puzzle>> {
+        let solutions = Self::new(value).map_err(|error| blame(value.py(), "solutions", error))?;
+        self.as_many(solutions.all, "solutions")
+    }
+
+    /// The answers to these puzzles. One that cannot be read is a board of blanks.
+    pub fn answers(&self, value: &Bound<'_, PyAny>) -> PyResult<Vec<Puzzle>> {
+        if self.is_single {
+            return Ok(vec![Value::new(value).and_then(|it| it.board()).unwrap_or_default()]);
+        }
+        self.as_many(Value::new(value)?.batch(&|_| Ok(Puzzle::default()))?, "answers")
+    }
+
+    fn as_many(&self, others: Vec<Puzzle>, name: &str) -> PyResult<Vec<Puzzle>> {
+        let (count, found) = (self.all.len(), others.len());
+        let cause = || format!("the puzzles number {count}, but the {name} {found}");
+        if count == found { Ok(others) } else { Err(PyValueError::new_err(cause())) }
+    }
+}
+
+/// The same kind of error, with a place before its message.
+pub fn blame(py: Python<'_>, place: impl std::fmt::Display, error: PyErr) -> PyErr {
+    let message = format!("{place}: {}", error.value(py));
+    match error.is_instance_of::<PyValueError>(py) {
+        true => PyValueError::new_err(message),
+        false => PyErr::from_type(error.get_type(py), message),
+    }
+}
+
+/// What stands for a record that cannot be read, given why.
+type OnFault<'a> = &'a dyn Fn(PyErr) -> PyResult<Puzzle>;
+
+enum Value<'py> {
+    Text(String),
+    Numbers(Bound<'py, PyUntypedArray>),
+    Items(Vec<Bound<'py, PyAny>>),
+}
+
+impl<'py> Value<'py> {
+    fn new(value: &Bound<'py, PyAny>) -> PyResult<Self> {
+        if let Ok(text) = value.cast::<PyString>() {
+            return Ok(Self::Text(text.to_string_lossy().into()));
+        }
+        if let Ok(bytes) = value.cast::<PyBytes>() {
+            return Ok(Self::Text(String::from_utf8_lossy(bytes.as_bytes()).into()));
+        }
+        if let Ok(list) = value.cast::<PyList>() {
+            return Ok(Self::Items(list.iter().collect()));
+        }
+        if let Ok(tuple) = value.cast::<PyTuple>() {
+            return Ok(Self::Items(tuple.iter().collect()));
+        }
+        let array = match value.cast::<PyUntypedArray>() {
+            Ok(array) => array.clone(),
+            // Such as a tensor, or a column of a table.
+            Err(_) if value.hasattr("__array__")? => {
+                value.py().import("numpy")?.call_method1("asarray", (value,))?.cast_into()?
+            }
+            Err(_) => return Err(wrong_type(value, "a board", BOARD)),
+        };
+        match array.dtype().kind() {
+            b'i' | b'u' => Ok(Self::Numbers(array)),
+            b'O' | b'S' | b'T' | b'U' if array.ndim() > 0 => {
+                Self::new(&array.call_method0("tolist")?)
+            }
+            _ => Err(pyo3::exceptions::PyTypeError::new_err(format!(
+                "a board must be {BOARD}, not an array of {}",
+                array.dtype()
+            ))),
+        }
+    }
+
+    fn is_batch(&self) -> bool {
+        let is_row = |item: &Bound<'_, PyAny>| match Value::new(item) {
+            Ok(Value::Text(text)) => text.len() == 9,
+            Ok(Value::Numbers(array)) => array.len() <= LONGEST_ROW,
+            Ok(Value::Items(items)) => {
+                items.len() <= LONGEST_ROW && items.first().is_none_or(is_number)
+            }
+            Err(_) => false,
+        };
+        match self {
+            Self::Text(_) => false,
+            Self::Numbers(array) => matches!(array.shape(), [_, 81] | [_, 9, 9]),
+            Self::Items(items) => !items.first().is_some_and(|it| is_number(it) || is_row(it)),
+        }
+    }
+
+    fn batch(&self, on_fault: OnFault<'_>) -> PyResult<Vec<Puzzle>> {
+        let settle = |py, at: usize, board: PyResult<Puzzle>| {
+            board.or_else(|error| on_fault(blame(py, format_args!("record {at}"), error)))
+        };
+        match self {
+            Self::Items(items) => match items.first() {
+                Some(first) => map_each(first.py(), items, |at, item| {
+                    settle(item.py(), at, Value::new(item).and_then(|it| it.board()))
+                }),
+                None => Ok(vec![]),
+            },
+            Self::Numbers(array) if self.is_batch() => {
+                let (py, count, mut boards) = (array.py(), array.shape()[0], vec![]);
+                boards.try_reserve_exact(count).map_err(|_| crate::arrays::no_room(count))?;
+                for start in (0..count).step_by(SLICE) {
+                    let slice = PySlice::new(py, start as isize, (start + SLICE) as isize, 1);
+                    let cells = cells_of(array.get_item(slice)?.cast()?)?;
+                    for (at, cells) in (start..).zip(cells.as_chunks().0) {
+                        let board = Puzzle::try_from(*cells)
+                            .or_else(|_| Value::new(&array.get_item(at)?)?.board());
+                        boards.push(settle(py, at, board)?);
+                    }
+                    // Other threads get their turn here too.
+                    py.detach(|| ());
+                    py.check_signals()?;
+                }
+                Ok(boards)
+            }
+            _ => Err(PyValueError::new_err(
+                "a batch is a list of boards, or an array of shape (N, 9, 9) or (N, 81)",
+            )),
+        }
+    }
+
+    fn board(&self) -> PyResult<Puzzle> {
+        let mut cells = Vec::with_capacity(81);
+        match self {
+            Self::Text(text) => return text.parse().map_err(exception),
+            Self::Numbers(array) if !matches!(array.shape(), [81] | [9, 9]) => {
+                return Err(PyValueError::new_err(format!(
+                    "the shape is {:?}, but a board's is (9, 9) or (81,), with one more axis for a batch",
+                    array.shape()
+                )));
+            }
+            Self::Items(rows) if !rows.first().is_none_or(is_number) => {
+                for (number, row) in (1..).zip(rows) {
+                    Value::new(row)?.add_cells(&mut cells)?;
+                    if cells.len() != 9 * number {
+                        let found = cells.len() - 9 * (number - 1);
+                        return Err(PyValueError::new_err(format!(
+                            "row {number} has {found} cells instead of 9"
+                        )));
+                    }
+                }
+            }
+            _ => self.add_cells(&mut cells)?,
+        }
+        let wrong_length =
+            |_| PyValueError::new_err(format!("{} cells instead of 81", cells.len()));
+        Puzzle::try_from(<[u8; 81]>::try_from(&cells[..]).map_err(wrong_length)?).map_err(exception)
+    }
+
+    fn add_cells(&self, cells: &mut Vec<u8>) -> PyResult<()> {
+        let refuse = |at: usize, found: &dyn std::fmt::Display| {
+            PyValueError::new_err(format!("cell {} holds {found}, and not 0 to 9", at + 1))
+        };
+        match self {
+            Self::Text(row) => {
+                let board: Puzzle = format!("{row:.<81}").parse().map_err(exception)?;
+                cells.extend(board.cells().iter().take(row.len()));
+            }
+            Self::Numbers(array) => {
+                let found = cells_of(array)?;
+                if let Some(at) = found.iter().position(|&cell| cell > 9) {
+                    return Err(refuse(cells.len() + at, &array.call_method1("item", (at,))?));
+                }
+                cells.extend(found);
+            }
+            Self::Items(items) => {
+                for item in items {
+                    match item.extract() {
+                        Ok(cell @ 0..=9) => cells.push(cell),
+                        _ if is_number(item) => return Err(refuse(cells.len(), item)),
+                        _ => {
+                            return Err(wrong_type(
+                                item,
+                                &format!("cell {}", cells.len() + 1),
+                                "a whole number",
+                            ));
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Arrays have `__index__` too, but only they have a length.
+fn is_number(value: &Bound<'_, PyAny>) -> bool {
+    value.is_instance_of::<pyo3::types::PyInt>()
+        || (!value.is_instance_of::<PyList>()
+            && value.len().is_err()
+            && value.hasattr("__index__").unwrap_or(false))
+}
+
+/// All numbers of an array in reading order, with 255 for any that no byte holds.
+fn cells_of(array: &Bound<'_, PyUntypedArray>) -> PyResult<Vec<u8>> {
+    fn plain<T: Element + Copy + TryInto<u8>>(array: &Bound<'_, PyAny>) -> Option<Vec<u8>> {
+        let array = array.cast::<PyArrayDyn<T>>().ok().filter(|it| it.is_c_contiguous())?;
+        let numbers = array.try_readonly().ok()?;
+        Some(numbers.as_slice().ok()?.iter().map(|&it| it.try_into().unwrap_or(u8::MAX)).collect())
+    }
+    if let Some(cells) = plain::<u8>(array).or_else(|| plain::<i64>(array)) {
+        return Ok(cells);
+    }
+    let copy = array.call_method1("astype", ("int64", "C"))?;
+    plain::<i64>(&copy).ok_or_else(|| wrong_type(array, "a board", BOARD))
+}
+
+/// A board as an array.
+#[pyfunction]
+pub fn to_array<'py>(board: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    crate::arrays::single(board.py(), Value::new(board)?.board()?.into())
+}
+
+/// A board's 81 cells, as text.
+#[pyfunction]
+pub fn to_line(board: &Bound<'_, PyAny>) -> PyResult<String> {
+    Ok(Value::new(board)?.board()?.to_string())
+}
+
+/// A picture of a board.
+#[pyfunction]
+pub fn to_svg(board: &Bound<'_, PyAny>) -> PyResult<String> {
+    Ok(Value::new(board)?.board()?.to_svg())
+}

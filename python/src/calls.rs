@@ -1,0 +1,101 @@
+//! Calling the library: without the GIL, open to Ctrl-C, and safe after a fork.
+
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{mem, process, thread};
+
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use sudoku_gen::{Error, Workers};
+
+use crate::arguments::{Argument, whole_or};
+
+/// How often a long call looks for signals.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// More sets of workers than this are not kept for later calls.
+const MOST_IDLE: usize = 4;
+
+/// Workers that no call is using, each with the process that started its threads. A call has its
+/// own, so that cancelling it stops no other.
+static IDLE: Mutex<Vec<(u32, Workers)>> = Mutex::new(vec![]);
+
+/// A fork holds the GIL too, so it never copies this lock while it is taken.
+fn idle(_: Python<'_>) -> MutexGuard<'static, Vec<(u32, Workers)>> {
+    let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+    // Threads do not survive a fork, and dropping their pool could wait for a lock that one held.
+    idle.extract_if(.., |(owner, _)| *owner != process::id()).for_each(mem::forget);
+    idle
+}
+
+/// How many threads a call may use. 0 is one for each core.
+#[derive(Clone, Copy)]
+pub struct Threads(usize);
+
+impl Threads {
+    pub fn new(threads: Argument<'_, '_>) -> PyResult<Self> {
+        whole_or(threads, "threads", 1..=u32::MAX.into(), 0).map(Self)
+    }
+
+    /// Does `work` on another thread, while this one looks for signals.
+    pub fn run<T: Send>(
+        self,
+        py: Python<'_>,
+        work: impl FnOnce(&Workers) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        let new = Workers::new(self.0);
+        let used = idle(py).extract_if(.., |(_, it)| it.threads() == new.threads()).next();
+        let workers = used.map_or(new, |(_, workers)| workers);
+        let outcome = py.detach(|| watch(&workers, work));
+        workers.resume();
+        let mut idle = idle(py);
+        idle.insert(0, (process::id(), workers));
+        idle.truncate(MOST_IDLE);
+        outcome
+    }
+}
+
+fn watch<T: Send>(
+    workers: &Workers,
+    work: impl FnOnce(&Workers) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    thread::scope(|scope| {
+        let (working, ended) = channel::<()>();
+        let worker = thread::Builder::new().spawn_scoped(scope, move || {
+            let _until_it_ends = working;
+            work(workers)
+        })?;
+        let mut signals = Ok(());
+        while signals.is_ok() && ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            signals = Python::attach(|py| py.check_signals()).inspect_err(|_| workers.cancel());
+        }
+        let outcome = worker.join().map_err(|_| PyRuntimeError::new_err("internal error"));
+        signals.and(outcome)?.map_err(exception)
+    })
+}
+
+pub fn exception(error: Error) -> PyErr {
+    match error {
+        Error::Io(error) => error.into(),
+        Error::Invalid(_) | Error::Impossible(_) | Error::GaveUp(_) | Error::Read(_) => {
+            PyValueError::new_err(error.to_string())
+        }
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+/// Like `map` and `collect`, for a loop that needs the GIL and may be long.
+pub fn map_each<T, U>(
+    py: Python<'_>,
+    items: impl IntoIterator<Item = T>,
+    mut convert: impl FnMut(usize, T) -> PyResult<U>,
+) -> PyResult<Vec<U>> {
+    let step = |(at, item)| {
+        if at % 1_024 == 1_023 {
+            py.check_signals()?;
+        }
+        convert(at, item)
+    };
+    items.into_iter().enumerate().map(step).collect()
+}

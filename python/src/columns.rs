@@ -1,0 +1,135 @@
+//! The functions that answer with a table: a dictionary of arrays, or for one board of values.
+
+use numpy::{Element, PyArray1};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use sudoku_gen::{Field, Puzzle, Rated};
+
+use crate::arguments::Argument;
+use crate::boards::Boards;
+use crate::calls::{Threads, map_each};
+
+type Columns<'py> = PyResult<Bound<'py, PyDict>>;
+
+/// The columns `puzzle`, `clues`, `difficulty` and `rating`: the hardest technique, from 1 to 15.
+///
+/// A puzzle without exactly one solution has `None` for a difficulty, and in a batch NaN for a
+/// rating.
+///
+/// >>> x, _ = sg.Puzzles(seed=1, difficulty="hard")[:2]
+/// >>> sg.grade(x)["difficulty"].tolist()
+/// ['hard', 'hard']
+#[pyfunction]
+#[pyo3(signature = (puzzles, *, threads = None))]
+pub fn grade<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Columns<'py> {
+    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let grades = match boards.is_single {
+        true => vec![py.detach(|| boards.all[0].grade())],
+        false => threads.run(py, |workers| workers.grade(&boards.all))?,
+    };
+    let table = Table::of_puzzles(py, &boards)?;
+    table.numbers(Field::Clues, boards.all.iter().map(|it| it.clues() as i64))?;
+    table.objects(
+        Field::Difficulty,
+        grades.iter().map(|it| it.map(|it| <&str>::from(it.difficulty()))),
+    )?;
+    let ratings = grades.iter().map(|it| it.map(|it| it.rating()));
+    match grades.contains(&None) {
+        true => table.decimals(Field::Rating, ratings.map(|it| it.map(f64::from)))?,
+        false => table.numbers(Field::Rating, ratings.flatten().map(i64::from))?,
+    }
+    Ok(table.columns)
+}
+
+/// The columns `puzzle`, `se`, `technique` and `order`.
+///
+/// They are the rating on the scale of Sudoku Explainer, the technique of the hardest step, and
+/// the blank cells in the order of filling. Without exactly one solution they are `None`, or NaN
+/// for `se` in a batch.
+///
+/// >>> x, _ = sg.Puzzles(seed=1, technique="x-wing")[0]
+/// >>> sg.rate(x)["se"], sg.rate(x)["technique"]
+/// (3.2, 'x-wing')
+#[pyfunction]
+#[pyo3(signature = (puzzles, *, threads = None))]
+pub fn rate<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Columns<'py> {
+    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let rated = threads.run(py, |workers| workers.rate(&boards.all))?;
+    let order = |rated: Rated| Vec::from_iter(rated.order().map(|it| it.to_string())).join(" ");
+    let table = Table::of_puzzles(py, &boards)?;
+    table.decimals(Field::Se, rated.iter().map(|it| it.map(|it| it.se().into())))?;
+    table.objects(
+        Field::Technique,
+        rated.iter().map(|it| it.and_then(|it| it.technique()).map(<&str>::from)),
+    )?;
+    table.objects(Field::Order, rated.iter().map(|it| it.map(order)))?;
+    Ok(table.columns)
+}
+
+/// The columns `solved`, `cell_accuracy`, `blanks` and `right`, for each puzzle's answer.
+///
+/// Any valid completion solves a puzzle, and `right` counts its blanks that are filled rightly. An
+/// answer that is missing, short or unreadable is wrong, and no error.
+///
+/// >>> x, y = sg.Puzzles(seed=1)[:2]
+/// >>> scores = sg.score(x, [y[0], "timeout"])
+/// >>> scores["solved"].tolist(), scores["cell_accuracy"].tolist()
+/// ([True, False], [1.0, 0.0])
+#[pyfunction]
+#[pyo3(signature = (puzzles, answers, *, threads = None))]
+pub fn score<'py>(
+    puzzles: &Bound<'py, PyAny>,
+    answers: &Bound<'py, PyAny>,
+    threads: Argument<'_, 'py>,
+) -> Columns<'py> {
+    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let pairs = Vec::from_iter(boards.all.iter().copied().zip(boards.answers(answers)?));
+    let scores = match pairs[..] {
+        [(puzzle, answer)] => vec![py.detach(|| puzzle.score(&answer))],
+        _ => threads.run(py, |workers| workers.score(&pairs))?,
+    };
+    let table = Table { columns: PyDict::new(py), is_single: boards.is_single };
+    table.numbers(Field::Solved, scores.iter().map(|it| it.solved == 1))?;
+    table.numbers(Field::CellAccuracy, scores.iter().map(|it| it.cell_accuracy()))?;
+    table.numbers("blanks", scores.iter().map(|it| it.blanks.cast_signed()))?;
+    table.numbers("right", scores.iter().map(|it| it.right.cast_signed()))?;
+    Ok(table.columns)
+}
+
+struct Table<'py> {
+    columns: Bound<'py, PyDict>,
+    is_single: bool,
+}
+
+impl<'py> Table<'py> {
+    fn of_puzzles(py: Python<'py>, boards: &Boards) -> PyResult<Self> {
+        let table = Self { columns: PyDict::new(py), is_single: boards.is_single };
+        table.objects(Field::Puzzle, boards.all.iter().map(Puzzle::to_string)).map(|()| table)
+    }
+
+    fn numbers<T: Element + IntoPyObject<'py>>(
+        &self,
+        name: impl ToString,
+        mut values: impl Iterator<Item = T>,
+    ) -> PyResult<()> {
+        match self.is_single {
+            true => self.columns.set_item(name.to_string(), values.next()),
+            false => self
+                .columns
+                .set_item(name.to_string(), PyArray1::from_iter(self.columns.py(), values)),
+        }
+    }
+
+    fn decimals(&self, name: Field, values: impl Iterator<Item = Option<f64>>) -> PyResult<()> {
+        match self.is_single {
+            true => self.objects(name, values),
+            false => self.numbers(name, values.map(|it| it.unwrap_or(f64::NAN))),
+        }
+    }
+
+    fn objects(&self, name: Field, values: impl Iterator<Item: IntoPyObject<'py>>) -> PyResult<()> {
+        let py = self.columns.py();
+        self.numbers(name, map_each(py, values, |_, value| value.into_py_any(py))?.into_iter())
+    }
+}

@@ -1,0 +1,143 @@
+//! `read` and `verify`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyTuple};
+use sudoku_gen::{Checks, Error, Grid, Parts, Puzzle, Reader, Verifier};
+
+use super::records;
+use crate::arguments::{self, Argument, whole, whole_or};
+use crate::arrays::{self, Cells};
+use crate::calls::Threads;
+use crate::steps::from_json;
+
+/// How many records are read between two looks for Ctrl-C.
+const STRETCH: usize = 1_024;
+
+/// The boards of a file in any common form, or of a folder of parts, and their given solutions.
+///
+/// If it gives none, the solutions are `None`. A missing one among others is a board of zeros.
+///
+/// >>> sg.write("few.csv.gz", sg.Puzzles(seed=1, count=5))
+/// 5
+/// >>> x, y = sg.read("few.csv.gz")
+/// >>> x.shape, y.shape
+/// ((5, 9, 9), (5, 9, 9))
+#[pyfunction]
+pub fn read(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
+    let (boards, solutions) = Threads::new(None)?.run(py, |workers| {
+        let (mut boards, mut solutions) = (Vec::<Cells>::new(), Vec::<Cells>::new());
+        for file in files_of(&path)? {
+            for record in Reader::open(file)? {
+                let record = record?;
+                boards.push(record.puzzle.into());
+                if record.solution.is_some() || record.lacks_solution || !solutions.is_empty() {
+                    solutions.resize(boards.len() - 1, [0; 81]);
+                    solutions.push(record.solution.unwrap_or_default().into());
+                }
+                if boards.len() % STRETCH == 0 && workers.is_cancelled() {
+                    return Err(Error::Cancelled);
+                }
+            }
+        }
+        Ok((boards, Some(solutions).filter(|it| !it.is_empty())))
+    })?;
+    let solutions = solutions.map(|it| arrays::batch(py, it)).transpose()?;
+    (arrays::batch(py, boards)?, solutions).into_bound_py_any(py)
+}
+
+/// Checks boards, files and folders of parts together, as `sudoku verify` does.
+///
+/// The report is that of `--json`, with `is_clean`. For boards, a fault's `line` is the place in the
+/// batch, from 1. `solutions` go with a single batch, and `memory` is in bytes.
+///
+/// >>> x, y = sg.Puzzles(seed=1)[:100]
+/// >>> sg.verify(x, solutions=y)["is_clean"]
+/// True
+/// >>> sg.verify(x, sg.augment(x[:3]), up_to_symmetry=True)["duplicates"]
+/// 3
+#[pyfunction]
+#[pyo3(signature = (
+    *inputs, solutions = None, up_to_symmetry = false, distinct_solutions = false, count = None,
+    first_digit = None, memory = None, threads = None
+))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+pub fn verify<'py>(
+    inputs: &Bound<'py, PyTuple>,
+    solutions: Argument<'_, 'py>,
+    up_to_symmetry: bool,
+    distinct_solutions: bool,
+    count: Argument<'_, 'py>,
+    first_digit: Argument<'_, 'py>,
+    memory: Argument<'_, 'py>,
+    threads: Argument<'_, 'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, mut checks) = (inputs.py(), Checks::default());
+    (checks.up_to_symmetry, checks.distinct_solutions) = (up_to_symmetry, distinct_solutions);
+    checks.count = count.map(|it| whole(it, "count", 0..=Grid::COUNT)).transpose()?;
+    checks.first_digit = arguments::first_digit(first_digit)?;
+    let sizes = Checks::LEAST_MEMORY.into()..=u64::MAX.into();
+    checks.memory = whole_or(memory, "memory", sizes, checks.memory)?;
+
+    let inputs = inputs.iter().map(|input| match path_in(&input) {
+        Some(path) => Ok(Input::Path(path)),
+        None => records(&input, solutions).map(|records| Input::Boards(Box::new(records.into()))),
+    });
+    let inputs = inputs.collect::<PyResult<Vec<_>>>()?;
+    match (&inputs[..], solutions) {
+        ([], _) => return Err(PyValueError::new_err("there is nothing to verify")),
+        ([Input::Boards(_)], _) | (_, None) => {}
+        _ => return Err(PyValueError::new_err("solutions go with a single batch of boards")),
+    }
+    let report = Threads::new(threads)?.run(py, |workers| {
+        let mut verifier = Verifier::new(checks, workers);
+        inputs.into_iter().try_for_each(|input| input.add_to(&mut verifier))?;
+        verifier.finish()
+    })?;
+    let dictionary = from_json(py, serde_json::to_string(&report))?;
+    dictionary.set_item("is_clean", report.is_clean()).map(|()| dictionary)
+}
+
+enum Input {
+    Path(PathBuf),
+    Boards(Box<Reader>),
+}
+
+impl Input {
+    fn add_to(self, verifier: &mut Verifier) -> Result<(), Error> {
+        match self {
+            Self::Boards(boards) => verifier.add(*boards),
+            Self::Path(path) => match Parts::open(&path) {
+                Ok(parts) => verifier.add_parts(&parts),
+                Err(_) => {
+                    files_of(&path)?.iter().try_for_each(|it| verifier.add(Reader::open(it)?))
+                }
+            },
+        }
+    }
+}
+
+/// A string is a path, unless it is a board or nearly all cells.
+fn path_in(input: &Bound<'_, PyAny>) -> Option<PathBuf> {
+    let is_board = input.cast::<PyString>().is_ok_and(|text| {
+        let text = text.to_string_lossy();
+        let cells = text.chars().filter(|it| it.is_ascii_digit() || *it == '.').count();
+        cells >= 70 || text.parse::<Puzzle>().is_ok()
+    });
+    input.extract().ok().filter(|path: &PathBuf| !is_board || path.exists())
+}
+
+/// A file that is missing is an `OSError`, as in the rest of Python.
+fn files_of(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    let named =
+        |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+    if path.metadata().map_err(named)?.is_dir() {
+        Parts::paths(path)
+    } else {
+        Ok(vec![path.into()])
+    }
+}

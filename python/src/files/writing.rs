@@ -1,0 +1,122 @@
+//! `write`.
+
+use std::path::{Path, PathBuf};
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use sudoku_gen::{Column, Compression, Conversion, Error, Format, Grid, Layout, Output, Parts};
+
+use super::records;
+use crate::arguments::{Argument, named, names, whole, wrong_value};
+use crate::calls::{Threads, exception};
+use crate::sequence::Source;
+
+/// Writes boards, or a `Grids` or `Puzzles` with a count. Returns the number of records written.
+///
+/// An old file is replaced whole or not at all. The extension gives the format and compression,
+/// and the keywords are the command's flags. A sequence can also go into a folder: as `parts`, or as
+/// `splits` such as `{"train": 900, "test": 100}`, which need no count.
+///
+/// >>> x, y = sg.Puzzles(seed=1)[:100]
+/// >>> sg.write("mine.parquet", x, y, columns="question=puzzle,answer=solution,rating")
+/// 100
+/// >>> sg.write("data", sg.Puzzles(seed=1), splits={"train": 90, "test": 10})
+/// 100
+#[pyfunction]
+#[pyo3(signature = (
+    path, boards, solutions = None, *, format = None, columns = None, blank = ".", line_ending = "lf",
+    compression = None, splits = None, parts = None, sync = false, threads = None
+))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+pub fn write<'py>(
+    path: PathBuf,
+    boards: &Bound<'py, PyAny>,
+    solutions: Argument<'_, 'py>,
+    format: Option<&str>,
+    columns: Argument<'_, 'py>,
+    blank: &str,
+    line_ending: &str,
+    compression: Option<&str>,
+    splits: Option<&Bound<'py, PyDict>>,
+    parts: Argument<'_, 'py>,
+    sync: bool,
+    threads: Argument<'_, 'py>,
+) -> PyResult<u64> {
+    let (py, usual) = (boards.py(), splits.map(|_| Format::Parquet));
+    let layout = layout_for(&path, format, compression, usual)?
+        .line_ending(named(line_ending, "line_ending")?)
+        .blank(blank.parse().unwrap_or_default())
+        .map_err(wrong_value("blank"))?
+        .only_columns(names::<Column>(columns, "columns")?)
+        .map_err(wrong_value("columns"))?;
+    let parts = parts.map(|it| whole(it, "parts", 1..=99_999)).transpose()?.or(splits.map(|_| 1));
+
+    let Some(source) = boards.getattr_opt("_source")? else {
+        if parts.is_some() {
+            return Err(PyValueError::new_err(
+                "only a Grids or a Puzzles can be cut into splits or parts",
+            ));
+        }
+        let records = records(boards, solutions)?;
+        return Threads::new(threads)?.run(py, |workers| {
+            let (mut output, mut unsolvable) = (Output::create(&path)?.sync(sync), None);
+            let note = |line: u64, note: &str| {
+                unsolvable = unsolvable.or(note.ends_with("left out").then(|| line - 1));
+            };
+            let writer = output.writer(layout, workers).on_note(note);
+            let done = writer.write_converted([Ok(records.into())], Conversion::default())?;
+            match unsolvable {
+                Some(at) => {
+                    Err(Error::Invalid(format!("record {at}: it has no solution to write")))
+                }
+                None => output.commit().map(|()| done.written),
+            }
+        });
+    };
+
+    let source = source.cast::<Source>()?.get();
+    if solutions.is_some() {
+        return Err(PyValueError::new_err("a sequence has its own solutions"));
+    }
+    let size = |(name, count): (Bound<'_, PyAny>, Bound<'_, PyAny>)| {
+        Ok((name.extract::<String>()?, whole::<u128>(&count, "a split's count", 1..=Grid::COUNT)?))
+    };
+    let splits = splits.into_iter().flatten().map(size).collect::<PyResult<Vec<_>>>()?;
+    let mut positions = source.positions();
+    if boards.getattr("count")?.is_none() {
+        if splits.is_empty() {
+            return Err(PyValueError::new_err("the sequence is endless; give it a count"));
+        }
+        positions.end = positions.start + splits.iter().map(|(_, count)| count).sum::<u128>();
+    }
+    let run = source.run(positions)?.splits(splits).map_err(exception)?;
+    let threads = if threads.is_some() { Threads::new(threads)? } else { source.threads };
+    let tally = threads.run(py, |workers| match parts {
+        Some(parts) => Parts::create(&path, &run, layout, parts)?.write(workers),
+        None => run.save(Output::create(&path)?.sync(sync), layout, workers),
+    })?;
+    Ok(tally.records)
+}
+
+/// What the keywords leave open, the extension decides.
+fn layout_for(
+    path: &Path,
+    format: Option<&str>,
+    compression: Option<&str>,
+    usual: Option<Format>,
+) -> PyResult<Layout> {
+    let extension =
+        |path: &Path| path.extension().unwrap_or_default().to_string_lossy().into_owned();
+    let packed = Compression::from_extension(&extension(path));
+    let inner = extension(&if packed.is_some() { path.with_extension("") } else { path.into() });
+    let format = format.map(|it| named(it, "format")).transpose()?;
+    let format = format.or(Format::from_extension(&inner)).or(usual).ok_or_else(|| {
+        PyValueError::new_err(format!(
+            "{} names no format; pass one, such as format=\"csv\"",
+            path.display()
+        ))
+    })?;
+    let compression = compression.map(|it| named(it, "compression")).transpose()?;
+    Ok(Layout::new(format).compression(compression.or(packed)))
+}

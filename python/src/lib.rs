@@ -1,0 +1,30 @@
+//! The native half of the Python package: arguments in, arrays out. All sudoku is the library's.
+
+mod answers;
+mod arguments;
+mod arrays;
+mod boards;
+mod calls;
+mod columns;
+mod files;
+mod sequence;
+mod steps;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::answers::{augment, canonical, count_solutions, rank, solve, unrank};
+    #[pymodule_export]
+    use crate::boards::{to_array, to_line, to_svg};
+    #[pymodule_export]
+    use crate::columns::{grade, rate, score};
+    #[pymodule_export]
+    use crate::files::{read, verify, write};
+    #[pymodule_export]
+    use crate::sequence::Source;
+    #[pymodule_export]
+    use crate::steps::{Step, explain};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

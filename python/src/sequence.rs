@@ -1,0 +1,157 @@
+//! The seeded sequence behind a `Grids` or a `Puzzles` of Python, which does the indexing.
+
+use std::ops::{Bound as End, Range};
+
+use pyo3::prelude::*;
+use sudoku_gen::{Grid, Grids, Puzzles, Run, Solutions};
+
+use crate::arguments::{
+    self, Argument, ends, named, names, seed_or_fresh, whole, whole_or, wrong_type, wrong_value,
+};
+use crate::arrays::Room;
+use crate::calls::{Threads, exception};
+
+/// Fewer grids than this are made sooner than a thread starts.
+const FEW_GRIDS: usize = 4;
+
+#[pyclass(frozen, module = "sudoku_gen._native")]
+pub struct Source {
+    kind: Kind,
+    pub threads: Threads,
+    #[pyo3(get)]
+    seed: u64,
+    #[pyo3(get)]
+    start: u128,
+    #[pyo3(get)]
+    stop: u128,
+}
+
+enum Kind {
+    Grids(Grids),
+    Puzzles(Box<Puzzles>, Solutions),
+}
+
+/// The attributes of the Python object. One that is `None` is left out.
+struct Options<'a, 'py>(&'a Bound<'py, PyAny>);
+
+impl<'py> Options<'_, 'py> {
+    fn get(&self, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
+        Ok(Some(self.0.getattr(name)?).filter(|value| !value.is_none()))
+    }
+
+    fn typed<T: FromPyObjectOwned<'py>>(&self, name: &str, wanted: &str) -> PyResult<T> {
+        let value = self.0.getattr(name)?;
+        value.extract().map_err(|_| wrong_type(&value, name, wanted))
+    }
+
+    fn switch(&self, name: &str) -> PyResult<bool> {
+        self.typed(name, "True or False")
+    }
+
+    fn first_digit(&self) -> PyResult<Option<u8>> {
+        arguments::first_digit(self.get("first_digit")?.as_ref())
+    }
+
+    fn seed(&self) -> PyResult<u64> {
+        seed_or_fresh(self.0.py(), self.get("seed")?.as_ref())
+    }
+
+    fn source(&self, kind: Kind, seed: u64, capacity: u128) -> PyResult<Source> {
+        let start = whole_or(self.get("skip")?.as_ref(), "skip", 0..=capacity - 1, 0)?;
+        let left = capacity - start;
+        let count = whole_or(self.get("count")?.as_ref(), "count", 0..=left, left)?;
+        let threads = Threads::new(self.get("threads")?.as_ref())?;
+        Ok(Source { kind, threads, seed, start, stop: start + count })
+    }
+}
+
+#[pymethods]
+impl Source {
+    #[staticmethod]
+    fn grids(options: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let options = Options(options);
+        let seed = options.seed()?;
+        let grids = Grids::new(seed).uniform(options.switch("uniform")?);
+        let grids = grids.first_digit(options.first_digit()?).map_err(exception)?;
+        options.source(Kind::Grids(grids.clone()), seed, grids.capacity())
+    }
+
+    #[staticmethod]
+    fn puzzles(options: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let options = Options(options);
+        let seed = options.seed()?;
+        let solutions = named(&options.typed::<String>("solutions", "a name")?, "solutions")?;
+        let mut puzzles = Puzzles::new(seed)
+            .difficulties(names(options.get("difficulty")?.as_ref(), "difficulty")?)
+            .techniques(names(options.get("technique")?.as_ref(), "technique")?)
+            .balance(options.switch("balance")?)
+            .search(options.switch("search")?)
+            .solutions(solutions)
+            .first_digit(options.first_digit()?)
+            .map_err(exception)?
+            .effort(options.typed("effort", "a number")?)
+            .map_err(exception)?
+            .symmetry(named(&options.typed::<String>("symmetry", "a name")?, "symmetry")?)
+            .map_err(exception)?;
+        if let Some(clues) = options.get("clues")? {
+            let [least, most] = ends(&clues, "clues")?.map(|end| whole(&end, "clues", 0..=81));
+            puzzles = puzzles.clues(least?..=most?).map_err(wrong_value("clues"))?;
+        }
+        if let Some(ratings) = options.get("se")? {
+            let [least, most] =
+                ends(&ratings, "se")?.map(|end| match end.extract::<Option<f64>>() {
+                    Ok(rating) => Ok(rating.map_or(End::Unbounded, End::Included)),
+                    Err(_) => Err(wrong_type(&end, "se", "a number")),
+                });
+            puzzles = puzzles.se((least?, most?)).map_err(wrong_value("se"))?;
+        }
+        let capacity = puzzles.capacity();
+        options.source(Kind::Puzzles(puzzles.into(), solutions), seed, capacity)
+    }
+
+    /// Fills an array from a position on, and for puzzles another with their solutions.
+    #[pyo3(signature = (position, boards, solutions = None))]
+    fn fill(
+        &self,
+        position: u128,
+        boards: &Bound<'_, PyAny>,
+        solutions: Argument<'_, '_>,
+    ) -> PyResult<()> {
+        let (py, mut room) = (boards.py(), Room::new(boards)?);
+        let mut solutions = solutions.map(Room::new).transpose()?;
+        let solutions = solutions.as_mut().map_or(Ok(&mut [][..]), Room::boards)?;
+        match (&self.kind, room.boards()?) {
+            (Kind::Grids(grids), boards) if boards.len() < FEW_GRIDS => {
+                self.run(position..position.saturating_add(boards.len() as u128))?;
+                let made = (position..).map_while(|at| grids.get(at)).map(Grid::into);
+                boards.iter_mut().zip(made).for_each(|(board, grid)| *board = grid);
+                Ok(())
+            }
+            (Kind::Grids(grids), boards) => {
+                self.threads.run(py, |workers| grids.fill(position, boards, workers))
+            }
+            (Kind::Puzzles(puzzles, kind), boards) => self.threads.run(py, |workers| {
+                puzzles.fill(position, boards, solutions, workers)?;
+                // The library gives the grid that each was made from, which solves nothing.
+                if *kind == Solutions::None {
+                    solutions.fill([0; 81]);
+                }
+                Ok(())
+            }),
+        }
+    }
+}
+
+impl Source {
+    pub fn positions(&self) -> Range<u128> {
+        self.start..self.stop
+    }
+
+    pub fn run(&self, positions: Range<u128>) -> PyResult<Run> {
+        let run = match &self.kind {
+            Kind::Grids(grids) => Run::grids(grids, positions),
+            Kind::Puzzles(puzzles, _) => Run::puzzles(puzzles, positions),
+        };
+        run.map_err(exception)
+    }
+}

@@ -1,0 +1,53 @@
+"""Sudoku data in bulk: fast, reproducible and unbiased.
+
+A board is 9 x 9 of uint8, with 0 for a blank. Functions take one board or a batch, as strings,
+nested lists or arrays.
+
+>>> puzzles = sg.Puzzles(seed=1, clues=30)
+>>> x, y = puzzles[:256]
+>>> x.shape, bool((sg.solve(x) == y).all())
+((256, 9, 9), True)
+"""
+
+from . import _native
+from ._board import Board
+from ._native import (
+    Step,
+    augment,
+    canonical,
+    count_solutions,
+    explain,
+    grade,
+    rank,
+    rate,
+    read,
+    score,
+    solve,
+    unrank,
+    verify,
+    write,
+)
+from ._sequences import Batches, Grids, Puzzles
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Batches",
+    "Board",
+    "Grids",
+    "Puzzles",
+    "Step",
+    "augment",
+    "canonical",
+    "count_solutions",
+    "explain",
+    "grade",
+    "rank",
+    "rate",
+    "read",
+    "score",
+    "solve",
+    "unrank",
+    "verify",
+    "write",
+]

@@ -1,0 +1,147 @@
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from typing import Any, Literal, SupportsIndex, TypeAlias, final, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._board import Board
+from ._sequences import Grids, Puzzles
+
+_Array: TypeAlias = NDArray[np.uint8]
+_Path: TypeAlias = str | PathLike[str]
+# Only these types tell that they are one board. An array or a list may be one or a batch.
+_One: TypeAlias = str | bytes | Board
+_Boards: TypeAlias = ArrayLike | Sequence[Any]
+_Number: TypeAlias = SupportsIndex | None
+
+__all__ = [
+    "VERSION",
+    "Source",
+    "Step",
+    "augment",
+    "canonical",
+    "count_solutions",
+    "explain",
+    "grade",
+    "rank",
+    "rate",
+    "read",
+    "score",
+    "solve",
+    "to_array",
+    "to_line",
+    "to_svg",
+    "unrank",
+    "verify",
+    "write",
+]
+
+VERSION: str
+
+@overload
+def solve(puzzles: _One, *, threads: _Number = None) -> Board | None: ...  # type: ignore[overload-overlap]
+@overload
+def solve(puzzles: _Boards, *, threads: _Number = None) -> _Array: ...
+@overload
+def count_solutions(puzzles: _One, limit: _Number = None, *, threads: _Number = None) -> int: ...
+@overload
+def count_solutions(puzzles: _Boards, limit: _Number = None, *, threads: _Number = None) -> Any: ...
+def grade(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
+def rate(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
+def score(
+    puzzles: _Boards, answers: _Boards | None, *, threads: _Number = None
+) -> dict[str, Any]: ...
+@overload
+def explain(
+    puzzles: _One, steps: _Number = None, *, threads: _Number = None
+) -> list[Step] | None: ...
+@overload
+def explain(puzzles: _Boards, steps: _Number = None, *, threads: _Number = None) -> Any: ...
+@overload
+def canonical(boards: _One, *, threads: _Number = None) -> Board: ...
+@overload
+def canonical(boards: _Boards, *, threads: _Number = None) -> _Array: ...
+@overload
+def augment(
+    boards: _Boards,
+    copies: _Number = None,
+    *,
+    solutions: None = None,
+    seed: _Number = None,
+    threads: _Number = None,
+) -> _Array: ...
+@overload
+def augment(
+    boards: _Boards,
+    copies: _Number = None,
+    *,
+    solutions: _Boards,
+    seed: _Number = None,
+    threads: _Number = None,
+) -> tuple[_Array, _Array]: ...
+@overload
+def rank(grids: _One, *, threads: _Number = None) -> int: ...
+@overload
+def rank(grids: _Boards, *, threads: _Number = None) -> Any: ...
+@overload
+def unrank(ranks: int | np.integer[Any], *, threads: _Number = None) -> Board: ...
+@overload
+def unrank(ranks: Iterable[SupportsIndex], *, threads: _Number = None) -> _Array: ...
+def read(path: _Path) -> tuple[_Array, _Array | None]: ...
+def write(
+    path: _Path,
+    boards: _Boards | Grids | Puzzles,
+    solutions: _Boards | None = None,
+    *,
+    format: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    blank: str = ".",
+    line_ending: str = "lf",
+    compression: str | None = None,
+    splits: dict[str, int] | None = None,
+    parts: _Number = None,
+    sync: bool = False,
+    threads: _Number = None,
+) -> int: ...
+def verify(
+    *inputs: _Path | _Boards,
+    solutions: _Boards | None = None,
+    up_to_symmetry: bool = False,
+    distinct_solutions: bool = False,
+    count: _Number = None,
+    first_digit: _Number | Literal["any"] = None,
+    memory: _Number = None,
+    threads: _Number = None,
+) -> dict[str, Any]: ...
+def to_array(board: _Boards) -> Board: ...
+def to_line(board: _Boards) -> str: ...
+def to_svg(board: _Boards) -> str: ...
+
+@final
+class Step:
+    @property
+    def technique(self) -> str: ...
+    @property
+    def se(self) -> float: ...
+    @property
+    def place(self) -> list[tuple[int, int, int]]: ...
+    @property
+    def remove(self) -> list[tuple[int, int, int]]: ...
+    def to_dict(self) -> dict[str, Any]: ...
+    def _repr_svg_(self) -> str: ...
+    def _repr_html_(self) -> str: ...
+
+@final
+class Source:
+    @staticmethod
+    def grids(options: Grids) -> Source: ...
+    @staticmethod
+    def puzzles(options: Puzzles) -> Source: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def stop(self) -> int: ...
+    def fill(self, position: int, boards: _Array, solutions: _Array | None = None) -> None: ...
