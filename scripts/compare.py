@@ -2,7 +2,7 @@
 """Measure every speed target side by side: against the write floor, the peers and a release.
 
 A full run rewrites the table in docs/performance.md and the chart in docs/comparison.svg.
-It needs Linux, git, cargo, GNU time, qqwing and 8 GB of free disk.
+It needs Linux, git, cargo, pip, GNU time, qqwing and 8 GB of free disk.
 """
 
 import argparse
@@ -12,11 +12,13 @@ import os
 import platform
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from comparison.cases import PUZZLE_SETS, Case, cases
 from comparison.chart import chart
+from comparison.python_cases import python_cases
 from comparison.timing import Bench, Command
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -47,6 +49,18 @@ def build(package: Path, flags: str = "") -> Path:
     return target / "release"
 
 
+def install_package(flags: str) -> Path:
+    """Returns an interpreter that has our Python package and its peers."""
+    environment = ROOT / "target/compare-venv"
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    target = ROOT / ("python/target/forced" if flags else "python/target")
+    variables = {**os.environ, "RUSTFLAGS": flags, "CARGO_TARGET_DIR": str(target)}
+    packages: Command = ["--requirement", ROOT / "scripts/peer/requirements.txt", ROOT / "python"]
+    command: Command = [environment / "bin/pip", "install", "--quiet", *packages]
+    subprocess.run(command, env=variables, check=True)
+    return environment / "bin/python"
+
+
 def release_source() -> Path:
     folder = ROOT / "target" / RELEASE
     if not folder.exists():
@@ -73,7 +87,7 @@ def machine() -> str:
 def measure(bench: Bench, sets: dict[str, Path], options: argparse.Namespace) -> list[Result]:
     """Prints every row with its target, and returns those for the manual."""
     results = []
-    for case in cases(bench, sets):
+    for case in [*cases(bench, sets), *python_cases(bench)]:
         if re.search(options.only or "", f"{case.name}, {case.unit}"):
             value, detail = case.measure(options.scale, options.runs)
             verdict = f"target {case.target_text()}{'' if case.is_met(value) else ', MISSED'}"
@@ -108,10 +122,12 @@ def main() -> None:
     by_level = {}
     for level, flags in (FLAGS if best == "avx512" else {best: ""}).items():
         ours, release = (build(package, flags) / "sudoku" for package in (ROOT, release_source()))
+        python = install_package(flags)
         print(f"-- {level}")
         # The system's temporary folder may be in memory, which would not be a fair floor.
         with tempfile.TemporaryDirectory(dir=ROOT / "target") as folder:
-            by_level[level] = measure(Bench(ours, release, peers, Path(folder)), sets, options)
+            bench = Bench(ours, release, peers, python, Path(folder))
+            by_level[level] = measure(bench, sets, options)
     if is_full:
         publish(by_level)
 

@@ -39,7 +39,14 @@ impl Grids {
         let total = grids.len();
         self.check_end(start.saturating_add(total as u128))?;
         let size = workers.job_size(total, GRIDS_PER_JOB);
-        let jobs = (start..).step_by(size).zip(grids.chunks_mut(size));
+        let (mut start, mut rest) = (start, grids);
+        // A job ends where a block does, so that no block's frames are sought twice.
+        let jobs = std::iter::from_fn(|| {
+            let size = size - 1 + Grids::rest_of_block(start + size as u128 - 1) as usize;
+            let grids = rest.split_off_mut(..size.min(rest.len())).filter(|it| !it.is_empty())?;
+            start += grids.len() as u128;
+            Some((start - grids.len() as u128, grids))
+        });
         workers.for_each(total, jobs, |(start, grids), _| {
             let mut filled = 0;
             self.for_each_few(start..start + grids.len() as u128, &mut |few| {
@@ -76,13 +83,29 @@ impl Puzzles {
         solutions: &mut [G],
         workers: &Workers,
     ) -> Result<()> {
+        self.check_end(start.saturating_add(puzzles.len() as u128))?;
+        self.fill_at(start.., puzzles, solutions, workers)
+    }
+
+    /// Like [`Puzzles::fill`], with the puzzles at any positions.
+    ///
+    /// # Errors
+    ///
+    /// Also if the positions end before the slices do.
+    pub fn fill_at<P: From<Puzzle> + Send, G: From<Grid> + Send>(
+        &self,
+        positions: impl IntoIterator<Item = u128>,
+        puzzles: &mut [P],
+        solutions: &mut [G],
+        workers: &Workers,
+    ) -> Result<()> {
         let total = puzzles.len();
         if total != solutions.len() {
             let other = solutions.len();
             return Err(Error::Invalid(format!("room for {total} puzzles, but {other} solutions")));
         }
-        self.check_end(start.saturating_add(total as u128))?;
-        let mut places = (start as u64..).zip(puzzles.iter_mut().zip(solutions));
+        let mut positions = positions.into_iter();
+        let mut places = puzzles.iter_mut().zip(solutions).map(|place| (positions.next(), place));
         let jobs = std::iter::from_fn(|| {
             let size = workers.job_size(total, self.per_chunk() as usize);
             Some(Vec::from_iter(places.by_ref().take(size))).filter(|job| !job.is_empty())
@@ -90,7 +113,11 @@ impl Puzzles {
         workers.for_each(total, jobs, |places, cancel| {
             let filled = places.len();
             for (position, (puzzle, solution)) in places {
-                let made = self.make(position, cancel)?;
+                let position = position.ok_or_else(|| {
+                    Error::Invalid(format!("room for {total} puzzles, but fewer positions"))
+                })?;
+                self.check_end(position.saturating_add(1))?;
+                let made = self.make(position as u64, cancel)?;
                 (*puzzle, *solution) = (made.0.into(), made.1.into());
             }
             Ok(filled)

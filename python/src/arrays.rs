@@ -1,6 +1,11 @@
 //! Boards as the arrays that Python gets.
 
-use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadwriteArray3, PyUntypedArrayMethods};
+use std::ptr::null_mut;
+
+use numpy::{
+    PY_ARRAY_API, PyArray1, PyArray2, PyArray3, PyArrayDescrMethods, PyArrayMethods,
+    PyReadwriteArray3, PyUntypedArrayMethods,
+};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -15,12 +20,29 @@ pub fn batch(py: Python<'_>, boards: Vec<Cells>) -> PyResult<Bound<'_, PyAny>> {
 }
 
 /// A `Board`.
+#[expect(unsafe_code, reason = "the safe ways to an array of a subclass take longer than solving")]
 pub fn single(py: Python<'_>, cells: Cells) -> PyResult<Bound<'_, PyAny>> {
     static BOARD: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    let board = BOARD.import(py, "sudoku_gen._board", "Board")?;
-    PyArray1::from_slice(py, &cells)
-        .reshape([9, 9])?
-        .call_method1(pyo3::intern!(py, "view"), (board,))
+    let class = BOARD.import(py, "sudoku_gen._board", "Board")?.as_type_ptr();
+    let (bytes, shape) = (numpy::dtype::<u8>(py).into_dtype_ptr(), &mut [9, 9]);
+    // SAFETY: `Board` is a subclass of `ndarray`, and NumPy takes over the reference to `bytes`.
+    // With no strides, data or flags, it allocates 81 contiguous bytes, which nobody else has yet.
+    unsafe {
+        let board = PY_ARRAY_API.PyArray_NewFromDescr(
+            py,
+            class,
+            bytes,
+            2,
+            shape.as_mut_ptr(),
+            null_mut(),
+            null_mut(),
+            0,
+            null_mut(),
+        );
+        let board = Bound::from_owned_ptr_or_err(py, board)?;
+        board.cast_unchecked::<PyArray2<u8>>().data().cast::<Cells>().write(cells);
+        Ok(board)
+    }
 }
 
 /// A batch to be filled. NumPy makes it, and so raises `MemoryError` if it is too large.

@@ -1,7 +1,8 @@
 //! One board or a batch, from strings, nested lists or arrays.
 
 use numpy::{
-    Element, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
+    Element, PyArray2, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray,
+    PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -27,6 +28,9 @@ pub struct Boards {
 
 impl Boards {
     pub fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if let Some(board) = usual_board(value) {
+            return Ok(Self { all: vec![board], is_single: true });
+        }
         let value = Value::new(value)?;
         match value.is_batch() {
             true => Ok(Self { all: value.batch(&Err)?, is_single: false }),
@@ -53,6 +57,15 @@ impl Boards {
         let cause = || format!("the puzzles number {count}, but the {name} {found}");
         if count == found { Ok(others) } else { Err(PyValueError::new_err(cause())) }
     }
+}
+
+/// A short cut for a board as we return it, where the call costs as much as the work.
+fn usual_board(value: &Bound<'_, PyAny>) -> Option<Puzzle> {
+    let array = value
+        .cast::<PyArray2<u8>>()
+        .ok()
+        .filter(|it| it.is_c_contiguous() && it.shape() == [9, 9])?;
+    <[u8; 81]>::try_from(array.to_vec().ok()?).ok()?.try_into().ok()
 }
 
 /// The same kind of error, with a place before its message.
@@ -231,16 +244,18 @@ fn is_number(value: &Bound<'_, PyAny>) -> bool {
 
 /// All numbers of an array in reading order, with 255 for any that no byte holds.
 fn cells_of(array: &Bound<'_, PyUntypedArray>) -> PyResult<Vec<u8>> {
-    fn plain<T: Element + Copy + TryInto<u8>>(array: &Bound<'_, PyAny>) -> Option<Vec<u8>> {
-        let array = array.cast::<PyArrayDyn<T>>().ok().filter(|it| it.is_c_contiguous())?;
-        let numbers = array.try_readonly().ok()?;
-        Some(numbers.as_slice().ok()?.iter().map(|&it| it.try_into().unwrap_or(u8::MAX)).collect())
+    fn plain<T: Element>(array: &Bound<'_, PyAny>) -> Option<Vec<T>> {
+        array.cast::<PyArrayDyn<T>>().ok().filter(|it| it.is_c_contiguous())?.to_vec().ok()
     }
-    if let Some(cells) = plain::<u8>(array).or_else(|| plain::<i64>(array)) {
+    if let Some(cells) = plain::<u8>(array) {
         return Ok(cells);
     }
-    let copy = array.call_method1("astype", ("int64", "C"))?;
-    plain::<i64>(&copy).ok_or_else(|| wrong_type(array, "a board", BOARD))
+    let numbers = match plain::<i64>(array) {
+        None => plain(&array.call_method1("astype", ("int64", "C"))?),
+        numbers => numbers,
+    };
+    let numbers = numbers.ok_or_else(|| wrong_type(array, "a board", BOARD))?;
+    Ok(numbers.into_iter().map(|number| number.try_into().unwrap_or(u8::MAX)).collect())
 }
 
 /// A board as an array.

@@ -3,16 +3,13 @@
 use std::ops::{Bound as End, Range};
 
 use pyo3::prelude::*;
-use sudoku_gen::{Grid, Grids, Puzzles, Run, Solutions};
+use sudoku_gen::{Error, Grids, Puzzles, Run, Solutions};
 
 use crate::arguments::{
     self, Argument, ends, named, names, seed_or_fresh, whole, whole_or, wrong_type, wrong_value,
 };
-use crate::arrays::Room;
+use crate::arrays::{Cells, Room};
 use crate::calls::{Threads, exception};
-
-/// Fewer grids than this are made sooner than a thread starts.
-const FEW_GRIDS: usize = 4;
 
 #[pyclass(frozen, module = "sudoku_gen._native")]
 pub struct Source {
@@ -109,29 +106,33 @@ impl Source {
         options.source(Kind::Puzzles(puzzles.into(), solutions), seed, capacity)
     }
 
-    /// Fills an array from a position on, and for puzzles another with their solutions.
-    #[pyo3(signature = (position, boards, solutions = None))]
+    /// Fills an array, and for puzzles another with their solutions. Each of `runs` is a position,
+    /// and how many records are taken from there on.
+    #[pyo3(signature = (runs, boards, solutions = None))]
     fn fill(
         &self,
-        position: u128,
+        runs: Vec<(u128, usize)>,
         boards: &Bound<'_, PyAny>,
         solutions: Argument<'_, '_>,
     ) -> PyResult<()> {
-        let (py, mut room) = (boards.py(), Room::new(boards)?);
+        let (py, mut room, runs) = (boards.py(), Room::new(boards)?, joined(runs));
         let mut solutions = solutions.map(Room::new).transpose()?;
         let solutions = solutions.as_mut().map_or(Ok(&mut [][..]), Room::boards)?;
         match (&self.kind, room.boards()?) {
-            (Kind::Grids(grids), boards) if boards.len() < FEW_GRIDS => {
-                self.run(position..position.saturating_add(boards.len() as u128))?;
-                let made = (position..).map_while(|at| grids.get(at)).map(Grid::into);
-                boards.iter_mut().zip(made).for_each(|(board, grid)| *board = grid);
-                Ok(())
+            (Kind::Grids(grids), [board]) if runs.len() == 1 => {
+                fill_one(grids, runs[0].0, board).map_err(exception)
             }
-            (Kind::Grids(grids), boards) => {
-                self.threads.run(py, |workers| grids.fill(position, boards, workers))
-            }
+            (Kind::Grids(grids), mut rest) => self.threads.run(py, |workers| {
+                runs.iter().try_for_each(|&(start, count)| {
+                    match rest.split_off_mut(..count).unwrap_or_default() {
+                        [board] if !workers.is_cancelled() => fill_one(grids, start, board),
+                        boards => grids.fill(start, boards, workers),
+                    }
+                })
+            }),
             (Kind::Puzzles(puzzles, kind), boards) => self.threads.run(py, |workers| {
-                puzzles.fill(position, boards, solutions, workers)?;
+                let positions = runs.iter().flat_map(|&(start, count)| (start..).take(count));
+                puzzles.fill_at(positions, boards, solutions, workers)?;
                 // The library gives the grid that each was made from, which solves nothing.
                 if *kind == Solutions::None {
                     solutions.fill([0; 81]);
@@ -154,4 +155,22 @@ impl Source {
         };
         run.map_err(exception)
     }
+}
+
+/// One grid is made sooner than a worker wakes.
+fn fill_one(grids: &Grids, position: u128, board: &mut Cells) -> Result<(), Error> {
+    let grid = grids
+        .get(position)
+        .ok_or_else(|| Error::Impossible(format!("there is no grid {position}")));
+    grid.map(|grid| *board = grid.into())
+}
+
+/// Makes one run of those that follow each other.
+fn joined(mut runs: Vec<(u128, usize)>) -> Vec<(u128, usize)> {
+    runs.dedup_by(|next, last| {
+        let follows = next.0.checked_sub(last.0) == Some(last.1 as u128);
+        last.1 += if follows { next.1 } else { 0 };
+        follows
+    });
+    runs
 }

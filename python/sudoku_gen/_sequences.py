@@ -1,6 +1,8 @@
 """Seeded sequences: indexing, batches and pickling. The records are made natively."""
 
 import operator
+import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import partial
@@ -13,8 +15,17 @@ from ._board import Board
 from ._native import Source
 
 Array = NDArray[np.uint8]
+# A position, and how many records are taken from there on.
+Run = tuple[int, int]
 One = TypeVar("One")
 Many = TypeVar("Many")
+
+_MOST_RECORDS = 2**36
+
+# Waking the workers takes a few tenths of a millisecond, so quick batches are made several at a
+# time: for about this long, and up to this many records.
+_SECONDS_AHEAD = 0.02
+_RECORDS_AHEAD = 2**15
 
 
 class _Seeded(Generic[One, Many]):
@@ -32,7 +43,8 @@ class _Seeded(Generic[One, Many]):
         vars(self).update(_source=source, _positions=positions, seed=source.seed)
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
-        return partial(type(self), **{it.name: getattr(self, it.name) for it in fields(self)}), ()
+        options = {field.name: getattr(self, field.name) for field in fields(self)}
+        return partial(self.__class__, **options), ()
 
     def __len__(self) -> int:
         return len(self._positions)
@@ -47,10 +59,10 @@ class _Seeded(Generic[One, Many]):
     def __getitem__(self, index: Any) -> Any:
         """One record, or a batch for a slice or a list of indices."""
         if isinstance(index, slice):
-            return _together(self._make(self._positions[index]))
-        if np.ndim(index) == 0 or isinstance(index, tuple):
+            return _together(self._make(_runs(self._positions[index])))
+        if isinstance(index, tuple) or np.ndim(index) == 0:
             return self.__getitems__([index])[0]
-        return _together(self._make([self._position(it) for it in index]))
+        return _together(self._make(_runs([self._position(it) for it in index])))
 
     def __getitems__(self, indices: Sequence[SupportsIndex]) -> list[One]:
         """Several single records. PyTorch's loader asks for a batch this way."""
@@ -80,8 +92,7 @@ class _Seeded(Generic[One, Many]):
             raise ValueError(f"size must be from 1 and start from 0, not {size} and {start}")
         if not 0 <= rank < world:
             raise ValueError(f"shard must be (rank, world) with 0 <= rank < world, not {shard}")
-        end = self._positions.stop - self._positions.start
-        return Batches(self, range(start, end, size)[rank::world], int(size))
+        return Batches(self, self._positions[start::size][rank::world], int(size))
 
     def _position(self, index: SupportsIndex) -> int:
         if isinstance(index, bool | np.bool_):
@@ -92,16 +103,13 @@ class _Seeded(Generic[One, Many]):
             raise IndexError(f"the sequence has no record {index}") from None
 
     def _singles(self, positions: Sequence[int]) -> list[One]:
-        arrays = ([board.view(Board) for board in array] for array in self._make(positions))
+        arrays = ([board.view(Board) for board in it] for it in self._make(_runs(positions)))
         return [_together(boards) for boards in zip(*arrays, strict=True)]
 
-    def _make(self, positions: Sequence[int]) -> list[Array]:
-        try:
-            arrays = [np.empty((len(positions), 9, 9), np.uint8) for _ in range(self._ARRAYS)]
-        except (OverflowError, ValueError):
-            raise MemoryError("no array holds that many boards; give the slice an end") from None
-        for first, end in _runs(positions):
-            self._source.fill(positions[first], *(array[first:end] for array in arrays))
+    def _make(self, runs: list[Run]) -> list[Array]:
+        shape = (sum(count for _, count in runs), 9, 9)
+        arrays = [np.empty(shape, np.uint8) for _ in range(self._ARRAYS)]
+        self._source.fill(runs, *arrays)
         return arrays
 
 
@@ -110,14 +118,12 @@ def _together(parts: Sequence[Any]) -> Any:
     return parts[0] if len(parts) == 1 else tuple(parts)
 
 
-def _runs(positions: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """The start and the end of each stretch in which positions follow each other."""
-    count, first = len(positions), 0
-    is_one_run = isinstance(positions, range) and positions.step == 1
-    for end in range(max(count, 1) if is_one_run else 1, count + 1):
-        if end == count or positions[end] != positions[end - 1] + 1:
-            yield first, end
-            first = end
+def _runs(positions: Sequence[int]) -> list[Run]:
+    if positions[_MOST_RECORDS:]:
+        raise MemoryError("no array holds that many boards; give the slice an end")
+    if isinstance(positions, range) and positions.step == 1:
+        return [(positions.start, len(positions))]
+    return [(position, 1) for position in positions]
 
 
 @dataclass(frozen=True)
@@ -194,21 +200,35 @@ class Batches(Generic[Many]):
 
     def __init__(self, sequence: _Seeded[Any, Many], starts: range, size: int) -> None:
         self._sequence, self._starts, self._size = sequence, starts, size
-        self._taken = 0
+        self._taken, self._at_once = 0, 1
+        self._ready: deque[Many] = deque()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_ready": deque()}
 
     def __len__(self) -> int:
         return len(self._starts)
 
     def __getitem__(self, index: SupportsIndex) -> Many:
-        start = self._starts[operator.index(index)]
-        return self._sequence[start : start + self._size]
+        return self._make([self._starts[operator.index(index)]])[0]
 
     def __iter__(self) -> "Batches[Many]":
         return self
 
     def __next__(self) -> Many:
-        if not self._starts[self._taken :]:
+        if not self._ready:
+            began = time.perf_counter()
+            self._ready.extend(self._make(self._starts[self._taken :][: self._at_once]))
+            is_quick = time.perf_counter() - began < _SECONDS_AHEAD
+            if is_quick and 2 * self._at_once * self._size <= _RECORDS_AHEAD:
+                self._at_once *= 2
+        if not self._ready:
             raise StopIteration
-        batch = self[self._taken]
         self._taken += 1
-        return batch
+        return self._ready.popleft()
+
+    def _make(self, starts: Sequence[int]) -> list[Many]:
+        size, stop = self._size, self._sequence._positions.stop
+        arrays = self._sequence._make([(start, min(size, stop - start)) for start in starts])
+        offsets = range(0, len(starts) * size, size)
+        return [_together([array[at : at + size] for array in arrays]) for at in offsets]

@@ -10,7 +10,7 @@ from .timing import Bench, Command, Timer, medians
 MILLION = 1_000_000
 
 # A busy host can slow every run for some seconds, so short rows get more pairs.
-LEAST_SECONDS = 6
+LEAST_SECONDS = 10
 
 # Each set's target against the crate, and how many puzzles make the usual size.
 PUZZLE_SETS = {"seventeen": (1.1, 100_000), "top1465": (1.3, 29_300), "hardest1106": (1.5, 3_750)}

@@ -5,22 +5,34 @@ import shutil
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 GRID_BYTES = 163
+TIMED = Path(__file__).resolve().parent.parent / "peer/timed.py"
 
 Command = Sequence[str | Path]
 Timer = Callable[[], float]
 
 
 def medians(timers: Sequence[Timer], runs: int, at_least: float = 0) -> list[float]:
-    """Runs the timers in turn, that many times and until their times add up to `at_least`."""
+    """Runs the timers in turn, that many times and for `at_least` seconds."""
     rounds: list[list[float]] = []
-    while len(rounds) < runs or sum(map(sum, rounds)) < at_least:
+    started = time.perf_counter()
+    while len(rounds) < runs or time.perf_counter() - started < at_least:
         rounds.append([timer() for timer in timers])
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+@contextmanager
+def pinned(pin: bool) -> Iterator[None]:
+    """If so, all threads of the processes that start here share one core."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)} if pin else cores)
+    yield
+    os.sched_setaffinity(0, cores)
 
 
 @dataclass
@@ -28,19 +40,25 @@ class Bench:
     sudoku: Path
     release: Path
     peers: Path
+    python: Path
     folder: Path
 
     def seconds(self, command: Command, stdin: Path | None = None, pin: bool = False) -> float:
-        """The wall time of a command. Pinned, all its threads share one core."""
-        cores = os.sched_getaffinity(0)
-        os.sched_setaffinity(0, {max(cores)} if pin else cores)
-        with open(stdin or os.devnull, "rb") as source:
+        """The wall time of a command."""
+        with pinned(pin), open(stdin or os.devnull, "rb") as source:
             started = time.perf_counter()
-            run = subprocess.run(command, cwd=self.folder, stdin=source, stdout=subprocess.DEVNULL)
-            elapsed = time.perf_counter() - started
-        run.check_returncode()
-        os.sched_setaffinity(0, cores)
-        return elapsed
+            subprocess.check_call(command, cwd=self.folder, stdin=source, stdout=subprocess.DEVNULL)
+            return time.perf_counter() - started
+
+    def in_python(self, work: str, count: int, pin: bool = False) -> Timer:
+        def timer() -> float:
+            # Idle threads of NumPy's linear algebra spin for a while after it is imported.
+            environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+            with pinned(pin):
+                command: Command = [self.python, TIMED, work, str(count)]
+                return float(subprocess.check_output(command, env=environment))
+
+        return timer
 
     def ours(self, line: str, stdin: Path | None = None, pin: bool = False) -> Timer:
         return lambda: self.seconds([self.sudoku, *line.split()], stdin, pin)

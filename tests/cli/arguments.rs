@@ -64,3 +64,15 @@ fn completions_and_the_manual_cover_the_commands() {
         );
     }
 }
+
+#[test]
+fn short_help_fits_a_screen_and_long_help_has_the_rest() {
+    let folder = Folder::new();
+    for command in "puzzles solve grade explain convert score verify rank unrank".split(' ') {
+        let help = folder.ok(&format!("{command} -h"));
+        assert!(help.lines().count() < 24 && help.lines().all(|it| it.len() <= 80), "{help}");
+    }
+    let help = folder.ok("-h");
+    assert!(help.lines().count() <= 33 && help.lines().all(|it| it.len() <= 80), "{help}");
+    assert!(!help.contains("--student-id") && folder.ok("--help").contains("--student-id"));
+}

@@ -10,15 +10,17 @@ use super::{Corner, OutputArgs, TableArgs, values};
 
 #[derive(Args)]
 pub struct GridArgs {
-    /// How many grids: a whole number from 1, such as 1000000, 1,000,000, 1e6 or 1M
+    /// How many grids, such as 1000000 or 1M
+    ///
+    /// A whole number from 1. 1,000,000 and 1e6 work too.
     #[arg(short, long, value_name = "N", value_parser = values::count, allow_negative_numbers = true, required_unless_present_any = ["solve", "splits"])]
     pub count: Option<u128>,
 
     /// Solve the puzzles of FILE into sudoku.txt instead
-    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["count", "uniform", "seed", "skip", "first_digit", "student_id", "splits", "parts", "part", "prepare", "json"])]
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["count", "uniform", "seed", "skip", "first_digit", "student_id", "splits", "parts", "part", "prepare", "json"], hide_short_help = true)]
     pub solve: Option<PathBuf>,
 
-    /// Draw each grid uniformly from all grids: unbiased, and slower
+    /// Draw from all grids alike: unbiased, and slower
     #[arg(long)]
     pub uniform: bool,
 
@@ -28,48 +30,54 @@ pub struct GridArgs {
 
 #[derive(Args)]
 pub struct PuzzleArgs {
-    /// How many puzzles: a whole number from 1, such as 100000, 100,000, 1e5 or 100k
+    /// How many puzzles, such as 100000 or 100k
+    ///
+    /// A whole number from 1. 100,000 and 1e5 work too.
     #[arg(short, long, value_name = "N", value_parser = values::count, allow_negative_numbers = true, required_unless_present = "splits")]
     pub count: Option<u128>,
 
-    /// Exactly this many clues, such as 30, or an even spread, such as 24..32 [default: minimal]
+    /// How many clues, such as 30 [default: minimal]
+    ///
+    /// A range, such as 24..32, gives an even spread with both ends included.
     #[arg(long, value_name = "N", value_parser = values::clues, allow_negative_numbers = true)]
     pub clues: Option<RangeInclusive<usize>>,
 
-    /// Only these grades, with commas between: easy, medium, hard, expert, extreme
-    #[arg(long, value_name = "GRADES", value_delimiter = ',')]
+    /// Any of easy,medium,hard,expert,extreme
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub difficulty: Vec<Difficulty>,
 
-    /// Only these SE ratings, such as 7.2, 7.0..8.0 or 9.0..; adds the column se
+    /// Only these SE ratings: 7.2, 7.0..8.0 or 9.0..
+    ///
+    /// The usual columns then gain se.
     #[arg(long, value_name = "RANGE", value_parser = values::se, allow_negative_numbers = true)]
     pub se: Option<(Bound<f64>, Bound<f64>)>,
 
-    /// Only puzzles whose hardest step is one of these, such as x-wing,swordfish
+    /// The hardest step, such as x-wing,swordfish
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub technique: Vec<Technique>,
 
     /// Give equal numbers of each chosen difficulty, or of all five
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub balance: bool,
 
     /// Find each puzzle by local search: other puzzles, and far faster for a tight filter
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub search: bool,
 
     /// Multiply the bound on the search for a puzzle; this changes no puzzle
-    #[arg(long, value_name = "X", default_value = "1", value_parser = values::effort, allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", default_value = "1", value_parser = values::effort, allow_negative_numbers = true, hide_short_help = true)]
     pub effort: f64,
 
     /// How many solutions each has: one, or for testing solvers none or many
-    #[arg(long, value_name = "KIND", default_value = "one")]
+    #[arg(long, value_name = "KIND", default_value = "one", hide_short_help = true)]
     pub solutions: Solutions,
 
     /// Where the clues stand: none, rotate180, rotate90, mirror or diagonal
-    #[arg(long, value_name = "KIND", default_value = "none")]
+    #[arg(long, value_name = "KIND", default_value = "none", hide_short_help = true)]
     pub symmetry: Symmetry,
 
     /// The character for a blank: one of . 0 _ x X * -
-    #[arg(long, value_name = "CHAR", default_value = ".", value_parser = values::blank)]
+    #[arg(long, value_name = "CHAR", default_value = ".", value_parser = values::blank, hide_short_help = true)]
     pub blank: char,
 
     #[command(flatten)]
@@ -82,40 +90,51 @@ pub struct PuzzleArgs {
 /// What making grids and making puzzles share.
 #[derive(Args)]
 pub struct RunArgs {
-    /// A whole number below 2^64 that fixes the output [default: fresh, and reported]
+    /// Fixes the output [default: fresh, and reported]
+    ///
+    /// A whole number below 2^64.
     #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
 
     /// Start at this position of the seed's sequence, counted from 0
-    #[arg(long, value_name = "K", default_value = "0", value_parser = values::position, allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", default_value = "0", value_parser = values::position, allow_negative_numbers = true, hide_short_help = true)]
     pub skip: u128,
 
     /// The top-left digit: 1 to 9, or any [default: 4 for grids, any for puzzles]
-    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    #[arg(long, value_name = "D", allow_negative_numbers = true, hide_short_help = true)]
     pub first_digit: Option<Corner>,
 
     /// Set the top-left digit to (sum of the ID's last two digits) % 9 + 1
-    #[arg(long, value_name = "ID", value_parser = values::student_id, conflicts_with = "first_digit")]
+    #[arg(long, value_name = "ID", value_parser = values::student_id, conflicts_with = "first_digit", hide_short_help = true)]
     pub student_id: Option<Corner>,
 
-    /// Write a dataset with these splits into the folder given by -o, such as train=90k,test=10k
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::split, requires = "output", help_heading = "Parts")]
+    /// Make a dataset, such as train=90k,test=10k
+    ///
+    /// Each split is a subfolder of the folder given by -o, in Parquet unless --format says
+    /// otherwise. No solution is in two. Run again to resume.
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::split, requires = "output")]
     pub splits: Vec<(String, u128)>,
 
     /// Write this many files and a manifest into the folder given by -o; run again to resume
-    #[arg(long, value_name = "N", value_parser = values::part, allow_negative_numbers = true, requires = "output", help_heading = "Parts")]
+    #[arg(long, value_name = "N", value_parser = values::part, allow_negative_numbers = true, requires = "output", help_heading = "Parts", hide_short_help = true)]
     pub parts: Option<u32>,
 
     /// Write only this part, counted from 1; needs --seed or the folder's manifest
-    #[arg(long, value_name = "K", value_parser = values::part, allow_negative_numbers = true, requires = "parts", help_heading = "Parts")]
+    #[arg(long, value_name = "K", value_parser = values::part, allow_negative_numbers = true, requires = "parts", help_heading = "Parts", hide_short_help = true)]
     pub part: Option<u32>,
 
     /// Only write the folder's manifest, or check the one that it has
-    #[arg(long, requires = "parts", conflicts_with = "part", help_heading = "Parts")]
+    #[arg(
+        long,
+        requires = "parts",
+        conflicts_with = "part",
+        help_heading = "Parts",
+        hide_short_help = true
+    )]
     pub prepare: bool,
 
     /// Give the summary as one line of JSON
-    #[arg(long, conflicts_with = "quiet")]
+    #[arg(long, conflicts_with = "quiet", hide_short_help = true)]
     pub json: bool,
 
     #[command(flatten)]

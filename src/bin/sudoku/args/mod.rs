@@ -18,20 +18,23 @@ use sudoku_gen::{Column, Compression, Format, LineEnding};
 const EXAMPLES: &str = "\
 Examples:
   sudoku -c 1000000 --threads 8     a million solved grids in sudoku.txt
+  sudoku puzzles -c 100k --seed 1   graded puzzles in puzzles.csv";
+
+const MORE_EXAMPLES: &str = "
   sudoku -c 1 --format pretty -o -  one grid on the screen
-  sudoku puzzles -c 100k --seed 1   graded puzzles in puzzles.csv
   sudoku solve puzzles.csv          a solution for each puzzle
   sudoku verify sudoku.txt          check validity and look for repeats
 
 Exit status: 0 for success, 1 if the input has faults, 2 for trouble.";
 
-/// Make distinct, random, solved sudoku grids in bulk; and make, solve and check puzzles
+/// Make distinct, random, solved sudoku grids in bulk, and whole datasets
 #[derive(Parser)]
 #[command(
     name = "sudoku",
     version,
     after_help = EXAMPLES,
-    override_usage = "sudoku -c <N> [OPTIONS]\n       sudoku -s <FILE> [OPTIONS]\n       sudoku <COMMAND> ...",
+    after_long_help = [EXAMPLES, MORE_EXAMPLES].concat(),
+    override_usage = "sudoku -c <N> [OPTIONS]\n       sudoku <COMMAND> ...",
     max_term_width = 100,
     arg_required_else_help = true,
     args_conflicts_with_subcommands = true,
@@ -46,23 +49,23 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Make graded puzzles, to order: by clues, difficulty, SE rating or technique
+    /// Make puzzles to order: by clues, difficulty, SE or technique
     Puzzles(PuzzleArgs),
     /// Solve each puzzle of a file
     Solve(SolveArgs),
-    /// Give the clues, difficulty and rating of each puzzle of a file, or its SE rating
+    /// Give the difficulty, rating or SE of each puzzle of a file
     Grade(GradeArgs),
     /// Solve each puzzle step by step, and say why each step holds
     Explain(ExplainArgs),
-    /// Change the format of files; drop repeats, augment, or give canonical forms
+    /// Change the format; dedupe, augment or give canonical forms
     Convert(ConvertArgs),
     /// Score the answers of a solver or a model
     Score(ScoreArgs),
     /// Check grids, puzzles and solutions, and look for repeats
     Verify(VerifyArgs),
-    /// Print the number of each grid of a file
+    /// Print the rank of each grid: its number among all grids
     Rank(FileArgs),
-    /// Print the grid that has each number
+    /// Print the grid that has each rank
     Unrank(UnrankArgs),
     /// Print a completion script for a shell
     Completions {
@@ -75,25 +78,28 @@ pub enum Command {
 
 #[derive(Args, Clone)]
 pub struct OutputArgs {
-    /// Where to write; - is standard output [default: sudoku.txt for grids, puzzles.csv for
-    /// puzzles, otherwise -]
-    #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = "Output")]
+    /// Where to write; - is standard output
+    ///
+    /// The default is sudoku.txt for grids, puzzles.csv for puzzles, and otherwise standard output.
+    #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub output: Option<PathBuf>,
 
-    /// text, line, pretty, csv, jsonl, npy, parquet or html [default: by the output's extension]
-    #[arg(long, value_name = "F", help_heading = "Output")]
+    /// The format [default: by the extension]
+    ///
+    /// One of text, line, pretty, csv, jsonl, npy, parquet and html.
+    #[arg(long, value_name = "F")]
     pub format: Option<Format>,
 
     /// gzip or zstd, for a text format [default: by the output's extension, .gz or .zst]
-    #[arg(long, value_name = "KIND", help_heading = "Output")]
+    #[arg(long, value_name = "KIND", hide_short_help = true)]
     pub compression: Option<Compression>,
 
     /// How lines end [default: lf, but crlf for text on Windows]
-    #[arg(long, value_name = "END", ignore_case = true, value_parser = values::line_ending(), help_heading = "Output")]
+    #[arg(long, value_name = "END", ignore_case = true, value_parser = values::line_ending(), hide_short_help = true)]
     pub line_ending: Option<LineEnding>,
 
     /// Flush the file to the disk before finishing
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, hide_short_help = true)]
     pub sync: bool,
 
     #[command(flatten)]
@@ -102,19 +108,23 @@ pub struct OutputArgs {
 
 #[derive(Args, Clone, Copy)]
 pub struct WorkArgs {
-    /// How many workers: a whole number from 1 [default: one for each core]
+    /// How many workers [default: one for each core]
+    ///
+    /// A whole number from 1. It never changes the output.
     #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
     pub threads: Option<NonZeroUsize>,
 
     /// Show no progress bar and no summary
-    #[arg(short, long)]
+    #[arg(short, long, hide_short_help = true)]
     pub quiet: bool,
 }
 
 #[derive(Args)]
 pub struct TableArgs {
-    /// The columns of a table, each FIELD or NAME=FIELD, from index, source, puzzle, solution,
-    /// clues, difficulty, rating, se, technique, order, solution_count and remark
+    /// The columns of a table, such as puzzle,se
+    ///
+    /// Each is FIELD or NAME=FIELD. The fields are index, source, puzzle, solution, clues,
+    /// difficulty, rating, se, technique, order, solution_count and remark.
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<Column>,
 }
@@ -148,7 +158,10 @@ fn tip_for(error: &clap::Error) -> Option<String> {
         _ => None,
     }?;
     let short = flag.get_short().map(|short| format!("-{short}, ")).unwrap_or_default();
-    Some(format!("{short}{flag}: {}", flag.get_help()?))
+    Some(
+        format!("{short}{flag}: {}", flag.get_long_help().or(flag.get_help())?)
+            .replace("\n\n", ". "),
+    )
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Arg, Args};
 use sudoku_gen::Dedupe;
 
 use super::{Corner, OutputArgs, TableArgs, WorkArgs, values};
@@ -18,9 +18,9 @@ pub struct GradeArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("format", |it| it.help("text, jsonl or html [default: by the output's extension]")))]
+#[command(mut_arg("format", |it| helped(it, "text, jsonl or html [default: by the extension]")))]
 pub struct ExplainArgs {
-    /// Stop after this many steps of each puzzle; 1 gives a hint
+    /// Only the first N steps of each; 1 gives a hint
     #[arg(long, value_name = "N", value_parser = values::limit, allow_negative_numbers = true)]
     pub steps: Option<u64>,
 
@@ -30,7 +30,7 @@ pub struct ExplainArgs {
 
 #[derive(Args)]
 pub struct FileArgs {
-    /// The file to read, in any common form, or a puzzle's 81 cells; - is standard input
+    /// A file in any common form, or 81 cells; - is standard input
     pub file: PathBuf,
 
     #[command(flatten)]
@@ -47,7 +47,7 @@ pub struct SolveArgs {
     #[arg(long, group = "every")]
     pub all: bool,
 
-    /// Stop --count or --all after this many solutions of a puzzle [default: 1000000]
+    /// Stop --count or --all here [default: 1000000]
     #[arg(long, value_name = "N", value_parser = values::limit, allow_negative_numbers = true, requires = "every")]
     pub limit: Option<u64>,
 
@@ -60,7 +60,7 @@ pub struct SolveArgs {
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// Files to check together, or folders of parts; - is standard input
+    /// Files or folders of parts, checked together; - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
 
@@ -68,7 +68,7 @@ pub struct VerifyArgs {
     #[arg(long)]
     pub up_to_symmetry: bool,
 
-    /// Count it as a fault if a puzzle shares its solution with another record
+    /// Make it a fault if a puzzle shares its solution
     #[arg(long)]
     pub distinct_solutions: bool,
 
@@ -76,11 +76,13 @@ pub struct VerifyArgs {
     #[arg(short, long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
     pub count: Option<u128>,
 
-    /// Check that the top-left digit is this: 1 to 9, or any
+    /// Check the top-left digit: 1 to 9, or any
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     pub first_digit: Option<Corner>,
 
-    /// Stay under this much memory, and spill to TMPDIR beyond it: 16M or more
+    /// The most memory to use
+    ///
+    /// 16M or more. What does not fit spills to TMPDIR.
     #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = values::memory, allow_negative_numbers = true)]
     pub memory: u64,
 
@@ -94,7 +96,7 @@ pub struct VerifyArgs {
 
 #[derive(Args)]
 pub struct UnrankArgs {
-    /// Numbers from 0 to 6670903752021072936959; - reads them from standard input, one a line
+    /// From 0 to 6670903752021072936959; - reads lines of standard input
     #[arg(value_name = "RANK", required = true, allow_negative_numbers = true)]
     pub ranks: Vec<String>,
 
@@ -104,40 +106,50 @@ pub struct UnrankArgs {
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// Files in any common form, or folders of parts, to write as one; - is standard input
+    /// Files or folders of parts, written as one; - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
 
-    /// Keep the first of each, by: exact, symmetry or solution
+    /// Drop duplicates: exact, symmetry or solution
+    ///
+    /// The first of each stays, in order.
     #[arg(long, value_name = "KIND")]
     pub dedupe: Option<Dedupe>,
 
-    /// Drop records that are equivalent to one in this file or folder; may be repeated
+    /// Drop records equivalent to one in this file
+    ///
+    /// It may be a folder of parts, and may be repeated.
     #[arg(long, value_name = "FILE")]
     pub exclude: Vec<PathBuf>,
 
-    /// Write each board's minlex form: the least of all its equivalents
+    /// Write minlex forms: the least of all equivalents
     #[arg(long, conflicts_with = "augment")]
     pub canonical: bool,
 
-    /// Write K random equivalents in place of each record
+    /// Write K random equivalents of each record
     #[arg(long, value_name = "K", value_parser = values::limit, allow_negative_numbers = true)]
     pub augment: Option<u64>,
 
-    /// Add clues from the solution, up to this many or to an even spread, such as 17..34
+    /// Add clues from the solution, such as up to 30
+    ///
+    /// A range, such as 17..34, gives an even spread. No clue is removed.
     #[arg(long, value_name = "N", value_parser = values::clues, allow_negative_numbers = true)]
     pub clues: Option<RangeInclusive<usize>>,
 
-    /// A whole number below 2^64 that fixes --augment and --clues [default: fresh, and reported]
+    /// Fixes --augment and --clues [default: fresh]
+    ///
+    /// A whole number below 2^64. A fresh one is reported.
     #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
 
-    /// Stay under this much memory, and spill to TMPDIR beyond it: 16M or more
+    /// The most memory to use
+    ///
+    /// 16M or more. What does not fit spills to TMPDIR.
     #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = values::memory, allow_negative_numbers = true)]
     pub memory: u64,
 
     /// The character for a blank: one of . 0 _ x X * -
-    #[arg(long, value_name = "CHAR", default_value = ".", value_parser = values::blank)]
+    #[arg(long, value_name = "CHAR", default_value = ".", value_parser = values::blank, hide_short_help = true)]
     pub blank: char,
 
     #[command(flatten)]
@@ -153,17 +165,18 @@ pub struct ConvertArgs {
 
 #[derive(Args)]
 #[command(
-    mut_arg("output", |it| it.help("Also write a row for each puzzle here; - is standard output")),
-    mut_arg("format", |it| it.help("csv, jsonl or parquet [default: by the output's extension]").requires("output")),
-    mut_arg("columns", |it| it.requires("output").help(
-        "The columns of the rows [default: index,puzzle,answer,difficulty,solved,cell_accuracy]"
+    mut_arg("output", |it| helped(it, "Also write a row for each puzzle here")),
+    mut_arg("format", |it| helped(it, "csv, jsonl or parquet [default: by the extension]").requires("output")),
+    mut_arg("columns", |it| it.requires("output").help("The columns of those rows").long_help(
+        "The columns of those rows, each FIELD or NAME=FIELD. The default is \
+        index,puzzle,answer,difficulty,solved,cell_accuracy; those of grade may be added."
     ))
 )]
 pub struct ScoreArgs {
-    /// The puzzles: a file in any common form, or a folder of parts; - is standard input
+    /// A file or a folder of parts; - is standard input
     pub puzzles: PathBuf,
 
-    /// An answer for each, in order; one that is missing or unreadable is wrong
+    /// An answer for each, in order; an unreadable one is wrong
     pub answers: PathBuf,
 
     /// Give the report as one line of JSON
@@ -175,4 +188,9 @@ pub struct ScoreArgs {
 
     #[command(flatten)]
     pub output: OutputArgs,
+}
+
+/// A shared flag, with other words for one command.
+fn helped(flag: Arg, help: &'static str) -> Arg {
+    flag.help(help).long_help(help)
 }
