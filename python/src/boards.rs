@@ -47,7 +47,8 @@ impl Boards {
     /// The answers to these puzzles. One that cannot be read is a board of blanks.
     pub fn answers(&self, value: &Bound<'_, PyAny>) -> PyResult<Vec<Puzzle>> {
         if self.is_single {
-            return Ok(vec![Value::new(value).and_then(|it| it.board()).unwrap_or_default()]);
+            let found = Self::new(value).ok().map(|it| it.all).filter(|all| !all.is_empty());
+            return self.as_many(found.unwrap_or(vec![Puzzle::default()]), "answers");
         }
         self.as_many(Value::new(value)?.batch(&|_| Ok(Puzzle::default()))?, "answers")
     }

@@ -68,7 +68,10 @@ fn watch<T: Send>(
         })?;
         let mut signals = Ok(());
         while signals.is_ok() && ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
-            signals = Python::attach(|py| py.check_signals()).inspect_err(|_| workers.cancel());
+            // Python may be ending, while this is one of its daemon threads.
+            signals = Python::try_attach(|py| py.check_signals())
+                .unwrap_or(Ok(()))
+                .inspect_err(|_| workers.cancel());
         }
         let outcome = worker.join().map_err(|_| PyRuntimeError::new_err("internal error"));
         signals.and(outcome)?.map_err(exception)
@@ -91,11 +94,14 @@ pub fn map_each<T, U>(
     items: impl IntoIterator<Item = T>,
     mut convert: impl FnMut(usize, T) -> PyResult<U>,
 ) -> PyResult<Vec<U>> {
-    let step = |(at, item)| {
+    let items = items.into_iter();
+    let (mut converted, count) = (vec![], items.size_hint().0);
+    converted.try_reserve(count).map_err(|_| crate::arrays::no_room(count))?;
+    for (at, item) in items.enumerate() {
         if at % 1_024 == 1_023 {
             py.check_signals()?;
         }
-        convert(at, item)
-    };
-    items.into_iter().enumerate().map(step).collect()
+        converted.push(convert(at, item)?);
+    }
+    Ok(converted)
 }

@@ -84,7 +84,7 @@ pub fn score<'py>(
     threads: Argument<'_, 'py>,
 ) -> Columns<'py> {
     let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
-    let pairs = Vec::from_iter(boards.all.iter().copied().zip(boards.answers(answers)?));
+    let pairs = map_each(py, boards.answers(answers)?, |at, answer| Ok((boards.all[at], answer)))?;
     let scores = match pairs[..] {
         [(puzzle, answer)] => vec![py.detach(|| puzzle.score(&answer))],
         _ => threads.run(py, |workers| workers.score(&pairs))?,

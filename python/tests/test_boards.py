@@ -99,13 +99,13 @@ def test_a_board_is_an_array_that_shows_itself(pairs):
     assert type(board.sum()) is not sg.Board and type(board == 0) is np.ndarray
     assert board[0]._repr_svg_() is None and str(board[0]) == str(pairs[0][0][0])
     assert str(pickle.loads(pickle.dumps(board))) == str(board)
-    [text] = ElementTree.fromstring(board._repr_svg_()).findall("{*}text")
-    assert text.text == str(board).replace(".", "")
+    texts = ElementTree.fromstring(board._repr_svg_()).findall("{*}text")
+    assert "".join(it.text for it in texts) == str(board).replace(".", "")
 
 
 def test_a_step_shows_the_board_as_the_earlier_ones_left_it(pairs):
     steps = sg.explain(pairs[0][0])
     picture = ElementTree.fromstring(steps[3]._repr_svg_())
-    assert len(picture.find("{*}text[@class='solved']").text) == 3
+    assert len(picture.findall("{*}text[@class='solved']")) == 3
     assert len(picture.findall("{*}circle[@class='place']")) == 1
     assert str(steps[3]) in steps[3]._repr_html_()

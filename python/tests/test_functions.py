@@ -77,6 +77,8 @@ def test_a_bad_answer_is_wrong_and_a_wrong_count_is_an_error(pairs):
     assert sg.score(MANY, y[0])["solved"] is True and sg.score(x[0], None)["solved"] is False
     with pytest.raises(ValueError, match="puzzles number 4, but the answers 3"):
         sg.score(x, y[:3])
+    with pytest.raises(ValueError, match="puzzles number 1, but the answers 4"):
+        sg.score(x[0], y)
     with pytest.raises(TypeError, match="float64"):
         sg.score(x, y / 1)
 

@@ -105,6 +105,7 @@ def test_shards_cover_the_records_once_and_resume():
         ({"clues": range(24, 32, 2)}, ValueError, "gaps"),
         ({"difficulty": "evil"}, ValueError, "not one of easy"),
         ({"se": float("nan")}, ValueError, "se: "),
+        ({"difficulty": "easy", "se": 8}, ValueError, "easy"),
         ({"effort": 0}, ValueError, "effort"),
         ({"first_digit": 0}, ValueError, "first_digit must be from 1 to 9"),
         ({"balance": "no"}, TypeError, "balance must be True or False"),

@@ -11,15 +11,16 @@ use sudoku_gen::Record;
 
 use crate::arguments::Argument;
 use crate::boards::Boards;
+use crate::calls::map_each;
 
 /// Boards with their solutions, if those are given. A board of zeros stands for none.
 fn records(boards: &Bound<'_, PyAny>, solutions: Argument<'_, '_>) -> PyResult<Vec<Record>> {
-    let boards = Boards::new(boards)?;
-    let mut records = Vec::from_iter(boards.all.iter().copied().map(Record::from));
+    let (py, boards) = (boards.py(), Boards::new(boards)?);
     let solutions = solutions.map(|it| boards.solutions(it)).transpose()?;
-    for (record, solution) in records.iter_mut().zip(solutions.into_iter().flatten()) {
-        record.solution = Some(solution).filter(|it| it.clues() > 0);
-        record.lacks_solution = record.solution.is_none();
-    }
-    Ok(records)
+    map_each(py, boards.all, |at, board| {
+        let mut record = Record::from(board);
+        record.solution = solutions.as_ref().map(|all| all[at]).filter(|it| it.clues() > 0);
+        record.lacks_solution = solutions.is_some() && record.solution.is_none();
+        Ok(record)
+    })
 }

@@ -23,8 +23,11 @@ pub struct Drawing {
     label: String,
     shading: String,
     arrows: String,
-    text: String,
+    /// Digits with their positions, by class.
+    text: Vec<(&'static str, Vec<Placed>)>,
 }
+
+type Placed = (usize, usize, u8);
 
 impl Drawing {
     /// Shows the filled cells of `now`. Those that are no clues get another colour.
@@ -46,18 +49,8 @@ impl Drawing {
         self
     }
 
-    /// One element holds all the digits, each with its own position. That keeps a page light.
-    fn write(&mut self, class: &str, digits: impl Iterator<Item = (usize, usize, u8)>) {
-        let (mut xs, mut ys, mut text) = (vec![], vec![], String::new());
-        for (x, y, digit) in digits {
-            xs.push(x.to_string());
-            ys.push(y.to_string());
-            text.push((b'0' + digit).into());
-        }
-        if !text.is_empty() {
-            let (xs, ys) = (xs.join(" "), ys.join(" "));
-            self.text += &format!(r#"<text class="{class}" x="{xs}" y="{ys}">{text}</text>"#);
-        }
+    fn write(&mut self, class: &'static str, digits: impl Iterator<Item = Placed>) {
+        self.text.push((class, digits.collect()));
     }
 
     pub fn shade_unit(&mut self, class: &str, unit: Unit) {
@@ -99,20 +92,24 @@ impl Drawing {
 
     /// For a page that has the style and the definitions.
     pub fn finish(self) -> String {
-        self.element("", "")
+        // Browsers take many digits in one element, which keeps a page light.
+        self.element("", "", usize::MAX)
     }
 
     /// A whole picture. Its style does not reach a page that it is put in.
     pub fn finish_alone(self) -> String {
         let style = String::from_iter(STYLE.lines().map(|rule| format!(".sudoku {rule}")));
-        self.element(
-            r#" xmlns="http://www.w3.org/2000/svg" class="sudoku" width="328" height="328" font-family="sans-serif""#,
-            &format!(r##"<style>{style}</style>{DEFINITIONS}<path fill="#fff" d="M-2-2h328v328H-2z"/>"##),
-        )
+        let attributes = r#" xmlns="http://www.w3.org/2000/svg" class="sudoku" width="328" height="328" font-family="sans-serif""#;
+        let paper = r##"<path fill="#fff" d="M-2-2h328v328H-2z"/>"##;
+        // Some viewers cannot place each digit of an element.
+        self.element(attributes, &format!("<style>{style}</style>{DEFINITIONS}{paper}"), 1)
     }
 
-    fn element(self, attributes: &str, start: &str) -> String {
+    fn element(self, attributes: &str, start: &str, digits_in_a_text: usize) -> String {
         let Self { label, shading, arrows, text } = self;
+        let text = String::from_iter(text.iter().flat_map(|(class, digits)| {
+            digits.chunks(digits_in_a_text).map(|digits| text_element(class, digits))
+        }));
         format!(
             r##"<svg viewBox="-2 -2 328 328" role="img" aria-label="{label}"{attributes}>{start}{shading}<use href="#lines"/>{arrows}{text}</svg>"##
         )
@@ -124,6 +121,13 @@ impl Puzzle {
     pub fn to_svg(&self) -> String {
         Drawing::default().with_digits(&self.0, &self.0).finish_alone()
     }
+}
+
+fn text_element(class: &str, digits: &[Placed]) -> String {
+    let list =
+        |pick: fn(&Placed) -> usize| Vec::from_iter(digits.iter().map(|it| pick(it).to_string()));
+    let (xs, ys) = (list(|it| it.0).join(" "), list(|it| it.1).join(" "));
+    format!(r#"<text class="{class}" x="{xs}" y="{ys}">{}</text>"#, list(|it| it.2.into()).concat())
 }
 
 fn centre(Candidate { cell, digit }: Candidate) -> (usize, usize) {
