@@ -44,3 +44,41 @@ fn a_slice_gets_the_answers_that_each_item_gets_alone() {
     assert!(matches!(workers.unrank(&[0, Grid::COUNT]), Err(Error::Impossible(_))));
     assert_eq!(workers.solve(&[]).unwrap(), []);
 }
+
+#[test]
+fn puzzles_come_from_any_positions() {
+    let (mut x, mut y) = ([Puzzle::default(); 4], [Grid::default(); 4]);
+    let (puzzles, workers, positions) = (Puzzles::new(1), Workers::new(3), [900, 2, 2, 1 << 40]);
+    puzzles.fill_at(positions, &mut x, &mut y, &workers).unwrap();
+    assert!(x.into_iter().zip(y).eq(positions.map(|position| puzzles.get(position).unwrap())));
+    assert!(matches!(puzzles.fill_at(0..3, &mut x, &mut y, &workers), Err(Error::Invalid(_))));
+    let beyond = puzzles.fill_at([0, u128::MAX, 1, 2], &mut x, &mut y, &workers);
+    assert!(matches!(beyond, Err(Error::Impossible(_))));
+}
+
+#[test]
+fn a_slice_gets_the_steps_forms_and_scores_that_each_item_gets_alone() {
+    let (mut puzzles, grids): (Vec<_>, Vec<_>) = samples(30).into_iter().unzip();
+    puzzles[7] = clash();
+    let workers = Workers::new(3);
+    for (limit, length) in [(None, usize::MAX), (Some(2), 2)] {
+        let alone = puzzles.iter().map(|it| Some(Vec::from_iter(it.explain()?.take(length))));
+        assert!(alone.eq(workers.explain(&puzzles, limit).unwrap()));
+    }
+    assert!(puzzles.iter().map(Puzzle::canonical).eq(workers.canonical(&puzzles).unwrap()));
+    let pairs = Vec::from_iter(puzzles.into_iter().zip(grids.into_iter().map(Puzzle::from)));
+    let scores = workers.score(&pairs).unwrap();
+    assert_eq!(scores.iter().map(|score| score.solved).sum::<u64>(), 29);
+    assert!(pairs.iter().map(|(puzzle, answer)| puzzle.score(answer)).eq(scores));
+}
+
+#[test]
+fn each_board_gets_equally_many_copies() {
+    let boards = Vec::from_iter(samples(3).into_iter().map(|(puzzle, _)| puzzle));
+    let (workers, mut copies) = (Workers::new(3), [Puzzle::default(); 150]);
+    workers.augment(&boards, 9, &mut copies).unwrap();
+    let copies_of = |(at, board): (u64, Puzzle)| (0..50).map(move |n| board.equivalent(9, at, n));
+    assert!((0..).zip(boards.clone()).flat_map(copies_of).eq(copies));
+    assert!(matches!(workers.augment(&boards, 9, &mut copies[1..]), Err(Error::Invalid(_))));
+    assert!(matches!(workers.augment(&[], 9, &mut copies), Err(Error::Invalid(_))));
+}
