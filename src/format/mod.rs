@@ -16,7 +16,7 @@ mod stencil;
 mod table;
 mod text;
 
-pub use columns::{Column, Field, Remark, Row, ValueType};
+pub use columns::{Column, Field, Remark, Row};
 pub use compression::Compression;
 pub use encoder::{Chunk, Encoder};
 pub use explanation::Explanation;

@@ -13,8 +13,9 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{SchemaDescriptor, Type};
 
+use super::columns::ValueType;
 use super::columns::{Shown, order_text};
-use super::{Chunk, Column, Field, Layout, Row, ValueType};
+use super::{Chunk, Column, Field, Layout, Row};
 use crate::error::Result;
 
 /// How many rows are held as plain values at a time.
