@@ -24,7 +24,7 @@ type OnNote<'a> = Box<dyn FnMut(u64, &str) + 'a>;
 ///
 /// Workers make and format the records, and the calling thread writes them in order. Memory
 /// does not grow with the file. To replace a file safely, write to an
-/// [`Output`](crate::Output).
+/// [`Output`].
 ///
 /// ```
 /// use sudoku_gen::{Field, Format, Layout, Puzzle, Workers, Writer};
