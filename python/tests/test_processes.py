@@ -16,6 +16,14 @@ import sudoku_gen as sg
 METHODS = [it for it in ("fork", "spawn") if it in multiprocessing.get_all_start_methods()]
 
 
+@pytest.fixture
+def heeding_ctrl_c():
+    """A background job starts with Ctrl-C ignored, and would pass that on to its children."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 def take_shard(puzzles, rank):
     x, y = map(np.concatenate, zip(*puzzles.batches(16, shard=(rank, 3)), strict=True))
     assert np.array_equal(sg.solve(x), y)
@@ -56,7 +64,7 @@ def test_threads_can_call_at_once(pairs):
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="it needs POSIX signals")
-def test_another_thread_runs_during_an_endless_call():
+def test_another_thread_runs_during_an_endless_call(heeding_ctrl_c):
     threading.Timer(0.2, signal.pthread_kill, (threading.get_ident(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         sg.count_solutions("." * 81, 2**62)
@@ -74,7 +82,7 @@ def test_another_thread_runs_during_an_endless_call():
         "sg.write('old.csv', sg.Puzzles(1, count=10**7))",
     ],
 )
-def test_ctrl_c_stops_a_call_that_would_take_minutes(call, tmp_path):
+def test_ctrl_c_stops_a_call_that_would_take_minutes(call, tmp_path, heeding_ctrl_c):
     (tmp_path / "old.csv").write_text("old")
     setup = "import numpy as np, sudoku_gen as sg; x, _ = sg.Puzzles(1)[:100]; print(flush=True)"
     arguments = [sys.executable, "-c", f"{setup}; {call}"]
