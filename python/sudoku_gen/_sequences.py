@@ -22,9 +22,9 @@ Many = TypeVar("Many")
 
 _MOST_RECORDS = 2**36
 
-# Waking the workers takes a few tenths of a millisecond, so quick batches are made several at a
-# time: for about this long, and up to this many records.
-_SECONDS_AHEAD = 0.02
+# Workers are slow to wake, and idle while the last of them ends a call. So quick batches are made
+# several at a time: for about this long, and up to this many records.
+_SECONDS_AHEAD = 0.1
 _RECORDS_AHEAD = 2**15
 
 
