@@ -13,8 +13,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{SchemaDescriptor, Type};
 
-use super::columns::ValueType;
-use super::columns::{Shown, order_text};
+use super::columns::{Shown, ValueType, order_text};
 use super::{Chunk, Column, Field, Layout, Row};
 use crate::error::Result;
 
