@@ -81,55 +81,37 @@
 //! opt-level = 2
 //! ```
 
-mod band;
-mod batch;
-mod bits;
+// The floors, lowest first. Each imports only from those before it.
+mod base;
+
 mod board;
-mod convert;
-mod error;
-mod format;
-mod generate;
-mod grade;
-mod job_sizes;
-mod names;
-mod output;
-mod parts;
-mod pattern;
-mod permutation;
-mod pipeline;
-mod random;
-mod rank;
-mod rate;
-mod read;
-mod repeats;
-mod run;
-mod score;
-mod search;
-mod solve;
-mod symmetry;
+
+mod classic;
+
+mod files;
+
+mod tasks;
+
 #[cfg(test)]
 mod testing;
-mod vectors;
-mod verify;
-mod write;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+pub use base::error::{Error, ReadError};
+pub use base::pipeline::{Progress, Workers};
 pub use board::{Grid, Puzzle};
-pub use convert::{Conversion, Converted, Dedupe};
-pub use error::{Error, ReadError};
-pub use format::{Column, Compression, Field, Format, Layout, LineEnding};
-pub use generate::{Grids, Puzzles, Solutions, Symmetry};
-pub use grade::{Difficulty, Grade};
-pub use output::Output;
-pub use parts::Parts;
-pub use pipeline::{Progress, Workers};
-pub use rate::{Rated, Se, Technique, steps};
-pub use read::{Reader, Record};
-pub use run::Run;
-pub use score::{Score, Scorecard};
-pub use solve::Solved;
-pub use verify::{Checks, Fault, FaultKind, Report, Verifier};
-pub use write::{Tally, Writer};
+pub use classic::generate::{Grids, Puzzles, Solutions, Symmetry};
+pub use classic::grade::{Difficulty, Grade};
+pub use classic::rate::{Rated, Se, Technique, steps};
+pub use classic::solve::Solved;
+pub use files::encode::{Column, Compression, Field, Format, Layout, LineEnding};
+pub use files::output::Output;
+pub use files::read::{Reader, Record};
+pub use tasks::convert::{Conversion, Converted, Dedupe};
+pub use tasks::parts::Parts;
+pub use tasks::run::Run;
+pub use tasks::score::{Score, Scorecard};
+pub use tasks::verify::{Checks, Fault, FaultKind, Report, Verifier};
+pub use tasks::write::{Tally, Writer};

@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use fearless_simd::Level;
 
+use crate::base::random::{Key, Purpose, Rng};
 use crate::board::{Cells, Grid};
-use crate::random::{Key, Purpose, Rng};
 
 pub fn rng(seed: u64) -> Rng {
     Key::new(seed, Purpose::Frames).rng()

@@ -1,4 +1,7 @@
-//! Solved grids and puzzles, and the geometry that all other modules share.
+//! Solved grids and puzzles, the rules that make them valid, and the geometry that the engines
+//! share: units, peers and sets of cells.
+//!
+//! It holds no algorithm beyond checking the rules, and may import only `base`.
 
 mod sets;
 mod validity;
@@ -14,7 +17,7 @@ use std::ops::Index;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// 81 cells row by row: 1 to 9, or 0 for a blank.
 pub type Cells = [u8; 81];

@@ -4,7 +4,7 @@
 //! it. So a cell has two numbers: its *cell*, from 0 to 80 row by row, and its *spot*, the
 //! number of its bit.
 
-use crate::bits;
+use crate::base::bits;
 
 /// A set of cells, a bit for each spot.
 pub type CellSet = u128;

@@ -1,0 +1,121 @@
+//! Puzzles with no solution or with several, for testing solvers.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
+
+use super::Puzzles;
+use super::make::ATTEMPTS_PER_GRID;
+use super::removal::cells_of;
+use crate::base::error::{Error, Result};
+use crate::base::pipeline::Cancel;
+use crate::base::random::{Key, Purpose, Rng};
+use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, Puzzle, cell_at, spots};
+use crate::classic::solve::{MOST_COUNTED, Uniqueness};
+
+/// The usual bound.
+const ATTEMPTS: f64 = 20_000.0;
+
+/// How many solutions each puzzle of a sequence has. See [`Puzzles::solutions`].
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Solutions {
+    /// Exactly one.
+    #[default]
+    One,
+    /// None, though no two clues clash.
+    None,
+    /// From 2 to a million.
+    Many,
+}
+
+impl FromStr for Solutions {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        crate::base::names::find(text)
+    }
+}
+
+impl Puzzles {
+    /// Spoils a minimal puzzle. Returns it, and the grid that it came from.
+    pub(super) fn flawed(
+        &self,
+        position: u64,
+        clues: Option<usize>,
+        cancel: &Cancel,
+    ) -> Result<Option<(Cells, Cells)>> {
+        let mut rng = Key::new(self.seed, Purpose::Flaws).child(position).rng();
+        for attempt in 0..(self.effort * ATTEMPTS) as u64 {
+            cancel.check()?;
+            let grid = self.grid(position, attempt / ATTEMPTS_PER_GRID);
+            let minimal = self.orbits.remove(&mut Uniqueness::new(&grid), None, &mut rng);
+            let minimal = minimal.unwrap_or(ALL_CELLS);
+            let cells = match self.solutions {
+                Solutions::Many => self.with_several(&grid, minimal, clues, &mut rng),
+                _ => self
+                    .resized(minimal, clues, &mut rng, |_| true)
+                    .and_then(|it| with_none(&grid, it, &mut rng)),
+            };
+            if let Some(cells) = cells {
+                self.count_work(attempt + 1);
+                return Ok(Some((cells, grid)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A minimal puzzle needs every clue, so any one fewer leaves several solutions.
+    fn with_several(
+        &self,
+        grid: &Cells,
+        minimal: CellSet,
+        wanted: Option<usize>,
+        rng: &mut Rng,
+    ) -> Option<Cells> {
+        let count = |clues, limit| Puzzle(cells_of(grid, clues)).count_solutions(limit);
+        let fewer = minimal & !self.orbits.shuffled(minimal, rng).first()?;
+        let clues = self.resized(fewer, wanted, rng, |more| count(more, 2) == 2)?;
+        (count(clues, MOST_COUNTED + 1) <= MOST_COUNTED).then(|| cells_of(grid, clues))
+    }
+
+    /// Removes clues, or adds those that `may_grow` allows, until there are as many as wanted.
+    fn resized(
+        &self,
+        mut clues: CellSet,
+        wanted: Option<usize>,
+        rng: &mut Rng,
+        may_grow: impl Fn(CellSet) -> bool,
+    ) -> Option<CellSet> {
+        let Some(wanted) = wanted.map(|count| count as u32) else { return Some(clues) };
+        for orbit in self.orbits.shuffled(clues, rng) {
+            clues &= if (clues & !orbit).count_ones() >= wanted { !orbit } else { !0 };
+        }
+        for orbit in self.orbits.shuffled(!clues, rng) {
+            if (clues | orbit).count_ones() <= wanted && may_grow(clues | orbit) {
+                clues |= orbit;
+            }
+        }
+        (clues.count_ones() == wanted).then_some(clues)
+    }
+}
+
+/// Changes one clue to a digit that no clue around it has, and that leaves no solution.
+fn with_none(grid: &Cells, clues: CellSet, rng: &mut Rng) -> Option<Cells> {
+    let is_free = |spot: usize, digit| {
+        spots(clues & (PEERS[spot] | 1 << spot)).all(|other| grid[cell_at(other)] != digit)
+    };
+    let all = spots(clues).flat_map(|spot| (1..=9).map(move |digit| (spot, digit)));
+    let mut changes = Vec::from_iter(all.filter(|&(spot, digit)| is_free(spot, digit)));
+    rng.shuffle(&mut changes);
+    changes.into_iter().find_map(|(spot, digit)| {
+        let mut cells = cells_of(grid, clues);
+        cells[cell_at(spot)] = digit;
+        (Puzzle(cells).count_solutions(1) == 0).then_some(cells)
+    })
+}

@@ -1,0 +1,213 @@
+//! A seeded sequence of distinct solved grids.
+
+use std::fmt;
+use std::ops::Range;
+
+use fearless_simd::Level;
+
+use super::check_end;
+use super::first_boxes::{BLOCK, FirstBoxes};
+use super::frames::{self, Frames};
+use super::uniform::{self, Uniform};
+use crate::base::error::{Error, Result};
+use crate::board::{Cells, Grid};
+use crate::files::encode::{Chunk, Encoder};
+
+/// The distinct solved grids of a seed, in a fixed order: the same that `sudoku -c` writes.
+///
+/// ```
+/// use sudoku_gen::{Format, Grids};
+///
+/// let grids = Grids::new(42).uniform(true).first_digit(None)?;
+/// let third = grids.get(2).unwrap();
+/// assert_eq!(grids.iter().nth(2), Some(third));
+///
+/// let mut bytes = Vec::new();
+/// grids.write(2..3, Format::Line, &mut bytes)?;
+/// assert_eq!(bytes, format!("{third}\n").as_bytes());
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Grids {
+    pub(crate) seed: u64,
+    pub(crate) first_digit: Option<u8>,
+    pub(crate) threads: usize,
+    first_boxes: FirstBoxes,
+    method: Method,
+    pub(super) level: Level,
+}
+
+#[derive(Clone, Copy)]
+enum Method {
+    Frames(Frames),
+    Uniform(Uniform),
+}
+
+impl Grids {
+    /// The grids of `seed`, by the default method and with 4 in the top-left cell.
+    pub fn new(seed: u64) -> Self {
+        Self::with_first_digit(seed, Some(4))
+    }
+
+    pub(super) fn with_first_digit(seed: u64, first_digit: Option<u8>) -> Self {
+        let first_boxes = FirstBoxes::new(seed, first_digit);
+        let method = Method::Frames(Frames::new(seed));
+        Self { seed, first_digit, threads: 0, first_boxes, method, level: Level::new() }
+    }
+
+    /// Sets the top-left digit, or lets it be any.
+    ///
+    /// # Errors
+    ///
+    /// If the digit is not 1 to 9.
+    pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
+        if let Some(digit @ (0 | 10..)) = digit {
+            return Err(Error::Impossible(format!("the first digit must be 1 to 9, not {digit}")));
+        }
+        Ok(Self { first_digit: digit, first_boxes: FirstBoxes::new(self.seed, digit), ..self })
+    }
+
+    /// Draws each grid uniformly from all grids with the chosen first digit. This is unbiased,
+    /// and about ten times as much work as the default method.
+    #[must_use]
+    pub fn uniform(self, uniform: bool) -> Self {
+        let method = match uniform {
+            true => Method::Uniform(Uniform::new(self.seed)),
+            false => Method::Frames(Frames::new(self.seed)),
+        };
+        Self { method, ..self }
+    }
+
+    /// Sets how many workers [`Grids::write`] uses. The default, 0, is one for each core. It
+    /// never changes the output.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// How many grids the sequence has.
+    pub fn capacity(&self) -> u128 {
+        let rounds = match self.method {
+            Method::Frames(_) => frames::ROUNDS,
+            Method::Uniform(_) => uniform::ROUNDS,
+        };
+        self.first_boxes.count() * u128::from(rounds)
+    }
+
+    /// The grid at a position, in constant time, or `None` past the end.
+    pub fn get(&self, position: u128) -> Option<Grid> {
+        (position < self.capacity()).then(|| Grid(self.cells_at(position)))
+    }
+
+    /// All the grids in order, made on the calling thread. To start far in, use
+    /// [`Iterator::skip`], which takes constant time.
+    pub fn iter(&self) -> impl Iterator<Item = Grid> + Send + use<> {
+        GridIter { grids: self.clone(), next: 0, ready: Vec::new().into_iter() }
+    }
+
+    pub(crate) fn check_end(&self, end: u128) -> Result<()> {
+        check_end(end, self.capacity(), "grids")
+    }
+
+    /// So many grids from the start have first boxes that all differ.
+    pub(super) fn round_length(&self) -> u128 {
+        self.first_boxes.count()
+    }
+
+    pub(crate) fn is_uniform(&self) -> bool {
+        matches!(self.method, Method::Uniform(_))
+    }
+
+    /// How many grids from `position` on are in its block. A block is the best unit of work.
+    pub(crate) fn rest_of_block(position: u128) -> u128 {
+        BLOCK as u128 - position % BLOCK as u128
+    }
+
+    pub(crate) fn cells_at(&self, position: u128) -> Cells {
+        let (round, slot) = self.first_boxes.locate(position);
+        let first_box = self.first_boxes.of_slot(slot);
+        match self.method {
+            Method::Frames(frames) => frames.grid(round, slot, &first_box),
+            Method::Uniform(uniform) => uniform.grid(round, slot, &first_box),
+        }
+    }
+
+    /// Hands over the grids at `positions` in order, a few at a time. It is not generic, so
+    /// that its vector code is optimised with this crate even in a caller's debug build.
+    pub(crate) fn for_each_few(&self, positions: Range<u128>, mut take: &mut dyn FnMut(&[Cells])) {
+        for slots in self.first_boxes.cut(positions) {
+            let first_boxes = self.first_boxes.of_slots(&slots);
+            match self.method {
+                Method::Frames(frames) => frames.grids(self.level, &slots, first_boxes, &mut take),
+                Method::Uniform(uniform) => {
+                    uniform.grids(self.level, &slots, first_boxes, &mut take)
+                }
+            }
+        }
+    }
+
+    fn cells_in(&self, positions: Range<u128>) -> Vec<Cells> {
+        let mut grids = Vec::with_capacity((positions.end - positions.start) as usize);
+        self.for_each_few(positions, &mut |few| grids.extend(few));
+        grids
+    }
+
+    /// Overwrites `chunk` with the grids at `positions`. Within one block, and for a layout
+    /// with a stencil, they go straight to bytes.
+    pub(crate) fn encode(
+        &self,
+        positions: Range<u128>,
+        encoder: &Encoder,
+        chunk: &mut Chunk,
+    ) -> Result<()> {
+        let mut pieces = self.first_boxes.cut(positions.clone());
+        let (Some(stencil), Some(slots), None) = (encoder.stencil(), pieces.next(), pieces.next())
+        else {
+            return encoder.encode_grids(positions.start as u64, &self.cells_in(positions), chunk);
+        };
+        let first_boxes = self.first_boxes.of_slots(&slots);
+        let mut records = stencil.records(self.level, first_boxes.len(), chunk);
+        match self.method {
+            Method::Frames(frames) => frames.write(self.level, &slots, first_boxes, &mut records),
+            Method::Uniform(uniform) => {
+                uniform.grids(self.level, &slots, first_boxes, |some| records.push_grids(some))
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Grids {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grids")
+            .field("seed", &self.seed)
+            .field("first_digit", &self.first_digit)
+            .field("uniform", &self.is_uniform())
+            .finish()
+    }
+}
+
+struct GridIter {
+    grids: Grids,
+    /// The position after the ready grids.
+    next: u128,
+    ready: std::vec::IntoIter<Cells>,
+}
+
+impl Iterator for GridIter {
+    type Item = Grid;
+
+    fn next(&mut self) -> Option<Grid> {
+        if self.ready.len() == 0 && self.next < self.grids.capacity() {
+            let start = self.next;
+            self.next += Grids::rest_of_block(start);
+            self.ready = self.grids.cells_in(start..self.next).into_iter();
+        }
+        self.ready.next().map(Grid)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Grid> {
+        self.next += skipped.saturating_sub(self.ready.len()) as u128;
+        self.ready.nth(skipped).map(Grid).or_else(|| self.next())
+    }
+}

@@ -1,0 +1,156 @@
+//! The puzzle at one position: by fresh attempts, and where those cannot do, by search.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use strum::VariantArray;
+
+use super::goal::{Goal, Verdict};
+use super::removal::cells_of;
+use super::search::{Clued, SPARSE_CLUES, Search, changes_the_grid};
+use super::{Puzzles, Solutions};
+use crate::base::error::Result;
+use crate::base::pipeline::Cancel;
+use crate::base::random::{Key, Purpose};
+use crate::board::{Cells, Grid, Puzzle, UNITS};
+use crate::classic::grade::Difficulty;
+use crate::classic::rate::Se;
+use crate::classic::solve::Uniqueness;
+
+/// How many puzzles a sequence has. Puzzle `n` may use grids `n`, `n + LENGTH` and so on, so
+/// no two puzzles can have one solution.
+pub const LENGTH: u128 = 10u128.pow(18);
+
+/// A puzzle keeps its first grid for this many removal orders, so that all but the tightest
+/// filters leave the solutions uniform. Symmetry makes an attempt cheaper, and adds to them.
+pub const ATTEMPTS_PER_GRID: u64 = 1_000;
+
+/// Some grids have no puzzle that meets a tight filter, so this many are tried.
+const GRIDS_PER_PUZZLE: u64 = 200;
+
+/// A chunk aims at this many attempts: a few milliseconds of work.
+const ATTEMPTS_PER_CHUNK: u64 = 64;
+
+/// The usual bound on a search: under a minute. From [`RARE`] on it is eight times that.
+const WORK: f64 = 3e6;
+const RARE: Se = Se(94);
+
+/// The work done so far. It sizes chunks, and never shows in the output.
+#[derive(Debug, Default)]
+pub struct Cost {
+    attempts: AtomicU64,
+    puzzles: AtomicU64,
+}
+
+impl Puzzles {
+    pub(crate) fn make(&self, position: u64, cancel: &Cancel) -> Result<(Puzzle, Grid)> {
+        let goal = self.goal(position);
+        self.check_goal(&goal, u128::from(position) + 1)?;
+        let found = if self.solutions != Solutions::One {
+            self.flawed(position, goal.clues, cancel)?
+        } else if self.must_search || goal.needs_steps() || goal.clues == Some(SPARSE_CLUES) {
+            self.by_search(position, &goal, cancel)?
+        } else if let found @ Some(_) = self.by_attempts(position, &goal, cancel)? {
+            found
+        } else {
+            self.by_search(position, &goal, cancel)?
+        };
+        let (cells, solution) = found.ok_or_else(|| self.give_up(position, &goal))?;
+        Ok((Puzzle(cells), Grid(solution)))
+    }
+
+    pub(super) fn goal(&self, position: u64) -> Goal {
+        let key = |purpose| Key::new(self.seed, purpose);
+        let difficulties = match self.is_balanced {
+            true => Vec::from_iter(key(Purpose::Difficulties).deal(&mut self.balanced(), position)),
+            false => self.difficulties.clone(),
+        };
+        let clues = key(Purpose::ClueCounts).deal(&mut self.clue_counts(), position);
+        Goal { clues, difficulties, se: self.se.clone(), techniques: self.techniques.clone() }
+    }
+
+    /// The difficulties that a balanced sequence deals out.
+    pub(super) fn balanced(&self) -> Vec<Difficulty> {
+        if self.difficulties.is_empty() { Difficulty::VARIANTS } else { &self.difficulties }.into()
+    }
+
+    /// The grids that a position may use, in turn and then again.
+    pub(super) fn grid(&self, position: u64, turn: u64) -> Cells {
+        self.grids.cells_at(u128::from(position) + u128::from(turn % GRIDS_PER_PUZZLE) * LENGTH)
+    }
+
+    fn by_attempts(
+        &self,
+        position: u64,
+        goal: &Goal,
+        cancel: &Cancel,
+    ) -> Result<Option<(Cells, Cells)>> {
+        let mut rng = Key::new(self.seed, Purpose::Removal).child(position).rng();
+        let per_grid = ATTEMPTS_PER_GRID * self.orbits.size as u64;
+        for turn in 0..GRIDS_PER_PUZZLE {
+            cancel.check()?;
+            let solution = self.grid(position, turn);
+            let mut uniqueness = Uniqueness::new(&solution);
+            for attempt in 1..=per_grid {
+                let clues = self.orbits.remove(&mut uniqueness, goal.clues, &mut rng);
+                let cells = clues.map(|clues| cells_of(&solution, clues));
+                if let Some(cells) = cells.filter(|it| goal.judge_grade(it) == Verdict::Met) {
+                    self.count_work(turn * per_grid + attempt);
+                    return Ok(Some((cells, solution)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn by_search(
+        &self,
+        position: u64,
+        goal: &Goal,
+        cancel: &Cancel,
+    ) -> Result<Option<(Cells, Cells)>> {
+        let rng = Key::new(self.seed, Purpose::Search).child(position).rng();
+        let bound = (self.effort * WORK * if goal.level() >= RARE { 8.0 } else { 1.0 }) as u64;
+        let mut search = Search::new(goal, &self.orbits, rng, bound, cancel);
+        for turn in 0.. {
+            let mut found = search.start_at(&self.grid(position, turn))?;
+            if search.work_left() == 0 {
+                break;
+            }
+            if changes_the_grid(goal, &self.orbits) {
+                found = found.and_then(|puzzle| self.made_distinct(puzzle, position));
+            }
+            if let Some(puzzle) = found {
+                self.count_work(bound - search.work_left());
+                return Ok(Some((puzzle.cells(), puzzle.solution)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Relabels a changed grid to the first box of its position, which no other position of the
+    /// round starts from. Returns `None` if it is then a later grid of one of those.
+    fn made_distinct(&self, puzzle: Clued, position: u64) -> Option<Clued> {
+        let (own, mut names) = (self.grid(position, 0), [0; 10]);
+        for cell in UNITS[18].map(usize::from) {
+            names[usize::from(puzzle.solution[cell])] = own[cell];
+        }
+        let solution = puzzle.solution.map(|digit| names[usize::from(digit)]);
+        let round = self.grids.round_length();
+        let sharer =
+            |turn| (u128::from(position) + round - u128::from(turn) * LENGTH % round) % round;
+        let mut later = (1..GRIDS_PER_PUZZLE).map(|turn| self.grid(sharer(turn) as u64, turn));
+        later.all(|grid| grid != solution).then_some(Clued { solution, ..puzzle })
+    }
+
+    pub(super) fn count_work(&self, attempts: u64) {
+        self.cost.attempts.fetch_add(attempts, Relaxed);
+        self.cost.puzzles.fetch_add(1, Relaxed);
+    }
+
+    /// How many puzzles make a few milliseconds of work, judged by those made so far.
+    pub(crate) fn per_chunk(&self) -> u64 {
+        let (puzzles, attempts) =
+            (self.cost.puzzles.load(Relaxed), self.cost.attempts.load(Relaxed));
+        (ATTEMPTS_PER_CHUNK * puzzles / attempts.max(1)).clamp(1, ATTEMPTS_PER_CHUNK)
+    }
+}

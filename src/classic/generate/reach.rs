@@ -1,0 +1,138 @@
+//! Requests that cannot be met: those that are refused at once, and those that are given up.
+
+use std::ops::Range;
+
+use super::goal::Goal;
+use super::search::{SPARSE_CLUES, changes_the_grid};
+use super::{Puzzles, Solutions, Symmetry};
+use crate::base::error::{Error, Result};
+use crate::classic::grade::Difficulty;
+use crate::classic::rate::Se;
+
+/// Five blanks or fewer always have a single.
+const ALWAYS_EASY: usize = 76;
+
+/// A full house can start only in a unit with one blank, so 21 blanks are the most that it fills.
+const FEWEST_FOR_FULL_HOUSES: usize = 60;
+
+/// The search has not been seen to come near this, and already needs minutes for 10.0.
+const HARDEST_IN_REACH: Se = Se(110);
+
+impl Puzzles {
+    /// Refuses a run if any of its positions would be refused.
+    pub(crate) fn check_reach(&self, positions: Range<u128>) -> Result<()> {
+        // So many positions in a row have every number of clues.
+        for position in positions.clone().take(2 * self.clue_counts().len() + 1) {
+            let goal = self.goal(position as u64);
+            let others = self.balanced().into_iter().filter(|_| self.is_balanced);
+            let mut others = others.map(|it| Goal { difficulties: vec![it], ..goal.clone() });
+            self.check_goal(&goal, positions.end)?;
+            others.try_for_each(|goal| self.check_goal(&goal, positions.end))?;
+        }
+        Ok(())
+    }
+
+    /// `end` is one past the last position that may have this goal.
+    pub(super) fn check_goal(&self, goal: &Goal, end: u128) -> Result<()> {
+        if let Some(cause) = self.contradiction(goal, end) {
+            return Err(Error::Impossible(cause));
+        }
+        self.out_of_reach(goal).map_or(Ok(()), |cause| Err(Error::GaveUp(cause)))
+    }
+
+    fn contradiction(&self, goal: &Goal, end: u128) -> Option<String> {
+        let clues = goal.clues.unwrap_or(0);
+        let is_filtered = goal.needs_steps() || !goal.difficulties.is_empty();
+        Some(match self.solutions {
+            Solutions::None | Solutions::Many if is_filtered => {
+                "only a puzzle with one solution has a difficulty, a rating or a technique".into()
+            }
+            Solutions::None if clues > 79 => {
+                "over 79 clues that do not clash have a solution".into()
+            }
+            Solutions::Many if clues > 77 => "over 77 clues cannot have several solutions".into(),
+            Solutions::None | Solutions::Many => return None,
+            Solutions::One if goal.needs_steps() && goal.ratings().next().is_none() => format!(
+                "no known puzzle has {}; see the table of ratings in docs/rating.md",
+                wanted(goal).join(" and ")
+            ),
+            Solutions::One
+                if changes_the_grid(goal, &self.orbits) && end > self.grids.round_length() =>
+            {
+                format!(
+                    "these options give {} distinct puzzles, and the request needs {end}; use another seed for more",
+                    self.grids.round_length()
+                )
+            }
+            Solutions::One => return None,
+        })
+    }
+
+    fn out_of_reach(&self, goal: &Goal) -> Option<String> {
+        let (clues, level) = (goal.clues, goal.level());
+        let is_easy =
+            || goal.tightened().difficulties.first().is_none_or(|&it| it == Difficulty::Easy);
+        let is_symmetric = self.symmetry != Symmetry::None;
+        let advice = match clues {
+            _ if self.solutions != Solutions::One => return None,
+            Some(..SPARSE_CLUES) => {
+                "try 18 clues or more, or take Gordon Royle's list of those with 17"
+            }
+            Some(SPARSE_CLUES) if is_symmetric => "try more clues, or no symmetry",
+            Some(ALWAYS_EASY..) if !is_easy() => "try fewer clues, or more difficulties",
+            _ if level > HARDEST_IN_REACH => "try a rating of at most 10.5",
+            None | Some(..FEWEST_FOR_FULL_HOUSES)
+                if goal.needs_steps() && goal.ratings().eq([Se(10)]) =>
+            {
+                "try 65 clues or more, or a rating of 1.2"
+            }
+            _ => return None,
+        };
+        Some(format!("a puzzle with {} is out of reach; {advice}", self.describe(goal)))
+    }
+
+    pub(super) fn give_up(&self, position: u64, goal: &Goal) -> Error {
+        let advice = [
+            Some("more effort"),
+            goal.clues.map(|count| if count < 30 { "more clues" } else { "fewer clues" }),
+            goal.difficulties.first().map(|_| "more difficulties"),
+            goal.se.as_ref().map(|_| "a wider range of ratings"),
+            goal.techniques.first().map(|_| "more techniques"),
+            (self.symmetry != Symmetry::None).then_some("no symmetry"),
+        ];
+        Error::GaveUp(format!(
+            "found no puzzle with {} at position {position}, with an effort of {}; try {}",
+            self.describe(goal),
+            self.effort,
+            Vec::from_iter(advice.into_iter().flatten()).join(", or "),
+        ))
+    }
+
+    fn describe(&self, goal: &Goal) -> String {
+        let mut all = wanted(goal);
+        all.extend(
+            (self.symmetry != Symmetry::None).then(|| format!("{} symmetry", self.symmetry)),
+        );
+        match self.solutions {
+            Solutions::None => all.push("no solution".into()),
+            Solutions::Many => all.push("several solutions".into()),
+            Solutions::One => all.extend(all.is_empty().then(|| "one solution".into())),
+        }
+        all.join(" and ")
+    }
+}
+
+fn wanted(goal: &Goal) -> Vec<String> {
+    fn any(what: &str, items: &[impl ToString]) -> Option<String> {
+        let names = Vec::from_iter(items.iter().map(ToString::to_string));
+        (!names.is_empty()).then(|| format!("{what} {}", names.join(" or ")))
+    }
+    let se = goal.se.clone().map(|range| match range.into_inner() {
+        (least, Se::MAX) => format!("SE {least} or more"),
+        (least, most) if least == most => format!("SE {least}"),
+        (least, most) => format!("SE {least} to {most}"),
+    });
+    let clues = goal.clues.map(|count| format!("{count} clues"));
+    let lists = [any("difficulty", &goal.difficulties), any("technique", &goal.techniques)];
+    [clues, se].into_iter().chain(lists).flatten().collect()
+}

@@ -1,0 +1,130 @@
+//! From a solved grid to a puzzle: remove clues in a seeded order while one solution remains.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
+
+use crate::base::error::{Error, Result};
+use crate::base::random::Rng;
+use crate::board::{ALL_CELLS, CellSet, Cells, spot_of};
+use crate::classic::solve::Uniqueness;
+
+/// A symmetry of the places of a puzzle's clues.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// No symmetry.
+    #[default]
+    None,
+    /// A half turn.
+    Rotate180,
+    /// A quarter turn.
+    Rotate90,
+    /// Left and right swapped.
+    Mirror,
+    /// Rows and columns swapped.
+    Diagonal,
+}
+
+impl Symmetry {
+    fn image(self, cell: usize) -> usize {
+        let (row, column) = (cell / 9, cell % 9);
+        match self {
+            Self::None => cell,
+            Self::Rotate180 => 80 - cell,
+            Self::Rotate90 => 9 * column + 8 - row,
+            Self::Mirror => 9 * row + 8 - column,
+            Self::Diagonal => 9 * column + row,
+        }
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        crate::base::names::find(text)
+    }
+}
+
+/// The sets of cells that a symmetry makes stay or go together.
+#[derive(Clone, Debug)]
+pub struct Orbits {
+    pub sets: Vec<CellSet>,
+    /// The size of all orbits but the small ones.
+    pub size: usize,
+    /// How many orbits are smaller. Each of those is one cell.
+    small: usize,
+}
+
+impl Orbits {
+    pub fn new(symmetry: Symmetry) -> Self {
+        let orbit =
+            |cell| std::iter::successors(Some(cell), |&at| Some(symmetry.image(at))).take(4);
+        let sets: Vec<CellSet> = (0..81)
+            .filter(|&cell| orbit(cell).all(|other| cell <= other))
+            .map(|cell| orbit(cell).fold(0, |set, at| set | 1 << spot_of(at)))
+            .collect();
+        let sizes = sets.iter().map(|set| set.count_ones() as usize);
+        let size = sizes.clone().max().unwrap_or(1);
+        let small = sizes.filter(|&other| other < size).count();
+        Self { sets, size, small }
+    }
+
+    /// Whether some choice of orbits has this many cells.
+    pub fn can_make(&self, clues: usize) -> bool {
+        clues % self.size <= self.small
+    }
+
+    /// The orbits among these cells, in a drawn order.
+    pub fn shuffled(&self, cells: CellSet, rng: &mut Rng) -> Vec<CellSet> {
+        let mut sets = Vec::from_iter(self.sets.iter().copied().filter(|set| set & cells != 0));
+        rng.shuffle(&mut sets);
+        sets
+    }
+
+    /// Tries to remove each orbit once, in a drawn order. Returns the clues that stay: exactly
+    /// `target` of them if that is given, or `None` if this order cannot get there.
+    pub fn remove(
+        &self,
+        uniqueness: &mut Uniqueness,
+        target: Option<usize>,
+        rng: &mut Rng,
+    ) -> Option<CellSet> {
+        let mut order: [u8; 81] = std::array::from_fn(|at| at as u8);
+        let order = &mut order[..self.sets.len()];
+        rng.shuffle(order);
+
+        let (mut clues, mut count) = (ALL_CELLS, 81);
+        let (mut untried, mut small_untried) = (81, self.small);
+        for &index in order.iter() {
+            let orbit = self.sets[usize::from(index)];
+            let size = orbit.count_ones() as usize;
+            if target.is_some_and(|target| count == target || count - untried > target) {
+                break;
+            }
+            untried -= size;
+            small_untried -= usize::from(size < self.size);
+            let leaves_target_in_reach = target.is_none_or(|target| {
+                count
+                    .checked_sub(target + size)
+                    .is_some_and(|rest| rest % self.size <= small_untried)
+            });
+            if leaves_target_in_reach && uniqueness.survives(clues, orbit) {
+                clues &= !orbit;
+                count -= size;
+            }
+        }
+        target.is_none_or(|target| count == target).then_some(clues)
+    }
+}
+
+/// The puzzle that has these clues of a solution.
+pub fn cells_of(solution: &Cells, clues: CellSet) -> Cells {
+    std::array::from_fn(|cell| solution[cell] * (clues >> spot_of(cell) & 1) as u8)
+}

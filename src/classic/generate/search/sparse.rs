@@ -1,0 +1,60 @@
+//! Puzzles with 18 clues: go from swap to swap, until one makes another clue needless.
+
+use std::collections::BTreeSet;
+
+use super::anneal::Moves;
+use super::swap::{minimised, swaps};
+use super::walk::Walk;
+use super::{Clued, SPARSE_CLUES, Search};
+use crate::base::error::Result;
+use crate::board::spots;
+use crate::classic::solve;
+
+/// Moves on the first grid. They are cheaper than swaps, and usually get down to 20 or 21 clues.
+const FIRST_MOVES: usize = 300;
+
+/// After the swaps of this many puzzles, a fresh start is the better bet.
+const MOST_PUZZLES: usize = 1_000;
+
+impl Search<'_> {
+    pub(super) fn thin_out(&mut self, mut walk: Walk<'_>) -> Result<Option<Clued>> {
+        self.spend(FIRST_MOVES as u64)?;
+        for _ in 0..FIRST_MOVES {
+            let count = walk.puzzle.count();
+            walk.propose(&mut self.rng)
+                .filter(|it| it.count() <= count)
+                .inspect(|&it| walk.accept(it));
+        }
+        let (mut pending, mut solver) = (vec![walk.puzzle], solve::Search::default());
+        let mut seen = BTreeSet::new();
+        for _ in 0..MOST_PUZZLES {
+            let Some(puzzle) = pending.pop().filter(|_| self.work > 0) else { break };
+            if puzzle.count() <= SPARSE_CLUES {
+                let verdict = self.judge(&puzzle)?;
+                if let Some(found) = self.pad(puzzle, verdict)? {
+                    return Ok(Some(found));
+                }
+            }
+            let mut order = Vec::from_iter(spots(puzzle.clues));
+            self.rng.shuffle(&mut order);
+            for spot in order {
+                if !seen.insert(Clued { clues: puzzle.clues & !(1 << spot), ..puzzle }.cells()) {
+                    continue;
+                }
+                let others = swaps(&puzzle, spot, &mut solver);
+                self.spend(4 + others.len() as u64)?;
+                let is_too_full = puzzle.count() > SPARSE_CLUES;
+                let mut thinned = others
+                    .iter()
+                    .filter(|_| is_too_full)
+                    .map(|&it| minimised(it, self.orbits, &mut self.rng));
+                if let Some(fewer) = thinned.find(|it| it.count() < puzzle.count()) {
+                    pending = vec![fewer];
+                    break;
+                }
+                pending.extend(others);
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,136 @@
+//! How hard a puzzle is for a person: the hardest technique that it needs.
+//!
+//! Every technique only removes candidates, and one that applies goes on applying, or gives
+//! way to an easier one, as others are removed. So the order in which they are tried within a
+//! rung cannot change the rating, and equivalent puzzles are rated alike.
+
+mod techniques;
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
+use crate::base::error::{Error, Result};
+use crate::board::{Cells, Puzzle};
+use crate::classic::pattern::{Marks, subsets, wings};
+use techniques::{hidden_singles, locked_candidates, naked_singles, pattern, wing};
+
+/// Makes some progress and returns true, or changes nothing.
+type Rung = fn(&mut Marks) -> bool;
+
+/// The techniques, easiest first. A rating is a place on this ladder, counted from 1.
+const LADDER: [(Rung, Difficulty); 14] = [
+    (hidden_singles, Difficulty::Easy),
+    (naked_singles, Difficulty::Easy),
+    (locked_candidates, Difficulty::Medium),
+    (|marks| pattern(subsets::naked::<2>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::hidden::<2>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::naked::<3>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::hidden::<3>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::naked::<4>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::hidden::<4>, marks), Difficulty::Hard),
+    (|marks| pattern(subsets::fish::<2>, marks), Difficulty::Expert),
+    (|marks| pattern(subsets::fish::<3>, marks), Difficulty::Expert),
+    (|marks| pattern(subsets::fish::<4>, marks), Difficulty::Expert),
+    (|marks| wing(wings::xy, marks), Difficulty::Expert),
+    (|marks| wing(wings::xyz, marks), Difficulty::Expert),
+];
+
+/// A group of ratings.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Difficulty {
+    /// Hidden and naked singles.
+    Easy,
+    /// Locked candidates.
+    Medium,
+    /// Naked and hidden pairs, triples and quads.
+    Hard,
+    /// Fish, XY-wings and XYZ-wings.
+    Expert,
+    /// Anything more.
+    Extreme,
+}
+
+impl FromStr for Difficulty {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        crate::base::names::find(text)
+    }
+}
+
+/// The hardest technique that a puzzle needs, when the easiest is always tried first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Grade(u8);
+
+impl Grade {
+    /// With no blank, no technique is needed.
+    pub(crate) const OF_GRIDS: Self = Self(0);
+
+    /// Grades a puzzle that has one solution.
+    pub(crate) fn of(cells: &Cells) -> Self {
+        Self::on_ladder(cells, &LADDER)
+    }
+
+    fn on_ladder(cells: &Cells, ladder: &[(Rung, Difficulty)]) -> Self {
+        Self::climb(&mut Marks::new(cells), ladder)
+    }
+
+    fn climb(marks: &mut Marks, ladder: &[(Rung, Difficulty)]) -> Self {
+        let mut hardest = 0;
+        while marks.open != 0 {
+            match ladder.iter().position(|(technique, _)| technique(marks)) {
+                Some(rung) => hardest = hardest.max(rung + 1),
+                None => return Self(ladder.len() as u8 + 1),
+            }
+        }
+        Self(hardest as u8)
+    }
+
+    /// The technique's place on the ladder: 1 for hidden singles, up to 15 for anything beyond
+    /// XYZ-wings. A puzzle with no blank has 0.
+    pub fn rating(self) -> u8 {
+        self.0
+    }
+
+    /// The group that the rating falls in.
+    pub fn difficulty(self) -> Difficulty {
+        LADDER.get(usize::from(self.0.saturating_sub(1))).map_or(Difficulty::Extreme, |rung| rung.1)
+    }
+}
+
+/// Applies the techniques of the ladder until none does anything.
+pub fn exhaust_ladder(marks: &mut Marks) {
+    // The third rung goes on to the singles, and is far quicker than they are.
+    Grade::climb(marks, &LADDER[2..]);
+}
+
+impl Puzzle {
+    /// The puzzle's grade, or `None` unless it has exactly one solution.
+    pub fn grade(&self) -> Option<Grade> {
+        self.only_solution().map(|_| Grade::of(&self.0))
+    }
+}
+
+#[cfg(test)]
+mod plain;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,110 @@
+//! Aligned exclusion: try every way to fill two or three cells. A way fails if it puts one
+//! digit in two cells that see each other, or takes all the candidates of a *helper*, a cell
+//! that sees them all. A candidate that is in no other way is false.
+
+use super::steps::{Reason, Step};
+use super::{Technique, convert};
+use crate::base::bits::{self, size};
+use crate::board::{CellSet, PEERS, SPOTS, spots};
+use crate::classic::pattern::{ALL_DIGITS, Mark, Marks};
+
+pub fn pair(marks: &Marks) -> Option<Step> {
+    let ([_, two, three, _], candidates) = (marks.at_least(), marks.candidates());
+    pairs(marks.open, two & !three)
+        .find_map(|(a, b, helpers)| exclude(Technique::AlignedPair, &candidates, &[a, b], helpers))
+}
+
+/// One of the three must have few candidates, and see another.
+pub fn triple(marks: &Marks) -> Option<Step> {
+    let ([_, two, _, four], candidates) = (marks.at_least(), marks.candidates());
+    let small = two & !four;
+    pairs(marks.open, small).find_map(|(a, b, helpers)| {
+        // The third cell takes only one of a helper's candidates, so these two take the rest.
+        let own = candidates[a] | candidates[b];
+        let helpers = spots(helpers).filter(|&it| size(candidates[it] & !own) <= 1);
+        let helpers: CellSet = helpers.map(|it| 1 << it).sum();
+        // The third must see several of the same helpers.
+        let seeing =
+            |[one, two]: [CellSet; 2], it: usize| [one | PEERS[it], two | (one & PEERS[it])];
+        let [_, thirds] = spots(helpers).fold([0; 2], seeing);
+        spots(thirds & small & (PEERS[a] | PEERS[b]) & !(1 << a | 1 << b)).find_map(|c| {
+            exclude(Technique::AlignedTriple, &candidates, &[a, b, c], helpers & PEERS[c])
+        })
+    })
+}
+
+/// Each two open cells that see several of the same `small` cells, with those.
+fn pairs(open: CellSet, small: CellSet) -> impl Iterator<Item = (usize, usize, CellSet)> {
+    spots(open)
+        .flat_map(move |a| spots(bits::above(open, a)).map(move |b| (a, b)))
+        .map(move |(a, b)| (a, b, small & PEERS[a] & PEERS[b]))
+        .filter(|&(_, _, helpers)| has_several(helpers))
+}
+
+fn has_several(cells: CellSet) -> bool {
+    cells & cells.wrapping_sub(1) != 0
+}
+
+/// Whether the cells have all the candidates of a helper between them. If not, it is of no use.
+fn can_empty(candidates: &[u16; SPOTS], cells: &[usize], helper: usize) -> bool {
+    let own = candidates[helper];
+    let shared = cells.iter().map(|&spot| candidates[spot] & own);
+    let (all, sharing) = shared.fold((0, 0), |(all, n), it| (all | it, n + usize::from(it != 0)));
+    all == own && sharing >= size(own)
+}
+
+fn exclude(
+    technique: Technique,
+    candidates: &[u16; SPOTS],
+    cells: &[usize],
+    helpers: CellSet,
+) -> Option<Step> {
+    let helpers = spots(helpers).filter(|&it| can_empty(candidates, cells, it)).map(|it| 1 << it);
+    // With one helper, an easier step would do the same.
+    let helpers = Some(helpers.sum()).filter(|&it| has_several(it))?;
+    let all = cells.iter().rev().fold(0, |all, &spot| all << 9 | u32::from(candidates[spot]));
+    let mut ways = Ways { candidates, cells, helpers, unproven: all };
+    ways.try_from(0, 0);
+    if ways.unproven == 0 {
+        return None;
+    }
+    let mark = |bit: usize| Mark::new(cells[bit / 9], bit % 9);
+    let removed = bits::ones(ways.unproven).map(mark).collect();
+    let cells = convert::cells(cells.iter().map(|spot| 1 << spot).sum());
+    let reason = Reason { cells, helpers: convert::cells(helpers), ..Reason::default() };
+    Some(Step::removing(technique, removed, reason))
+}
+
+struct Ways<'a> {
+    candidates: &'a [u16; SPOTS],
+    cells: &'a [usize],
+    helpers: CellSet,
+    /// The candidates that are in no good way so far, in nine bits for each cell.
+    unproven: u32,
+}
+
+impl Ways<'_> {
+    /// Goes on from a way to fill the cells before `at`, whose digits are `chosen`.
+    fn try_from(&mut self, at: usize, chosen: u32) {
+        let (spot, mut taken) = (self.cells[at], 0);
+        let mut digits = self.candidates[spot];
+        for (before, &other) in self.cells[..at].iter().enumerate() {
+            let digit = (chosen >> (9 * before)) as u16 & ALL_DIGITS;
+            taken |= digit;
+            digits &= if PEERS[spot] >> other & 1 == 1 { !digit } else { !0 };
+        }
+        for helper in spots(self.helpers) {
+            let left = self.candidates[helper] & !taken;
+            digits &= if size(left) == 1 { !left } else { !0 };
+        }
+        if at + 1 < self.cells.len() {
+            for digit in bits::ones(digits) {
+                if self.unproven != 0 {
+                    self.try_from(at + 1, chosen | 1 << (9 * at + digit));
+                }
+            }
+        } else if digits != 0 {
+            self.unproven &= !(chosen | u32::from(digits) << (9 * at));
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Between the engine's numbers and the public steps, and back from the quick form.
+
+use super::Technique;
+use super::steps::{Candidate, Cell, Reason, Step, Unit};
+use crate::base::bits;
+use crate::board::{CellSet, UNITS, UNITS_OF, cell_at, spot_of, spots};
+use crate::classic::pattern::{Mark, MarkSet, Marks};
+use crate::classic::symmetry::Arrangement;
+
+impl Cell {
+    pub(crate) fn new(index: usize) -> Self {
+        Self { row: index as u8 / 9 + 1, column: index as u8 % 9 + 1 }
+    }
+}
+
+impl Candidate {
+    pub(crate) fn new(mark: Mark) -> Self {
+        Self { cell: Cell::new(cell_at(mark.spot())), digit: mark.digit() as u8 + 1 }
+    }
+
+    pub(crate) fn mark(self) -> Mark {
+        Mark::new(spot_of(self.cell.index()), usize::from(self.digit) - 1)
+    }
+}
+
+impl Unit {
+    pub(super) fn new(number: usize) -> Self {
+        [Self::Row, Self::Column, Self::Box][number / 9](number as u8 % 9 + 1)
+    }
+
+    /// Its place in [`UNITS`].
+    pub(crate) fn number(self) -> usize {
+        usize::from(match self {
+            Self::Row(row) => row - 1,
+            Self::Column(column) => 9 + column - 1,
+            Self::Box(number) => 18 + number - 1,
+        })
+    }
+
+    fn source(self, arrangement: &Arrangement) -> Self {
+        let (cell, kind) = (UNITS[self.number()][0], self.number() / 9);
+        let kind = if arrangement.is_transposed { [1, 0, 2][kind] } else { kind };
+        Self::new(UNITS_OF[spot_of(arrangement.source(cell.into()))][kind].into())
+    }
+}
+
+pub fn cells(set: CellSet) -> Vec<Cell> {
+    spots(set).map(|spot| Cell::new(cell_at(spot))).collect()
+}
+
+pub fn digits(set: u16) -> Vec<u8> {
+    bits::ones(set).map(|digit| digit as u8 + 1).collect()
+}
+
+pub fn units(set: u32) -> Vec<Unit> {
+    bits::ones(set).map(Unit::new).collect()
+}
+
+pub fn candidates(set: MarkSet) -> Vec<Candidate> {
+    set.marks().map(Candidate::new).collect()
+}
+
+impl Step {
+    /// Its value is the technique's lowest.
+    pub(super) fn placing(technique: Technique, mark: Mark, reason: Reason) -> Self {
+        let place = vec![Candidate::new(mark)];
+        Self { technique, se: technique.lowest(), place, remove: vec![], reason }
+    }
+
+    /// Its value is the technique's lowest.
+    pub(super) fn removing(technique: Technique, marks: MarkSet, reason: Reason) -> Self {
+        Self { technique, se: technique.lowest(), place: vec![], remove: candidates(marks), reason }
+    }
+
+    pub(crate) fn apply(&self, marks: &mut Marks) {
+        for mark in self.place.iter().map(|it| it.mark()) {
+            marks.fill(mark.digit(), 1 << mark.spot());
+        }
+        marks.remove(self.remove.iter().map(|it| it.mark()).collect());
+    }
+
+    /// Turns a step on an arranged board into the same step on the board that it came from.
+    pub(super) fn move_back(&mut self, arrangement: &Arrangement) {
+        fn each<T: Copy + Ord>(items: &mut [T], source: impl Fn(T) -> T) {
+            items.iter_mut().for_each(|item| *item = source(*item));
+            items.sort_unstable();
+        }
+        let cell = |cell: Cell| Cell::new(arrangement.source(cell.index()));
+        let digit = |digit: u8| arrangement.digits[usize::from(digit) - 1] + 1;
+        let candidate = |it: Candidate| Candidate { cell: cell(it.cell), digit: digit(it.digit) };
+        let unit = |unit: Unit| unit.source(arrangement);
+
+        let Self { place, remove, reason, .. } = self;
+        for list in [place, remove, &mut reason.extras] {
+            each(list, candidate);
+        }
+        each(&mut reason.cells, cell);
+        each(&mut reason.helpers, cell);
+        each(&mut reason.digits, digit);
+        each(&mut reason.locked, digit);
+        each(&mut reason.units, unit);
+        each(&mut reason.covers, unit);
+        reason.single_in = reason.single_in.map(unit);
+        for node in reason.chains.iter_mut().flatten() {
+            (node.candidate, node.unit) = (candidate(node.candidate), node.unit.map(unit));
+            node.step.iter_mut().for_each(|step| step.move_back(arrangement));
+        }
+        reason.chains.sort_by_key(|chain| chain[0].candidate);
+    }
+}

@@ -1,0 +1,119 @@
+//! The next step of a position: the easiest, from the first row of the scale that has one.
+
+use std::fmt;
+
+use super::Technique::*;
+use super::chain::{Position, cycles, dynamic::Dynamic, forcing};
+use super::steps::Step;
+use super::{Se, aligned, patterns, singles, unique};
+use crate::base::error::Result;
+use crate::base::pipeline::Cancel;
+use crate::board::Cells;
+use crate::classic::pattern::{MarkSet, Marks, locked, subsets, wings};
+use crate::classic::symmetry::{Arrangement, to_quick_form};
+
+/// The rows below the chains.
+const PATTERNS: [fn(&Marks) -> Option<Step>; 22] = [
+    singles::hidden,
+    |marks| singles::direct(DirectPointing, locked::pointing, marks),
+    |marks| singles::direct(DirectClaiming, locked::claiming, marks),
+    |marks| singles::direct(DirectHiddenPair, subsets::hidden_anywhere::<2>, marks),
+    singles::naked,
+    |marks| singles::direct(DirectHiddenTriple, subsets::hidden_anywhere::<3>, marks),
+    |marks| patterns::first(Pointing, locked::pointing, marks),
+    |marks| patterns::first(Claiming, locked::claiming, marks),
+    |marks| patterns::first(NakedPair, subsets::naked::<2>, marks),
+    |marks| patterns::first(XWing, subsets::fish::<2>, marks),
+    |marks| patterns::first(HiddenPair, subsets::hidden::<2>, marks),
+    |marks| patterns::first(NakedTriple, subsets::naked::<3>, marks),
+    |marks| patterns::first(Swordfish, subsets::fish::<3>, marks),
+    |marks| patterns::first(HiddenTriple, subsets::hidden::<3>, marks),
+    |marks| wings::xy(marks).map(|wing| patterns::wing(XyWing, wing)),
+    |marks| wings::xyz(marks).map(|wing| patterns::wing(XyzWing, wing)),
+    unique::loops,
+    |marks| patterns::first(NakedQuad, subsets::naked::<4>, marks),
+    |marks| patterns::first(Jellyfish, subsets::fish::<4>, marks),
+    |marks| patterns::first(HiddenQuad, subsets::hidden::<4>, marks),
+    unique::grave,
+    aligned::pair,
+];
+
+/// The steps that solve a puzzle, each found as it is asked for.
+///
+/// See [`Puzzle::explain`](crate::Puzzle::explain).
+pub struct Steps {
+    /// Which of two equal steps comes first can change a rating. So the work is done on the
+    /// quick form, where equivalent puzzles agree.
+    arrangement: Arrangement,
+    marks: Marks,
+    solution: MarkSet,
+    highest: Se,
+    dynamic: Dynamic,
+}
+
+impl Steps {
+    pub(crate) fn new(cells: &Cells, solution: &Cells) -> Self {
+        let arrangement = to_quick_form(cells, solution);
+        let [marks, solved] = [cells, solution].map(|it| Marks::new(&arrangement.apply(it)));
+        let dynamic = Dynamic::default();
+        Self { arrangement, marks, solution: solved.filled, highest: Se(0), dynamic }
+    }
+
+    /// The puzzle's rating, once the last step has been taken.
+    pub(crate) fn rating(&self) -> Option<Se> {
+        (self.marks.open == 0).then_some(self.highest)
+    }
+
+    /// [`Iterator::next`], unless it is cancelled.
+    pub(crate) fn try_next(&mut self, cancel: &Cancel) -> Result<Option<Step>> {
+        self.next_up_to(Se::MAX, cancel)
+    }
+
+    /// The same, but there is none if its value would be past `most`.
+    pub(super) fn next_up_to(&mut self, most: Se, cancel: &Cancel) -> Result<Option<Step>> {
+        cancel.check()?;
+        let Some(mut step) = self.find(most, cancel)?.filter(|step| step.se <= most) else {
+            return Ok(None);
+        };
+        step.apply(&mut self.marks);
+        self.highest = self.highest.max(step.se);
+        step.move_back(&self.arrangement);
+        Ok(Some(step))
+    }
+
+    /// It does not try rows that start past `most`.
+    fn find(&mut self, most: Se, cancel: &Cancel) -> Result<Option<Step>> {
+        if self.marks.open == 0 {
+            return Ok(None);
+        }
+        let step = PATTERNS.iter().find_map(|find| find(&self.marks));
+        if step.is_some() || most < XCycle.lowest() {
+            return Ok(step);
+        }
+        let (position, solution) = (&Position::new(self.marks.clone()), &self.solution);
+        let reach = position.reach();
+        let step = cycles::easiest(position, &reach, solution)
+            .or_else(|| self.dynamic.follow_leads(position, self.highest))
+            .or_else(|| aligned::triple(&self.marks))
+            .or_else(|| forcing::nishio(position, solution))
+            .or_else(|| forcing::easiest(position, &reach));
+        if step.is_some() || most < DynamicChains.lowest() {
+            return Ok(step);
+        }
+        self.dynamic.easiest(position, solution, self.highest, cancel).map(Some)
+    }
+}
+
+impl Iterator for Steps {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        self.try_next(&Cancel::default()).ok()?
+    }
+}
+
+impl fmt::Debug for Steps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Steps").field("highest", &self.highest).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,131 @@
+//! Rating on the scale of Sudoku Explainer, by solving step by step as a person would.
+//!
+//! Ratings are promised. They depend on the order in which each search meets its candidates,
+//! so that order is frozen too.
+
+mod aligned;
+mod chain;
+mod convert;
+mod engine;
+mod patterns;
+mod scale;
+mod singles;
+pub mod steps;
+mod unique;
+mod words;
+
+pub use scale::{Se, Technique};
+
+use crate::base::error::Result;
+use crate::base::pipeline::Cancel;
+use crate::board::{Cells, Puzzle};
+use steps::{Cell, Step, Steps};
+
+/// A puzzle with one solution has at least 17 clues.
+const MOST_BLANKS: usize = 81 - 17;
+
+/// What solving a puzzle step by step shows. See [`Puzzle::rate`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rated {
+    se: Se,
+    technique: Option<Technique>,
+    order: [u8; MOST_BLANKS],
+    filled: u8,
+}
+
+impl Rated {
+    /// With no blank, there is no step.
+    pub(crate) const OF_GRIDS: Self =
+        Self { se: Se(0), technique: None, order: [0; MOST_BLANKS], filled: 0 };
+
+    /// Rates a puzzle that has this one solution.
+    pub(crate) fn of(cells: &Cells, solution: &Cells, cancel: &Cancel) -> Result<Self> {
+        let (mut steps, mut rated) = (Steps::new(cells, solution), Self::OF_GRIDS);
+        while let Some(step) = steps.try_next(cancel)? {
+            rated.add(&step);
+        }
+        Ok(rated)
+    }
+
+    /// Like [`Rated::of`], but gives up with `None` once the rating is past `most`.
+    pub(crate) fn up_to(
+        most: Se,
+        cells: &Cells,
+        solution: &Cells,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>> {
+        let (mut steps, mut rated) = (Steps::new(cells, solution), Self::OF_GRIDS);
+        while let Some(step) = steps.next_up_to(most, cancel)? {
+            rated.add(&step);
+        }
+        Ok(steps.rating().map(|_| rated))
+    }
+
+    fn add(&mut self, step: &Step) {
+        if step.se > self.se {
+            (self.se, self.technique) = (step.se, Some(step.technique));
+        }
+        for placed in &step.place {
+            self.order[usize::from(self.filled)] = placed.cell.index() as u8;
+            self.filled += 1;
+        }
+    }
+
+    /// The value of the hardest step.
+    pub fn se(&self) -> Se {
+        self.se
+    }
+
+    /// The technique of the first step that has that value. A full grid has none.
+    pub fn technique(&self) -> Option<Technique> {
+        self.technique
+    }
+
+    /// The blank cells, in the order in which the steps fill them.
+    pub fn order(&self) -> impl ExactSizeIterator<Item = Cell> {
+        self.order[..self.filled.into()].iter().map(|&index| Cell::new(index.into()))
+    }
+}
+
+impl Puzzle {
+    /// The puzzle's rating on the SE scale, or `None` unless it has exactly one solution.
+    /// Equivalent puzzles get the same. Most take under a millisecond, and the hardest known
+    /// take seconds.
+    ///
+    /// ```
+    /// use sudoku_gen::{Puzzle, Technique};
+    ///
+    /// let puzzle: Puzzle =
+    ///     "..7.63.9......8....23.1...8..5.31.2...482...6...4..3......7...279......5.......41".parse()?;
+    /// let rated = puzzle.rate().unwrap();
+    /// assert_eq!(rated.se().to_string(), "3.2");
+    /// assert_eq!(rated.technique(), Some(Technique::XWing));
+    /// assert_eq!(rated.order().len(), 81 - puzzle.clues());
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn rate(&self) -> Option<Rated> {
+        Rated::of(&self.0, &self.only_solution()?.0, &Cancel::default()).ok()
+    }
+
+    /// The steps behind [`Puzzle::rate`], or `None` unless the puzzle has exactly one solution.
+    /// The first is a hint.
+    ///
+    /// ```
+    /// use sudoku_gen::Puzzle;
+    ///
+    /// let puzzle: Puzzle =
+    ///     "..7.63.9......8....23.1...8..5.31.2...482...6...4..3......7...279......5.......41".parse()?;
+    /// let hint = puzzle.explain().unwrap().next().unwrap();
+    /// assert_eq!(hint.to_string(), "hidden-single (1.2): 7 fits only r9c7 in box 9. Place 7 in r9c7.");
+    ///
+    /// let hardest = puzzle.explain().unwrap().map(|step| step.se).max();
+    /// assert_eq!(hardest, puzzle.rate().map(|rated| rated.se()));
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn explain(&self) -> Option<Steps> {
+        Some(Steps::new(&self.0, &self.only_solution()?.0))
+    }
+}
+
+#[cfg(test)]
+mod tests;

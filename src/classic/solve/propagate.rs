@@ -1,0 +1,173 @@
+//! Deduction without branches: every rule works on all digits and bands at once.
+//!
+//! See [`super::candidates`] for the layout. Masks are octal, so a digit is a triad and a group of
+//! three is a row.
+
+use fearless_simd::{mask32x8, prelude::*, u32x8, u32x16};
+
+use super::candidates::{USED_LANES, Vectors, filled_lanes, joined, quarters, spread};
+use crate::base::vectors::pick;
+use crate::board::{BAND, CellSet, cell_set};
+
+const FIRST_COLUMN: u32 = 0o001_001_001;
+const LAST_COLUMN: u32 = 0o400_400_400;
+
+/// Applies the rules until none changes anything. Returns the cells that are still open, or
+/// `None` on a contradiction.
+#[inline(always)]
+pub fn propagate<S: Simd>(simd: S, digits: &mut Vectors<S>) -> Option<CellSet> {
+    let all_cells = u32x8::load_array(simd, [BAND, BAND, BAND, 0, BAND, BAND, BAND, 0]);
+    loop {
+        let before = *digits;
+        let [filled, open] = at_least(simd, before);
+        for (digit, open) in digits.iter_mut().zip(spread(simd, open)) {
+            // A naked single clears its row. Locked candidates then clear its box and column.
+            let alone = *digit & !open;
+            *digit = lock_bands(*digit & (alone | !rows_with_any(alone)));
+        }
+        *digits = lock_stacks(simd, *digits);
+
+        // They also turn a hidden single in a box or a column into one in a row.
+        let mut placed = *digits;
+        for placed in &mut placed {
+            *placed &= !rows_with_any(without_first_of_each_row(*placed));
+        }
+        let [taken] = at_least(simd, placed);
+        for (half, taken) in spread(simd, taken).into_iter().enumerate() {
+            digits[half] &= placed[half] | !taken;
+        }
+
+        if (filled_lanes(*digits) != USED_LANES) | filled.simd_ne(all_cells).any_true() {
+            return None;
+        }
+        if ((digits[0] ^ before[0]) | (digits[1] ^ before[1])).simd_eq(0).all_true() {
+            // Otherwise two digits need one cell, or two cells of a row need one digit.
+            let is_consistent = (taken ^ open).simd_eq(all_cells).all_true();
+            return is_consistent.then_some(cell_set(open.as_slice()));
+        }
+    }
+}
+
+/// The cells with at least three candidates.
+#[inline(always)]
+pub fn three_or_more<S: Simd>(simd: S, digits: Vectors<S>) -> CellSet {
+    let [_, _, thrice] = at_least(simd, digits);
+    cell_set(thrice.as_slice())
+}
+
+/// The cells with at least one candidate, at least two, and so on up to `N`. Each half of each
+/// result holds the three bands.
+#[inline(always)]
+fn at_least<S: Simd, const N: usize>(simd: S, digits: Vectors<S>) -> [u32x8<S>; N] {
+    let ([a, b, c, ninth], zero) = (quarters(digits), u32x8::splat(simd, 0));
+    let is_odd = mask32x8::from_bitmask(simd, 0b1010_1010);
+    let is_late = mask32x8::from_bitmask(simd, 0b1100_1100);
+    let mut counts = [zero; N];
+    counts[0] = ninth;
+    // A transposition lays the other digits out as the ninth is, two at a time. Each digit
+    // stands once in the lane of each band, though the three lanes may hold different digits.
+    let neighbours = [1, 0, 3, 2];
+    for (ab, c) in [
+        (is_odd.select(b, a), is_odd.select(zero, c)),
+        (
+            pick(simd, is_odd.select(a, b), neighbours),
+            is_odd.select(zero, pick(simd, c, neighbours)),
+        ),
+    ] {
+        for bands in [is_late.select(c, ab), ab.slide_within_blocks::<2>(c)] {
+            let mut one_each = [zero; N];
+            one_each[0] = bands;
+            counts = add(counts, one_each);
+        }
+    }
+    let mut other_half = counts;
+    for count in &mut other_half {
+        let (low, high) = count.split();
+        *count = high.combine(low);
+    }
+    add(counts, other_half)
+}
+
+/// Adds two counts, in each bit at once. Entry `n` of a count says whether it is above `n`.
+#[inline(always)]
+fn add<S: Simd, const N: usize>(a: [u32x8<S>; N], b: [u32x8<S>; N]) -> [u32x8<S>; N] {
+    let mut sum = a;
+    for n in 0..N {
+        sum[n] |= b[n];
+        for from_a in 0..n {
+            sum[n] |= a[from_a] & b[n - 1 - from_a];
+        }
+    }
+    sum
+}
+
+/// Drops the first cell of each row, by the borrow of a subtraction. No row may be empty.
+#[inline(always)]
+fn without_first_of_each_row<S: Simd>(cells: u32x16<S>) -> u32x16<S> {
+    cells & (cells - FIRST_COLUMN)
+}
+
+/// Turns a bit at the start of a triad into the whole triad: `0o101` gives `0o707`.
+#[inline(always)]
+fn whole_triads<S: Simd>(starts: u32x16<S>) -> u32x16<S> {
+    (starts << 3) - starts
+}
+
+/// The whole of each row in which `cells` has a bit.
+#[inline(always)]
+fn rows_with_any<S: Simd>(cells: u32x16<S>) -> u32x16<S> {
+    const OTHER_COLUMNS: u32 = LAST_COLUMN - FIRST_COLUMN;
+    // The sum carries into a row's last column if any other is set, and the difference fills the row.
+    let carries = (((cells & OTHER_COLUMNS) + OTHER_COLUMNS) | cells) & LAST_COLUMN;
+    (carries << 1) - (carries >> 8)
+}
+
+/// In a band, a digit matches the three rows with the three boxes. This keeps the triads that
+/// are in some such matching, which covers pointing and claiming.
+#[inline(always)]
+fn lock_bands<S: Simd>(digit: u32x16<S>) -> u32x16<S> {
+    let triads = (digit | digit >> 1 | digit >> 2) & 0o111_111_111;
+    let (next_row, last_row) = (triads >> 9 | triads << 18, triads >> 18 | triads << 9);
+    let matched = next_box((next_row & next_box(last_row)) | (last_row & next_box(next_row)));
+    digit & whole_triads(matched)
+}
+
+#[inline(always)]
+fn next_box<S: Simd>(triads: u32x16<S>) -> u32x16<S> {
+    (triads >> 3 & 0o011_011_011) | (triads << 6 & 0o100_100_100)
+}
+
+/// The same for a stack, where a digit matches the three columns with the three bands.
+#[inline(always)]
+fn lock_stacks<S: Simd>(simd: S, mut digits: Vectors<S>) -> Vectors<S> {
+    let mut columns = digits;
+    for columns in &mut columns {
+        *columns = *columns | *columns >> 9 | *columns >> 18;
+    }
+    let one_on = [next_column(columns[0]), next_column(columns[1])];
+    let two_on = [last_column(columns[0]), last_column(columns[1])];
+    let (next_one_on, next_two_on) = (next_band(simd, one_on), next_band(simd, two_on));
+    let (last_one_on, last_two_on) = (next_band(simd, next_one_on), next_band(simd, next_two_on));
+    for (half, digit) in digits.iter_mut().enumerate() {
+        let matched =
+            (next_one_on[half] & last_two_on[half]) | (next_two_on[half] & last_one_on[half]);
+        *digit &= matched | matched << 9 | matched << 18;
+    }
+    digits
+}
+
+#[inline(always)]
+fn next_band<S: Simd>(simd: S, digits: Vectors<S>) -> Vectors<S> {
+    let [a, b, c, ninth] = quarters(digits);
+    joined([b, c, a, pick(simd, ninth, [1, 2, 0, 3])])
+}
+
+#[inline(always)]
+fn last_column<S: Simd>(columns: u32x16<S>) -> u32x16<S> {
+    (columns >> 2 & 0o111) | (columns << 1 & 0o666)
+}
+
+#[inline(always)]
+fn next_column<S: Simd>(columns: u32x16<S>) -> u32x16<S> {
+    (columns >> 1 & 0o333) | (columns << 2 & 0o444)
+}

@@ -1,0 +1,90 @@
+//! One self-contained page: a book to print, or the steps of some solutions.
+//!
+//! Nothing on it is a user's text, so nothing needs escaping.
+
+mod board;
+mod explanation;
+
+pub use explanation::explanation;
+
+use std::io::{self, Write};
+
+use super::{Chunk, Field, Layout, Row};
+use crate::base::error::{Error, Result};
+use board::{DEFINITIONS, Drawing, STYLE};
+
+/// This many puzzles and their answers are 2,500 sheets, which a browser opens in seconds.
+const MOST_RECORDS: u128 = 10_000;
+
+/// Explanations grow with the difficulty, so they have a limit in bytes as well.
+const MOST_BYTES: usize = 32 << 20;
+
+pub fn check_count(count: u128) -> Result<()> {
+    match count <= MOST_RECORDS {
+        true => Ok(()),
+        false => Err(too_much("holds at most 10,000 boards")),
+    }
+}
+
+fn too_much(limit: &str) -> Error {
+    Error::Impossible(format!(
+        "an HTML page {limit}, or no browser could open it; ask for fewer, or for another format"
+    ))
+}
+
+/// Adds a numbered board. If the layout shows both, the solution goes among the answers.
+pub fn figure(layout: &Layout, row: &Row, chunk: &mut Chunk) {
+    let figure = |remark: &str, drawing: Drawing| {
+        let (number, svg) = (u128::from(row.index) + 1, drawing.finish());
+        format!(
+            "<figure><figcaption><b>{number}</b> <span>{remark}</span></figcaption>{svg}</figure>\n"
+        )
+    };
+    let remark = row.grade.filter(|_| layout.shows(Field::Puzzle));
+    let remark = remark.map_or(row.remark.into(), |grade| <&str>::from(grade.difficulty()));
+    let solved = row.solution.filter(|_| layout.shows(Field::Solution));
+    let solved = solved.map(|solution| Drawing::default().with_digits(&row.puzzle, &solution));
+    if layout.shows(Field::Puzzle) {
+        let puzzle = Drawing::default().with_digits(&row.puzzle, &row.puzzle);
+        chunk.bytes.extend(figure(remark, puzzle).bytes());
+        chunk.answers.extend(solved.map(|it| figure("", it)).unwrap_or_default().bytes());
+    } else {
+        chunk.bytes.extend(solved.map(|it| figure(remark, it)).unwrap_or_default().bytes());
+    }
+}
+
+/// A page is gathered whole, so that one that is too large is refused and not cut.
+#[derive(Default)]
+pub struct Page {
+    body: Vec<u8>,
+    answers: Vec<u8>,
+    records: u128,
+}
+
+impl Page {
+    pub fn add(&mut self, chunk: &Chunk) -> Result<()> {
+        self.records += u128::from(chunk.records);
+        check_count(self.records)?;
+        if self.body.len() + chunk.bytes.len() > MOST_BYTES {
+            return Err(too_much("holds at most 32 MiB, which is about 250 ordinary explanations"));
+        }
+        self.body.extend(&chunk.bytes);
+        self.answers.extend(&chunk.answers);
+        Ok(())
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let head = include_str!("head.html");
+        writeln!(out, "{head}{STYLE}</style>\n</head>\n<body>")?;
+        let hidden = r#"<svg width="0" height="0" style="position: absolute" aria-hidden="true">"#;
+        writeln!(out, "{hidden}{DEFINITIONS}</svg>\n<main>")?;
+        out.write_all(&self.body)?;
+        out.write_all(b"</main>\n")?;
+        if !self.answers.is_empty() {
+            out.write_all(b"<section>\n<h2>Answers</h2>\n")?;
+            out.write_all(&self.answers)?;
+            out.write_all(b"</section>\n")?;
+        }
+        out.write_all(b"</body>\n</html>\n")
+    }
+}

@@ -1,0 +1,81 @@
+//! The formats, their names and their extensions.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
+
+use crate::base::error::{Error, Result};
+
+/// A file format. `docs/formats.md` gives each one's bytes.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// Nine lines of nine spaced cells, then an empty line.
+    Text,
+    /// 81 cells a line.
+    Line,
+    /// A ruled block, for a terminal.
+    Pretty,
+    /// Comma-separated values with a header.
+    Csv,
+    /// One JSON object a line.
+    Jsonl,
+    /// A NumPy array of `uint8`.
+    Npy,
+    /// Parquet, compressed with zstd. Writing it needs the `parquet` feature.
+    Parquet,
+    /// One page to view or print, of at most 10,000 boards. It cannot be read back.
+    Html,
+}
+
+impl Format {
+    /// The format that a file's extension stands for, in any letter case. `txt` gives
+    /// [`Format::Text`].
+    ///
+    /// ```
+    /// use sudoku_gen::Format;
+    ///
+    /// assert_eq!(Format::from_extension("NDJSON"), Some(Format::Jsonl));
+    /// assert_eq!(Format::Jsonl.extension(), "jsonl");
+    /// ```
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        match &*extension.to_ascii_lowercase() {
+            "htm" => Some(Self::Html),
+            "ndjson" => Some(Self::Jsonl),
+            "pq" => Some(Self::Parquet),
+            "sdm" => Some(Self::Line),
+            "txt" => Some(Self::Text),
+            name => name.parse().ok(),
+        }
+    }
+
+    /// The usual extension, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Text | Self::Line | Self::Pretty => "txt",
+            Self::Csv => "csv",
+            Self::Jsonl => "jsonl",
+            Self::Npy => "npy",
+            Self::Parquet => "parquet",
+            Self::Html => "html",
+        }
+    }
+
+    /// Whether it has named columns, and so can hold more than boards.
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::Csv | Self::Jsonl | Self::Parquet)
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        crate::base::names::find(text)
+    }
+}

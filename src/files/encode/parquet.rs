@@ -1,0 +1,154 @@
+//! Parquet. Workers encode and compress whole row groups; the writer only splices them in.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical, ZstdLevel};
+use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
+use parquet::data_type::ByteArray;
+use parquet::errors::ParquetError;
+use parquet::file::metadata::KeyValue;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::{SchemaDescriptor, Type};
+
+use super::columns::{Shown, ValueType, order_text};
+use super::{Chunk, Column, Field, Layout, Row};
+use crate::base::error::Result;
+
+/// How many rows are held as plain values at a time.
+const BATCH: usize = 1024;
+
+/// The compressed columns of one chunk.
+#[derive(Default)]
+pub struct RowGroup(Vec<(Bytes, ColumnCloseResult)>);
+
+fn failed(error: ParquetError) -> io::Error {
+    io::Error::other(error)
+}
+
+fn schema(layout: &Layout) -> Result<Arc<Type>, ParquetError> {
+    let field = |column: &Column| {
+        let of_type = |physical| Type::primitive_type_builder(&column.name, physical);
+        let builder = match column.field.value_type() {
+            ValueType::Int64 => of_type(Physical::INT64),
+            ValueType::Float64 => of_type(Physical::DOUBLE),
+            ValueType::Bool => of_type(Physical::BOOLEAN),
+            ValueType::String => {
+                of_type(Physical::BYTE_ARRAY).with_logical_type(Some(LogicalType::String))
+            }
+        };
+        builder.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
+    };
+    let fields = layout.columns.iter().map(field).collect::<Result<_, _>>()?;
+    Type::group_type_builder("schema").with_fields(fields).build().map(Arc::new)
+}
+
+fn properties(origin: Option<String>) -> Arc<WriterProperties> {
+    let builder = WriterProperties::builder()
+        .set_created_by("sudoku-gen".into())
+        .set_key_value_metadata(origin.map(|json| vec![KeyValue::new("sudoku".into(), json)]))
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        // Cells never repeat and have no useful range, so these would only cost time and space.
+        .set_dictionary_enabled(false)
+        .set_statistics_enabled(EnabledStatistics::None)
+        .set_offset_index_disabled(true);
+    Arc::new(builder.build())
+}
+
+pub fn encode(
+    layout: &Layout,
+    rows: impl Iterator<Item = Row> + Clone,
+    chunk: &mut Chunk,
+) -> Result<()> {
+    let schema = SchemaDescriptor::new(schema(layout).map_err(failed)?);
+    let properties = properties(None);
+    chunk.row_group.0.clear();
+    for (column, descriptor) in layout.columns.iter().zip(schema.columns()) {
+        let mut bytes = TrackedWrite::new(vec![]);
+        let pages = Box::new(SerializedPageWriter::new(&mut bytes));
+        let writer = get_column_writer(descriptor.clone(), properties.clone(), pages);
+        let summary = encode_column(layout, column.field, rows.clone(), writer).map_err(failed)?;
+        chunk.records = summary.rows_written;
+        chunk.row_group.0.push((bytes.into_inner().map_err(failed)?.into(), summary));
+    }
+    Ok(())
+}
+
+fn encode_column(
+    layout: &Layout,
+    field: Field,
+    rows: impl Iterator<Item = Row>,
+    mut writer: ColumnWriter<'_>,
+) -> Result<ColumnCloseResult, ParquetError> {
+    let mut rows = rows.peekable();
+    while rows.peek().is_some() {
+        let (mut texts, mut numbers, mut is_present) = (Vec::<ByteArray>::new(), vec![], vec![]);
+        let (mut decimals, mut truths) = (vec![], vec![]);
+        for row in rows.by_ref().take(BATCH) {
+            let value = row.value(field);
+            is_present.push(i16::from(!matches!(value, Shown::Missing)));
+            match value {
+                Shown::Cells(cells) => texts.push(layout.characters(cells).to_vec().into()),
+                Shown::Word(word) => texts.push(Bytes::from_static(word.as_bytes()).into()),
+                Shown::Number(number) => numbers.push(number.cast_signed()),
+                Shown::Decimal(number) => decimals.push(number),
+                Shown::Truth(truth) => truths.push(truth),
+                Shown::Order(rated) => texts.push(order_text(rated).into()),
+                Shown::Missing => {}
+            }
+        }
+        match &mut writer {
+            ColumnWriter::Int64ColumnWriter(it) => {
+                it.write_batch(&numbers, Some(&is_present), None)?
+            }
+            ColumnWriter::DoubleColumnWriter(it) => {
+                it.write_batch(&decimals, Some(&is_present), None)?
+            }
+            ColumnWriter::ByteArrayColumnWriter(it) => {
+                it.write_batch(&texts, Some(&is_present), None)?
+            }
+            ColumnWriter::BoolColumnWriter(it) => {
+                it.write_batch(&truths, Some(&is_present), None)?
+            }
+            _ => unreachable!("the schema has only these four types"),
+        };
+    }
+    writer.close()
+}
+
+/// Lays out the file in a buffer that is emptied after every step, so that the output itself
+/// need not be `Send` and its errors keep their kind.
+pub struct FileWriter(SerializedFileWriter<Vec<u8>>);
+
+impl FileWriter {
+    pub fn new(layout: &Layout, origin: Option<String>) -> io::Result<Self> {
+        let schema = schema(layout).map_err(failed)?;
+        SerializedFileWriter::new(vec![], schema, properties(origin)).map(Self).map_err(failed)
+    }
+
+    pub fn write(&mut self, chunk: &mut Chunk, out: &mut impl Write) -> io::Result<()> {
+        if chunk.records == 0 {
+            return Ok(());
+        }
+        let mut group = self.0.next_row_group().map_err(failed)?;
+        for (bytes, summary) in chunk.row_group.0.drain(..) {
+            group.append_column(&bytes, summary).map_err(failed)?;
+        }
+        group.close().map_err(failed)?;
+        self.drain(out)
+    }
+
+    pub fn finish(&mut self, out: &mut impl Write) -> io::Result<()> {
+        self.0.finish().map_err(failed)?;
+        self.drain(out)
+    }
+
+    fn drain(&mut self, out: &mut impl Write) -> io::Result<()> {
+        self.0.flush()?;
+        out.write_all(self.0.inner())?;
+        self.0.inner_mut().clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The writer's side of a format: header, chunks and footer.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+
+use super::aligned::Aligned;
+use super::{Chunk, Encoder, Format, html};
+use crate::base::error::Result;
+
+/// Overwrites the first bytes of an output.
+pub type Amend<W> = fn(&mut W, &[u8]) -> io::Result<()>;
+
+pub struct Sink<'a, W> {
+    encoder: &'a Encoder,
+    out: Counted<W>,
+    body: Body,
+    records: u128,
+    /// Set if the header holds a count that is not known yet.
+    amend: Option<Amend<W>>,
+}
+
+enum Body {
+    /// Chunks go out as they are, after a header that waits for the first of them.
+    Direct(Aligned),
+    /// The header needs the count and cannot be amended, so chunks wait in a temporary file.
+    Spooled(File),
+    Page(html::Page),
+    #[cfg(feature = "parquet")]
+    Parquet(Box<super::parquet::FileWriter>),
+}
+
+impl<'a, W: Write> Sink<'a, W> {
+    /// Starts a file of `count` records, if that is known. `origin` says in JSON how they are
+    /// made, for a format that has a place for it.
+    #[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
+    pub fn new(
+        encoder: &'a Encoder,
+        out: W,
+        count: Option<u128>,
+        origin: Option<String>,
+        amend: Option<Amend<W>>,
+    ) -> io::Result<Self> {
+        let amend = amend.filter(|_| count.is_none() && encoder.layout().format == Format::Npy);
+        let body = match (encoder.layout().format, count) {
+            #[cfg(feature = "parquet")]
+            (Format::Parquet, _) => {
+                Body::Parquet(super::parquet::FileWriter::new(encoder.layout(), origin)?.into())
+            }
+            (Format::Html, _) => Body::Page(html::Page::default()),
+            (Format::Npy, None) if amend.is_none() => Body::Spooled(tempfile::tempfile()?),
+            _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
+        };
+        Ok(Self { encoder, out: Counted { inner: out, bytes: 0 }, body, records: 0, amend })
+    }
+
+    pub fn write(&mut self, chunk: &mut Chunk) -> Result<()> {
+        self.records += u128::from(chunk.records);
+        match &mut self.body {
+            Body::Direct(aligned) => aligned.write(&mut chunk.bytes, &mut self.out)?,
+            Body::Spooled(file) => file.write_all(&chunk.bytes)?,
+            Body::Page(page) => page.add(chunk)?,
+            #[cfg(feature = "parquet")]
+            Body::Parquet(writer) => writer.write(chunk, &mut self.out)?,
+        }
+        Ok(())
+    }
+
+    /// Writes what has been held back.
+    pub fn flush(&mut self) -> io::Result<()> {
+        match &mut self.body {
+            Body::Direct(aligned) if self.amend.is_none() => {
+                aligned.flush(&mut self.out).and_then(|()| self.out.flush())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn out(&mut self) -> &mut W {
+        &mut self.out.inner
+    }
+
+    /// Ends the file, and returns its size. Call it once.
+    pub fn finish(&mut self) -> io::Result<u64> {
+        match &mut self.body {
+            Body::Direct(aligned) => aligned.flush(&mut self.out)?,
+            Body::Spooled(file) => {
+                self.out.write_all(&self.encoder.header(self.records))?;
+                file.rewind()?;
+                io::copy(file, &mut self.out)?;
+            }
+            Body::Page(page) => page.write(&mut self.out)?,
+            #[cfg(feature = "parquet")]
+            Body::Parquet(writer) => writer.finish(&mut self.out)?,
+        }
+        if let Some(amend) = self.amend {
+            amend(&mut self.out.inner, &self.encoder.header(self.records))?;
+        }
+        self.out.flush().map(|()| self.out.bytes)
+    }
+}
+
+struct Counted<W> {
+    inner: W,
+    bytes: u64,
+}
+
+impl<W: Write> Write for Counted<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner.write(bytes).inspect(|&written| self.bytes += written as u64)
+    }
+
+    fn write_vectored(&mut self, slices: &[io::IoSlice<'_>]) -> io::Result<usize> {
+        self.inner.write_vectored(slices).inspect(|&written| self.bytes += written as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

@@ -1,0 +1,188 @@
+//! Where records go. A regular file is replaced whole or not at all; the rest is streamed to.
+
+mod checks;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod platform;
+mod staged;
+mod temporary;
+mod undo;
+
+pub use checks::check_room;
+pub use staged::{IfBusy, is_busy};
+pub use temporary::{claim, is_temporary};
+pub use undo::Undo;
+
+use std::fs::File;
+use std::io::{self, IoSlice, IsTerminal, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use crate::base::error::{Result, context};
+use crate::files::read::Reader;
+use checks::{file_to_replace, folder_of};
+use staged::Staged;
+
+/// A file that is replaced whole or not at all.
+///
+/// Bytes go to a temporary file beside the target, and [`Output::commit`] puts it in place.
+/// Dropped before that, it leaves an old file as it was. A pipe or a device is streamed to.
+/// Every error names the target.
+///
+/// ```
+/// use std::io::Write;
+/// use sudoku_gen::Output;
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("notes.txt");
+///
+/// std::fs::write(&path, "old")?;
+/// let mut output = Output::create(&path)?;
+/// output.write_all(b"new")?;
+/// assert_eq!(std::fs::read(&path)?, b"old");
+/// output.commit()?;
+/// assert_eq!(std::fs::read(&path)?, b"new");
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Output {
+    staged: Option<Staged>,
+    file: File,
+    name: String,
+    must_sync: bool,
+    /// A console of Windows takes UTF-16, which the standard library converts to.
+    is_console: bool,
+}
+
+impl Output {
+    /// Starts a file at `path`. A link is followed, and an old file's permissions are kept.
+    ///
+    /// # Errors
+    ///
+    /// If the target cannot be replaced, or another `Output` is writing it.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::open(path.as_ref(), IfBusy::Fail)?)
+    }
+
+    /// Streams to standard output, without its line buffer.
+    ///
+    /// # Errors
+    ///
+    /// If standard output is closed.
+    pub fn stdout() -> Result<Self> {
+        let output =
+            Self::new("standard output".into(), platform::stdout().map(|file| (file, None)))?;
+        Ok(Self { is_console: cfg!(windows) && output.file.is_terminal(), ..output })
+    }
+
+    pub(crate) fn open(path: &Path, if_busy: IfBusy) -> io::Result<Self> {
+        let opened = file_to_replace(path).and_then(|regular| match regular {
+            Some(path) => Staged::create(&path, if_busy).map(|(file, staged)| (file, Some(staged))),
+            None => platform::open_stream(path).map(|file| (file, None)),
+        });
+        Self::new(path.display().to_string(), opened)
+    }
+
+    /// Puts a small file in place whole and durably, unless there is one. Returns whether it
+    /// did, which is so for just one of many processes.
+    pub(crate) fn publish(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+        let publish = || {
+            let (mut file, staged) = Staged::create_private(path)?;
+            file.write_all(bytes)?;
+            platform::sync(&file)?;
+            platform::close(file)?;
+            staged.commit_if_absent()
+        };
+        publish().map_err(|error| cannot_write(path.display(), error))
+    }
+
+    fn new(name: String, opened: io::Result<(File, Option<Staged>)>) -> io::Result<Self> {
+        let (file, staged) = opened.map_err(|error| cannot_write(&name, error))?;
+        Ok(Self { staged, file, name, must_sync: false, is_console: false })
+    }
+
+    /// Has [`Output::commit`] flush the file to the disk, so that it survives a loss of power.
+    #[must_use]
+    pub fn sync(self, sync: bool) -> Self {
+        Self { must_sync: sync, ..self }
+    }
+
+    /// Whether committing would replace the file that `input` reads.
+    pub fn replaces(&self, input: &Reader) -> bool {
+        let files = self.staged.as_ref().zip(input.file.as_ref());
+        files.is_some_and(|(staged, input)| platform::is_at(input, staged.target()))
+    }
+
+    /// Puts the file in place.
+    ///
+    /// # Errors
+    ///
+    /// If that fails. An old file then stays as it was.
+    pub fn commit(self) -> Result<()> {
+        let Self { staged, file, name, must_sync, .. } = self;
+        let commit = || {
+            if must_sync && file.metadata().is_ok_and(|it| it.is_file()) {
+                platform::sync(&file)?;
+            }
+            // On a network, this can be the first to tell of a write that was lost.
+            platform::close(file)?;
+            staged.map_or(Ok(()), |staged| staged.commit(must_sync))
+        };
+        Ok(commit().map_err(|error| cannot_write(name, error))?)
+    }
+
+    /// For a program that a signal is about to end: removes the temporary file of every
+    /// unfinished output, and lets none be started or committed while `exit` runs.
+    pub fn abandon_all(exit: impl FnOnce()) {
+        undo::abandon_all(exit);
+    }
+
+    /// Makes sure of room for at least `size` bytes, or for exactly that many.
+    pub(crate) fn reserve(&mut self, (size, is_exact): (u128, bool)) -> io::Result<()> {
+        let Some(staged) = &self.staged else { return Ok(()) };
+        check_room(folder_of(staged.target()), size, size)
+            .and_then(|()| {
+                if is_exact { platform::preallocate(&self.file, size as u64) } else { Ok(()) }
+            })
+            .map_err(|error| cannot_write(&self.name, error))
+    }
+
+    /// Whether it is a file of its own that is still empty.
+    pub(crate) fn can_amend(&self) -> bool {
+        self.staged.is_some() && (&self.file).stream_position().is_ok_and(|at| at == 0)
+    }
+
+    /// Overwrites the first bytes.
+    pub(crate) fn amend(&mut self, start: &[u8]) -> io::Result<()> {
+        let mut amend = || {
+            self.file.rewind()?;
+            self.file.write_all(start)?;
+            self.file.seek(SeekFrom::End(0)).map(drop)
+        };
+        amend().map_err(|error| cannot_write(&self.name, error))
+    }
+
+    fn with_stream<T>(
+        &mut self,
+        act: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let outcome = if self.is_console { act(&mut io::stdout()) } else { act(&mut self.file) };
+        outcome.map_err(|error| cannot_write(&self.name, error))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.with_stream(|stream| stream.write(bytes))
+    }
+
+    fn write_vectored(&mut self, slices: &[IoSlice<'_>]) -> io::Result<usize> {
+        self.with_stream(|stream| stream.write_vectored(slices))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.with_stream(|stream| stream.flush())
+    }
+}
+
+pub fn cannot_write(name: impl std::fmt::Display, error: io::Error) -> io::Error {
+    context(format_args!("cannot write {name}"), error)
+}

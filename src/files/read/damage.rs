@@ -1,0 +1,53 @@
+//! Why a file cannot be read on.
+
+use std::fmt::Display;
+
+use crate::base::error::ReadError;
+
+/// Enough to show a whole board.
+const LONGEST_EXCERPT: usize = 100;
+
+/// A [`ReadError`] that does not know its file yet.
+#[derive(Clone, Debug)]
+pub struct Damage {
+    pub line: Option<u64>,
+    cause: String,
+    excerpt: Option<String>,
+}
+
+pub type Step = Result<(), Damage>;
+
+impl Damage {
+    pub fn at(line: u64, cause: impl Display) -> Self {
+        Self { line: Some(line), ..Self::of_file(cause) }
+    }
+
+    pub fn of_file(cause: impl Display) -> Self {
+        Self { line: None, cause: cause.to_string(), excerpt: None }
+    }
+
+    /// Quotes the text that was not understood, unless some is quoted already.
+    pub fn quoting(self, text: &[u8]) -> Self {
+        Self { excerpt: self.excerpt.or_else(|| Some(excerpt(text))), ..self }
+    }
+
+    pub fn and(self, more: impl Display) -> Self {
+        Self { cause: format!("{}; {more}", self.cause), ..self }
+    }
+
+    pub fn in_file(self, name: &str) -> ReadError {
+        ReadError { file: name.into(), line: self.line, cause: self.cause, excerpt: self.excerpt }
+    }
+}
+
+impl From<std::io::Error> for Damage {
+    fn from(error: std::io::Error) -> Self {
+        Self::of_file(error)
+    }
+}
+
+pub fn excerpt(text: &[u8]) -> String {
+    let text = text.trim_ascii();
+    let start = String::from_utf8_lossy(&text[..text.len().min(LONGEST_EXCERPT)]);
+    if text.len() > LONGEST_EXCERPT { format!("{start}…") } else { start.into_owned() }
+}

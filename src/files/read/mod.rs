@@ -1,0 +1,333 @@
+//! The one reader: any file of grids or puzzles, as records with line numbers.
+//!
+//! 1. `unwrap` takes off compression and encoding, and tells the format from the content.
+//! 2. A format with a grammar has a parser: `json`, `npy`, `parquet`, `archive`, `opensudoku`.
+//!    `value` says which of its values are boards, and `fields` and `members` pair them.
+//! 3. `text` takes everything else, line by line.
+//!
+//! Each line or value is a record, or is passed over for a reason that `docs/input.md` states.
+//! What looks like cells is never passed over.
+
+mod answers;
+mod archive;
+mod cells;
+mod damage;
+mod fields;
+mod json;
+mod lines;
+mod live;
+mod members;
+mod npy;
+mod opensudoku;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod parse;
+mod pile;
+mod record;
+mod text;
+mod unwrap;
+mod value;
+
+pub use answers::Answers;
+pub use live::Feed;
+#[cfg(feature = "parquet")]
+pub use parquet::count_rows as parquet_rows;
+pub use record::Record;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::base::error::ReadError;
+use damage::{Damage, Step};
+use lines::Lines;
+use unwrap::{Content, Input};
+
+trait Source: Send {
+    /// Appends records, hardly more than `wanted`. Returns false at the end of the file.
+    fn read(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<bool, Damage>;
+
+    /// About how many records the file has.
+    fn expected(&self) -> Option<u64> {
+        None
+    }
+
+    fn passed_over(&self) -> u64 {
+        0
+    }
+
+    /// Whether the next record has not arrived yet.
+    fn may_wait(&mut self) -> bool {
+        false
+    }
+}
+
+/// What the user of a reader asks of it, before the first record.
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// The most bytes of a Parquet page or a zstd window, which must be held whole.
+    pub largest_block: u64,
+    /// No puzzle need wait to see whether its solution follows.
+    pub ignores_solutions: bool,
+    /// It is read as [`Answers`].
+    pub holds_answers: bool,
+}
+
+/// The records of a file of grids or puzzles, in any form that `docs/input.md` lists.
+///
+/// The form is found from the content, and the file is streamed. All records before a damaged
+/// one come before the error, and nothing comes after it. Records that are already in memory
+/// convert into a reader from a `Vec`.
+///
+/// ```
+/// use std::io::Cursor;
+/// use sudoku_gen::{Puzzles, Reader};
+///
+/// let (puzzle, solution) = Puzzles::new(1).get(0)?;
+/// let csv = format!("id,answer,quiz\n7,{solution},{puzzle}\n");
+/// for record in Reader::new("set.csv", Cursor::new(csv)) {
+///     let record = record?;
+///     assert_eq!((record.puzzle, record.solution), (puzzle, Some(solution.into())));
+///     assert_eq!(record.line, 2);
+/// }
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+pub struct Reader {
+    name: String,
+    /// The file being read, if it is one.
+    pub(crate) file: Option<File>,
+    pub(crate) options: Options,
+    is_live: bool,
+    passed_over: u64,
+    state: State,
+    /// Records that were read, but not yet handed over.
+    ready: std::vec::IntoIter<Record>,
+    has_records: bool,
+    batch_size: usize,
+}
+
+enum State {
+    Unread(Input),
+    Reading(Box<dyn Source>),
+    Damaged(Damage),
+    Ended,
+}
+
+impl Reader {
+    /// Reads a stream. Errors call it `name`.
+    pub fn new(name: &str, stream: impl Read + Send + 'static) -> Self {
+        Self::in_state(name, State::Unread(Input::new(stream)))
+    }
+
+    /// Reads a file.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be opened.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        // A look at a named pipe of Windows would use it up, so it is opened first.
+        let file = File::open(path);
+        if file
+            .as_ref()
+            .map_or_else(|_| path.is_dir(), |file| file.metadata().is_ok_and(|it| it.is_dir()))
+        {
+            return Err(Damage::of_file("is a directory, not a file").in_file(&name));
+        }
+        let reader = file.and_then(|file| Self::of_file(&name, file.try_clone()?, file));
+        reader.map_err(|error| Damage::from(error).in_file(&name))
+    }
+
+    /// Reads standard input.
+    pub fn stdin() -> Self {
+        const NAME: &str = "standard input";
+        #[cfg(unix)]
+        let file = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+        #[cfg(windows)]
+        let file = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+        let reader = file.and_then(|file| Self::of_file(NAME, io::stdin(), file.into()));
+        reader.unwrap_or_else(|_| Self::new(NAME, io::stdin()))
+    }
+
+    /// How many lines have been passed over so far, such as titles. Comments, gaps, rules and
+    /// headers do not count.
+    pub fn passed_over(&self) -> u64 {
+        self.passed_over
+    }
+
+    /// What errors call the input.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Reads a text that holds something other than boards, such as ranks. Gives the number
+    /// and the trimmed text of each line, in whichever encoding, but for gaps and comments.
+    ///
+    /// # Errors
+    ///
+    /// If the input is not text, or records have been taken from it.
+    pub fn lines(
+        self,
+    ) -> Result<impl Iterator<Item = Result<(u64, String), ReadError>> + Send, ReadError> {
+        let content = match self.state {
+            State::Unread(input) => input.unwrap(self.options.largest_block),
+            _ => Err(Damage::of_file("it is being read as records, not as lines")),
+        };
+        let lines = content.and_then(|content| match content {
+            Content::Text { stream, .. } => Ok(Lines::new(stream)),
+            _ => Err(Damage::of_file("is not plain text")),
+        });
+        let mut lines = Some(lines.map_err(|damage| damage.in_file(&self.name))?);
+        Ok(std::iter::from_fn(move || {
+            loop {
+                match lines.as_mut()?.read().transpose()? {
+                    Ok(line) if text::is_gap(line.text) => {}
+                    Ok(line) => {
+                        let text = String::from_utf8_lossy(line.text.trim_ascii());
+                        return Some(Ok((line.number, text.into_owned())));
+                    }
+                    Err(damage) => {
+                        lines = None;
+                        return Some(Err(damage.in_file(&self.name)));
+                    }
+                }
+            }
+        }))
+    }
+
+    fn of_file(name: &str, stream: impl Read + Send + 'static, file: File) -> io::Result<Self> {
+        let state = State::Unread(Input::with_file(stream, file.try_clone()?));
+        Ok(Self { file: Some(file), ..Self::in_state(name, state) })
+    }
+
+    fn in_state(name: &str, state: State) -> Self {
+        Self {
+            name: name.into(),
+            file: None,
+            options: Options {
+                largest_block: 1 << 30,
+                ignores_solutions: false,
+                holds_answers: false,
+            },
+            is_live: matches!(&state, State::Unread(input) if input.is_live()),
+            passed_over: 0,
+            state,
+            ready: Vec::new().into_iter(),
+            has_records: false,
+            batch_size: 1,
+        }
+    }
+
+    /// About how many records the file has, judged by what has been read.
+    pub(crate) fn expected(&self) -> Option<u64> {
+        match &self.state {
+            State::Reading(source) => source.expected(),
+            _ => None,
+        }
+    }
+
+    /// The next records. Batches start small, so that a short file is still shared between
+    /// workers, and grow to about `largest`. They end early rather than wait for a pipe.
+    pub(crate) fn next_batch(&mut self, largest: usize) -> Option<Result<Vec<Record>, ReadError>> {
+        let wanted = self.batch_size.min(largest);
+        self.batch_size = wanted + wanted.div_ceil(4);
+        let mut records = Vec::with_capacity(wanted);
+        records.extend(self.ready.by_ref().take(wanted));
+        while records.len() < wanted {
+            if let (true, State::Reading(source)) =
+                (self.is_live && !records.is_empty(), &mut self.state)
+                && source.may_wait()
+            {
+                break;
+            }
+            self.state = match std::mem::replace(&mut self.state, State::Ended) {
+                State::Unread(input) => {
+                    source_of(input, self.options).map_or_else(State::Damaged, State::Reading)
+                }
+                State::Reading(source) => self.read_on(source, &mut records, wanted),
+                State::Damaged(damage) if records.is_empty() => {
+                    return Some(Err(damage.in_file(&self.name)));
+                }
+                last => {
+                    self.state = last;
+                    break;
+                }
+            };
+        }
+        (!records.is_empty()).then_some(Ok(records))
+    }
+
+    fn read_on(
+        &mut self,
+        mut source: Box<dyn Source>,
+        records: &mut Vec<Record>,
+        wanted: usize,
+    ) -> State {
+        let missing = wanted - records.len();
+        let outcome = source.read(records, missing);
+        self.passed_over = source.passed_over();
+        self.has_records |= !records.is_empty();
+        match outcome {
+            Ok(true) => State::Reading(source),
+            Ok(false) if self.has_records => State::Ended,
+            Ok(false) => State::Damaged(Damage::of_file("no grids or puzzles found")),
+            Err(damage) => State::Damaged(damage),
+        }
+    }
+}
+
+fn source_of(input: Input, options: Options) -> Result<Box<dyn Source>, Damage> {
+    Ok(match input.unwrap(options.largest_block)? {
+        Content::Text { stream, .. } if options.holds_answers => {
+            Box::new(text::AnswerText::new(stream)?)
+        }
+        Content::Text { stream, size } => Box::new(text::Text::new(stream, size, options)),
+        Content::OpenSudoku(stream) => Box::new(opensudoku::Games::new(stream)),
+        Content::Npy(mut stream) => {
+            let mut array = npy::Array::new(npy::Header::read(&mut stream)?, stream)?;
+            array.holds_answers = options.holds_answers;
+            Box::new(array)
+        }
+        Content::Zip(input) => archive::open(input, options)?,
+        #[cfg(feature = "parquet")]
+        Content::Parquet(input) => Box::new(parquet::Table::new(input.into_file()?, options)?),
+        #[cfg(not(feature = "parquet"))]
+        Content::Parquet(_input) => {
+            return Err(Damage::of_file("is Parquet, which this build has no support for"));
+        }
+    })
+}
+
+impl Iterator for Reader {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        const BATCH: usize = 256;
+        if self.ready.len() == 0 {
+            match self.next_batch(BATCH)? {
+                Ok(records) => self.ready = records.into_iter(),
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        self.ready.next().map(Ok)
+    }
+}
+
+/// The reader is called `records`. Each record's line is its place in the list, from 1.
+impl<T: Into<Record>> From<Vec<T>> for Reader {
+    fn from(records: Vec<T>) -> Self {
+        let number = |(line, record): (u64, T)| Record { line, ..record.into() };
+        let ready = Vec::from_iter((1..).zip(records).map(number)).into_iter();
+        Self { ready, ..Self::in_state("records", State::Ended) }
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests;

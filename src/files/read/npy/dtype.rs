@@ -1,0 +1,138 @@
+//! NumPy's element types, under every name that it has for them.
+
+use crate::files::read::cells::cell_of_number;
+use crate::files::read::value::Value;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Family {
+    Unsigned,
+    Signed,
+    Float,
+    Bytes,
+    Unicode,
+}
+
+#[derive(Clone, Copy)]
+pub struct Dtype {
+    family: Family,
+    /// The bytes of one element.
+    pub size: usize,
+    is_big_endian: bool,
+}
+
+/// Each type's other names. Those of C have the sizes that they have on 64-bit Unix.
+const ALIASES: [(&str, &str); 11] = [
+    ("u1", "B uint8 ubyte"),
+    ("u2", "H uint16 ushort"),
+    ("u4", "I uint32 uintc"),
+    ("u8", "L Q N P uint64 uint uintp ulong ulonglong"),
+    ("i1", "b int8 byte"),
+    ("i2", "h int16 short"),
+    ("i4", "i int32 intc"),
+    ("i8", "l q n p int64 int int_ intp long longlong"),
+    ("f2", "e float16 half"),
+    ("f4", "f float32 single"),
+    ("f8", "d float64 double float"),
+];
+
+/// Longer strings hold no board.
+const LONGEST_STRING: usize = 1 << 10;
+
+impl Dtype {
+    pub fn parse(descr: &str) -> Option<Self> {
+        let name = descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(descr);
+        let alias = ALIASES.iter().find(|(_, aliases)| aliases.split(' ').any(|it| it == name));
+        let (letter, size) = alias.map_or(name, |alias| alias.0).split_at_checked(1)?;
+        let (family, size) = match (letter, size.parse().ok()?) {
+            ("u", size @ (1 | 2 | 4 | 8)) => (Family::Unsigned, size),
+            ("i", size @ (1 | 2 | 4 | 8)) => (Family::Signed, size),
+            ("f", size @ (2 | 4 | 8)) => (Family::Float, size),
+            ("S" | "a", length @ 1..=LONGEST_STRING) => (Family::Bytes, length),
+            ("U", length @ 1..=LONGEST_STRING) => (Family::Unicode, 4 * length),
+            _ => return None,
+        };
+        Some(Self { family, size, is_big_endian: descr.starts_with('>') })
+    }
+
+    /// Whether one element has room for a whole board.
+    pub fn is_long_string(self) -> bool {
+        match self.family {
+            Family::Bytes => self.size >= 81,
+            Family::Unicode => self.size >= 4 * 81,
+            _ => false,
+        }
+    }
+
+    /// The board in one long string, or in 81 other elements.
+    pub fn board(self, bytes: &[u8]) -> Result<[u8; 81], String> {
+        if let Ok(cells) = <[u8; 81]>::try_from(bytes)
+            && cells.iter().max() <= Some(&9)
+        {
+            return Ok(cells);
+        }
+        if self.is_long_string() {
+            return match Value::of_named_text(&self.text(bytes)) {
+                Value::Board(cells) => Ok(cells),
+                Value::Damaged(cause) => Err(cause),
+                _ => Err("the string is empty".into()),
+            };
+        }
+        let mut cells = [0; 81];
+        for (cell, element) in cells.iter_mut().zip(bytes.chunks_exact(self.size)) {
+            *cell = self.cell(element).ok_or("a cell holds a value outside 0 to 9")?;
+        }
+        Ok(cells)
+    }
+
+    fn cell(self, element: &[u8]) -> Option<u8> {
+        if matches!(self.family, Family::Bytes | Family::Unicode) {
+            return match Value::of_text(&self.text(element)) {
+                Value::Cell(cell) => Some(cell),
+                Value::Empty => Some(0),
+                _ => None,
+            };
+        }
+        let (bits, all_ones) = (self.word(element), u64::MAX >> (64 - 8 * self.size));
+        match (self.family, self.size) {
+            (Family::Float, 2) => cell_of_number(from_half(bits as u16)),
+            (Family::Float, 4) => cell_of_number(f32::from_bits(bits as u32).into()),
+            (Family::Float, _) => cell_of_number(f64::from_bits(bits)),
+            (Family::Signed, _) if bits == all_ones => cell_of_number(-1.0),
+            _ => (bits <= 9).then_some(bits as u8),
+        }
+    }
+
+    fn word(self, bytes: &[u8]) -> u64 {
+        let append = |word: u64, &byte: &u8| word << 8 | u64::from(byte);
+        if self.is_big_endian {
+            bytes.iter().fold(0, append)
+        } else {
+            bytes.iter().rfold(0, append)
+        }
+    }
+
+    /// A string as UTF-8, without the zeros that pad it.
+    fn text(self, element: &[u8]) -> Vec<u8> {
+        let character = |unit| char::from_u32(self.word(unit) as u32).unwrap_or('\u{fffd}');
+        let mut text = match self.family {
+            Family::Unicode => {
+                String::from_iter(element.chunks_exact(4).map(character)).into_bytes()
+            }
+            _ => element.to_vec(),
+        };
+        while text.pop_if(|last| *last == 0).is_some() {}
+        text
+    }
+}
+
+/// A 16-bit float has a sign, five bits of exponent and ten of fraction.
+fn from_half(bits: u16) -> f64 {
+    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023) / 1024.0);
+    let size = match exponent {
+        0 => fraction * 2f64.powi(-14),
+        31 if fraction == 0.0 => f64::INFINITY,
+        31 => f64::NAN,
+        _ => (1.0 + fraction) * 2f64.powi(exponent - 15),
+    };
+    if bits >> 15 == 1 { -size } else { size }
+}

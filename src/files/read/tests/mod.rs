@@ -1,0 +1,291 @@
+mod binary;
+mod forms;
+mod json;
+mod pairs;
+
+use std::io::{Cursor, Read};
+
+use super::*;
+use crate::base::random::Rng;
+use crate::board::Cells;
+use crate::testing::{rng, thinned};
+use crate::{Format, Grids, Puzzle};
+use forms::{FORMS, block, file, has_solutions, is_sheet, line};
+
+fn read_stream(stream: impl Read + Send + 'static) -> Result<Vec<Record>, String> {
+    Reader::new("f", stream).collect::<Result<_, _>>().map_err(|error| error.to_string())
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<Record>, String> {
+    read_stream(Cursor::new(bytes.as_ref().to_vec()))
+}
+
+fn boards(records: &[Record]) -> impl Iterator<Item = (Cells, Option<Cells>)> {
+    records.iter().map(|record| (record.puzzle.0, record.solution.map(|it| it.0)))
+}
+
+#[track_caller]
+fn assert_refused(bytes: impl AsRef<[u8]>, start: &str) {
+    let shown = String::from_utf8_lossy(&bytes.as_ref()[..bytes.as_ref().len().min(2_000)]);
+    match read(&bytes) {
+        Ok(records) => panic!("{} records in\n{shown}", records.len()),
+        Err(error) => assert!(error.starts_with(start), "{error}\n{shown}"),
+    }
+}
+
+/// Hands over a byte at a time, so that the fast path never has a whole record.
+struct Trickle(Cursor<Vec<u8>>);
+
+impl Read for Trickle {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.read(&mut buffer[..1])
+    }
+}
+
+/// Puzzles and their solutions. Some have a row of blanks: first, last or inside.
+fn samples(count: usize, rng: &mut Rng) -> Vec<(Cells, Cells)> {
+    let sample = |grid: crate::Grid| {
+        let mut cells = thinned(&grid.0, 50, rng);
+        if let Some(row) = cells.chunks_mut(9).nth(rng.below(14)) {
+            row.fill(0);
+        }
+        (cells, grid.0)
+    };
+    Grids::new(1).iter().take(count).map(sample).collect()
+}
+
+fn encoded(text: &str, rng: &mut Rng) -> Vec<u8> {
+    let text = if rng.below(2) == 0 { text } else { text.strip_suffix('\n').unwrap() };
+    let text = text.replace('\n', ["\n", "\r\n", "\r"][rng.below(3)]);
+    let marked = format!("\u{feff}{text}");
+    match rng.below(6) {
+        0 => marked.into_bytes(),
+        1 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        2 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        3 if text.is_ascii() => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        4 if !text.starts_with('<') => [b"# caf\xe9\n", text.as_bytes()].concat(),
+        _ => text.into_bytes(),
+    }
+}
+
+#[test]
+fn every_form_gives_its_records() {
+    let mut rng = rng(10);
+    let blanks = ["0", ".", "_", "x", "X", "*", "-", "$", "?", "·", "–"];
+    for (form, blank) in (0..FORMS).flat_map(|form| blanks.map(|blank| (form, blank))) {
+        for _ in 0..6 {
+            let samples = samples(12, &mut rng);
+            let text = file(form, &samples, blank, |_, piece| piece);
+            let records = read(encoded(&text, &mut rng))
+                .unwrap_or_else(|error| panic!("{form}: {error}\n{text}"));
+            let expected = samples
+                .iter()
+                .map(|&(cells, solution)| (cells, has_solutions(form).then_some(solution)));
+            assert!(boards(&records).eq(expected), "{form}:\n{text}");
+        }
+    }
+}
+
+#[test]
+fn a_lost_added_or_mistyped_cell_is_always_an_error() {
+    let mut rng = rng(11);
+    for form in (0..FORMS).filter(|&form| !is_sheet(form)) {
+        for case in 0..90 {
+            let (samples, victim) = (samples(12, &mut rng), rng.below(12));
+            let text = file(form, &samples, "_", |n, mut piece| {
+                let blanks: Vec<_> = piece.match_indices('_').map(|(at, _)| at).collect();
+                if n == victim && !blanks.is_empty() {
+                    let at = blanks[rng.below(blanks.len())];
+                    piece.replace_range(at..=at, ["", "__", "o"][case % 3]);
+                }
+                piece
+            });
+            assert!(!text.contains('_') || read(&text).is_err(), "{form}:\n{text}");
+        }
+    }
+}
+
+/// Spoils a few characters of a record, or all its blanks, or puts a word in a board's place.
+fn spoil(piece: &str, rng: &mut Rng) -> String {
+    const STRAYS: [&str; 12] = ["", "o", "l", "?", "@", "~", "é", "7", ".", " ", "ab", "%"];
+    let mut characters: Vec<String> = piece.chars().map(String::from).collect();
+    let cells: Vec<_> =
+        (0..characters.len()).filter(|&at| "0123456789.".contains(&characters[at])).collect();
+    let board = piece
+        .split(|it: char| !it.is_ascii_digit() && it != '.')
+        .find(|it| it.len() == 81)
+        .unwrap_or("");
+    match rng.below(8) {
+        0 => return piece.replace('.', ["o", "@", "×", "#"][rng.below(4)]),
+        1 if !board.is_empty() => {
+            return piece.replacen(board, ["NaN", "#N/A", "null", "4.3E+80"][rng.below(4)], 1);
+        }
+        _ => {}
+    }
+    for _ in 0..[1, 2, 3, 12, 25][rng.below(5)] {
+        characters[cells[rng.below(cells.len())]] = STRAYS[rng.below(STRAYS.len())].into();
+    }
+    characters.concat()
+}
+
+#[test]
+fn a_damaged_record_gives_an_error_or_as_many_records() {
+    let mut rng = rng(20);
+    for form in 0..FORMS {
+        let mut errors = 0;
+        for _ in 0..200 {
+            let (samples, victim) = (samples(4, &mut rng), rng.below(4));
+            let text = file(form, &samples, ".", |n, piece| {
+                if n == victim { spoil(&piece, &mut rng) } else { piece }
+            });
+            match read(&text) {
+                Ok(records) => assert_eq!(records.len(), 4, "{form}:\n{text}"),
+                Err(_) => errors += 1,
+            }
+        }
+        assert!(errors > 100, "{form}");
+    }
+}
+
+#[test]
+fn damage_is_named_with_its_line() {
+    let (cells, solution) = samples(1, &mut rng(12))[0];
+    let (p, s) = (Puzzle(cells).to_string(), Puzzle(solution).to_string());
+    let b = block(&solution, |row| line(row, "", ""), "");
+    let cases = [
+        (format!("{p}\n{}\n", &p[1..]), "f:2: 80 cells instead of 81"),
+        (format!("7 {}\n", &p[1..]), "f:1: 80 cells instead of 81"),
+        (format!("{p}1,{s}\n"), "f:1: 82 cells instead of 81"),
+        (
+            format!("{p}\n{}", &p[..12]),
+            "f:2: a row has 9 cells and a record 81, but this line has 12",
+        ),
+        (format!("{p}\n123"), "f:2: a row has 9 cells"),
+        (format!("{p},{s}\n{p},{}", &s[..5]), "f:2: the file ends in the middle of a solution"),
+        (format!("{p}\nq{}\n", &p[1..]), "f:2: stray character 'q' at cell 1"),
+        (format!("{p}\nN/A\n{p}\n"), "f:2: this is not a record"),
+        (format!("{p} {}\n", p.replace('1', ".")), "f:1: two puzzles on one line"),
+        (format!("3\n{p}\n{p}\n"), "f:1: this line promises 3 records, but the file has 2"),
+        (format!("{b}\n{}\n{b}", &b[10..]), "f:11: this block has 8 rows instead of 9"),
+        (format!("{b}{}\n{}", &b[..10], &b[10..]), "f:10: this block has 1 row instead of 9"),
+        (format!("Grid 1\n{b}Grid 2\n{}", &b[..40]), "f:12: this block has 4 rows"),
+        (format!("Grid 1\n{b}Grid 2\n"), "f:11: the file ends after this title"),
+        (
+            format!("quizzes,solutions\n4.3E+80,{s}\n"),
+            "f:2: puzzle: 4.3E+80 is a number that a spreadsheet",
+        ),
+        ("4,3E+80;8,6E+80\n".into(), "f:1: 3E+80 is a number"),
+        (format!("puzzle,solution\n{p}\n"), "f:2: the row ends before its solution"),
+        (format!("puzzle,note\n{p},\"a\n{p},\"b\n"), "f:2: a quote opens"),
+        (format!(",,,,,,,,\n{},,,,,,,,\n", "1,,,,,,,,\n".repeat(8)), "f:1: cannot tell"),
+        ("{\"puzzle\": 5}\n".into(), "f:1: \"puzzle\" must be a string"),
+        ("# nothing\nHello\n".into(), "f: no grids or puzzles found"),
+        (String::new(), "f: no grids or puzzles found"),
+        ("PK\x03\x04".into(), "f: cannot unpack the zip archive"),
+        (format!("{}\n{p}\n", p.replace('.', "o")), "f:1: stray character 'o'"),
+        (format!("#1,{p}\n#2,#N/A\n"), "f:2: this is not a record"),
+        (format!("#{}\n{p}\n", &p[1..]), "f:1: stray character '#'"),
+        (format!("{}\n{b}", b.replace(['1', '2'], "o")), "f:1: this starts a block with unknown"),
+        (format!("{}\n", p.replacen('1', "?", 1)), "f:1: stray character '?'"),
+        (format!("{p},{}\n", &s[..40]), "f:1: 40 cells instead of 81"),
+        (format!("puzzle,solution\n{p},{s}\n#N/A,{s}\n"), "f:3: puzzle: stray character '#'"),
+        (format!("puzzle,solution\n{p},NaN\n"), "f:2: solution: stray character 'N'"),
+        (format!("puzzle,solution\n{p},{s}\n-,-\n"), "f:3: puzzle: 1 cells"),
+        (format!("solution\nNaN\n{s}\n"), "f:2: this is not a record"),
+        (format!("solution\nlost\n{s}\n"), "f:2: this is not a record"),
+        (format!("{p}\nLevel: 1\n{p}\n{p}\nLevel: 1\n"), "f:2: this is not a record"),
+        (format!("[Puzzle]\n{b}[State]\n{b}"), "f:11: what follows is a game in progress"),
+        (
+            format!("puzzle: {p}\npuzzle: NaN\npuzzle: {p}\npuzzle: {p}\n"),
+            "f:2: this is not a record",
+        ),
+        ("<opensudoku>\n<game data='12'/>".into(), "f:2: 2 cells instead of 81"),
+        (format!("<opensudoku>\n<game data='{p}'/>\n"), "f:3: the XML is cut off"),
+        ("\x7fELF\x02\0\0\0".into(), "f: is binary"),
+    ];
+    for (text, expected) in cases {
+        assert_refused(text, expected);
+    }
+}
+
+#[test]
+fn a_refusal_shows_the_line_and_what_to_do() {
+    let p = Puzzle(samples(1, &mut rng(12))[0].0);
+    let expected = "f:2: this is not a record, and a comment would start with #; mend or remove the line \"oops\"";
+    assert_eq!(read(format!("{p}\noops\n{p}\n{p}\n")).unwrap_err(), expected);
+    assert!(
+        read("# a\n3x3:2b3a6d8c9b\n")
+            .unwrap_err()
+            .contains("line 2 reads \"3x3:2b3a6d8c9b\", but a puzzle is")
+    );
+}
+
+#[test]
+fn titles_and_notes_count_as_passed_over_and_nothing_else_does() {
+    let samples = samples(12, &mut rng(21));
+    for (form, expected) in
+        [(1, 0), (2, 0), (3, 1), (6, 1), (11, 12), (15, 12), (20, 0), (37, 24), (42, 0), (53, 0)]
+    {
+        let mut reader = Reader::new("f", Cursor::new(file(form, &samples, ".", |_, piece| piece)));
+        assert_eq!(
+            (reader.by_ref().flatten().count(), reader.passed_over()),
+            (12, expected),
+            "{form}"
+        );
+    }
+}
+
+#[test]
+fn under_a_header_a_hash_starts_a_comment_only_where_no_row_could_be() {
+    let (p, s) =
+        samples(1, &mut rng(12)).iter().map(|it| (Puzzle(it.0), Puzzle(it.1))).next().unwrap();
+    let records = read(format!("puzzle,solution\n# one, two\n#{p},{s}\n{p},\n")).unwrap();
+    assert!(matches!(records[..], [Record { line: 4, solution: None, lacks_solution: true, .. }]));
+}
+
+#[test]
+fn a_long_quoted_field_is_read() {
+    let p = Puzzle(samples(1, &mut rng(12))[0].0);
+    // In quadratic time, this would outlast all the other tests together.
+    let note = "\"\"\n".repeat(300_000);
+    assert_eq!(read(format!("note,puzzle\n\"{note}\",{p}\n,{p}\n")).unwrap()[1].line, 300_003);
+}
+
+#[test]
+fn an_endless_line_is_refused() {
+    assert_eq!(
+        read_stream(std::io::repeat(b'1')).unwrap_err(),
+        "f:1: the line is longer than the limit of 1 MiB"
+    );
+}
+
+#[test]
+fn a_long_sheet_streams_past_the_lookahead() {
+    let mut samples = samples(8_000, &mut rng(13));
+    // A blank first row could be a gap, and only the end of the file would tell.
+    samples[0].0[0] = 1;
+    for number in [21, 22] {
+        let text: String = file(number, &samples, "", |_, piece| piece);
+        assert!(read(text).unwrap().iter().map(|it| it.puzzle.0).eq(samples.iter().map(|it| it.0)));
+    }
+}
+
+#[test]
+fn the_fast_path_reads_what_the_general_path_reads_even_in_mangled_files() {
+    let mut rng = rng(14);
+    let mut files = vec![];
+    for format in [Format::Text, Format::Line] {
+        let mut bytes = vec![];
+        Grids::new(1).write(0..20, format, &mut bytes).unwrap();
+        files.push(String::from_utf8_lossy(&bytes).replace('\n', "\r\n").into_bytes());
+        files.push(bytes);
+    }
+    for case in 0..2_000 {
+        let mut bytes = files[case % 4].clone();
+        for _ in 0..case % 3 {
+            let at = rng.below(bytes.len());
+            bytes[at] = b"0.- \n\r#x/:5"[rng.below(11)];
+        }
+        assert_eq!(read(&bytes), read_stream(Trickle(Cursor::new(bytes.clone()))));
+    }
+}

@@ -1,0 +1,272 @@
+//! Lines that are not records, and whether each can safely be passed over.
+//!
+//! A note is welcome before the first record and around blocks. Among one-line records it may be
+//! what is left of one, so there it must be like a title that the first record had, or follow
+//! every record.
+
+use super::classify::{between_delimiters, wrong_length};
+use super::pairs::Label;
+use super::rows::number_of;
+use crate::files::read::cells::{is_missing, is_spreadsheet_error, looks_like_board};
+use crate::files::read::damage::excerpt;
+use crate::files::read::fields::Role;
+use crate::files::read::{Damage, Step};
+
+/// More cells than this are a damaged row rather than a number.
+const LONGEST_NUMBER: usize = 4;
+
+/// This many notes that could be rows, with no record between, are a block.
+const ROWS_OF_A_BLOCK: usize = 5;
+
+/// The most kinds of note that a record may have.
+const MOST_KINDS: usize = 64;
+
+/// What a note could be the remains of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Remains {
+    None,
+    /// It is this many cells and nothing else.
+    Cells(usize),
+    /// It has the shape of a row, and characters that are not cells.
+    Row,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Line,
+    Block,
+}
+
+#[derive(Clone)]
+struct Note {
+    line: u64,
+    excerpt: String,
+    /// What notes of one kind share: the text without digits, up to a `:` or `=`.
+    kind: String,
+    has_value: bool,
+    remains: Remains,
+}
+
+impl Note {
+    fn new(text: &[u8], remains: Remains, line: u64) -> Self {
+        let excerpt = excerpt(text);
+        let name = excerpt.split([':', '=']).next().unwrap_or_default();
+        let kind = name.replace(|it: char| it.is_ascii_digit(), "");
+        Self { line, has_value: name.len() + 1 < excerpt.len(), excerpt, kind, remains }
+    }
+
+    fn damage(&self, prose: &str) -> Damage {
+        let cause = match self.remains {
+            Remains::Cells(cells) => wrong_length(cells),
+            _ => prose.into(),
+        };
+        Damage::at(self.line, cause).quoting(self.excerpt.as_bytes())
+    }
+
+    fn not_a_record(&self) -> Damage {
+        self.damage("this is not a record, and a comment would start with #")
+    }
+}
+
+#[derive(Default)]
+pub struct Notes {
+    pub passed_over: u64,
+    /// The number on the first line, and that line.
+    count: Option<(u64, u64)>,
+    /// The notes before the first record.
+    titles: Vec<Note>,
+    /// The notes that followed the first record, once the second has come.
+    usual: Option<Vec<Note>>,
+    /// Since the last record: the notes that are not titles or labels, the latest of any kind,
+    /// and those that could be rows.
+    recent: Vec<Note>,
+    latest: Option<Note>,
+    rows: Vec<Note>,
+    last_form: Option<Form>,
+}
+
+impl Notes {
+    /// The form of which further records would change nothing here.
+    pub fn steady_form(&self) -> Option<Form> {
+        let has_none = self.usual.as_ref().is_some_and(Vec::is_empty) && self.recent.is_empty();
+        self.last_form.filter(|&form| self.latest.is_none() && (form == Form::Block || has_none))
+    }
+
+    pub fn has_records(&self) -> bool {
+        self.last_form.is_some()
+    }
+
+    pub fn note(&mut self, text: &[u8], remains: Remains, label: Label, line: u64) -> Step {
+        // A spreadsheet pads every row to the same number of fields.
+        let end = text.iter().rposition(|byte| !b",; \t".contains(byte)).map_or(0, |at| at + 1);
+        let text = text[..end].trim_ascii_start();
+        let (note, number) = (Note::new(text, remains, line), number_of(text));
+        if text.eq_ignore_ascii_case(b"[State]") {
+            return Err(
+                note.damage("what follows is a game in progress, not a puzzle, and must go too")
+            );
+        }
+        if remains != Remains::None {
+            self.rows.push(note.clone());
+            if self.rows.len() == ROWS_OF_A_BLOCK {
+                let cause =
+                    "this starts a block with unknown characters; blanks are . 0 _ x * - $ or ?";
+                return Err(self.rows[0].damage(cause));
+            }
+        }
+
+        if self.last_form.is_none() && self.latest.is_none() && number.is_some() {
+            self.count = number.zip(Some(line));
+            self.latest = Some(note);
+            return Ok(());
+        }
+        if matches!(remains, Remains::Cells(cells) if cells > LONGEST_NUMBER) {
+            return Err(note.not_a_record());
+        }
+        if self.count.is_some_and(|(count, _)| count < 2 && number == Some(count + 1)) {
+            // The numbers 1, 2 and so on are titles, not a count.
+            self.count = None;
+            self.titles.push(note.clone());
+            self.passed_over += 1;
+        }
+        self.passed_over += 1;
+        if self.last_form.is_none() {
+            self.titles.drain(..self.titles.len().saturating_sub(MOST_KINDS));
+            self.titles.push(note.clone());
+        } else if (!label.is_bare || note.has_value)
+            && !has_kind(&self.titles, &note)
+            && self.recent.len() <= MOST_KINDS
+        {
+            self.recent.push(note.clone());
+        }
+        self.latest = Some(note);
+        Ok(())
+    }
+
+    /// A header vouches for the notes above it.
+    pub fn header(&mut self) {
+        self.recent.clear();
+        self.rows.clear();
+        self.latest = None;
+        if self.last_form.is_none() {
+            self.titles.clear();
+        }
+    }
+
+    /// At each row of a block, and at each one-line record unless it solves the one before.
+    pub fn record(&mut self, form: Form) -> Step {
+        self.solution();
+        let recent = std::mem::take(&mut self.recent);
+        match (self.last_form.replace(form), form) {
+            (None, Form::Line) => self.check_titles(),
+            (Some(Form::Line), Form::Line) => match &self.usual {
+                Some(usual) => check_same(usual, &recent),
+                None => check_same(&recent, &recent).map(|()| self.usual = Some(recent)),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a title that is like the first record, with a missing value for a board.
+    pub fn check_against_first(&self, record: &[u8]) -> Step {
+        let is_lost_record = |title: &&Note| {
+            let mut fields =
+                between_delimiters(title.excerpt.as_bytes()).zip(between_delimiters(record));
+            fields.any(|(own, other)| {
+                (is_missing(own) || is_spreadsheet_error(own)) && looks_like_board(other)
+            })
+        };
+        let lost = self.titles.iter().filter(|_| !self.has_records()).find(is_lost_record);
+        lost.map_or(Ok(()), |title| Err(title.not_a_record()))
+    }
+
+    /// At a solution, whose notes count with those of its puzzle.
+    pub fn solution(&mut self) {
+        self.latest = None;
+        self.rows.clear();
+    }
+
+    /// `counts` are the numbers that a count on the first line may be.
+    pub fn end(&self, counts: [u64; 2]) -> Step {
+        let Some(form) = self.last_form else {
+            let damage = Damage::of_file("no grids or puzzles found");
+            return Err(match self.titles.first().or(self.latest.as_ref()) {
+                Some(Note { line, excerpt, .. }) => damage.and(format_args!(
+                    "line {line} reads {excerpt:?}, but a puzzle is 81 cells on a line, or 9 lines of 9, with . or 0 for a blank"
+                )),
+                None => damage,
+            });
+        };
+        match &self.latest {
+            Some(latest) if self.titles.last().is_some_and(|title| title.kind == latest.kind) => {
+                return Err(Damage::at(
+                    latest.line,
+                    "the file ends after this title, without its record",
+                ));
+            }
+            Some(latest @ Note { remains: Remains::Cells(_), .. }) if form == Form::Block => {
+                return Err(latest.not_a_record());
+            }
+            Some(latest) if form == Form::Line && !has_kind(&self.recent, latest) => {
+                return Err(latest.not_a_record());
+            }
+            _ => {}
+        }
+        match (form, &self.usual) {
+            (Form::Block, _) => {}
+            (Form::Line, Some(usual)) => check_same(usual, &self.recent)?,
+            // With one record, only their look can vouch for notes.
+            (Form::Line, None) => self
+                .recent
+                .iter()
+                .find(|it| !it.has_value)
+                .map_or(Ok(()), |it| Err(it.not_a_record()))?,
+        }
+        match self.count {
+            Some((count, line)) if !counts.contains(&count) => Err(Damage::at(
+                line,
+                format!("this line promises {count} records, but the file has {}", counts[0]),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Before one-line records, a few cells are a stump, and a header's next line is a record.
+    fn check_titles(&mut self) -> Step {
+        let is_header = |note: &Note| match Role::of_name(note.excerpt.trim_matches('"').as_bytes())
+        {
+            Role::Puzzle => !note.excerpt.contains(char::is_uppercase),
+            role => role == Role::Solution,
+        };
+        match &self.titles[..] {
+            [.., stump @ Note { remains: Remains::Cells(_), .. }] => Err(stump.not_a_record()),
+            [.., header] if is_header(header) => {
+                self.passed_over -= 1;
+                Ok(())
+            }
+            titles => titles
+                .windows(2)
+                .find(|pair| is_header(&pair[0]))
+                .map_or(Ok(()), |pair| Err(pair[1].not_a_record())),
+        }
+    }
+}
+
+fn has_kind(notes: &[Note], note: &Note) -> bool {
+    notes.iter().any(|other| other.kind == note.kind)
+}
+
+/// Blames the first note that one record has and another has not. Where both have as many, their
+/// words may differ, but nothing that could be cells may.
+fn check_same(usual: &[Note], recent: &[Note]) -> Step {
+    let is_as_many = usual.len() == recent.len() && recent.len() <= MOST_KINDS;
+    let stands_out = |note: &&Note, others| {
+        !has_kind(others, note) && (!is_as_many || note.remains != Remains::None)
+    };
+    let extra = usual
+        .iter()
+        .find(|it| stands_out(it, recent))
+        .or(recent.iter().find(|it| stands_out(it, usual)));
+    let extra = extra.or(recent.get(usual.len().min(MOST_KINDS))).or(usual.get(recent.len()));
+    extra.map_or(Ok(()), |note| Err(note.not_a_record()))
+}

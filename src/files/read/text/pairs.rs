@@ -1,0 +1,219 @@
+//! Joining a puzzle to a solution that stands apart from it.
+//!
+//! Labels pair them. Without labels, a grid that follows a puzzle and keeps its clues is its
+//! solution, and from then on puzzles and solutions must alternate.
+
+use std::collections::VecDeque;
+
+use super::rows::number_of;
+use crate::board::keeps_clues;
+use crate::files::read::cells::LONG_RUN;
+use crate::files::read::fields::Role;
+use crate::files::read::{Damage, Record, Step};
+
+/// How many numbered puzzles may come before their solutions, as they do in a book.
+const MOST_WAITING: usize = 4_096;
+
+/// More words than this are prose.
+const LONGEST_LABEL: usize = 4;
+
+/// What a title, a key or the start of a line says of the next board.
+#[derive(Clone, Copy, Default)]
+pub struct Label {
+    pub role: Role,
+    number: Option<u64>,
+    /// It is nothing but the name of a role, and so holds whatever the board looks like.
+    pub is_bare: bool,
+}
+
+impl Label {
+    pub fn named(role: Role) -> Self {
+        Self { role, number: None, is_bare: role != Role::Unnamed }
+    }
+
+    /// The label of a title, or of the part of a line that comes before its cells.
+    pub fn of(line: &[u8]) -> Self {
+        if !line.iter().take(LONG_RUN).any(u8::is_ascii_alphabetic) {
+            return Self::default();
+        }
+        let start = line.iter().position(u8::is_ascii_alphabetic).unwrap_or(0);
+        let end = line[start..]
+            .iter()
+            .position(|byte| b":=[".contains(byte))
+            .map_or(line.len(), |at| start + at);
+        let text = line[..end].to_ascii_lowercase();
+        let runs = text
+            .split(|&it| !it.is_ascii_alphanumeric() && it != b'.')
+            .take_while(|it| it.len() < LONG_RUN);
+        let parts = runs.flat_map(|run| {
+            run.chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic())
+        });
+        let words: Vec<_> = parts.clone().filter(|part| part[0].is_ascii_alphabetic()).collect();
+        let has = |known: &[&str]| known.iter().any(|it| words.contains(&it.as_bytes()));
+        let role = if words.len() > LONGEST_LABEL || has(&["no", "not"]) {
+            Role::Unnamed
+        } else if has(&["solution", "answer", "solved"]) {
+            Role::Solution
+        } else if has(&["puzzle", "quiz", "question", "problem", "unsolved"]) {
+            Role::Puzzle
+        } else {
+            Role::Unnamed
+        };
+        let number = parts.clone().find_map(number_of);
+        Self {
+            role,
+            number,
+            is_bare: matches!(words[..], [word] if role != Role::Unnamed && Role::of_name(word) == role),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+enum Pattern {
+    /// No record has come, or only a puzzle.
+    #[default]
+    Starting,
+    /// Puzzles and grids alternate, but the grid at this line is no solution, nor any since.
+    Unrelated(u64),
+    Irregular,
+    /// Each puzzle is followed by its solution, as the grid at this line showed.
+    Alternating(u64),
+}
+
+#[derive(Default)]
+pub struct Pairs {
+    /// Hand each puzzle on at once, and drop the solution that follows it.
+    pub is_eager: bool,
+    /// Puzzles that a solution may yet follow, with the numbers in their labels.
+    waiting: VecDeque<(Record, Option<u64>)>,
+    pattern: Pattern,
+    /// How many boards have come, and how many of them were solutions of others.
+    pub boards: u64,
+    pub joined: u64,
+}
+
+impl Pairs {
+    /// Which waiting puzzle this board is the solution of.
+    pub fn puzzle_of(&self, board: &Record, label: Label) -> Option<usize> {
+        let (last, (puzzle, number)) = (self.waiting.len().checked_sub(1)?, self.waiting.back()?);
+        if !board.is_alone() || label.role == Role::Puzzle {
+            return None;
+        }
+        if label.role == Role::Solution && (label.is_bare || board.is_grid()) {
+            let is_named = |(puzzle, number): &(Record, Option<u64>)| {
+                *number == label.number && puzzle.is_alone()
+            };
+            let is_next = puzzle.is_alone() && (last == 0 || number.zip(label.number).is_none());
+            return self.waiting.iter().rposition(is_named).or(is_next.then_some(last));
+        }
+        let fits = || {
+            puzzle.puzzle.clues() > 0
+                && !puzzle.is_grid()
+                && keeps_clues(&puzzle.puzzle.0, &board.puzzle.0)
+        };
+        (board.is_grid()
+            && puzzle.is_alone()
+            && (matches!(self.pattern, Pattern::Alternating(_)) || fits()))
+        .then_some(last)
+    }
+
+    pub fn push(&mut self, board: Record, label: Label, out: &mut Vec<Record>) -> Step {
+        self.boards += 1;
+        match self.puzzle_of(&board, label) {
+            Some(at) => self.join(at, board, label, out),
+            None => self.start(board, label, out),
+        }
+    }
+
+    /// [`Self::push`] for the records of `out` from `start` on, which have no labels.
+    pub fn push_run(&mut self, out: &mut Vec<Record>, mut start: usize) -> Step {
+        let are_grids = self.waiting.is_empty();
+        if matches!(self.pattern, Pattern::Irregular)
+            && (are_grids || self.is_eager)
+            && out.len() > start
+            && out[start..].iter().all(|record| record.is_grid() == are_grids)
+        {
+            // Among boards of one kind, only the last can take part in a pair.
+            self.boards += (out.len() - 1 - start) as u64;
+            start = out.len() - 1;
+        }
+        out.split_off(start)
+            .into_iter()
+            .try_for_each(|board| self.push(board, Label::default(), out))
+    }
+
+    pub fn end(&mut self, out: &mut Vec<Record>) -> Step {
+        let verdict = self.check_last_is_solved();
+        self.release(usize::MAX, out);
+        verdict
+    }
+
+    /// Hands on the first `count` of the waiting puzzles as they are.
+    pub fn release(&mut self, count: usize, out: &mut Vec<Record>) {
+        let released = self.waiting.drain(..count.min(self.waiting.len()));
+        out.extend(released.filter(|_| !self.is_eager).map(|(record, _)| record));
+    }
+
+    fn join(&mut self, at: usize, solution: Record, label: Label, out: &mut Vec<Record>) -> Step {
+        self.pattern = match self.pattern {
+            _ if label.role == Role::Solution => Pattern::Irregular,
+            Pattern::Unrelated(line) => {
+                let cause = "this grid does not solve the puzzle before it";
+                return Err(Damage::at(line, cause)
+                    .and(format_args!("line {} shows that it should", solution.line)));
+            }
+            Pattern::Alternating(line) => Pattern::Alternating(line),
+            _ => Pattern::Alternating(solution.line),
+        };
+        self.joined += 1;
+        self.waiting[at].0.solution = Some(solution.puzzle);
+        self.release(self.waiting.iter().take_while(|(puzzle, _)| !puzzle.is_alone()).count(), out);
+        Ok(())
+    }
+
+    fn start(&mut self, board: Record, label: Label, out: &mut Vec<Record>) -> Step {
+        self.check_last_is_solved()?;
+        let may_have_solution =
+            board.is_alone() && (label.role == Role::Puzzle || !board.is_grid());
+        let is_puzzles_turn = self.boards % 2 == 1;
+        self.pattern = match self.pattern {
+            Pattern::Alternating(line) if board.is_alone() && !may_have_solution => {
+                return Err(
+                    Damage::at(board.line, "this grid follows no puzzle").and(as_shown_by(line))
+                );
+            }
+            pattern @ (Pattern::Alternating(_) | Pattern::Irregular) => pattern,
+            _ if !board.is_alone() || board.is_nearly_grid() == is_puzzles_turn => {
+                Pattern::Irregular
+            }
+            Pattern::Starting if !is_puzzles_turn => Pattern::Unrelated(board.line),
+            pattern => pattern,
+        };
+        let number = label.number.filter(|_| label.role == Role::Puzzle && may_have_solution);
+        let kept = if number.is_some() { MOST_WAITING - 1 } else { 0 };
+        self.release(self.waiting.len().saturating_sub(kept), out);
+        if self.is_eager || !may_have_solution {
+            out.push(board);
+        }
+        if may_have_solution {
+            self.waiting.push_back((board, number));
+        }
+        Ok(())
+    }
+
+    fn check_last_is_solved(&self) -> Step {
+        match (self.pattern, self.waiting.back()) {
+            (Pattern::Alternating(line), Some((puzzle, _))) if puzzle.is_alone() => {
+                Err(Damage::at(puzzle.line, "no complete grid follows this puzzle")
+                    .and(as_shown_by(line)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn as_shown_by(line: u64) -> String {
+    format!(
+        "line {line} shows that each puzzle is followed by its solution, so add or remove a board"
+    )
+}

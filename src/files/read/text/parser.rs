@@ -1,0 +1,174 @@
+//! What a line means, given the lines before it.
+
+use super::blocks::Blocks;
+use super::classify::{Kind, classify, wrong_length};
+use super::csv::{Csv, Verdict};
+use super::notes::{Form, Notes, Remains};
+use super::pairs::{Label, Pairs};
+use super::{normalise, rows, words};
+use crate::files::read::fields::Role;
+use crate::files::read::{Damage, Record, Step};
+
+#[derive(Default)]
+pub struct Parser {
+    pub takes_tables: bool,
+    pub table: Option<Csv>,
+    pub blocks: Blocks,
+    pub notes: Notes,
+    pub pairs: Pairs,
+    /// What has been said of the next board.
+    label: Label,
+    /// The first column of a sheet holds the labels of its rows.
+    has_labels: bool,
+    /// What the last one-line record showed.
+    had_solution: bool,
+    had_dashes: bool,
+}
+
+impl Parser {
+    pub fn records(&self) -> u64 {
+        self.pairs.boards - self.pairs.joined
+    }
+
+    /// The form of which further records would change nothing but the pairs.
+    pub fn steady_form(&self) -> Option<Form> {
+        self.notes.steady_form().filter(|_| self.table.is_none() && self.blocks.is_idle())
+    }
+
+    pub fn line(&mut self, text: &[u8], line: u64, is_ended: bool, out: &mut Vec<Record>) -> Step {
+        let taken = self.take_line(&normalise(text), line, is_ended, out);
+        // Blocks that were finished before any damage still count.
+        let taken = self.pair_blocks(out).and(taken);
+        taken
+            .map_err(|damage| if damage.line == Some(line) { damage.quoting(text) } else { damage })
+    }
+
+    fn take_line(&mut self, text: &[u8], line: u64, is_ended: bool, out: &mut Vec<Record>) -> Step {
+        if text.contains(&0) {
+            return Err(Damage::at(line, "binary data in the text"));
+        }
+        match self.table.as_mut().map(|table| table.line(text, line)).transpose()? {
+            Some(Verdict::Row(record)) => {
+                return self.record(record, Label::named(Role::Puzzle), out);
+            }
+            Some(Verdict::Nothing) => return Ok(()),
+            Some(Verdict::NoTable) => {
+                (self.table, self.notes.passed_over) = (None, self.notes.passed_over + 1)
+            }
+            None => {}
+        }
+        self.has_labels |= !self.blocks.is_inside() && rows::heads_labels(text);
+        let kind = classify(text, self.has_labels);
+        if matches!(kind, Err(_) | Ok(Kind::Note(_)))
+            && self.takes_tables
+            && !words(text).any(|word| word.len() > 64)
+            && let Some(table) = Csv::under(text, line)
+        {
+            self.end_blocks(text, line, out)?;
+            self.notes.header();
+            self.table = Some(table);
+            return Ok(());
+        }
+        match kind.map_err(|cause| Damage::at(line, cause))? {
+            Kind::Gap => self.blocks.gap(),
+            Kind::AllDashes if self.had_dashes => {
+                self.record(Record::new([0; 81], None, line), self.label, out)
+            }
+            Kind::Rule | Kind::AllDashes => self.blocks.rule(),
+            Kind::RuleOrRow(row) => self.blocks.rule_or_row(row, line),
+            Kind::EmptyFields => self.blocks.empty_fields(line),
+            Kind::Row(row) => {
+                self.notes.record(Form::Block)?;
+                self.take_label(text);
+                self.blocks.row(row, line)
+            }
+            Kind::Record(record) => self.one_line(Record { line, ..record }, text, is_ended, out),
+            Kind::Note(remains) => {
+                if let Remains::Cells(cells) = remains {
+                    self.blocks.gap()?;
+                    if self.blocks.is_inside() {
+                        return Err(Damage::at(line, wrong_length(cells)));
+                    }
+                }
+                self.end_blocks(text, line, out)?;
+                let label = self.take_label(text);
+                self.notes.note(text, remains, label, line)
+            }
+        }
+    }
+
+    /// Keeps the label of a line for the next board, if it has one.
+    fn take_label(&mut self, text: &[u8]) -> Label {
+        let label = Label::of(text);
+        if label.role != Role::Unnamed {
+            self.label = label;
+        }
+        label
+    }
+
+    fn one_line(
+        &mut self,
+        record: Record,
+        text: &[u8],
+        is_ended: bool,
+        out: &mut Vec<Record>,
+    ) -> Step {
+        let is_stump =
+            |word: &[u8]| word.len() < 81 && word.iter().all(|byte| matches!(byte, b'1'..=b'9'));
+        if !is_ended
+            && self.had_solution
+            && record.solution.is_none()
+            && words(text).next_back().is_some_and(is_stump)
+        {
+            return Err(Damage::at(record.line, "the file ends in the middle of a solution"));
+        }
+        self.notes.check_against_first(text)?;
+        self.had_solution = record.solution.is_some();
+        self.had_dashes = text.contains(&b'-')
+            && words(text).any(|word| word.len() == 81 && word.contains(&b'-'));
+        self.blocks.end()?;
+        self.pair_blocks(out)?;
+        if record.is_alone() {
+            self.take_label(text);
+        }
+        self.record(record, self.label, out)
+    }
+
+    pub fn record(&mut self, record: Record, label: Label, out: &mut Vec<Record>) -> Step {
+        self.blocks.end()?;
+        self.pair_blocks(out)?;
+        self.label = Label::default();
+        match self.pairs.puzzle_of(&record, label) {
+            Some(_) => self.notes.solution(),
+            None => self.notes.record(Form::Line)?,
+        }
+        self.pairs.push(record, label, out)
+    }
+
+    /// At a line that no block can hold.
+    fn end_blocks(&mut self, text: &[u8], line: u64, out: &mut Vec<Record>) -> Step {
+        self.blocks
+            .end()
+            .map_err(|damage| damage.and(format_args!("line {line} is not a row")).quoting(text))?;
+        self.pair_blocks(out)
+    }
+
+    pub fn pair_blocks(&mut self, out: &mut Vec<Record>) -> Step {
+        for block in self.blocks.finished.drain(..) {
+            self.pairs.push(block, std::mem::take(&mut self.label), out)?;
+        }
+        Ok(())
+    }
+
+    pub fn end(&mut self, out: &mut Vec<Record>) -> Step {
+        self.table.as_ref().map_or(Ok(()), Csv::end)?;
+        let ended = self.blocks.end();
+        self.pair_blocks(out).and(ended)?;
+        if self.pairs.boards > 0 && !self.notes.has_records() {
+            // The file has only blocks of blanks, which looked like rules.
+            self.notes.record(Form::Block)?;
+        }
+        self.pairs.end(out)?;
+        self.notes.end([self.records(), self.pairs.boards])
+    }
+}

@@ -1,0 +1,133 @@
+//! `README.md` beside the splits: a dataset card, whose header tells `datasets` how to load them.
+//!
+//! Names are users' text, so they are quoted for YAML, for the shell and for Markdown in turn.
+
+use super::manifest::Manifest;
+use crate::classic::generate::Solutions;
+use crate::files::encode::{Column, Field, Format, Layout};
+
+pub const NAME: &str = "README.md";
+
+pub fn card(manifest: &Manifest) -> String {
+    let sections = [introduction(manifest), command(manifest), columns(&manifest.layout)];
+    format!("---\n{}---\n\n{}", header(manifest), sections.join("\n"))
+}
+
+fn header(Manifest { run, layout, .. }: &Manifest) -> String {
+    let (mut files, mut sizes) = (String::new(), String::new());
+    for (name, split) in run.each_split() {
+        let (path, name) = (yaml(&format!("{name}/part-*.{}", layout.extension())), yaml(name));
+        files += &format!("  - split: {name}\n    path: {path}\n");
+        // The size in memory must be there. `datasets` takes 0 for unknown, and checks only the count.
+        sizes +=
+            &format!("  - name: {name}\n    num_bytes: 0\n    num_examples: {}\n", split.count());
+    }
+    let mut header =
+        format!("tags:\n- sudoku\nconfigs:\n- config_name: default\n  data_files:\n{files}");
+    if layout.format.is_table() {
+        let feature = |column: &Column| {
+            format!("  - name: {}\n    dtype: {}\n", yaml(&column.name), column.field.value_type())
+        };
+        let features = String::from_iter(layout.columns.iter().map(feature));
+        // Only here do the types reach the parser, which would take all-digit text for a number.
+        if layout.format == Format::Csv {
+            header += &format!("  features:\n{features}");
+        }
+        header += &format!("dataset_info:\n  features:\n{features}  splits:\n{sizes}");
+    }
+    header
+}
+
+fn introduction(Manifest { run, .. }: &Manifest) -> String {
+    let records = match run.solutions() {
+        _ if run.has_grids() => "Solved sudoku grids, all distinct.",
+        Solutions::One => "Sudoku puzzles with one solution each. No solution is in two splits.",
+        Solutions::None => "Sudoku puzzles that have no solution.",
+        Solutions::Many => "Sudoku puzzles that have several solutions.",
+    };
+    let mut text = format!("# Sudoku\n\n{records}\n\n| Split | Records |\n|---|---|\n");
+    text.extend(
+        run.each_split().iter().map(|(name, it)| format!("| `{name}` | {} |\n", it.count())),
+    );
+    text
+}
+
+fn command(Manifest { run, layout, parts, .. }: &Manifest) -> String {
+    let Some(line) = run.command(layout, *parts) else {
+        return "The library sudoku-gen makes these records again from `manifest.json`.\n".into();
+    };
+    let longest_run = line.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(3.max(longest_run + 1));
+    format!(
+        "This command, from the package sudoku-gen, makes the same records again:\n\n\
+        {fence}sh\n{line} -o dataset\n{fence}\n"
+    )
+}
+
+fn columns(layout: &Layout) -> String {
+    let shown = Vec::from_iter(layout.shown().map(|field| field.to_string())).join(" and the ");
+    let (blank, format) = (layout.blank, layout.format);
+    if format == Format::Npy {
+        return format!("Each record is the {shown}, as 9 x 9 of `uint8`. A blank is 0.\n");
+    }
+    if !format.is_table() {
+        return format!("Each record is the {shown}, row by row. A blank is `{blank}`.\n");
+    }
+    let mut text = String::from("| Column | Type | Meaning |\n|---|---|---|\n");
+    for Column { name, field } in &layout.columns {
+        text += &format!(
+            "| {} | {} | {} |\n",
+            markdown(name),
+            field.value_type(),
+            meaning(*field, blank)
+        );
+    }
+    text
+}
+
+fn meaning(field: Field, blank: char) -> String {
+    let meaning = match field {
+        Field::Puzzle => return format!("The puzzle's 81 cells, row by row. A blank is `{blank}`"),
+        Field::Index => "The position in the seed's sequence, from 0",
+        Field::Source => "The word sudoku-gen",
+        Field::Solution => "The 81 digits of the solved grid, row by row",
+        Field::Clues => "The number of given cells",
+        Field::Difficulty => {
+            "easy, medium, hard, expert or extreme, by the hardest technique needed"
+        }
+        Field::Rating => {
+            "The hardest technique needed, from 1 (hidden single) to 15 (past XYZ-wing)"
+        }
+        Field::Remark => "multiple, none or empty, by the number of solutions",
+        Field::Se => "The rating on the scale of Sudoku Explainer",
+        Field::Technique => "The technique of the hardest step",
+        Field::Order => {
+            "The blank cells in the order in which a person can fill them, as r4c7 r1c2"
+        }
+        Field::SolutionCount => "The number of solutions, or empty if that is over a million",
+        Field::Answer | Field::Solved | Field::CellAccuracy => "Part of a score",
+    };
+    meaning.into()
+}
+
+/// A quoted string of printable ASCII, which no parser takes for a number, a truth or a line end.
+fn yaml(text: &str) -> String {
+    let escaped = text.chars().map(|character| match character {
+        '"' | '\\' => format!("\\{character}"),
+        ' '..='~' => character.into(),
+        _ => format!("\\U{:08x}", u32::from(character)),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
+}
+
+/// Whatever could be markup becomes a character reference.
+fn markdown(text: &str) -> String {
+    let is_word =
+        text.split('_').all(|part| !part.is_empty() && part.chars().all(char::is_alphanumeric));
+    let escaped = |character: char| match is_word || character.is_alphanumeric() || character == ' '
+    {
+        true => character.into(),
+        false => format!("&#{};", u32::from(character)),
+    };
+    text.chars().map(escaped).collect()
+}

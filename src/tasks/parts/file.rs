@@ -1,0 +1,73 @@
+//! One file of a folder: where it is, what it holds, and whether it is whole.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use super::receipt::Receipt;
+use super::{Parts, damage};
+use crate::base::error::{Error, Result, context};
+use crate::files::encode::Encoder;
+use crate::tasks::run::Run;
+
+/// Hidden, and beside the splits and not in them, so that loaders and globs pass over it.
+const CHECKSUMS: &str = ".checksums";
+
+/// One part of one split.
+pub struct PartFile {
+    pub path: PathBuf,
+    pub receipt: PathBuf,
+    pub run: Run,
+}
+
+impl Parts {
+    /// The files of some parts, split by split. A split with few records lacks the later parts.
+    pub(crate) fn files(
+        &self,
+        wanted: impl Iterator<Item = u32> + Clone,
+    ) -> impl Iterator<Item = PartFile> {
+        self.run().each_split().into_iter().flat_map(move |(split, run)| {
+            let count = run.count().min(self.count().into()) as u32;
+            wanted.clone().filter_map(move |part| {
+                let (run, path) = (run.part(part, count).ok()?, self.path_in(split, part));
+                let receipt =
+                    self.folder.join(CHECKSUMS).join(split).join(format!("part-{part:05}.sum"));
+                Some(PartFile { path, receipt, run })
+            })
+        })
+    }
+
+    pub(super) fn path_in(&self, split: &str, part: u32) -> PathBuf {
+        self.folder.join(split).join(format!("part-{part:05}.{}", self.layout().extension()))
+    }
+}
+
+impl PartFile {
+    /// Whether it is there. One of the wrong length is an error.
+    pub fn is_written(&self, encoder: &Encoder) -> Result<bool> {
+        match damage::wrong_length(self, encoder) {
+            Ok(None) => Ok(true),
+            Ok(Some(reason)) => Err(Error::Invalid(format!(
+                "{} has been damaged ({reason}); remove it and run again",
+                self.path.display()
+            ))),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+            Err(error) => Err(self.cannot_read(error)),
+        }
+    }
+
+    /// What is wrong with its length or its checksum.
+    pub fn damage(&self, encoder: &Encoder) -> Result<Option<String>> {
+        let examine = || match (damage::wrong_length(self, encoder)?, Receipt::read(&self.receipt))
+        {
+            (None, Some(stored)) if stored != Receipt::of_file(&self.path)? => {
+                Ok(Some("its checksum is not the one it was written with".into()))
+            }
+            (reason, _) => Ok(reason),
+        };
+        examine().map_err(|error| self.cannot_read(error))
+    }
+
+    fn cannot_read(&self, error: std::io::Error) -> Error {
+        context(format_args!("cannot read {}", self.path.display()), error).into()
+    }
+}

@@ -1,0 +1,106 @@
+//! `manifest.json`: what a folder of parts holds. It is a stored format.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::base::error::{Error, Result};
+use crate::files::encode::{Format, Layout};
+use crate::files::output::{Output, claim};
+use crate::tasks::run::{Run, sorted_json};
+
+const NAME: &str = "manifest.json";
+const FORMAT_VERSION: u64 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    format_version: u64,
+    pub parts: u32,
+    #[serde(flatten)]
+    pub run: Run,
+    #[serde(flatten)]
+    pub layout: Layout,
+}
+
+impl Manifest {
+    pub fn new(run: &Run, layout: &Layout, parts: u32) -> Result<Self> {
+        check_parts(run, parts)?;
+        run.check_reach()?;
+        if layout.format == Format::Html {
+            return Err(Error::Impossible("parts cannot be html, which is not read back".into()));
+        }
+        let layout = run.encoder(layout)?.layout().clone();
+        Ok(Self { format_version: FORMAT_VERSION, parts, run: run.clone(), layout })
+    }
+
+    pub fn read(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(NAME);
+        let manifest = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(error) => Err(error.into()),
+            Ok(bytes) => Self::parse(&bytes),
+        };
+        let blame = |cause| Error::Invalid(format!("cannot use {}: {cause}", path.display()));
+        manifest.map(Some).map_err(blame)
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, Box<dyn std::error::Error>> {
+        /// Read first, since a later version may have other keys.
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u64,
+        }
+
+        let Version { format_version } = serde_json::from_slice(bytes)?;
+        if format_version != FORMAT_VERSION {
+            Err(format!("it has format version {format_version}, which needs a later release"))?;
+        }
+        let manifest: Self = serde_json::from_slice(bytes)?;
+        check_parts(&manifest.run, manifest.parts)?;
+        Ok(manifest)
+    }
+
+    /// Puts the manifest in place, unless there is one. Returns whether it did.
+    pub fn publish(&self, folder: &Path) -> Result<bool> {
+        Ok(Output::publish(&folder.join(NAME), format!("{:#}\n", sorted_json(self)?).as_bytes())?)
+    }
+
+    /// Removes a folder's manifest, if the folder `is_unused` both before and after.
+    pub fn withdraw(folder: &Path, is_unused: impl Fn(&Path) -> bool) {
+        if let Ok(Some(claimed)) = claim(&folder.join(NAME), is_unused) {
+            let _ = fs::remove_file(claimed);
+        }
+    }
+
+    /// Refuses a request that is not the one that this manifest records.
+    pub fn check(&self, wanted: &Self, folder: &Path) -> Result<()> {
+        let (found, wanted) = (sorted_json(self)?, sorted_json(wanted)?);
+        let keys =
+            [&found, &wanted].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
+        // More effort changes no record, and is the way to finish a run that gave up.
+        let keys = BTreeSet::from_iter(keys.filter(|&key| key != "effort"));
+        let difference = |key: &String| {
+            let (name, there, here) = (key.replace('_', "-"), &found[key], &wanted[key]);
+            (there != here).then(|| format!("{name} is {there} there, but {here} here"))
+        };
+        let differences: Vec<_> = keys.into_iter().filter_map(difference).collect();
+        if differences.is_empty() {
+            return Ok(());
+        }
+        Err(Error::Impossible(format!(
+            "{} holds another run: {}; repeat its options, or use a new or emptied folder",
+            folder.display(),
+            differences.join("; ")
+        )))
+    }
+}
+
+/// The largest split must have that many parts.
+fn check_parts(run: &Run, parts: u32) -> Result<()> {
+    let largest = run.each_split().into_iter().map(|(_, split)| split).max_by_key(Run::count);
+    largest.map_or(Ok(()), |split| split.part(1, parts).map(drop))
+}

@@ -1,0 +1,210 @@
+//! One run in many files, which any number of processes can fill.
+//!
+//! A part appears only when it is complete and flushed, so the folder is the only state.
+
+mod card;
+mod damage;
+mod file;
+mod manifest;
+mod receipt;
+mod writing;
+
+pub use file::PartFile;
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::base::error::{Error, Result, context};
+use crate::files::encode::{Encoder, Layout};
+use crate::tasks::run::Run;
+use manifest::Manifest;
+
+/// A folder that holds one [`Run`] as numbered files, and a manifest that describes it.
+///
+/// Each part is a valid file by itself, and their records in order are those of the run. Any
+/// number of processes can fill one folder, and writing again makes only what is missing.
+///
+/// If the run has [splits](Run::splits), each is a subfolder with that many parts, and
+/// `README.md` is a dataset card. A part is then one file in each split.
+///
+/// ```
+/// use sudoku_gen::{Format, Grids, Parts, Run, Workers};
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path().join("set");
+///
+/// let (run, workers) = (Run::grids(&Grids::new(1), 0..1_000)?, Workers::default());
+/// Parts::create(&folder, &run, Format::Npy, 4)?.write_part(2, &workers)?;
+///
+/// let parts = Parts::open(&folder)?; // later, or elsewhere
+/// assert_eq!(parts.write(&workers)?.records, 750);
+/// assert!(parts.path(4).ends_with("part-00004.npy") && parts.is_written(4)?);
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Parts {
+    folder: PathBuf,
+    manifest: Manifest,
+    /// This process wrote the manifest.
+    is_new: bool,
+}
+
+impl Parts {
+    /// Starts a folder for `count` parts, or joins one that holds this same run.
+    ///
+    /// # Errors
+    ///
+    /// If the folder holds anything else, or as for [`Run::part`].
+    pub fn create(
+        folder: impl AsRef<Path>,
+        run: &Run,
+        layout: impl Into<Layout>,
+        count: u32,
+    ) -> Result<Self> {
+        let wanted = Manifest::new(run, &layout.into(), count)?;
+        let parts = Self::start(folder.as_ref(), &wanted)?;
+        parts.manifest.check(&wanted, &parts.folder).map(|()| Self { manifest: wanted, ..parts })
+    }
+
+    /// Like [`Parts::create`], but a folder that has been started keeps its own seed. So
+    /// processes that each draw a fresh seed agree on one.
+    pub fn create_with_any_seed(
+        folder: impl AsRef<Path>,
+        run: &Run,
+        layout: impl Into<Layout>,
+        count: u32,
+    ) -> Result<Self> {
+        let mut wanted = Manifest::new(run, &layout.into(), count)?;
+        let parts = Self::start(folder.as_ref(), &wanted)?;
+        wanted.run = run.with_seed(parts.run().seed())?;
+        parts.manifest.check(&wanted, &parts.folder).map(|()| Self { manifest: wanted, ..parts })
+    }
+
+    /// Opens a folder that has been started.
+    ///
+    /// # Errors
+    ///
+    /// If it has no manifest, or one that cannot be used.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref().to_owned();
+        match Manifest::read(&folder)? {
+            Some(manifest) => Ok(Self { folder, manifest, is_new: false }),
+            None => Err(Error::Invalid(format!("{} has no manifest.json", folder.display()))),
+        }
+    }
+
+    /// The run that the folder holds.
+    pub fn run(&self) -> &Run {
+        &self.manifest.run
+    }
+
+    /// The number of parts.
+    pub fn count(&self) -> u32 {
+        self.manifest.parts
+    }
+
+    /// Where a part is or will be. Parts are counted from 1. With splits, it is in the first.
+    pub fn path(&self, part: u32) -> PathBuf {
+        self.path_in(self.run().each_split()[0].0, part)
+    }
+
+    /// The files of a folder of parts, or of one of its splits, in the order of their records.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Parts::open`]. The files themselves may be missing.
+    pub fn paths(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let folder = folder.as_ref();
+        let all = |parts: &Self| Vec::from_iter(parts.files(1..=parts.count()).map(|it| it.path));
+        let of_split = || {
+            let split = fs::canonicalize(folder).ok()?;
+            let paths = all(&Self::open(split.parent()?).ok()?);
+            let names = paths.iter().filter_map(|path| path.strip_prefix(&split).ok());
+            Some(Vec::from_iter(names.map(|name| folder.join(name)))).filter(|it| !it.is_empty())
+        };
+        Self::open(folder).map(|parts| all(&parts)).or_else(|error| of_split().ok_or(error))
+    }
+
+    /// Whether a part is in the folder.
+    ///
+    /// # Errors
+    ///
+    /// If the run has no such part, or the file has been damaged.
+    pub fn is_written(&self, part: u32) -> Result<bool> {
+        self.run().part(part, self.count())?;
+        let encoder = self.encoder()?;
+        self.files(part..=part).try_fold(true, |all, file| Ok(file.is_written(&encoder)? && all))
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.manifest.layout
+    }
+
+    /// The files that a loader would take for parts, but are none of this run's.
+    pub(crate) fn strays(&self) -> Result<Vec<PathBuf>> {
+        let ours: HashSet<_> = self.files(1..=self.count()).map(|file| file.path).collect();
+        let mut found = list_parts(&self.folder, self.run())?;
+        found.retain(|path| !ours.contains(path));
+        Ok(found)
+    }
+
+    /// Gives the folder this manifest, unless it has one.
+    fn start(folder: &Path, manifest: &Manifest) -> Result<Self> {
+        let name = folder.display();
+        // One look, since another process may create the folder between two.
+        let is_folder = fs::metadata(folder).ok().map(|found| found.is_dir());
+        if is_folder == Some(false) {
+            return Err(Error::Impossible(format!(
+                "cannot write {name}: a run in parts needs a folder, and this is a file"
+            )));
+        }
+        // These are looked for first, because a manifest is always there before they are.
+        let has_parts = is_folder.is_some() && !list_parts(folder, &manifest.run)?.is_empty();
+        let has_card = manifest.run.has_splits() && folder.join(card::NAME).exists();
+        let mut is_new = false;
+        if Manifest::read(folder)?.is_none() {
+            if has_parts || has_card {
+                let found = if has_parts { "parts" } else { "a README.md" };
+                return Err(Error::Impossible(format!(
+                    "{name} has {found} but no manifest.json; use a new folder"
+                )));
+            }
+            fs::create_dir_all(folder)
+                .map_err(|error| context(format_args!("cannot create the folder {name}"), error))?;
+            is_new = manifest.publish(folder)?;
+        }
+        Ok(Self { is_new, ..Self::open(folder)? })
+    }
+
+    pub(crate) fn encoder(&self) -> Result<Encoder> {
+        self.run().encoder(&self.manifest.layout)
+    }
+}
+
+/// The files of a folder that are named like parts, and all that its splits show, in order.
+fn list_parts(folder: &Path, run: &Run) -> Result<Vec<PathBuf>> {
+    let mut paths = list(folder)?;
+    paths.retain(|path| path.file_name().is_some_and(is_part));
+    for split in split_folders(folder, run).filter(|split| split.exists()) {
+        let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+        paths.extend(list(&split)?.into_iter().filter(|it| !it.file_name().is_some_and(is_hidden)));
+    }
+    paths.sort_unstable();
+    Ok(paths)
+}
+
+fn split_folders(folder: &Path, run: &Run) -> impl Iterator<Item = PathBuf> {
+    let names = run.each_split().into_iter().map(|(name, _)| name);
+    names.filter(|name| !name.is_empty()).map(|name| folder.join(name))
+}
+
+fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    Ok(paths.map_err(|error| context(format_args!("cannot list {}", folder.display()), error))?)
+}
+
+fn is_part(name: &OsStr) -> bool {
+    matches!(name.as_encoded_bytes().strip_prefix(b"part-"), Some([b'0'..=b'9', ..]))
+}

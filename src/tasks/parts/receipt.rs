@@ -1,0 +1,83 @@
+//! The length and the checksum of each part, stored when it is finished.
+//!
+//! Each part has a file of its own, so processes need not agree on anything. It is written just
+//! before the part appears. A part without one is judged by its shape alone.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, IoSlice, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::Result;
+use crate::files::output::{Output, cannot_write};
+
+/// A stored format.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Receipt {
+    pub bytes: u64,
+    pub crc32: u32,
+}
+
+impl Receipt {
+    pub fn read(path: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(path).ok()?).ok()
+    }
+
+    pub fn of_file(part: &Path) -> io::Result<Self> {
+        let mut summed = Summed::new(io::sink());
+        io::copy(&mut BufReader::with_capacity(128 << 10, File::open(part)?), &mut summed)?;
+        Ok(summed.receipt())
+    }
+
+    /// It is not flushed: one that a crash loses counts as absent.
+    pub fn write(self, path: &Path) -> Result<()> {
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .map_err(|error| cannot_write(path.display(), error))?;
+        let mut output = Output::create(path)?;
+        output.write_all(
+            format!("{}\n", serde_json::to_string(&self).map_err(io::Error::from)?).as_bytes(),
+        )?;
+        output.commit()
+    }
+}
+
+/// Sums what passes through it.
+pub struct Summed<W> {
+    inner: W,
+    bytes: u64,
+    crc32: crc32fast::Hasher,
+}
+
+impl<W> Summed<W> {
+    pub fn new(inner: W) -> Self {
+        Self { inner, bytes: 0, crc32: crc32fast::Hasher::new() }
+    }
+
+    pub fn receipt(self) -> Receipt {
+        Receipt { bytes: self.bytes, crc32: self.crc32.finalize() }
+    }
+}
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_vectored(&[IoSlice::new(bytes)])
+    }
+
+    fn write_vectored(&mut self, slices: &[IoSlice<'_>]) -> io::Result<usize> {
+        let written = self.inner.write_vectored(slices)?;
+        let mut left = written;
+        for slice in slices {
+            let taken = &slice[..left.min(slice.len())];
+            self.crc32.update(taken);
+            left -= taken.len();
+        }
+        self.bytes += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

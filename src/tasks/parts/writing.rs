@@ -1,0 +1,213 @@
+//! Writing the parts that a folder lacks.
+
+use std::fs;
+use std::ops::RangeInclusive;
+use std::panic::resume_unwind;
+use std::path::{Path, PathBuf};
+use std::thread::{self, ScopedJoinHandle};
+
+use super::manifest::Manifest;
+use super::receipt::{Receipt, Summed};
+use super::{PartFile, Parts, card, is_part, list, split_folders};
+use crate::base::error::{Error, Result, cannot_start_thread};
+use crate::base::pipeline::{Meter, Workers};
+use crate::files::encode::Encoder;
+use crate::files::output::{IfBusy, Output, Undo, cannot_write, check_room, is_busy, is_temporary};
+use crate::tasks::run::Run;
+use crate::tasks::write::{Tally, Writer};
+
+impl Parts {
+    /// Writes every missing part. Those that another process is writing are left to it, and
+    /// waited for at the end.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Parts::is_written`] and [`Run::save`](crate::Run::save). Finished parts stay. If there is none, a
+    /// folder that was just started is left without its manifest, free for another run.
+    pub fn write(&self, workers: &Workers) -> Result<Tally> {
+        self.write_or_withdraw(1..=self.count(), IfBusy::Wait, workers)
+    }
+
+    /// Writes one part, unless it is there.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Parts::write`], or if another process is writing it.
+    pub fn write_part(&self, part: u32, workers: &Workers) -> Result<Tally> {
+        self.run().part(part, self.count())?;
+        self.write_or_withdraw(part..=part, IfBusy::Fail, workers)
+    }
+
+    /// A manifest with no part must not block a corrected request. So if this fails, it goes:
+    /// where we made it, and where the run can never be finished.
+    fn write_or_withdraw(
+        &self,
+        wanted: RangeInclusive<u32>,
+        if_busy: IfBusy,
+        workers: &Workers,
+    ) -> Result<Tally> {
+        let (folder, run, is_new) =
+            (std::path::absolute(&self.folder)?, self.run().clone(), self.is_new);
+        let ((), undo) = Undo::start(|| {
+            Ok(((), move || {
+                if is_new {
+                    withdraw(&folder, &run)
+                }
+            }))
+        })?;
+        let outcome = self.write_missing(wanted, if_busy, workers);
+        match &outcome {
+            Ok(_) => undo.finish(|| Ok(()))?,
+            Err(Error::GaveUp(_)) => withdraw(&self.folder, self.run()),
+            Err(_) => {}
+        }
+        outcome
+    }
+
+    fn write_missing(
+        &self,
+        wanted: RangeInclusive<u32>,
+        if_busy: IfBusy,
+        workers: &Workers,
+    ) -> Result<Tally> {
+        let (encoder, mut missing) = (self.encoder()?, vec![]);
+        for file in self.files(wanted) {
+            if !file.is_written(&encoder)? {
+                missing.push(file);
+            }
+        }
+        let sizes = missing.iter().map(|file| encoder.file_size(file.run.count()).0);
+        check_room(&self.folder, sizes.clone().sum(), sizes.max().unwrap_or(0))
+            .map_err(|error| cannot_write(self.folder.display(), error))?;
+
+        let meter = workers.meter(Some(missing.iter().map(|file| file.run.count()).sum()));
+        let deferred = (if_busy == IfBusy::Wait).then(Vec::new);
+        let mut job =
+            Job { parts: self, encoder, workers, meter, tally: Tally::default(), deferred };
+        job.write(&missing, IfBusy::Fail)?;
+        // The processes that have these may yet die, so success is certain only after them.
+        let deferred = job.deferred.take().unwrap_or_default();
+        job.write(deferred, IfBusy::Wait)?;
+        self.write_card().map(|()| job.tally)
+    }
+
+    /// A card that is there stays, since its owner may have added to it.
+    fn write_card(&self) -> Result<()> {
+        let path = self.folder.join(card::NAME);
+        if self.run().has_splits() && !path.exists() {
+            Output::publish(&path, card::card(&self.manifest).as_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// Flushes a part, and puts it in place.
+    fn seal(
+        &self,
+        part: &PartFile,
+        Unsealed { output, receipt, tally }: Unsealed,
+    ) -> Result<Tally> {
+        // A process that failed may have withdrawn the manifest before this part was begun.
+        if Manifest::read(&self.folder)?.is_none() {
+            self.manifest.publish(&self.folder)?;
+        }
+        Self::open(&self.folder)?.manifest.check(&self.manifest, &self.folder)?;
+        receipt.write(&part.receipt)?;
+        output.commit().map(|()| tally)
+    }
+}
+
+/// A part whose bytes are all written, under a temporary name.
+struct Unsealed {
+    output: Output,
+    receipt: Receipt,
+    tally: Tally,
+}
+
+struct Job<'a> {
+    parts: &'a Parts,
+    encoder: Encoder,
+    workers: &'a Workers,
+    meter: Meter,
+    tally: Tally,
+    /// The parts that another process has, while those can still be left for later.
+    deferred: Option<Vec<&'a PartFile>>,
+}
+
+type Sealing<'a, 'scope> = (&'a PartFile, ScopedJoinHandle<'scope, Result<Tally>>);
+
+impl<'a> Job<'a> {
+    /// Writes the parts in turn, each while the one before is flushed.
+    fn write(
+        &mut self,
+        wanted: impl IntoIterator<Item = &'a PartFile>,
+        if_busy: IfBusy,
+    ) -> Result<()> {
+        let parts = self.parts;
+        thread::scope(|scope| {
+            let mut sealing = None;
+            for part in wanted {
+                let filled = self.fill(part, if_busy);
+                self.wait_for(sealing.take())?;
+                if let Some(unsealed) = self.defer_if_busy(part, filled)? {
+                    let seal = move || parts.seal(part, unsealed);
+                    let thread = thread::Builder::new().spawn_scoped(scope, seal);
+                    sealing = Some((part, thread.map_err(cannot_start_thread)?));
+                }
+            }
+            self.wait_for(sealing)
+        })
+    }
+
+    fn wait_for(&mut self, sealing: Option<Sealing<'a, '_>>) -> Result<()> {
+        let Some((part, thread)) = sealing else { return Ok(()) };
+        let sealed = thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+        let written = self.defer_if_busy(part, sealed)?;
+        self.tally.records += written.records;
+        self.tally.bytes += written.bytes;
+        Ok(())
+    }
+
+    fn defer_if_busy<T: Default>(&mut self, part: &'a PartFile, outcome: Result<T>) -> Result<T> {
+        match (outcome, &mut self.deferred) {
+            (Err(Error::Io(error)), Some(deferred)) if is_busy(&error) => {
+                deferred.push(part);
+                Ok(T::default())
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// Returns `None` if another process has finished the part since the folder was looked at.
+    fn fill(
+        &self,
+        PartFile { path, run, .. }: &PartFile,
+        if_busy: IfBusy,
+    ) -> Result<Option<Unsealed>> {
+        if let Some(split) = path.parent().filter(|_| self.parts.run().has_splits()) {
+            fs::create_dir_all(split).map_err(|error| cannot_write(split.display(), error))?;
+        }
+        let mut output = Output::open(path, if_busy)?.sync(true);
+        if path.exists() {
+            return Ok(None);
+        }
+        output.reserve(self.encoder.file_size(run.count()))?;
+        let mut summed = Summed::new(&mut output);
+        let tally = Writer::new(&mut summed, self.encoder.layout(), self.workers).write_metered(
+            run,
+            &self.encoder,
+            &self.meter,
+        )?;
+        Ok(Some(Unsealed { receipt: summed.receipt(), output, tally }))
+    }
+}
+
+/// Removes the manifest of a folder that has no part, and in which none is being written.
+fn withdraw(folder: &Path, run: &Run) {
+    Manifest::withdraw(folder, |manifest| {
+        let is_in_use = |path: &PathBuf| {
+            path != manifest && path.file_name().is_some_and(|it| is_part(it) || is_temporary(it))
+        };
+        let is_unused = |folder: &Path| list(folder).is_ok_and(|it| !it.iter().any(is_in_use));
+        is_unused(folder) && split_folders(folder, run).all(|it| !it.exists() || is_unused(&it))
+    });
+}

@@ -1,0 +1,46 @@
+//! How a bound on the memory of a whole process is shared out.
+
+use crate::base::pipeline::Workers;
+
+/// For the program itself, the reader, and the buffers of spilled files.
+pub const FIXED_MEMORY: u64 = 11 << 20;
+
+/// For a worker's stack and its allocator's arena.
+const MEMORY_PER_THREAD: u64 = 4 << 20;
+
+/// A record and its two entries, with some to spare.
+const BYTES_IN_FLIGHT: u64 = 320;
+
+/// For a worker that compresses, and what waits for it. Its allocator keeps what it has used.
+const MEMORY_PER_COMPRESSOR: u64 = 24 << 20;
+
+pub struct Budget {
+    pub memory: u64,
+    /// Fewer than were offered, if memory is short.
+    pub workers: Workers,
+    /// The most records in a job.
+    pub batch_size: usize,
+    /// The bytes that are left for finding repeats.
+    pub spare: u64,
+}
+
+impl Budget {
+    pub const LEAST: u64 = 16 << 20;
+    pub const USUAL: u64 = 1 << 30;
+
+    pub fn new(memory: u64, workers: &Workers) -> Self {
+        let memory = memory.max(Self::LEAST);
+        let workers =
+            workers.at_most((memory / MEMORY_PER_THREAD).try_into().unwrap_or(usize::MAX));
+        // An eighth is for the batches under way.
+        let (eighth, batches) = ((memory - FIXED_MEMORY) / 8, workers.window() as u64 + 3);
+        let batch_size = (eighth / batches / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize;
+        Self { memory, workers, batch_size, spare: 7 * eighth }
+    }
+
+    /// The workers for writing a compressed file.
+    pub fn compressors(&self) -> Workers {
+        let threads = (self.memory / MEMORY_PER_COMPRESSOR).try_into().unwrap_or(usize::MAX);
+        self.workers.at_most(threads).narrowed(threads.saturating_mul(2))
+    }
+}

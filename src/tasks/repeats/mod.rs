@@ -1,0 +1,214 @@
+//! Finding exact repeats in bounded memory.
+//!
+//! Entries are dealt into buckets by hash, so equal ones meet in a bucket that is small enough
+//! for the cache. A bucket that outgrows its share of memory spills to a temporary file. If
+//! its distinct entries do not fit when it is read back, the rest are dealt again by another
+//! hash. Hashes only steer: whole records are compared.
+
+mod budget;
+mod seen;
+
+pub use budget::{Budget, FIXED_MEMORY};
+pub use seen::{Entry, Repeat};
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+
+use rayon::prelude::*;
+
+use crate::base::error::Result;
+use crate::base::pipeline::Cancel;
+use seen::{BUCKET_BITS, ENTRY_SIZE, Seen};
+
+const BUCKETS: usize = 1 << BUCKET_BITS;
+
+/// How many entries are searched at a time.
+const BATCH: usize = 1_024;
+
+/// Takes some repeats. They come in no order, and from any worker.
+type OnRepeats<'a> = &'a (dyn Fn(&[Repeat]) -> io::Result<()> + Sync);
+
+#[derive(Default)]
+struct Bucket {
+    /// The older entries.
+    spilled: Option<File>,
+    recent: Vec<[u8; ENTRY_SIZE]>,
+    count: usize,
+}
+
+impl Bucket {
+    fn spill(&mut self) -> io::Result<()> {
+        let file = match &mut self.spilled {
+            Some(file) => file,
+            none => none.insert(tempfile::tempfile().map_err(cannot_spill)?),
+        };
+        file.write_all(self.recent.as_flattened()).map_err(cannot_spill)?;
+        self.recent.clear();
+        Ok(())
+    }
+}
+
+pub fn cannot_spill(error: io::Error) -> io::Error {
+    let folder = std::env::temp_dir();
+    io::Error::other(format!(
+        "cannot spill to {}: {error}; set TMPDIR, or allow more memory",
+        folder.display()
+    ))
+}
+
+pub struct Duplicates {
+    buckets: Vec<Bucket>,
+    /// The entries that a bucket may hold in memory.
+    share: usize,
+    memory: usize,
+    threads: usize,
+    seed: u64,
+}
+
+impl Duplicates {
+    pub fn new(memory: u64, threads: usize) -> Self {
+        Self::with_seed(usize::try_from(memory).unwrap_or(usize::MAX), threads, 0)
+    }
+
+    fn with_seed(memory: usize, threads: usize, previous: u64) -> Self {
+        // Each thread that searches a bucket in memory needs a table of up to half its size.
+        let share = (memory / (BUCKETS + threads.min(BUCKETS)) / ENTRY_SIZE).clamp(1, 1 << 30);
+        let buckets = (0..BUCKETS).map(|_| Bucket::default()).collect();
+        let seed = crate::base::random::mix(previous.wrapping_add(1)) | 0xc00c_00c0_0c00_c00c;
+        Self { buckets, share, memory, threads, seed }
+    }
+
+    /// Keeps to less memory from now on.
+    pub fn shrink(&mut self, memory: u64) -> io::Result<()> {
+        let Self { share, memory, .. } = Self::new(memory, self.threads);
+        if memory < self.memory {
+            (self.share, self.memory) = (share, memory);
+            for bucket in self.buckets.iter_mut().filter(|bucket| bucket.recent.len() > share) {
+                bucket.spill()?;
+                bucket.recent = vec![];
+            }
+        }
+        Ok(())
+    }
+
+    /// Entries must come in the order of their places.
+    pub fn extend(&mut self, entries: &[Entry]) -> io::Result<()> {
+        for entry in entries {
+            let bucket = &mut self.buckets[(entry.hash(self.seed) >> (64 - BUCKET_BITS)) as usize];
+            if bucket.recent.len() == self.share {
+                bucket.spill()?;
+            } else if bucket.recent.capacity() == 0 {
+                // Pages count only once they are used, and growing would copy and fragment.
+                bucket.recent.reserve_exact(self.share.min(1 << 19));
+            }
+            bucket.recent.push(entry.0);
+            bucket.count += 1;
+        }
+        Ok(())
+    }
+
+    /// Finds all repeats. Call it on a worker.
+    pub fn finish(mut self, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
+        cancel.check()?;
+        if self.buckets.iter().all(|bucket| bucket.spilled.is_none()) {
+            return self.buckets.into_par_iter().try_for_each(|mut bucket| {
+                let mut seen = Seen::new(bucket.count, self.seed);
+                for start in (0..bucket.count).step_by(BATCH) {
+                    for at in start..bucket.count.min(start + BATCH) {
+                        let entry = Entry(bucket.recent[at]);
+                        seen.add(&mut bucket.recent[..at], &entry);
+                    }
+                    report(&std::mem::take(&mut seen.repeats))?;
+                }
+                cancel.check()
+            });
+        }
+        for bucket in &mut self.buckets {
+            bucket.spill()?;
+            bucket.recent = vec![];
+        }
+        let buckets = std::mem::take(&mut self.buckets);
+        buckets.into_iter().try_for_each(|bucket| self.search_file(bucket, cancel, report))
+    }
+
+    /// Keeps as many distinct entries as half the memory holds, and deals the rest again.
+    fn search_file(&self, bucket: Bucket, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
+        let Some(mut file) = bucket.spilled else { return Ok(()) };
+        let room = (self.memory / 2 / (ENTRY_SIZE + Seen::MOST_BYTES_EACH))
+            .clamp(1, 1 << 30)
+            .min(bucket.count);
+        let mut seen = Seen::new(room, self.seed);
+        let mut kept = Vec::with_capacity(room);
+        let mut overflow = Self::with_seed(self.memory / 2, self.threads, self.seed);
+        let mut buffer = vec![[0; ENTRY_SIZE]; BATCH];
+
+        file.rewind()?;
+        for start in (0..bucket.count).step_by(BATCH) {
+            let buffer = &mut buffer[..BATCH.min(bucket.count - start)];
+            file.read_exact(buffer.as_flattened_mut())?;
+            for entry in buffer.iter().copied().map(Entry) {
+                if kept.len() < room {
+                    if seen.add(&mut kept, &entry) {
+                        kept.push(entry.0);
+                    }
+                } else if seen.find(&mut kept, &entry).is_some() {
+                    overflow.extend(&[entry])?;
+                }
+            }
+            report(&std::mem::take(&mut seen.repeats))?;
+        }
+        drop((seen, kept, buffer, file));
+        overflow.memory = self.memory;
+        overflow.finish(cancel, report)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::HashMap;
+    use std::sync::Mutex;
+
+    #[test]
+    fn any_memory_finds_what_a_hash_map_finds() {
+        let mut rng = crate::testing::rng(15);
+        for (count, changes) in [(30_000, 2), (30_000, 0), (3_000, 1)] {
+            let mut originals = HashMap::new();
+            let (mut entries, mut expected) = (vec![], vec![]);
+            for place in 1..=count {
+                let (mut cells, is_solution) = ([0; 81], rng.below(3) == 0);
+                (0..changes).for_each(|_| cells[rng.below(81)] = rng.below(10) as u8);
+                let entry = Entry::new(&cells, place);
+                entries.push(if is_solution { entry.marked_as_solution() } else { entry });
+                let (original, was_solution) =
+                    *originals.entry(cells).or_insert((place, is_solution));
+                if original != place {
+                    expected.push(Repeat {
+                        place,
+                        original,
+                        is_of_solution: is_solution || was_solution,
+                    });
+                }
+                if was_solution && !is_solution {
+                    originals.insert(cells, (place, false));
+                }
+            }
+            for memory in [20_000, 200_000, 1 << 30] {
+                let mut duplicates = Duplicates::new(memory, 2);
+                let (early, late) = entries.split_at(2_000);
+                duplicates.extend(early).unwrap();
+                duplicates.shrink(20_000.max(memory / 1_000)).unwrap();
+                duplicates.extend(late).unwrap();
+                let found = Mutex::new(Vec::<Repeat>::new());
+                let report = |repeats: &[Repeat]| {
+                    found.lock().unwrap().extend(repeats);
+                    Ok(())
+                };
+                duplicates.finish(&Cancel::default(), &report).unwrap();
+                let mut found = found.into_inner().unwrap();
+                found.sort_unstable();
+                assert!(found == expected);
+            }
+        }
+    }
+}

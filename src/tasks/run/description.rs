@@ -1,0 +1,164 @@
+//! A run as it is stored. `docs/parts.md` lists the keys; none may change its meaning.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Run, Sequence};
+use crate::base::error::{Error, Result};
+use crate::classic::generate::{Grids, Puzzles, Solutions, Symmetry};
+use crate::classic::grade::Difficulty;
+use crate::classic::rate::{Se, Technique};
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Description {
+    pub seed: u64,
+    pub skip: WideNumber,
+    pub count: WideNumber,
+    /// A digit, or `any`.
+    pub first_digit: String,
+    #[serde(flatten)]
+    pub recipe: Recipe,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub splits: Vec<Split>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Split {
+    name: String,
+    count: WideNumber,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Recipe {
+    Grids {
+        uniform: bool,
+    },
+    Puzzles {
+        clues: Option<[usize; 2]>,
+        difficulty: Vec<Difficulty>,
+        symmetry: Symmetry,
+        #[serde(flatten)]
+        order: Order,
+    },
+}
+
+/// Each key is left out unless its option is used.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    se: Option<(f64, Option<f64>)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    technique: Option<Vec<Technique>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    search: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    balance: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Solutions>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effort: Option<f64>,
+}
+
+impl Order {
+    fn of(puzzles: &Puzzles) -> Self {
+        let ends = |(least, most): (Se, Se)| (least.into(), (most != Se::MAX).then(|| most.into()));
+        Self {
+            se: puzzles.se.clone().map(|range| ends(range.into_inner())),
+            technique: Some(puzzles.techniques.clone()).filter(|it| !it.is_empty()),
+            search: puzzles.must_search.then_some(true),
+            balance: puzzles.is_balanced.then_some(true),
+            solutions: Some(puzzles.solutions).filter(|&it| it != Solutions::One),
+            effort: Some(puzzles.effort).filter(|&it| it != 1.0),
+        }
+    }
+
+    fn apply(self, puzzles: Puzzles) -> Result<Puzzles> {
+        let puzzles = puzzles
+            .techniques(self.technique.unwrap_or_default())
+            .search(self.search.unwrap_or(false))
+            .balance(self.balance.unwrap_or(false))
+            .solutions(self.solutions.unwrap_or_default())
+            .effort(self.effort.unwrap_or(1.0))?;
+        match self.se {
+            Some((least, Some(most))) => puzzles.se(least..=most),
+            Some((least, None)) => puzzles.se(least..),
+            None => Ok(puzzles),
+        }
+    }
+}
+
+/// Few readers of JSON take a number beyond 64 bits, so such a one is a string of digits.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a whole number")]
+pub enum WideNumber {
+    Number(u64),
+    Digits(String),
+}
+
+impl WideNumber {
+    fn new(number: u128) -> Self {
+        number.try_into().map_or_else(|_| Self::Digits(number.to_string()), Self::Number)
+    }
+
+    fn value(self) -> Result<u128> {
+        match self {
+            Self::Number(number) => Ok(number.into()),
+            Self::Digits(digits) => digits
+                .parse()
+                .map_err(|_| Error::Invalid(format!("{digits:?} is not a whole number"))),
+        }
+    }
+}
+
+impl From<Run> for Description {
+    fn from(run: Run) -> Self {
+        let split = |(name, count)| Split { name, count: WideNumber::new(count) };
+        Self {
+            seed: run.seed(),
+            skip: WideNumber::new(run.positions.start),
+            count: WideNumber::new(run.count()),
+            first_digit: run.source().first_digit.map_or("any".into(), |it| it.to_string()),
+            splits: Vec::from_iter(run.splits.into_iter().map(split)),
+            recipe: match run.sequence {
+                Sequence::Grids(grids) => Recipe::Grids { uniform: grids.is_uniform() },
+                Sequence::Puzzles(puzzles) => Recipe::Puzzles {
+                    order: Order::of(&puzzles),
+                    clues: puzzles.clues.map(|clues| clues.into_inner().into()),
+                    difficulty: puzzles.difficulties,
+                    symmetry: puzzles.symmetry,
+                },
+            },
+        }
+    }
+}
+
+impl TryFrom<Description> for Run {
+    type Error = Error;
+
+    fn try_from(
+        Description { seed, skip, count, first_digit, recipe, splits }: Description,
+    ) -> Result<Self> {
+        let skip = skip.value()?;
+        let positions = skip..skip.saturating_add(count.value()?);
+        let first_digit = match first_digit.parse() {
+            Ok(digit) => Some(digit),
+            Err(_) if first_digit == "any" => None,
+            Err(_) => return Err(Error::Invalid(format!("{first_digit:?} is not a first digit"))),
+        };
+        let splits = splits.into_iter().map(|split| Ok((split.name, split.count.value()?)));
+        let run = match recipe {
+            Recipe::Grids { uniform } => {
+                Self::grids(&Grids::new(seed).first_digit(first_digit)?.uniform(uniform), positions)
+            }
+            Recipe::Puzzles { clues, difficulty, symmetry, order } => {
+                let puzzles = order.apply(Puzzles::new(seed).first_digit(first_digit)?)?;
+                let mut puzzles = puzzles.difficulties(difficulty).symmetry(symmetry)?;
+                if let Some([least, most]) = clues {
+                    puzzles = puzzles.clues(least..=most)?;
+                }
+                Self::puzzles(&puzzles, positions)
+            }
+        };
+        run?.splits(splits.collect::<Result<Vec<_>>>()?)
+    }
+}

@@ -1,0 +1,184 @@
+//! A run: a range of positions in a seeded sequence.
+
+mod command;
+mod description;
+mod splits;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{Error, Result};
+use crate::board::{Grid, Puzzle};
+use crate::classic::generate::{Grids, Puzzles, Solutions};
+use crate::files::encode::{Field, Layout};
+use description::Description;
+
+/// Part names have five digits, so that they sort.
+const MOST_PARTS: u32 = 99_999;
+
+/// Which records to make: a seed, its options, and a range of positions.
+///
+/// It is all that is needed to make the same records again, in any later release. Manifests
+/// and Parquet files hold it as JSON.
+///
+/// ```
+/// use sudoku_gen::{Grids, Run};
+///
+/// let run = Run::grids(&Grids::new(7).uniform(true), 100..400)?;
+/// let json = serde_json::to_string(&run).unwrap();
+/// assert_eq!(
+///     json,
+///     r#"{"seed":7,"skip":100,"count":300,"first_digit":"4","kind":"grids","uniform":true}"#
+/// );
+/// assert_eq!(serde_json::from_str::<Run>(&json).unwrap(), run);
+/// assert_eq!(run.part(2, 3)?.positions(), 200..300);
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Description", into = "Description")]
+pub struct Run {
+    pub(crate) sequence: Sequence,
+    positions: Range<u128>,
+    /// Names and counts. It is empty unless the run is cut.
+    splits: Vec<(String, u128)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Sequence {
+    Grids(Grids),
+    Puzzles(Puzzles),
+}
+
+impl Run {
+    /// The grids at `positions`.
+    ///
+    /// # Errors
+    ///
+    /// If `positions` goes past [`Grids::capacity`].
+    pub fn grids(grids: &Grids, positions: Range<u128>) -> Result<Self> {
+        grids.check_end(positions.end)?;
+        Ok(Self { sequence: Sequence::Grids(grids.clone()), positions, splits: vec![] })
+    }
+
+    /// The puzzles at `positions`.
+    ///
+    /// # Errors
+    ///
+    /// If `positions` goes past 10^18.
+    pub fn puzzles(puzzles: &Puzzles, positions: Range<u128>) -> Result<Self> {
+        puzzles.check_end(positions.end)?;
+        Ok(Self { sequence: Sequence::Puzzles(puzzles.clone()), positions, splits: vec![] })
+    }
+
+    /// The seed.
+    pub fn seed(&self) -> u64 {
+        self.source().seed
+    }
+
+    /// The positions in the seed's sequence.
+    pub fn positions(&self) -> Range<u128> {
+        self.positions.clone()
+    }
+
+    /// How many records the run has.
+    pub fn count(&self) -> u128 {
+        self.positions.end.saturating_sub(self.positions.start)
+    }
+
+    /// Part number `part` of `parts`, counted from 1. Their sizes differ by at most one.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such part, or there are more parts than records or than 99,999.
+    pub fn part(&self, part: u32, parts: u32) -> Result<Self> {
+        let (start, count) = (self.positions.start, self.count());
+        if parts > MOST_PARTS || u128::from(parts) > count {
+            let most = count.min(MOST_PARTS.into());
+            return Err(Error::Impossible(format!(
+                "this run has at most {most} parts, not {parts}"
+            )));
+        }
+        if !(1..=parts).contains(&part) {
+            return Err(Error::Impossible(format!("there is no part {part} of {parts}")));
+        }
+        let bound = |part: u32| start + count * u128::from(part) / u128::from(parts);
+        Ok(self.at(bound(part - 1)..bound(part)))
+    }
+
+    fn at(&self, positions: Range<u128>) -> Self {
+        Self { sequence: self.sequence.clone(), positions, splits: vec![] }
+    }
+
+    pub(crate) fn with_seed(&self, seed: u64) -> Result<Self> {
+        Description { seed, ..self.clone().into() }.try_into()
+    }
+
+    /// The puzzle and the solution at a position. A grid is both.
+    pub(crate) fn boards_at(&self, position: u128) -> Result<(Puzzle, Grid)> {
+        match &self.sequence {
+            Sequence::Grids(grids) => Ok(grids.cells_at(position)).map(|it| (Puzzle(it), Grid(it))),
+            Sequence::Puzzles(puzzles) => puzzles.get(position),
+        }
+    }
+
+    /// `layout`, with this run's usual columns unless it has its own.
+    pub(crate) fn complete(&self, layout: &Layout) -> Layout {
+        use Field::*;
+        layout.or_fields(match &self.sequence {
+            Sequence::Grids(_) => &[Solution],
+            Sequence::Puzzles(puzzles) => match puzzles.solutions {
+                Solutions::None => &[Puzzle, Clues],
+                Solutions::Many => &[Puzzle, Solution, Clues, SolutionCount],
+                _ if puzzles.se.is_some() => &[Puzzle, Solution, Clues, Difficulty, Se],
+                _ => &[Puzzle, Solution, Clues, Difficulty],
+            },
+        })
+    }
+
+    /// Refuses at once a run that could not be finished.
+    pub(crate) fn check_reach(&self) -> Result<()> {
+        match &self.sequence {
+            Sequence::Grids(_) => Ok(()),
+            Sequence::Puzzles(puzzles) => puzzles.check_reach(self.positions()),
+        }
+    }
+
+    /// How many solutions each record has.
+    pub(crate) fn solutions(&self) -> Solutions {
+        match &self.sequence {
+            Sequence::Grids(_) => Solutions::One,
+            Sequence::Puzzles(puzzles) => puzzles.solutions,
+        }
+    }
+
+    pub(crate) fn has_grids(&self) -> bool {
+        matches!(self.sequence, Sequence::Grids(_))
+    }
+
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.source().is_uniform()
+    }
+
+    fn source(&self) -> &Grids {
+        match &self.sequence {
+            Sequence::Grids(grids) => grids,
+            Sequence::Puzzles(puzzles) => &puzzles.grids,
+        }
+    }
+}
+
+impl PartialEq for Run {
+    fn eq(&self, other: &Self) -> bool {
+        Description::from(self.clone()) == Description::from(other.clone())
+    }
+}
+
+impl Eq for Run {}
+
+/// A stored object, with its keys in alphabetical order.
+pub fn sorted_json(object: &impl Serialize) -> Result<serde_json::Value> {
+    let mut json = serde_json::to_value(object).map_err(std::io::Error::from)?;
+    json.sort_all_objects();
+    Ok(json)
+}

@@ -1,0 +1,86 @@
+//! Named ranges of a run, such as a training set and a test set.
+
+use super::Run;
+use crate::base::error::{Error, Result};
+
+/// Names that `datasets` or Windows keep for themselves. The last two are so with a digit after.
+const RESERVED: [&str; 7] = ["all", "con", "prn", "aux", "nul", "com", "lpt"];
+
+const LONGEST_NAME: usize = 100;
+
+impl Run {
+    /// Cuts the run into splits that follow each other, each with a name and a count. No solution
+    /// is then in two. [`Parts`](crate::Parts) gives each split a folder.
+    ///
+    /// # Errors
+    ///
+    /// Unless the counts are above 0 and add up to the run's, and the names differ and have only
+    /// ASCII letters, digits and `_`.
+    ///
+    /// ```
+    /// use sudoku_gen::{Format, Parts, Puzzles, Run, Workers};
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path().join("set");
+    ///
+    /// let run = Run::puzzles(&Puzzles::new(1), 0..100)?.splits([("train", 90), ("test", 10)])?;
+    /// Parts::create(&folder, &run, Format::Csv, 1)?.write(&Workers::default())?;
+    /// assert!(folder.join("test/part-00001.csv").exists() && folder.join("README.md").exists());
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn splits(
+        self,
+        splits: impl IntoIterator<Item = (impl Into<String>, u128)>,
+    ) -> Result<Self> {
+        let splits = Vec::from_iter(splits.into_iter().map(|(name, count)| (name.into(), count)));
+        let refuse = |cause| Err(Error::Impossible(cause));
+        for (at, (name, count)) in splits.iter().enumerate() {
+            if let Some(fault) = fault_of(name) {
+                return refuse(format!("a split cannot be named {name:?}: {fault}"));
+            }
+            // Some file systems ignore letter case.
+            if splits[..at].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
+                return refuse(format!("two splits are named {name:?}"));
+            }
+            if *count == 0 {
+                return refuse(format!("the split {name} has no records"));
+            }
+        }
+        let (sum, count) =
+            (splits.iter().fold(0, |sum, it| it.1.saturating_add(sum)), self.count());
+        if sum != count && !splits.is_empty() {
+            return refuse(format!("the splits add up to {sum} records, but the count is {count}"));
+        }
+        Ok(Self { splits, ..self })
+    }
+
+    /// Each split's name and records. A run without splits is one whose name is empty.
+    pub(crate) fn each_split(&self) -> Vec<(&str, Self)> {
+        let mut start = self.positions.start;
+        let mut next = |count| {
+            start += count;
+            self.at(start - count..start)
+        };
+        match self.splits.is_empty() {
+            true => vec![("", self.clone())],
+            false => self.splits.iter().map(|(name, count)| (&**name, next(*count))).collect(),
+        }
+    }
+
+    pub(crate) fn has_splits(&self) -> bool {
+        !self.splits.is_empty()
+    }
+}
+
+/// A name is also that of a folder, on any system, and `datasets` must accept it.
+fn fault_of(name: &str) -> Option<&'static str> {
+    let is_plain = name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    let lower = name.to_ascii_lowercase();
+    let is_reserved = match lower.strip_suffix(|it: char| it.is_ascii_digit()) {
+        Some(stem) => RESERVED[5..].contains(&stem),
+        None => RESERVED[..5].contains(&&*lower),
+    };
+    if !is_plain || !name.starts_with(char::is_alphanumeric) || name.len() > LONGEST_NAME {
+        return Some("it takes up to 100 letters from A to Z, digits and _, and no _ comes first");
+    }
+    is_reserved.then_some("loaders or Windows keep that name for themselves")
+}

@@ -1,0 +1,89 @@
+//! How well answers solve their puzzles.
+
+use std::array::from_fn;
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+use crate::board::{Puzzle, solves};
+use crate::classic::grade::Difficulty;
+use crate::classic::solve::Solved;
+
+/// The score of one answer, or the sum for many.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Score {
+    /// How many puzzles there are.
+    pub puzzles: u64,
+    /// How many answers are valid grids that keep their puzzle's clues.
+    pub solved: u64,
+    /// How many blanks the puzzles have.
+    pub blanks: u64,
+    /// How many of those the answers fill rightly.
+    pub right: u64,
+}
+
+/// The scores of a whole file of answers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scorecard {
+    /// The sum for all puzzles.
+    pub all: Score,
+    /// The sums by difficulty. Puzzles without exactly one solution have none.
+    pub by_difficulty: BTreeMap<Option<Difficulty>, Score>,
+    /// How many answers were missing or unreadable, or had no digit.
+    pub unreadable: u64,
+}
+
+impl Score {
+    /// The share of puzzles that are solved, from 0 to 1.
+    pub fn accuracy(&self) -> f64 {
+        self.solved as f64 / self.puzzles.max(1) as f64
+    }
+
+    /// The share of blanks that are filled rightly. If there are none, it is the share solved.
+    pub fn cell_accuracy(&self) -> f64 {
+        if self.blanks == 0 { self.accuracy() } else { self.right as f64 / self.blanks as f64 }
+    }
+}
+
+impl AddAssign for Score {
+    fn add_assign(&mut self, other: Self) {
+        self.puzzles += other.puzzles;
+        self.solved += other.solved;
+        self.blanks += other.blanks;
+        self.right += other.right;
+    }
+}
+
+impl Puzzle {
+    /// Scores an answer, which may have blanks. Any valid completion solves the puzzle.
+    ///
+    /// A blank is right if it has the solution's digit. Of several solutions, one counts that
+    /// agrees with the whole answer, or else the one that [`Puzzle::solve`] finds.
+    ///
+    /// ```
+    /// use sudoku_gen::{Puzzle, Puzzles};
+    ///
+    /// let (puzzle, solution) = Puzzles::new(1).clues(31..=31)?.get(0)?;
+    /// let score = puzzle.score(&solution.into());
+    /// assert_eq!((score.solved, score.right, score.blanks), (1, 50, 50));
+    /// assert_eq!(puzzle.score(&Puzzle::default()).cell_accuracy(), 0.0);
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn score(&self, answer: &Self) -> Score {
+        let (blanks, is_solved) = (81 - self.clues() as u64, solves(&answer.0, &self.0));
+        let right = if is_solved { blanks } else { self.count_right(answer) };
+        Score { puzzles: 1, solved: is_solved.into(), blanks, right }
+    }
+
+    fn count_right(&self, answer: &Self) -> u64 {
+        let filled = Self(from_fn(|cell| if self[cell] == 0 { answer[cell] } else { self[cell] }));
+        let solution = [filled, *self].into_iter().find_map(|board| match board.solve() {
+            Solved::Unique(grid) | Solved::Multiple(grid) => Some(grid),
+            Solved::None => None,
+        });
+        let is_right =
+            |&cell: &usize| self[cell] == 0 && solution.is_some_and(|it| it[cell] == answer[cell]);
+        (0..81).filter(is_right).count() as u64
+    }
+}

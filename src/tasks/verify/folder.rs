@@ -1,0 +1,144 @@
+//! Checking that a folder of parts holds the run that its manifest describes.
+
+use std::cell::LazyCell;
+use std::io::Cursor;
+use std::path::Path;
+
+use super::{Fault, FaultKind, Verifier};
+use crate::base::error::{Error, Result};
+use crate::board::{Grid, Puzzle};
+use crate::classic::generate::Solutions;
+use crate::files::encode::{Encoder, Format};
+use crate::files::read::{Reader, Record};
+use crate::tasks::parts::{PartFile, Parts};
+use crate::tasks::repeats::FIXED_MEMORY;
+use crate::tasks::write::Writer;
+
+/// For the tables that making a uniform grid again needs.
+const TABLE_MEMORY: u64 = 8 << 20;
+const LEAST_FOR_DUPLICATES: u64 = 256 << 10;
+
+impl Verifier {
+    /// Checks every part as an input, and also that it is there, whole and in its place.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Verifier::add`], but a part that cannot be read is a fault and not an error.
+    pub fn add_parts(&mut self, parts: &Parts) -> Result<()> {
+        if parts.run().is_uniform() {
+            let spare = self.checks.memory.saturating_sub(FIXED_MEMORY + TABLE_MEMORY);
+            self.duplicates.shrink(spare.max(LEAST_FOR_DUPLICATES))?;
+            if spare < LEAST_FOR_DUPLICATES {
+                // Each thread's allocator keeps what it has once used.
+                (self.workers, self.batch_size) =
+                    (self.workers.at_most(1), self.batch_size.min(32));
+            }
+        }
+        let files = || parts.files(1..=parts.count());
+        let first_of = |file: PartFile| {
+            Some((file.run.boards_at(file.run.positions().start).ok()?, file.path))
+        };
+        let firsts = LazyCell::new(|| Vec::from_iter(files().filter_map(first_of)));
+        let swapped_with = |board| firsts.iter().find(|it| is_either(board, it.0)).map(|it| &*it.1);
+        let (has_boards, encoder) = (self.has_readable_boards(parts)?, parts.encoder()?);
+        for file in files() {
+            let reason = match (file.path.exists(), has_boards) {
+                (false, _) => Some("missing".into()),
+                (true, true) => self.add_part(&file, swapped_with)?.or(file.damage(&encoder)?),
+                (true, false) => self.count_part(&file, &encoder)?,
+            };
+            if let Some(reason) = reason {
+                self.report.add(Fault::of_file(FaultKind::BadPart, file.path.display(), reason));
+            }
+        }
+        for stray in parts.strays()? {
+            let reason = "not a part of this run".into();
+            self.report.add(Fault::of_file(FaultKind::BadPart, stray.display(), reason));
+        }
+        Ok(())
+    }
+
+    /// Whether a record in the folder's layout reads back. It may show no board, or have
+    /// columns whose names mislead.
+    fn has_readable_boards(&self, parts: &Parts) -> Result<bool> {
+        let (mut sample, mut puzzle) = (vec![], Puzzle::from(Grid::default()));
+        puzzle.0[0] = 0;
+        let pair = (puzzle, Grid::default());
+        let mut layout = parts.layout().clone().compression(None);
+        if layout.format == Format::Parquet {
+            // Names mean the same in both, and this takes no memory for a compressor.
+            layout.format = Format::Jsonl;
+        }
+        Writer::new(&mut sample, layout, &self.workers.unwatched()).write_records(vec![pair; 2])?;
+        let is_right = |it: &Record| {
+            is_either(it.puzzle, pair)
+                && it.solution.is_none_or(|it| it == pair.1.into())
+                && !it.lacks_solution
+        };
+        let records: Result<Vec<_>, _> = Reader::new("", Cursor::new(sample)).collect();
+        Ok(records.is_ok_and(|records| records.len() == 2 && records.iter().all(is_right)))
+    }
+
+    /// For a part without boards, its length and checksum vouch for its records.
+    fn count_part(&mut self, part: &PartFile, encoder: &Encoder) -> Result<Option<String>> {
+        self.workers.cancel_signal().check()?;
+        let (damage, count) = (part.damage(encoder)?, part.run.count() as u64);
+        if damage.is_none() {
+            self.report.records += count;
+            self.meter.advance(count);
+        }
+        Ok(damage)
+    }
+
+    /// Returns what is wrong with the part. `swapped_with` finds the part that starts with a board.
+    fn add_part<'a>(
+        &mut self,
+        PartFile { path, run, .. }: &PartFile,
+        swapped_with: impl Fn(Puzzle) -> Option<&'a Path>,
+    ) -> Result<Option<String>> {
+        let (mut count, mut first, mut last) = (0, None, None);
+        let expected = match run.solutions() {
+            Solutions::One => None,
+            Solutions::None => Some(FaultKind::Unsolvable),
+            Solutions::Many => Some(FaultKind::Multiple),
+        };
+        let outcome = self.add_watched(Reader::open(path)?, expected, |records| {
+            first = first.or(records.first().map(|record| record.puzzle));
+            last = records.last().map(|record| record.puzzle);
+            count += records.len() as u128;
+        });
+        match outcome {
+            Err(Error::Read(cause)) => return Ok(Some(format!("short or damaged ({cause})"))),
+            outcome => outcome?,
+        }
+
+        let (first, last) = (first.unwrap_or_default(), last.unwrap_or_default());
+        let has = |board, position| match run.boards_at(position) {
+            // It was made with more effort than the manifest has, so its checksum must vouch for it.
+            Err(Error::GaveUp(_)) => Ok(true),
+            boards => boards.map(|boards| is_either(board, boards)),
+        };
+        Ok(if !has(first, run.positions().start)? {
+            Some(match swapped_with(first) {
+                Some(other) => {
+                    let other =
+                        path.parent().and_then(|it| other.strip_prefix(it).ok()).unwrap_or(other);
+                    format!("swapped: it holds the records of {}", other.display())
+                }
+                None => "it does not start with the record that the manifest gives".into(),
+            })
+        } else if count != run.count() {
+            let length = if count < run.count() { "short" } else { "long" };
+            Some(format!("{length}: {count} records instead of {}", run.count()))
+        } else if !has(last, run.positions().end - 1)? {
+            Some("it does not end with the record that the manifest gives".into())
+        } else {
+            None
+        })
+    }
+}
+
+/// A file may hold the puzzles, or only their solutions.
+fn is_either(board: Puzzle, (puzzle, solution): (Puzzle, Grid)) -> bool {
+    board == puzzle || board == solution.into()
+}

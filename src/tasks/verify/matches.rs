@@ -1,0 +1,36 @@
+//! Repeats, counted and with the first few listed.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::report::LISTED;
+use crate::base::error::Result;
+use crate::base::pipeline::Workers;
+use crate::tasks::repeats::{Duplicates, Repeat};
+
+#[derive(Default)]
+pub struct Matches {
+    pub count: u64,
+    /// The places of the first few, each with the place of the record that it repeats.
+    pub first: Vec<(u64, u64)>,
+}
+
+impl Matches {
+    /// Those among records, and those where at least one of the two is a puzzle's solution.
+    pub fn find(duplicates: Duplicates, workers: &Workers) -> Result<[Self; 2]> {
+        let (found, cancel) = (Mutex::new(<[Self; 2]>::default()), workers.cancel_signal());
+        let report = |repeats: &[Repeat]| {
+            let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
+            repeats.iter().for_each(|it| found[usize::from(it.is_of_solution)].add(it));
+            Ok(())
+        };
+        workers.pool()?.install(|| duplicates.finish(&cancel, &report))?;
+        Ok(found.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn add(&mut self, &Repeat { place, original, .. }: &Repeat) {
+        self.count += 1;
+        let at = self.first.partition_point(|&listed| listed < (place, original));
+        self.first.insert(at, (place, original));
+        self.first.truncate(LISTED);
+    }
+}

@@ -1,0 +1,165 @@
+//! Files of records that are made from a seed.
+
+use std::io::Write;
+use std::ops::Range;
+
+use super::{Tally, Writer};
+use crate::base::error::{Error, Result};
+use crate::base::pipeline::{Meter, Workers};
+use crate::board::{Grid, Puzzle};
+use crate::classic::generate::{Grids, Puzzles, Solutions};
+use crate::files::encode::{Encoder, Field, Format, Layout, Row};
+use crate::files::output::Output;
+use crate::tasks::run::{Run, Sequence, sorted_json};
+
+/// Grids in a Parquet row group. They are made fast enough for one job to make them all.
+pub const GRID_ROW_GROUP: usize = 1 << 15;
+
+impl<W: Write> Writer<'_, W> {
+    /// Writes the records of a run. Grids usually get the column `solution`, and puzzles
+    /// `puzzle`, `solution`, `clues` and `difficulty`.
+    pub fn write_run(self, run: &Run) -> Result<Tally> {
+        let (encoder, meter) = (run.encoder(&self.layout)?, self.workers.meter(Some(run.count())));
+        self.write_metered(run, &encoder, &meter)
+    }
+
+    pub(crate) fn write_metered(
+        self,
+        run: &Run,
+        encoder: &Encoder,
+        meter: &Meter,
+    ) -> Result<Tally> {
+        encoder.check_count(run.count())?;
+        run.check_reach()?;
+        let origin = sorted_json(run)?.to_string();
+        let writing = self.start(encoder, meter, Some(run.count()), Some(origin));
+        match &run.sequence {
+            Sequence::Grids(grids) => {
+                let size = |start| match encoder.has_row_groups() {
+                    true => GRID_ROW_GROUP as u128,
+                    false => Grids::rest_of_block(start),
+                };
+                writing.chunks(jobs(run.positions(), size), |positions, batch, _| {
+                    batch.finished = (positions.end - positions.start) as u64;
+                    grids.encode(positions, encoder, &mut batch.chunk)
+                })
+            }
+            Sequence::Puzzles(puzzles) => {
+                let layout = encoder.layout();
+                let jobs = jobs(run.positions(), |_| puzzles.per_chunk().into());
+                writing.rows(jobs, |positions, batch, cancel| {
+                    for position in positions.start as u64..positions.end as u64 {
+                        let (Puzzle(puzzle), Grid(solution)) = puzzles.make(position, cancel)?;
+                        let row = match puzzles.solutions {
+                            Solutions::One => {
+                                Row::judged(position, puzzle, solution, layout, cancel)?
+                            }
+                            // A line of a list of puzzles has no remark.
+                            _ if layout.format == Format::Line => {
+                                Row::new(position, puzzle, Some(solution))
+                            }
+                            Solutions::Many => {
+                                Row::flawed(position, puzzle, Some(solution), layout)
+                            }
+                            Solutions::None => Row::flawed(position, puzzle, None, layout),
+                        };
+                        encoder.push(&row, &mut batch.chunk);
+                        batch.finished += 1;
+                    }
+                    Ok(())
+                })
+            }
+        }
+    }
+}
+
+/// Cuts positions into ranges, each as long as `size` says for its start.
+fn jobs(
+    Range { mut start, end }: Range<u128>,
+    size: impl Fn(u128) -> u128,
+) -> impl Iterator<Item = Result<Range<u128>>> {
+    std::iter::from_fn(move || {
+        let job = (start < end).then(|| start..end.min(start + size(start)))?;
+        start = job.end;
+        Some(Ok(job))
+    })
+}
+
+impl Run {
+    /// Writes the run to `output`, and commits it. This is the fastest way to a file, and
+    /// refuses at once one that cannot fit.
+    ///
+    /// # Errors
+    ///
+    /// As for a [`Writer`]. An old file then stays as it was.
+    ///
+    /// ```
+    /// use sudoku_gen::{Format, Grids, Output, Run, Workers};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("sudoku.txt");
+    ///
+    /// let run = Run::grids(&Grids::new(1), 0..100_000)?;
+    /// let tally = run.save(Output::create(&path)?, Format::Text, &Workers::new(8))?;
+    /// assert_eq!((tally.bytes, path.metadata()?.len()), (16_300_000, 16_300_000));
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn save(
+        &self,
+        mut output: Output,
+        layout: impl Into<Layout>,
+        workers: &Workers,
+    ) -> Result<Tally> {
+        let (encoder, meter) = (self.encoder(&layout.into())?, workers.meter(Some(self.count())));
+        // The threads get going while the disk makes room.
+        workers.pool()?;
+        output.reserve(encoder.file_size(self.count()))?;
+        let tally = Writer::new(&mut output, encoder.layout(), workers)
+            .write_metered(self, &encoder, &meter)?;
+        output.commit().map(|()| tally)
+    }
+
+    pub(crate) fn encoder(&self, layout: &Layout) -> Result<Encoder> {
+        if layout.shows(Field::Index) && i64::try_from(self.positions().end).is_err() {
+            return Err(Error::Impossible(
+                "the column index holds only positions below 2^63".into(),
+            ));
+        }
+        if self.solutions() == Solutions::None
+            && !layout.format.is_table()
+            && layout.shows(Field::Solution)
+        {
+            let cause = "these puzzles have no solution, and only a table can leave one empty";
+            return Err(Error::Impossible(cause.into()));
+        }
+        let mut encoder = Encoder::new(self.complete(layout))?;
+        encoder.lacks_solutions =
+            self.solutions() == Solutions::None && layout.shows(Field::Solution);
+        Ok(encoder)
+    }
+}
+
+impl Grids {
+    /// Writes the grids at `positions` as a whole file, with LF line ends. It is short for
+    /// [`Writer::write_run`], which has more choices.
+    ///
+    /// # Errors
+    ///
+    /// If `positions` goes past [`Grids::capacity`], or writing fails.
+    pub fn write(&self, positions: Range<u128>, format: Format, out: impl Write) -> Result<()> {
+        let run = Run::grids(self, positions)?;
+        Writer::new(out, format, &Workers::new(self.threads)).write_run(&run).map(drop)
+    }
+}
+
+impl Puzzles {
+    /// Writes the puzzles at `positions` as a whole file. A table gets the columns `puzzle`,
+    /// `solution`, `clues` and `difficulty`. It is short for [`Writer::write_run`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`Puzzles::get`], or if writing fails.
+    pub fn write(&self, positions: Range<u128>, format: Format, out: impl Write) -> Result<()> {
+        let run = Run::puzzles(self, positions)?;
+        Writer::new(out, format, &Workers::new(self.threads)).write_run(&run).map(drop)
+    }
+}
