@@ -106,12 +106,15 @@ pub use classic::generate::{Grids, Puzzles, Solutions, Symmetry};
 pub use classic::grade::{Difficulty, Grade};
 pub use classic::rate::{Rated, Se, Technique, steps};
 pub use classic::solve::Solved;
-pub use files::encode::{Column, Compression, Field, Format, Layout, LineEnding};
+pub use files::encode::{
+    Column, Compression, ExtensionError, Field, Format, Layout, LayoutChoice, LineEnding, Note,
+    NoteKind,
+};
 pub use files::output::Output;
 pub use files::read::{Reader, Record};
+pub use files::write::{Tally, Writer};
 pub use tasks::convert::{Conversion, Converted, Dedupe};
 pub use tasks::parts::Parts;
 pub use tasks::run::Run;
 pub use tasks::score::{Score, Scorecard};
 pub use tasks::verify::{Checks, Fault, FaultKind, Report, Verifier};
-pub use tasks::write::{Tally, Writer};

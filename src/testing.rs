@@ -4,11 +4,11 @@ use std::array::from_fn;
 
 use fearless_simd::Level;
 
-use crate::base::random::{Key, Purpose, Rng};
-use crate::board::{Cells, Grid};
+use crate::base::random::Rng;
+use crate::board::{Cells, Grid, Purpose};
 
 pub fn rng(seed: u64) -> Rng {
-    Key::new(seed, Purpose::Frames).rng()
+    Purpose::Frames.key(seed).rng()
 }
 
 /// Every vector level that this processor can run.

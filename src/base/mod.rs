@@ -10,4 +10,5 @@ pub mod permutation;
 pub mod pipeline;
 pub mod random;
 pub mod search;
+pub mod spill;
 pub mod vectors;

@@ -30,29 +30,13 @@ fn scale_roughly(word: u64, bound: u64) -> u64 {
     high * bound_high + ((high * bound_low) >> 32) + ((low * bound_high) >> 32)
 }
 
-/// Keeps the uses of one seed apart.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    FirstBoxes = 1,
-    TopBands = 2,
-    Frames = 3,
-    Patterns = 4,
-    Removal = 5,
-    ClueCounts = 6,
-    Difficulties = 7,
-    Search = 8,
-    Flaws = 9,
-    Equivalents = 10,
-    AddedClues = 11,
-}
-
 /// A node in the tree of keys that grows from a seed.
 #[derive(Clone, Copy, Debug)]
 pub struct Key(u64);
 
 impl Key {
-    pub fn new(seed: u64, purpose: Purpose) -> Self {
-        Self(mix(seed)).child(purpose as u64)
+    pub fn root(seed: u64) -> Self {
+        Self(mix(seed))
     }
 
     #[inline(always)]
@@ -148,7 +132,7 @@ mod tests {
     fn every_small_domain_is_permuted() {
         for (rows, columns) in (1..=20).flat_map(|rows| (1..=20).map(move |c| (rows, c))) {
             for seed in 0..5 {
-                let key = Key::new(seed, Purpose::Patterns);
+                let key = Key::root(seed).child(4);
                 let mut images: Vec<_> =
                     (0..rows * columns).map(|index| key.permute(index, (rows, columns))).collect();
                 images.sort_unstable();
@@ -161,7 +145,7 @@ mod tests {
     fn keys_send_an_index_everywhere_equally_often() {
         let mut hits = [0; 35];
         for seed in 0..35_000 {
-            hits[Key::new(seed, Purpose::Patterns).permute(0, (5, 7)) as usize] += 1;
+            hits[Key::root(seed).child(4).permute(0, (5, 7)) as usize] += 1;
         }
         assert!(hits.iter().all(|count| (870..1130).contains(count)), "{hits:?}");
     }

@@ -1,11 +1,13 @@
 //! Solved grids and puzzles, the rules that make them valid, and the geometry that the engines
-//! share: units, peers and sets of cells.
+//! share: units, peers and sets of cells. It also lists the purposes that a seed is used for.
 //!
 //! It holds no algorithm beyond checking the rules, and may import only `base`.
 
+mod purpose;
 mod sets;
 mod validity;
 
+pub use purpose::Purpose;
 pub use sets::{
     ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, UNITS_OF, cell_at,
     cell_set, in_each_band, seen_from, spot_of, spots,

@@ -3,7 +3,7 @@
 //!
 //! It works on boards in memory, and knows no file or format. It may import `board` and `base`.
 
-pub mod band;
+mod band;
 pub mod generate;
 pub mod grade;
 pub mod pattern;

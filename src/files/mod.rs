@@ -7,3 +7,4 @@
 pub mod encode;
 pub mod output;
 pub mod read;
+pub mod write;

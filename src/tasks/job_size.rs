@@ -1,10 +1,45 @@
-//! The most records in a job: about a millisecond of each kind of work.
+//! How many records make one job. Each size aims at about a millisecond of work: enough to pay for
+//! the trip through the pipeline, and little enough to keep all workers busy. None shows in the
+//! output.
 
-pub const GRIDS_PER_JOB: usize = 1 << 17;
-pub const RANKS_PER_JOB: usize = 4_096;
-pub const COPIES_PER_JOB: usize = 2_048;
-pub const SOLUTIONS_PER_JOB: usize = 1_024;
-pub const FORMS_PER_JOB: usize = 256;
-pub const GRADES_PER_JOB: usize = 128;
-pub const COUNTS_PER_JOB: usize = 64;
-pub const RATINGS_PER_JOB: usize = 4;
+use crate::base::pipeline::Workers;
+use crate::classic::generate::Puzzles;
+use crate::files::encode::Layout;
+
+/// For filling a slice. Grids for a file are made one block at a time.
+pub const GRIDS: usize = 1 << 17;
+pub const RANKS: usize = 4_096;
+/// Solutions that are already found, and only need encoding.
+pub const LISTED_SOLUTIONS: usize = 4_096;
+pub const COPIES: usize = 2_048;
+pub const SOLUTIONS: usize = 1_024;
+pub const MINLEX_FORMS: usize = 256;
+pub const GRADES: usize = 128;
+pub const COUNTS: usize = 64;
+pub const SE_RATINGS: usize = 4;
+/// One puzzle can have megabytes of steps.
+pub const EXPLANATIONS: usize = 1;
+
+/// The attempts at making a puzzle that one job aims at.
+const ATTEMPTS: u64 = 64;
+
+/// For solving puzzles and working out the columns of `layout`. The slowest column decides.
+pub fn for_rows(layout: &Layout) -> usize {
+    if layout.shows_steps() {
+        SE_RATINGS
+    } else if layout.shows_grade() {
+        GRADES
+    } else {
+        SOLUTIONS
+    }
+}
+
+/// For making puzzles, judged by what those made so far have cost.
+pub fn for_puzzles(puzzles: &Puzzles) -> usize {
+    puzzles.made_in(ATTEMPTS).clamp(1, ATTEMPTS) as usize
+}
+
+/// At most `largest`, and small enough that a short slice gives every worker a few jobs.
+pub fn for_slice(length: usize, largest: usize, workers: &Workers) -> usize {
+    (length / (4 * workers.threads())).clamp(1, largest)
+}

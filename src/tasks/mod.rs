@@ -1,9 +1,20 @@
+//! One home for each thing that a user asks for: `run`, `answer`, `convert`, `score`, `verify`,
+//! `parts`, and `slices` for boards in memory.
+//!
+//! A task takes records from a seed or a reader, asks the engine for facts about them, and hands
+//! finished rows to the one writer. This is the top floor, and may import all the others.
+
+mod answer;
 pub mod convert;
-mod job_size;
 pub mod parts;
-mod repeats;
 pub mod run;
 pub mod score;
 mod slices;
 pub mod verify;
-pub mod write;
+
+// What several tasks share.
+mod grid_encoder;
+mod inputs;
+mod job_size;
+mod repeats;
+mod rows;

@@ -1,4 +1,4 @@
-//! Slices of boards, made or answered on all cores.
+//! Making or answering slices of boards in memory, on all cores.
 
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Cancel, Workers};
@@ -8,10 +8,9 @@ use crate::classic::grade::Grade;
 use crate::classic::rank::{rank_all, unrank_all};
 use crate::classic::rate::Rated;
 use crate::classic::rate::steps::{Step, Steps};
-use crate::classic::solve::{Search, Solved, count_solutions};
+use crate::classic::solve::{Solved, Solver, count_solutions};
 use crate::classic::symmetry::Minlex;
-use crate::tasks::job_size::*;
-use crate::tasks::score::Score;
+use crate::tasks::job_size;
 
 impl Grids {
     /// Fills a slice with the grids from position `start` on. Its items may be [`Grid`]s or
@@ -38,9 +37,9 @@ impl Grids {
     ) -> Result<()> {
         let total = grids.len();
         self.check_end(start.saturating_add(total as u128))?;
-        let size = workers.job_size(total, GRIDS_PER_JOB);
+        let size = job_size::for_slice(total, job_size::GRIDS, workers);
         let (mut start, mut rest) = (start, grids);
-        // A job ends where a block does, so that no block's frames are sought twice.
+        // A job ends where a block does. Otherwise two jobs would both search for its frames.
         let jobs = std::iter::from_fn(|| {
             let size = size - 1 + Grids::rest_of_block(start + size as u128 - 1) as usize;
             let grids = rest.split_off_mut(..size.min(rest.len())).filter(|it| !it.is_empty())?;
@@ -107,7 +106,7 @@ impl Puzzles {
         let mut positions = positions.into_iter();
         let mut places = puzzles.iter_mut().zip(solutions).map(|place| (positions.next(), place));
         let jobs = std::iter::from_fn(|| {
-            let size = workers.job_size(total, self.per_chunk() as usize);
+            let size = job_size::for_slice(total, job_size::for_puzzles(self), workers);
             Some(Vec::from_iter(places.by_ref().take(size))).filter(|job| !job.is_empty())
         });
         workers.for_each(total, jobs, |places, cancel| {
@@ -141,29 +140,29 @@ impl Puzzles {
 impl Workers {
     /// [`Puzzle::solve`] for each puzzle.
     pub fn solve(&self, puzzles: &[Puzzle]) -> Result<Vec<Solved>> {
-        self.answer(puzzles, SOLUTIONS_PER_JOB, |puzzles, _| {
-            let mut search = Search::default();
-            Ok(puzzles.iter().map(|puzzle| search.solve(&puzzle.0)).collect())
+        self.map_slice(puzzles, job_size::SOLUTIONS, |puzzles, _| {
+            let mut solver = Solver::default();
+            Ok(puzzles.iter().map(|puzzle| solver.solve(&puzzle.0)).collect())
         })
     }
 
     /// [`Puzzle::count_solutions`] for each puzzle. One with many solutions uses all cores.
     pub fn count_solutions(&self, puzzles: &[Puzzle], limit: u64) -> Result<Vec<u64>> {
-        self.answer(puzzles, COUNTS_PER_JOB, |puzzles, cancel| {
+        self.map_slice(puzzles, job_size::COUNTS, |puzzles, cancel| {
             puzzles.iter().map(|puzzle| count_solutions(&puzzle.0, limit, cancel)).collect()
         })
     }
 
     /// [`Puzzle::grade`] for each puzzle.
     pub fn grade(&self, puzzles: &[Puzzle]) -> Result<Vec<Option<Grade>>> {
-        self.answer(puzzles, GRADES_PER_JOB, |puzzles, _| {
+        self.map_slice(puzzles, job_size::GRADES, |puzzles, _| {
             Ok(puzzles.iter().map(Puzzle::grade).collect())
         })
     }
 
     /// [`Puzzle::rate`] for each puzzle.
     pub fn rate(&self, puzzles: &[Puzzle]) -> Result<Vec<Option<Rated>>> {
-        self.answer(puzzles, RATINGS_PER_JOB, |puzzles, cancel| {
+        self.map_slice(puzzles, job_size::SE_RATINGS, |puzzles, cancel| {
             let rate = |it: &Puzzle| Some(Rated::of(&it.0, &it.only_solution()?.0, cancel));
             puzzles.iter().map(|puzzle| rate(puzzle).transpose()).collect()
         })
@@ -175,7 +174,7 @@ impl Workers {
         puzzles: &[Puzzle],
         limit: Option<u64>,
     ) -> Result<Vec<Option<Vec<Step>>>> {
-        self.answer(puzzles, RATINGS_PER_JOB, |puzzles, cancel| {
+        self.map_slice(puzzles, job_size::SE_RATINGS, |puzzles, cancel| {
             let list = |mut steps: Steps| {
                 (0..limit.unwrap_or(u64::MAX))
                     .map_while(|_| steps.try_next(cancel).transpose())
@@ -187,7 +186,7 @@ impl Workers {
 
     /// [`Puzzle::canonical`] for each board.
     pub fn canonical(&self, boards: &[Puzzle]) -> Result<Vec<Puzzle>> {
-        self.answer(boards, FORMS_PER_JOB, |boards, _| {
+        self.map_slice(boards, job_size::MINLEX_FORMS, |boards, _| {
             let mut minlex = Minlex::default();
             Ok(boards.iter().map(|board| Puzzle(minlex.form(&board.0))).collect())
         })
@@ -206,7 +205,8 @@ impl Workers {
             let count = boards.len();
             return Err(Error::Invalid(format!("{count} boards cannot share {total} copies")));
         }
-        let (each, size) = (total / boards.len().max(1), self.job_size(total, COPIES_PER_JOB));
+        let (each, size) =
+            (total / boards.len().max(1), job_size::for_slice(total, job_size::COPIES, self));
         let jobs = (0..).step_by(size).zip(copies.chunks_mut(size));
         self.for_each(total, jobs, |(first, copies), _| {
             for (at, copy) in (first..).zip(&mut *copies) {
@@ -218,33 +218,27 @@ impl Workers {
         })
     }
 
-    /// [`Puzzle::score`] for each puzzle and its answer.
-    pub fn score(&self, pairs: &[(Puzzle, Puzzle)]) -> Result<Vec<Score>> {
-        self.answer(pairs, SOLUTIONS_PER_JOB, |pairs, _| {
-            Ok(pairs.iter().map(|(puzzle, answer)| puzzle.score(answer)).collect())
-        })
-    }
-
     /// [`Grid::rank`] for each grid.
     pub fn rank(&self, grids: &[Grid]) -> Result<Vec<u128>> {
-        self.answer(grids, RANKS_PER_JOB, |grids, _| Ok(rank_all(grids)))
+        self.map_slice(grids, job_size::RANKS, |grids, _| Ok(rank_all(grids)))
     }
 
     /// [`Grid::unrank`] for each rank.
     pub fn unrank(&self, ranks: &[u128]) -> Result<Vec<Grid>> {
-        self.answer(ranks, RANKS_PER_JOB, |ranks, _| {
+        self.map_slice(ranks, job_size::RANKS, |ranks, _| {
             Ok(unrank_all(ranks)?.into_iter().map(Grid).collect())
         })
     }
 
-    fn answer<Item: Sync, Answer: Send>(
+    /// Cuts `items` into jobs, and joins their answers in order.
+    pub(super) fn map_slice<Item: Sync, Answer: Send>(
         &self,
         items: &[Item],
         largest_job: usize,
         answer: impl Fn(&[Item], &Cancel) -> Result<Vec<Answer>> + Send + Sync,
     ) -> Result<Vec<Answer>> {
         let meter = self.meter(Some(items.len() as u128));
-        let jobs = items.chunks(self.job_size(items.len(), largest_job)).map(Ok);
+        let jobs = items.chunks(job_size::for_slice(items.len(), largest_job, self)).map(Ok);
         let mut answers = Vec::with_capacity(items.len());
         self.pipeline(|pipeline| {
             for some in pipeline.map(jobs, answer) {
@@ -269,10 +263,5 @@ impl Workers {
                 .map(jobs.map(Ok), work)
                 .try_for_each(|done| done.map(|it| meter.advance(it as u64)))
         })
-    }
-
-    /// Small enough that a short slice still gives every worker a few jobs.
-    fn job_size(&self, total: usize, largest: usize) -> usize {
-        (total / (4 * self.threads())).clamp(1, largest)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use sudoku_gen::{Column, Compression, Conversion, Error, Format, Grid, Layout, Output, Parts};
+use sudoku_gen::{Column, Conversion, Error, ExtensionError, Format, Grid, Layout, LayoutChoice, Note, NoteKind, Output, Parts};
 
 use super::records;
 use crate::arguments::{Argument, named, names, whole, wrong_value};
@@ -61,10 +61,12 @@ pub fn write<'py>(
         let records = records(boards, solutions)?;
         return Threads::new(threads)?.run(py, |workers| {
             let (mut output, mut unsolvable) = (Output::create(&path)?.sync(sync), None);
-            let note = |line: u64, note: &str| {
-                unsolvable = unsolvable.or(note.ends_with("left out").then(|| line - 1));
+            let watch = |note: &Note| {
+                if note.kind == NoteKind::LeftOut {
+                    unsolvable.get_or_insert(note.line - 1);
+                }
             };
-            let writer = output.writer(layout, workers).on_note(note);
+            let writer = output.writer(layout, workers).watch_notes(watch);
             let done = writer.write_converted([Ok(records.into())], Conversion::default())?;
             match unsolvable {
                 Some(at) => {
@@ -106,17 +108,16 @@ fn layout_for(
     compression: Option<&str>,
     usual: Option<Format>,
 ) -> PyResult<Layout> {
-    let extension =
-        |path: &Path| path.extension().unwrap_or_default().to_string_lossy().into_owned();
-    let packed = Compression::from_extension(&extension(path));
-    let inner = extension(&if packed.is_some() { path.with_extension("") } else { path.into() });
-    let format = format.map(|it| named(it, "format")).transpose()?;
-    let format = format.or(Format::from_extension(&inner)).or(usual).ok_or_else(|| {
-        PyValueError::new_err(format!(
-            "{} names no format; pass one, such as format=\"csv\"",
-            path.display()
-        ))
-    })?;
-    let compression = compression.map(|it| named(it, "compression")).transpose()?;
-    Ok(Layout::new(format).compression(compression.or(packed)))
+    let mut choice = LayoutChoice::default();
+    choice.format = format.map(|name| named(name, "format")).transpose()?;
+    choice.compression = compression.map(|name| named(name, "compression")).transpose()?;
+    choice.usual = usual;
+    choice.for_path(path).map_err(|error| {
+        let advice = match error {
+            ExtensionError::NoFormat => "; pass one, such as format=\"csv\"",
+            ExtensionError::Foreign { .. } => ", or choose with format=",
+            _ => "",
+        };
+        PyValueError::new_err(format!("cannot write {}: {error}{advice}", path.display()))
+    })
 }

@@ -3,25 +3,11 @@
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
-use sudoku_gen::{Column, Compression, Error, Format, Layout, LineEnding, Output};
+use anyhow::{Result, anyhow, ensure};
+use sudoku_gen::{Column, Error, ExtensionError, Format, Layout, LayoutChoice, LineEnding, Output};
 
 use crate::args::OutputArgs;
 use crate::bar::Bar;
-
-const COMPRESSED: [&str; 7] = ["tgz", "xz", "bz2", "lz4", "br", "zip", "7z"];
-const SPREADSHEETS: [&str; 3] = ["xlsx", "xls", "ods"];
-
-/// The nearest of our formats, and the extensions of others that it is nearest to. `--format`
-/// overrides these.
-const NEAR_MISSES: [(&str, &str); 6] = [
-    ("jsonl", "json json5 yaml yml toml xml bson cbor msgpack"),
-    ("csv", "tsv psv sqlite sqlite3 db duckdb sql xlsm xlsb numbers arff"),
-    ("npy", "npz h5 hdf5 hdf nc mat pt pth safetensors tfrecord zarr"),
-    ("parquet", "pkl pickle arrow feather ipc orc avro rds rdata tar rar"),
-    ("html", "pdf ps eps tex rtf doc docx odt pptx epub svg png jpg jpeg gif bmp webp tif tiff"),
-    ("txt", "sdk sdx ss opensudoku md"),
-];
 
 /// Writes a whole text to standard output.
 pub fn print(text: &[u8]) -> Result<()> {
@@ -81,46 +67,29 @@ impl OutputArgs {
         plain: Format,
         columns: &[Column],
     ) -> Result<Layout> {
-        let usual = if columns.is_empty() || usual.is_table() { usual } else { Format::Csv };
-        let path = self.output.clone().unwrap_or_default();
-        let packed = path.extension().and_then(|it| Compression::from_extension(it.to_str()?));
-        if let Some((flag, named)) = self.compression.zip(packed).filter(|it| it.0 != it.1) {
-            bail!("--compression is {flag}, but the name {} says {named}", path.display());
-        }
-        let inner = if packed.is_some() { path.with_extension("") } else { path };
-        let format = self.chosen_format(&inner, plain)?.unwrap_or(usual);
-        let native =
-            if cfg!(windows) && format == Format::Text { LineEnding::Crlf } else { LineEnding::Lf };
-        Ok(Layout::new(format)
-            .columns(columns.to_vec())
-            .compression(self.compression.or(packed))
-            .line_ending(self.line_ending.unwrap_or(native)))
+        let mut choice = LayoutChoice::default();
+        choice.format = self.format;
+        choice.compression = self.compression;
+        choice.usual =
+            Some(if columns.is_empty() || usual.is_table() { usual } else { Format::Csv });
+        choice.txt = Some(plain);
+        let layout = choice.for_path(self.path().unwrap_or(Path::new("")));
+        let layout = layout.map_err(|error| self.in_words_of_flags(error))?;
+        let is_crlf = cfg!(windows) && layout.format() == Format::Text;
+        let native = if is_crlf { LineEnding::Crlf } else { LineEnding::Lf };
+        Ok(layout.columns(columns.to_vec()).line_ending(self.line_ending.unwrap_or(native)))
     }
 
-    /// `inner` is the output's name without `.gz` or `.zst`.
-    fn chosen_format(&self, inner: &Path, plain: Format) -> Result<Option<Format>> {
-        let Some(extension) = inner.extension() else { return Ok(self.format) };
-        let (path, extension) = (self.name(), &*extension.to_string_lossy().to_ascii_lowercase());
-        if COMPRESSED.contains(&extension) {
-            bail!("cannot write {path}: .{extension} is not supported; use .gz, .zst or .parquet");
+    fn in_words_of_flags(&self, error: ExtensionError) -> anyhow::Error {
+        let path = self.name();
+        match error {
+            ExtensionError::OtherCompression { chosen, named } => {
+                anyhow!("--compression is {chosen}, but the name {path} says {named}")
+            }
+            ExtensionError::Foreign { .. } => {
+                anyhow!("cannot write {path}: {error}, or choose with --format")
+            }
+            _ => anyhow!("cannot write {path}: {error}"),
         }
-        if SPREADSHEETS.contains(&extension) {
-            bail!(
-                "cannot write {path}: .{extension} is not supported; use .csv, and import its columns as text"
-            );
-        }
-        // A folder of parts may have any name.
-        let is_miss = |(_, others): &&(&str, &str)| {
-            others.split(' ').any(|it| it == extension) && !self.path().is_some_and(Path::is_dir)
-        };
-        if let Some((ours, _)) = NEAR_MISSES.iter().find(is_miss).filter(|_| self.format.is_none())
-        {
-            bail!(
-                "cannot write {path}: .{extension} is not supported; use .{ours}, or choose with --format"
-            );
-        }
-        let named =
-            if extension == "txt" { Some(plain) } else { Format::from_extension(extension) };
-        Ok(self.format.or(named))
     }
 }

@@ -9,7 +9,8 @@ use std::sync::{Arc, OnceLock};
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 use crate::base::permutation::{PERMUTATIONS_OF_NINE, nth_of_nine};
-use crate::base::random::{Key, Purpose, permute_each};
+use crate::base::random::{Key, permute_each};
+use crate::board::Purpose;
 use crate::classic::band::{FirstBox, first_box};
 
 /// 8!: the first boxes with one digit in the corner.
@@ -57,7 +58,7 @@ impl FirstBoxes {
             None => 0..PERMUTATIONS_OF_NINE,
         };
         let blocks = (0..numbers.len() / BLOCK).map(|_| OnceLock::new()).collect();
-        Self { key: Key::new(seed, Purpose::FirstBoxes), numbers, blocks }
+        Self { key: Purpose::FirstBoxes.key(seed), numbers, blocks }
     }
 
     pub fn count(&self) -> u128 {

@@ -10,8 +10,8 @@ use super::make::ATTEMPTS_PER_GRID;
 use super::removal::cells_of;
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
-use crate::base::random::{Key, Purpose, Rng};
-use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, Puzzle, cell_at, spots};
+use crate::base::random::Rng;
+use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, Purpose, Puzzle, cell_at, spots};
 use crate::classic::solve::{MOST_COUNTED, Uniqueness};
 
 /// The usual bound.
@@ -50,7 +50,7 @@ impl Puzzles {
         clues: Option<usize>,
         cancel: &Cancel,
     ) -> Result<Option<(Cells, Cells)>> {
-        let mut rng = Key::new(self.seed, Purpose::Flaws).child(position).rng();
+        let mut rng = Purpose::Flaws.key(self.seed).child(position).rng();
         for attempt in 0..(self.effort * ATTEMPTS) as u64 {
             cancel.check()?;
             let grid = self.grid(position, attempt / ATTEMPTS_PER_GRID);

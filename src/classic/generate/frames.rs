@@ -9,10 +9,10 @@ use std::array::from_fn;
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
 
 use super::first_boxes::{BLOCK, Slots};
-use crate::base::random::{Key, Purpose, Rng};
-use crate::board::Cells;
+use super::stencil::{Spread, Stencil, Stenciller};
+use crate::base::random::{Key, Rng};
+use crate::board::{Cells, Purpose};
 use crate::classic::band::{Band, Fillings, FirstBox, SPLITS, TOP_BANDS, opposite, share};
-use crate::files::encode::{Spread, Stencil, Stenciller};
 
 /// These are coprime, so that counting through both at once meets every pair.
 const SECOND_BANDS: usize = Fillings::FEWEST - 1;
@@ -49,10 +49,7 @@ pub struct Frames {
 
 impl Frames {
     pub fn new(seed: u64) -> Self {
-        Self {
-            top_bands: Key::new(seed, Purpose::TopBands),
-            draws: Key::new(seed, Purpose::Frames),
-        }
+        Self { top_bands: Purpose::TopBands.key(seed), draws: Purpose::Frames.key(seed) }
     }
 
     /// One grid, in plain code.

@@ -8,10 +8,10 @@ use fearless_simd::Level;
 use super::check_end;
 use super::first_boxes::{BLOCK, FirstBoxes};
 use super::frames::{self, Frames};
+use super::stencil::Stencil;
 use super::uniform::{self, Uniform};
 use crate::base::error::{Error, Result};
 use crate::board::{Cells, Grid};
-use crate::files::encode::{Chunk, Encoder};
 
 /// The distinct solved grids of a seed, in a fixed order: the same that `sudoku -c` writes.
 ///
@@ -34,7 +34,7 @@ pub struct Grids {
     pub(crate) threads: usize,
     first_boxes: FirstBoxes,
     method: Method,
-    pub(super) level: Level,
+    pub(crate) level: Level,
 }
 
 #[derive(Clone, Copy)]
@@ -146,34 +146,30 @@ impl Grids {
         }
     }
 
-    fn cells_in(&self, positions: Range<u128>) -> Vec<Cells> {
+    pub(crate) fn cells_in(&self, positions: Range<u128>) -> Vec<Cells> {
         let mut grids = Vec::with_capacity((positions.end - positions.start) as usize);
         self.for_each_few(positions, &mut |few| grids.extend(few));
         grids
     }
 
-    /// Overwrites `chunk` with the grids at `positions`. Within one block, and for a layout
-    /// with a stencil, they go straight to bytes.
-    pub(crate) fn encode(
+    /// Overwrites `bytes` with the grids at `positions`, each in the shape of the stencil.
+    pub(crate) fn write_through(
         &self,
+        stencil: &Stencil,
         positions: Range<u128>,
-        encoder: &Encoder,
-        chunk: &mut Chunk,
-    ) -> Result<()> {
-        let mut pieces = self.first_boxes.cut(positions.clone());
-        let (Some(stencil), Some(slots), None) = (encoder.stencil(), pieces.next(), pieces.next())
-        else {
-            return encoder.encode_grids(positions.start as u64, &self.cells_in(positions), chunk);
-        };
-        let first_boxes = self.first_boxes.of_slots(&slots);
-        let mut records = stencil.records(self.level, first_boxes.len(), chunk);
-        match self.method {
-            Method::Frames(frames) => frames.write(self.level, &slots, first_boxes, &mut records),
-            Method::Uniform(uniform) => {
-                uniform.grids(self.level, &slots, first_boxes, |some| records.push_grids(some))
+        bytes: &mut Vec<u8>,
+    ) {
+        let level = self.level;
+        let mut records = stencil.records(level, (positions.end - positions.start) as usize, bytes);
+        for slots in self.first_boxes.cut(positions) {
+            let first_boxes = self.first_boxes.of_slots(&slots);
+            match self.method {
+                Method::Frames(frames) => frames.write(level, &slots, first_boxes, &mut records),
+                Method::Uniform(uniform) => {
+                    uniform.grids(level, &slots, first_boxes, |few| records.push_grids(few));
+                }
             }
         }
-        Ok(())
     }
 }
 

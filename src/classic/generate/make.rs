@@ -10,8 +10,7 @@ use super::search::{Clued, SPARSE_CLUES, Search, changes_the_grid};
 use super::{Puzzles, Solutions};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::base::random::{Key, Purpose};
-use crate::board::{Cells, Grid, Puzzle, UNITS};
+use crate::board::{Cells, Grid, Purpose, Puzzle, UNITS};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::Se;
 use crate::classic::solve::Uniqueness;
@@ -27,16 +26,13 @@ pub const ATTEMPTS_PER_GRID: u64 = 1_000;
 /// Some grids have no puzzle that meets a tight filter, so this many are tried.
 const GRIDS_PER_PUZZLE: u64 = 200;
 
-/// A chunk aims at this many attempts: a few milliseconds of work.
-const ATTEMPTS_PER_CHUNK: u64 = 64;
-
 /// The usual bound on a search: under a minute. From [`RARE`] on it is eight times that.
 const WORK: f64 = 3e6;
 const RARE: Se = Se(94);
 
-/// The work done so far. It sizes chunks, and never shows in the output.
+/// The work done so far. It sets the size of jobs, and never shows in the output.
 #[derive(Debug, Default)]
-pub struct Cost {
+pub struct WorkSpent {
     attempts: AtomicU64,
     puzzles: AtomicU64,
 }
@@ -59,7 +55,7 @@ impl Puzzles {
     }
 
     pub(super) fn goal(&self, position: u64) -> Goal {
-        let key = |purpose| Key::new(self.seed, purpose);
+        let key = |purpose: Purpose| purpose.key(self.seed);
         let difficulties = match self.is_balanced {
             true => Vec::from_iter(key(Purpose::Difficulties).deal(&mut self.balanced(), position)),
             false => self.difficulties.clone(),
@@ -84,7 +80,7 @@ impl Puzzles {
         goal: &Goal,
         cancel: &Cancel,
     ) -> Result<Option<(Cells, Cells)>> {
-        let mut rng = Key::new(self.seed, Purpose::Removal).child(position).rng();
+        let mut rng = Purpose::Removal.key(self.seed).child(position).rng();
         let per_grid = ATTEMPTS_PER_GRID * self.orbits.size as u64;
         for turn in 0..GRIDS_PER_PUZZLE {
             cancel.check()?;
@@ -108,7 +104,7 @@ impl Puzzles {
         goal: &Goal,
         cancel: &Cancel,
     ) -> Result<Option<(Cells, Cells)>> {
-        let rng = Key::new(self.seed, Purpose::Search).child(position).rng();
+        let rng = Purpose::Search.key(self.seed).child(position).rng();
         let bound = (self.effort * WORK * if goal.level() >= RARE { 8.0 } else { 1.0 }) as u64;
         let mut search = Search::new(goal, &self.orbits, rng, bound, cancel);
         for turn in 0.. {
@@ -143,14 +139,12 @@ impl Puzzles {
     }
 
     pub(super) fn count_work(&self, attempts: u64) {
-        self.cost.attempts.fetch_add(attempts, Relaxed);
-        self.cost.puzzles.fetch_add(1, Relaxed);
+        self.spent.attempts.fetch_add(attempts, Relaxed);
+        self.spent.puzzles.fetch_add(1, Relaxed);
     }
 
-    /// How many puzzles make a few milliseconds of work, judged by those made so far.
-    pub(crate) fn per_chunk(&self) -> u64 {
-        let (puzzles, attempts) =
-            (self.cost.puzzles.load(Relaxed), self.cost.attempts.load(Relaxed));
-        (ATTEMPTS_PER_CHUNK * puzzles / attempts.max(1)).clamp(1, ATTEMPTS_PER_CHUNK)
+    /// About how many puzzles this many attempts make, judged by those made so far.
+    pub(crate) fn made_in(&self, attempts: u64) -> u64 {
+        attempts * self.spent.puzzles.load(Relaxed) / self.spent.attempts.load(Relaxed).max(1)
     }
 }

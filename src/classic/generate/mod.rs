@@ -12,12 +12,14 @@ mod puzzles;
 mod reach;
 mod removal;
 mod search;
+mod stencil;
 mod uniform;
 
 pub use flawed::Solutions;
 pub use grids::Grids;
 pub use puzzles::Puzzles;
 pub use removal::Symmetry;
+pub use stencil::Stencil;
 
 use crate::base::error::{Error, Result};
 

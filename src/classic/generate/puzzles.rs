@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 use std::sync::Arc;
 
-use super::make::{Cost, LENGTH};
+use super::make::{LENGTH, WorkSpent};
 use super::removal::{Orbits, Symmetry};
 use super::{Grids, Solutions, check_end};
 use crate::base::error::{Error, Result};
@@ -48,7 +48,7 @@ pub struct Puzzles {
     pub(crate) solutions: Solutions,
     pub(crate) effort: f64,
     pub(crate) threads: usize,
-    pub(super) cost: Arc<Cost>,
+    pub(super) spent: Arc<WorkSpent>,
 }
 
 impl Puzzles {
@@ -68,7 +68,7 @@ impl Puzzles {
             solutions: Solutions::One,
             effort: 1.0,
             threads: 0,
-            cost: Arc::default(),
+            spent: Arc::default(),
         }
     }
 
@@ -104,7 +104,7 @@ impl Puzzles {
     /// Keeps only these grades. None at all stands for every grade.
     #[must_use]
     pub fn difficulties(self, difficulties: impl IntoIterator<Item = Difficulty>) -> Self {
-        Self { difficulties: sorted(difficulties), cost: Arc::default(), ..self }
+        Self { difficulties: sorted(difficulties), spent: Arc::default(), ..self }
     }
 
     /// Keeps only these [ratings](Puzzle::rate), and so [searches](Puzzles::search).
@@ -128,14 +128,14 @@ impl Puzzles {
         let least = within.next().ok_or_else(empty)?;
         let most = within.next_back().unwrap_or(least);
         let most = if ratings.end_bound() == Bound::Unbounded { Se::MAX } else { most };
-        Ok(Self { se: Some(least..=most), cost: Arc::default(), ..self })
+        Ok(Self { se: Some(least..=most), spent: Arc::default(), ..self })
     }
 
     /// Keeps only puzzles whose [hardest step](crate::Rated::technique) is one of these, and so
     /// [searches](Puzzles::search). None at all stands for every technique.
     #[must_use]
     pub fn techniques(self, techniques: impl IntoIterator<Item = Technique>) -> Self {
-        Self { techniques: sorted(techniques), cost: Arc::default(), ..self }
+        Self { techniques: sorted(techniques), spent: Arc::default(), ..self }
     }
 
     /// Finds each puzzle by local search, instead of by fresh attempts. That gives other puzzles,
@@ -146,21 +146,21 @@ impl Puzzles {
     /// has only 362,880 puzzles, or 40,320 with a first digit.
     #[must_use]
     pub fn search(self, search: bool) -> Self {
-        Self { must_search: search, cost: Arc::default(), ..self }
+        Self { must_search: search, spent: Arc::default(), ..self }
     }
 
     /// Gives equal numbers of each chosen difficulty, or of all five. Counted from position 0,
     /// each run of that many puzzles has each once.
     #[must_use]
     pub fn balance(self, balance: bool) -> Self {
-        Self { is_balanced: balance, cost: Arc::default(), ..self }
+        Self { is_balanced: balance, spent: Arc::default(), ..self }
     }
 
     /// Makes puzzles with no solution or with several. The grid that comes with one is the grid
     /// that it was made from. They have no grade or rating, so those filters are then refused.
     #[must_use]
     pub fn solutions(self, solutions: Solutions) -> Self {
-        Self { solutions, cost: Arc::default(), ..self }
+        Self { solutions, spent: Arc::default(), ..self }
     }
 
     /// Multiplies the bound on the search for one puzzle, which is under a minute, or a few
@@ -223,7 +223,7 @@ impl Puzzles {
                     self.symmetry
                 )
             }
-            _ => return Ok(Self { cost: Arc::default(), ..self }),
+            _ => return Ok(Self { spent: Arc::default(), ..self }),
         };
         Err(Error::Impossible(cause))
     }

@@ -3,35 +3,6 @@ use std::collections::HashSet;
 use super::*;
 use crate::board::Cells;
 use crate::classic::solve::tests::plain_solutions;
-use crate::files::encode::{Chunk, Encoder, Field, Format, Layout, LineEnding, Row};
-use crate::testing::levels;
-
-#[test]
-fn the_vector_kernels_write_what_the_plain_code_writes() {
-    use LineEnding::{Crlf, Lf};
-    let formats =
-        [Format::Text, Format::Line, Format::Pretty, Format::Csv, Format::Jsonl, Format::Npy];
-    for (uniform, format, ending) in
-        formats.into_iter().flat_map(|f| [(false, f, Lf), (false, f, Crlf), (true, f, Crlf)])
-    {
-        let encoder =
-            Encoder::new(Layout::new(format).columns([Field::Solution]).line_ending(ending))
-                .unwrap();
-        assert_eq!(encoder.stencil().is_none(), format == Format::Pretty);
-        let mut grids = Grids::new(3).uniform(uniform);
-        let (mut fast, mut plain) = (Chunk::default(), Chunk::default());
-        for positions in [0..2_880, 40_319..40_320, 40_333..40_400, 2_870..2_890] {
-            let rows = positions.clone().map(|position| Row::of_grid(0, &grids.cells_at(position)));
-            encoder.encode(rows, &mut plain).unwrap();
-            for level in levels() {
-                grids.level = level;
-                grids.encode(positions.clone(), &encoder, &mut fast).unwrap();
-                assert!(fast.bytes == plain.bytes, "{format} {positions:?} {level:?}");
-                assert_eq!(fast.records, plain.records);
-            }
-        }
-    }
-}
 
 #[test]
 fn a_slot_has_another_top_band_in_every_round() {

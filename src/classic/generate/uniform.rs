@@ -3,8 +3,8 @@
 use fearless_simd::{Level, dispatch};
 
 use super::first_boxes::{BLOCK, Slots};
-use crate::base::random::{Key, Purpose, permute_each};
-use crate::board::Cells;
+use crate::base::random::{Key, permute_each};
+use crate::board::{Cells, Purpose};
 use crate::classic::band::FirstBox;
 use crate::classic::rank::{BATCH, PATTERNS, SplitRank, unrank_into};
 
@@ -19,7 +19,7 @@ pub struct Uniform(Key);
 
 impl Uniform {
     pub fn new(seed: u64) -> Self {
-        Self(Key::new(seed, Purpose::Patterns))
+        Self(Purpose::Patterns.key(seed))
     }
 
     pub fn grid(self, round: u64, slot: usize, first_box: &FirstBox) -> Cells {

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::guess::Guesses;
-use super::{Candidates, Search};
+use super::{Candidates, Solver};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::base::search::breadth_first;
@@ -23,14 +23,14 @@ const QUOTA: usize = 256;
 /// parallel, and keep what is left of them for the next wave.
 pub struct Enumeration {
     /// The first wave is this one search alone. Most puzzles need no other.
-    root: Search,
+    root: Solver,
     is_started: bool,
     pending: VecDeque<Candidates>,
 }
 
 impl Enumeration {
     pub fn new(cells: &Cells) -> Self {
-        let mut root = Search::default();
+        let mut root = Solver::default();
         root.start(cells);
         Self { root, is_started: false, pending: VecDeque::new() }
     }
@@ -50,8 +50,8 @@ impl Enumeration {
         &mut self,
         keep: impl Fn(&Candidates) -> T + Sync,
     ) -> Option<Vec<T>> {
-        let take_quota = |search: &mut Search| -> Vec<T> {
-            search.take(QUOTA).map(|board| keep(&board)).collect()
+        let take_quota = |solver: &mut Solver| -> Vec<T> {
+            solver.take(QUOTA).map(|board| keep(&board)).collect()
         };
         if !std::mem::replace(&mut self.is_started, true) {
             let found = take_quota(&mut self.root);
@@ -70,8 +70,8 @@ impl Enumeration {
         }
         let subtrees = self.pending.split_off(self.pending.len().saturating_sub(SUBTREES));
         let search = |root| {
-            let mut search = Search { stack: vec![root], ..Search::default() };
-            (take_quota(&mut search), search.stack)
+            let mut solver = Solver { stack: vec![root], ..Solver::default() };
+            (take_quota(&mut solver), solver.stack)
         };
         for (solutions, rest) in subtrees.into_par_iter().map(search).collect::<Vec<_>>() {
             found.extend(solutions);

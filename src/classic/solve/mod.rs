@@ -46,7 +46,7 @@ impl Puzzle {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn solve(&self) -> Solved {
-        Search::default().solve(&self.0)
+        Solver::default().solve(&self.0)
     }
 
     pub(crate) fn only_solution(&self) -> Option<Grid> {
@@ -65,16 +65,16 @@ impl Puzzle {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn solutions(&self) -> impl Iterator<Item = Grid> + Send + use<> {
-        let mut search = Search::default();
-        search.start(&self.0);
-        search.map(|solved| Grid(solved.cells()))
+        let mut solver = Solver::default();
+        solver.start(&self.0);
+        solver.map(|solved| Grid(solved.cells()))
     }
 
     /// The number of solutions, or `limit` if there are at least that many.
     pub fn count_solutions(&self, limit: u64) -> u64 {
-        let mut search = Search::default();
-        search.start(&self.0);
-        (1..=limit).zip(search).last().map_or(0, |(count, _)| count)
+        let mut solver = Solver::default();
+        solver.start(&self.0);
+        (1..=limit).zip(solver).last().map_or(0, |(count, _)| count)
     }
 }
 
@@ -91,19 +91,19 @@ pub fn deduce(places: &mut [CellSet; 9]) -> Option<CellSet> {
 }
 
 /// A depth-first search that can be resumed, and reused for one puzzle after another.
-pub struct Search {
+pub struct Solver {
     level: Level,
     stack: Vec<Candidates>,
     blame: Blame,
 }
 
-impl Default for Search {
+impl Default for Solver {
     fn default() -> Self {
         Self { level: Level::new(), stack: vec![], blame: Blame::default() }
     }
 }
 
-impl Search {
+impl Solver {
     pub fn start(&mut self, cells: &Cells) {
         self.start_at(dispatch!(self.level, simd => Candidates::new(simd, cells)));
         self.blame = Blame::default();
@@ -132,7 +132,7 @@ impl Search {
     }
 }
 
-impl Iterator for Search {
+impl Iterator for Solver {
     type Item = Candidates;
 
     fn next(&mut self) -> Option<Candidates> {

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::Search;
+use super::Solver;
 use super::candidates::Candidates;
 use super::propagate::propagate;
 use crate::board::{CellSet, Cells, spots};
@@ -29,7 +29,7 @@ pub fn survivors(places: &[CellSet; 9], tried: &[CellSet; 9]) -> [CellSet; 9] {
     surviving
 }
 
-impl Search {
+impl Solver {
     /// For each digit in a spot that only one solution has, by digit and then by spot: the spot
     /// and that solution. There are none if the puzzle has more than `most` solutions.
     pub fn deciding_clues(&mut self, cells: &Cells, most: usize) -> Vec<(usize, Cells)> {

@@ -57,9 +57,9 @@ fn every_vector_level_finds_what_exhaustive_search_finds() {
         kinds[expected.len().min(2)] += 1;
 
         let found = levels().into_iter().map(|level| {
-            let mut search = Search { level, ..Search::default() };
-            search.start(&cells);
-            search.map(|board| board.cells()).collect::<Vec<_>>()
+            let mut solver = Solver { level, ..Solver::default() };
+            solver.start(&cells);
+            solver.map(|board| board.cells()).collect::<Vec<_>>()
         });
         let mut found: Vec<_> = found.collect();
         found.dedup();
@@ -115,17 +115,17 @@ fn removal_verdicts_at_every_vector_level_match_exhaustive_search() {
 
 /// How many nodes it takes to find two solutions, or to rule them out.
 pub fn nodes_to_decide(cells: &Cells, most: usize) -> usize {
-    let mut search = Search::default();
-    search.start(cells);
+    let mut solver = Solver::default();
+    solver.start(cells);
     let (mut nodes, mut solutions) = (0, 0);
     while solutions < 2
         && nodes < most
-        && let Some(board) = search.stack.pop()
+        && let Some(board) = solver.stack.pop()
     {
         nodes += 1;
-        let goal = dispatch!(search.level, simd => {
-            let mut tree = Guesses { simd, blame: &mut search.blame, hint: None };
-            tree.visit(board, |child| search.stack.push(child))
+        let goal = dispatch!(solver.level, simd => {
+            let mut tree = Guesses { simd, blame: &mut solver.blame, hint: None };
+            tree.visit(board, |child| solver.stack.push(child))
         });
         solutions += usize::from(goal.is_some());
     }
@@ -176,7 +176,7 @@ fn deciding_clues_are_those_that_leave_one_solution() {
         };
         let each = (1..=9).flat_map(|digit| (0..81).map(move |cell| (digit, cell)));
         let expected = Vec::from_iter(each.filter_map(only));
-        assert_eq!(Search::default().deciding_clues(&cells, 20), expected);
+        assert_eq!(Solver::default().deciding_clues(&cells, 20), expected);
         found += expected.len();
     }
     assert!(found > 200, "{found}");

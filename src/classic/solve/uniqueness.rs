@@ -4,12 +4,12 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::Search;
+use super::Solver;
 use super::candidates::{Candidates, for_every_digit};
 use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, SPOTS, UNITS_AT, seen_from, spot_of, spots};
 
 pub struct Uniqueness {
-    search: Search,
+    solver: Solver,
     solution: Candidates,
     /// The cells of each digit.
     places: [CellSet; 9],
@@ -35,14 +35,14 @@ impl Uniqueness {
     }
 
     pub(super) fn at_level(level: Level, solution: &Cells) -> Self {
-        let search = Search { level, stack: Vec::with_capacity(32), ..Search::default() };
-        let board = dispatch!(search.level, simd => Candidates::new(simd, solution));
+        let solver = Solver { level, stack: Vec::with_capacity(32), ..Solver::default() };
+        let board = dispatch!(solver.level, simd => Candidates::new(simd, solution));
         let mut digits = [0; SPOTS];
         for (cell, digit) in solution.iter().enumerate() {
             digits[spot_of(cell)] = digit - 1;
         }
         let places = std::array::from_fn(|index| board.places(index));
-        Self { search, solution: board, places, digits, witnesses: vec![] }
+        Self { solver, solution: board, places, digits, witnesses: vec![] }
     }
 
     /// Has it remember why clues could not go. That pays if many similar puzzles are tried.
@@ -111,9 +111,9 @@ impl Uniqueness {
 
     /// One that has another digit at `spot`.
     fn other_solution(&mut self, clues: CellSet, spot: usize) -> Option<Candidates> {
-        let board = dispatch!(self.search.level, simd => self.board_without(simd, clues, spot));
-        self.search.start_at(board);
-        self.search.next_near(Some(&self.solution))
+        let board = dispatch!(self.solver.level, simd => self.board_without(simd, clues, spot));
+        self.solver.start_at(board);
+        self.solver.next_near(Some(&self.solution))
     }
 
     /// The candidates of a puzzle, less the solution's digit at `spot`.

@@ -1,42 +1,25 @@
-//! The workers' side of a format: records into chunks.
+//! The workers' side of a format: rows into chunks.
 
-use fearless_simd::Level;
+use std::borrow::Borrow;
 
 #[cfg(feature = "parquet")]
 use super::parquet;
-use super::{Field, Format, Layout, Row, Stencil, html, npy, table, text};
+use super::{Chunk, Field, Format, Layout, Row, html, npy, table, text};
 use crate::base::error::{Error, Result};
 use crate::board::Cells;
 
-/// Encoded records, on their way from a worker to the writer.
-#[derive(Default)]
-pub struct Chunk {
-    pub bytes: Vec<u8>,
-    pub records: u64,
-    /// On a page, what follows all the records.
-    pub(super) answers: Vec<u8>,
-    /// In a format with row groups, the rows that [`Encoder::push`] could not encode yet.
-    pub loose_rows: Vec<Row>,
-    #[cfg(feature = "parquet")]
-    pub(super) row_group: parquet::RowGroup,
-}
+/// Rows in a Parquet row group.
+pub const ROW_GROUP: usize = 1 << 13;
 
-impl Chunk {
-    pub fn clear(&mut self) {
-        self.bytes.clear();
-        self.answers.clear();
-        self.loose_rows.clear();
-        self.records = 0;
-    }
-}
+/// The same for solved grids, which are made so fast that one job makes a whole group.
+pub const GRID_ROW_GROUP: usize = 1 << 15;
 
 /// A checked [`Layout`], with what can be prepared once.
 pub struct Encoder {
     layout: Layout,
     /// For a table, what stands before each value of a row.
     prefixes: Vec<Vec<u8>>,
-    stencil: Option<Stencil>,
-    /// If so, rows are shorter than those of grids, and no size is foretold.
+    /// True if the solutions are empty, so that the file's size is unknown.
     pub lacks_solutions: bool,
 }
 
@@ -48,27 +31,19 @@ impl Encoder {
         Self::for_scores(layout)
     }
 
+    /// Like [`Self::new`], but allows the columns of an answer.
     pub fn for_scores(layout: Layout) -> Result<Self> {
         layout.check()?;
-        let mut encoder = Self {
-            prefixes: table::prefixes(&layout),
-            layout,
-            stencil: None,
-            lacks_solutions: false,
-        };
-        if encoder.layout.shown().eq([Field::Solution]) && encoder.is_flat() {
-            encoder.stencil = Stencil::trace(|cells| encoder.encode_one(cells));
-        }
-        Ok(encoder)
+        Ok(Self { prefixes: table::prefixes(&layout), layout, lacks_solutions: false })
     }
 
     pub fn layout(&self) -> &Layout {
         &self.layout
     }
 
-    /// The fast way to encode a solved grid, if the layout has one.
-    pub fn stencil(&self) -> Option<&Stencil> {
-        self.stencil.as_ref()
+    /// Whether the bytes of any two solved grids differ only where their cells stand.
+    pub fn varies_only_in_cells(&self) -> bool {
+        self.layout.shown().eq([Field::Solution]) && self.is_flat()
     }
 
     /// Whether a chunk becomes a row group. Its size then shows in the file, and should be
@@ -90,7 +65,7 @@ impl Encoder {
     /// Adds a row to `chunk`.
     pub fn push(&self, row: &Row, chunk: &mut Chunk) {
         match self.layout.format {
-            Format::Parquet => return chunk.loose_rows.push(*row),
+            Format::Parquet => return chunk.loose_rows.push(row.clone()),
             Format::Html => html::figure(&self.layout, row, chunk),
             _ => self.append(row, &mut chunk.bytes),
         }
@@ -104,25 +79,17 @@ impl Encoder {
     }
 
     /// Overwrites `chunk` with these rows: a whole row group, if the format has those.
-    pub fn encode(&self, rows: impl Iterator<Item = Row> + Clone, chunk: &mut Chunk) -> Result<()> {
-        chunk.clear();
+    pub fn encode(
+        &self,
+        rows: impl Iterator<Item: Borrow<Row>> + Clone,
+        chunk: &mut Chunk,
+    ) -> Result<()> {
+        chunk.clear_records();
         #[cfg(feature = "parquet")]
         if self.has_row_groups() {
             return parquet::encode(&self.layout, rows, chunk);
         }
-        rows.for_each(|row| self.push(&row, chunk));
-        Ok(())
-    }
-
-    /// Like [`Self::encode`], for solved grids that are numbered from `first`.
-    pub fn encode_grids(&self, first: u64, grids: &[Cells], chunk: &mut Chunk) -> Result<()> {
-        match &self.stencil {
-            Some(stencil) => stencil.records(Level::new(), grids.len(), chunk).push_grids(grids),
-            None => {
-                let row = |(at, grid)| Row::of_grid(first.wrapping_add(at as u64), grid);
-                self.encode(grids.iter().enumerate().map(row), chunk)?;
-            }
-        }
+        rows.for_each(|row| self.push(row.borrow(), chunk));
         Ok(())
     }
 
@@ -132,14 +99,14 @@ impl Encoder {
             return (0, false);
         }
         let is_exact = self.layout.shown().all(Field::is_board);
-        let record = self.encode_one(&[1; 81]).len() as u128;
+        let record = self.encode_grid(&[1; 81]).len() as u128;
         (count.saturating_mul(record).saturating_add(self.header(count).len() as u128), is_exact)
     }
 
     /// The number of lines in a text file of `count` records.
     pub fn lines(&self, count: u128) -> u128 {
         let lines = |text: Vec<u8>| memchr::memchr_iter(b'\n', &text).count() as u128;
-        lines(self.header(count)) + count * lines(self.encode_one(&[1; 81]))
+        lines(self.header(count)) + count * lines(self.encode_grid(&[1; 81]))
     }
 
     pub(super) fn header(&self, count: u128) -> Vec<u8> {
@@ -150,8 +117,8 @@ impl Encoder {
         }
     }
 
-    /// No row is shorter: no value is narrower than those of a grid at index 0.
-    fn encode_one(&self, cells: &Cells) -> Vec<u8> {
+    /// The bytes of a solved grid at index 0. No row of this layout is shorter.
+    pub fn encode_grid(&self, cells: &Cells) -> Vec<u8> {
         let mut bytes = vec![];
         self.append(&Row::of_grid(0, cells), &mut bytes);
         bytes

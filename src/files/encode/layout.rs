@@ -155,8 +155,8 @@ impl Layout {
         self.shown().any(|field| matches!(field, Field::Se | Field::Technique | Field::Order))
     }
 
-    /// Whether a column needs to know how many solutions the puzzle has.
-    pub(crate) fn shows_verdict(&self) -> bool {
+    /// Whether a column depends on the puzzle having exactly one solution.
+    pub(crate) fn needs_uniqueness(&self) -> bool {
         self.shows_grade()
             || self.shows_steps()
             || self.shows(Field::Remark)

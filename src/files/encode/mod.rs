@@ -1,6 +1,8 @@
-//! From records to bytes. Workers use an [`Encoder`]; the writer puts its chunks in a [`Sink`].
+//! From rows to bytes. Workers fill a [`Chunk`] with an [`Encoder`], and the writer puts the chunks
+//! in a [`Sink`], which adds the header and the footer.
 
 mod aligned;
+mod chunk;
 mod columns;
 mod compression;
 mod encoder;
@@ -8,19 +10,24 @@ mod explanation;
 mod html;
 mod kind;
 mod layout;
+mod note;
 mod npy;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod path;
+mod row;
 mod sink;
-mod stencil;
 mod table;
 mod text;
 
-pub use columns::{Column, Field, Remark, Row};
+pub use chunk::Chunk;
+pub use columns::{Column, Field};
 pub use compression::Compression;
-pub use encoder::{Chunk, Encoder};
+pub use encoder::{Encoder, GRID_ROW_GROUP, ROW_GROUP};
 pub use explanation::Explanation;
 pub use kind::Format;
 pub use layout::{Layout, LineEnding};
+pub use note::{Note, NoteKind};
+pub use path::{ExtensionError, LayoutChoice};
+pub use row::{Remark, Row, ScoredAnswer};
 pub use sink::{Amend, Sink};
-pub use stencil::{Spread, Stencil, Stenciller};

@@ -1,5 +1,6 @@
 //! Parquet. Workers encode and compress whole row groups; the writer only splices them in.
 
+use std::borrow::Borrow;
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -13,7 +14,8 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{SchemaDescriptor, Type};
 
-use super::columns::{Shown, ValueType, order_text};
+use super::columns::ValueType;
+use super::row::{Shown, order_text};
 use super::{Chunk, Column, Field, Layout, Row};
 use crate::base::error::Result;
 
@@ -59,7 +61,7 @@ fn properties(origin: Option<String>) -> Arc<WriterProperties> {
 
 pub fn encode(
     layout: &Layout,
-    rows: impl Iterator<Item = Row> + Clone,
+    rows: impl Iterator<Item: Borrow<Row>> + Clone,
     chunk: &mut Chunk,
 ) -> Result<()> {
     let schema = SchemaDescriptor::new(schema(layout).map_err(failed)?);
@@ -79,7 +81,7 @@ pub fn encode(
 fn encode_column(
     layout: &Layout,
     field: Field,
-    rows: impl Iterator<Item = Row>,
+    rows: impl Iterator<Item: Borrow<Row>>,
     mut writer: ColumnWriter<'_>,
 ) -> Result<ColumnCloseResult, ParquetError> {
     let mut rows = rows.peekable();
@@ -87,7 +89,7 @@ fn encode_column(
         let (mut texts, mut numbers, mut is_present) = (Vec::<ByteArray>::new(), vec![], vec![]);
         let (mut decimals, mut truths) = (vec![], vec![]);
         for row in rows.by_ref().take(BATCH) {
-            let value = row.value(field);
+            let value = row.borrow().value(field);
             is_present.push(i16::from(!matches!(value, Shown::Missing)));
             match value {
                 Shown::Cells(cells) => texts.push(layout.characters(cells).to_vec().into()),
@@ -100,17 +102,17 @@ fn encode_column(
             }
         }
         match &mut writer {
-            ColumnWriter::Int64ColumnWriter(it) => {
-                it.write_batch(&numbers, Some(&is_present), None)?
+            ColumnWriter::Int64ColumnWriter(column) => {
+                column.write_batch(&numbers, Some(&is_present), None)?
             }
-            ColumnWriter::DoubleColumnWriter(it) => {
-                it.write_batch(&decimals, Some(&is_present), None)?
+            ColumnWriter::DoubleColumnWriter(column) => {
+                column.write_batch(&decimals, Some(&is_present), None)?
             }
-            ColumnWriter::ByteArrayColumnWriter(it) => {
-                it.write_batch(&texts, Some(&is_present), None)?
+            ColumnWriter::ByteArrayColumnWriter(column) => {
+                column.write_batch(&texts, Some(&is_present), None)?
             }
-            ColumnWriter::BoolColumnWriter(it) => {
-                it.write_batch(&truths, Some(&is_present), None)?
+            ColumnWriter::BoolColumnWriter(column) => {
+                column.write_batch(&truths, Some(&is_present), None)?
             }
             _ => unreachable!("the schema has only these four types"),
         };

@@ -6,6 +6,7 @@ use std::io::{self, Seek, Write};
 use super::aligned::Aligned;
 use super::{Chunk, Encoder, Format, html};
 use crate::base::error::Result;
+use crate::base::spill::temporary_file;
 
 /// Overwrites the first bytes of an output.
 pub type Amend<W> = fn(&mut W, &[u8]) -> io::Result<()>;
@@ -47,7 +48,7 @@ impl<'a, W: Write> Sink<'a, W> {
                 Body::Parquet(super::parquet::FileWriter::new(encoder.layout(), origin)?.into())
             }
             (Format::Html, _) => Body::Page(html::Page::default()),
-            (Format::Npy, None) if amend.is_none() => Body::Spooled(tempfile::tempfile()?),
+            (Format::Npy, None) if amend.is_none() => Body::Spooled(temporary_file()?),
             _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
         };
         Ok(Self { encoder, out: Counted { inner: out, bytes: 0 }, body, records: 0, amend })

@@ -1,6 +1,6 @@
 //! CSV and JSON Lines. Only column names can need quoting: values are digits and plain words.
 
-use super::columns::{Shown, order_text};
+use super::row::{Shown, order_text};
 use super::{Format, Layout, Row};
 
 pub fn csv_header(layout: &Layout) -> Vec<u8> {

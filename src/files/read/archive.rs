@@ -9,17 +9,17 @@ use super::members::Members;
 use super::npy::{Array, Header};
 use super::pile::{Drain, Pile};
 use super::unwrap::{Input, check_expansion, spool};
-use super::{Damage, Options, Record, Source, source_of};
+use super::{Options, ParseError, Record, Source, source_of};
 
 /// The directory of an archive is held in memory, so it must be short.
 const MOST_FILES: usize = 1_000;
 
-pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, Damage> {
+pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, ParseError> {
     let (layers, file) = (input.layers(), input.into_file()?);
     let size = file.metadata()?.len();
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
     if archive.len() > MOST_FILES {
-        return Err(Damage::of_file(format!(
+        return Err(ParseError::of_file(format!(
             "has more files than the limit of {MOST_FILES}; unpack it first"
         )));
     }
@@ -39,7 +39,7 @@ pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, Damage> {
         return source_of(Input::inner(layers, file)?, options);
     }
     if !files.iter().all(|(_, name)| name.ends_with(".npy")) {
-        return Err(Damage::of_file(
+        return Err(ParseError::of_file(
             "is a zip archive of several files, as .xlsx is; unpack it, or save it as CSV",
         ));
     }
@@ -49,7 +49,7 @@ pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, Damage> {
         let pile = read_array(name, archive.by_index(*index).map_err(damaged)?);
         members.add(
             name,
-            pile.map_err(|damage| damage.and(format_args!("in the array {name:?}")))?,
+            pile.map_err(|error| error.and(format_args!("in the array {name:?}")))?,
             false,
         )?;
     }
@@ -57,12 +57,12 @@ pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, Damage> {
     Ok(Box::new(Npz { count: pile.count, records: pile.drain()?, taken: 0, passed_over }))
 }
 
-fn damaged(cause: impl Into<io::Error>) -> Damage {
-    Damage::of_file(format!("cannot unpack the zip archive: {}", cause.into()))
+fn damaged(cause: impl Into<io::Error>) -> ParseError {
+    ParseError::of_file(format!("cannot unpack the zip archive: {}", cause.into()))
 }
 
 /// An array of another shape, such as ratings, has no records.
-fn read_array(name: &str, mut stream: impl io::Read) -> Result<Pile, Damage> {
+fn read_array(name: &str, mut stream: impl io::Read) -> Result<Pile, ParseError> {
     let (header, mut pile) = (Header::read(&mut stream)?, Pile::default());
     if header.has_boards() || Role::of_name(name.as_bytes()) != Role::Unnamed {
         let mut array = Array::new(header, stream)?;
@@ -81,7 +81,7 @@ struct Npz {
 }
 
 impl Source for Npz {
-    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, Damage> {
+    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
         let Some((record, _)) = self.records.next().transpose()? else { return Ok(false) };
         self.taken += 1;
         out.push(Record { line: self.taken, ..record });

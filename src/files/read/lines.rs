@@ -2,7 +2,7 @@
 
 use std::io::{ErrorKind, Read};
 
-use super::Damage;
+use super::ParseError;
 use super::unwrap::Stream;
 
 pub const LONGEST_LINE: usize = 1 << 20;
@@ -46,14 +46,14 @@ impl Lines {
         }
     }
 
-    pub fn read(&mut self) -> Result<Option<Line<'_>>, Damage> {
+    pub fn read(&mut self) -> Result<Option<Line<'_>>, ParseError> {
         let mut searched = 0;
         let length = loop {
             let unread = self.buffered();
             let found = memchr::memchr2(b'\n', b'\r', &unread[searched..]).map(|at| searched + at);
             searched = found.unwrap_or(unread.len());
             if searched > LONGEST_LINE {
-                return Err(Damage::at(
+                return Err(ParseError::at(
                     self.number + 1,
                     "the line is longer than the limit of 1 MiB",
                 ));
@@ -85,7 +85,7 @@ impl Lines {
 
     /// The bytes at hand, once they are `enough` or there are no more. There is at least one,
     /// but at the end.
-    pub fn peek(&mut self, enough: impl Fn(&[u8]) -> bool) -> Result<&[u8], Damage> {
+    pub fn peek(&mut self, enough: impl Fn(&[u8]) -> bool) -> Result<&[u8], ParseError> {
         loop {
             let is_exhausted = self.is_exhausted;
             match self.buffered() {
@@ -141,7 +141,7 @@ impl Lines {
         self.offset
     }
 
-    pub fn refill(&mut self) -> Result<(), Damage> {
+    pub fn refill(&mut self) -> Result<(), ParseError> {
         self.buffer.copy_within(self.start..self.end, 0);
         (self.start, self.end) = (0, self.end - self.start);
         if self.buffer.len() < self.end + READ_SIZE {

@@ -5,7 +5,7 @@
 
 use super::fields::Role;
 use super::pile::Pile;
-use super::{Damage, Record};
+use super::{ParseError, Record};
 
 /// An object with more members than this is a list with names, and the rest are not paired.
 const MOST_MEMBERS: usize = 16;
@@ -45,7 +45,7 @@ pub struct Members {
 }
 
 impl Members {
-    pub fn add(&mut self, name: &str, pile: Pile, is_single: bool) -> Result<(), Damage> {
+    pub fn add(&mut self, name: &str, pile: Pile, is_single: bool) -> Result<(), ParseError> {
         let role = Role::of_name(name.as_bytes());
         let Some((first, _)) = pile.held.first() else { return Ok(()) };
         let is_copy = |other: &Member| {
@@ -84,7 +84,7 @@ impl Members {
     }
 
     /// All the records. `passed_over` grows by the boards that only describe them.
-    pub fn finish(self, passed_over: &mut u64) -> Result<Pile, Damage> {
+    pub fn finish(self, passed_over: &mut u64) -> Result<Pile, ParseError> {
         let pairs = self.pairs();
         let (is_one_record, is_table) = (self.is_one_record(), self.is_table());
         let named = self.named(Role::Puzzle).map(|at| (at, self.members[at].pile.count));
@@ -152,13 +152,13 @@ fn is_mask(record: &Record) -> bool {
     record.puzzle.0.iter().all(|&cell| cell <= 1) && record.puzzle.clues() > 9
 }
 
-fn zip(puzzles: Pile, solutions: Pile) -> Result<Pile, Damage> {
+fn zip(puzzles: Pile, solutions: Pile) -> Result<Pile, ParseError> {
     if puzzles.count != solutions.count {
         let cause = format!(
             "the puzzles number {}, but their solutions {}",
             puzzles.count, solutions.count
         );
-        return Err(Damage::at(solutions.held[0].0.line, cause));
+        return Err(ParseError::at(solutions.held[0].0.line, cause));
     }
     let mut pairs = Pile::default();
     for (puzzle, solution) in puzzles.drain()?.zip(solutions.drain()?) {

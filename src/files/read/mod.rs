@@ -11,7 +11,7 @@
 mod answers;
 mod archive;
 mod cells;
-mod damage;
+mod error;
 mod fields;
 mod json;
 mod lines;
@@ -40,13 +40,13 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::base::error::ReadError;
-use damage::{Damage, Step};
+use error::{ParseError, Parsed};
 use lines::Lines;
 use unwrap::{Content, Input};
 
 trait Source: Send {
     /// Appends records, hardly more than `wanted`. Returns false at the end of the file.
-    fn read(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<bool, Damage>;
+    fn read(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError>;
 
     /// About how many records the file has.
     fn expected(&self) -> Option<u64> {
@@ -110,7 +110,7 @@ pub struct Reader {
 enum State {
     Unread(Input),
     Reading(Box<dyn Source>),
-    Damaged(Damage),
+    Damaged(ParseError),
     Ended,
 }
 
@@ -133,10 +133,10 @@ impl Reader {
             .as_ref()
             .map_or_else(|_| path.is_dir(), |file| file.metadata().is_ok_and(|it| it.is_dir()))
         {
-            return Err(Damage::of_file("is a directory, not a file").in_file(&name));
+            return Err(ParseError::of_file("is a directory, not a file").in_file(&name));
         }
         let reader = file.and_then(|file| Self::of_file(&name, file.try_clone()?, file));
-        reader.map_err(|error| Damage::from(error).in_file(&name))
+        reader.map_err(|error| ParseError::from(error).in_file(&name))
     }
 
     /// Reads standard input.
@@ -172,13 +172,13 @@ impl Reader {
     ) -> Result<impl Iterator<Item = Result<(u64, String), ReadError>> + Send, ReadError> {
         let content = match self.state {
             State::Unread(input) => input.unwrap(self.options.largest_block),
-            _ => Err(Damage::of_file("it is being read as records, not as lines")),
+            _ => Err(ParseError::of_file("it is being read as records, not as lines")),
         };
         let lines = content.and_then(|content| match content {
             Content::Text { stream, .. } => Ok(Lines::new(stream)),
-            _ => Err(Damage::of_file("is not plain text")),
+            _ => Err(ParseError::of_file("is not plain text")),
         });
-        let mut lines = Some(lines.map_err(|damage| damage.in_file(&self.name))?);
+        let mut lines = Some(lines.map_err(|error| error.in_file(&self.name))?);
         Ok(std::iter::from_fn(move || {
             loop {
                 match lines.as_mut()?.read().transpose()? {
@@ -187,9 +187,9 @@ impl Reader {
                         let text = String::from_utf8_lossy(line.text.trim_ascii());
                         return Some(Ok((line.number, text.into_owned())));
                     }
-                    Err(damage) => {
+                    Err(error) => {
                         lines = None;
-                        return Some(Err(damage.in_file(&self.name)));
+                        return Some(Err(error.in_file(&self.name)));
                     }
                 }
             }
@@ -246,8 +246,8 @@ impl Reader {
                     source_of(input, self.options).map_or_else(State::Damaged, State::Reading)
                 }
                 State::Reading(source) => self.read_on(source, &mut records, wanted),
-                State::Damaged(damage) if records.is_empty() => {
-                    return Some(Err(damage.in_file(&self.name)));
+                State::Damaged(error) if records.is_empty() => {
+                    return Some(Err(error.in_file(&self.name)));
                 }
                 last => {
                     self.state = last;
@@ -271,13 +271,13 @@ impl Reader {
         match outcome {
             Ok(true) => State::Reading(source),
             Ok(false) if self.has_records => State::Ended,
-            Ok(false) => State::Damaged(Damage::of_file("no grids or puzzles found")),
-            Err(damage) => State::Damaged(damage),
+            Ok(false) => State::Damaged(ParseError::of_file("no grids or puzzles found")),
+            Err(error) => State::Damaged(error),
         }
     }
 }
 
-fn source_of(input: Input, options: Options) -> Result<Box<dyn Source>, Damage> {
+fn source_of(input: Input, options: Options) -> Result<Box<dyn Source>, ParseError> {
     Ok(match input.unwrap(options.largest_block)? {
         Content::Text { stream, .. } if options.holds_answers => {
             Box::new(text::AnswerText::new(stream)?)
@@ -294,7 +294,7 @@ fn source_of(input: Input, options: Options) -> Result<Box<dyn Source>, Damage> 
         Content::Parquet(input) => Box::new(parquet::Table::new(input.into_file()?, options)?),
         #[cfg(not(feature = "parquet"))]
         Content::Parquet(_input) => {
-            return Err(Damage::of_file("is Parquet, which this build has no support for"));
+            return Err(ParseError::of_file("is Parquet, which this build has no support for"));
         }
     })
 }

@@ -8,7 +8,7 @@ use super::cells::{looks_like_board, parse_board};
 use super::lines::LONGEST_LINE;
 use super::text::normalise;
 use super::unwrap::Stream;
-use super::{Damage, Record, Source};
+use super::{ParseError, Record, Source};
 
 const DEEPEST: usize = 32;
 
@@ -26,30 +26,30 @@ impl Games {
 }
 
 impl Source for Games {
-    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, Damage> {
+    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
         self.buffer.clear();
         self.parser.get_mut().event_size = 0;
         let line = self.parser.get_ref().newlines + 1;
         let event = self.parser.read_event_into(&mut self.buffer);
         let event =
-            event.map_err(|error| Damage::at(line, format!("the XML is damaged ({error})")))?;
+            event.map_err(|error| ParseError::at(line, format!("the XML is damaged ({error})")))?;
         match &event {
             Event::Start(_) if self.depth == DEEPEST => {
-                return Err(Damage::at(
+                return Err(ParseError::at(
                     line,
                     format!("the XML nests deeper than the limit of {DEEPEST}"),
                 ));
             }
             Event::Start(_) => self.depth += 1,
             Event::End(_) => self.depth = self.depth.saturating_sub(1),
-            Event::Eof if self.depth > 0 => return Err(Damage::at(line, "the XML is cut off")),
+            Event::Eof if self.depth > 0 => return Err(ParseError::at(line, "the XML is cut off")),
             Event::Eof => return Ok(false),
             _ => {}
         }
         let text = match &event {
             Event::Start(tag) | Event::Empty(tag) if tag.name().as_ref() == "game" => {
                 let cells = cells_of(tag)
-                    .map_err(|cause| Damage::at(line, cause).quoting(tag.as_bytes()))?;
+                    .map_err(|cause| ParseError::at(line, cause).quoting(tag.as_bytes()))?;
                 out.push(Record::new(cells, None, line));
                 return Ok(true);
             }
@@ -62,7 +62,7 @@ impl Source for Games {
             .find(|word| word.len() > 64 && looks_like_board(word))
         {
             Some(cells) => {
-                Err(Damage::at(line, "these cells are not in a game element").quoting(cells))
+                Err(ParseError::at(line, "these cells are not in a game element").quoting(cells))
             }
             None => Ok(true),
         }

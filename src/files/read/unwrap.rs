@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Damage;
-use super::pile::temporary_file;
+use super::ParseError;
 use crate::base::error::context;
+use crate::base::spill::temporary_file;
 
 pub type Stream = Box<dyn Read + Send>;
 
@@ -84,9 +84,9 @@ impl Input {
     }
 
     /// What was unpacked from this input.
-    pub fn inner(layers: u32, stream: impl Read + Send + 'static) -> Result<Self, Damage> {
+    pub fn inner(layers: u32, stream: impl Read + Send + 'static) -> Result<Self, ParseError> {
         if layers == MOST_LAYERS {
-            return Err(Damage::of_file("is compressed more than twice over; unpack it first"));
+            return Err(ParseError::of_file("is compressed more than twice over; unpack it first"));
         }
         Ok(Self { layers: layers + 1, ..Self::new(stream) })
     }
@@ -102,7 +102,7 @@ impl Input {
 
     /// `largest_block` bounds the memory that unpacking takes.
     #[cfg_attr(not(feature = "zstd"), expect(clippy::only_used_in_recursion))]
-    pub fn unwrap(mut self, largest_block: u64) -> Result<Content, Damage> {
+    pub fn unwrap(mut self, largest_block: u64) -> Result<Content, ParseError> {
         let head = read_head(&mut self.stream)?;
         self.stream = Box::new(Cursor::new(head.clone()).chain(self.stream));
         match head[..] {
@@ -128,9 +128,9 @@ impl Input {
         }
     }
 
-    fn into_text(self, head: &[u8]) -> Result<Content, Damage> {
+    fn into_text(self, head: &[u8]) -> Result<Content, ParseError> {
         if let Some((_, what)) = REFUSED.iter().find(|(signature, _)| head.starts_with(signature)) {
-            return Err(Damage::of_file(format!("is {what}")));
+            return Err(ParseError::of_file(format!("is {what}")));
         }
         let mut size = self.regular_file.and_then(|file| file.metadata().ok()).map(|it| it.len());
         let (mut stream, mut head) = (self.stream, head.to_vec());
@@ -145,7 +145,7 @@ impl Input {
         head.truncate(512);
         let controls = head.iter().filter(|&&byte| byte < 9 || (14..26).contains(&byte)).count();
         if head.contains(&0) || controls * 32 > head.len() {
-            return Err(Damage::of_file(
+            return Err(ParseError::of_file(
                 "is binary, and in no format that is read; save it as text or CSV",
             ));
         }

@@ -3,8 +3,7 @@
 use std::array::from_fn;
 use std::ops::RangeInclusive;
 
-use crate::base::random::{Key, Purpose};
-use crate::board::Cells;
+use crate::board::{Cells, Purpose};
 
 /// Adds clues to the puzzle that is written at `position`, unless it has too many already.
 pub fn add_clues(
@@ -18,7 +17,7 @@ pub fn add_clues(
         blanks[count] = cell;
         count += usize::from(digit == 0);
     }
-    let (clues, key) = (81 - count, Key::new(*seed, Purpose::AddedClues));
+    let (clues, key) = (81 - count, Purpose::AddedClues.key(*seed));
     let mut numbers: [usize; 82] = from_fn(|number| number);
     let reachable = numbers.get_mut(clues.max(*wanted.start())..=*wanted.end()).unwrap_or_default();
     let Some(target) = key.child(0).deal(reachable, position) else { return };

@@ -1,12 +1,13 @@
-//! What is done to records between reading and writing them.
+//! Converting: writing the records of other files again, in any format, after dropping and
+//! changing some.
 
 mod clues;
+mod contents;
+mod copies;
+mod jobs;
 mod select;
 mod spool;
-
-pub use clues::add_clues;
-pub use select::{Keys, Selection};
-pub use spool::Group;
+mod write;
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -16,9 +17,8 @@ use strum::{Display, VariantArray};
 
 use crate::base::error::{Error, ReadError, Result};
 use crate::files::read::Reader;
+use crate::tasks::inputs::Inputs;
 use crate::tasks::repeats::Budget;
-
-pub type Inputs<'a> = Box<dyn Iterator<Item = Result<Reader, ReadError>> + 'a>;
 
 /// The steps of [`Writer::write_converted`](crate::Writer::write_converted). By default there are
 /// none.
@@ -44,20 +44,20 @@ pub type Inputs<'a> = Box<dyn Iterator<Item = Result<Reader, ReadError>> + 'a>;
 /// # Ok::<(), sudoku_gen::Error>(())
 /// ```
 pub struct Conversion<'a> {
-    pub(crate) dedupe: Option<Dedupe>,
-    pub(crate) excluded: Option<Inputs<'a>>,
-    pub(crate) memory: u64,
-    pub(crate) changes: Changes,
+    dedupe: Option<Dedupe>,
+    excluded: Option<Inputs<'a>>,
+    memory: u64,
+    changes: Changes,
 }
 
 /// The steps that change a record.
 #[derive(Clone, Debug, Default)]
-pub struct Changes {
+struct Changes {
     /// The number of copies, and their seed.
-    pub augment: Option<(u64, u64)>,
+    augment: Option<(u64, u64)>,
     /// The numbers of clues, and their seed.
-    pub clues: Option<(RangeInclusive<usize>, u64)>,
-    pub is_canonical: bool,
+    clues: Option<(RangeInclusive<usize>, u64)>,
+    is_canonical: bool,
 }
 
 /// What makes a record a duplicate of an earlier one.
@@ -164,7 +164,7 @@ impl<'a> Conversion<'a> {
 
 impl Changes {
     /// How many records each one becomes.
-    pub fn copies(&self) -> u64 {
+    fn copies(&self) -> u64 {
         self.augment.map_or(1, |(copies, _)| copies)
     }
 }

@@ -1,121 +1,140 @@
 //! Dropping duplicates and excluded records, in bounded memory and without changing the order.
 //!
-//! The first pass stores the records, and hands their keys to [`Duplicates`]. That yields the
-//! indices to drop. The second pass reads the records back, and passes over those.
+//! The first pass stores the records, and hands their keys to [`Duplicates`], which yields the
+//! indices to drop. The second pass reads the records back, and skips those.
 
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
-use super::spool::{Group, Numbers, Records};
+use super::jobs::KeptRecords;
+use super::spool::{Sieve, StoredNumbers, StoredRecords};
 use super::{Converted, Dedupe};
 use crate::base::error::Result;
 use crate::base::pipeline::Workers;
-use crate::board::solves;
-use crate::classic::solve::{Search, Solved};
+use crate::board::{Cells, solves};
+use crate::classic::solve::{Solved, Solver};
 use crate::classic::symmetry::Minlex;
 use crate::files::read::Record;
+use crate::tasks::inputs::InputJob;
 use crate::tasks::repeats::{Budget, Duplicates, Entry, Repeat};
 
-/// The place of every record of an excluded input. The others are at their index plus one.
+/// The place of every record of an excluded input. Any other record's place is its index plus one.
 const EXCLUDED: u64 = 0;
 
-/// What a worker makes of some records.
+/// The boards that the records of one job are compared by.
 #[derive(Default)]
 pub struct Keys {
-    /// What must not repeat.
-    own: Vec<Entry>,
-    /// Minlex forms, to compare with the excluded ones.
-    forms: Vec<Entry>,
+    /// Compared with each other, to find duplicates.
+    for_dedupe: Vec<Entry>,
+    /// Minlex forms, compared with those of the excluded records.
+    for_exclusion: Vec<Entry>,
 }
 
 impl Keys {
-    pub fn of_excluded(records: &[Record]) -> Self {
+    pub fn of_excluded(job: &InputJob) -> Self {
         let mut minlex = Minlex::default();
-        let forms = records.iter().map(|it| Entry::new(&minlex.form(&it.puzzle.0), EXCLUDED));
-        Self { own: vec![], forms: forms.collect() }
+        let entry = |record: &Record| Entry::new(&minlex.form(&record.puzzle.0), EXCLUDED);
+        Self { for_dedupe: vec![], for_exclusion: job.records.iter().map(entry).collect() }
     }
 
-    pub fn new(first: u64, records: &[Record], dedupe: Option<Dedupe>, excludes: bool) -> Self {
-        let (mut keys, mut minlex, mut search) = <(Self, Minlex, Search)>::default();
-        for (place, Record { puzzle, solution, .. }) in (first + 1..).zip(records) {
-            let needs_form = excludes || dedupe == Some(Dedupe::Symmetry);
-            let form = needs_form.then(|| minlex.form(&puzzle.0));
-            let own = match dedupe {
+    pub fn new(job: &InputJob, dedupe: Option<Dedupe>, has_exclusions: bool) -> Self {
+        let needs_form = has_exclusions || dedupe == Some(Dedupe::Symmetry);
+        let mut keys = Self::default();
+        let mut minlex = Minlex::default();
+        let mut solver = Solver::default();
+        for (index, record) in job.indexed() {
+            let form = needs_form.then(|| minlex.form(&record.puzzle.0));
+            let key = match dedupe {
                 None => None,
-                Some(Dedupe::Exact) => Some(puzzle.0),
+                Some(Dedupe::Exact) => Some(record.puzzle.0),
                 Some(Dedupe::Symmetry) => form,
-                Some(Dedupe::Solution) => {
-                    let given = solution.map(|it| it.0).filter(|it| solves(it, &puzzle.0));
-                    Some(given.unwrap_or_else(|| match search.solve(&puzzle.0) {
-                        Solved::Unique(grid) => grid.0,
-                        _ => puzzle.0,
-                    }))
-                }
+                Some(Dedupe::Solution) => Some(solution_or_puzzle(record, &mut solver)),
             };
-            keys.own.extend(own.map(|it| Entry::new(&it, place)));
-            keys.forms.extend(form.filter(|_| excludes).map(|it| Entry::new(&it, place)));
+            let entry = |cells| Entry::new(&cells, index + 1);
+            keys.for_dedupe.extend(key.map(entry));
+            keys.for_exclusion.extend(form.filter(|_| has_exclusions).map(entry));
         }
         keys
     }
 }
 
-/// The first pass. Excluded inputs must be added before the others.
+/// The given solution if it is right, or else the only solution, or else the puzzle itself.
+fn solution_or_puzzle(record: &Record, solver: &mut Solver) -> Cells {
+    let puzzle = &record.puzzle.0;
+    match record.solution {
+        Some(given) if solves(&given.0, puzzle) => given.0,
+        _ => match solver.solve(puzzle) {
+            Solved::Unique(grid) => grid.0,
+            _ => *puzzle,
+        },
+    }
+}
+
+/// The first pass. The keys of excluded inputs must be added before the others.
 pub struct Selection {
-    own: Duplicates,
-    forms: Duplicates,
-    records: Records,
+    for_dedupe: Duplicates,
+    for_exclusion: Duplicates,
+    records: StoredRecords,
     count: u64,
-    /// An eighth of the memory.
-    eighth: u64,
+    /// The memory for each of the two sets of indices to drop.
+    sieve_memory: u64,
 }
 
 impl Selection {
+    /// Of the spare memory, each search for repeats gets three eighths, the records one, and the
+    /// indices to drop one.
     pub fn new(budget: &Budget) -> Self {
         let eighth = budget.spare / 8;
         let finder = || Duplicates::new(3 * eighth, budget.workers.threads());
-        Self { own: finder(), forms: finder(), records: Records::new(eighth), count: 0, eighth }
+        Self {
+            for_dedupe: finder(),
+            for_exclusion: finder(),
+            records: StoredRecords::new(eighth),
+            count: 0,
+            sieve_memory: eighth / 2,
+        }
     }
 
-    pub fn add(&mut self, keys: &Keys, file: &Arc<str>, records: &[Record]) -> io::Result<()> {
-        self.count += records.len() as u64;
-        self.own.extend(&keys.own)?;
-        self.forms.extend(&keys.forms)?;
-        self.records.extend(file, records)
+    pub fn add_keys(&mut self, keys: &Keys) -> io::Result<()> {
+        self.for_dedupe.extend(&keys.for_dedupe)?;
+        self.for_exclusion.extend(&keys.for_exclusion)
     }
 
-    /// The second pass: the records that stay. The others are counted in `done` as it goes.
+    pub fn store(&mut self, job: &InputJob) -> io::Result<()> {
+        self.count += job.records.len() as u64;
+        self.records.extend(job)
+    }
+
+    /// The second pass: the records that stay, in groups of up to `size`. The others are counted
+    /// in `dropped` as the groups are read.
     pub fn finish<'a>(
         self,
         size: usize,
         workers: &Workers,
-        done: &'a mut Converted,
-    ) -> Result<impl Iterator<Item = Result<Group>> + use<'a>> {
-        let sieve = |finder: Duplicates, is_dropped: fn(&Repeat) -> bool| -> Result<_> {
-            let (indices, cancel) =
-                (Mutex::new(Numbers::new(self.eighth / 2)), workers.cancel_signal());
-            let report = |repeats: &[Repeat]| {
+        dropped: &'a mut Converted,
+    ) -> Result<impl Iterator<Item = Result<KeptRecords>> + use<'a>> {
+        let indices_of = |finder: Duplicates, is_dropped: fn(&Repeat) -> bool| -> Result<Sieve> {
+            let indices = Mutex::new(StoredNumbers::new(self.sieve_memory));
+            finder.find_all(workers, &|repeats| {
                 let mut indices = indices.lock().unwrap_or_else(PoisonError::into_inner);
-                repeats
-                    .iter()
-                    .filter(|it| is_dropped(it))
-                    .try_for_each(|it| indices.add(it.place - 1))
-            };
-            workers.pool()?.install(|| finder.finish(&cancel, &report))?;
-            Ok(indices
-                .into_inner()
-                .unwrap_or_else(PoisonError::into_inner)
-                .into_sieve(self.count)?)
+                let mut to_drop = repeats.iter().filter(|repeat| is_dropped(repeat));
+                to_drop.try_for_each(|repeat| indices.add(repeat.place - 1))
+            })?;
+            let indices = indices.into_inner().unwrap_or_else(PoisonError::into_inner);
+            Ok(indices.into_sieve(self.count)?)
         };
-        let mut duplicates = sieve(self.own, |_| true)?;
-        let mut excluded = sieve(self.forms, |it| it.original == EXCLUDED && it.place != EXCLUDED)?;
-        Ok(self.records.into_groups(size)?.map(move |group| {
-            let Group { file, records, indices } = group?;
-            let mut kept = Group { file, ..Group::default() };
-            for (index, record) in indices.into_iter().zip(records) {
+        let mut duplicates = indices_of(self.for_dedupe, |_| true)?;
+        let mut excluded = indices_of(self.for_exclusion, |repeat| {
+            repeat.original == EXCLUDED && repeat.place != EXCLUDED
+        })?;
+        Ok(self.records.into_jobs(size)?.map(move |job| {
+            let job = job?;
+            let mut kept = KeptRecords { file: job.file.clone(), ..KeptRecords::default() };
+            for (index, &record) in job.indexed() {
                 if excluded.contains(index)? {
-                    done.excluded += 1;
+                    dropped.excluded += 1;
                 } else if duplicates.contains(index)? {
-                    done.duplicates += 1;
+                    dropped.duplicates += 1;
                 } else {
                     kept.records.push(record);
                     kept.indices.push(index);

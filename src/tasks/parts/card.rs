@@ -3,6 +3,7 @@
 //! Names are users' text, so they are quoted for YAML, for the shell and for Markdown in turn.
 
 use super::manifest::Manifest;
+use super::recipe::Recipe;
 use crate::classic::generate::Solutions;
 use crate::files::encode::{Column, Field, Format, Layout};
 
@@ -52,10 +53,12 @@ fn introduction(Manifest { run, .. }: &Manifest) -> String {
     text
 }
 
-fn command(Manifest { run, layout, parts, .. }: &Manifest) -> String {
-    let Some(line) = run.command(layout, *parts) else {
+fn command(manifest: &Manifest) -> String {
+    let Some(Recipe(options)) = Recipe::of(manifest) else {
         return "The library sudoku-gen makes these records again from `manifest.json`.\n".into();
     };
+    let mut line = String::from(if manifest.run.has_grids() { "sudoku" } else { "sudoku puzzles" });
+    line.extend(options.iter().map(|(key, value)| shell_option(key, value.as_deref())));
     let longest_run = line.split(|it| it != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(3.max(longest_run + 1));
     format!(
@@ -108,6 +111,21 @@ fn meaning(field: Field, blank: char) -> String {
         Field::Answer | Field::Solved | Field::CellAccuracy => "Part of a score",
     };
     meaning.into()
+}
+
+/// An option for a POSIX shell, after a space. Its value stays text: neither the shell nor the
+/// command takes it for anything else.
+fn shell_option(key: &str, value: Option<&str>) -> String {
+    let flag = format!(" --{}", key.replace('_', "-"));
+    let Some(value) = value else { return flag };
+    let between = if value.starts_with('-') { '=' } else { ' ' };
+    let is_plain =
+        |character: char| character.is_ascii_alphanumeric() || "_-.,=".contains(character);
+    if value.chars().all(is_plain) && !value.starts_with('=') {
+        format!("{flag}{between}{value}")
+    } else {
+        format!("{flag}{between}'{}'", value.replace('\'', r"'\''"))
+    }
 }
 
 /// A quoted string of printable ASCII, which no parser takes for a number, a truth or a line end.

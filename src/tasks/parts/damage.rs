@@ -5,15 +5,15 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::PartFile;
-use super::receipt::Receipt;
+use super::checksum::Checksum;
 use crate::files::encode::Encoder;
 
 /// What is wrong with the length of a part.
 pub fn wrong_length(part: &PartFile, encoder: &Encoder) -> io::Result<Option<String>> {
     let (path, count) = (&part.path, part.run.count());
     let bytes = u128::from(path.metadata()?.len());
-    let (found, expected, unit) = match (Receipt::read(&part.receipt), encoder.file_size(count)) {
-        (Some(receipt), _) => (bytes, receipt.bytes.into(), "bytes"),
+    let (found, expected, unit) = match (Checksum::read(&part.checksum), encoder.file_size(count)) {
+        (Some(checksum), _) => (bytes, checksum.bytes.into(), "bytes"),
         (None, (size, true)) => (bytes, size, "bytes"),
         (None, _) if encoder.has_row_groups() => (parquet_rows(path)?, count, "readable records"),
         (None, _) => {

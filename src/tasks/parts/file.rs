@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use super::receipt::Receipt;
+use super::checksum::Checksum;
 use super::{Parts, damage};
 use crate::base::error::{Error, Result, context};
 use crate::files::encode::Encoder;
@@ -15,7 +15,7 @@ const CHECKSUMS: &str = ".checksums";
 /// One part of one split.
 pub struct PartFile {
     pub path: PathBuf,
-    pub receipt: PathBuf,
+    pub checksum: PathBuf,
     pub run: Run,
 }
 
@@ -29,9 +29,9 @@ impl Parts {
             let count = run.count().min(self.count().into()) as u32;
             wanted.clone().filter_map(move |part| {
                 let (run, path) = (run.part(part, count).ok()?, self.path_in(split, part));
-                let receipt =
+                let checksum =
                     self.folder.join(CHECKSUMS).join(split).join(format!("part-{part:05}.sum"));
-                Some(PartFile { path, receipt, run })
+                Some(PartFile { path, checksum, run })
             })
         })
     }
@@ -57,13 +57,13 @@ impl PartFile {
 
     /// What is wrong with its length or its checksum.
     pub fn damage(&self, encoder: &Encoder) -> Result<Option<String>> {
-        let examine = || match (damage::wrong_length(self, encoder)?, Receipt::read(&self.receipt))
-        {
-            (None, Some(stored)) if stored != Receipt::of_file(&self.path)? => {
-                Ok(Some("its checksum is not the one it was written with".into()))
-            }
-            (reason, _) => Ok(reason),
-        };
+        let examine =
+            || match (damage::wrong_length(self, encoder)?, Checksum::read(&self.checksum)) {
+                (None, Some(stored)) if stored != Checksum::of_file(&self.path)? => {
+                    Ok(Some("its checksum is not the one it was written with".into()))
+                }
+                (reason, _) => Ok(reason),
+            };
         examine().map_err(|error| self.cannot_read(error))
     }
 

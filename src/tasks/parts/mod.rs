@@ -3,11 +3,12 @@
 //! A part appears only when it is complete and flushed, so the folder is the only state.
 
 mod card;
+mod checksum;
 mod damage;
 mod file;
 mod manifest;
-mod receipt;
-mod writing;
+mod recipe;
+mod write;
 
 pub use file::PartFile;
 

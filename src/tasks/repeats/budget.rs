@@ -19,7 +19,7 @@ pub struct Budget {
     /// Fewer than were offered, if memory is short.
     pub workers: Workers,
     /// The most records in a job.
-    pub batch_size: usize,
+    pub job_size: usize,
     /// The bytes that are left for finding repeats.
     pub spare: u64,
 }
@@ -34,8 +34,8 @@ impl Budget {
             workers.at_most((memory / MEMORY_PER_THREAD).try_into().unwrap_or(usize::MAX));
         // An eighth is for the batches under way.
         let (eighth, batches) = ((memory - FIXED_MEMORY) / 8, workers.window() as u64 + 3);
-        let batch_size = (eighth / batches / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize;
-        Self { memory, workers, batch_size, spare: 7 * eighth }
+        let job_size = (eighth / batches / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize;
+        Self { memory, workers, job_size, spare: 7 * eighth }
     }
 
     /// The workers for writing a compressed file.

@@ -17,7 +17,8 @@ use std::io::{self, Read, Seek, Write};
 use rayon::prelude::*;
 
 use crate::base::error::Result;
-use crate::base::pipeline::Cancel;
+use crate::base::pipeline::{Cancel, Workers};
+use crate::base::spill::{cannot_spill, temporary_file};
 use seen::{BUCKET_BITS, ENTRY_SIZE, Seen};
 
 const BUCKETS: usize = 1 << BUCKET_BITS;
@@ -40,20 +41,12 @@ impl Bucket {
     fn spill(&mut self) -> io::Result<()> {
         let file = match &mut self.spilled {
             Some(file) => file,
-            none => none.insert(tempfile::tempfile().map_err(cannot_spill)?),
+            none => none.insert(temporary_file()?),
         };
         file.write_all(self.recent.as_flattened()).map_err(cannot_spill)?;
         self.recent.clear();
         Ok(())
     }
-}
-
-pub fn cannot_spill(error: io::Error) -> io::Error {
-    let folder = std::env::temp_dir();
-    io::Error::other(format!(
-        "cannot spill to {}: {error}; set TMPDIR, or allow more memory",
-        folder.display()
-    ))
 }
 
 pub struct Duplicates {
@@ -107,8 +100,14 @@ impl Duplicates {
         Ok(())
     }
 
-    /// Finds all repeats. Call it on a worker.
-    pub fn finish(mut self, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
+    /// Finds all repeats, and hands them to `report`.
+    pub fn find_all(self, workers: &Workers, report: OnRepeats<'_>) -> Result<()> {
+        let cancel = workers.cancel_signal();
+        workers.pool()?.install(|| self.finish(&cancel, report))
+    }
+
+    /// It must run on a worker, or it would start rayon's global pool.
+    fn finish(mut self, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
         cancel.check()?;
         if self.buckets.iter().all(|bucket| bucket.spilled.is_none()) {
             return self.buckets.into_par_iter().try_for_each(|mut bucket| {
@@ -204,7 +203,7 @@ mod tests {
                     found.lock().unwrap().extend(repeats);
                     Ok(())
                 };
-                duplicates.finish(&Cancel::default(), &report).unwrap();
+                duplicates.find_all(&Workers::new(2), &report).unwrap();
                 let mut found = found.into_inner().unwrap();
                 found.sort_unstable();
                 assert!(found == expected);

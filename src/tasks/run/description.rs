@@ -16,7 +16,7 @@ pub struct Description {
     /// A digit, or `any`.
     pub first_digit: String,
     #[serde(flatten)]
-    pub recipe: Recipe,
+    pub kind: RunKind,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub splits: Vec<Split>,
 }
@@ -29,7 +29,7 @@ pub struct Split {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Recipe {
+pub enum RunKind {
     Grids {
         uniform: bool,
     },
@@ -38,13 +38,13 @@ pub enum Recipe {
         difficulty: Vec<Difficulty>,
         symmetry: Symmetry,
         #[serde(flatten)]
-        order: Order,
+        filters: Filters,
     },
 }
 
 /// Each key is left out unless its option is used.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct Order {
+pub struct Filters {
     #[serde(skip_serializing_if = "Option::is_none")]
     se: Option<(f64, Option<f64>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,7 +59,7 @@ pub struct Order {
     effort: Option<f64>,
 }
 
-impl Order {
+impl Filters {
     fn of(puzzles: &Puzzles) -> Self {
         let ends = |(least, most): (Se, Se)| (least.into(), (most != Se::MAX).then(|| most.into()));
         Self {
@@ -117,12 +117,12 @@ impl From<Run> for Description {
             seed: run.seed(),
             skip: WideNumber::new(run.positions.start),
             count: WideNumber::new(run.count()),
-            first_digit: run.source().first_digit.map_or("any".into(), |it| it.to_string()),
+            first_digit: run.first_digit_text(),
             splits: Vec::from_iter(run.splits.into_iter().map(split)),
-            recipe: match run.sequence {
-                Sequence::Grids(grids) => Recipe::Grids { uniform: grids.is_uniform() },
-                Sequence::Puzzles(puzzles) => Recipe::Puzzles {
-                    order: Order::of(&puzzles),
+            kind: match run.sequence {
+                Sequence::Grids(grids) => RunKind::Grids { uniform: grids.is_uniform() },
+                Sequence::Puzzles(puzzles) => RunKind::Puzzles {
+                    filters: Filters::of(&puzzles),
                     clues: puzzles.clues.map(|clues| clues.into_inner().into()),
                     difficulty: puzzles.difficulties,
                     symmetry: puzzles.symmetry,
@@ -136,7 +136,7 @@ impl TryFrom<Description> for Run {
     type Error = Error;
 
     fn try_from(
-        Description { seed, skip, count, first_digit, recipe, splits }: Description,
+        Description { seed, skip, count, first_digit, kind, splits }: Description,
     ) -> Result<Self> {
         let skip = skip.value()?;
         let positions = skip..skip.saturating_add(count.value()?);
@@ -146,12 +146,12 @@ impl TryFrom<Description> for Run {
             Err(_) => return Err(Error::Invalid(format!("{first_digit:?} is not a first digit"))),
         };
         let splits = splits.into_iter().map(|split| Ok((split.name, split.count.value()?)));
-        let run = match recipe {
-            Recipe::Grids { uniform } => {
+        let run = match kind {
+            RunKind::Grids { uniform } => {
                 Self::grids(&Grids::new(seed).first_digit(first_digit)?.uniform(uniform), positions)
             }
-            Recipe::Puzzles { clues, difficulty, symmetry, order } => {
-                let puzzles = order.apply(Puzzles::new(seed).first_digit(first_digit)?)?;
+            RunKind::Puzzles { clues, difficulty, symmetry, filters } => {
+                let puzzles = filters.apply(Puzzles::new(seed).first_digit(first_digit)?)?;
                 let mut puzzles = puzzles.difficulties(difficulty).symmetry(symmetry)?;
                 if let Some([least, most]) = clues {
                     puzzles = puzzles.clues(least..=most)?;

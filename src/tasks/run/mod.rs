@@ -1,8 +1,8 @@
-//! A run: a range of positions in a seeded sequence.
+//! Making records from a seed. A run is a range of positions in a seeded sequence.
 
-mod command;
 mod description;
 mod splits;
+mod write;
 
 use std::ops::Range;
 
@@ -40,7 +40,7 @@ const MOST_PARTS: u32 = 99_999;
 pub struct Run {
     pub(crate) sequence: Sequence,
     positions: Range<u128>,
-    /// Names and counts. It is empty unless the run is cut.
+    /// Names and counts. It is empty unless the run has splits.
     splits: Vec<(String, u128)>,
 }
 
@@ -117,7 +117,10 @@ impl Run {
     /// The puzzle and the solution at a position. A grid is both.
     pub(crate) fn boards_at(&self, position: u128) -> Result<(Puzzle, Grid)> {
         match &self.sequence {
-            Sequence::Grids(grids) => Ok(grids.cells_at(position)).map(|it| (Puzzle(it), Grid(it))),
+            Sequence::Grids(grids) => {
+                let cells = grids.cells_at(position);
+                Ok((Puzzle(cells), Grid(cells)))
+            }
             Sequence::Puzzles(puzzles) => puzzles.get(position),
         }
     }
@@ -160,6 +163,12 @@ impl Run {
         self.source().is_uniform()
     }
 
+    /// The top-left digit, or `any`.
+    pub(crate) fn first_digit_text(&self) -> String {
+        self.source().first_digit.map_or("any".into(), |digit| digit.to_string())
+    }
+
+    /// The grids, or those that the puzzles are made from.
     fn source(&self) -> &Grids {
         match &self.sequence {
             Sequence::Grids(grids) => grids,

@@ -1,12 +1,17 @@
-//! How well answers solve their puzzles.
+//! Scoring: how well the answers of a solver or a model solve their puzzles.
+
+mod table;
 
 use std::array::from_fn;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
+use crate::base::error::Result;
+use crate::base::pipeline::Workers;
 use crate::board::{Puzzle, solves};
 use crate::classic::grade::Difficulty;
 use crate::classic::solve::Solved;
+use crate::tasks::job_size;
 
 /// The score of one answer, or the sum for many.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,5 +90,14 @@ impl Puzzle {
         let is_right =
             |&cell: &usize| self[cell] == 0 && solution.is_some_and(|it| it[cell] == answer[cell]);
         (0..81).filter(is_right).count() as u64
+    }
+}
+
+impl Workers {
+    /// [`Puzzle::score`] for each puzzle and its answer.
+    pub fn score(&self, pairs: &[(Puzzle, Puzzle)]) -> Result<Vec<Score>> {
+        self.map_slice(pairs, job_size::SOLUTIONS, |pairs, _| {
+            Ok(pairs.iter().map(|(puzzle, answer)| puzzle.score(answer)).collect())
+        })
     }
 }

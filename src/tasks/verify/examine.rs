@@ -2,7 +2,7 @@
 
 use super::{Checks, FaultKind};
 use crate::board::{Cells, Grid, first_clash, is_complete, is_solved};
-use crate::classic::solve::{Search, Solved};
+use crate::classic::solve::{Solved, Solver};
 use crate::classic::symmetry::quick_form;
 use crate::files::read::Record;
 use crate::tasks::repeats::Entry;
@@ -23,7 +23,7 @@ impl Findings {
     pub fn examine(&mut self, records: Vec<Record>, base: u64, checks: Checks) {
         self.entries.clear();
         (self.grids, self.last_line) = (0, 0);
-        let mut search = Search::default();
+        let mut solver = Solver::default();
         for record in &records {
             self.last_line = self.last_line.max(record.line);
             let cells = &record.puzzle.0;
@@ -31,7 +31,7 @@ impl Findings {
                 self.add(record, Some(cells), base, checks);
                 continue;
             }
-            let solution = only_solution(cells, &mut search);
+            let solution = only_solution(cells, &mut solver);
             let solution =
                 solution.map_err(|(kind, why)| self.faults.push((kind, record.line, why)));
             self.add(record, solution.as_ref().ok(), base, checks);
@@ -72,8 +72,8 @@ impl Findings {
     }
 }
 
-fn only_solution(cells: &Cells, search: &mut Search) -> Result<Cells, (FaultKind, String)> {
-    match search.solve(cells) {
+fn only_solution(cells: &Cells, solver: &mut Solver) -> Result<Cells, (FaultKind, String)> {
+    match solver.solve(cells) {
         Solved::Unique(grid) => Ok(grid.0),
         Solved::Multiple(_) => Err((FaultKind::Multiple, "more than one solution".into())),
         Solved::None => Err(match first_clash(cells) {

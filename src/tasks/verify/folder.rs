@@ -10,9 +10,9 @@ use crate::board::{Grid, Puzzle};
 use crate::classic::generate::Solutions;
 use crate::files::encode::{Encoder, Format};
 use crate::files::read::{Reader, Record};
+use crate::files::write::Writer;
 use crate::tasks::parts::{PartFile, Parts};
 use crate::tasks::repeats::FIXED_MEMORY;
-use crate::tasks::write::Writer;
 
 /// For the tables that making a uniform grid again needs.
 const TABLE_MEMORY: u64 = 8 << 20;
@@ -30,8 +30,7 @@ impl Verifier {
             self.duplicates.shrink(spare.max(LEAST_FOR_DUPLICATES))?;
             if spare < LEAST_FOR_DUPLICATES {
                 // Each thread's allocator keeps what it has once used.
-                (self.workers, self.batch_size) =
-                    (self.workers.at_most(1), self.batch_size.min(32));
+                (self.workers, self.job_size) = (self.workers.at_most(1), self.job_size.min(32));
             }
         }
         let files = || parts.files(1..=parts.count());

@@ -17,13 +17,13 @@ pub struct Matches {
 impl Matches {
     /// Those among records, and those where at least one of the two is a puzzle's solution.
     pub fn find(duplicates: Duplicates, workers: &Workers) -> Result<[Self; 2]> {
-        let (found, cancel) = (Mutex::new(<[Self; 2]>::default()), workers.cancel_signal());
+        let found = Mutex::new(<[Self; 2]>::default());
         let report = |repeats: &[Repeat]| {
             let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
             repeats.iter().for_each(|it| found[usize::from(it.is_of_solution)].add(it));
             Ok(())
         };
-        workers.pool()?.install(|| duplicates.finish(&cancel, &report))?;
+        duplicates.find_all(workers, &report)?;
         Ok(found.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 

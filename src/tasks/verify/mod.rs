@@ -76,7 +76,7 @@ pub struct Verifier {
     workers: Workers,
     meter: Meter,
     checks: Checks,
-    batch_size: usize,
+    job_size: usize,
     duplicates: Duplicates,
     report: Report,
     /// Each file's name, and the place before its first line. A *place* is a line number that
@@ -88,11 +88,11 @@ pub struct Verifier {
 impl Verifier {
     /// A verifier that has seen nothing. It uses fewer threads if memory is short.
     pub fn new(checks: Checks, workers: &Workers) -> Self {
-        let Budget { memory, workers, batch_size, spare } = Budget::new(checks.memory, workers);
+        let Budget { memory, workers, job_size, spare } = Budget::new(checks.memory, workers);
         Self {
             meter: workers.meter(checks.count),
             checks: Checks { memory, ..checks },
-            batch_size,
+            job_size,
             duplicates: Duplicates::new(spare, workers.threads()),
             report: Report { must_be_distinct: checks.distinct_solutions, ..Report::default() },
             files: vec![],
@@ -155,7 +155,7 @@ impl Verifier {
         self.files.push((name.clone(), base));
         input.options.largest_block = checks.memory / 8;
         let outcome = self.workers.run(
-            std::iter::from_fn(|| input.next_batch(self.batch_size))
+            std::iter::from_fn(|| input.next_batch(self.job_size))
                 .map(|it| it.map_err(Error::from)),
             |records, findings: &mut Findings, _| {
                 findings.examine(records, base, checks);

@@ -8,7 +8,7 @@ use super::walk::Walk;
 use super::{Clued, SPARSE_CLUES, Search};
 use crate::base::error::Result;
 use crate::board::spots;
-use crate::classic::solve;
+use crate::classic::solve::Solver;
 
 /// Moves on the first grid. They are cheaper than swaps, and usually get down to 20 or 21 clues.
 const FIRST_MOVES: usize = 300;
@@ -25,7 +25,7 @@ impl Search<'_> {
                 .filter(|it| it.count() <= count)
                 .inspect(|&it| walk.accept(it));
         }
-        let (mut pending, mut solver) = (vec![walk.puzzle], solve::Search::default());
+        let (mut pending, mut solver) = (vec![walk.puzzle], Solver::default());
         let mut seen = BTreeSet::new();
         for _ in 0..MOST_PUZZLES {
             let Some(puzzle) = pending.pop().filter(|_| self.work > 0) else { break };

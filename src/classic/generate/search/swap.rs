@@ -5,13 +5,13 @@ use super::anneal::Moves;
 use crate::base::random::Rng;
 use crate::board::{CellSet, spot_of, spots};
 use crate::classic::generate::removal::{Orbits, cells_of};
-use crate::classic::solve::{Search, Uniqueness};
+use crate::classic::solve::{Solver, Uniqueness};
 
 /// With more solutions than this, no one clue is likely to settle them, and listing them is slow.
 const MOST_SOLUTIONS: usize = 100;
 
 /// The puzzles that have another clue in place of the one at `spot`, by digit and then by cell.
-pub fn swaps(puzzle: &Clued, spot: usize, solver: &mut Search) -> Vec<Clued> {
+pub fn swaps(puzzle: &Clued, spot: usize, solver: &mut Solver) -> Vec<Clued> {
     let rest = puzzle.clues & !(1 << spot);
     let deciding = solver.deciding_clues(&cells_of(&puzzle.solution, rest), MOST_SOLUTIONS);
     let all = deciding.into_iter().map(|(at, solution)| Clued { solution, clues: rest | 1 << at });
@@ -28,14 +28,14 @@ pub fn minimised(puzzle: Clued, orbits: &Orbits, rng: &mut Rng) -> Clued {
 pub struct Drift<'a> {
     puzzle: Clued,
     orbits: &'a Orbits,
-    solver: Search,
+    solver: Solver,
     /// More of the last swaps, since finding them is the dear part.
     spare: Vec<Clued>,
 }
 
 impl<'a> Drift<'a> {
     pub fn new(puzzle: Clued, orbits: &'a Orbits) -> Self {
-        Self { puzzle, orbits, solver: Search::default(), spare: vec![] }
+        Self { puzzle, orbits, solver: Solver::default(), spare: vec![] }
     }
 }
 

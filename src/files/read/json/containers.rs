@@ -8,7 +8,7 @@ use crate::files::read::fields::{NO_BOARD, Role};
 use crate::files::read::members::Members;
 use crate::files::read::pile::Pile;
 use crate::files::read::value::Value;
-use crate::files::read::{Damage, Record, Step};
+use crate::files::read::{ParseError, Parsed, Record};
 
 /// A finished value.
 pub enum Item {
@@ -17,7 +17,7 @@ pub enum Item {
     BadRow,
     Records(Pile),
     /// This is an error, unless it turns out to be a remark beside a whole record.
-    Damaged(Damage),
+    Damaged(ParseError),
 }
 
 impl Item {
@@ -37,20 +37,18 @@ impl Item {
 
     fn of_value(value: Value, line: u64) -> Self {
         match value {
-            Value::Damaged(cause) => Self::Damaged(Damage::at(line, cause)),
+            Value::Damaged(cause) => Self::Damaged(ParseError::at(line, cause)),
             value => Self::Plain(value),
         }
     }
 
-    pub fn into_records(self, line: u64) -> Result<Pile, Damage> {
+    pub fn into_records(self, line: u64) -> Result<Pile, ParseError> {
         match self {
             Self::Plain(Value::Board(cells)) => Ok(Pile::of(Record::new(cells, None, line))),
             Self::Records(pile) => Ok(pile),
-            Self::Damaged(damage) => Err(damage),
-            _ => {
-                Err(Damage::at(line, NO_BOARD)
-                    .and("a board is a string of cells, 81 numbers or 9 x 9"))
-            }
+            Self::Damaged(error) => Err(error),
+            _ => Err(ParseError::at(line, NO_BOARD)
+                .and("a board is a string of cells, 81 numbers or 9 x 9")),
         }
     }
 
@@ -101,7 +99,7 @@ impl Container {
         }
     }
 
-    pub fn push(&mut self, item: Item, line: u64) -> Step {
+    pub fn push(&mut self, item: Item, line: u64) -> Parsed {
         match &mut self.content {
             Holding::List(list) => list.push(item, line),
             Holding::Object(object) => object.push(item, line),
@@ -109,18 +107,18 @@ impl Container {
     }
 
     /// The records that no later item can change.
-    pub fn take_settled(&mut self) -> Result<Pile, Damage> {
+    pub fn take_settled(&mut self) -> Result<Pile, ParseError> {
         match &mut self.content {
             Holding::List(list) if list.pile.count > 2 || list.is_streaming => {
                 list.is_streaming = true;
-                let damage = list.damage.take().or(list.stray.map(not_a_record));
-                damage.map_or_else(|| Ok(mem::take(&mut list.pile)), Err)
+                let error = list.error.take().or(list.stray.map(not_a_record));
+                error.map_or_else(|| Ok(mem::take(&mut list.pile)), Err)
             }
             _ => Ok(Pile::default()),
         }
     }
 
-    pub fn finish(self, passed_over: &mut u64) -> Result<Item, Damage> {
+    pub fn finish(self, passed_over: &mut u64) -> Result<Item, ParseError> {
         match self.content {
             Holding::List(mut list) => {
                 list.join_columns().map(|()| list.finish(self.may_be_row, self.line))
@@ -144,14 +142,14 @@ struct List {
     pile: Pile,
     /// The line of the first item that is neither a row nor has records.
     stray: Option<u64>,
-    damage: Option<Damage>,
+    error: Option<ParseError>,
     has_containers: bool,
     is_keyed: bool,
     is_streaming: bool,
 }
 
 impl List {
-    fn push(&mut self, item: Item, line: u64) -> Step {
+    fn push(&mut self, item: Item, line: u64) -> Parsed {
         self.length += 1;
         self.has_containers |= matches!(item, Item::Records(_));
         match item {
@@ -168,14 +166,14 @@ impl List {
             Item::Plain(Value::Cell(cell)) if self.length <= 100 => self.cells.push(cell),
             Item::Plain(Value::Empty) if self.length <= 100 => self.cells.push(0),
             Item::BadRow => self.bad_rows += 1,
-            Item::Damaged(damage) => drop(self.damage.get_or_insert(damage)),
+            Item::Damaged(error) => drop(self.error.get_or_insert(error)),
             _ => {}
         }
         self.stray.get_or_insert(line);
         Ok(())
     }
 
-    fn join_columns(&mut self) -> Step {
+    fn join_columns(&mut self) -> Parsed {
         if self.columns.has_pairs() {
             // Then the other items are the table's other columns.
             self.stray = None;
@@ -183,7 +181,7 @@ impl List {
         Ok(self.pile.append(mem::take(&mut self.columns).finish(&mut 0)?)?)
     }
 
-    fn push_row(&mut self, row: [u8; 9], line: u64) -> Step {
+    fn push_row(&mut self, row: [u8; 9], line: u64) -> Parsed {
         self.join_columns()?;
         if self.rows.is_empty() {
             self.rows_line = line;
@@ -198,13 +196,15 @@ impl List {
 
     fn finish(mut self, may_be_row: bool, line: u64) -> Item {
         let (rows, has_records) = (self.rows.len() / 9, self.pile.count > 0 || self.is_streaming);
-        if let Some(damage) = self.damage {
-            return Item::Damaged(damage);
+        if let Some(error) = self.error {
+            return Item::Damaged(error);
         }
         if !has_records && rows + self.bad_rows >= 5 {
             return Item::Damaged(match self.stray {
-                Some(line) => Damage::at(line, "this row of the board is not 9 cells from 0 to 9"),
-                None => Damage::at(line, format!("this board has {rows} rows instead of 9")),
+                Some(line) => {
+                    ParseError::at(line, "this row of the board is not 9 cells from 0 to 9")
+                }
+                None => ParseError::at(line, format!("this board has {rows} rows instead of 9")),
             });
         }
         if !has_records {
@@ -241,8 +241,8 @@ impl List {
     }
 }
 
-fn not_a_record(line: u64) -> Damage {
-    Damage::at(line, "this item has no board, but others in its list have; mend or remove it")
+fn not_a_record(line: u64) -> ParseError {
+    ParseError::at(line, "this item has no board, but others in its list have; mend or remove it")
 }
 
 #[derive(Default)]
@@ -252,22 +252,22 @@ struct Object {
     role: Role,
     members: Members,
     /// The first damage under each role.
-    damage: [Option<Damage>; 3],
+    error: [Option<ParseError>; 3],
     lacks_solution: bool,
 }
 
 impl Object {
-    fn push(&mut self, item: Item, line: u64) -> Step {
-        let damage = match (item, self.role) {
+    fn push(&mut self, item: Item, line: u64) -> Parsed {
+        let error = match (item, self.role) {
             (item, _) if item.has_records() => {
                 let is_single = matches!(item, Item::Plain(_));
                 return self.members.add(&self.key, item.into_records(line)?, is_single);
             }
-            (Item::Damaged(damage), _) => damage,
+            (Item::Damaged(error), _) => error,
             (Item::Plain(Value::Digits(digits)), _)
                 if digits.len() > 40 && !self.key.to_ascii_lowercase().ends_with("id") =>
             {
-                Damage::at(line, format!("{} cells instead of 81", digits.len()))
+                ParseError::at(line, format!("{} cells instead of 81", digits.len()))
             }
             (_, Role::Unnamed) => return Ok(()),
             (Item::Plain(Value::Empty), Role::Solution) => {
@@ -278,28 +278,31 @@ impl Object {
             (Item::Plain(Value::Cell(_) | Value::Other), _) if self.key.ends_with('s') => {
                 return Ok(());
             }
-            _ => Damage::at(
+            _ => ParseError::at(
                 line,
                 format!("{:?} must be a string of cells, 81 numbers or 9 x 9", self.key),
             ),
         };
-        self.damage[self.role as usize].get_or_insert(damage);
+        self.error[self.role as usize].get_or_insert(error);
         Ok(())
     }
 
-    fn finish(self, passed_over: &mut u64) -> Result<Item, Damage> {
-        let Self { members, damage: [unnamed, puzzle, solution], .. } = self;
+    fn finish(self, passed_over: &mut u64) -> Result<Item, ParseError> {
+        let Self { members, error: [unnamed, puzzle, solution], .. } = self;
         let is_missing = |role| members.named(role).is_none();
-        let damage = puzzle
+        let error = puzzle
             .filter(|_| is_missing(Role::Puzzle))
             .or(solution.filter(|_| is_missing(Role::Solution)))
             .or(unnamed.filter(|_| !members.is_one_record() && !members.is_table()));
-        if let Some(damage) = damage {
-            return Ok(Item::Damaged(damage));
+        if let Some(error) = error {
+            return Ok(Item::Damaged(error));
         }
         Ok(match members.finish(passed_over)? {
             pile if pile.count == 0 => Item::Plain(Value::Other),
-            pile if pile.count == 1 && self.lacks_solution && pile.held[0].0.is_alone() => {
+            pile if pile.count == 1
+                && self.lacks_solution
+                && pile.held[0].0.has_no_solution_field() =>
+            {
                 Item::Records(Pile::of(Record { lacks_solution: true, ..pile.held[0].0 }))
             }
             pile => Item::Records(pile),

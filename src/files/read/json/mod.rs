@@ -7,7 +7,7 @@ use json_event_parser::{JsonEvent, LowLevelJsonParser};
 use super::lines::{LONGEST_LINE, Lines};
 use super::pile::{Drain, Pile};
 use super::text::holds_one_row_or_board;
-use super::{Damage, Step};
+use super::{ParseError, Parsed};
 use containers::{Container, Item};
 
 const DEEPEST: usize = 32;
@@ -19,7 +19,7 @@ const LOOKAHEAD: usize = 1 << 10;
 ///
 /// Brackets around one row or one board a line are left to the reader of loose text, which
 /// also takes them in the syntax of Python, NumPy and C.
-pub fn is_next(lines: &mut Lines) -> Result<bool, Damage> {
+pub fn is_next(lines: &mut Lines) -> Result<bool, ParseError> {
     let is_bracket = |byte: &u8| b"[{ \t\r\n".contains(byte);
     if !matches!(lines.peek(|_| true)?.trim_ascii_start().first(), Some(b'[' | b'{')) {
         return Ok(false);
@@ -71,7 +71,7 @@ impl Document {
     }
 
     /// Reads on until some records are ready, or to the end of the value.
-    pub fn read(&mut self, lines: &mut Lines) -> Step {
+    pub fn read(&mut self, lines: &mut Lines) -> Parsed {
         while self.ready.is_empty() && !self.is_read {
             let (is_ending, before) = (lines.is_exhausted(), lines.number() + 1);
             let text = lines.buffered_utf8();
@@ -87,11 +87,11 @@ impl Document {
                 Some(Err(error)) => {
                     let cause =
                         format!("the JSON is cut off or damaged here ({})", error.message());
-                    return Err(Damage::at(line, cause).and("mend it, or save it again"));
+                    return Err(ParseError::at(line, cause).and("mend it, or save it again"));
                 }
-                None if is_ending => return Err(Damage::at(line, "the JSON is cut off")),
+                None if is_ending => return Err(ParseError::at(line, "the JSON is cut off")),
                 None if rest.len() > LONGEST_LINE => {
-                    return Err(Damage::at(
+                    return Err(ParseError::at(
                         line,
                         "a JSON string is longer than the limit of 1 MiB",
                     ));
@@ -106,10 +106,10 @@ impl Document {
         Ok(())
     }
 
-    fn take(&mut self, event: JsonEvent<'_>, line: u64) -> Step {
+    fn take(&mut self, event: JsonEvent<'_>, line: u64) -> Parsed {
         let (item, line) = match event {
             JsonEvent::StartArray | JsonEvent::StartObject if self.open.len() == DEEPEST => {
-                return Err(Damage::at(
+                return Err(ParseError::at(
                     line,
                     format!("the JSON nests deeper than the limit of {DEEPEST}"),
                 ));

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use crate::files::read::Damage;
+use crate::files::read::ParseError;
 
 /// The bytes that are turned from Fortran order into C order at a time.
 const TRANSPOSED: usize = 1 << 20;
@@ -27,9 +27,9 @@ impl Fortran {
         count: u64,
         record_size: usize,
         element_size: usize,
-    ) -> Result<Self, Damage> {
+    ) -> Result<Self, ParseError> {
         if count.checked_mul(record_size as u64) != Some(file.metadata()?.len()) {
-            return Err(Damage::of_file(format!(
+            return Err(ParseError::of_file(format!(
                 "the array is not as long as its {count} records"
             )));
         }

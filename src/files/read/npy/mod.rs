@@ -6,7 +6,7 @@ mod fortran;
 use std::io::{self, BufReader, ErrorKind, Read};
 
 use super::unwrap::spool;
-use super::{Damage, Record, Source};
+use super::{ParseError, Record, Source};
 use dtype::Dtype;
 use fortran::Fortran;
 
@@ -17,11 +17,11 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn read(stream: &mut impl Read) -> Result<Self, Damage> {
+    pub fn read(stream: &mut impl Read) -> Result<Self, ParseError> {
         let text = read_dictionary(stream).ok();
         text.as_deref()
             .and_then(Self::parse)
-            .ok_or_else(|| Damage::of_file("the NumPy header is damaged"))
+            .ok_or_else(|| ParseError::of_file("the NumPy header is damaged"))
     }
 
     fn parse(dictionary: &str) -> Option<Self> {
@@ -83,15 +83,15 @@ pub struct Array<R> {
 }
 
 impl<R: Read> Array<R> {
-    pub fn new(header: Header, mut stream: R) -> Result<Self, Damage> {
+    pub fn new(header: Header, mut stream: R) -> Result<Self, ParseError> {
         let dtype = Dtype::parse(&header.descr).ok_or_else(|| {
-            Damage::of_file(format!(
+            ParseError::of_file(format!(
                 "the array's type is {:?}; save it with astype(numpy.uint8)",
                 header.descr
             ))
         })?;
         let (count, boards) = header.records(dtype.is_long_string()).ok_or_else(|| {
-            Damage::of_file(format!(
+            ParseError::of_file(format!(
                 "the shape {:?} is not (N, 9, 9) or (N, 2, 9, 9); reshape it",
                 header.shape
             ))
@@ -112,12 +112,12 @@ impl<R: Read> Array<R> {
         Ok(Self { stream, fortran, dtype, count, taken: 0, board_size, raw, holds_answers: false })
     }
 
-    pub fn next_record(&mut self) -> Result<Option<Record>, Damage> {
+    pub fn next_record(&mut self) -> Result<Option<Record>, ParseError> {
         let (line, count) = (self.taken + 1, self.count);
         if self.taken == count {
             return match self.stream.read(&mut [0])? {
                 0 => Ok(None),
-                _ => Err(Damage::at(
+                _ => Err(ParseError::at(
                     line,
                     format!("data after the {count} records of the array's shape"),
                 )),
@@ -129,7 +129,7 @@ impl<R: Read> Array<R> {
         };
         read.map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof => {
-                Damage::at(line, format!("the array is cut off; its shape has {count} records"))
+                ParseError::at(line, format!("the array is cut off; its shape has {count} records"))
             }
             _ => error.into(),
         })?;
@@ -137,7 +137,7 @@ impl<R: Read> Array<R> {
 
         let board = |bytes| match self.dtype.board(bytes) {
             Err(_) if self.holds_answers => Ok([0; 81]),
-            board => board.map_err(|cause| Damage::at(line, cause)),
+            board => board.map_err(|cause| ParseError::at(line, cause)),
         };
         let (puzzle, solution) = self.raw.split_at(self.board_size);
         let solution = (!solution.is_empty()).then(|| board(solution));
@@ -146,7 +146,7 @@ impl<R: Read> Array<R> {
 }
 
 impl<R: Read + Send> Source for Array<R> {
-    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, Damage> {
+    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
         Ok(self.next_record()?.map(|record| out.push(record)).is_some())
     }
 

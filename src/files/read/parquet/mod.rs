@@ -18,7 +18,7 @@ use parquet::schema::types::ColumnDescriptor;
 use super::answers::column_of_answers;
 use super::fields::{NO_BOARD, Named, cell_columns, join_cells, pick};
 use super::value::Value;
-use super::{Damage, Options, Record, Source};
+use super::{Options, ParseError, Record, Source};
 use pages::{PageSize, Pages, TooLarge, check_size};
 
 /// How many rows are decoded at a time, and how many tell whether a column has boards.
@@ -45,17 +45,17 @@ pub struct Table {
 }
 
 /// The `parquet` crate panics on some damaged files, and returns an error for others.
-fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Damage> {
+fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, ParseError> {
     let outcome = catch_unwind(AssertUnwindSafe(read))
-        .map_err(|_| Damage::of_file("damaged Parquet data"))?;
+        .map_err(|_| ParseError::of_file("damaged Parquet data"))?;
     outcome.map_err(|error| match error {
-        ParquetError::External(cause) if cause.is::<TooLarge>() => Damage::of_file(cause),
-        error => Damage::of_file(format!("damaged or unsupported Parquet data ({error})")),
+        ParquetError::External(cause) if cause.is::<TooLarge>() => ParseError::of_file(cause),
+        error => ParseError::of_file(format!("damaged or unsupported Parquet data ({error})")),
     })
 }
 
 impl Table {
-    pub fn new(file: File, options: Options) -> Result<Self, Damage> {
+    pub fn new(file: File, options: Options) -> Result<Self, ParseError> {
         let Options { largest_block: largest_page, holds_answers, .. } = options;
         guarded(|| {
             let mut table = Self {
@@ -177,9 +177,9 @@ impl Table {
 }
 
 impl Source for Table {
-    fn read(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, Damage> {
+    fn read(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
         if self.columns.is_empty() {
-            return Err(Damage::of_file(
+            return Err(ParseError::of_file(
                 "no column holds boards; call the one that should `puzzle`",
             ));
         }
@@ -194,7 +194,7 @@ impl Source for Table {
             out.push(match record {
                 Ok(record) => Record { line: self.rows, ..record },
                 Err(_) if self.holds_answers => Record::unreadable(self.rows),
-                Err(cause) => return Err(Damage::at(self.rows, cause)),
+                Err(cause) => return Err(ParseError::at(self.rows, cause)),
             });
         }
         Ok(true)

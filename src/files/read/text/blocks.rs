@@ -3,7 +3,7 @@
 use super::rows::{Blanks, BlockRow};
 use super::sheet;
 use crate::board::{Cells, first_clash};
-use crate::files::read::{Damage, Record, Step};
+use crate::files::read::{ParseError, Parsed, Record};
 
 /// The breaks that a block may have without comment: none, between bands, or between all
 /// rows. Bit `k` is a break after `k` rows.
@@ -57,19 +57,19 @@ impl Block {
         (self.gaps, self.rules) = (self.gaps >> 1, self.rules >> 1);
     }
 
-    fn too_short(&self, rows: usize) -> Damage {
+    fn too_short(&self, rows: usize) -> ParseError {
         let noun = if rows == 1 { "row" } else { "rows" };
-        Damage::at(self.rows[0].1, format!("this block has {rows} {noun} instead of 9"))
+        ParseError::at(self.rows[0].1, format!("this block has {rows} {noun} instead of 9"))
     }
 
-    fn record(&self) -> Result<Record, Damage> {
+    fn record(&self) -> Result<Record, ParseError> {
         let [(first, _), (second, _), ..] = &self.rows[..] else { return Err(self.too_short(1)) };
         let is_from_zero = || first.cells[0] == 0 && first_clash(&self.cells()).is_some();
         if first.may_be_header() && (second.is_labelled && !first.is_labelled || is_from_zero()) {
             return Err(self.too_short(8));
         }
         match self.odd_number() {
-            Some(line) => Err(Damage::at(
+            Some(line) => Err(ParseError::at(
                 line,
                 "this row has more than 9 cells, or not all rows are numbered in order",
             )),
@@ -110,7 +110,7 @@ impl Blocks {
             && matches!(self.blanks, Blanks::Unknown | Blanks::Other)
     }
 
-    pub fn row(&mut self, row: BlockRow, line: u64) -> Step {
+    pub fn row(&mut self, row: BlockRow, line: u64) -> Parsed {
         self.width = row.width;
         if row.blanks != Blanks::Unknown {
             self.blanks = row.blanks;
@@ -119,13 +119,13 @@ impl Blocks {
         if self.sheet.is_empty() { self.add(row, line) } else { self.defer(Some(row), line) }
     }
 
-    pub fn rule_or_row(&mut self, row: BlockRow, line: u64) -> Step {
+    pub fn rule_or_row(&mut self, row: BlockRow, line: u64) -> Parsed {
         self.settle_sheet(true)?;
         self.doubtful.push((row, line));
         if self.doubtful.len() == 9 { self.settle_doubtful() } else { Ok(()) }
     }
 
-    pub fn empty_fields(&mut self, line: u64) -> Step {
+    pub fn empty_fields(&mut self, line: u64) -> Parsed {
         self.settle_doubtful()?;
         if !matches!(self.blanks, Blanks::Unknown | Blanks::EmptyFields) {
             self.gap()
@@ -142,16 +142,16 @@ impl Blocks {
         }
     }
 
-    pub fn rule(&mut self) -> Step {
+    pub fn rule(&mut self) -> Parsed {
         self.settle().and_then(|()| self.note_break(false))
     }
 
-    pub fn gap(&mut self) -> Step {
+    pub fn gap(&mut self) -> Parsed {
         self.settle().and_then(|()| self.note_break(true))
     }
 
     /// At a line that no block can hold, or at the end of the file.
-    pub fn end(&mut self) -> Step {
+    pub fn end(&mut self) -> Parsed {
         self.gap()?;
         // Labelled rows may have the numbers of their columns below them.
         self.open.take_if(|block| {
@@ -160,7 +160,7 @@ impl Blocks {
         self.open.as_ref().map_or(Ok(()), |block| Err(block.too_short(block.rows.len())))
     }
 
-    fn note_break(&mut self, is_gap: bool) -> Step {
+    fn note_break(&mut self, is_gap: bool) -> Parsed {
         self.follows_row = false;
         match &mut self.open {
             Some(block) if !is_gap => block.rules |= 1 << block.rows.len(),
@@ -170,13 +170,13 @@ impl Blocks {
         Ok(())
     }
 
-    fn close(&mut self) -> Step {
+    fn close(&mut self) -> Parsed {
         self.open.iter().for_each(|block| self.had_labels = block.rows[8].0.is_labelled);
         self.finished.extend(self.open.take().as_ref().map(Block::record).transpose()?);
         Ok(())
     }
 
-    fn add(&mut self, row: BlockRow, line: u64) -> Step {
+    fn add(&mut self, row: BlockRow, line: u64) -> Parsed {
         let follows_break = !std::mem::replace(&mut self.follows_row, true);
         let block = self.open.get_or_insert_with(|| Block { follows_break, ..Block::default() });
         if block.rows.len() == 9 {
@@ -186,7 +186,7 @@ impl Blocks {
             block.drop_header();
         }
         if block.rows.iter().any(|(earlier, _)| earlier.blanks.clashes_with(row.blanks)) {
-            return Err(Damage::at(
+            return Err(ParseError::at(
                 line,
                 "this block shows blanks in two ways, so a cell may be missing",
             ));
@@ -202,14 +202,14 @@ impl Blocks {
         }
     }
 
-    fn settle(&mut self) -> Step {
+    fn settle(&mut self) -> Parsed {
         self.settle_doubtful()?;
         self.settle_sheet(true)
     }
 
     /// A doubtful line is a row if the rows around have its width and show blanks as it does.
     /// If no row has shown a blank yet, it is a rule only where a rule can be.
-    fn settle_doubtful(&mut self) -> Step {
+    fn settle_doubtful(&mut self) -> Parsed {
         let count = self.doubtful.len();
         for (row, line) in std::mem::take(&mut self.doubtful) {
             let is_dashes = row.blanks == Blanks::Dashes;
@@ -224,12 +224,12 @@ impl Blocks {
         Ok(())
     }
 
-    fn defer(&mut self, row: Option<BlockRow>, line: u64) -> Step {
+    fn defer(&mut self, row: Option<BlockRow>, line: u64) -> Parsed {
         self.sheet.push(row, line);
         if self.sheet.is_full() { self.settle_sheet(false) } else { Ok(()) }
     }
 
-    fn settle_sheet(&mut self, is_ended: bool) -> Step {
+    fn settle_sheet(&mut self, is_ended: bool) -> Parsed {
         for (row, line) in self.sheet.settle(is_ended)? {
             match row {
                 Some(row) => self.add(row, line)?,

@@ -5,7 +5,7 @@ use crate::files::read::cells::looks_like_board;
 use crate::files::read::fields::{NO_BOARD, Named, cell_columns, join_cells, pick};
 use crate::files::read::lines::LONGEST_LINE;
 use crate::files::read::value::Value;
-use crate::files::read::{Damage, Record, Step};
+use crate::files::read::{ParseError, Parsed, Record};
 
 pub const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -64,7 +64,7 @@ impl Csv {
         )
     }
 
-    pub fn line(&mut self, text: &[u8], line: u64) -> Result<Verdict, Damage> {
+    pub fn line(&mut self, text: &[u8], line: u64) -> Result<Verdict, ParseError> {
         let Some(mut row) = self.unfinished.take() else {
             if self.is_comment(text) {
                 return Ok(Verdict::Nothing);
@@ -77,7 +77,7 @@ impl Csv {
             return self.whole_row(text, line);
         };
         if row.text.len() > LONGEST_LINE || (row.could_have_ended && self.is_row(text)) {
-            return Err(row.damage());
+            return Err(row.error());
         }
         row.text.push(b'\n');
         row.text.extend(text);
@@ -86,11 +86,11 @@ impl Csv {
             self.unfinished = Some(row);
             return Ok(Verdict::Nothing);
         }
-        self.whole_row(&row.text, row.line).map_err(|damage| damage.quoting(&row.text))
+        self.whole_row(&row.text, row.line).map_err(|error| error.quoting(&row.text))
     }
 
-    pub fn end(&self) -> Step {
-        self.unfinished.as_ref().map_or(Ok(()), |row| Err(row.damage()))
+    pub fn end(&self) -> Parsed {
+        self.unfinished.as_ref().map_or(Ok(()), |row| Err(row.error()))
     }
 
     /// Under a header, a `#` may start an id. It starts a comment only if no board follows in
@@ -113,7 +113,7 @@ impl Csv {
         text.len() >= 81 && matches!(self.parse(text), Ok(Some(_)))
     }
 
-    fn whole_row(&mut self, text: &[u8], line: u64) -> Result<Verdict, Damage> {
+    fn whole_row(&mut self, text: &[u8], line: u64) -> Result<Verdict, ParseError> {
         let cause = match self.parse(text) {
             Ok(None) => return Ok(Verdict::Nothing),
             Ok(Some(record)) => {
@@ -132,7 +132,7 @@ impl Csv {
             Ok(Kind::Gap) if super::words(text).next().is_none() => Ok(Verdict::Nothing),
             Ok(Kind::Rule) if text.len() >= SHORTEST_RULE => Ok(Verdict::Nothing),
             Ok(Kind::Row(_) | Kind::RuleOrRow(_)) if !self.has_rows => Ok(Verdict::NoTable),
-            _ => Err(Damage::at(line, cause)),
+            _ => Err(ParseError::at(line, cause)),
         }
     }
 
@@ -169,8 +169,9 @@ impl Csv {
 }
 
 impl Unfinished {
-    fn damage(&self) -> Damage {
-        Damage::at(self.line, "a quote opens in this row and does not close").quoting(&self.text)
+    fn error(&self) -> ParseError {
+        ParseError::at(self.line, "a quote opens in this row and does not close")
+            .quoting(&self.text)
     }
 }
 

@@ -31,7 +31,7 @@ use super::json::{self, Document};
 use super::lines::Lines;
 use super::unwrap::Stream;
 use super::value::Value;
-use super::{Damage, Options, Record, Source};
+use super::{Options, ParseError, Record, Source};
 use classify::{Kind, classify};
 use pairs::Label;
 use parser::Parser;
@@ -54,7 +54,7 @@ impl Text {
         Self { lines: Lines::new(stream), parser, document: None, size }
     }
 
-    fn step(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, Damage> {
+    fn step(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
         if let Some(document) = &mut self.document {
             document.read(&mut self.lines)?;
             for found in document.ready.by_ref().take(wanted) {
@@ -91,7 +91,7 @@ impl Text {
 }
 
 impl Source for Text {
-    fn read(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, Damage> {
+    fn read(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
         self.step(out, wanted).inspect_err(|_| self.parser.pairs.release(usize::MAX, out))
     }
 
@@ -125,7 +125,7 @@ fn words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
 pub fn holds_one_row_or_board(line: &[u8]) -> bool {
     match classify(line, false) {
         Ok(Kind::Record(record)) => {
-            record.is_alone()
+            record.has_no_solution_field()
                 && !line.contains(&b'{')
                 && words(line).filter(|it| it.len() > 64).count() < 2
         }
@@ -158,9 +158,9 @@ pub fn value_in(text: &[u8]) -> Option<Value> {
     let all = text.split(|&byte| byte == b'\n').flat_map(words);
     let (singles, count) = (all.clone().filter(|word| length_of(word) == 1).count(), all.count());
     match (read, &records[..]) {
-        (Ok(()), [record]) if record.is_alone() => Some(Value::Board(record.puzzle.0)),
-        (Err(damage), _) if singles >= 60 && count <= 100 => {
-            Some(Value::Damaged(damage.in_file("").cause))
+        (Ok(()), [record]) if record.has_no_solution_field() => Some(Value::Board(record.puzzle.0)),
+        (Err(error), _) if singles >= 60 && count <= 100 => {
+            Some(Value::Damaged(error.in_file("").cause))
         }
         _ => None,
     }

@@ -8,9 +8,9 @@ use super::classify::{between_delimiters, wrong_length};
 use super::pairs::Label;
 use super::rows::number_of;
 use crate::files::read::cells::{is_missing, is_spreadsheet_error, looks_like_board};
-use crate::files::read::damage::excerpt;
+use crate::files::read::error::excerpt;
 use crate::files::read::fields::Role;
-use crate::files::read::{Damage, Step};
+use crate::files::read::{ParseError, Parsed};
 
 /// More cells than this are a damaged row rather than a number.
 const LONGEST_NUMBER: usize = 4;
@@ -55,16 +55,16 @@ impl Note {
         Self { line, has_value: name.len() + 1 < excerpt.len(), excerpt, kind, remains }
     }
 
-    fn damage(&self, prose: &str) -> Damage {
+    fn error(&self, prose: &str) -> ParseError {
         let cause = match self.remains {
             Remains::Cells(cells) => wrong_length(cells),
             _ => prose.into(),
         };
-        Damage::at(self.line, cause).quoting(self.excerpt.as_bytes())
+        ParseError::at(self.line, cause).quoting(self.excerpt.as_bytes())
     }
 
-    fn not_a_record(&self) -> Damage {
-        self.damage("this is not a record, and a comment would start with #")
+    fn not_a_record(&self) -> ParseError {
+        self.error("this is not a record, and a comment would start with #")
     }
 }
 
@@ -96,14 +96,14 @@ impl Notes {
         self.last_form.is_some()
     }
 
-    pub fn note(&mut self, text: &[u8], remains: Remains, label: Label, line: u64) -> Step {
+    pub fn note(&mut self, text: &[u8], remains: Remains, label: Label, line: u64) -> Parsed {
         // A spreadsheet pads every row to the same number of fields.
         let end = text.iter().rposition(|byte| !b",; \t".contains(byte)).map_or(0, |at| at + 1);
         let text = text[..end].trim_ascii_start();
         let (note, number) = (Note::new(text, remains, line), number_of(text));
         if text.eq_ignore_ascii_case(b"[State]") {
             return Err(
-                note.damage("what follows is a game in progress, not a puzzle, and must go too")
+                note.error("what follows is a game in progress, not a puzzle, and must go too")
             );
         }
         if remains != Remains::None {
@@ -111,7 +111,7 @@ impl Notes {
             if self.rows.len() == ROWS_OF_A_BLOCK {
                 let cause =
                     "this starts a block with unknown characters; blanks are . 0 _ x * - $ or ?";
-                return Err(self.rows[0].damage(cause));
+                return Err(self.rows[0].error(cause));
             }
         }
 
@@ -154,7 +154,7 @@ impl Notes {
     }
 
     /// At each row of a block, and at each one-line record unless it solves the one before.
-    pub fn record(&mut self, form: Form) -> Step {
+    pub fn record(&mut self, form: Form) -> Parsed {
         self.solution();
         let recent = std::mem::take(&mut self.recent);
         match (self.last_form.replace(form), form) {
@@ -168,7 +168,7 @@ impl Notes {
     }
 
     /// Refuses a title that is like the first record, with a missing value for a board.
-    pub fn check_against_first(&self, record: &[u8]) -> Step {
+    pub fn check_against_first(&self, record: &[u8]) -> Parsed {
         let is_lost_record = |title: &&Note| {
             let mut fields =
                 between_delimiters(title.excerpt.as_bytes()).zip(between_delimiters(record));
@@ -187,19 +187,19 @@ impl Notes {
     }
 
     /// `counts` are the numbers that a count on the first line may be.
-    pub fn end(&self, counts: [u64; 2]) -> Step {
+    pub fn end(&self, counts: [u64; 2]) -> Parsed {
         let Some(form) = self.last_form else {
-            let damage = Damage::of_file("no grids or puzzles found");
+            let error = ParseError::of_file("no grids or puzzles found");
             return Err(match self.titles.first().or(self.latest.as_ref()) {
-                Some(Note { line, excerpt, .. }) => damage.and(format_args!(
+                Some(Note { line, excerpt, .. }) => error.and(format_args!(
                     "line {line} reads {excerpt:?}, but a puzzle is 81 cells on a line, or 9 lines of 9, with . or 0 for a blank"
                 )),
-                None => damage,
+                None => error,
             });
         };
         match &self.latest {
             Some(latest) if self.titles.last().is_some_and(|title| title.kind == latest.kind) => {
-                return Err(Damage::at(
+                return Err(ParseError::at(
                     latest.line,
                     "the file ends after this title, without its record",
                 ));
@@ -223,7 +223,7 @@ impl Notes {
                 .map_or(Ok(()), |it| Err(it.not_a_record()))?,
         }
         match self.count {
-            Some((count, line)) if !counts.contains(&count) => Err(Damage::at(
+            Some((count, line)) if !counts.contains(&count) => Err(ParseError::at(
                 line,
                 format!("this line promises {count} records, but the file has {}", counts[0]),
             )),
@@ -232,7 +232,7 @@ impl Notes {
     }
 
     /// Before one-line records, a few cells are a stump, and a header's next line is a record.
-    fn check_titles(&mut self) -> Step {
+    fn check_titles(&mut self) -> Parsed {
         let is_header = |note: &Note| match Role::of_name(note.excerpt.trim_matches('"').as_bytes())
         {
             Role::Puzzle => !note.excerpt.contains(char::is_uppercase),
@@ -258,7 +258,7 @@ fn has_kind(notes: &[Note], note: &Note) -> bool {
 
 /// Blames the first note that one record has and another has not. Where both have as many, their
 /// words may differ, but nothing that could be cells may.
-fn check_same(usual: &[Note], recent: &[Note]) -> Step {
+fn check_same(usual: &[Note], recent: &[Note]) -> Parsed {
     let is_as_many = usual.len() == recent.len() && recent.len() <= MOST_KINDS;
     let stands_out = |note: &&Note, others| {
         !has_kind(others, note) && (!is_as_many || note.remains != Remains::None)

@@ -9,7 +9,7 @@ use super::rows::number_of;
 use crate::board::keeps_clues;
 use crate::files::read::cells::LONG_RUN;
 use crate::files::read::fields::Role;
-use crate::files::read::{Damage, Record, Step};
+use crate::files::read::{ParseError, Parsed, Record};
 
 /// How many numbered puzzles may come before their solutions, as they do in a book.
 const MOST_WAITING: usize = 4_096;
@@ -96,14 +96,15 @@ impl Pairs {
     /// Which waiting puzzle this board is the solution of.
     pub fn puzzle_of(&self, board: &Record, label: Label) -> Option<usize> {
         let (last, (puzzle, number)) = (self.waiting.len().checked_sub(1)?, self.waiting.back()?);
-        if !board.is_alone() || label.role == Role::Puzzle {
+        if !board.has_no_solution_field() || label.role == Role::Puzzle {
             return None;
         }
         if label.role == Role::Solution && (label.is_bare || board.is_grid()) {
             let is_named = |(puzzle, number): &(Record, Option<u64>)| {
-                *number == label.number && puzzle.is_alone()
+                *number == label.number && puzzle.has_no_solution_field()
             };
-            let is_next = puzzle.is_alone() && (last == 0 || number.zip(label.number).is_none());
+            let is_next =
+                puzzle.has_no_solution_field() && (last == 0 || number.zip(label.number).is_none());
             return self.waiting.iter().rposition(is_named).or(is_next.then_some(last));
         }
         let fits = || {
@@ -112,12 +113,12 @@ impl Pairs {
                 && keeps_clues(&puzzle.puzzle.0, &board.puzzle.0)
         };
         (board.is_grid()
-            && puzzle.is_alone()
+            && puzzle.has_no_solution_field()
             && (matches!(self.pattern, Pattern::Alternating(_)) || fits()))
         .then_some(last)
     }
 
-    pub fn push(&mut self, board: Record, label: Label, out: &mut Vec<Record>) -> Step {
+    pub fn push(&mut self, board: Record, label: Label, out: &mut Vec<Record>) -> Parsed {
         self.boards += 1;
         match self.puzzle_of(&board, label) {
             Some(at) => self.join(at, board, label, out),
@@ -126,7 +127,7 @@ impl Pairs {
     }
 
     /// [`Self::push`] for the records of `out` from `start` on, which have no labels.
-    pub fn push_run(&mut self, out: &mut Vec<Record>, mut start: usize) -> Step {
+    pub fn push_run(&mut self, out: &mut Vec<Record>, mut start: usize) -> Parsed {
         let are_grids = self.waiting.is_empty();
         if matches!(self.pattern, Pattern::Irregular)
             && (are_grids || self.is_eager)
@@ -142,7 +143,7 @@ impl Pairs {
             .try_for_each(|board| self.push(board, Label::default(), out))
     }
 
-    pub fn end(&mut self, out: &mut Vec<Record>) -> Step {
+    pub fn end(&mut self, out: &mut Vec<Record>) -> Parsed {
         let verdict = self.check_last_is_solved();
         self.release(usize::MAX, out);
         verdict
@@ -154,12 +155,12 @@ impl Pairs {
         out.extend(released.filter(|_| !self.is_eager).map(|(record, _)| record));
     }
 
-    fn join(&mut self, at: usize, solution: Record, label: Label, out: &mut Vec<Record>) -> Step {
+    fn join(&mut self, at: usize, solution: Record, label: Label, out: &mut Vec<Record>) -> Parsed {
         self.pattern = match self.pattern {
             _ if label.role == Role::Solution => Pattern::Irregular,
             Pattern::Unrelated(line) => {
                 let cause = "this grid does not solve the puzzle before it";
-                return Err(Damage::at(line, cause)
+                return Err(ParseError::at(line, cause)
                     .and(format_args!("line {} shows that it should", solution.line)));
             }
             Pattern::Alternating(line) => Pattern::Alternating(line),
@@ -167,23 +168,25 @@ impl Pairs {
         };
         self.joined += 1;
         self.waiting[at].0.solution = Some(solution.puzzle);
-        self.release(self.waiting.iter().take_while(|(puzzle, _)| !puzzle.is_alone()).count(), out);
+        self.release(
+            self.waiting.iter().take_while(|(puzzle, _)| !puzzle.has_no_solution_field()).count(),
+            out,
+        );
         Ok(())
     }
 
-    fn start(&mut self, board: Record, label: Label, out: &mut Vec<Record>) -> Step {
+    fn start(&mut self, board: Record, label: Label, out: &mut Vec<Record>) -> Parsed {
         self.check_last_is_solved()?;
         let may_have_solution =
-            board.is_alone() && (label.role == Role::Puzzle || !board.is_grid());
+            board.has_no_solution_field() && (label.role == Role::Puzzle || !board.is_grid());
         let is_puzzles_turn = self.boards % 2 == 1;
         self.pattern = match self.pattern {
-            Pattern::Alternating(line) if board.is_alone() && !may_have_solution => {
-                return Err(
-                    Damage::at(board.line, "this grid follows no puzzle").and(as_shown_by(line))
-                );
+            Pattern::Alternating(line) if board.has_no_solution_field() && !may_have_solution => {
+                return Err(ParseError::at(board.line, "this grid follows no puzzle")
+                    .and(as_shown_by(line)));
             }
             pattern @ (Pattern::Alternating(_) | Pattern::Irregular) => pattern,
-            _ if !board.is_alone() || board.is_nearly_grid() == is_puzzles_turn => {
+            _ if !board.has_no_solution_field() || board.is_nearly_grid() == is_puzzles_turn => {
                 Pattern::Irregular
             }
             Pattern::Starting if !is_puzzles_turn => Pattern::Unrelated(board.line),
@@ -201,10 +204,10 @@ impl Pairs {
         Ok(())
     }
 
-    fn check_last_is_solved(&self) -> Step {
+    fn check_last_is_solved(&self) -> Parsed {
         match (self.pattern, self.waiting.back()) {
-            (Pattern::Alternating(line), Some((puzzle, _))) if puzzle.is_alone() => {
-                Err(Damage::at(puzzle.line, "no complete grid follows this puzzle")
+            (Pattern::Alternating(line), Some((puzzle, _))) if puzzle.has_no_solution_field() => {
+                Err(ParseError::at(puzzle.line, "no complete grid follows this puzzle")
                     .and(as_shown_by(line)))
             }
             _ => Ok(()),

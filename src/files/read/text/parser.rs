@@ -7,7 +7,7 @@ use super::notes::{Form, Notes, Remains};
 use super::pairs::{Label, Pairs};
 use super::{normalise, rows, words};
 use crate::files::read::fields::Role;
-use crate::files::read::{Damage, Record, Step};
+use crate::files::read::{ParseError, Parsed, Record};
 
 #[derive(Default)]
 pub struct Parser {
@@ -35,17 +35,28 @@ impl Parser {
         self.notes.steady_form().filter(|_| self.table.is_none() && self.blocks.is_idle())
     }
 
-    pub fn line(&mut self, text: &[u8], line: u64, is_ended: bool, out: &mut Vec<Record>) -> Step {
+    pub fn line(
+        &mut self,
+        text: &[u8],
+        line: u64,
+        is_ended: bool,
+        out: &mut Vec<Record>,
+    ) -> Parsed {
         let taken = self.take_line(&normalise(text), line, is_ended, out);
         // Blocks that were finished before any damage still count.
         let taken = self.pair_blocks(out).and(taken);
-        taken
-            .map_err(|damage| if damage.line == Some(line) { damage.quoting(text) } else { damage })
+        taken.map_err(|error| if error.line == Some(line) { error.quoting(text) } else { error })
     }
 
-    fn take_line(&mut self, text: &[u8], line: u64, is_ended: bool, out: &mut Vec<Record>) -> Step {
+    fn take_line(
+        &mut self,
+        text: &[u8],
+        line: u64,
+        is_ended: bool,
+        out: &mut Vec<Record>,
+    ) -> Parsed {
         if text.contains(&0) {
-            return Err(Damage::at(line, "binary data in the text"));
+            return Err(ParseError::at(line, "binary data in the text"));
         }
         match self.table.as_mut().map(|table| table.line(text, line)).transpose()? {
             Some(Verdict::Row(record)) => {
@@ -69,7 +80,7 @@ impl Parser {
             self.table = Some(table);
             return Ok(());
         }
-        match kind.map_err(|cause| Damage::at(line, cause))? {
+        match kind.map_err(|cause| ParseError::at(line, cause))? {
             Kind::Gap => self.blocks.gap(),
             Kind::AllDashes if self.had_dashes => {
                 self.record(Record::new([0; 81], None, line), self.label, out)
@@ -87,7 +98,7 @@ impl Parser {
                 if let Remains::Cells(cells) = remains {
                     self.blocks.gap()?;
                     if self.blocks.is_inside() {
-                        return Err(Damage::at(line, wrong_length(cells)));
+                        return Err(ParseError::at(line, wrong_length(cells)));
                     }
                 }
                 self.end_blocks(text, line, out)?;
@@ -112,7 +123,7 @@ impl Parser {
         text: &[u8],
         is_ended: bool,
         out: &mut Vec<Record>,
-    ) -> Step {
+    ) -> Parsed {
         let is_stump =
             |word: &[u8]| word.len() < 81 && word.iter().all(|byte| matches!(byte, b'1'..=b'9'));
         if !is_ended
@@ -120,7 +131,7 @@ impl Parser {
             && record.solution.is_none()
             && words(text).next_back().is_some_and(is_stump)
         {
-            return Err(Damage::at(record.line, "the file ends in the middle of a solution"));
+            return Err(ParseError::at(record.line, "the file ends in the middle of a solution"));
         }
         self.notes.check_against_first(text)?;
         self.had_solution = record.solution.is_some();
@@ -128,13 +139,13 @@ impl Parser {
             && words(text).any(|word| word.len() == 81 && word.contains(&b'-'));
         self.blocks.end()?;
         self.pair_blocks(out)?;
-        if record.is_alone() {
+        if record.has_no_solution_field() {
             self.take_label(text);
         }
         self.record(record, self.label, out)
     }
 
-    pub fn record(&mut self, record: Record, label: Label, out: &mut Vec<Record>) -> Step {
+    pub fn record(&mut self, record: Record, label: Label, out: &mut Vec<Record>) -> Parsed {
         self.blocks.end()?;
         self.pair_blocks(out)?;
         self.label = Label::default();
@@ -146,21 +157,21 @@ impl Parser {
     }
 
     /// At a line that no block can hold.
-    fn end_blocks(&mut self, text: &[u8], line: u64, out: &mut Vec<Record>) -> Step {
+    fn end_blocks(&mut self, text: &[u8], line: u64, out: &mut Vec<Record>) -> Parsed {
         self.blocks
             .end()
-            .map_err(|damage| damage.and(format_args!("line {line} is not a row")).quoting(text))?;
+            .map_err(|error| error.and(format_args!("line {line} is not a row")).quoting(text))?;
         self.pair_blocks(out)
     }
 
-    pub fn pair_blocks(&mut self, out: &mut Vec<Record>) -> Step {
+    pub fn pair_blocks(&mut self, out: &mut Vec<Record>) -> Parsed {
         for block in self.blocks.finished.drain(..) {
             self.pairs.push(block, std::mem::take(&mut self.label), out)?;
         }
         Ok(())
     }
 
-    pub fn end(&mut self, out: &mut Vec<Record>) -> Step {
+    pub fn end(&mut self, out: &mut Vec<Record>) -> Parsed {
         self.table.as_ref().map_or(Ok(()), Csv::end)?;
         let ended = self.blocks.end();
         self.pair_blocks(out).and(ended)?;

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::rows::{Blanks, BlockRow};
-use crate::files::read::Damage;
+use crate::files::read::ParseError;
 
 pub const BLANK_ROW: BlockRow = BlockRow::blank(Blanks::EmptyFields, 0);
 
@@ -38,7 +38,7 @@ impl Pending {
     }
 
     /// Takes the entries that are now understood: all of them if the sheet has ended.
-    pub fn settle(&mut self, is_ended: bool) -> Result<Vec<SheetLine>, Damage> {
+    pub fn settle(&mut self, is_ended: bool) -> Result<Vec<SheetLine>, ParseError> {
         let has_empty_fields =
             |entry: &SheetLine| entry.0.is_some_and(|row| row.blanks == Blanks::EmptyFields);
         let mut end = self.entries.len();
@@ -55,7 +55,7 @@ impl Pending {
     }
 
     /// The layout with the most gaps between blocks, since each one is evidence for it.
-    fn block_starts(&self, is_ended: bool) -> Result<Vec<usize>, Damage> {
+    fn block_starts(&self, is_ended: bool) -> Result<Vec<usize>, ParseError> {
         let leading = self.entries.iter().take_while(|entry| entry.0.is_none()).count();
         let mut layouts: Vec<_> = (leading.saturating_sub(8)..=leading)
             .flat_map(|lead| (0..=WIDEST_GAP).map(move |gap| (lead, gap)))
@@ -76,7 +76,7 @@ impl Pending {
             }
             [(_, starts), ..] => return Ok(starts.clone()),
         };
-        Err(Damage::at(self.entries[0].1, cause))
+        Err(ParseError::at(self.entries[0].1, cause))
     }
 
     /// Where the blocks start if `lead` empty rows come first and `gap` stand between blocks.

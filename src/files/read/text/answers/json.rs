@@ -7,7 +7,7 @@ use crate::board::Cells;
 use crate::files::read::answers::column_of_answers;
 use crate::files::read::cells::cell_of_number;
 use crate::files::read::lines::Lines;
-use crate::files::read::{Damage, Record};
+use crate::files::read::{ParseError, Record};
 
 /// An item is parsed whole. So is a document that is an object.
 const LARGEST_ITEM: usize = 16 << 20;
@@ -35,7 +35,7 @@ impl Items {
         is_document.then_some(Self { is_list: sample[..].starts_with(b"["), is_open: false })
     }
 
-    pub fn read(&mut self, lines: &mut Lines, out: &mut Vec<Record>) -> Result<bool, Damage> {
+    pub fn read(&mut self, lines: &mut Lines, out: &mut Vec<Record>) -> Result<bool, ParseError> {
         let line = lines.number() + 1;
         let text = lines.peek(|text| end_of_item(text).is_some() || text.len() > LARGEST_ITEM)?;
         let start = text.len() - text.trim_ascii_start().len();
@@ -48,7 +48,7 @@ impl Items {
             }
             _ if text.len() > LARGEST_ITEM && end_of_item(text).is_none() => {
                 let cause = "a JSON item is over the limit of 16 MiB; give one answer a line";
-                return Err(Damage::at(line, cause));
+                return Err(ParseError::at(line, cause));
             }
             _ => {
                 let end = end_of_item(text).unwrap_or(text.len()).max(start + 1);

@@ -12,7 +12,7 @@ use crate::files::read::fields::cell_columns;
 use crate::files::read::lines::{LONGEST_LINE, Lines};
 use crate::files::read::unwrap::Stream;
 use crate::files::read::value::Value;
-use crate::files::read::{Damage, Record, Source};
+use crate::files::read::{ParseError, Record, Source};
 use blocks::Blocks;
 
 /// How much of the text tells its form.
@@ -31,7 +31,7 @@ enum Form {
 }
 
 impl AnswerText {
-    pub fn new(stream: Stream) -> Result<Self, Damage> {
+    pub fn new(stream: Stream) -> Result<Self, ParseError> {
         let mut lines = Lines::new(stream);
         let form = Form::of(lines.peek(|text| text.len() >= SAMPLE)?);
         let mut text = Self { lines, form };
@@ -42,7 +42,7 @@ impl AnswerText {
     }
 
     /// The next row that is not a comment, and its line. It may go on inside quotes.
-    fn table_row(&mut self, delimiter: u8) -> Result<Option<(Vec<u8>, u64)>, Damage> {
+    fn table_row(&mut self, delimiter: u8) -> Result<Option<(Vec<u8>, u64)>, ParseError> {
         let (mut row, start) = loop {
             match self.lines.read()? {
                 Some(line) if is_comment(line.text) => {}
@@ -53,7 +53,7 @@ impl AnswerText {
         let mut is_open = split(&row, delimiter).1;
         while is_open {
             let Some(line) = self.lines.read()?.filter(|_| row.len() < LONGEST_LINE) else {
-                return Err(Damage::at(start, "a quote opens in this row and does not close"));
+                return Err(ParseError::at(start, "a quote opens in this row and does not close"));
             };
             is_open = split(&[b"\"", line.text].concat(), delimiter).1;
             row.push(b'\n');
@@ -101,7 +101,7 @@ impl Form {
 }
 
 impl Source for AnswerText {
-    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, Damage> {
+    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
         match &mut self.form {
             Form::Json(items) => return items.read(&mut self.lines, out),
             &mut Form::Table { delimiter, column } => {

@@ -9,15 +9,15 @@ const LONGEST_EXCERPT: usize = 100;
 
 /// A [`ReadError`] that does not know its file yet.
 #[derive(Clone, Debug)]
-pub struct Damage {
+pub struct ParseError {
     pub line: Option<u64>,
     cause: String,
     excerpt: Option<String>,
 }
 
-pub type Step = Result<(), Damage>;
+pub type Parsed = Result<(), ParseError>;
 
-impl Damage {
+impl ParseError {
     pub fn at(line: u64, cause: impl Display) -> Self {
         Self { line: Some(line), ..Self::of_file(cause) }
     }
@@ -40,7 +40,7 @@ impl Damage {
     }
 }
 
-impl From<std::io::Error> for Damage {
+impl From<std::io::Error> for ParseError {
     fn from(error: std::io::Error) -> Self {
         Self::of_file(error)
     }

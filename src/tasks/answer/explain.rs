@@ -1,16 +1,17 @@
-//! A file of the steps that solve each puzzle.
+//! Writing the steps that solve each puzzle.
 
 use std::io::Write;
 
-use super::jobs::puzzles_only;
-use super::{Tally, Writer};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
 use crate::board::Puzzle;
 use crate::classic::rate::steps::Steps;
 use crate::classic::solve::Solved;
-use crate::files::encode::{Encoder, Explanation, Field, Format};
+use crate::files::encode::{Encoder, Explanation, Field, Format, NoteKind};
 use crate::files::read::Reader;
+use crate::files::write::{Tally, Writer};
+use crate::tasks::inputs::puzzles_only;
+use crate::tasks::job_size;
 
 impl<W: Write> Writer<'_, W> {
     /// Writes the [steps](Puzzle::explain) of each puzzle, or only its first `limit`. The format
@@ -24,14 +25,15 @@ impl<W: Write> Writer<'_, W> {
         }
         let encoder = Encoder::new(self.layout.clone().columns([Field::Puzzle]))?;
         let limit = limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
-        // One puzzle can have megabytes of steps, so it is a job of its own.
-        self.answer(puzzles_only(input), &encoder, 1, |(first, records), batch, cancel| {
-            for (number, record) in (first + 1..).zip(records) {
-                let explanation = explain(number, record.puzzle, limit, format, cancel)?;
-                explanation.encode(encoder.layout(), &mut batch.chunk)?;
+        let input = puzzles_only(input);
+        self.answer_jobs(input, &encoder, job_size::EXPLANATIONS, |job, chunk, cancel| {
+            for (index, record) in job.indexed() {
+                let explanation = explain(index + 1, record.puzzle, limit, format, cancel)?;
+                explanation.encode(encoder.layout(), chunk)?;
                 if let Some(fault) = explanation.fault {
-                    batch.notes.push((record.line, format!("{fault}, so it has no steps")));
-                    batch.faults += 1;
+                    let text = format!("{fault}, so it has no steps");
+                    chunk.note(NoteKind::NoSteps, record.line, text);
+                    chunk.faults += 1;
                 }
             }
             Ok(())
@@ -55,8 +57,10 @@ fn explain(
         }
         Solved::None => return Ok(Explanation { fault: Some("no solution"), ..blank }),
     };
-    // JSON always has the rating. A hint for a person should not wait for it, or spoil the rest.
-    let (mut all, mut steps) = (Steps::new(&puzzle.0, &solution.0), vec![]);
+    let mut all = Steps::new(&puzzle.0, &solution.0);
+    let mut steps = vec![];
+    // JSON always has the SE, which takes every step. Text and HTML stop at the limit, so that a
+    // hint comes quickly and does not give the solution away.
     while (steps.len() < limit || format == Format::Jsonl)
         && let Some(step) = all.try_next(cancel)?
     {

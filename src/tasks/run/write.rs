@@ -1,28 +1,30 @@
-//! Files of records that are made from a seed.
+//! Making the records of a run, and writing them.
 
 use std::io::Write;
 use std::ops::Range;
 
-use super::{Tally, Writer};
+use super::{Run, Sequence, sorted_json};
 use crate::base::error::{Error, Result};
-use crate::base::pipeline::{Meter, Workers};
+use crate::base::pipeline::{Cancel, Meter, Workers};
 use crate::board::{Grid, Puzzle};
 use crate::classic::generate::{Grids, Puzzles, Solutions};
-use crate::files::encode::{Encoder, Field, Format, Layout, Row};
+use crate::files::encode::{Encoder, Field, Format, GRID_ROW_GROUP, Layout, Row};
 use crate::files::output::Output;
-use crate::tasks::run::{Run, Sequence, sorted_json};
-
-/// Grids in a Parquet row group. They are made fast enough for one job to make them all.
-pub const GRID_ROW_GROUP: usize = 1 << 15;
+use crate::files::write::{Tally, Writer};
+use crate::tasks::grid_encoder::GridEncoder;
+use crate::tasks::job_size;
+use crate::tasks::rows::{flawed_row, unique_row};
 
 impl<W: Write> Writer<'_, W> {
     /// Writes the records of a run. Grids usually get the column `solution`, and puzzles
     /// `puzzle`, `solution`, `clues` and `difficulty`.
     pub fn write_run(self, run: &Run) -> Result<Tally> {
-        let (encoder, meter) = (run.encoder(&self.layout)?, self.workers.meter(Some(run.count())));
+        let encoder = run.encoder(&self.layout)?;
+        let meter = self.workers.meter(Some(run.count()));
         self.write_metered(run, &encoder, &meter)
     }
 
+    /// Like [`Self::write_run`], with an encoder and a meter that several files may share.
     pub(crate) fn write_metered(
         self,
         run: &Run,
@@ -31,46 +33,43 @@ impl<W: Write> Writer<'_, W> {
     ) -> Result<Tally> {
         encoder.check_count(run.count())?;
         run.check_reach()?;
-        let origin = sorted_json(run)?.to_string();
-        let writing = self.start(encoder, meter, Some(run.count()), Some(origin));
+        let writer = self.with_origin(run.count(), sorted_json(run)?.to_string());
         match &run.sequence {
             Sequence::Grids(grids) => {
-                let size = |start| match encoder.has_row_groups() {
+                let grid_encoder = GridEncoder::new(encoder);
+                let jobs = jobs(run.positions(), |start| match encoder.has_row_groups() {
                     true => GRID_ROW_GROUP as u128,
                     false => Grids::rest_of_block(start),
-                };
-                writing.chunks(jobs(run.positions(), size), |positions, batch, _| {
-                    batch.finished = (positions.end - positions.start) as u64;
-                    grids.encode(positions, encoder, &mut batch.chunk)
+                });
+                writer.write_chunks(encoder, meter, jobs, |positions, chunk, _| {
+                    chunk.finished = (positions.end - positions.start) as u64;
+                    grid_encoder.encode_range(grids, positions, chunk)
                 })
             }
             Sequence::Puzzles(puzzles) => {
-                let layout = encoder.layout();
-                let jobs = jobs(run.positions(), |_| puzzles.per_chunk().into());
-                writing.rows(jobs, |positions, batch, cancel| {
+                let jobs = jobs(run.positions(), |_| job_size::for_puzzles(puzzles) as u128);
+                writer.write_rows(encoder, meter, jobs, |positions, chunk, cancel| {
                     for position in positions.start as u64..positions.end as u64 {
-                        let (Puzzle(puzzle), Grid(solution)) = puzzles.make(position, cancel)?;
-                        let row = match puzzles.solutions {
-                            Solutions::One => {
-                                Row::judged(position, puzzle, solution, layout, cancel)?
-                            }
-                            // A line of a list of puzzles has no remark.
-                            _ if layout.format == Format::Line => {
-                                Row::new(position, puzzle, Some(solution))
-                            }
-                            Solutions::Many => {
-                                Row::flawed(position, puzzle, Some(solution), layout)
-                            }
-                            Solutions::None => Row::flawed(position, puzzle, None, layout),
-                        };
-                        encoder.push(&row, &mut batch.chunk);
-                        batch.finished += 1;
+                        let row = puzzle_row(puzzles, position, encoder.layout(), cancel)?;
+                        encoder.push(&row, chunk);
+                        chunk.finished += 1;
                     }
                     Ok(())
                 })
             }
         }
     }
+}
+
+fn puzzle_row(puzzles: &Puzzles, position: u64, layout: &Layout, cancel: &Cancel) -> Result<Row> {
+    let (Puzzle(puzzle), Grid(solution)) = puzzles.make(position, cancel)?;
+    Ok(match puzzles.solutions {
+        Solutions::One => unique_row(position, puzzle, solution, layout, cancel)?,
+        // This format would print the remark, but a list of puzzles should hold only cells.
+        _ if layout.format == Format::Line => Row::new(position, puzzle, Some(solution)),
+        Solutions::Many => flawed_row(position, puzzle, Some(solution), layout),
+        Solutions::None => flawed_row(position, puzzle, None, layout),
+    })
 }
 
 /// Cuts positions into ranges, each as long as `size` says for its start.
@@ -110,7 +109,7 @@ impl Run {
         workers: &Workers,
     ) -> Result<Tally> {
         let (encoder, meter) = (self.encoder(&layout.into())?, workers.meter(Some(self.count())));
-        // The threads get going while the disk makes room.
+        // Start the threads now, so that they come up while the disk reserves space.
         workers.pool()?;
         output.reserve(encoder.file_size(self.count()))?;
         let tally = Writer::new(&mut output, encoder.layout(), workers)
@@ -118,6 +117,7 @@ impl Run {
         output.commit().map(|()| tally)
     }
 
+    /// Checks that `layout` suits this run, and gives it the usual columns if it has none.
     pub(crate) fn encoder(&self, layout: &Layout) -> Result<Encoder> {
         if layout.shows(Field::Index) && i64::try_from(self.positions().end).is_err() {
             return Err(Error::Impossible(

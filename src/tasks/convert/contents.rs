@@ -3,28 +3,28 @@
 use crate::files::encode::{Column, Field, Format, Layout};
 use crate::files::read::Record;
 
-/// Each holds more than the one before.
+/// What a record holds. Each variant holds more than the one before.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Shape {
+pub enum Contents {
     Grid,
     Puzzle,
     Pair,
 }
 
-impl Shape {
+impl Contents {
     pub fn of(record: &Record) -> Self {
-        match (record.is_alone(), record.is_grid()) {
+        match (record.has_no_solution_field(), record.is_grid()) {
             (true, true) => Self::Grid,
             (true, false) => Self::Puzzle,
             (false, _) => Self::Pair,
         }
     }
 
-    /// `layout`, with this shape's columns unless it has its own.
+    /// `layout`, with the columns for these contents unless it has its own.
     pub fn complete(self, layout: &Layout) -> Layout {
         match (self, layout.format) {
             (Self::Grid, Format::Html) => layout.or_fields(&[Field::Solution]),
-            // A grid is a puzzle with no blank. This way, a later puzzle is not lost to its solution.
+            // The column shows the record itself, so a later puzzle is written as it is, not solved.
             (Self::Grid, format) if format.is_table() && layout.columns.is_empty() => {
                 layout.clone().columns([Column::named("solution", Field::Puzzle)])
             }
@@ -36,13 +36,16 @@ impl Shape {
         }
     }
 
-    /// A test that is true once: for the first record that would have had more columns.
-    pub fn watch(self, layout: Layout) -> impl FnMut(&Record) -> bool {
+    /// A test for a record that holds more than all before it, and would have got more columns.
+    pub fn watch_for_fuller(self, layout: Layout) -> impl FnMut(&Record) -> bool {
         let mut most = self;
         move |record| {
-            let shape = Self::of(record);
-            shape > most
-                && std::mem::replace(&mut most, shape).complete(&layout) != shape.complete(&layout)
+            let contents = Self::of(record);
+            if contents <= most {
+                return false;
+            }
+            let before = std::mem::replace(&mut most, contents);
+            before.complete(&layout) != contents.complete(&layout)
         }
     }
 }

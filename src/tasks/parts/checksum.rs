@@ -14,12 +14,12 @@ use crate::files::output::{Output, cannot_write};
 
 /// A stored format.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Receipt {
+pub struct Checksum {
     pub bytes: u64,
     pub crc32: u32,
 }
 
-impl Receipt {
+impl Checksum {
     pub fn read(path: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
@@ -27,7 +27,7 @@ impl Receipt {
     pub fn of_file(part: &Path) -> io::Result<Self> {
         let mut summed = Summed::new(io::sink());
         io::copy(&mut BufReader::with_capacity(128 << 10, File::open(part)?), &mut summed)?;
-        Ok(summed.receipt())
+        Ok(summed.checksum())
     }
 
     /// It is not flushed: one that a crash loses counts as absent.
@@ -55,8 +55,8 @@ impl<W> Summed<W> {
         Self { inner, bytes: 0, crc32: crc32fast::Hasher::new() }
     }
 
-    pub fn receipt(self) -> Receipt {
-        Receipt { bytes: self.bytes, crc32: self.crc32.finalize() }
+    pub fn checksum(self) -> Checksum {
+        Checksum { bytes: self.bytes, crc32: self.crc32.finalize() }
     }
 }
 

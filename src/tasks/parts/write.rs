@@ -6,15 +6,15 @@ use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::thread::{self, ScopedJoinHandle};
 
+use super::checksum::{Checksum, Summed};
 use super::manifest::Manifest;
-use super::receipt::{Receipt, Summed};
 use super::{PartFile, Parts, card, is_part, list, split_folders};
 use crate::base::error::{Error, Result, cannot_start_thread};
 use crate::base::pipeline::{Meter, Workers};
 use crate::files::encode::Encoder;
 use crate::files::output::{IfBusy, Output, Undo, cannot_write, check_room, is_busy, is_temporary};
+use crate::files::write::{Tally, Writer};
 use crate::tasks::run::Run;
-use crate::tasks::write::{Tally, Writer};
 
 impl Parts {
     /// Writes every missing part. Those that another process is writing are left to it, and
@@ -82,13 +82,13 @@ impl Parts {
 
         let meter = workers.meter(Some(missing.iter().map(|file| file.run.count()).sum()));
         let deferred = (if_busy == IfBusy::Wait).then(Vec::new);
-        let mut job =
-            Job { parts: self, encoder, workers, meter, tally: Tally::default(), deferred };
-        job.write(&missing, IfBusy::Fail)?;
+        let mut writer =
+            PartWriter { parts: self, encoder, workers, meter, tally: Tally::default(), deferred };
+        writer.write(&missing, IfBusy::Fail)?;
         // The processes that have these may yet die, so success is certain only after them.
-        let deferred = job.deferred.take().unwrap_or_default();
-        job.write(deferred, IfBusy::Wait)?;
-        self.write_card().map(|()| job.tally)
+        let deferred = writer.deferred.take().unwrap_or_default();
+        writer.write(deferred, IfBusy::Wait)?;
+        self.write_card().map(|()| writer.tally)
     }
 
     /// A card that is there stays, since its owner may have added to it.
@@ -104,14 +104,14 @@ impl Parts {
     fn seal(
         &self,
         part: &PartFile,
-        Unsealed { output, receipt, tally }: Unsealed,
+        Unsealed { output, checksum, tally }: Unsealed,
     ) -> Result<Tally> {
         // A process that failed may have withdrawn the manifest before this part was begun.
         if Manifest::read(&self.folder)?.is_none() {
             self.manifest.publish(&self.folder)?;
         }
         Self::open(&self.folder)?.manifest.check(&self.manifest, &self.folder)?;
-        receipt.write(&part.receipt)?;
+        checksum.write(&part.checksum)?;
         output.commit().map(|()| tally)
     }
 }
@@ -119,11 +119,11 @@ impl Parts {
 /// A part whose bytes are all written, under a temporary name.
 struct Unsealed {
     output: Output,
-    receipt: Receipt,
+    checksum: Checksum,
     tally: Tally,
 }
 
-struct Job<'a> {
+struct PartWriter<'a> {
     parts: &'a Parts,
     encoder: Encoder,
     workers: &'a Workers,
@@ -135,7 +135,7 @@ struct Job<'a> {
 
 type Sealing<'a, 'scope> = (&'a PartFile, ScopedJoinHandle<'scope, Result<Tally>>);
 
-impl<'a> Job<'a> {
+impl<'a> PartWriter<'a> {
     /// Writes the parts in turn, each while the one before is flushed.
     fn write(
         &mut self,
@@ -197,7 +197,7 @@ impl<'a> Job<'a> {
             &self.encoder,
             &self.meter,
         )?;
-        Ok(Some(Unsealed { receipt: summed.receipt(), output, tally }))
+        Ok(Some(Unsealed { checksum: summed.checksum(), output, tally }))
     }
 }
 

@@ -1,24 +1,20 @@
-//! Whole files: jobs go through the pipeline, and their records into a sink.
+//! The one writer. A task gives it jobs, and a function that turns a job into a [`Chunk`] on a
+//! worker. It writes the chunks in order, and passes on their progress and notes.
+//!
+//! Its public methods, such as [`Writer::write_run`], are defined by the tasks.
+//!
+//! [`Chunk`]: super::encode::Chunk
 
-mod answers;
-mod conversions;
-mod explanations;
-mod jobs;
-mod listing;
-mod runs;
-mod scores;
-mod solver;
-mod writing;
+mod stages;
 
 use std::fmt;
 use std::io::Write;
 
-use crate::base::pipeline::{Meter, Workers};
-use crate::files::encode::{Amend, Encoder, Layout};
-use crate::files::output::Output;
-use writing::{Batch, Ledger, Writing};
+use super::encode::{Amend, Layout, Note};
+use super::output::Output;
+use crate::base::pipeline::Workers;
 
-type OnNote<'a> = Box<dyn FnMut(u64, &str) + 'a>;
+type OnNote<'a> = Box<dyn FnMut(&Note) + 'a>;
 
 /// Writes one whole file, in any [`Layout`], to any [`Write`].
 ///
@@ -45,9 +41,13 @@ type OnNote<'a> = Box<dyn FnMut(u64, &str) + 'a>;
 pub struct Writer<'a, W> {
     out: W,
     amend: Option<Amend<W>>,
-    layout: Layout,
-    workers: &'a Workers,
+    pub(crate) layout: Layout,
+    pub(crate) workers: &'a Workers,
     on_note: OnNote<'a>,
+    /// How many records the file will have, if that is known in advance.
+    count: Option<u128>,
+    /// How they are made, in JSON, for a format that has a place for that.
+    origin: Option<String>,
 }
 
 /// What was written.
@@ -67,38 +67,47 @@ pub struct Tally {
 impl<'a, W: Write> Writer<'a, W> {
     /// A writer that has written nothing yet.
     pub fn new(out: W, layout: impl Into<Layout>, workers: &'a Workers) -> Self {
-        Self { out, amend: None, layout: layout.into(), workers, on_note: Box::new(|_, _| {}) }
-    }
-
-    /// Hands each remark that the layout has no place for to `note`, with its line of the
-    /// input. "Multiple solutions" is one, when the format is an array.
-    #[must_use]
-    pub fn on_note(self, note: impl FnMut(u64, &str) + 'a) -> Self {
-        Self { on_note: Box::new(note), ..self }
-    }
-
-    /// Prepares a file of `count` records, if that is known. `origin` says in JSON how they are
-    /// made.
-    fn start<'b>(
-        self,
-        encoder: &'b Encoder,
-        meter: &'b Meter,
-        count: Option<u128>,
-        origin: Option<String>,
-    ) -> Writing<'b, W>
-    where
-        'a: 'b,
-    {
-        let ledger = Ledger { meter, tally: Tally::default(), on_note: self.on_note };
-        Writing {
-            out: self.out,
-            amend: self.amend,
-            encoder,
-            workers: self.workers,
-            count,
-            origin,
-            ledger,
+        Self {
+            out,
+            amend: None,
+            layout: layout.into(),
+            workers,
+            on_note: Box::new(|_| {}),
+            count: None,
+            origin: None,
         }
+    }
+
+    /// Hands `watch` each remark on a record that the layout has no place for.
+    ///
+    /// ```
+    /// use sudoku_gen::{Format, NoteKind, Puzzle, Workers, Writer};
+    ///
+    /// let mut notes = Vec::new();
+    /// Writer::new(std::io::sink(), Format::Npy, &Workers::default())
+    ///     .watch_notes(|note| notes.push((note.line, note.kind)))
+    ///     .write_solutions(vec![Puzzle::default(), Puzzle::try_from([1; 81])?])?;
+    /// assert_eq!(notes, [(1, NoteKind::MultipleSolutions), (2, NoteKind::LeftOut)]);
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    #[must_use]
+    pub fn watch_notes(self, watch: impl FnMut(&Note) + 'a) -> Self {
+        Self { on_note: Box::new(watch), ..self }
+    }
+
+    /// Like [`Writer::watch_notes`], with only the line and the text of each note.
+    #[must_use]
+    pub fn on_note(self, mut watch: impl FnMut(u64, &str) + 'a) -> Self {
+        self.watch_notes(move |note| watch(note.line, &note.text))
+    }
+
+    /// Announces that the file will hold `count` records, made as the JSON of `origin` says.
+    pub(crate) fn with_origin(self, count: u128, origin: String) -> Self {
+        Self { count: Some(count), origin: Some(origin), ..self }
+    }
+
+    pub(crate) fn with_workers(self, workers: &'a Workers) -> Self {
+        Self { workers, ..self }
     }
 }
 

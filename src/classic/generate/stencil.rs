@@ -11,7 +11,6 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u8x64};
 
-use super::Chunk;
 use crate::board::{BAND_WINDOWS, Cells};
 use crate::classic::band::{Band, FirstBox};
 
@@ -75,23 +74,22 @@ impl Stencil {
         Spread(labels.swizzle_dyn(low).combine(labels.swizzle_dyn(high)).to_array())
     }
 
-    /// Starts to overwrite `chunk` with `count` records.
+    /// Starts to overwrite `bytes` with `count` records.
     pub fn records<'a>(
         &'a self,
         level: Level,
         count: usize,
-        chunk: &'a mut Chunk,
+        bytes: &'a mut Vec<u8>,
     ) -> Stenciller<'a> {
-        chunk.records = count as u64;
-        // A used chunk is not cleared first, so this fills little more than the spare vectors.
+        // A reused buffer is not cleared first, so `resize` has only a few bytes to fill.
         let size = count * self.lengths.iter().sum::<usize>() + 3 * SEGMENT;
-        chunk.bytes.reserve_exact(size.saturating_sub(chunk.bytes.len()));
-        chunk.bytes.resize(size, 0);
-        Stenciller { stencil: self, level, bytes: &mut chunk.bytes, end: 0 }
+        bytes.reserve_exact(size.saturating_sub(bytes.len()));
+        bytes.resize(size, 0);
+        Stenciller { stencil: self, level, bytes, end: 0 }
     }
 }
 
-/// A chunk being filled. It is cut to size when this is dropped.
+/// A buffer being filled with records. It is cut to size when this is dropped.
 pub struct Stenciller<'a> {
     pub stencil: &'a Stencil,
     level: Level,

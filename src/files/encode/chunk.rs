@@ -1,0 +1,39 @@
+//! What a worker sends to the writer.
+
+use super::{Note, NoteKind, Row};
+use crate::base::error::Error;
+
+/// The result of one job: its encoded records, and what the writer should report about them.
+#[derive(Default)]
+pub struct Chunk {
+    pub bytes: Vec<u8>,
+    /// How many records are encoded.
+    pub records: u64,
+    /// For HTML: the solutions, which go at the end of the page.
+    pub(super) answers: Vec<u8>,
+    /// For Parquet: rows that wait to be gathered into a row group.
+    pub loose_rows: Vec<Row>,
+    #[cfg(feature = "parquet")]
+    pub(super) row_group: super::parquet::RowGroup,
+
+    /// How many records of the run or the input this job finishes, whether written or dropped.
+    pub finished: u64,
+    pub faults: u64,
+    pub notes: Vec<Note>,
+    /// An error that ends the file after this chunk's records.
+    pub error: Option<Error>,
+}
+
+impl Chunk {
+    /// Removes the records, and keeps the buffers for reuse.
+    pub fn clear_records(&mut self) {
+        self.bytes.clear();
+        self.answers.clear();
+        self.loose_rows.clear();
+        self.records = 0;
+    }
+
+    pub fn note(&mut self, kind: NoteKind, line: u64, text: impl Into<String>) {
+        self.notes.push(Note { kind, line, text: text.into() });
+    }
+}

@@ -1,0 +1,115 @@
+//! A record as an encoder gets it: with every value already worked out.
+
+use strum::IntoStaticStr;
+
+use super::Field;
+use crate::board::{Cells, count_clues};
+use crate::classic::grade::Grade;
+use crate::classic::rate::Rated;
+
+/// One record, whichever task made it. What the layout does not show may be left empty.
+#[derive(Clone)]
+pub struct Row {
+    pub index: u64,
+    pub puzzle: Cells,
+    pub solution: Option<Cells>,
+    pub grade: Option<Grade>,
+    pub rated: Option<Rated>,
+    pub remark: Remark,
+    pub solution_count: Option<u64>,
+    /// Boxed, because only scores have one.
+    pub answer: Option<Box<ScoredAnswer>>,
+}
+
+/// What a solver or a model answered, and how good that is.
+#[derive(Clone)]
+pub struct ScoredAnswer {
+    /// `None` if it was unreadable.
+    pub cells: Option<Cells>,
+    pub is_solved: bool,
+    pub cell_accuracy: f64,
+}
+
+/// What a row says about its puzzle's number of solutions.
+#[derive(Clone, Copy, PartialEq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Remark {
+    #[strum(serialize = "")]
+    Silent,
+    Multiple,
+    None,
+}
+
+/// The value of one column in one row.
+pub enum Shown<'a> {
+    Cells(&'a Cells),
+    /// A word that needs no quoting or escaping.
+    Word(&'static str),
+    Number(u64),
+    Decimal(f64),
+    Truth(bool),
+    /// The order of filling, which [`order_text`] spells.
+    Order(&'a Rated),
+    Missing,
+}
+
+impl Row {
+    pub fn new(index: u64, puzzle: Cells, solution: Option<Cells>) -> Self {
+        Self {
+            index,
+            puzzle,
+            solution,
+            grade: None,
+            rated: None,
+            remark: Remark::Silent,
+            solution_count: Some(1),
+            answer: None,
+        }
+    }
+
+    /// A solved grid is its own solution, and all grids have the same grade and SE.
+    pub fn of_grid(index: u64, cells: &Cells) -> Self {
+        Self {
+            grade: Some(Grade::OF_GRIDS),
+            rated: Some(Rated::OF_GRIDS),
+            ..Self::new(index, *cells, Some(*cells))
+        }
+    }
+
+    pub fn value(&self, field: Field) -> Shown<'_> {
+        let answer = self.answer.as_deref();
+        let value = match field {
+            Field::Index => Some(Shown::Number(self.index)),
+            Field::Source => Some(Shown::Word("sudoku-gen")),
+            Field::Puzzle => Some(Shown::Cells(&self.puzzle)),
+            Field::Solution => self.solution.as_ref().map(Shown::Cells),
+            Field::Clues => Some(Shown::Number(count_clues(&self.puzzle) as u64)),
+            Field::Difficulty => self.grade.map(|grade| Shown::Word(grade.difficulty().into())),
+            Field::Rating => self.grade.map(|grade| Shown::Number(grade.rating().into())),
+            Field::Remark => Some(Shown::Word(self.remark.into())),
+            Field::SolutionCount => self.solution_count.map(Shown::Number),
+            Field::Se => self.rated.map(|rated| Shown::Decimal(rated.se().into())),
+            Field::Technique => {
+                self.rated.and_then(|rated| Some(Shown::Word(rated.technique()?.into())))
+            }
+            Field::Order => self.rated.as_ref().map(Shown::Order),
+            Field::Answer => answer.and_then(|answer| answer.cells.as_ref()).map(Shown::Cells),
+            Field::Solved => answer.map(|answer| Shown::Truth(answer.is_solved)),
+            Field::CellAccuracy => answer.map(|answer| Shown::Decimal(answer.cell_accuracy)),
+        };
+        value.unwrap_or(Shown::Missing)
+    }
+
+    pub fn cells(&self, field: Field) -> Option<&Cells> {
+        match self.value(field) {
+            Shown::Cells(cells) => Some(cells),
+            _ => None,
+        }
+    }
+}
+
+/// The text of [`Field::Order`], such as `r4c7 r1c2`.
+pub fn order_text(rated: &Rated) -> Vec<u8> {
+    let words = rated.order().map(|cell| [b' ', b'r', b'0' + cell.row, b'c', b'0' + cell.column]);
+    words.flatten().skip(1).collect()
+}

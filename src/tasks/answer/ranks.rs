@@ -1,0 +1,64 @@
+//! From grids to their ranks, and back.
+
+use std::io::Write;
+use std::iter;
+
+use super::numbers_encoder;
+use crate::base::error::{ReadError, Result};
+use crate::board::Grid;
+use crate::classic::rank::{rank_all, unrank_all};
+use crate::files::encode::{Encoder, Field, GRID_ROW_GROUP};
+use crate::files::read::Reader;
+use crate::files::write::{Tally, Writer};
+use crate::tasks::grid_encoder::GridEncoder;
+use crate::tasks::inputs::puzzles_only;
+use crate::tasks::job_size;
+
+impl<W: Write> Writer<'_, W> {
+    /// Writes each grid's [rank](Grid::rank). The format must be [`Line`](crate::Format::Line). A
+    /// record that is not a solved grid is an error.
+    pub fn write_ranks(self, input: impl Into<Reader>) -> Result<Tally> {
+        let encoder = numbers_encoder(&self.layout, "ranks")?;
+        self.answer_jobs(puzzles_only(input), &encoder, job_size::RANKS, |job, chunk, _| {
+            let mut grids = Vec::with_capacity(job.records.len());
+            for record in &job.records {
+                match Grid::try_from(record.puzzle) {
+                    Ok(grid) => grids.push(grid),
+                    Err(cause) => {
+                        let error = ReadError {
+                            file: job.file.to_string(),
+                            line: Some(record.line),
+                            cause: cause.to_string(),
+                            excerpt: None,
+                        };
+                        chunk.error = Some(error.into());
+                        break;
+                    }
+                }
+            }
+            for rank in rank_all(&grids) {
+                encoder.push_line(itoa::Buffer::new().format(rank), chunk);
+            }
+            Ok(())
+        })
+    }
+
+    /// Writes the grid that has each rank, usually in the one column `solution`. An error among
+    /// the ranks ends the file.
+    pub fn write_unranked(self, ranks: impl IntoIterator<Item = Result<u128>>) -> Result<Tally> {
+        let encoder = Encoder::new(self.layout.or_fields(&[Field::Solution]))?;
+        let grid_encoder = GridEncoder::new(&encoder);
+        let size = if encoder.has_row_groups() { GRID_ROW_GROUP } else { job_size::RANKS };
+        let mut ranks = ranks.into_iter().peekable();
+        let jobs = (0..).step_by(size).map_while(|first| {
+            let until_error = iter::from_fn(|| ranks.next_if(Result::is_ok)?.ok());
+            let job = Vec::from_iter(until_error.take(size));
+            if job.is_empty() { ranks.next()?.err().map(Err) } else { Some(Ok((first, job))) }
+        });
+        let meter = self.workers.meter(None);
+        self.write_chunks(&encoder, &meter, jobs, |(first, ranks), chunk, _| {
+            chunk.finished = ranks.len() as u64;
+            grid_encoder.encode_list(first, &unrank_all(&ranks)?, chunk)
+        })
+    }
+}

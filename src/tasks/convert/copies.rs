@@ -1,0 +1,156 @@
+//! What a worker makes of each record of a conversion.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Changes;
+use super::clues::add_clues;
+use super::jobs::CopyJob;
+use crate::base::error::Result;
+use crate::base::pipeline::Cancel;
+use crate::board::{Puzzle, solves};
+use crate::classic::symmetry::{Arrangement, Minlex, random_arrangement};
+use crate::files::encode::{Chunk, Encoder, Field, Format, NoteKind, Remark, Row};
+use crate::files::read::Record;
+use crate::tasks::rows::{RowMaker, report_flaw};
+
+const TOO_FEW_COLUMNS: &str = "this record holds more than the first, which set the columns; \
+    to keep it all, choose the columns puzzle and solution";
+
+/// Totals that all workers add to.
+#[derive(Default)]
+pub struct Counts {
+    pub written: AtomicU64,
+    pub too_many_clues: AtomicU64,
+}
+
+/// Writes the copies of one job.
+pub struct Copier<'a> {
+    changes: &'a Changes,
+    encoder: &'a Encoder,
+    rows: RowMaker<'a>,
+    minlex: Minlex,
+    /// Equivalent puzzles have the same grade and SE, so copies can usually take their original's.
+    /// That fails if clues are added, and for the order of filling, which moves with the cells.
+    solves_each_copy: bool,
+}
+
+/// What becomes of a record's clues.
+#[derive(Clone, Copy, PartialEq)]
+enum Clues {
+    Kept,
+    Added,
+    /// It has more than were asked for, and keeps them.
+    TooMany,
+    /// None can be added, for this reason.
+    Refused(&'static str),
+}
+
+impl<'a> Copier<'a> {
+    pub fn new(changes: &'a Changes, encoder: &'a Encoder, cancel: &'a Cancel) -> Self {
+        let layout = encoder.layout();
+        let moves_cells = changes.augment.is_some() || changes.is_canonical;
+        Self {
+            changes,
+            encoder,
+            rows: RowMaker::new(layout, cancel),
+            minlex: Minlex::default(),
+            solves_each_copy: (changes.clues.is_some() && layout.needs_uniqueness())
+                || (moves_cells && layout.shows(Field::Order)),
+        }
+    }
+
+    pub fn write(mut self, job: &CopyJob, chunk: &mut Chunk, counts: &Counts) -> Result<()> {
+        let layout = self.encoder.layout();
+        let shows_solution = layout.shows(Field::Solution);
+        let can_lack_solution = layout.can_lack_solution();
+        let mut written = 0;
+        for (kept_before, at) in (job.kept_before..).zip(job.records.clone()) {
+            let index = job.group.indices[at];
+            let record = &job.group.records[at];
+            let mut original = match (&self.changes.clues, &record.solution) {
+                (Some(_), None) => self.rows.solved(index, &record.puzzle)?,
+                _ => self.rows.as_given(index, record)?,
+            };
+            let clues = self.clues_for(record, &original);
+            if layout.format == Format::Line && !shows_solution {
+                original.remark = Remark::Silent;
+            }
+            let is_left_out = original.solution.is_none() && !can_lack_solution;
+            // A record with many copies spans several jobs. Only the first reports on it.
+            if job.copies.start == 0 {
+                if clues == Clues::TooMany {
+                    counts.too_many_clues.fetch_add(1, Relaxed);
+                }
+                if let (Clues::Refused(cause), false) = (clues, is_left_out) {
+                    let text = format!("{cause}, so no clues are added");
+                    chunk.note(NoteKind::NoCluesAdded, record.line, text);
+                    chunk.faults += 1;
+                } else if shows_solution && (record.has_no_solution_field() || is_left_out) {
+                    report_flaw(layout, &original, record.line, chunk);
+                }
+            }
+            if is_left_out {
+                continue;
+            }
+            for copy in job.copies.clone() {
+                let position = kept_before.wrapping_mul(self.changes.copies()).wrapping_add(copy);
+                let mut row = original.clone();
+                self.change(&mut row, copy, (clues == Clues::Added).then_some(position))?;
+                // A printed book numbers its puzzles without gaps or repeats.
+                row.index = if layout.format == Format::Html { position } else { index };
+                self.encoder.push(&row, chunk);
+                written += 1;
+            }
+        }
+        counts.written.fetch_add(written, Relaxed);
+        chunk.finished = job.finished;
+        if let Some(line) = job.fuller_line {
+            chunk.note(NoteKind::TooFewColumns, line, TOO_FEW_COLUMNS);
+        }
+        for note in &mut chunk.notes {
+            note.text = format!("{}:{}: {}", job.group.file, note.line, note.text);
+        }
+        Ok(())
+    }
+
+    /// Turns the original into one copy. If it is to get clues, `position` is its place in the
+    /// output.
+    fn change(&mut self, row: &mut Row, copy: u64, position: Option<u64>) -> Result<()> {
+        if let Some((_, seed)) = self.changes.augment {
+            rearrange(row, &random_arrangement(seed, row.index, copy));
+        }
+        if let (Some(clues), Some(solution), Some(position)) =
+            (&self.changes.clues, &row.solution, position)
+        {
+            add_clues(&mut row.puzzle, solution, clues, position);
+        }
+        if self.changes.is_canonical {
+            rearrange(row, &self.minlex.arrangement(&row.puzzle));
+        }
+        if self.solves_each_copy {
+            let solved = self.rows.solved(row.index, &Puzzle(row.puzzle))?;
+            *row = Row { solution: row.solution, ..solved };
+        }
+        Ok(())
+    }
+
+    fn clues_for(&self, record: &Record, row: &Row) -> Clues {
+        let Some((wanted, _)) = &self.changes.clues else { return Clues::Kept };
+        match (record.solution, row.remark) {
+            _ if record.puzzle.clues() > *wanted.end() => Clues::TooMany,
+            (Some(given), _) if solves(&given.0, &row.puzzle) => Clues::Added,
+            (Some(_), _) => Clues::Refused("the given solution is wrong"),
+            (None, Remark::Silent) => Clues::Added,
+            // Which solution the solver finds may change between releases, and so would the clues.
+            (None, Remark::Multiple) => Clues::Refused("multiple solutions"),
+            (None, Remark::None) => Clues::Refused("no solution"),
+        }
+    }
+}
+
+fn rearrange(row: &mut Row, arrangement: &Arrangement) {
+    row.puzzle = arrangement.apply(&row.puzzle);
+    if let Some(solution) = &mut row.solution {
+        *solution = arrangement.apply(solution);
+    }
+}

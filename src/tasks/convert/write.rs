@@ -1,0 +1,156 @@
+//! Running a conversion: read the inputs, select records, and write their copies.
+
+use std::io::Write;
+
+use super::contents::Contents;
+use super::copies::{Copier, Counts};
+use super::jobs::{KeptRecords, cut_into_jobs};
+use super::select::{Keys, Selection};
+use super::{Changes, Conversion, Converted, Dedupe};
+use crate::base::error::{ReadError, Result};
+use crate::base::pipeline::{Cancel, Meter};
+use crate::files::encode::{Encoder, Format};
+use crate::files::read::Reader;
+use crate::files::write::Writer;
+use crate::tasks::inputs::{InputJob, InputJobs, Inputs};
+use crate::tasks::job_size;
+use crate::tasks::repeats::Budget;
+
+impl<W: Write> Writer<'_, W> {
+    /// Writes the records of some inputs, after a [`Conversion`].
+    ///
+    /// The usual columns are those of the first record: `solution` for a grid, or `puzzle`, with
+    /// `solution` if one is given. A given solution is kept unchecked, and whatever else the
+    /// columns need is worked out. `index` counts on through the inputs. Since there may be
+    /// several, the text of each [note](Writer::watch_notes) starts with its file and line.
+    pub fn write_converted(
+        self,
+        inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,
+        conversion: Conversion<'_>,
+    ) -> Result<Converted> {
+        // Refuse an impossible layout before any input is read.
+        Encoder::new(Contents::Puzzle.complete(&self.layout))?;
+        let inputs = Box::new(inputs.into_iter());
+        if conversion.dedupe.is_none() && conversion.excluded.is_none() {
+            self.convert_all(inputs, &conversion.changes)
+        } else {
+            self.convert_selected(inputs, conversion)
+        }
+    }
+
+    /// With nothing to drop, records stream straight through.
+    fn convert_all(self, inputs: Inputs<'_>, changes: &Changes) -> Result<Converted> {
+        let meter = self.workers.meter(None);
+        let mut jobs = InputJobs::new(inputs, self.copies_per_job(changes), &meter, self.workers);
+        let groups = jobs.by_ref().map(|job| job.map(KeptRecords::from));
+        let written = self.write_groups(groups, None, changes, &meter)?;
+        Ok(Converted { passed_over: jobs.passed_over(), ..written })
+    }
+
+    /// Takes two passes. The first stores the records and finds those to drop.
+    fn convert_selected(self, inputs: Inputs<'_>, conversion: Conversion<'_>) -> Result<Converted> {
+        let Conversion { dedupe, excluded, memory, changes } = conversion;
+        let budget = Budget::new(memory, self.workers);
+        let mut selection = Selection::new(&budget);
+        let has_exclusions = excluded.is_some();
+        if let Some(excluded) = excluded {
+            read_keys(excluded, &budget, &Keys::of_excluded, &mut |keys, _| {
+                Ok(selection.add_keys(keys)?)
+            })?;
+        }
+
+        // Equivalent puzzles have the same canonical form, and so would be exact duplicates.
+        let is_up_to_symmetry = dedupe == Some(Dedupe::Exact) && changes.is_canonical;
+        let dedupe = if is_up_to_symmetry { Some(Dedupe::Symmetry) } else { dedupe };
+        let keys_of = |job: &InputJob| Keys::new(job, dedupe, has_exclusions);
+        let mut first_contents = None;
+        let mut read = 0;
+        let passed_over = read_keys(inputs, &budget, &keys_of, &mut |keys, job| {
+            first_contents = first_contents.or(job.records.first().map(Contents::of));
+            read += job.records.len() as u64;
+            selection.add_keys(keys)?;
+            Ok(selection.store(job)?)
+        })?;
+
+        let is_compressed =
+            self.layout.compression.is_some() || self.layout.format == Format::Parquet;
+        let workers = if is_compressed { budget.compressors() } else { budget.workers.clone() };
+        let meter = self.workers.meter(None);
+        let writer = self.with_workers(&workers);
+        let size = writer.copies_per_job(&changes).min(budget.job_size);
+        let mut dropped = Converted::default();
+        let groups = selection.finish(size, &budget.workers, &mut dropped)?;
+        meter.expect(read);
+        let written = writer.write_groups(groups, first_contents, &changes, &meter)?;
+        let Converted { duplicates, excluded, .. } = dropped;
+        Ok(Converted { read, duplicates, excluded, passed_over, ..written })
+    }
+
+    fn copies_per_job(&self, changes: &Changes) -> usize {
+        let layout = Contents::Puzzle.complete(&self.layout);
+        if layout.needs_uniqueness() {
+            job_size::for_rows(&layout)
+        } else if changes.is_canonical {
+            job_size::MINLEX_FORMS
+        } else {
+            job_size::COPIES
+        }
+    }
+
+    /// The input's first record sets the usual columns. If that record may have been dropped, the
+    /// caller gives its contents.
+    fn write_groups(
+        self,
+        groups: impl Iterator<Item = Result<KeptRecords>>,
+        first_contents: Option<Contents>,
+        changes: &Changes,
+        meter: &Meter,
+    ) -> Result<Converted> {
+        let mut groups = groups.peekable();
+        let first = groups.peek().and_then(|group| group.as_ref().ok()?.records.first());
+        let contents = first_contents.or(first.map(Contents::of)).unwrap_or(Contents::Puzzle);
+        let encoder = Encoder::new(contents.complete(&self.layout))?;
+        let is_fuller = contents.watch_for_fuller(self.layout.clone());
+        let size = self.copies_per_job(changes);
+        let jobs: &mut dyn Iterator<Item = _> =
+            &mut cut_into_jobs(groups, changes.copies(), size, is_fuller);
+        let counts = Counts::default();
+        let tally = self.write_rows(&encoder, meter, jobs, |job, chunk, cancel| {
+            Copier::new(changes, &encoder, cancel).write(&job, chunk, &counts)
+        })?;
+        Ok(Converted {
+            read: tally.records,
+            written: counts.written.into_inner(),
+            too_many_clues: counts.too_many_clues.into_inner(),
+            faults: tally.faults,
+            bytes: tally.bytes,
+            ..Converted::default()
+        })
+    }
+}
+
+/// Makes the keys of each job on the workers, and hands them to `take` in order. Returns the
+/// number of lines that were passed over.
+fn read_keys(
+    inputs: Inputs<'_>,
+    budget: &Budget,
+    keys_of: &(dyn Fn(&InputJob) -> Keys + Sync),
+    take: &mut dyn FnMut(&Keys, &InputJob) -> Result<()>,
+) -> Result<u64> {
+    let inputs = inputs.map(|input| {
+        let mut input = input?;
+        input.options.largest_block = budget.memory / 8;
+        Ok(input)
+    });
+    let meter = budget.workers.meter(None);
+    let mut jobs = InputJobs::new(inputs, budget.job_size, &meter, &budget.workers);
+    budget.workers.pipeline(|pipeline| {
+        for keyed in pipeline.map(&mut jobs, |job, _: &Cancel| Ok((keys_of(&job), job))) {
+            let (keys, job) = keyed?;
+            take(&keys, &job)?;
+            meter.advance(job.records.len() as u64);
+        }
+        Ok(())
+    })?;
+    Ok(jobs.passed_over())
+}

@@ -1,0 +1,107 @@
+//! Inputs, cut into jobs for the pipeline.
+
+use std::sync::Arc;
+
+use crate::base::error::{ReadError, Result};
+use crate::base::pipeline::{Cancel, Meter, Workers};
+use crate::files::read::{Feed, Reader, Record};
+
+/// Readers that are opened only in their turn, since there may be thousands.
+pub type Inputs<'a> = Box<dyn Iterator<Item = Result<Reader, ReadError>> + 'a>;
+
+/// Some consecutive records of one input.
+pub struct InputJob {
+    /// The name of the input.
+    pub file: Arc<str>,
+    /// The index of the first record. Indices count on through all inputs.
+    pub first: u64,
+    pub records: Vec<Record>,
+}
+
+impl InputJob {
+    /// Each record with its index.
+    pub fn indexed(&self) -> impl Iterator<Item = (u64, &Record)> {
+        (self.first..).zip(&self.records)
+    }
+}
+
+pub struct InputJobs<'a> {
+    unopened: Inputs<'a>,
+    /// The input that is being read, and its name.
+    current: Option<(Feed, Arc<str>)>,
+    job_size: usize,
+    meter: &'a Meter,
+    cancel: Cancel,
+    /// How many records have been handed out.
+    count: u64,
+    /// How many of those came from the inputs before the current one.
+    count_before: u64,
+    passed_over: u64,
+}
+
+impl<'a> InputJobs<'a> {
+    /// The caller must advance `meter` by each job's records once it has finished with them.
+    pub fn new(
+        inputs: impl IntoIterator<Item = Result<Reader, ReadError>, IntoIter: 'a>,
+        job_size: usize,
+        meter: &'a Meter,
+        workers: &Workers,
+    ) -> Self {
+        Self {
+            unopened: Box::new(inputs.into_iter().fuse()),
+            current: None,
+            job_size,
+            meter,
+            cancel: workers.cancel_signal(),
+            count: 0,
+            count_before: 0,
+            passed_over: 0,
+        }
+    }
+
+    /// How many lines were passed over in the inputs that have ended.
+    pub fn passed_over(&self) -> u64 {
+        self.passed_over
+    }
+
+    fn try_next(&mut self) -> Result<Option<InputJob>> {
+        loop {
+            let Some((feed, file)) = &mut self.current else {
+                let Some(input) = self.unopened.next().transpose()? else { return Ok(None) };
+                let file = input.name().into();
+                self.current = Some((Feed::new(input, self.job_size)?, file));
+                continue;
+            };
+            // A program that sends input through a pipe may be waiting for our answers. So we
+            // block only when all are written. Until then, an idle pipe gives an empty job.
+            let may_wait = self.meter.done() == self.count;
+            let Some(records) = feed.next(may_wait, &self.cancel)? else {
+                self.passed_over += feed.reader().map_or(0, Reader::passed_over);
+                self.count_before = self.count;
+                self.current = None;
+                continue;
+            };
+            if let Some(expected) = feed.reader().and_then(Reader::expected) {
+                self.meter.expect(self.count_before + expected);
+            }
+            let first = self.count;
+            self.count += records.len() as u64;
+            return Ok(Some(InputJob { file: file.clone(), first, records }));
+        }
+    }
+}
+
+impl Iterator for InputJobs<'_> {
+    type Item = Result<InputJob>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.try_next().transpose()
+    }
+}
+
+/// Tells the reader that solutions will be ignored, so it need not wait to see if one follows.
+pub fn puzzles_only(input: impl Into<Reader>) -> Reader {
+    let mut input = input.into();
+    input.options.ignores_solutions = true;
+    input
+}

@@ -1,0 +1,143 @@
+//! Scoring a file of answers, with a row for each.
+
+use std::io::Write;
+use std::iter;
+use std::sync::{Mutex, PoisonError};
+
+use super::Scorecard;
+use crate::base::error::{Error, ReadError, Result};
+use crate::board::Puzzle;
+use crate::classic::grade::Grade;
+use crate::files::encode::{Encoder, Field, Layout, ScoredAnswer};
+use crate::files::read::{Answers, Reader};
+use crate::files::write::Writer;
+use crate::tasks::inputs::{InputJobs, puzzles_only};
+use crate::tasks::job_size;
+use crate::tasks::rows::RowMaker;
+
+impl<W: Write> Writer<'_, W> {
+    /// [Scores](Puzzle::score) answer n against puzzle n, and returns the sums. For those alone,
+    /// write to [`std::io::sink`].
+    ///
+    /// The table usually has the columns `index`, `puzzle`, `answer`, `difficulty`, `solved` and
+    /// `cell_accuracy`. An answer that is missing, short or unreadable is wrong, and no error.
+    /// Different numbers of puzzles and answers are an error.
+    ///
+    /// ```
+    /// use std::io::{Cursor, sink};
+    /// use sudoku_gen::{Format, Puzzles, Reader, Workers, Writer};
+    ///
+    /// let (puzzle, solution) = Puzzles::new(1).get(0)?;
+    /// let answers = Reader::new("answers", Cursor::new(format!("timeout\n{solution}\n")));
+    /// let scores = Writer::new(sink(), Format::Csv, &Workers::default())
+    ///     .write_scores([Ok(vec![puzzle; 2].into())], answers)?;
+    /// assert_eq!((scores.all.solved, scores.all.cell_accuracy()), (1, 0.5));
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn write_scores(
+        self,
+        puzzles: impl IntoIterator<Item = Result<Reader, ReadError>>,
+        answers: impl Into<Reader>,
+    ) -> Result<Scorecard> {
+        let encoder = scores_encoder(&self.layout)?;
+        let layout = encoder.layout();
+        let meter = self.workers.meter(None);
+        let puzzles = puzzles.into_iter().map(|input| input.map(puzzles_only));
+        // The scorecard needs each puzzle's grade, even if no column shows it.
+        let size = job_size::for_rows(layout).min(job_size::GRADES);
+        let mut pairing = Pairing {
+            puzzles: InputJobs::new(puzzles, size, &meter, self.workers),
+            answers: Answers::new(answers.into()),
+            paired: 0,
+        };
+        let jobs = iter::from_fn(|| pairing.next_job().transpose());
+
+        let card = Mutex::new(Scorecard::default());
+        let shows_grade = layout.shows_grade();
+        self.write_rows(&encoder, &meter, jobs, |job, chunk, cancel| {
+            let mut rows = RowMaker::new(layout, cancel);
+            let mut scores = vec![];
+            for (index, (puzzle, answer)) in (job.first..).zip(job.pairs) {
+                let score = puzzle.score(&answer);
+                let is_readable = answer.clues() > 0;
+                let mut row = rows.solved(index, &puzzle)?;
+                row.answer = Some(Box::new(ScoredAnswer {
+                    cells: is_readable.then_some(answer.0),
+                    is_solved: score.solved == 1,
+                    cell_accuracy: score.cell_accuracy(),
+                }));
+                encoder.push(&row, chunk);
+                let grade = if shows_grade { row.grade } else { puzzle.grade() };
+                scores.push((grade.map(Grade::difficulty), score, is_readable));
+            }
+            chunk.finished = scores.len() as u64;
+            let mut card = card.lock().unwrap_or_else(PoisonError::into_inner);
+            for (difficulty, score, is_readable) in scores {
+                card.all += score;
+                *card.by_difficulty.entry(difficulty).or_default() += score;
+                card.unreadable += u64::from(!is_readable);
+            }
+            Ok(())
+        })?;
+        Ok(card.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+fn scores_encoder(layout: &Layout) -> Result<Encoder> {
+    use Field::*;
+    let layout = layout.or_fields(&[Index, Puzzle, Answer, Difficulty, Solved, CellAccuracy]);
+    let cause = match layout.format {
+        format if !format.is_table() => {
+            format!("scores need the format csv, jsonl or parquet, not {format}")
+        }
+        _ if layout.shows(Solution) => "scores have the column answer, but no solution".into(),
+        _ => return Encoder::for_scores(layout),
+    };
+    Err(Error::Impossible(cause))
+}
+
+struct ScoreJob {
+    /// The index of the first pair.
+    first: u64,
+    /// Each is a puzzle and its answer.
+    pairs: Vec<(Puzzle, Puzzle)>,
+}
+
+/// Reads puzzles and answers in step.
+struct Pairing<'a> {
+    puzzles: InputJobs<'a>,
+    answers: Answers,
+    paired: u64,
+}
+
+impl Pairing<'_> {
+    fn next_job(&mut self) -> Result<Option<ScoreJob>> {
+        let Some(job) = self.puzzles.next().transpose()? else {
+            return match self.answers.count_rest()? {
+                0 => Ok(None),
+                extra => Err(self.mismatch(self.paired, self.paired + extra)),
+            };
+        };
+        let mut pairs = Vec::with_capacity(job.records.len());
+        for record in &job.records {
+            let Some(answer) = self.answers.next().transpose()? else {
+                let mut puzzles = job.first + job.records.len() as u64;
+                for later in &mut self.puzzles {
+                    puzzles += later?.records.len() as u64;
+                }
+                return Err(self.mismatch(puzzles, self.paired));
+            };
+            pairs.push((record.puzzle, answer));
+            self.paired += 1;
+        }
+        Ok(Some(ScoreJob { first: job.first, pairs }))
+    }
+
+    fn mismatch(&self, puzzles: u64, answers: u64) -> Error {
+        Error::Invalid(format!(
+            "the puzzles number {puzzles}, but the answers in {} number {answers}; \
+            each puzzle needs one, if only an empty line",
+            self.answers.name()
+        ))
+    }
+}
