@@ -51,9 +51,9 @@
 //! # sudoku_gen::Puzzles::new(1).write(0..100, sudoku_gen::Format::Csv, std::fs::File::create(&path)?)?;
 //!
 //! let workers = Workers::default();
-//! let puzzles = Reader::open(&path)?.map(|record| record.map(|it| it.puzzle));
+//! let puzzles = Reader::open(&path)?.map(|record| record.map(|record| record.puzzle));
 //! let solved = workers.solve(&puzzles.collect::<Result<Vec<_>, _>>()?)?;
-//! assert!(solved.iter().all(|it| matches!(it, Solved::Unique(_))));
+//! assert!(solved.iter().all(|verdict| matches!(verdict, Solved::Unique(_))));
 //!
 //! let mut verifier = Verifier::new(Checks::default(), &workers);
 //! verifier.add(Reader::open(&path)?)?;

@@ -64,8 +64,10 @@ pub fn least_of_all(cells: &Cells) -> Cells {
     let orders: Vec<_> = (0..1_296).map(line_order).collect();
     let mut least = [u8::MAX; 81];
     for side in [*cells, transposed(cells)] {
-        for (rows, columns) in orders.iter().flat_map(|it| orders.iter().map(move |c| (it, c))) {
-            let (mut names, mut named) = ([0; 10], 0);
+        for (rows, columns) in orders.iter().flat_map(|rows| orders.iter().map(move |c| (rows, c)))
+        {
+            let mut names = [0; 10];
+            let mut named = 0;
             let moved =
                 (0..81).map(|cell| usize::from(side[9 * rows[cell / 9] + columns[cell % 9]]));
             let mut renamed = moved.map(move |digit| {

@@ -27,17 +27,23 @@ const FEW_SOLUTIONS: u64 = 1_000;
 #[pyfunction]
 #[pyo3(signature = (puzzles, *, threads = None))]
 pub fn solve<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
-    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let py = puzzles.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(puzzles)?;
     let cells = |solved| match solved {
         Solved::Unique(grid) | Solved::Multiple(grid) => Some(Cells::from(grid)),
         Solved::None => None,
     };
     if boards.is_single {
         let solution = cells(py.detach(|| boards.all[0].solve()));
-        return solution.map(|it| arrays::single(py, it)).transpose()?.into_bound_py_any(py);
+        return solution.map(|cells| arrays::single(py, cells)).transpose()?.into_bound_py_any(py);
     }
     let solutions = threads.run(py, |workers| {
-        Ok(workers.solve(&boards.all)?.into_iter().map(|it| cells(it).unwrap_or([0; 81])).collect())
+        Ok(workers
+            .solve(&boards.all)?
+            .into_iter()
+            .map(|solved| cells(solved).unwrap_or([0; 81]))
+            .collect())
     })?;
     arrays::batch(py, solutions)
 }
@@ -55,7 +61,9 @@ pub fn count_solutions<'py>(
     limit: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
 ) -> Answer<'py> {
-    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let py = puzzles.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(puzzles)?;
     let limit = whole_or(limit, "limit", FROM_ONE, 1_000_000)?;
     if boards.is_single {
         let count = py.detach(|| boards.all[0].count_solutions(limit.min(FEW_SOLUTIONS)));
@@ -77,7 +85,9 @@ pub fn count_solutions<'py>(
 #[pyfunction]
 #[pyo3(signature = (boards, *, threads = None))]
 pub fn canonical<'py>(boards: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
-    let (py, threads, boards) = (boards.py(), Threads::new(threads)?, Boards::new(boards)?);
+    let py = boards.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(boards)?;
     if boards.is_single {
         return arrays::single(py, py.detach(|| boards.all[0].canonical()).into());
     }
@@ -103,9 +113,12 @@ pub fn augment<'py>(
     seed: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
 ) -> Answer<'py> {
-    let (py, threads, boards) = (boards.py(), Threads::new(threads)?, Boards::new(boards)?);
-    let (copies, seed) = (whole_or(copies, "copies", FROM_ONE, 1)?, seed_or_fresh(py, seed)?);
-    let solutions = solutions.map(|it| boards.solutions(it)).transpose()?;
+    let py = boards.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(boards)?;
+    let copies = whole_or(copies, "copies", FROM_ONE, 1)?;
+    let seed = seed_or_fresh(py, seed)?;
+    let solutions = solutions.map(|given| boards.solutions(given)).transpose()?;
     let moved = |boards: &[_]| -> Answer<'py> {
         let array = arrays::empty(py, boards.len().saturating_mul(copies))?.into_any();
         let mut room = Room::new(&array)?;
@@ -125,12 +138,15 @@ pub fn augment<'py>(
 #[pyfunction]
 #[pyo3(signature = (grids, *, threads = None))]
 pub fn rank<'py>(grids: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
-    let (py, threads, boards) = (grids.py(), Threads::new(threads)?, Boards::new(grids)?);
+    let py = grids.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(grids)?;
     if boards.is_single {
         return Grid::try_from(boards.all[0]).map_err(exception)?.rank().into_bound_py_any(py);
     }
     let grids = map_each(py, boards.all, |at, board| {
-        Grid::try_from(board).map_err(|it| blame(py, format_args!("record {at}"), exception(it)))
+        Grid::try_from(board)
+            .map_err(|error| blame(py, format_args!("record {at}"), exception(error)))
     })?;
     let ranks = threads.run(py, |workers| workers.rank(&grids))?;
     map_each(py, ranks, |_, rank| rank.into_bound_py_any(py))?.into_bound_py_any(py)
@@ -143,7 +159,8 @@ pub fn rank<'py>(grids: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answe
 #[pyfunction]
 #[pyo3(signature = (ranks, *, threads = None))]
 pub fn unrank<'py>(ranks: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
-    let (py, threads) = (ranks.py(), Threads::new(threads)?);
+    let py = ranks.py();
+    let threads = Threads::new(threads)?;
     let number = |rank: &Bound<'_, PyAny>| whole::<u128>(rank, "a rank", 0..=Grid::COUNT - 1);
     let items = match ranks.try_iter() {
         Ok(_) if ranks.extract::<&str>().is_ok() || ranks.extract::<&[u8]>().is_ok() => {

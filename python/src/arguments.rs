@@ -12,7 +12,7 @@ use sudoku_gen::Error;
 pub type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
 pub fn wrong_type(value: &Bound<'_, PyAny>, name: &str, wanted: &str) -> PyErr {
-    let found = value.get_type().name().map(|it| it.to_string()).unwrap_or_default();
+    let found = value.get_type().name().map(|name| name.to_string()).unwrap_or_default();
     PyTypeError::new_err(format!("{name} must be {wanted}, not {found}"))
 }
 
@@ -27,14 +27,18 @@ pub fn whole<T: TryFrom<u128>>(
 ) -> PyResult<T> {
     let number = value.extract::<u128>();
     let is_no_number =
-        number.as_ref().is_err_and(|it| it.is_instance_of::<PyTypeError>(value.py()));
+        number.as_ref().is_err_and(|error| error.is_instance_of::<PyTypeError>(value.py()));
     if is_no_number || value.is_instance_of::<PyBool>() {
         return Err(wrong_type(value, name, "a whole number"));
     }
-    number.ok().filter(|it| range.contains(it)).and_then(|it| it.try_into().ok()).ok_or_else(|| {
-        let (least, most) = range.into_inner();
-        PyValueError::new_err(format!("{name} must be from {least} to {most}, not {value}"))
-    })
+    number
+        .ok()
+        .filter(|number| range.contains(number))
+        .and_then(|number| number.try_into().ok())
+        .ok_or_else(|| {
+            let (least, most) = range.into_inner();
+            PyValueError::new_err(format!("{name} must be from {least} to {most}, not {value}"))
+        })
 }
 
 pub fn whole_or<T: TryFrom<u128>>(
@@ -58,8 +62,8 @@ pub fn seed_or_fresh(py: Python<'_>, seed: Argument<'_, '_>) -> PyResult<u64> {
 
 /// A digit, or `"any"`.
 pub fn first_digit(value: Argument<'_, '_>) -> PyResult<Option<u8>> {
-    let digit = value.filter(|it| it.extract::<&str>().ok() != Some("any"));
-    digit.map(|it| whole(it, "first_digit", 1..=9)).transpose()
+    let digit = value.filter(|digit| digit.extract::<&str>().ok() != Some("any"));
+    digit.map(|digit| whole(digit, "first_digit", 1..=9)).transpose()
 }
 
 pub fn named<T: FromStr<Err = Error>>(text: &str, name: &str) -> PyResult<T> {

@@ -24,7 +24,8 @@ pub fn batch(py: Python<'_>, boards: Vec<Cells>) -> PyResult<Bound<'_, PyAny>> {
 pub fn single(py: Python<'_>, cells: Cells) -> PyResult<Bound<'_, PyAny>> {
     static BOARD: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let class = BOARD.import(py, "sudoku_gen._board", "Board")?.as_type_ptr();
-    let (bytes, shape) = (numpy::dtype::<u8>(py).into_dtype_ptr(), &mut [9, 9]);
+    let bytes = numpy::dtype::<u8>(py).into_dtype_ptr();
+    let shape = &mut [9, 9];
     // SAFETY: `Board` is a subclass of `ndarray`, and NumPy takes over the reference to `bytes`.
     // With no strides, data or flags, it allocates 81 contiguous bytes, which nobody else has yet.
     unsafe {
@@ -60,8 +61,8 @@ pub struct Room<'py>(PyReadwriteArray3<'py, u8>);
 impl<'py> Room<'py> {
     pub fn new(array: &Bound<'py, PyAny>) -> PyResult<Self> {
         let array = array.cast::<PyArray3<u8>>().ok();
-        let array = array.filter(|it| it.shape()[1..] == [9, 9] && it.is_c_contiguous());
-        array.and_then(|it| it.try_readwrite().ok()).map(Self).ok_or_else(|| {
+        let array = array.filter(|array| array.shape()[1..] == [9, 9] && array.is_c_contiguous());
+        array.and_then(|array| array.try_readwrite().ok()).map(Self).ok_or_else(|| {
             PyValueError::new_err(
                 "only a writable, contiguous array of uint8 and shape (N, 9, 9) can be filled, \
                 and by one call at a time",

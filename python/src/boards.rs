@@ -31,7 +31,7 @@ impl Boards {
         if let Some(board) = usual_board(value) {
             return Ok(Self { all: vec![board], is_single: true });
         }
-        let value = Value::new(value)?;
+        let value = BoardValue::new(value)?;
         match value.is_batch() {
             true => Ok(Self { all: value.batch(&Err)?, is_single: false }),
             false => Ok(Self { all: vec![value.board()?], is_single: true }),
@@ -47,14 +47,16 @@ impl Boards {
     /// The answers to these puzzles. One that cannot be read is a board of blanks.
     pub fn answers(&self, value: &Bound<'_, PyAny>) -> PyResult<Vec<Puzzle>> {
         if self.is_single {
-            let found = Self::new(value).ok().map(|it| it.all).filter(|all| !all.is_empty());
+            let found =
+                Self::new(value).ok().map(|boards| boards.all).filter(|all| !all.is_empty());
             return self.as_many(found.unwrap_or(vec![Puzzle::default()]), "answers");
         }
-        self.as_many(Value::new(value)?.batch(&|_| Ok(Puzzle::default()))?, "answers")
+        self.as_many(BoardValue::new(value)?.batch(&|_| Ok(Puzzle::default()))?, "answers")
     }
 
     fn as_many(&self, others: Vec<Puzzle>, name: &str) -> PyResult<Vec<Puzzle>> {
-        let (count, found) = (self.all.len(), others.len());
+        let count = self.all.len();
+        let found = others.len();
         let cause = || format!("the puzzles number {count}, but the {name} {found}");
         if count == found { Ok(others) } else { Err(PyValueError::new_err(cause())) }
     }
@@ -65,7 +67,7 @@ fn usual_board(value: &Bound<'_, PyAny>) -> Option<Puzzle> {
     let array = value
         .cast::<PyArray2<u8>>()
         .ok()
-        .filter(|it| it.is_c_contiguous() && it.shape() == [9, 9])?;
+        .filter(|array| array.is_c_contiguous() && array.shape() == [9, 9])?;
     <[u8; 81]>::try_from(array.to_vec().ok()?).ok()?.try_into().ok()
 }
 
@@ -81,13 +83,13 @@ pub fn blame(py: Python<'_>, place: impl std::fmt::Display, error: PyErr) -> PyE
 /// What stands for a record that cannot be read, given why.
 type OnFault<'a> = &'a dyn Fn(PyErr) -> PyResult<Puzzle>;
 
-enum Value<'py> {
+enum BoardValue<'py> {
     Text(String),
     Numbers(Bound<'py, PyUntypedArray>),
     Items(Vec<Bound<'py, PyAny>>),
 }
 
-impl<'py> Value<'py> {
+impl<'py> BoardValue<'py> {
     fn new(value: &Bound<'py, PyAny>) -> PyResult<Self> {
         if let Ok(text) = value.cast::<PyString>() {
             return Ok(Self::Text(text.to_string_lossy().into()));
@@ -122,10 +124,10 @@ impl<'py> Value<'py> {
     }
 
     fn is_batch(&self) -> bool {
-        let is_row = |item: &Bound<'_, PyAny>| match Value::new(item) {
-            Ok(Value::Text(text)) => text.len() == 9,
-            Ok(Value::Numbers(array)) => array.len() <= LONGEST_ROW,
-            Ok(Value::Items(items)) => {
+        let is_row = |item: &Bound<'_, PyAny>| match BoardValue::new(item) {
+            Ok(BoardValue::Text(text)) => text.len() == 9,
+            Ok(BoardValue::Numbers(array)) => array.len() <= LONGEST_ROW,
+            Ok(BoardValue::Items(items)) => {
                 items.len() <= LONGEST_ROW && items.first().is_none_or(is_number)
             }
             Err(_) => false,
@@ -133,7 +135,9 @@ impl<'py> Value<'py> {
         match self {
             Self::Text(_) => false,
             Self::Numbers(array) => matches!(array.shape(), [_, 81] | [_, 9, 9]),
-            Self::Items(items) => !items.first().is_some_and(|it| is_number(it) || is_row(it)),
+            Self::Items(items) => {
+                !items.first().is_some_and(|first| is_number(first) || is_row(first))
+            }
         }
     }
 
@@ -144,19 +148,21 @@ impl<'py> Value<'py> {
         match self {
             Self::Items(items) => match items.first() {
                 Some(first) => map_each(first.py(), items, |at, item| {
-                    settle(item.py(), at, Value::new(item).and_then(|it| it.board()))
+                    settle(item.py(), at, BoardValue::new(item).and_then(|value| value.board()))
                 }),
                 None => Ok(vec![]),
             },
             Self::Numbers(array) if self.is_batch() => {
-                let (py, count, mut boards) = (array.py(), array.shape()[0], vec![]);
+                let py = array.py();
+                let count = array.shape()[0];
+                let mut boards = vec![];
                 boards.try_reserve_exact(count).map_err(|_| crate::arrays::no_room(count))?;
                 for start in (0..count).step_by(SLICE) {
                     let slice = PySlice::new(py, start as isize, (start + SLICE) as isize, 1);
                     let cells = cells_of(array.get_item(slice)?.cast()?)?;
                     for (at, cells) in (start..).zip(cells.as_chunks().0) {
                         let board = Puzzle::try_from(*cells)
-                            .or_else(|_| Value::new(&array.get_item(at)?)?.board());
+                            .or_else(|_| BoardValue::new(&array.get_item(at)?)?.board());
                         boards.push(settle(py, at, board)?);
                     }
                     // Other threads get their turn here too.
@@ -183,7 +189,7 @@ impl<'py> Value<'py> {
             }
             Self::Items(rows) if !rows.first().is_none_or(is_number) => {
                 for (number, row) in (1..).zip(rows) {
-                    Value::new(row)?.add_cells(&mut cells)?;
+                    BoardValue::new(row)?.add_cells(&mut cells)?;
                     if cells.len() != 9 * number {
                         let found = cells.len() - 9 * (number - 1);
                         return Err(PyValueError::new_err(format!(
@@ -246,7 +252,7 @@ fn is_number(value: &Bound<'_, PyAny>) -> bool {
 /// All numbers of an array in reading order, with 255 for any that no byte holds.
 fn cells_of(array: &Bound<'_, PyUntypedArray>) -> PyResult<Vec<u8>> {
     fn plain<T: Element>(array: &Bound<'_, PyAny>) -> Option<Vec<T>> {
-        array.cast::<PyArrayDyn<T>>().ok().filter(|it| it.is_c_contiguous())?.to_vec().ok()
+        array.cast::<PyArrayDyn<T>>().ok().filter(|array| array.is_c_contiguous())?.to_vec().ok()
     }
     if let Some(cells) = plain::<u8>(array) {
         return Ok(cells);
@@ -262,17 +268,17 @@ fn cells_of(array: &Bound<'_, PyUntypedArray>) -> PyResult<Vec<u8>> {
 /// A board as an array.
 #[pyfunction]
 pub fn to_array<'py>(board: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    crate::arrays::single(board.py(), Value::new(board)?.board()?.into())
+    crate::arrays::single(board.py(), BoardValue::new(board)?.board()?.into())
 }
 
 /// A board's 81 cells, as text.
 #[pyfunction]
 pub fn to_line(board: &Bound<'_, PyAny>) -> PyResult<String> {
-    Ok(Value::new(board)?.board()?.to_string())
+    Ok(BoardValue::new(board)?.board()?.to_string())
 }
 
 /// A picture of a board.
 #[pyfunction]
 pub fn to_svg(board: &Bound<'_, PyAny>) -> PyResult<String> {
-    Ok(Value::new(board)?.board()?.to_svg())
+    Ok(BoardValue::new(board)?.board()?.to_svg())
 }

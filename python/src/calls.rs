@@ -45,7 +45,8 @@ impl Threads {
         work: impl FnOnce(&Workers) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         let new = Workers::new(self.0);
-        let used = idle(py).extract_if(.., |(_, it)| it.threads() == new.threads()).next();
+        let used =
+            idle(py).extract_if(.., |(_, workers)| workers.threads() == new.threads()).next();
         let workers = used.map_or(new, |(_, workers)| workers);
         let outcome = py.detach(|| watch(&workers, work));
         workers.resume();
@@ -95,7 +96,8 @@ pub fn map_each<T, U>(
     mut convert: impl FnMut(usize, T) -> PyResult<U>,
 ) -> PyResult<Vec<U>> {
     let items = items.into_iter();
-    let (mut converted, count) = (vec![], items.size_hint().0);
+    let mut converted = vec![];
+    let count = items.size_hint().0;
     converted.try_reserve(count).map_err(|_| crate::arrays::no_room(count))?;
     for (at, item) in items.enumerate() {
         if at % 1_024 == 1_023 {

@@ -23,20 +23,22 @@ type Columns<'py> = PyResult<Bound<'py, PyDict>>;
 #[pyfunction]
 #[pyo3(signature = (puzzles, *, threads = None))]
 pub fn grade<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Columns<'py> {
-    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let py = puzzles.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(puzzles)?;
     let grades = match boards.is_single {
         true => vec![py.detach(|| boards.all[0].grade())],
         false => threads.run(py, |workers| workers.grade(&boards.all))?,
     };
-    let table = Table::of_puzzles(py, &boards)?;
-    table.numbers(Field::Clues, boards.all.iter().map(|it| it.clues() as i64))?;
+    let table = ColumnDict::of_puzzles(py, &boards)?;
+    table.numbers(Field::Clues, boards.all.iter().map(|board| board.clues() as i64))?;
     table.objects(
         Field::Difficulty,
-        grades.iter().map(|it| it.map(|it| <&str>::from(it.difficulty()))),
+        grades.iter().map(|grade| grade.map(|grade| <&str>::from(grade.difficulty()))),
     )?;
-    let ratings = grades.iter().map(|it| it.map(|it| it.rating()));
+    let ratings = grades.iter().map(|grade| grade.map(|grade| grade.rating()));
     match grades.contains(&None) {
-        true => table.decimals(Field::Rating, ratings.map(|it| it.map(f64::from)))?,
+        true => table.decimals(Field::Rating, ratings.map(|rating| rating.map(f64::from)))?,
         false => table.numbers(Field::Rating, ratings.flatten().map(i64::from))?,
     }
     Ok(table.columns)
@@ -54,16 +56,18 @@ pub fn grade<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Co
 #[pyfunction]
 #[pyo3(signature = (puzzles, *, threads = None))]
 pub fn rate<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Columns<'py> {
-    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let py = puzzles.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(puzzles)?;
     let rated = threads.run(py, |workers| workers.rate(&boards.all))?;
-    let order = |rated: Rated| Vec::from_iter(rated.order().map(|it| it.to_string())).join(" ");
-    let table = Table::of_puzzles(py, &boards)?;
-    table.decimals(Field::Se, rated.iter().map(|it| it.map(|it| it.se().into())))?;
+    let order = |rated: Rated| Vec::from_iter(rated.order().map(|cell| cell.to_string())).join(" ");
+    let table = ColumnDict::of_puzzles(py, &boards)?;
+    table.decimals(Field::Se, rated.iter().map(|rated| rated.map(|rated| rated.se().into())))?;
     table.objects(
         Field::Technique,
-        rated.iter().map(|it| it.and_then(|it| it.technique()).map(<&str>::from)),
+        rated.iter().map(|rated| rated.and_then(|rated| rated.technique()).map(<&str>::from)),
     )?;
-    table.objects(Field::Order, rated.iter().map(|it| it.map(order)))?;
+    table.objects(Field::Order, rated.iter().map(|rated| rated.map(order)))?;
     Ok(table.columns)
 }
 
@@ -83,26 +87,28 @@ pub fn score<'py>(
     answers: &Bound<'py, PyAny>,
     threads: Argument<'_, 'py>,
 ) -> Columns<'py> {
-    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
+    let py = puzzles.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(puzzles)?;
     let pairs = map_each(py, boards.answers(answers)?, |at, answer| Ok((boards.all[at], answer)))?;
     let scores = match pairs[..] {
         [(puzzle, answer)] => vec![py.detach(|| puzzle.score(&answer))],
         _ => threads.run(py, |workers| workers.score(&pairs))?,
     };
-    let table = Table { columns: PyDict::new(py), is_single: boards.is_single };
-    table.numbers(Field::Solved, scores.iter().map(|it| it.solved == 1))?;
-    table.numbers(Field::CellAccuracy, scores.iter().map(|it| it.cell_accuracy()))?;
-    table.numbers("blanks", scores.iter().map(|it| it.blanks.cast_signed()))?;
-    table.numbers("right", scores.iter().map(|it| it.right.cast_signed()))?;
+    let table = ColumnDict { columns: PyDict::new(py), is_single: boards.is_single };
+    table.numbers(Field::Solved, scores.iter().map(|score| score.solved == 1))?;
+    table.numbers(Field::CellAccuracy, scores.iter().map(|score| score.cell_accuracy()))?;
+    table.numbers("blanks", scores.iter().map(|score| score.blanks.cast_signed()))?;
+    table.numbers("right", scores.iter().map(|score| score.right.cast_signed()))?;
     Ok(table.columns)
 }
 
-struct Table<'py> {
+struct ColumnDict<'py> {
     columns: Bound<'py, PyDict>,
     is_single: bool,
 }
 
-impl<'py> Table<'py> {
+impl<'py> ColumnDict<'py> {
     fn of_puzzles(py: Python<'py>, boards: &Boards) -> PyResult<Self> {
         let table = Self { columns: PyDict::new(py), is_single: boards.is_single };
         table.objects(Field::Puzzle, boards.all.iter().map(Puzzle::to_string)).map(|()| table)
@@ -124,7 +130,7 @@ impl<'py> Table<'py> {
     fn decimals(&self, name: Field, values: impl Iterator<Item = Option<f64>>) -> PyResult<()> {
         match self.is_single {
             true => self.objects(name, values),
-            false => self.numbers(name, values.map(|it| it.unwrap_or(f64::NAN))),
+            false => self.numbers(name, values.map(|value| value.unwrap_or(f64::NAN))),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::calls::{Threads, exception};
 
 #[pyclass(frozen, module = "sudoku_gen._native")]
 pub struct Source {
-    kind: Kind,
+    kind: Records,
     pub threads: Threads,
     #[pyo3(get)]
     seed: u64,
@@ -23,15 +23,15 @@ pub struct Source {
     stop: u128,
 }
 
-enum Kind {
+enum Records {
     Grids(Grids),
     Puzzles(Box<Puzzles>, Solutions),
 }
 
 /// The attributes of the Python object. One that is `None` is left out.
-struct Options<'a, 'py>(&'a Bound<'py, PyAny>);
+struct Attributes<'a, 'py>(&'a Bound<'py, PyAny>);
 
-impl<'py> Options<'_, 'py> {
+impl<'py> Attributes<'_, 'py> {
     fn get(&self, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
         Ok(Some(self.0.getattr(name)?).filter(|value| !value.is_none()))
     }
@@ -53,7 +53,7 @@ impl<'py> Options<'_, 'py> {
         seed_or_fresh(self.0.py(), self.get("seed")?.as_ref())
     }
 
-    fn source(&self, kind: Kind, seed: u64, capacity: u128) -> PyResult<Source> {
+    fn source(&self, kind: Records, seed: u64, capacity: u128) -> PyResult<Source> {
         let start = whole_or(self.get("skip")?.as_ref(), "skip", 0..=capacity - 1, 0)?;
         let left = capacity - start;
         let count = whole_or(self.get("count")?.as_ref(), "count", 0..=left, left)?;
@@ -66,16 +66,16 @@ impl<'py> Options<'_, 'py> {
 impl Source {
     #[staticmethod]
     fn grids(options: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let options = Options(options);
+        let options = Attributes(options);
         let seed = options.seed()?;
         let grids = Grids::new(seed).uniform(options.switch("uniform")?);
         let grids = grids.first_digit(options.first_digit()?).map_err(exception)?;
-        options.source(Kind::Grids(grids.clone()), seed, grids.capacity())
+        options.source(Records::Grids(grids.clone()), seed, grids.capacity())
     }
 
     #[staticmethod]
     fn puzzles(options: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let options = Options(options);
+        let options = Attributes(options);
         let seed = options.seed()?;
         let solutions = named(&options.typed::<String>("solutions", "a name")?, "solutions")?;
         let mut puzzles = Puzzles::new(seed)
@@ -103,7 +103,7 @@ impl Source {
             puzzles = puzzles.se((least?, most?)).map_err(wrong_value("se"))?;
         }
         let capacity = puzzles.capacity();
-        options.source(Kind::Puzzles(puzzles.into(), solutions), seed, capacity)
+        options.source(Records::Puzzles(puzzles.into(), solutions), seed, capacity)
     }
 
     /// Fills an array, and for puzzles another with their solutions. Each of `runs` is a position,
@@ -115,14 +115,16 @@ impl Source {
         boards: &Bound<'_, PyAny>,
         solutions: Argument<'_, '_>,
     ) -> PyResult<()> {
-        let (py, mut room, runs) = (boards.py(), Room::new(boards)?, joined(runs));
+        let py = boards.py();
+        let mut room = Room::new(boards)?;
+        let runs = joined(runs);
         let mut solutions = solutions.map(Room::new).transpose()?;
         let solutions = solutions.as_mut().map_or(Ok(&mut [][..]), Room::boards)?;
         match (&self.kind, room.boards()?) {
-            (Kind::Grids(grids), [board]) if runs.len() == 1 => {
+            (Records::Grids(grids), [board]) if runs.len() == 1 => {
                 fill_one(grids, runs[0].0, board).map_err(exception)
             }
-            (Kind::Grids(grids), mut rest) => self.threads.run(py, |workers| {
+            (Records::Grids(grids), mut rest) => self.threads.run(py, |workers| {
                 runs.iter().try_for_each(|&(start, count)| {
                     match rest.split_off_mut(..count).unwrap_or_default() {
                         [board] if !workers.is_cancelled() => fill_one(grids, start, board),
@@ -130,7 +132,7 @@ impl Source {
                     }
                 })
             }),
-            (Kind::Puzzles(puzzles, kind), boards) => self.threads.run(py, |workers| {
+            (Records::Puzzles(puzzles, kind), boards) => self.threads.run(py, |workers| {
                 let positions = runs.iter().flat_map(|&(start, count)| (start..).take(count));
                 puzzles.fill_at(positions, boards, solutions, workers)?;
                 // The library gives the grid that each was made from, which solves nothing.
@@ -150,8 +152,8 @@ impl Source {
 
     pub fn run(&self, positions: Range<u128>) -> PyResult<Run> {
         let run = match &self.kind {
-            Kind::Grids(grids) => Run::grids(grids, positions),
-            Kind::Puzzles(puzzles, _) => Run::puzzles(puzzles, positions),
+            Records::Grids(grids) => Run::grids(grids, positions),
+            Records::Puzzles(puzzles, _) => Run::puzzles(puzzles, positions),
         };
         run.map_err(exception)
     }

@@ -27,8 +27,10 @@ pub fn explain<'py>(
     steps: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, threads, boards) = (puzzles.py(), Threads::new(threads)?, Boards::new(puzzles)?);
-    let limit = steps.map(|it| whole(it, "steps", FROM_ONE)).transpose()?;
+    let py = puzzles.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(puzzles)?;
+    let limit = steps.map(|steps| whole(steps, "steps", FROM_ONE)).transpose()?;
     let explained = threads.run(py, |workers| workers.explain(&boards.all, limit))?;
     let list = |puzzle, all: Arc<[steps::Step]>| {
         Vec::from_iter((0..all.len()).map(|at| Step { puzzle, all: all.clone(), at }))
@@ -100,7 +102,10 @@ impl Step {
 }
 
 fn triples(candidates: &[Candidate]) -> Vec<(u8, u8, u8)> {
-    candidates.iter().map(|it| (it.cell.row, it.cell.column, it.digit)).collect()
+    candidates
+        .iter()
+        .map(|candidate| (candidate.cell.row, candidate.cell.column, candidate.digit))
+        .collect()
 }
 
 pub fn from_json(py: Python<'_>, json: serde_json::Result<String>) -> PyResult<Bound<'_, PyAny>> {

@@ -31,7 +31,8 @@ pub fn is_single(word: u128) -> bool {
 
 /// Every subset but the empty one, ascending: `0b101` gives `0b001`, `0b100` and `0b101`.
 pub fn subsets(word: u128) -> impl Iterator<Item = u128> {
-    let next = move |subset: &u128| Some(subset.wrapping_sub(word) & word).filter(|&it| it != 0);
+    let next =
+        move |subset: &u128| Some(subset.wrapping_sub(word) & word).filter(|&next| next != 0);
     std::iter::successors(next(&0), next)
 }
 

@@ -292,7 +292,10 @@ mod tests {
     fn the_listed_blanks_are_the_accepted_ones() {
         for character in 0..=u8::MAX {
             assert_eq!(cell_of(character) == Some(0), BLANKS.as_bytes().contains(&character));
-            assert_eq!(parse_cells(&[character; 81]).ok(), cell_of(character).map(|it| [it; 81]));
+            assert_eq!(
+                parse_cells(&[character; 81]).ok(),
+                cell_of(character).map(|cell| [cell; 81])
+            );
         }
     }
 }

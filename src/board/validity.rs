@@ -37,7 +37,9 @@ fn is_solved_at(level: Level, cells: &[u8; 81]) -> bool {
 fn holds_all<S: Simd>(simd: S, cells: &[u8; 81], bits: [u8; 16]) -> bool {
     let bits = u8x16::load_array(simd, bits);
     let full = u8x16::splat(simd, u8::MAX);
-    let (mut columns, mut rows, mut boxes) = (!full, full, full);
+    let mut columns = !full;
+    let mut rows = full;
+    let mut boxes = full;
     for band in 0..3 {
         let mut band_columns = !full;
         for start in [27 * band, 27 * band + 9, 27 * band + 18] {

@@ -38,11 +38,12 @@ impl Grids {
         let total = grids.len();
         self.check_end(start.saturating_add(total as u128))?;
         let size = job_size::for_slice(total, job_size::GRIDS, workers);
-        let (mut start, mut rest) = (start, grids);
+        let mut start = start;
+        let mut rest = grids;
         // A job ends where a block does. Otherwise two jobs would both search for its frames.
         let jobs = std::iter::from_fn(|| {
             let size = size - 1 + Grids::rest_of_block(start + size as u128 - 1) as usize;
-            let grids = rest.split_off_mut(..size.min(rest.len())).filter(|it| !it.is_empty())?;
+            let grids = rest.split_off_mut(..size.min(rest.len())).filter(|job| !job.is_empty())?;
             start += grids.len() as u128;
             Some((start - grids.len() as u128, grids))
         });
@@ -163,7 +164,8 @@ impl Workers {
     /// [`Puzzle::rate`] for each puzzle.
     pub fn rate(&self, puzzles: &[Puzzle]) -> Result<Vec<Option<Rated>>> {
         self.map_slice(puzzles, job_size::SE_RATINGS, |puzzles, cancel| {
-            let rate = |it: &Puzzle| Some(Rated::of(&it.0, &it.only_solution()?.0, cancel));
+            let rate =
+                |puzzle: &Puzzle| Some(Rated::of(&puzzle.0, &puzzle.only_solution()?.0, cancel));
             puzzles.iter().map(|puzzle| rate(puzzle).transpose()).collect()
         })
     }
@@ -205,8 +207,8 @@ impl Workers {
             let count = boards.len();
             return Err(Error::Invalid(format!("{count} boards cannot share {total} copies")));
         }
-        let (each, size) =
-            (total / boards.len().max(1), job_size::for_slice(total, job_size::COPIES, self));
+        let each = total / boards.len().max(1);
+        let size = job_size::for_slice(total, job_size::COPIES, self);
         let jobs = (0..).step_by(size).zip(copies.chunks_mut(size));
         self.for_each(total, jobs, |(first, copies), _| {
             for (at, copy) in (first..).zip(&mut *copies) {
@@ -261,7 +263,7 @@ impl Workers {
         self.pipeline(|pipeline| {
             pipeline
                 .map(jobs.map(Ok), work)
-                .try_for_each(|done| done.map(|it| meter.advance(it as u64)))
+                .try_for_each(|done| done.map(|count| meter.advance(count as u64)))
         })
     }
 }

@@ -15,11 +15,13 @@ use crate::calls::map_each;
 
 /// Boards with their solutions, if those are given. A board of zeros stands for none.
 fn records(boards: &Bound<'_, PyAny>, solutions: Argument<'_, '_>) -> PyResult<Vec<Record>> {
-    let (py, boards) = (boards.py(), Boards::new(boards)?);
-    let solutions = solutions.map(|it| boards.solutions(it)).transpose()?;
+    let py = boards.py();
+    let boards = Boards::new(boards)?;
+    let solutions = solutions.map(|given| boards.solutions(given)).transpose()?;
     map_each(py, boards.all, |at, board| {
         let mut record = Record::from(board);
-        record.solution = solutions.as_ref().map(|all| all[at]).filter(|it| it.clues() > 0);
+        record.solution =
+            solutions.as_ref().map(|all| all[at]).filter(|solution| solution.clues() > 0);
         record.lacks_solution = solutions.is_some() && record.solution.is_none();
         Ok(record)
     })

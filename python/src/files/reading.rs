@@ -30,7 +30,8 @@ const STRETCH: usize = 1_024;
 #[pyfunction]
 pub fn read(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
     let (boards, solutions) = Threads::new(None)?.run(py, |workers| {
-        let (mut boards, mut solutions) = (Vec::<Cells>::new(), Vec::<Cells>::new());
+        let mut boards = Vec::<Cells>::new();
+        let mut solutions = Vec::<Cells>::new();
         for file in files_of(&path)? {
             for record in Reader::open(file)? {
                 let record = record?;
@@ -44,9 +45,9 @@ pub fn read(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
                 }
             }
         }
-        Ok((boards, Some(solutions).filter(|it| !it.is_empty())))
+        Ok((boards, Some(solutions).filter(|all| !all.is_empty())))
     })?;
-    let solutions = solutions.map(|it| arrays::batch(py, it)).transpose()?;
+    let solutions = solutions.map(|all| arrays::batch(py, all)).transpose()?;
     (arrays::batch(py, boards)?, solutions).into_bound_py_any(py)
 }
 
@@ -76,21 +77,23 @@ pub fn verify<'py>(
     memory: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, mut checks) = (inputs.py(), Checks::default());
-    (checks.up_to_symmetry, checks.distinct_solutions) = (up_to_symmetry, distinct_solutions);
-    checks.count = count.map(|it| whole(it, "count", 0..=Grid::COUNT)).transpose()?;
+    let py = inputs.py();
+    let mut checks = Checks::default();
+    checks.up_to_symmetry = up_to_symmetry;
+    checks.distinct_solutions = distinct_solutions;
+    checks.count = count.map(|count| whole(count, "count", 0..=Grid::COUNT)).transpose()?;
     checks.first_digit = arguments::first_digit(first_digit)?;
     let sizes = Checks::LEAST_MEMORY.into()..=u64::MAX.into();
     checks.memory = whole_or(memory, "memory", sizes, checks.memory)?;
 
     let inputs = inputs.iter().map(|input| match path_in(&input) {
-        Some(path) => Ok(Input::Path(path)),
-        None => records(&input, solutions).map(|records| Input::Boards(Box::new(records.into()))),
+        Some(path) => Ok(Checked::Path(path)),
+        None => records(&input, solutions).map(|records| Checked::Boards(Box::new(records.into()))),
     });
     let inputs = inputs.collect::<PyResult<Vec<_>>>()?;
     match (&inputs[..], solutions) {
         ([], _) => return Err(PyValueError::new_err("there is nothing to verify")),
-        ([Input::Boards(_)], _) | (_, None) => {}
+        ([Checked::Boards(_)], _) | (_, None) => {}
         _ => return Err(PyValueError::new_err("solutions go with a single batch of boards")),
     }
     let report = Threads::new(threads)?.run(py, |workers| {
@@ -102,19 +105,19 @@ pub fn verify<'py>(
     dictionary.set_item("is_clean", report.is_clean()).map(|()| dictionary)
 }
 
-enum Input {
+enum Checked {
     Path(PathBuf),
     Boards(Box<Reader>),
 }
 
-impl Input {
+impl Checked {
     fn add_to(self, verifier: &mut Verifier) -> Result<(), Error> {
         match self {
             Self::Boards(boards) => verifier.add(*boards),
             Self::Path(path) => match Parts::open(&path) {
                 Ok(parts) => verifier.add_parts(&parts),
                 Err(_) => {
-                    files_of(&path)?.iter().try_for_each(|it| verifier.add(Reader::open(it)?))
+                    files_of(&path)?.iter().try_for_each(|file| verifier.add(Reader::open(file)?))
                 }
             },
         }
@@ -125,7 +128,10 @@ impl Input {
 fn path_in(input: &Bound<'_, PyAny>) -> Option<PathBuf> {
     let is_board = input.cast::<PyString>().is_ok_and(|text| {
         let text = text.to_string_lossy();
-        let cells = text.chars().filter(|it| it.is_ascii_digit() || *it == '.').count();
+        let cells = text
+            .chars()
+            .filter(|character| character.is_ascii_digit() || *character == '.')
+            .count();
         cells >= 70 || text.parse::<Puzzle>().is_ok()
     });
     input.extract().ok().filter(|path: &PathBuf| !is_board || path.exists())

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use sudoku_gen::{Column, Conversion, Error, ExtensionError, Format, Grid, Layout, LayoutChoice, Note, NoteKind, Output, Parts};
+use sudoku_gen::{
+    Column, Conversion, Error, ExtensionError, Format, Grid, Layout, LayoutChoice, Note, NoteKind,
+    Output, Parts,
+};
 
 use super::records;
 use crate::arguments::{Argument, named, names, whole, wrong_value};
@@ -43,14 +46,16 @@ pub fn write<'py>(
     sync: bool,
     threads: Argument<'_, 'py>,
 ) -> PyResult<u64> {
-    let (py, usual) = (boards.py(), splits.map(|_| Format::Parquet));
+    let py = boards.py();
+    let usual = splits.map(|_| Format::Parquet);
     let layout = layout_for(&path, format, compression, usual)?
         .line_ending(named(line_ending, "line_ending")?)
         .blank(blank.parse().unwrap_or_default())
         .map_err(wrong_value("blank"))?
         .only_columns(names::<Column>(columns, "columns")?)
         .map_err(wrong_value("columns"))?;
-    let parts = parts.map(|it| whole(it, "parts", 1..=99_999)).transpose()?.or(splits.map(|_| 1));
+    let parts =
+        parts.map(|parts| whole(parts, "parts", 1..=99_999)).transpose()?.or(splits.map(|_| 1));
 
     let Some(source) = boards.getattr_opt("_source")? else {
         if parts.is_some() {
@@ -60,7 +65,8 @@ pub fn write<'py>(
         }
         let records = records(boards, solutions)?;
         return Threads::new(threads)?.run(py, |workers| {
-            let (mut output, mut unsolvable) = (Output::create(&path)?.sync(sync), None);
+            let mut output = Output::create(&path)?.sync(sync);
+            let mut unsolvable = None;
             let watch = |note: &Note| {
                 if note.kind == NoteKind::LeftOut {
                     unsolvable.get_or_insert(note.line - 1);

@@ -79,8 +79,10 @@ impl<'scope> Pipeline<'_, 'scope> {
         jobs: impl Iterator<Item = Result<Job>>,
         make: impl Fn(Job, &Cancel) -> Result<Made> + Send + Sync + 'scope,
     ) -> impl Iterator<Item = Result<Made>> {
-        let (mut jobs, make) = (jobs.fuse(), Arc::new(make));
-        let (mut window, mut has_failed) = (Window::new(self.widest, self.has_own_core), false);
+        let mut jobs = jobs.fuse();
+        let make = Arc::new(make);
+        let mut window = Window::new(self.widest, self.has_own_core);
+        let mut has_failed = false;
         std::iter::from_fn(move || {
             loop {
                 while window.has_room()
@@ -88,8 +90,9 @@ impl<'scope> Pipeline<'_, 'scope> {
                     && let Some(job) = jobs.next()
                 {
                     has_failed = job.is_err();
-                    let (slot, make, cancel) =
-                        (window.add_slot(), make.clone(), self.cancel.clone());
+                    let slot = window.add_slot();
+                    let make = make.clone();
+                    let cancel = self.cancel.clone();
                     self.scope.spawn_fifo(move |_| {
                         let made =
                             catching_panics(|| cancel.check().and_then(|()| make(job?, &cancel)));

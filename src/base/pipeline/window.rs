@@ -55,7 +55,8 @@ impl<T> Window<T> {
         let Some(oldest) = self.slots.front().filter(|slot| slot.is_empty()) else {
             // The newest job has only just started.
             if self.slots.iter().rev().skip(1).all(|slot| !slot.is_empty()) {
-                (self.width, self.waits) = (NARROWEST.max(self.width - 1), 0);
+                self.width = NARROWEST.max(self.width - 1);
+                self.waits = 0;
             }
             return false;
         };

@@ -40,7 +40,9 @@ impl Bar {
 
     /// Prints `advice` once, if a second has passed and a record has cost over 5 ms.
     pub fn with_advice_if_slow(mut self, advice: &'static str) -> Self {
-        let (bar, started, once) = (self.bar.clone(), self.started, Once::new());
+        let bar = self.bar.clone();
+        let started = self.started;
+        let once = Once::new();
         let busy = self.workers.threads().min(Workers::default().threads()) as f64;
         self.workers = self.workers.clone().on_progress(move |progress| {
             show(&bar, progress);
@@ -67,7 +69,8 @@ impl Bar {
     pub fn summarise(&self, count: u64, destination: impl std::fmt::Display) {
         let noun = if count == 1 { self.noun.trim_end_matches('s') } else { self.noun };
         let seconds = self.started.elapsed().as_secs_f64();
-        let (count, rate) = (HumanCount(count), rate_in_words(count, seconds));
+        let rate = rate_in_words(count, seconds);
+        let count = HumanCount(count);
         self.conclude(format_args!("{count} {noun} to {destination}, in {seconds:.3} s ({rate})"));
     }
 

@@ -19,14 +19,17 @@ pub fn as_errors<T>(task: impl FnOnce() -> Result<T>) -> Result<T> {
             Err(anyhow!("internal error: {panic}"))
         }
         (Ok(outcome), _) => outcome,
-        (Err(_), panic) => Err(anyhow!("internal error: {}", panic.map_or("a panic", |it| it))),
+        (Err(_), panic) => {
+            Err(anyhow!("internal error: {}", panic.map_or("a panic", |message| message)))
+        }
     }
 }
 
 #[cfg(test)]
 #[test]
 fn a_panic_keeps_its_message_and_its_place() {
-    let (line, on_caller) = (line!(), as_errors::<()>(|| panic!("lost {}", 7)));
+    let line = line!();
+    let on_caller = as_errors::<()>(|| panic!("lost {}", 7));
     let on_worker = as_errors::<()>(|| Err(Error::Thread("lost 7".into()).into()));
     drop(std::panic::take_hook());
     for error in [on_caller, on_worker].map(|outcome| outcome.unwrap_err().to_string()) {

@@ -55,7 +55,8 @@ const MIDDLE_PICKS: [[u8; 4]; Fillings::STARTS] = {
     let mut picks = [[0; 4]; Fillings::STARTS];
     let mut top = 0;
     while top < Fillings::STARTS {
-        let (mut middle, mut found) = (9, 0);
+        let mut middle = 9;
+        let mut found = 0;
         while middle < 18 {
             if DISJOINT[top] >> middle & 1 == 1 {
                 picks[top][found] = middle;
@@ -105,7 +106,9 @@ impl Fillings {
         // A label weighs 1, 4 or 16 by its column in the third box. Six labels leave one in
         // each of those columns exactly if they weigh 2 * (1 + 4 + 16).
         const BALANCED: u32 = 42;
-        let (mut weight, mut in_third, mut picks_with) = ([0; 16], [0; 16], [0; 16]);
+        let mut weight = [0; 16];
+        let mut in_third = [0; 16];
+        let mut picks_with = [0; 16];
         let mut third_sums = 0;
         for place in 0..9 {
             let (column, label) = (place / 3, third[place / 3][place % 3]);
@@ -147,7 +150,9 @@ impl Fillings {
     /// how many there are.
     #[inline(always)]
     pub fn find<const N: usize>(&self, start: usize) -> ([Filling; N], usize) {
-        let (mut leaves, mut stored, mut count) = ([Leaves::default(); N], 0, 0);
+        let mut leaves = [Leaves::default(); N];
+        let mut stored = 0;
+        let mut count = 0;
         'search: for top in (start..Self::STARTS).chain(0..start) {
             for second in bits::ones(self.partners[top]) {
                 for middle in MIDDLE_PICKS[top] {
@@ -169,7 +174,8 @@ impl Fillings {
             }
         }
 
-        let (mut found, mut next) = ([Filling::default(); N], 0);
+        let mut found = [Filling::default(); N];
+        let mut next = 0;
         for filling in found.iter_mut().take(count) {
             let Leaves { top, middle, last } = &mut leaves[next];
             let middle = [*middle, last.trailing_zeros() as u8];
@@ -202,7 +208,8 @@ fn fold_picks(
     value: impl Fn(usize, usize) -> u32,
     combine: impl Fn(u32, u32) -> u32,
 ) -> [u32; 32] {
-    let (mut values, mut folded) = ([0; 9], [0; 32]);
+    let mut values = [0; 9];
+    let mut folded = [0; 32];
     for (place, &label) in columns.as_flattened().iter().enumerate() {
         values[place] = value(place / 3, usize::from(label & 15));
     }

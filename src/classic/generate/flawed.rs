@@ -60,7 +60,7 @@ impl Puzzles {
                 Solutions::Many => self.with_several(&grid, minimal, clues, &mut rng),
                 _ => self
                     .resized(minimal, clues, &mut rng, |_| true)
-                    .and_then(|it| with_none(&grid, it, &mut rng)),
+                    .and_then(|kept| with_none(&grid, kept, &mut rng)),
             };
             if let Some(cells) = cells {
                 self.count_work(attempt + 1);

@@ -13,7 +13,7 @@ use crate::classic::rate::{Rated, Se, Technique};
 /// The filters as they apply to one position.
 #[derive(Clone, Debug)]
 pub struct Goal {
-    /// Without a number, it must be minimal.
+    /// `None` asks for a minimal puzzle.
     pub clues: Option<usize>,
     /// Ascending. Empty stands for all.
     pub difficulties: Vec<Difficulty>,
@@ -35,41 +35,48 @@ impl Goal {
         self.se.is_some() || !self.techniques.is_empty()
     }
 
-    /// The values that a puzzle could have and pass every filter, ascending.
+    /// Each SE that a puzzle could have and still pass every filter, ascending.
     pub fn ratings(&self) -> impl DoubleEndedIterator<Item = Se> {
         let allows = |se: &Se| {
-            let wanted =
-                |it: &&Technique| self.techniques.is_empty() || self.techniques.contains(it);
+            let wanted = |technique: &&Technique| {
+                self.techniques.is_empty() || self.techniques.contains(technique)
+            };
             self.se.as_ref().is_none_or(|range| range.contains(se))
-                && Technique::VARIANTS.iter().filter(wanted).any(|it| it.can_rate(*se))
+                && Technique::VARIANTS
+                    .iter()
+                    .filter(wanted)
+                    .any(|technique| technique.can_rate(*se))
                 && (self.difficulties.is_empty()
-                    || self.difficulties.iter().any(|&it| ratings_of(it).contains(se)))
+                    || self
+                        .difficulties
+                        .iter()
+                        .any(|&difficulty| ratings_of(difficulty).contains(se)))
         };
         (0..=Se::HIGHEST_KNOWN.0).map(Se).filter(allows)
     }
 
-    /// The same goal, with its filters narrowed by what each says of the others.
+    /// The same goal, with each filter narrowed to what the others allow.
     pub fn tightened(&self) -> Self {
         let Some((least, most)) =
             self.ratings().next().zip(self.ratings().next_back()).filter(|_| self.needs_steps())
         else {
             return self.clone();
         };
-        let can_be = |it: &Difficulty| {
-            (self.difficulties.is_empty() || self.difficulties.contains(it))
-                && self.ratings().any(|se| ratings_of(*it).contains(&se))
+        let can_be = |difficulty: &Difficulty| {
+            (self.difficulties.is_empty() || self.difficulties.contains(difficulty))
+                && self.ratings().any(|se| ratings_of(*difficulty).contains(&se))
         };
         let difficulties = Difficulty::VARIANTS.iter().copied().filter(can_be).collect();
-        // Our rating of a puzzle may be past the highest of the reference's.
+        // We may rate a puzzle above the highest SE that the reference knows.
         let most = if most == Se::HIGHEST_KNOWN {
-            self.se.as_ref().map_or(Se::MAX, |it| *it.end())
+            self.se.as_ref().map_or(Se::MAX, |range| *range.end())
         } else {
             most
         };
         Self { difficulties, se: Some(least..=most), ..self.clone() }
     }
 
-    /// About the rating of the easiest puzzles that meet it, if it needs steps.
+    /// Roughly the SE of the easiest puzzles that meet it, or 0 if it asks for no SE or technique.
     pub fn level(&self) -> Se {
         let usual = match self.techniques.first() {
             Some(Technique::DynamicChains) => Se(88),
@@ -91,7 +98,7 @@ impl Goal {
         }
     }
 
-    /// Judges by the steps. Also returns the rating, or the most allowed if it is past that.
+    /// Judges by SE and technique. Also returns the SE, capped at the highest that is allowed.
     pub fn judge_steps(
         &self,
         cells: &Cells,
@@ -115,8 +122,8 @@ impl Goal {
     }
 }
 
-/// A difficulty's own techniques reach this far on the SE scale. A direct step can stand in for
-/// a harder one, so a rating may be as low as those are.
+/// The SE that a puzzle of this difficulty can have. It can be below that of the difficulty's own
+/// techniques, because the SE scale has cheaper *direct* forms of some.
 fn ratings_of(difficulty: Difficulty) -> RangeInclusive<Se> {
     match difficulty {
         Difficulty::Easy => Se(10)..=Se(23),

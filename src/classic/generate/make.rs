@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::goal::{Goal, Verdict};
 use super::removal::cells_of;
-use super::search::{Clued, SPARSE_CLUES, Search, changes_the_grid};
+use super::search::{Clued, LocalSearch, SPARSE_CLUES, changes_the_grid};
 use super::{Puzzles, Solutions};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
@@ -26,7 +26,8 @@ pub const ATTEMPTS_PER_GRID: u64 = 1_000;
 /// Some grids have no puzzle that meets a tight filter, so this many are tried.
 const GRIDS_PER_PUZZLE: u64 = 200;
 
-/// The usual bound on a search: under a minute. From [`RARE`] on it is eight times that.
+/// The usual bound on a search, which takes under a minute. From the SE [`RARE`] on, it is eight
+/// times that.
 const WORK: f64 = 3e6;
 const RARE: Se = Se(94);
 
@@ -69,11 +70,12 @@ impl Puzzles {
         if self.difficulties.is_empty() { Difficulty::VARIANTS } else { &self.difficulties }.into()
     }
 
-    /// The grids that a position may use, in turn and then again.
+    /// The grid that a position uses in this turn. After the last, they start over.
     pub(super) fn grid(&self, position: u64, turn: u64) -> Cells {
         self.grids.cells_at(u128::from(position) + u128::from(turn % GRIDS_PER_PUZZLE) * LENGTH)
     }
 
+    /// Removes clues in one random order after another, until the result meets the goal.
     fn by_attempts(
         &self,
         position: u64,
@@ -89,7 +91,7 @@ impl Puzzles {
             for attempt in 1..=per_grid {
                 let clues = self.orbits.remove(&mut uniqueness, goal.clues, &mut rng);
                 let cells = clues.map(|clues| cells_of(&solution, clues));
-                if let Some(cells) = cells.filter(|it| goal.judge_grade(it) == Verdict::Met) {
+                if let Some(cells) = cells.filter(|cells| goal.judge_grade(cells) == Verdict::Met) {
                     self.count_work(turn * per_grid + attempt);
                     return Ok(Some((cells, solution)));
                 }
@@ -106,7 +108,7 @@ impl Puzzles {
     ) -> Result<Option<(Cells, Cells)>> {
         let rng = Purpose::Search.key(self.seed).child(position).rng();
         let bound = (self.effort * WORK * if goal.level() >= RARE { 8.0 } else { 1.0 }) as u64;
-        let mut search = Search::new(goal, &self.orbits, rng, bound, cancel);
+        let mut search = LocalSearch::new(goal, &self.orbits, rng, bound, cancel);
         for turn in 0.. {
             let mut found = search.start_at(&self.grid(position, turn))?;
             if search.work_left() == 0 {
@@ -123,10 +125,14 @@ impl Puzzles {
         Ok(None)
     }
 
-    /// Relabels a changed grid to the first box of its position, which no other position of the
-    /// round starts from. Returns `None` if it is then a later grid of one of those.
+    /// Keeps a changed solution apart from those of other positions.
+    ///
+    /// It is relabelled to the first box of this position's first grid, which no other first grid
+    /// of the round has. But another position may move on to a later grid with that first box, so
+    /// this returns `None` if the solution equals one of those.
     fn made_distinct(&self, puzzle: Clued, position: u64) -> Option<Clued> {
-        let (own, mut names) = (self.grid(position, 0), [0; 10]);
+        let own = self.grid(position, 0);
+        let mut names = [0; 10];
         for cell in UNITS[18].map(usize::from) {
             names[usize::from(puzzle.solution[cell])] = own[cell];
         }

@@ -25,7 +25,8 @@ impl Puzzles {
         for position in positions.clone().take(2 * self.clue_counts().len() + 1) {
             let goal = self.goal(position as u64);
             let others = self.balanced().into_iter().filter(|_| self.is_balanced);
-            let mut others = others.map(|it| Goal { difficulties: vec![it], ..goal.clone() });
+            let mut others =
+                others.map(|difficulty| Goal { difficulties: vec![difficulty], ..goal.clone() });
             self.check_goal(&goal, positions.end)?;
             others.try_for_each(|goal| self.check_goal(&goal, positions.end))?;
         }
@@ -69,9 +70,11 @@ impl Puzzles {
     }
 
     fn out_of_reach(&self, goal: &Goal) -> Option<String> {
-        let (clues, level) = (goal.clues, goal.level());
-        let is_easy =
-            || goal.tightened().difficulties.first().is_none_or(|&it| it == Difficulty::Easy);
+        let clues = goal.clues;
+        let level = goal.level();
+        let is_easy = || {
+            goal.tightened().difficulties.first().is_none_or(|&easiest| easiest == Difficulty::Easy)
+        };
         let is_symmetric = self.symmetry != Symmetry::None;
         let advice = match clues {
             _ if self.solutions != Solutions::One => return None,

@@ -100,8 +100,10 @@ impl Orbits {
         let order = &mut order[..self.sets.len()];
         rng.shuffle(order);
 
-        let (mut clues, mut count) = (ALL_CELLS, 81);
-        let (mut untried, mut small_untried) = (81, self.small);
+        let mut clues = ALL_CELLS;
+        let mut count = 81;
+        let mut untried = 81;
+        let mut small_untried = self.small;
         for &index in order.iter() {
             let orbit = self.sets[usize::from(index)];
             let size = orbit.count_ones() as usize;

@@ -107,7 +107,8 @@ impl Stenciller<'_> {
         bands: impl Iterator<Item = [&'a Spread; 3]>,
     ) {
         let stamp = Stamp::new(simd, self.stencil);
-        let (bytes, mut end) = (&mut self.bytes[..], self.end);
+        let bytes = &mut self.bytes[..];
+        let mut end = self.end;
         for (first_box, [a, b, c]) in first_boxes.iter().zip(bands) {
             let digits = u8x64::block_splat(u8x16::load_array_ref(simd, first_box));
             let segments = [
@@ -122,7 +123,9 @@ impl Stenciller<'_> {
 
     /// Adds a record for each grid.
     pub fn push_grids(&mut self, grids: &[Cells]) {
-        let (stencil, bytes, mut end) = (self.stencil, &mut self.bytes[..], self.end);
+        let stencil = self.stencil;
+        let bytes = &mut self.bytes[..];
+        let mut end = self.end;
         self.end = dispatch!(self.level, simd => {
             let stamp = Stamp::new(simd, stencil);
             for grid in grids {

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 /// A cell and a digit from 1.
-pub type Candidate = (usize, u8);
+pub type CellDigit = (usize, u8);
 
 /// The candidates of the open cells. A filled cell has none.
 #[derive(Clone)]
@@ -27,7 +27,8 @@ fn choices<T: Copy>(items: &[T], size: usize) -> Vec<Vec<T>> {
         _ if size == 0 => vec![vec![]],
         None => vec![],
         Some((&first, rest)) => {
-            let with = choices(rest, size - 1).into_iter().map(|it| [vec![first], it].concat());
+            let with =
+                choices(rest, size - 1).into_iter().map(|others| [vec![first], others].concat());
             with.chain(choices(rest, size)).collect()
         }
     }
@@ -37,7 +38,7 @@ impl Pencil {
     pub fn new(cells: &[u8; 81]) -> Self {
         let fits = |cell, digit| (0..81).all(|other| !sees(cell, other) || cells[other] != digit);
         let digits =
-            |cell: usize| (1..=9).filter(|&it| cells[cell] == 0 && fits(cell, it)).collect();
+            |cell: usize| (1..=9).filter(|&digit| cells[cell] == 0 && fits(cell, digit)).collect();
         Self((0..81).map(digits).collect())
     }
 
@@ -46,18 +47,18 @@ impl Pencil {
         while !self.candidates().is_empty() {
             let mut rungs = (1..=14).map(|rating| (rating, self.removals(rating)));
             let Some((rating, removals)) = rungs.find(|rung| !rung.1.is_empty()) else { return 15 };
-            removals.iter().for_each(|&(cell, digit)| self.0[cell].retain(|&it| it != digit));
+            removals.iter().for_each(|&(cell, digit)| self.0[cell].retain(|&other| other != digit));
             hardest = rating.max(hardest);
         }
         hardest
     }
 
-    pub fn candidates(&self) -> BTreeSet<Candidate> {
+    pub fn candidates(&self) -> BTreeSet<CellDigit> {
         (0..81).flat_map(|cell| self.0[cell].iter().map(move |&digit| (cell, digit))).collect()
     }
 
     /// Every candidate that the technique of this rating removes, wherever it applies.
-    pub fn removals(&self, rating: u8) -> BTreeSet<Candidate> {
+    pub fn removals(&self, rating: u8) -> BTreeSet<CellDigit> {
         let ruled_out = match rating {
             1 => self.singles(|cell, digit| {
                 units_of(cell).iter().any(|&unit| self.places(unit, digit).len() == 1)
@@ -76,16 +77,18 @@ impl Pencil {
         cells_of(unit).filter(|&cell| self.0[cell].contains(&digit)).collect()
     }
 
-    fn singles(&self, is_single: impl Fn(usize, u8) -> bool) -> Vec<Candidate> {
+    fn singles(&self, is_single: impl Fn(usize, u8) -> bool) -> Vec<CellDigit> {
         let mut out = vec![];
-        for (cell, digit) in self.candidates().into_iter().filter(|it| is_single(it.0, it.1)) {
+        for (cell, digit) in
+            self.candidates().into_iter().filter(|candidate| is_single(candidate.0, candidate.1))
+        {
             out.extend((1..=9).map(|any| (cell, any)));
             out.extend((0..81).filter(|&peer| sees(cell, peer)).map(|peer| (peer, digit)));
         }
         out
     }
 
-    fn locked(&self) -> Vec<Candidate> {
+    fn locked(&self) -> Vec<CellDigit> {
         let mut out = vec![];
         for (unit, digit) in (0..27).flat_map(|unit| (1..=9).map(move |digit| (unit, digit))) {
             let places = self.places(unit, digit);
@@ -97,13 +100,15 @@ impl Pencil {
         out
     }
 
-    fn naked(&self, size: usize) -> Vec<Candidate> {
+    fn naked(&self, size: usize) -> Vec<CellDigit> {
         let mut out = vec![];
         for unit in 0..27 {
             let open: Vec<_> = cells_of(unit).filter(|&cell| !self.0[cell].is_empty()).collect();
             for cells in choices(&open, size) {
                 let digits: BTreeSet<_> = cells.iter().flat_map(|&cell| &self.0[cell]).collect();
-                for other in open.iter().filter(|it| digits.len() == size && !cells.contains(it)) {
+                for other in
+                    open.iter().filter(|cell| digits.len() == size && !cells.contains(cell))
+                {
                     out.extend(digits.iter().map(|&&digit| (*other, digit)));
                 }
             }
@@ -111,14 +116,16 @@ impl Pencil {
         out
     }
 
-    fn hidden(&self, size: usize) -> Vec<Candidate> {
+    fn hidden(&self, size: usize) -> Vec<CellDigit> {
         let mut out = vec![];
         for unit in 0..27 {
-            let missing: Vec<_> = (1..=9).filter(|&it| !self.places(unit, it).is_empty()).collect();
+            let missing: Vec<_> =
+                (1..=9).filter(|&digit| !self.places(unit, digit).is_empty()).collect();
             for digits in choices(&missing, size) {
                 let cells: BTreeSet<_> =
-                    digits.iter().flat_map(|&it| self.places(unit, it)).collect();
-                for other in (1..=9).filter(|it| cells.len() == size && !digits.contains(it)) {
+                    digits.iter().flat_map(|&digit| self.places(unit, digit)).collect();
+                for other in (1..=9).filter(|digit| cells.len() == size && !digits.contains(digit))
+                {
                     out.extend(cells.iter().map(|&cell| (cell, other)));
                 }
             }
@@ -126,10 +133,11 @@ impl Pencil {
         out
     }
 
-    fn fish(&self, size: usize) -> Vec<Candidate> {
+    fn fish(&self, size: usize) -> Vec<CellDigit> {
         let mut out = vec![];
         for (digit, kind) in (1..=9).flat_map(|digit| [(digit, 0), (digit, 1)]) {
-            let lines = (9 * kind..9 * kind + 9).filter(|&it| !self.places(it, digit).is_empty());
+            let lines =
+                (9 * kind..9 * kind + 9).filter(|&line| !self.places(line, digit).is_empty());
             for base in choices(&Vec::from_iter(lines), size) {
                 let places = base.iter().flat_map(|&line| self.places(line, digit));
                 let cover: BTreeSet<_> = places.map(|cell| units_of(cell)[1 - kind]).collect();
@@ -144,7 +152,7 @@ impl Pencil {
     }
 
     /// A pivot of this many candidates and two different pincers, with three digits in all.
-    fn wings(&self, pivot_size: usize) -> Vec<Candidate> {
+    fn wings(&self, pivot_size: usize) -> Vec<CellDigit> {
         let mut out = vec![];
         for pivot in (0..81).filter(|&cell| self.0[cell].len() == pivot_size) {
             let pairs = (0..81).filter(|&cell| sees(pivot, cell) && self.0[cell].len() == 2);
@@ -155,7 +163,8 @@ impl Pencil {
                 let Some(&z) = a.iter().find(|digit| b.contains(digit)) else { continue };
                 if a != b && a != own && b != own && digits.len() == 3 {
                     wing.retain(|&cell| self.0[cell].contains(&z));
-                    let seeing = (0..81).filter(|&cell| wing.iter().all(|&it| sees(cell, it)));
+                    let seeing =
+                        (0..81).filter(|&cell| wing.iter().all(|&member| sees(cell, member)));
                     out.extend(seeing.map(|cell| (cell, z)));
                 }
             }

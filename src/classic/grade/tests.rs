@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::plain::{Candidate, Pencil};
+use super::plain::{CellDigit, Pencil};
 use super::*;
 use crate::Puzzles;
 use crate::board::spot_of;
@@ -81,7 +81,8 @@ fn every_rating_is_pinned() {
 
 #[test]
 fn the_pins_notice_any_two_rungs_being_swapped() {
-    for (lower, upper) in (0..LADDER.len()).flat_map(|upper| (0..upper).map(move |it| (it, upper)))
+    for (lower, upper) in
+        (0..LADDER.len()).flat_map(|upper| (0..upper).map(move |lower| (lower, upper)))
     {
         let mut ladder = LADDER;
         ladder.swap(lower, upper);
@@ -103,10 +104,11 @@ fn each_technique_applies_exactly_where_its_plain_twin_does() {
         let mut marks = Marks::new(&cells);
         let mut applies = |(rating, (technique, _)): (u8, (Rung, Difficulty))| {
             let before = pencil_of(&marks);
-            let (allowed, progressed) = (before.removals(rating), technique(&mut marks));
+            let allowed = before.removals(rating);
+            let progressed = technique(&mut marks);
             assert_eq!(progressed, !allowed.is_empty(), "rating {rating} on {}", Puzzle(cells));
             // Singles and locked candidates go on to use what they have just found.
-            let removed: BTreeSet<Candidate> =
+            let removed: BTreeSet<CellDigit> =
                 &before.candidates() - &pencil_of(&marks).candidates();
             assert!(rating <= 3 || removed.is_subset(&allowed));
             progressed

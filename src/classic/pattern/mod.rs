@@ -18,9 +18,9 @@ pub const ALL_DIGITS: u16 = 0o777;
 
 /// Hands each pattern that removes something to a callback, until that returns true. Returns
 /// whether it did.
-pub type Finder = fn(&Marks, Found<'_>) -> bool;
+pub type Finder = fn(&Marks, OnPattern<'_>) -> bool;
 
-pub type Found<'a> = &'a mut dyn FnMut(Pattern) -> bool;
+pub type OnPattern<'a> = &'a mut dyn FnMut(Pattern) -> bool;
 
 /// Locked candidates, a subset or a fish. Its *base* needs as many true candidates as its
 /// *cover* can have, and has them all in the cover. So the rest of the cover is false.
@@ -53,9 +53,10 @@ impl Pattern {
     pub fn marks_of(&self, side: Side) -> MarkSet {
         match side {
             Side::Cells(cells) => MarkSet::of(ALL_DIGITS, cells),
-            Side::Units(units) => {
-                MarkSet::of(self.digits, bits::ones(units).fold(0, |all, it| all | UNIT_SETS[it]))
-            }
+            Side::Units(units) => MarkSet::of(
+                self.digits,
+                bits::ones(units).fold(0, |all, unit| all | UNIT_SETS[unit]),
+            ),
         }
     }
 }

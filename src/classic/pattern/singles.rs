@@ -56,7 +56,7 @@ mod tests {
             let places: CellSet =
                 (0..size % 40).fold(0, |set, _| set | 1 << spot_of(rng.below(81)));
             let lone = |units: &[CellSet]| {
-                units.iter().map(|unit| places & unit).filter(|it| it.count_ones() == 1).sum()
+                units.iter().map(|unit| places & unit).filter(|own| own.count_ones() == 1).sum()
             };
             assert_eq!(hidden(places), [0, 9, 18].map(|first| lone(&UNIT_SETS[first..][..9])));
         }

@@ -5,12 +5,12 @@
 
 use std::array::from_fn;
 
-use super::{Found, Marks, Pattern, Side};
+use super::{Marks, OnPattern, Pattern, Side};
 use crate::base::bits::{self, size};
 use crate::board::{CellSet, UNIT_SETS, UNITS, spot_of};
 
 /// `N` cells of a unit have only `N` candidates between them. Its other cells lose those.
-pub fn naked<const N: usize>(marks: &Marks, found: Found<'_>) -> bool {
+pub fn naked<const N: usize>(marks: &Marks, found: OnPattern<'_>) -> bool {
     let all = marks.candidates();
     units_with(2 * N, marks.open).any(|unit| {
         let candidates = from_fn(|place| all[spot_of(UNITS[unit][place].into())]);
@@ -21,19 +21,19 @@ pub fn naked<const N: usize>(marks: &Marks, found: Found<'_>) -> bool {
 }
 
 /// `N` digits have only `N` places in a unit. Those cells lose their other candidates.
-pub fn hidden<const N: usize>(marks: &Marks, found: Found<'_>) -> bool {
+pub fn hidden<const N: usize>(marks: &Marks, found: OnPattern<'_>) -> bool {
     hidden_in::<N>(units_with(2 * N + 1, marks.open), marks, found)
 }
 
 /// [`hidden`], for when naked subsets have not been looked for.
-pub fn hidden_anywhere<const N: usize>(marks: &Marks, found: Found<'_>) -> bool {
+pub fn hidden_anywhere<const N: usize>(marks: &Marks, found: OnPattern<'_>) -> bool {
     hidden_in::<N>(units_with(N + 1, marks.open), marks, found)
 }
 
 fn hidden_in<const N: usize>(
     mut units: impl Iterator<Item = usize>,
     marks: &Marks,
-    found: Found<'_>,
+    found: OnPattern<'_>,
 ) -> bool {
     units.any(|unit| {
         pigeonhole::<N>(from_fn(|digit| marks.places_in(digit, unit)), &mut |digits, places| {
@@ -44,7 +44,7 @@ fn hidden_in<const N: usize>(
 
 /// In `N` rows a digit fits only `N` columns, so other rows lose it in those columns; or the
 /// same with rows and columns swapped. Sizes 2, 3 and 4 are X-wing, swordfish and jellyfish.
-pub fn fish<const N: usize>(marks: &Marks, found: Found<'_>) -> bool {
+pub fn fish<const N: usize>(marks: &Marks, found: OnPattern<'_>) -> bool {
     (0..9).any(|digit| {
         // The other lines of a fish make one the other way round, as with `units_with`.
         let lines = 9 - marks.filled[digit].count_ones() as usize;

@@ -3,7 +3,7 @@
 use bytemuck::must_cast;
 use fearless_simd::{mask32x8, prelude::*, u8x16, u8x32, u32x8, u64x2};
 
-use super::layout::{Class, Member, RowsOfLabels, STACKS_AT, TopBand};
+use super::layout::{Class, ClassMember, RowsOfLabels, STACKS_AT, TopBand};
 use super::tables::{FILLINGS, TOP_ROWS};
 use super::{COLUMN_ORDERS, LINE_ORDERS};
 use crate::base::permutation::ORDERS;
@@ -32,7 +32,7 @@ pub struct Reduced {
 #[derive(Clone, Copy)]
 pub struct LowerBand {
     pub splits: [usize; 3],
-    pub member: &'static Member,
+    pub member: &'static ClassMember,
     pub filling: u32,
 }
 

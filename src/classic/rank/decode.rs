@@ -69,9 +69,11 @@ impl Descent {
     fn find_top_band(&mut self, pattern: u64) {
         let reduced = pattern / (LINE_ORDERS * LINE_ORDERS);
         let number = CLASS_STARTS[1..CLASS_COUNT].partition_point(|&start| start <= reduced);
-        let (class, within) = (&CLASSES[number], reduced - CLASS_STARTS[number]);
+        let class = &CLASSES[number];
+        let within = reduced - CLASS_STARTS[number];
         let place = class.first_top_band + within / class.completions;
-        (self.found.class, self.found.top_band) = (class, prefetch(&TOP_BANDS[place as usize]));
+        self.found.class = class;
+        self.found.top_band = prefetch(&TOP_BANDS[place as usize]);
         self.rest = (within % class.completions) as u32;
         self.run = class.guide[(self.rest / 4 / GUIDE_STEP) as usize].into();
         prefetch(&class.run_starts[self.run]);

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::layout::{BLOCK, Class, HALF_SPLITS, Member, STACKS_AT, TopBand, filling_key};
+use super::layout::{BLOCK, Class, ClassMember, HALF_SPLITS, STACKS_AT, TopBand, filling_key};
 use super::tables::{
     CLASS_STARTS, CLASSES, FILLINGS, HALF_FILLINGS, MEMBERS, TOP_BAND_PLACES, TOP_BANDS,
 };
@@ -33,17 +33,21 @@ pub fn ranks<const N: usize>(grids: [&Cells; N]) -> [u128; N] {
     let places = tops.each_ref().map(|top| usize::from(TOP_BAND_PLACES[top.number]));
     let top_bands = places.map(|place| prefetch(&TOP_BANDS[place]));
     let lowers: [Lower; N] = from_fn(|at| Lower::new(grids[at], &tops[at], top_bands[at]));
-    let members = lowers.each_ref().map(|lower| lower.members.map(|it| prefetch(&MEMBERS[it])));
+    let members =
+        lowers.each_ref().map(|lower| lower.members.map(|member| prefetch(&MEMBERS[member])));
     let block_sizes =
         lowers.each_ref().map(|lower| prefetch(&lower.class.block_sizes[lower.run()]));
 
     from_fn(|at| {
-        let (top, lower) = (&tops[at], &lowers[at]);
-        let (class, swap) = (lower.class, lower.swap_bands());
+        let top = &tops[at];
+        let lower = &lowers[at];
+        let class = lower.class;
+        let swap = lower.swap_bands();
         let fillings = [0, 1].map(|band| lower.find_filling(band, *members[at][band]));
         let row_order = (swap * 6 + fillings[0].row_order) * 6 + fillings[1].row_order;
 
-        let (block, step) = (lower.splits[swap][2] / BLOCK, lower.splits[swap][2] % BLOCK);
+        let block = lower.splits[swap][2] / BLOCK;
+        let step = lower.splits[swap][2] % BLOCK;
         let [second, third] = class.half_fillings_in_block(lower.run(), block);
         let choice_sizes = from_fn(|at| u16::from(second[at]) * u16::from(third[at]));
         let fours = class.run_starts[lower.run()]
@@ -112,7 +116,8 @@ struct NumberedFilling {
 
 impl Lower {
     fn new(cells: &Cells, top: &Top, top_band: &TopBand) -> Self {
-        let (mut renamed, mut lanes) = ([0; 16], [0; 16]);
+        let mut renamed = [0; 16];
+        let mut lanes = [0; 16];
         for (at, packed) in top_band.labels_and_columns.into_iter().enumerate() {
             renamed[usize::from(packed & 15)] = at as u8;
             lanes[at] = packed >> 4;
@@ -129,7 +134,7 @@ impl Lower {
             split_of(from_fn(|column| from_fn(|row| look_up(places, bands[0][row][stack][column]))))
         });
         let splits = [found, found.map(opposite)];
-        let members = splits.map(|it| class.member(it));
+        let members = splits.map(|split| class.member(split));
         Self { class, bands, splits, members }
     }
 
@@ -143,9 +148,9 @@ impl Lower {
         a * SPLITS + b
     }
 
-    fn find_filling(&self, band: usize, member: Member) -> NumberedFilling {
-        let (map, standard) =
-            (member.unpacked(), &self.class.lower_bands[self.splits[band][0]].standard);
+    fn find_filling(&self, band: usize, member: ClassMember) -> NumberedFilling {
+        let map = member.unpacked();
+        let standard = &self.class.lower_bands[self.splits[band][0]].standard;
         let rows = &self.bands[band];
         let label = |label: u8| look_up(&map, look_up(standard, label));
 

@@ -88,7 +88,7 @@ pub struct TopBand {
 /// How a member relates to the representative of its class.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(8))]
-pub struct Member {
+pub struct ClassMember {
     /// The representative's label for each of the nine labels, then its stack for each of the
     /// three stacks. Each takes half a byte, the low half first.
     pub map: [u8; 6],

@@ -86,7 +86,7 @@ fn unrank_all_at(level: Level, halves: &[SplitRank]) -> Vec<Cells> {
     let mut grids = vec![[0; 81]; halves.len()];
     for (halves, grids) in halves.chunks(BATCH).zip(grids.chunks_mut(BATCH)) {
         let (first_boxes, patterns): (Vec<_>, Vec<_>) =
-            halves.iter().map(|it| (it.first_box, it.pattern)).unzip();
+            halves.iter().map(|rank| (rank.first_box, rank.pattern)).unzip();
         unrank_into(level, &first_boxes, &patterns, grids);
     }
     grids

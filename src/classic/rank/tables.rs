@@ -1,7 +1,7 @@
 //! The tables behind the numbering. The build script in `build/` works them out.
 
 use super::layout::{
-    BLOCK, CLASS_COUNT, Class, HALF_SPLITS, Member, PARTITIONS, REDUCED_TOP_BANDS, ROW_ORDERS,
+    BLOCK, CLASS_COUNT, Class, ClassMember, HALF_SPLITS, PARTITIONS, REDUCED_TOP_BANDS, ROW_ORDERS,
     RowsOfLabels, TopBand,
 };
 use crate::classic::band::{SPLITS, opposite};
@@ -30,7 +30,7 @@ pub static TOP_BAND_PLACES: [u16; REDUCED_TOP_BANDS] = table!("top_band_places")
 /// The labels of each row that a top band can have.
 pub static TOP_ROWS: [[u8; 16]; HALF_SPLITS * 3 * ROW_ORDERS] = table!("top_rows");
 
-pub static MEMBERS: [Member; PARTITIONS * PARTITIONS] = table!("members");
+pub static MEMBERS: [ClassMember; PARTITIONS * PARTITIONS] = table!("members");
 
 /// For each member, half its number of fillings. That is always whole, and fits a byte.
 pub static HALF_FILLINGS: [[u8; PARTITIONS]; PARTITIONS] = table!("half_fillings");
@@ -63,7 +63,7 @@ impl Class {
     }
 }
 
-impl Member {
+impl ClassMember {
     /// Its map, a value in each byte.
     #[inline(always)]
     pub fn unpacked(self) -> [u8; 16] {

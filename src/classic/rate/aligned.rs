@@ -9,23 +9,26 @@ use crate::board::{CellSet, PEERS, SPOTS, spots};
 use crate::classic::pattern::{ALL_DIGITS, Mark, Marks};
 
 pub fn pair(marks: &Marks) -> Option<Step> {
-    let ([_, two, three, _], candidates) = (marks.at_least(), marks.candidates());
+    let [_, two, three, _] = marks.at_least();
+    let candidates = marks.candidates();
     pairs(marks.open, two & !three)
         .find_map(|(a, b, helpers)| exclude(Technique::AlignedPair, &candidates, &[a, b], helpers))
 }
 
 /// One of the three must have few candidates, and see another.
 pub fn triple(marks: &Marks) -> Option<Step> {
-    let ([_, two, _, four], candidates) = (marks.at_least(), marks.candidates());
+    let [_, two, _, four] = marks.at_least();
+    let candidates = marks.candidates();
     let small = two & !four;
     pairs(marks.open, small).find_map(|(a, b, helpers)| {
         // The third cell takes only one of a helper's candidates, so these two take the rest.
         let own = candidates[a] | candidates[b];
-        let helpers = spots(helpers).filter(|&it| size(candidates[it] & !own) <= 1);
-        let helpers: CellSet = helpers.map(|it| 1 << it).sum();
+        let helpers = spots(helpers).filter(|&helper| size(candidates[helper] & !own) <= 1);
+        let helpers: CellSet = helpers.map(|helper| 1 << helper).sum();
         // The third must see several of the same helpers.
-        let seeing =
-            |[one, two]: [CellSet; 2], it: usize| [one | PEERS[it], two | (one & PEERS[it])];
+        let seeing = |[one, two]: [CellSet; 2], helper: usize| {
+            [one | PEERS[helper], two | (one & PEERS[helper])]
+        };
         let [_, thirds] = spots(helpers).fold([0; 2], seeing);
         spots(thirds & small & (PEERS[a] | PEERS[b]) & !(1 << a | 1 << b)).find_map(|c| {
             exclude(Technique::AlignedTriple, &candidates, &[a, b, c], helpers & PEERS[c])
@@ -49,7 +52,8 @@ fn has_several(cells: CellSet) -> bool {
 fn can_empty(candidates: &[u16; SPOTS], cells: &[usize], helper: usize) -> bool {
     let own = candidates[helper];
     let shared = cells.iter().map(|&spot| candidates[spot] & own);
-    let (all, sharing) = shared.fold((0, 0), |(all, n), it| (all | it, n + usize::from(it != 0)));
+    let (all, sharing) =
+        shared.fold((0, 0), |(all, n), digits| (all | digits, n + usize::from(digits != 0)));
     all == own && sharing >= size(own)
 }
 
@@ -59,9 +63,11 @@ fn exclude(
     cells: &[usize],
     helpers: CellSet,
 ) -> Option<Step> {
-    let helpers = spots(helpers).filter(|&it| can_empty(candidates, cells, it)).map(|it| 1 << it);
+    let helpers = spots(helpers)
+        .filter(|&helper| can_empty(candidates, cells, helper))
+        .map(|helper| 1 << helper);
     // With one helper, an easier step would do the same.
-    let helpers = Some(helpers.sum()).filter(|&it| has_several(it))?;
+    let helpers = Some(helpers.sum()).filter(|&set| has_several(set))?;
     let all = cells.iter().rev().fold(0, |all, &spot| all << 9 | u32::from(candidates[spot]));
     let mut ways = Ways { candidates, cells, helpers, unproven: all };
     ways.try_from(0, 0);
@@ -86,7 +92,8 @@ struct Ways<'a> {
 impl Ways<'_> {
     /// Goes on from a way to fill the cells before `at`, whose digits are `chosen`.
     fn try_from(&mut self, at: usize, chosen: u32) {
-        let (spot, mut taken) = (self.cells[at], 0);
+        let spot = self.cells[at];
+        let mut taken = 0;
         let mut digits = self.candidates[spot];
         for (before, &other) in self.cells[..at].iter().enumerate() {
             let digit = (chosen >> (9 * before)) as u16 & ALL_DIGITS;

@@ -38,7 +38,8 @@ impl Unit {
     }
 
     fn source(self, arrangement: &Arrangement) -> Self {
-        let (cell, kind) = (UNITS[self.number()][0], self.number() / 9);
+        let cell = UNITS[self.number()][0];
+        let kind = self.number() / 9;
         let kind = if arrangement.is_transposed { [1, 0, 2][kind] } else { kind };
         Self::new(UNITS_OF[spot_of(arrangement.source(cell.into()))][kind].into())
     }
@@ -73,10 +74,10 @@ impl Step {
     }
 
     pub(crate) fn apply(&self, marks: &mut Marks) {
-        for mark in self.place.iter().map(|it| it.mark()) {
+        for mark in self.place.iter().map(|candidate| candidate.mark()) {
             marks.fill(mark.digit(), 1 << mark.spot());
         }
-        marks.remove(self.remove.iter().map(|it| it.mark()).collect());
+        marks.remove(self.remove.iter().map(|candidate| candidate.mark()).collect());
     }
 
     /// Turns a step on an arranged board into the same step on the board that it came from.
@@ -87,7 +88,10 @@ impl Step {
         }
         let cell = |cell: Cell| Cell::new(arrangement.source(cell.index()));
         let digit = |digit: u8| arrangement.digits[usize::from(digit) - 1] + 1;
-        let candidate = |it: Candidate| Candidate { cell: cell(it.cell), digit: digit(it.digit) };
+        let candidate = |candidate: Candidate| Candidate {
+            cell: cell(candidate.cell),
+            digit: digit(candidate.digit),
+        };
         let unit = |unit: Unit| unit.source(arrangement);
 
         let Self { place, remove, reason, .. } = self;
@@ -102,7 +106,8 @@ impl Step {
         each(&mut reason.covers, unit);
         reason.single_in = reason.single_in.map(unit);
         for node in reason.chains.iter_mut().flatten() {
-            (node.candidate, node.unit) = (candidate(node.candidate), node.unit.map(unit));
+            node.candidate = candidate(node.candidate);
+            node.unit = node.unit.map(unit);
             node.step.iter_mut().for_each(|step| step.move_back(arrangement));
         }
         reason.chains.sort_by_key(|chain| chain[0].candidate);

@@ -54,7 +54,7 @@ pub struct Steps {
 impl Steps {
     pub(crate) fn new(cells: &Cells, solution: &Cells) -> Self {
         let arrangement = to_quick_form(cells, solution);
-        let [marks, solved] = [cells, solution].map(|it| Marks::new(&arrangement.apply(it)));
+        let [marks, solved] = [cells, solution].map(|board| Marks::new(&arrangement.apply(board)));
         let dynamic = Dynamic::default();
         Self { arrangement, marks, solution: solved.filled, highest: Se(0), dynamic }
     }
@@ -90,7 +90,8 @@ impl Steps {
         if step.is_some() || most < XCycle.lowest() {
             return Ok(step);
         }
-        let (position, solution) = (&Position::new(self.marks.clone()), &self.solution);
+        let position = &Position::new(self.marks.clone());
+        let solution = &self.solution;
         let reach = position.reach();
         let step = cycles::easiest(position, &reach, solution)
             .or_else(|| self.dynamic.follow_leads(position, self.highest))

@@ -40,7 +40,8 @@ impl Rated {
 
     /// Rates a puzzle that has this one solution.
     pub(crate) fn of(cells: &Cells, solution: &Cells, cancel: &Cancel) -> Result<Self> {
-        let (mut steps, mut rated) = (Steps::new(cells, solution), Self::OF_GRIDS);
+        let mut steps = Steps::new(cells, solution);
+        let mut rated = Self::OF_GRIDS;
         while let Some(step) = steps.try_next(cancel)? {
             rated.add(&step);
         }
@@ -54,7 +55,8 @@ impl Rated {
         solution: &Cells,
         cancel: &Cancel,
     ) -> Result<Option<Self>> {
-        let (mut steps, mut rated) = (Steps::new(cells, solution), Self::OF_GRIDS);
+        let mut steps = Steps::new(cells, solution);
+        let mut rated = Self::OF_GRIDS;
         while let Some(step) = steps.next_up_to(most, cancel)? {
             rated.add(&step);
         }
@@ -63,7 +65,8 @@ impl Rated {
 
     fn add(&mut self, step: &Step) {
         if step.se > self.se {
-            (self.se, self.technique) = (step.se, Some(step.technique));
+            self.se = step.se;
+            self.technique = Some(step.technique);
         }
         for placed in &step.place {
             self.order[usize::from(self.filled)] = placed.cell.index() as u8;

@@ -11,8 +11,9 @@ const IN_A_LINE: Se = Se(15);
 
 pub fn hidden(marks: &Marks) -> Option<Step> {
     let step = |technique, mark, unit| Step::placing(technique, mark, reason(mark, Some(unit)));
-    if let Some(unit) = (0..27).rev().find(|&it| (marks.open & UNIT_SETS[it]).is_power_of_two()) {
-        let mark = marks.places.marks().find(|it| UNIT_SETS[unit] >> it.spot() & 1 == 1)?;
+    if let Some(unit) = (0..27).rev().find(|&unit| (marks.open & UNIT_SETS[unit]).is_power_of_two())
+    {
+        let mark = marks.places.marks().find(|mark| UNIT_SETS[unit] >> mark.spot() & 1 == 1)?;
         return Some(step(Technique::FullHouse, mark, unit));
     }
     let alone = marks.places.map(singles::hidden);

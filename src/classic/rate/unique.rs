@@ -13,11 +13,13 @@ use crate::classic::pattern::{ALL_DIGITS, MarkSet, Marks};
 
 /// The easiest step from a deadly pattern of two digits.
 pub fn loops(marks: &Marks) -> Option<Step> {
-    let ([_, two, three, _], candidates) = (marks.at_least(), marks.candidates());
+    let [_, two, three, _] = marks.at_least();
+    let candidates = marks.candidates();
     let mut search = LoopSearch { marks, candidates: &candidates, digits: 0, best: None };
     for start in spots(two & !three) {
         search.digits = candidates[start];
-        let both = bits::ones(search.digits).fold(marks.open, |all, it| all & marks.places[it]);
+        let both =
+            bits::ones(search.digits).fold(marks.open, |all, digit| all & marks.places[digit]);
         // A loop is found once, from the first of its cells that has no extras.
         let allowed = (both & three) | bits::above(both, start);
         search.grow(allowed, 1 << start, [units_of(start), 0]);
@@ -117,7 +119,9 @@ fn uses(
     candidates: &[u16; SPOTS],
     extras: MarkSet,
 ) -> Vec<Step> {
-    let (cells, digits, mut steps) = (extras.cells(), extras.digits(), vec![]);
+    let cells = extras.cells();
+    let digits = extras.digits();
+    let mut steps = vec![];
     let mut add = |variant, removed: MarkSet, unit: Option<usize>, helpers, locked| {
         if !(marks.places & removed).is_empty() {
             let reason = Reason {
@@ -148,7 +152,7 @@ fn uses(
             }
         }
         // One cell has this digit and the other an extra.
-        for digit in (0..9).filter(|&it| digits >> it & 1 == 0 && count(cells) == 2) {
+        for digit in (0..9).filter(|&digit| digits >> digit & 1 == 0 && count(cells) == 2) {
             if marks.places[digit] & UNIT_SETS[unit] == cells {
                 let removed = MarkSet::of(ALL_DIGITS & !(1 << digit), cells) - extras;
                 add(4, removed, Some(unit), 0, 1 << digit);

@@ -53,7 +53,11 @@ impl Step {
             return format!("Place {}", all(&self.place));
         }
         let of_digit = |digit| {
-            let cells = self.remove.iter().filter(|it| it.digit == digit).map(|it| it.cell);
+            let cells = self
+                .remove
+                .iter()
+                .filter(|removed| removed.digit == digit)
+                .map(|removed| removed.cell);
             let cells = Vec::from_iter(cells);
             (!cells.is_empty()).then(|| format!("{digit} from {}", all(&cells)))
         };
@@ -63,7 +67,9 @@ impl Step {
     fn why(&self) -> String {
         use Technique::*;
         let reason = &self.reason;
-        let (cells, digits, units) = (all(&reason.cells), all(&reason.digits), all(&reason.units));
+        let cells = all(&reason.cells);
+        let digits = all(&reason.digits);
+        let units = all(&reason.units);
         let covers = all(&reason.covers);
         let why = match self.technique {
             FullHouse => format!("{cells} is the last open cell of {units}"),
@@ -120,7 +126,8 @@ impl Step {
 }
 
 fn use_of_extras(reason: &Reason) -> String {
-    let (units, locked) = (all(&reason.units), all(&reason.locked));
+    let units = all(&reason.units);
+    let locked = all(&reason.locked);
     let start = format!("so there must be {}", any(&reason.extras));
     match reason.variant {
         Some(3) => {
@@ -137,7 +144,8 @@ fn use_of_chains(reason: &Reason) -> String {
     let (first, last) = (&reason.chains[0][0], &reason.chains[0][reason.chains[0].len() - 1]);
     match (&reason.chains[..], &reason.cells[..], &reason.units[..]) {
         ([chain], ..) => {
-            let denied = chain.iter().position(|it| it.candidate == last.candidate).unwrap_or(0);
+            let denied =
+                chain.iter().position(|node| node.candidate == last.candidate).unwrap_or(0);
             format!("if {}, then ({}) contradicts ({})", first.claim(), chain.len(), denied + 1)
         }
         (_, [cell], _) => format!("whichever digit {cell} takes, {}", last.claim()),
@@ -160,7 +168,8 @@ impl Node {
     /// Its step is left to follow.
     fn words(&self) -> String {
         let numbers = Vec::from_iter(self.from.iter().map(|at| format!("({})", at + 1)));
-        let (claim, from) = (self.claim(), all(&numbers));
+        let claim = self.claim();
+        let from = all(&numbers);
         match (self.on, self.unit, &self.step) {
             (_, _, Some(_)) if from.is_empty() => format!("{claim}, by "),
             (_, _, Some(_)) => format!("{claim}, after {from}, by "),

@@ -74,7 +74,8 @@ impl Candidates {
     /// These candidates, with digit `index + 1` as the only one at `spot`.
     #[inline(always)]
     pub fn with<S: Simd>(&self, simd: S, index: usize, spot: usize) -> Vectors<S> {
-        let (mut digits, cell) = (self.load(simd), for_every_digit(simd, 1 << spot));
+        let mut digits = self.load(simd);
+        let cell = for_every_digit(simd, 1 << spot);
         let lane = 1 << lane_of(index, spot / 32);
         for (half, digit) in digits.iter_mut().enumerate() {
             let is_kept = mask32x16::from_bitmask(simd, lane >> (16 * half));

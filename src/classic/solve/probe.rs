@@ -40,13 +40,14 @@ impl Solver {
         }
         let mut deciding = vec![];
         for index in 0..9 {
-            let count = |[once, twice]: [CellSet; 2], it: &Candidates| {
-                [once | it.places(index), twice | (once & it.places(index))]
+            let count = |[once, twice]: [CellSet; 2], solution: &Candidates| {
+                [once | solution.places(index), twice | (once & solution.places(index))]
             };
             let [once, twice] = solutions.iter().fold([0; 2], count);
             for spot in spots(once & !twice) {
-                let only = solutions.iter().find(|it| it.places(index) >> spot & 1 == 1);
-                deciding.extend(only.map(|it| (spot, it.cells())));
+                let only =
+                    solutions.iter().find(|solution| solution.places(index) >> spot & 1 == 1);
+                deciding.extend(only.map(|solution| (spot, solution.cells())));
             }
         }
         deciding

@@ -59,7 +59,8 @@ pub fn three_or_more<S: Simd>(simd: S, digits: Vectors<S>) -> CellSet {
 /// result holds the three bands.
 #[inline(always)]
 fn at_least<S: Simd, const N: usize>(simd: S, digits: Vectors<S>) -> [u32x8<S>; N] {
-    let ([a, b, c, ninth], zero) = (quarters(digits), u32x8::splat(simd, 0));
+    let [a, b, c, ninth] = quarters(digits);
+    let zero = u32x8::splat(simd, 0);
     let is_odd = mask32x8::from_bitmask(simd, 0b1010_1010);
     let is_late = mask32x8::from_bitmask(simd, 0b1100_1100);
     let mut counts = [zero; N];

@@ -96,7 +96,8 @@ fn removal_verdicts_at_every_vector_level_match_exhaustive_search() {
     for grid in Grids::new(7).iter().take(20) {
         let mut at_each_level: Vec<_> =
             levels().into_iter().map(|level| Uniqueness::at_level(level, &grid.0)).collect();
-        let (mut clues, mut cells) = (ALL_CELLS, grid.0);
+        let mut clues = ALL_CELLS;
+        let mut cells = grid.0;
         for _ in 0..150 {
             let removed = [rng.below(81), rng.below(81)];
             let set = clues & (1 << spot_of(removed[0]) | 1 << spot_of(removed[1]));
@@ -107,7 +108,8 @@ fn removal_verdicts_at_every_vector_level_match_exhaustive_search() {
                 assert_eq!(uniqueness.survives(clues, set), is_unique);
             }
             if is_unique {
-                (clues, cells) = (clues & !set, fewer);
+                clues = clues & !set;
+                cells = fewer;
             }
         }
     }
@@ -117,7 +119,8 @@ fn removal_verdicts_at_every_vector_level_match_exhaustive_search() {
 pub fn nodes_to_decide(cells: &Cells, most: usize) -> usize {
     let mut solver = Solver::default();
     solver.start(cells);
-    let (mut nodes, mut solutions) = (0, 0);
+    let mut nodes = 0;
+    let mut solutions = 0;
     while solutions < 2
         && nodes < most
         && let Some(board) = solver.stack.pop()
@@ -166,12 +169,13 @@ fn a_memory_changes_no_answer() {
 
 #[test]
 fn deciding_clues_are_those_that_leave_one_solution() {
-    let (mut rng, mut found) = (rng(42), 0);
+    let mut rng = rng(42);
+    let mut found = 0;
     for grid in Grids::new(7).iter().take(40) {
         let cells = thinned(&grid.0, 36, &mut rng);
         let all = Vec::from_iter(plain_solutions(&cells));
         let only = |(digit, cell): (u8, usize)| {
-            let having = Vec::from_iter(all.iter().filter(|it| it[cell] == digit));
+            let having = Vec::from_iter(all.iter().filter(|solution| solution[cell] == digit));
             (having.len() == 1 && all.len() <= 20).then(|| (spot_of(cell), *having[0]))
         };
         let each = (1..=9).flat_map(|digit| (0..81).map(move |cell| (digit, cell)));
@@ -190,16 +194,19 @@ fn plainly_survives(mut marks: BTreeSet<(usize, usize)>) -> bool {
     loop {
         let before = marks.len();
         for group in &groups {
-            let left = Vec::from_iter(group.iter().copied().filter(|it| marks.contains(it)));
+            let left = Vec::from_iter(group.iter().copied().filter(|mark| marks.contains(mark)));
             if left.is_empty() {
                 return false;
             }
             // All three rules are this one: a group that lies within another uses it up.
             for other in groups
                 .iter()
-                .filter(|other| left.len() <= 3 && left.iter().all(|it| other.contains(it)))
+                .filter(|other| left.len() <= 3 && left.iter().all(|mark| other.contains(mark)))
             {
-                other.iter().filter(|it| !left.contains(it)).for_each(|it| _ = marks.remove(it));
+                other
+                    .iter()
+                    .filter(|mark| !left.contains(mark))
+                    .for_each(|mark| _ = marks.remove(mark));
             }
         }
         if marks.len() == before {
@@ -217,8 +224,8 @@ fn survivors_are_those_of_the_plain_rules() {
     let surviving = MarkSet(survivors(&all, &marks.places));
     assert!(!surviving.is_empty() && surviving != marks.places);
     for tried in marks.places.marks() {
-        let kept = all.marks().filter(|it| it.spot() != tried.spot() || *it == tried);
-        let kept = kept.map(|it| (cell_at(it.spot()), it.digit())).collect();
+        let kept = all.marks().filter(|mark| mark.spot() != tried.spot() || *mark == tried);
+        let kept = kept.map(|mark| (cell_at(mark.spot()), mark.digit())).collect();
         assert_eq!(surviving.has(tried), plainly_survives(kept), "{tried:?}");
     }
 }

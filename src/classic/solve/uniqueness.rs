@@ -89,7 +89,8 @@ impl Uniqueness {
         self.places.iter().filter(|&&other| other & (clues & PEERS[spot] | 1 << spot) == 0).any(
             |other| {
                 // A swapped cell forces the cells of the two digits that it sees to swap too.
-                let (mut unreached, mut newest) = ((own | other) ^ 1 << spot, 1 << spot);
+                let mut unreached = (own | other) ^ 1 << spot;
+                let mut newest = 1 << spot;
                 while newest != 0 && newest & clues == 0 {
                     newest = seen_from(newest) & unreached;
                     unreached ^= newest;
@@ -104,7 +105,7 @@ impl Uniqueness {
         let Some(other) = self.other_solution(clues, spot) else { return false };
         let differences = (0..9).map(|index| self.places[index] & !other.places(index));
         let known = &mut self.witnesses[spot];
-        known.sets[known.oldest] = differences.fold(0, |all, it| all | it);
+        known.sets[known.oldest] = differences.fold(0, |all, more| all | more);
         known.oldest = (known.oldest + 1) % WITNESSES;
         true
     }

@@ -57,8 +57,12 @@ fn every_level_takes_each_cell_from_its_source() {
     for (index, grid) in (0..300).zip(crate::Grids::new(3).iter()) {
         let cells = thinned(&grid.0, 50, &mut rng(index));
         let arrangement = super::random_arrangement(1, index, 0);
-        let name =
-            |digit| (1..).zip(arrangement.digits).find(|it| it.1 + 1 == digit).map_or(0, |it| it.0);
+        let name = |digit| {
+            (1..)
+                .zip(arrangement.digits)
+                .find(|named| named.1 + 1 == digit)
+                .map_or(0, |named| named.0)
+        };
         let plain: Cells = std::array::from_fn(|cell| name(cells[arrangement.source(cell)]));
         for level in levels() {
             assert_eq!(arrangement.apply_at(level, &cells), plain);

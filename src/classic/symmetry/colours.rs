@@ -17,7 +17,7 @@ type Rows = [[u8; 9]; 9];
 type Colours = [u64; 9];
 
 /// The least arrangement so far: its grid's rows as numbers, its cells, and where they are from.
-type Least = ([u64; 9], Cells, Arrangement);
+type BestForm = ([u64; 9], Cells, Arrangement);
 
 /// The quick form of a puzzle or grid, given its one solution.
 pub fn quick_form(cells: &Cells, solution: &Cells) -> Cells {
@@ -78,7 +78,7 @@ fn cycle_marks(rows: &Rows) -> [[u32; 9]; 9] {
     marks
 }
 
-fn least(cells: &Cells, solution: &Cells) -> Least {
+fn least(cells: &Cells, solution: &Cells) -> BestForm {
     let sides = [false, true].map(|transpose| rows_of(solution, transpose));
     let colours = colours(&sides);
     let first_colour = colours.as_flattened().iter().min().copied();
@@ -110,7 +110,7 @@ fn sorted_orders(colours: &Colours) -> Vec<[usize; 9]> {
     }
     let within = |stack: usize| ascending(from_fn(|at| 3 * stack + at), |column| colours[column]);
     let stack_colour = |stack: usize| {
-        colours[3 * stack..][..3].iter().fold(0, |sum: u64, &it| sum.wrapping_add(it))
+        colours[3 * stack..][..3].iter().fold(0, |sum: u64, &colour| sum.wrapping_add(colour))
     };
     let mut orders = vec![];
     for [first, second, third] in ascending([0, 1, 2], stack_colour) {
@@ -130,7 +130,7 @@ fn arrange(
     is_transposed: bool,
     first: usize,
     columns: &[usize; 9],
-    best: &mut Least,
+    best: &mut BestForm,
 ) {
     let mut names = [0; 16];
     for (name, &column) in (1..).zip(columns) {
@@ -183,11 +183,18 @@ mod tests {
             blanks.into_iter().for_each(|cell| puzzle[cell] = 0);
             records.push((puzzle, cyclic_grid().0));
         }
-        let (mut forms, mut classes) = (vec![], vec![]);
+        let mut forms = vec![];
+        let mut classes = vec![];
         for (puzzle, solution) in &records {
-            let (form, class) = (quick_form(puzzle, solution), least_of_all(puzzle));
+            let form = quick_form(puzzle, solution);
+            let class = least_of_all(puzzle);
             assert_eq!(least_of_all(&form), class);
-            assert!(forms.iter().map(|it| *it == form).eq(classes.iter().map(|it| *it == class)));
+            assert!(
+                forms
+                    .iter()
+                    .map(|other| *other == form)
+                    .eq(classes.iter().map(|other| *other == class))
+            );
             forms.push(form);
             classes.push(class);
         }
@@ -201,8 +208,8 @@ mod tests {
             let puzzle = thinned(&grid.0, 30, &mut rng(seed));
             let [other_puzzle, other_grid] =
                 [puzzle, grid.0].map(|cells| scrambled(&cells, &mut rng(!seed)));
-            let (grid_form, puzzle_form) =
-                (quick_form(&grid.0, &grid.0), quick_form(&puzzle, &grid.0));
+            let grid_form = quick_form(&grid.0, &grid.0);
+            let puzzle_form = quick_form(&puzzle, &grid.0);
             assert_eq!(to_quick_form(&puzzle, &grid.0).apply(&puzzle), puzzle_form);
             assert_eq!(quick_form(&other_grid, &other_grid), grid_form);
             assert_eq!(quick_form(&other_puzzle, &other_grid), puzzle_form);

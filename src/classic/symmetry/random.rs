@@ -36,13 +36,16 @@ mod tests {
     fn each_number_gives_another_order_that_keeps_the_bands() {
         let orders: HashSet<_> = (0..LINE_ORDERS).map(line_order).collect();
         assert_eq!(orders.len(), 1_296);
-        let keeps_bands = |it: &[u8; 9]| it.chunks(3).all(|b| b.iter().all(|x| x / 3 == b[0] / 3));
+        let keeps_bands =
+            |order: &[u8; 9]| order.chunks(3).all(|b| b.iter().all(|x| x / 3 == b[0] / 3));
         assert!(orders.iter().all(keeps_bands));
     }
 
     #[test]
     fn a_pair_of_cells_and_a_digit_go_everywhere_equally_often() {
-        let (mut cells, mut digits, mut stay_in_a_row) = ([0; 81], [0; 9], 0);
+        let mut cells = [0; 81];
+        let mut digits = [0; 9];
+        let mut stay_in_a_row = 0;
         for copy in 0..81_000 {
             let arrangement = random_arrangement(1, copy % 7, copy);
             cells[arrangement.source(0)] += 1;

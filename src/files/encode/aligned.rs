@@ -74,7 +74,8 @@ mod tests {
     fn all_bytes_arrive_in_order_and_large_writes_end_aligned() {
         let mut rng = crate::testing::rng(16);
         let mut expected = b"header".to_vec();
-        let (mut aligned, mut out) = (Aligned::new(expected.clone()), Sips(vec![]));
+        let mut aligned = Aligned::new(expected.clone());
+        let mut out = Sips(vec![]);
         for _ in 0..60 {
             let size = rng.below(3) * rng.below(ALIGNMENT);
             let mut bytes: Vec<u8> = (0..size).map(|_| rng.below(256) as u8).collect();

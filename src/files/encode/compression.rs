@@ -30,7 +30,7 @@ pub enum Compression {
 impl Compression {
     /// The compression that a file's last extension stands for, in any letter case.
     pub fn from_extension(extension: &str) -> Option<Self> {
-        let is_named = |it: &Self| it.extension().eq_ignore_ascii_case(extension);
+        let is_named = |compression: &Self| compression.extension().eq_ignore_ascii_case(extension);
         Self::VARIANTS.iter().copied().find(is_named).or(crate::base::names::find(extension).ok())
     }
 

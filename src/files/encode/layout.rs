@@ -94,7 +94,8 @@ impl Layout {
         if layout.shown().count() == layout.columns.len() {
             return Ok(layout);
         }
-        let (format, both) = (layout.format, if layout.has_both_boards() { "and" } else { "or" });
+        let format = layout.format;
+        let both = if layout.has_both_boards() { "and" } else { "or" };
         Err(Error::Impossible(format!(
             "{format} holds only the puzzle {both} the solution; more needs csv, jsonl or parquet"
         )))
@@ -124,7 +125,7 @@ impl Layout {
 
     /// The usual extension without its first dot, such as `csv` or `csv.gz`.
     pub fn extension(&self) -> String {
-        let packed = self.compression.map(|it| format!(".{}", it.extension()));
+        let packed = self.compression.map(|kind| format!(".{}", kind.extension()));
         self.format.extension().to_owned() + &packed.unwrap_or_default()
     }
 

@@ -86,8 +86,11 @@ fn encode_column(
 ) -> Result<ColumnCloseResult, ParquetError> {
     let mut rows = rows.peekable();
     while rows.peek().is_some() {
-        let (mut texts, mut numbers, mut is_present) = (Vec::<ByteArray>::new(), vec![], vec![]);
-        let (mut decimals, mut truths) = (vec![], vec![]);
+        let mut texts = Vec::<ByteArray>::new();
+        let mut numbers = vec![];
+        let mut is_present = vec![];
+        let mut decimals = vec![];
+        let mut truths = vec![];
         for row in rows.by_ref().take(BATCH) {
             let value = row.borrow().value(field);
             is_present.push(i16::from(!matches!(value, Shown::Missing)));

@@ -119,7 +119,7 @@ impl Output {
     pub fn commit(self) -> Result<()> {
         let Self { staged, file, name, must_sync, .. } = self;
         let commit = || {
-            if must_sync && file.metadata().is_ok_and(|it| it.is_file()) {
+            if must_sync && file.metadata().is_ok_and(|metadata| metadata.is_file()) {
                 platform::sync(&file)?;
             }
             // On a network, this can be the first to tell of a write that was lost.

@@ -85,7 +85,8 @@ impl Staged {
         let has_old = target.exists();
         let (file, undo) = Undo::start(|| {
             let file = Arc::new(platform::create_new(&temporary, has_old)?);
-            let (ours, path) = (file.clone(), temporary.clone());
+            let ours = file.clone();
+            let path = temporary.clone();
             Ok((file, move || drop(remove(&ours, &path))))
         })
         .map_err(|error| context(format_args!("cannot create a file in {folder}"), error))?;

@@ -37,7 +37,8 @@ pub fn is_temporary(name: &OsStr) -> bool {
 }
 
 fn stem(target: &Path) -> OsString {
-    let (name, mut stem) = (target.file_name().unwrap_or_default(), OsString::from("."));
+    let name = target.file_name().unwrap_or_default();
+    let mut stem = OsString::from(".");
     if name.len() <= LONGEST_STEM {
         stem.push(name);
     } else {

@@ -33,7 +33,8 @@ impl Undo {
         start: impl FnOnce() -> io::Result<(T, F)>,
     ) -> io::Result<(T, Self)> {
         let mut pending = pending();
-        let ((result, action), number) = (start()?, pending.next);
+        let (result, action) = start()?;
+        let number = pending.next;
         pending.next += 1;
         pending.actions.insert(number, Box::new(action));
         Ok((result, Self(number)))

@@ -27,8 +27,8 @@ fn widen_pipe(_file: &File) {
 /// belongs to whoever opened it, so it must not be replaced.
 pub fn is_stream_name(path: &Path) -> bool {
     let folder = fs::canonicalize(folder_of(path));
-    folder.is_ok_and(|it| {
-        it == Path::new("/dev/fd") || (it.starts_with("/proc") && it.ends_with("fd"))
+    folder.is_ok_and(|folder| {
+        folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
     })
 }
 
@@ -76,7 +76,8 @@ pub fn inherit(file: &File, _path: &Path, old_path: &Path) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     copy_acls(file, old_path)?;
 
-    let (new, mut mode) = (file.metadata()?, old.mode());
+    let new = file.metadata()?;
+    let mut mode = old.mode();
     if new.uid() != old.uid() {
         mode &= !SET_USER;
     }
@@ -116,7 +117,9 @@ pub fn check_replaceable(path: &Path) -> io::Result<()> {
     if access(path, Access::WRITE_OK).is_err() {
         return refuse(ErrorKind::PermissionDenied, "it is read-only");
     }
-    let (file, folder, user) = (fs::metadata(path)?, fs::metadata(folder_of(path))?, geteuid());
+    let file = fs::metadata(path)?;
+    let folder = fs::metadata(folder_of(path))?;
+    let user = geteuid();
     if folder.mode() & STICKY != 0
         && !user.is_root()
         && ![file.uid(), folder.uid()].contains(&user.as_raw())
@@ -130,7 +133,7 @@ pub fn check_replaceable(path: &Path) -> io::Result<()> {
     {
         use rustix::fs::{AtFlags, CWD, StatxAttributes, StatxFlags, statx};
         let found = statx(CWD, path, AtFlags::empty(), StatxFlags::empty());
-        let attributes = found.map_or(StatxAttributes::empty(), |it| it.stx_attributes);
+        let attributes = found.map_or(StatxAttributes::empty(), |status| status.stx_attributes);
         if attributes.contains(StatxAttributes::MOUNT_ROOT) {
             let cause = format!(
                 "it is a mount point, and so cannot be replaced; mount its folder, {INSTEAD}"

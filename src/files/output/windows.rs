@@ -47,8 +47,11 @@ pub fn open_to_lock(path: &Path) -> io::Result<File> {
 pub fn inherit(_file: &File, path: &Path, old_path: &Path) -> io::Result<()> {
     // A list has at most 64 KiB, after a short header.
     const ROOM: u32 = 65 << 10;
-    let (mut descriptor, mut needed) = (vec![0u64; ROOM as usize / 8], 0);
-    let (descriptor, new, old) = (descriptor.as_mut_ptr().cast(), wide(path), wide(old_path));
+    let mut descriptor = vec![0u64; ROOM as usize / 8];
+    let mut needed = 0;
+    let descriptor = descriptor.as_mut_ptr().cast();
+    let new = wide(path);
+    let old = wide(old_path);
     // SAFETY: the names end in a zero, and the aligned buffer has the size that is given. It is
     // used as a descriptor only if the first call has filled it.
     let has_failed = unsafe {
@@ -80,12 +83,13 @@ pub fn check_replaceable(path: &Path) -> io::Result<()> {
 /// Whether `path` is this open file itself, and not a link to it.
 pub fn is_at(file: &File, path: &Path) -> bool {
     let id = |file: &File| {
-        winapi_util::file::information(file).map(|it| (it.volume_serial_number(), it.file_index()))
+        winapi_util::file::information(file)
+            .map(|info| (info.volume_serial_number(), info.file_index()))
     };
     let there =
         OpenOptions::new().access_mode(0).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT).open(path);
     let (Ok((volume, index)), Ok((other_volume, other_index))) =
-        (id(file), there.and_then(|it| id(&it)))
+        (id(file), there.and_then(|other| id(&other)))
     else {
         return false;
     };
@@ -125,7 +129,8 @@ pub fn close(_: File) -> io::Result<()> {
 
 #[expect(unsafe_code, reason = "the standard library cannot tell the free space")]
 pub fn free_space(folder: &Path) -> Option<u128> {
-    let (folder, mut free) = (wide(&folder.join("")), 0);
+    let folder = wide(&folder.join(""));
+    let mut free = 0;
     // SAFETY: the name ends in a zero, `free` is valid to write, and the rest may be null.
     let is_known =
         unsafe { GetDiskFreeSpaceExW(folder.as_ptr(), &raw mut free, null_mut(), null_mut()) } != 0;

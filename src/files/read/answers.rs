@@ -53,7 +53,9 @@ impl Answers {
     /// How many answers are left, but for empty lines at the end.
     pub fn count_rest(&mut self) -> Result<u64, ReadError> {
         (1..).zip(&mut self.0).try_fold(0, |count, (number, record)| {
-            record.map(|it| if it == Record::empty_line(it.line) { count } else { number })
+            record.map(
+                |record| if record == Record::empty_line(record.line) { count } else { number },
+            )
         })
     }
 }

@@ -15,7 +15,8 @@ use super::{Options, ParseError, Record, Source, source_of};
 const MOST_FILES: usize = 1_000;
 
 pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, ParseError> {
-    let (layers, file) = (input.layers(), input.into_file()?);
+    let layers = input.layers();
+    let file = input.into_file()?;
     let size = file.metadata()?.len();
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
     if archive.len() > MOST_FILES {
@@ -23,7 +24,8 @@ pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, ParseErro
             "has more files than the limit of {MOST_FILES}; unpack it first"
         )));
     }
-    let (mut files, mut unpacked) = (vec![], 0u64);
+    let mut files = vec![];
+    let mut unpacked = 0u64;
     for index in 0..archive.len() {
         let file = archive.by_index_raw(index).map_err(damaged)?;
         let name = String::from_utf8_lossy(file.name_raw()).into_owned();
@@ -43,7 +45,8 @@ pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, ParseErro
             "is a zip archive of several files, as .xlsx is; unpack it, or save it as CSV",
         ));
     }
-    let (mut members, mut passed_over) = (Members::default(), 0);
+    let mut members = Members::default();
+    let mut passed_over = 0;
     for (index, name) in &files {
         let name = name.trim_end_matches(".npy");
         let pile = read_array(name, archive.by_index(*index).map_err(damaged)?);
@@ -63,7 +66,8 @@ fn damaged(cause: impl Into<io::Error>) -> ParseError {
 
 /// An array of another shape, such as ratings, has no records.
 fn read_array(name: &str, mut stream: impl io::Read) -> Result<Pile, ParseError> {
-    let (header, mut pile) = (Header::read(&mut stream)?, Pile::default());
+    let header = Header::read(&mut stream)?;
+    let mut pile = Pile::default();
     if header.has_boards() || Role::of_name(name.as_bytes()) != Role::Unnamed {
         let mut array = Array::new(header, stream)?;
         while let Some(record) = array.next_record()? {

@@ -40,7 +40,7 @@ pub fn cell_of_number(number: f64) -> Option<u8> {
     if is_blank {
         Some(0)
     } else {
-        Some(number as u8).filter(|&it| it <= 9 && f64::from(it) == number)
+        Some(number as u8).filter(|&cell| cell <= 9 && f64::from(cell) == number)
     }
 }
 
@@ -59,10 +59,10 @@ pub fn spelled_cell(word: &[u8]) -> Option<u8> {
 
 /// Spells cells as [`cell_of`] knows them. HoDoKu puts a `+` before the digits of the player.
 pub fn plain_spelling(characters: &[u8]) -> Cow<'_, [u8]> {
-    if !characters.iter().any(|&it| it == b'+' || is_doubtful_blank(it)) {
+    if !characters.iter().any(|&character| character == b'+' || is_doubtful_blank(character)) {
         return characters.into();
     }
-    let has_blanks = characters.iter().any(|&it| cell_of(it) == Some(0));
+    let has_blanks = characters.iter().any(|&character| cell_of(character) == Some(0));
     let respell = |(at, &character): (usize, &u8)| match character {
         b'+' if matches!(characters.get(at + 1), Some(b'1'..=b'9')) && has_blanks => None,
         _ if is_doubtful_blank(character) && !has_blanks => Some(b'.'),
@@ -91,8 +91,9 @@ pub fn looks_like_board(word: &[u8]) -> bool {
         return false;
     }
     let word = plain_spelling(word);
-    let (length, digits) = (length_of(&word), word.iter().filter(|it| is_digit_or_dot(it)).count());
-    let mut strays: Vec<_> = characters(&word).filter(|&it| !is_cell(it)).collect();
+    let length = length_of(&word);
+    let digits = word.iter().filter(|character| is_digit_or_dot(character)).count();
+    let mut strays: Vec<_> = characters(&word).filter(|&character| !is_cell(character)).collect();
     // A hexadecimal id may have few letters by chance.
     let tolerated = if length > LONGEST_ID { length / 8 } else { 0 };
     if strays.len() <= tolerated {

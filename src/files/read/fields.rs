@@ -22,7 +22,7 @@ pub enum Role {
 impl Role {
     pub fn of_name(name: &[u8]) -> Self {
         let is_among =
-            |known: &[&str]| known.iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes()));
+            |known: &[&str]| known.iter().any(|other| name.eq_ignore_ascii_case(other.as_bytes()));
         match (is_among(&PUZZLE_NAMES), is_among(&SOLUTION_NAMES)) {
             (true, _) => Self::Puzzle,
             (_, true) => Self::Solution,
@@ -102,9 +102,9 @@ pub fn pick(
 ) -> Result<Option<Record>, String> {
     let lacks_solution = matches!(named_solution, Some(Value::Empty));
     let (has_puzzle, has_solution) = (named_puzzle.is_some(), named_solution.is_some());
-    let mut puzzle = named_puzzle.map(|it| board_of(it, "puzzle")).transpose()?;
+    let mut puzzle = named_puzzle.map(|field| board_of(field, "puzzle")).transpose()?;
     let named_solution = named_solution.filter(|_| !lacks_solution);
-    let mut solution = named_solution.map(|it| board_of(it, "solution")).transpose()?;
+    let mut solution = named_solution.map(|field| board_of(field, "solution")).transpose()?;
 
     let mut numbers = vec![];
     for value in others.take(if has_puzzle && has_solution { 0 } else { usize::MAX }) {
@@ -129,7 +129,9 @@ pub fn pick(
         }
     }
     let first = puzzle.or(solution);
-    if let Some(stump) = numbers.iter().find(|it| first.is_none_or(|board| is_stump(it, &board))) {
+    if let Some(stump) =
+        numbers.iter().find(|digits| first.is_none_or(|board| is_stump(digits, &board)))
+    {
         return Err(format!("{} cells instead of 81", stump.len()));
     }
     Ok(first.map(|cells| Record { lacks_solution, ..Record::new(cells, puzzle.and(solution), 0) }))

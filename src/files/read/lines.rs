@@ -66,7 +66,8 @@ impl Lines {
         if self.start == self.end {
             return Ok(None);
         }
-        let (start, is_ended) = (self.start, self.start + length < self.end);
+        let start = self.start;
+        let is_ended = self.start + length < self.end;
         self.after_cr = is_ended && self.buffer[start + length] == b'\r';
         self.consume(length + usize::from(is_ended), 1);
         let text = &self.buffer[start..start + length];

@@ -86,7 +86,8 @@ impl Members {
     /// All the records. `passed_over` grows by the boards that only describe them.
     pub fn finish(self, passed_over: &mut u64) -> Result<Pile, ParseError> {
         let pairs = self.pairs();
-        let (is_one_record, is_table) = (self.is_one_record(), self.is_table());
+        let is_one_record = self.is_one_record();
+        let is_table = self.is_table();
         let named = self.named(Role::Puzzle).map(|at| (at, self.members[at].pile.count));
         let mut members: Vec<_> = self.members.into_iter().map(Some).collect();
         let mut all = Pile::default();
@@ -122,11 +123,12 @@ impl Members {
         let is_as_long = |a: usize, b: usize| members[a].pile.count == members[b].pile.count;
         let pair = match (self.named(Role::Puzzle), self.named(Role::Solution)) {
             (Some(puzzles), Some(solutions)) => Some((puzzles, solutions)),
-            (Some(puzzles), None) => unnamed(|it| it.pile.grids == it.pile.count)
+            (Some(puzzles), None) => unnamed(|member| member.pile.grids == member.pile.count)
                 .find(|&at| is_as_long(at, puzzles) && members[puzzles].is_unpaired())
                 .map(|at| (puzzles, at)),
             (None, Some(solutions)) => {
-                let mut candidates = unnamed(|it| it.pile.puzzles > 0 && it.is_unpaired());
+                let mut candidates =
+                    unnamed(|member| member.pile.puzzles > 0 && member.is_unpaired());
                 let fitting = candidates.clone().find(|&at| is_as_long(at, solutions));
                 fitting.or(candidates.next()).map(|at| (at, solutions))
             }

@@ -126,13 +126,14 @@ impl Reader {
     ///
     /// If it cannot be opened.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let path = path.as_ref();
+        let name = path.display().to_string();
         // A look at a named pipe of Windows would use it up, so it is opened first.
         let file = File::open(path);
-        if file
-            .as_ref()
-            .map_or_else(|_| path.is_dir(), |file| file.metadata().is_ok_and(|it| it.is_dir()))
-        {
+        if file.as_ref().map_or_else(
+            |_| path.is_dir(),
+            |file| file.metadata().is_ok_and(|metadata| metadata.is_dir()),
+        ) {
             return Err(ParseError::of_file("is a directory, not a file").in_file(&name));
         }
         let reader = file.and_then(|file| Self::of_file(&name, file.try_clone()?, file));

@@ -27,7 +27,8 @@ impl FromStr for Grid {
 
 fn only_record(text: &str) -> Result<Record> {
     let word = text.trim();
-    if !word.contains(|it: char| it.is_whitespace() || matches!(it, ',' | '"')) {
+    if !word.contains(|character: char| character.is_whitespace() || matches!(character, ',' | '"'))
+    {
         return Ok(Puzzle(parse_cells(word.as_bytes()).map_err(Error::Invalid)?).into());
     }
     let invalid = |ReadError { line, cause, .. }| match line {

@@ -73,8 +73,8 @@ impl Input {
 
     /// `stream` reads the same open file as `file`.
     pub fn with_file(stream: impl Read + Send + 'static, mut file: File) -> Self {
-        let is_whole =
-            file.metadata().is_ok_and(|it| it.is_file()) && matches!(file.stream_position(), Ok(0));
+        let is_whole = file.metadata().is_ok_and(|metadata| metadata.is_file())
+            && matches!(file.stream_position(), Ok(0));
         Self { regular_file: is_whole.then_some(file), ..Self::new(stream) }
     }
 
@@ -107,8 +107,8 @@ impl Input {
         self.stream = Box::new(Cursor::new(head.clone()).chain(self.stream));
         match head[..] {
             [0x1f, 0x8b, ..] => {
-                let stream = Unpacking::new("gzip", self.stream, |it| {
-                    Ok(flate2::read::MultiGzDecoder::new(it))
+                let stream = Unpacking::new("gzip", self.stream, |packed| {
+                    Ok(flate2::read::MultiGzDecoder::new(packed))
                 })?;
                 Self::inner(self.layers, stream)?.unwrap(largest_block)
             }
@@ -132,8 +132,10 @@ impl Input {
         if let Some((_, what)) = REFUSED.iter().find(|(signature, _)| head.starts_with(signature)) {
             return Err(ParseError::of_file(format!("is {what}")));
         }
-        let mut size = self.regular_file.and_then(|file| file.metadata().ok()).map(|it| it.len());
-        let (mut stream, mut head) = (self.stream, head.to_vec());
+        let mut size =
+            self.regular_file.and_then(|file| file.metadata().ok()).map(|metadata| metadata.len());
+        let mut stream = self.stream;
+        let mut head = head.to_vec();
         if let Some(encoding) = utf16_of(&head) {
             stream =
                 Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream));
@@ -156,7 +158,8 @@ impl Input {
 /// The first bytes. A first line that could be a puzzle is enough, since its sender may be
 /// waiting for the answer.
 fn read_head(stream: &mut Stream) -> io::Result<Vec<u8>> {
-    let (mut head, mut filled) = (vec![0; SNIFFED_BYTES], 0);
+    let mut head = vec![0; SNIFFED_BYTES];
+    let mut filled = 0;
     while filled < head.len() {
         match stream.read(&mut head[filled..]) {
             Ok(0) => break,

@@ -17,7 +17,8 @@ pub fn add_clues(
         blanks[count] = cell;
         count += usize::from(digit == 0);
     }
-    let (clues, key) = (81 - count, Purpose::AddedClues.key(*seed));
+    let clues = 81 - count;
+    let key = Purpose::AddedClues.key(*seed);
     let mut numbers: [usize; 82] = from_fn(|number| number);
     let reachable = numbers.get_mut(clues.max(*wanted.start())..=*wanted.end()).unwrap_or_default();
     let Some(target) = key.child(0).deal(reachable, position) else { return };

@@ -15,9 +15,11 @@ pub fn card(manifest: &Manifest) -> String {
 }
 
 fn header(Manifest { run, layout, .. }: &Manifest) -> String {
-    let (mut files, mut sizes) = (String::new(), String::new());
+    let mut files = String::new();
+    let mut sizes = String::new();
     for (name, split) in run.each_split() {
-        let (path, name) = (yaml(&format!("{name}/part-*.{}", layout.extension())), yaml(name));
+        let path = yaml(&format!("{name}/part-*.{}", layout.extension()));
+        let name = yaml(name);
         files += &format!("  - split: {name}\n    path: {path}\n");
         // The size in memory must be there. `datasets` takes 0 for unknown, and checks only the count.
         sizes +=
@@ -48,7 +50,7 @@ fn introduction(Manifest { run, .. }: &Manifest) -> String {
     };
     let mut text = format!("# Sudoku\n\n{records}\n\n| Split | Records |\n|---|---|\n");
     text.extend(
-        run.each_split().iter().map(|(name, it)| format!("| `{name}` | {} |\n", it.count())),
+        run.each_split().iter().map(|(name, split)| format!("| `{name}` | {} |\n", split.count())),
     );
     text
 }
@@ -59,7 +61,7 @@ fn command(manifest: &Manifest) -> String {
     };
     let mut line = String::from(if manifest.run.has_grids() { "sudoku" } else { "sudoku puzzles" });
     line.extend(options.iter().map(|(key, value)| shell_option(key, value.as_deref())));
-    let longest_run = line.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+    let longest_run = line.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(3.max(longest_run + 1));
     format!(
         "This command, from the package sudoku-gen, makes the same records again:\n\n\
@@ -69,7 +71,8 @@ fn command(manifest: &Manifest) -> String {
 
 fn columns(layout: &Layout) -> String {
     let shown = Vec::from_iter(layout.shown().map(|field| field.to_string())).join(" and the ");
-    let (blank, format) = (layout.blank, layout.format);
+    let blank = layout.blank;
+    let format = layout.format;
     if format == Format::Npy {
         return format!("Each record is the {shown}, as 9 x 9 of `uint8`. A blank is 0.\n");
     }

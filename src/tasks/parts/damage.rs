@@ -10,7 +10,8 @@ use crate::files::encode::Encoder;
 
 /// What is wrong with the length of a part.
 pub fn wrong_length(part: &PartFile, encoder: &Encoder) -> io::Result<Option<String>> {
-    let (path, count) = (&part.path, part.run.count());
+    let path = &part.path;
+    let count = part.run.count();
     let bytes = u128::from(path.metadata()?.len());
     let (found, expected, unit) = match (Checksum::read(&part.checksum), encoder.file_size(count)) {
         (Some(checksum), _) => (bytes, checksum.bytes.into(), "bytes"),
@@ -30,7 +31,8 @@ pub fn wrong_length(part: &PartFile, encoder: &Encoder) -> io::Result<Option<Str
 }
 
 fn lines(text: impl Read) -> io::Result<u128> {
-    let (mut file, mut count) = (BufReader::with_capacity(128 << 10, text), 0);
+    let mut file = BufReader::with_capacity(128 << 10, text);
+    let mut count = 0;
     loop {
         let bytes = file.fill_buf()?;
         let size = bytes.len();

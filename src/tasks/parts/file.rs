@@ -28,7 +28,8 @@ impl Parts {
         self.run().each_split().into_iter().flat_map(move |(split, run)| {
             let count = run.count().min(self.count().into()) as u32;
             wanted.clone().filter_map(move |part| {
-                let (run, path) = (run.part(part, count).ok()?, self.path_in(split, part));
+                let run = run.part(part, count).ok()?;
+                let path = self.path_in(split, part);
                 let checksum =
                     self.folder.join(CHECKSUMS).join(split).join(format!("part-{part:05}.sum"));
                 Some(PartFile { path, checksum, run })

@@ -79,12 +79,16 @@ impl Manifest {
     /// Refuses a request that is not the one that this manifest records.
     pub fn check(&self, wanted: &Self, folder: &Path) -> Result<()> {
         let (found, wanted) = (sorted_json(self)?, sorted_json(wanted)?);
-        let keys =
-            [&found, &wanted].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
+        let keys = [&found, &wanted]
+            .into_iter()
+            .filter_map(Value::as_object)
+            .flat_map(|object| object.keys());
         // More effort changes no record, and is the way to finish a run that gave up.
         let keys = BTreeSet::from_iter(keys.filter(|&key| key != "effort"));
         let difference = |key: &String| {
-            let (name, there, here) = (key.replace('_', "-"), &found[key], &wanted[key]);
+            let name = key.replace('_', "-");
+            let there = &found[key];
+            let here = &wanted[key];
             (there != here).then(|| format!("{name} is {there} there, but {here} here"))
         };
         let differences: Vec<_> = keys.into_iter().filter_map(difference).collect();

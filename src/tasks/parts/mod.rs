@@ -117,12 +117,14 @@ impl Parts {
     /// As for [`Parts::open`]. The files themselves may be missing.
     pub fn paths(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let folder = folder.as_ref();
-        let all = |parts: &Self| Vec::from_iter(parts.files(1..=parts.count()).map(|it| it.path));
+        let all =
+            |parts: &Self| Vec::from_iter(parts.files(1..=parts.count()).map(|file| file.path));
         let of_split = || {
             let split = fs::canonicalize(folder).ok()?;
             let paths = all(&Self::open(split.parent()?).ok()?);
             let names = paths.iter().filter_map(|path| path.strip_prefix(&split).ok());
-            Some(Vec::from_iter(names.map(|name| folder.join(name)))).filter(|it| !it.is_empty())
+            Some(Vec::from_iter(names.map(|name| folder.join(name))))
+                .filter(|paths| !paths.is_empty())
         };
         Self::open(folder).map(|parts| all(&parts)).or_else(|error| of_split().ok_or(error))
     }
@@ -189,7 +191,9 @@ fn list_parts(folder: &Path, run: &Run) -> Result<Vec<PathBuf>> {
     paths.retain(|path| path.file_name().is_some_and(is_part));
     for split in split_folders(folder, run).filter(|split| split.exists()) {
         let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
-        paths.extend(list(&split)?.into_iter().filter(|it| !it.file_name().is_some_and(is_hidden)));
+        paths.extend(
+            list(&split)?.into_iter().filter(|path| !path.file_name().is_some_and(is_hidden)),
+        );
     }
     paths.sort_unstable();
     Ok(paths)

@@ -46,8 +46,9 @@ impl Parts {
         if_busy: IfBusy,
         workers: &Workers,
     ) -> Result<Tally> {
-        let (folder, run, is_new) =
-            (std::path::absolute(&self.folder)?, self.run().clone(), self.is_new);
+        let folder = std::path::absolute(&self.folder)?;
+        let run = self.run().clone();
+        let is_new = self.is_new;
         let ((), undo) = Undo::start(|| {
             Ok(((), move || {
                 if is_new {
@@ -70,7 +71,8 @@ impl Parts {
         if_busy: IfBusy,
         workers: &Workers,
     ) -> Result<Tally> {
-        let (encoder, mut missing) = (self.encoder()?, vec![]);
+        let encoder = self.encoder()?;
+        let mut missing = vec![];
         for file in self.files(wanted) {
             if !file.is_written(&encoder)? {
                 missing.push(file);
@@ -205,9 +207,12 @@ impl<'a> PartWriter<'a> {
 fn withdraw(folder: &Path, run: &Run) {
     Manifest::withdraw(folder, |manifest| {
         let is_in_use = |path: &PathBuf| {
-            path != manifest && path.file_name().is_some_and(|it| is_part(it) || is_temporary(it))
+            path != manifest
+                && path.file_name().is_some_and(|name| is_part(name) || is_temporary(name))
         };
-        let is_unused = |folder: &Path| list(folder).is_ok_and(|it| !it.iter().any(is_in_use));
-        is_unused(folder) && split_folders(folder, run).all(|it| !it.exists() || is_unused(&it))
+        let is_unused =
+            |folder: &Path| list(folder).is_ok_and(|paths| !paths.iter().any(is_in_use));
+        is_unused(folder)
+            && split_folders(folder, run).all(|split| !split.exists() || is_unused(&split))
     });
 }

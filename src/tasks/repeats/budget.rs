@@ -33,7 +33,8 @@ impl Budget {
         let workers =
             workers.at_most((memory / MEMORY_PER_THREAD).try_into().unwrap_or(usize::MAX));
         // An eighth is for the batches under way.
-        let (eighth, batches) = ((memory - FIXED_MEMORY) / 8, workers.window() as u64 + 3);
+        let eighth = (memory - FIXED_MEMORY) / 8;
+        let batches = workers.window() as u64 + 3;
         let job_size = (eighth / batches / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize;
         Self { memory, workers, job_size, spare: 7 * eighth }
     }

@@ -75,7 +75,8 @@ impl Duplicates {
     pub fn shrink(&mut self, memory: u64) -> io::Result<()> {
         let Self { share, memory, .. } = Self::new(memory, self.threads);
         if memory < self.memory {
-            (self.share, self.memory) = (share, memory);
+            self.share = share;
+            self.memory = memory;
             for bucket in self.buckets.iter_mut().filter(|bucket| bucket.recent.len() > share) {
                 bucket.spill()?;
                 bucket.recent = vec![];
@@ -173,9 +174,11 @@ mod tests {
         let mut rng = crate::testing::rng(15);
         for (count, changes) in [(30_000, 2), (30_000, 0), (3_000, 1)] {
             let mut originals = HashMap::new();
-            let (mut entries, mut expected) = (vec![], vec![]);
+            let mut entries = vec![];
+            let mut expected = vec![];
             for place in 1..=count {
-                let (mut cells, is_solution) = ([0; 81], rng.below(3) == 0);
+                let mut cells = [0; 81];
+                let is_solution = rng.below(3) == 0;
                 (0..changes).for_each(|_| cells[rng.below(81)] = rng.below(10) as u8);
                 let entry = Entry::new(&cells, place);
                 entries.push(if is_solution { entry.marked_as_solution() } else { entry });

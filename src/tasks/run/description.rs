@@ -64,11 +64,11 @@ impl Filters {
         let ends = |(least, most): (Se, Se)| (least.into(), (most != Se::MAX).then(|| most.into()));
         Self {
             se: puzzles.se.clone().map(|range| ends(range.into_inner())),
-            technique: Some(puzzles.techniques.clone()).filter(|it| !it.is_empty()),
+            technique: Some(puzzles.techniques.clone()).filter(|list| !list.is_empty()),
             search: puzzles.must_search.then_some(true),
             balance: puzzles.is_balanced.then_some(true),
-            solutions: Some(puzzles.solutions).filter(|&it| it != Solutions::One),
-            effort: Some(puzzles.effort).filter(|&it| it != 1.0),
+            solutions: Some(puzzles.solutions).filter(|&kind| kind != Solutions::One),
+            effort: Some(puzzles.effort).filter(|&effort| effort != 1.0),
         }
     }
 

@@ -92,7 +92,8 @@ impl Run {
     ///
     /// If there is no such part, or there are more parts than records or than 99,999.
     pub fn part(&self, part: u32, parts: u32) -> Result<Self> {
-        let (start, count) = (self.positions.start, self.count());
+        let start = self.positions.start;
+        let count = self.count();
         if parts > MOST_PARTS || u128::from(parts) > count {
             let most = count.min(MOST_PARTS.into());
             return Err(Error::Impossible(format!(

@@ -45,8 +45,8 @@ impl Run {
                 return refuse(format!("the split {name} has no records"));
             }
         }
-        let (sum, count) =
-            (splits.iter().fold(0, |sum, it| it.1.saturating_add(sum)), self.count());
+        let sum = splits.iter().fold(0, |sum, split| split.1.saturating_add(sum));
+        let count = self.count();
         if sum != count && !splits.is_empty() {
             return refuse(format!("the splits add up to {sum} records, but the count is {count}"));
         }
@@ -73,9 +73,10 @@ impl Run {
 
 /// A name is also that of a folder, on any system, and `datasets` must accept it.
 fn fault_of(name: &str) -> Option<&'static str> {
-    let is_plain = name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    let is_plain =
+        name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
     let lower = name.to_ascii_lowercase();
-    let is_reserved = match lower.strip_suffix(|it: char| it.is_ascii_digit()) {
+    let is_reserved = match lower.strip_suffix(|character: char| character.is_ascii_digit()) {
         Some(stem) => RESERVED[5..].contains(&stem),
         None => RESERVED[..5].contains(&&*lower),
     };

@@ -108,7 +108,8 @@ impl Run {
         layout: impl Into<Layout>,
         workers: &Workers,
     ) -> Result<Tally> {
-        let (encoder, meter) = (self.encoder(&layout.into())?, workers.meter(Some(self.count())));
+        let encoder = self.encoder(&layout.into())?;
+        let meter = workers.meter(Some(self.count()));
         // Start the threads now, so that they come up while the disk reserves space.
         workers.pool()?;
         output.reserve(encoder.file_size(self.count()))?;

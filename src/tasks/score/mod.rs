@@ -76,7 +76,8 @@ impl Puzzle {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn score(&self, answer: &Self) -> Score {
-        let (blanks, is_solved) = (81 - self.clues() as u64, solves(&answer.0, &self.0));
+        let blanks = 81 - self.clues() as u64;
+        let is_solved = solves(&answer.0, &self.0);
         let right = if is_solved { blanks } else { self.count_right(answer) };
         Score { puzzles: 1, solved: is_solved.into(), blanks, right }
     }
@@ -87,8 +88,9 @@ impl Puzzle {
             Solved::Unique(grid) | Solved::Multiple(grid) => Some(grid),
             Solved::None => None,
         });
-        let is_right =
-            |&cell: &usize| self[cell] == 0 && solution.is_some_and(|it| it[cell] == answer[cell]);
+        let is_right = |&cell: &usize| {
+            self[cell] == 0 && solution.is_some_and(|grid| grid[cell] == answer[cell])
+        };
         (0..81).filter(is_right).count() as u64
     }
 }

@@ -22,7 +22,8 @@ impl Findings {
     /// A record's place is `base` plus its line.
     pub fn examine(&mut self, records: Vec<Record>, base: u64, checks: Checks) {
         self.entries.clear();
-        (self.grids, self.last_line) = (0, 0);
+        self.grids = 0;
+        self.last_line = 0;
         let mut solver = Solver::default();
         for record in &records {
             self.last_line = self.last_line.max(record.line);
@@ -42,7 +43,8 @@ impl Findings {
     /// Checks a record against its only solution, if it has one, and makes its entries.
     #[inline]
     fn add(&mut self, record: &Record, solution: Option<&Cells>, base: u64, checks: Checks) {
-        let (cells, place) = (&record.puzzle.0, base + record.line);
+        let cells = &record.puzzle.0;
+        let place = base + record.line;
         let mut fault = |kind, reason| self.faults.push((kind, record.line, reason));
         if let Some(reason) =
             record.solution.as_ref().and_then(|given| wrong_solution(cells, &given.0))

@@ -30,7 +30,8 @@ impl Verifier {
             self.duplicates.shrink(spare.max(LEAST_FOR_DUPLICATES))?;
             if spare < LEAST_FOR_DUPLICATES {
                 // Each thread's allocator keeps what it has once used.
-                (self.workers, self.job_size) = (self.workers.at_most(1), self.job_size.min(32));
+                self.workers = self.workers.at_most(1);
+                self.job_size = self.job_size.min(32);
             }
         }
         let files = || parts.files(1..=parts.count());
@@ -38,8 +39,10 @@ impl Verifier {
             Some((file.run.boards_at(file.run.positions().start).ok()?, file.path))
         };
         let firsts = LazyCell::new(|| Vec::from_iter(files().filter_map(first_of)));
-        let swapped_with = |board| firsts.iter().find(|it| is_either(board, it.0)).map(|it| &*it.1);
-        let (has_boards, encoder) = (self.has_readable_boards(parts)?, parts.encoder()?);
+        let swapped_with =
+            |board| firsts.iter().find(|first| is_either(board, first.0)).map(|first| &*first.1);
+        let has_boards = self.has_readable_boards(parts)?;
+        let encoder = parts.encoder()?;
         for file in files() {
             let reason = match (file.path.exists(), has_boards) {
                 (false, _) => Some("missing".into()),
@@ -60,7 +63,8 @@ impl Verifier {
     /// Whether a record in the folder's layout reads back. It may show no board, or have
     /// columns whose names mislead.
     fn has_readable_boards(&self, parts: &Parts) -> Result<bool> {
-        let (mut sample, mut puzzle) = (vec![], Puzzle::from(Grid::default()));
+        let mut sample = vec![];
+        let mut puzzle = Puzzle::from(Grid::default());
         puzzle.0[0] = 0;
         let pair = (puzzle, Grid::default());
         let mut layout = parts.layout().clone().compression(None);
@@ -69,10 +73,10 @@ impl Verifier {
             layout.format = Format::Jsonl;
         }
         Writer::new(&mut sample, layout, &self.workers.unwatched()).write_records(vec![pair; 2])?;
-        let is_right = |it: &Record| {
-            is_either(it.puzzle, pair)
-                && it.solution.is_none_or(|it| it == pair.1.into())
-                && !it.lacks_solution
+        let is_right = |record: &Record| {
+            is_either(record.puzzle, pair)
+                && record.solution.is_none_or(|given| given == pair.1.into())
+                && !record.lacks_solution
         };
         let records: Result<Vec<_>, _> = Reader::new("", Cursor::new(sample)).collect();
         Ok(records.is_ok_and(|records| records.len() == 2 && records.iter().all(is_right)))
@@ -81,7 +85,8 @@ impl Verifier {
     /// For a part without boards, its length and checksum vouch for its records.
     fn count_part(&mut self, part: &PartFile, encoder: &Encoder) -> Result<Option<String>> {
         self.workers.cancel_signal().check()?;
-        let (damage, count) = (part.damage(encoder)?, part.run.count() as u64);
+        let damage = part.damage(encoder)?;
+        let count = part.run.count() as u64;
         if damage.is_none() {
             self.report.records += count;
             self.meter.advance(count);
@@ -95,7 +100,9 @@ impl Verifier {
         PartFile { path, run, .. }: &PartFile,
         swapped_with: impl Fn(Puzzle) -> Option<&'a Path>,
     ) -> Result<Option<String>> {
-        let (mut count, mut first, mut last) = (0, None, None);
+        let mut count = 0;
+        let mut first = None;
+        let mut last = None;
         let expected = match run.solutions() {
             Solutions::One => None,
             Solutions::None => Some(FaultKind::Unsolvable),
@@ -120,8 +127,10 @@ impl Verifier {
         Ok(if !has(first, run.positions().start)? {
             Some(match swapped_with(first) {
                 Some(other) => {
-                    let other =
-                        path.parent().and_then(|it| other.strip_prefix(it).ok()).unwrap_or(other);
+                    let other = path
+                        .parent()
+                        .and_then(|folder| other.strip_prefix(folder).ok())
+                        .unwrap_or(other);
                     format!("swapped: it holds the records of {}", other.display())
                 }
                 None => "it does not start with the record that the manifest gives".into(),

@@ -20,7 +20,7 @@ impl Matches {
         let found = Mutex::new(<[Self; 2]>::default());
         let report = |repeats: &[Repeat]| {
             let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
-            repeats.iter().for_each(|it| found[usize::from(it.is_of_solution)].add(it));
+            repeats.iter().for_each(|repeat| found[usize::from(repeat.is_of_solution)].add(repeat));
             Ok(())
         };
         duplicates.find_all(workers, &report)?;

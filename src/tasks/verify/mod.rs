@@ -151,12 +151,14 @@ impl Verifier {
         expected: Option<FaultKind>,
         mut watch: impl FnMut(&[Record]),
     ) -> Result<()> {
-        let (name, base, checks) = (input.name().to_owned(), self.last_place, self.checks);
+        let name = input.name().to_owned();
+        let base = self.last_place;
+        let checks = self.checks;
         self.files.push((name.clone(), base));
         input.options.largest_block = checks.memory / 8;
         let outcome = self.workers.run(
             std::iter::from_fn(|| input.next_batch(self.job_size))
-                .map(|it| it.map_err(Error::from)),
+                .map(|records| records.map_err(Error::from)),
             |records, findings: &mut Findings, _| {
                 findings.examine(records, base, checks);
                 Ok(())
@@ -168,7 +170,7 @@ impl Verifier {
                 self.report.grids += findings.grids;
                 self.meter.advance(findings.records.len() as u64);
                 for (kind, line, reason) in
-                    findings.faults.drain(..).filter(|it| Some(it.0) != expected)
+                    findings.faults.drain(..).filter(|fault| Some(fault.0) != expected)
                 {
                     self.report.add(Fault::of_file(kind, &name, reason).at(line, base + line));
                 }

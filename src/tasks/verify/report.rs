@@ -150,8 +150,11 @@ impl fmt::Display for Report {
         let (records, grids, puzzles) = (self.records, self.grids, self.records - self.grids);
         let noun = if records == 1 { "record" } else { "records" };
         write!(f, "{records} {noun} (grids: {grids}, puzzles: {puzzles}), ")?;
-        let found: Vec<_> =
-            counts.iter().filter(|it| it.0 > 0).map(|(n, name)| format!("{name}: {n}")).collect();
+        let found: Vec<_> = counts
+            .iter()
+            .filter(|entry| entry.0 > 0)
+            .map(|(n, name)| format!("{name}: {n}"))
+            .collect();
         write!(f, "{}", if found.is_empty() { "no faults".into() } else { found.join(", ") })?;
         let remarks = [
             (self.shared_solutions - shared_as_fault, "shared solutions"),
@@ -159,7 +162,7 @@ impl fmt::Display for Report {
         ];
         remarks
             .iter()
-            .filter(|it| it.0 > 0)
+            .filter(|entry| entry.0 > 0)
             .try_for_each(|(count, name)| write!(f, "; {name}: {count}"))
     }
 }

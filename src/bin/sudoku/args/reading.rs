@@ -18,7 +18,7 @@ pub struct GradeArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("format", |it| helped(it, "text, jsonl or html [default: by the extension]")))]
+#[command(mut_arg("format", |flag| helped(flag, "text, jsonl or html [default: by the extension]")))]
 pub struct ExplainArgs {
     /// Only the first N steps of each; 1 gives a hint
     #[arg(long, value_name = "N", value_parser = values::limit, allow_negative_numbers = true)]
@@ -165,9 +165,9 @@ pub struct ConvertArgs {
 
 #[derive(Args)]
 #[command(
-    mut_arg("output", |it| helped(it, "Also write a row for each puzzle here")),
-    mut_arg("format", |it| helped(it, "csv, jsonl or parquet [default: by the extension]").requires("output")),
-    mut_arg("columns", |it| it.requires("output").help("The columns of those rows").long_help(
+    mut_arg("output", |flag| helped(flag, "Also write a row for each puzzle here")),
+    mut_arg("format", |flag| helped(flag, "csv, jsonl or parquet [default: by the extension]").requires("output")),
+    mut_arg("columns", |flag| flag.requires("output").help("The columns of those rows").long_help(
         "The columns of those rows, each FIELD or NAME=FIELD. The default is \
         index,puzzle,answer,difficulty,solved,cell_accuracy; those of grade may be added."
     ))

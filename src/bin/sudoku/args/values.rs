@@ -7,7 +7,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sudoku_gen::{Checks, Format, Layout, LineEnding, Puzzles};
 
-type Parsed<T> = Result<T, String>;
+type FlagValue<T> = Result<T, String>;
 
 /// The top-left digit, or `None` for any.
 #[derive(Clone, Copy)]
@@ -52,7 +52,11 @@ fn quantity(text: &str) -> Option<u128> {
     Some(whole_number(&[whole, fraction].concat())?.saturating_mul(10u128.saturating_pow(zeros)))
 }
 
-fn within<T: TryFrom<u128>>(text: &str, range: RangeInclusive<u128>, examples: &str) -> Parsed<T> {
+fn within<T: TryFrom<u128>>(
+    text: &str,
+    range: RangeInclusive<u128>,
+    examples: &str,
+) -> FlagValue<T> {
     let (least, most) = range.into_inner();
     match quantity(text).filter(|&number| number >= least) {
         Some(number) => {
@@ -64,35 +68,35 @@ fn within<T: TryFrom<u128>>(text: &str, range: RangeInclusive<u128>, examples: &
     }
 }
 
-pub fn count(text: &str) -> Parsed<u128> {
+pub fn count(text: &str) -> FlagValue<u128> {
     within(text, 1..=sudoku_gen::Grid::COUNT, "1000000, 1,000,000, 1e6 or 1M")
 }
 
-pub fn split(text: &str) -> Parsed<(String, u128)> {
+pub fn split(text: &str) -> FlagValue<(String, u128)> {
     let (name, size) =
         text.split_once('=').ok_or("it takes NAME=COUNT, such as train=90k,test=10k")?;
     Ok((name.trim().into(), count(size)?))
 }
 
-pub fn position(text: &str) -> Parsed<u128> {
+pub fn position(text: &str) -> FlagValue<u128> {
     within(text, 0..=sudoku_gen::Grid::COUNT - 1, "1000000 or 1M")
 }
 
-pub fn seed(text: &str) -> Parsed<u64> {
+pub fn seed(text: &str) -> FlagValue<u64> {
     within(text, 0..=u64::MAX.into(), "42")
 }
 
-pub fn limit(text: &str) -> Parsed<u64> {
+pub fn limit(text: &str) -> FlagValue<u64> {
     within(text, 1..=u64::MAX.into(), "100 or 1M")
 }
 
 /// Part names have five digits, so that they sort.
-pub fn part(text: &str) -> Parsed<u32> {
+pub fn part(text: &str) -> FlagValue<u32> {
     within(text, 1..=99_999, "16")
 }
 
 /// An absurd number is not an error. It is clamped later.
-pub fn threads(text: &str) -> Parsed<NonZeroUsize> {
+pub fn threads(text: &str) -> FlagValue<NonZeroUsize> {
     let threads = within::<u128>(text, 1..=u128::MAX, "8")?;
     Ok(usize::try_from(threads).ok().and_then(NonZeroUsize::new).unwrap_or(NonZeroUsize::MAX))
 }
@@ -100,7 +104,7 @@ pub fn threads(text: &str) -> Parsed<NonZeroUsize> {
 impl FromStr for Corner {
     type Err = String;
 
-    fn from_str(text: &str) -> Parsed<Self> {
+    fn from_str(text: &str) -> FlagValue<Self> {
         match text.to_ascii_lowercase().as_bytes() {
             b"any" => Ok(Self(None)),
             [digit @ b'1'..=b'9'] => Ok(Self(Some(digit - b'0'))),
@@ -109,7 +113,7 @@ impl FromStr for Corner {
     }
 }
 
-pub fn student_id(text: &str) -> Parsed<Corner> {
+pub fn student_id(text: &str) -> FlagValue<Corner> {
     match text.trim().as_bytes() {
         [.., a @ b'0'..=b'9', b @ b'0'..=b'9'] => Ok(Corner(Some((a - b'0' + (b - b'0')) % 9 + 1))),
         _ => Err("it takes an ID that ends in two digits, such as 031502680".into()),
@@ -123,29 +127,29 @@ fn ends(text: &str) -> (&str, &str) {
 }
 
 /// Both ends are included, and one may be left out.
-pub fn se(text: &str) -> Parsed<(Bound<f64>, Bound<f64>)> {
+pub fn se(text: &str) -> FlagValue<(Bound<f64>, Bound<f64>)> {
     let bound = |end: &str| match end.trim() {
         "" => text.contains("..").then_some(Bound::Unbounded),
         end if end.starts_with('.') => None,
-        end => end.parse().ok().filter(|it: &f64| it.is_finite()).map(Bound::Included),
+        end => end.parse().ok().filter(|se: &f64| se.is_finite()).map(Bound::Included),
     };
     let (least, most) = ends(text);
     let range = bound(least).zip(bound(most));
     range.ok_or_else(|| "it takes a rating or a range, such as 7.2, 7.0..8.0 or 9.0..".into())
 }
 
-pub fn effort(text: &str) -> Parsed<f64> {
-    let effort = text.trim().parse().ok().filter(|&it| Puzzles::new(0).effort(it).is_ok());
+pub fn effort(text: &str) -> FlagValue<f64> {
+    let effort = text.trim().parse().ok().filter(|&effort| Puzzles::new(0).effort(effort).is_ok());
     effort.ok_or_else(|| "it takes a number above 0, such as 10".into())
 }
 
-pub fn clues(text: &str) -> Parsed<RangeInclusive<usize>> {
+pub fn clues(text: &str) -> FlagValue<RangeInclusive<usize>> {
     let (least, most) = ends(text);
     let range = least.trim().parse().and_then(|least| Ok(least..=most.trim().parse()?));
     range.map_err(|_| "it takes a number up to 81, such as 30, or a range, such as 24..32".into())
 }
 
-pub fn blank(text: &str) -> Parsed<char> {
+pub fn blank(text: &str) -> FlagValue<char> {
     let blank = text.parse().ok().filter(|&blank| Layout::new(Format::Line).blank(blank).is_ok());
     blank.ok_or_else(|| "it takes one of . 0 _ x X * -".into())
 }
@@ -155,7 +159,7 @@ pub fn line_ending() -> impl TypedValueParser<Value = LineEnding> {
 }
 
 /// `M` and `MiB` are 2^20 bytes, and `MB` is 10^6.
-pub fn memory(text: &str) -> Parsed<u64> {
+pub fn memory(text: &str) -> FlagValue<u64> {
     let text = text.to_ascii_lowercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let scale = |power: i32, rest: &str| match rest {

@@ -66,7 +66,8 @@ pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
         let parse = |(at, text): (u32, &String)| parse_rank(text, format_args!("argument {at}"));
         Box::new((1..).zip(ranks).map(parse).collect::<Result<Vec<_>, _>>()?.into_iter().map(Ok))
     };
-    let (bar, mut out) = (output.bar("grids", false), output.open()?);
+    let bar = output.bar("grids", false);
+    let mut out = output.open()?;
     let tally = out.writer(layout, &bar.workers).write_unranked(ranks)?;
     out.commit()?;
     Ok(conclude(tally, &bar, output))
@@ -93,8 +94,10 @@ fn answer(
     layout: Layout,
     write: impl FnOnce(Writer<'_, &mut Output>, Reader) -> Result<Tally, Error>,
 ) -> Result<Outcome> {
-    let (bar, mut output) = (args.bar(noun, false), args.open()?);
-    let (name, replaces_input) = (input.name().to_owned(), output.replaces(&input));
+    let bar = args.bar(noun, false);
+    let mut output = args.open()?;
+    let name = input.name().to_owned();
+    let replaces_input = output.replaces(&input);
     let writer = output
         .writer(layout, &bar.workers)
         .on_note(|line, note| bar.note(format_args!("{name}:{line}: {note}")));

@@ -12,7 +12,8 @@ use crate::args::ConvertArgs;
 use crate::bar::Bar;
 
 pub fn run(args: &ConvertArgs) -> Result<Outcome> {
-    let (layout, target) = (layout(args)?, &args.output);
+    let layout = layout(args)?;
+    let target = &args.output;
     let (files, excluded) = (files_of(&args.files)?, files_of(&args.exclude)?);
     check_stdin_once(files.iter().chain(&excluded))?;
 
@@ -29,7 +30,8 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
         conversion = conversion.clues(clues, seed).context("cannot meet --clues")?;
     }
 
-    let (bar, mut output) = (target.bar("records", args.json), target.open()?);
+    let bar = target.bar("records", args.json);
+    let mut output = target.open()?;
     ensure!(!replaces_any(&output, &excluded), "-o would replace a file of --exclude");
     let replaces_input = replaces_any(&output, &files);
     let done = output
@@ -54,12 +56,14 @@ fn layout(args: &ConvertArgs) -> Result<Layout> {
 }
 
 fn summarise(done: &Converted, seed: Option<u64>, args: &ConvertArgs, bar: &Bar) -> Result<()> {
-    let (dropped, (seconds, _)) = (done.duplicates + done.excluded, bar.timing(done.written));
+    let dropped = done.duplicates + done.excluded;
+    let (seconds, _) = bar.timing(done.written);
     if args.json {
         let mut json = serde_json::to_value(done)?;
         json["dropped"] = dropped.into();
         json["path"] = args.output.path().map_or("-".into(), Path::to_string_lossy).into();
-        (json["seed"], json["seconds"]) = (seed.into(), seconds.into());
+        json["seed"] = seed.into();
+        json["seconds"] = seconds.into();
         bar.conclude(json);
     } else if !args.output.work.quiet {
         let [read, dropped, written] = [done.read, dropped, done.written].map(HumanCount);
@@ -70,10 +74,11 @@ fn summarise(done: &Converted, seed: Option<u64>, args: &ConvertArgs, bar: &Bar)
             ("lines passed over", done.passed_over),
         ];
         let details = details.iter().filter(|(_, count)| *count > 0);
-        let details =
-            String::from_iter(details.map(|(what, it)| format!("; {what}: {}", HumanCount(*it))));
-        let (name, seed) =
-            (args.output.name(), seed.map(|it| format!(", seed {it}")).unwrap_or_default());
+        let details = String::from_iter(
+            details.map(|(what, count)| format!("; {what}: {}", HumanCount(*count))),
+        );
+        let name = args.output.name();
+        let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
         bar.conclude(format_args!(
             "{read} read, {dropped} dropped, {written} written to {name}{seed}, in {seconds:.3} s{details}"
         ));

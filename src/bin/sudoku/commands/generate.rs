@@ -57,7 +57,7 @@ impl PuzzleArgs {
     /// Whether it has a filter that fresh attempts are left to meet.
     fn could_gain_from_search(&self) -> bool {
         let searches = self.search || self.se.is_some() || !self.technique.is_empty();
-        self.clues.as_ref().is_some_and(|it| *it.end() > 18)
+        self.clues.as_ref().is_some_and(|clues| *clues.end() > 18)
             && !searches
             && self.solutions == Solutions::One
     }
@@ -69,7 +69,8 @@ impl RunArgs {
     }
 
     fn positions(&self, count: Option<u128>) -> Range<u128> {
-        self.skip..self.skip + count.unwrap_or_else(|| self.splits.iter().map(|it| it.1).sum())
+        self.skip
+            ..self.skip + count.unwrap_or_else(|| self.splits.iter().map(|split| split.1).sum())
     }
 
     fn usual(&self, format: Format) -> Format {
@@ -154,12 +155,14 @@ fn write_parts(
     };
     let wanted = args.part.map_or(1..=count, |part| part..=part);
     let found = wanted.map(|part| parts.is_written(part)).collect::<Result<Vec<_>, _>>()?;
-    let (all, done) = (found.len(), found.iter().filter(|&&is_written| is_written).count());
+    let all = found.len();
+    let done = found.iter().filter(|&&is_written| is_written).count();
     if args.prepare {
         return Ok((parts.run().seed(), Tally::default()));
     }
     if done > 0 && !(args.output.work.quiet || args.json) {
-        let (folder, left) = (folder.display(), all - done);
+        let folder = folder.display();
+        let left = all - done;
         bar.note(format_args!(
             "{done} of {all} parts are already in {folder}; making the {left} missing"
         ));

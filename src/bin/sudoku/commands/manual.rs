@@ -19,13 +19,15 @@ pub fn completions(shell: Shell) -> Result<Outcome> {
 pub fn man() -> Result<Outcome> {
     let mut cli = Cli::command().disable_help_subcommand(true);
     cli.build();
-    let (main, mut page) = (Man::new(cli.clone()), vec![]);
+    let main = Man::new(cli.clone());
+    let mut page = vec![];
     main.render_title(&mut page)?;
     main.render_name_section(&mut page)?;
     main.render_synopsis_section(&mut page)?;
     main.render_options_section(&mut page)?;
     for command in cli.get_subcommands() {
-        let (man, mut section) = (Man::new(command.clone()), vec![]);
+        let man = Man::new(command.clone());
+        let mut section = vec![];
         man.render_synopsis_section(&mut section)?;
         man.render_description_section(&mut section)?;
         man.render_options_section(&mut section)?;

@@ -83,7 +83,13 @@ fn open_input(path: &Path) -> Result<Reader, ReadError> {
 fn typed_puzzle(path: &Path) -> Option<&str> {
     const FEWEST_CELLS: usize = 17;
     let text = path.to_str()?;
-    let cells = text.chars().filter(|&it| it.is_numeric() || "._xX*-?$·".contains(it)).count();
-    let letters = text.chars().filter(|&it| it.is_alphabetic() && !"xX".contains(it)).count();
+    let cells = text
+        .chars()
+        .filter(|&character| character.is_numeric() || "._xX*-?$·".contains(character))
+        .count();
+    let letters = text
+        .chars()
+        .filter(|&character| character.is_alphabetic() && !"xX".contains(character))
+        .count();
     (cells >= FEWEST_CELLS + 10 * letters && !path.exists()).then_some(text)
 }

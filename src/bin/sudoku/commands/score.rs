@@ -18,7 +18,8 @@ const BAR_WIDTH: usize = 16;
 
 pub fn run(args: &ScoreArgs) -> Result<Outcome> {
     let card = score(args)?;
-    let (is_clean, target) = (card.all.solved == card.all.puzzles, &args.output);
+    let is_clean = card.all.solved == card.all.puzzles;
+    let target = &args.output;
     let has_rows_on_stdout = target.output.is_some() && target.path().is_none();
     let is_terminal =
         if has_rows_on_stdout { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
@@ -32,7 +33,8 @@ pub fn run(args: &ScoreArgs) -> Result<Outcome> {
 }
 
 fn score(args: &ScoreArgs) -> Result<Scorecard> {
-    let (files, target) = (files_of(slice::from_ref(&args.puzzles))?, &args.output);
+    let files = files_of(slice::from_ref(&args.puzzles))?;
+    let target = &args.output;
     check_stdin_once([&args.puzzles, &args.answers].into_iter())?;
     let (puzzles, answers) =
         (files.iter().map(|path| open_input(path)), open_input(&args.answers)?);
@@ -42,7 +44,8 @@ fn score(args: &ScoreArgs) -> Result<Scorecard> {
         return Ok(Writer::new(io::sink(), least, &bar.workers).write_scores(puzzles, answers)?);
     }
     let layout = target.layout(Format::Csv, Format::Csv, &args.table.columns)?;
-    let (bar, mut output) = (target.bar("puzzles", false), target.open()?);
+    let bar = target.bar("puzzles", false);
+    let mut output = target.open()?;
     ensure!(
         !replaces_any(&output, &files) && !output.replaces(&answers),
         "-o would replace the puzzles or the answers"
@@ -53,8 +56,10 @@ fn score(args: &ScoreArgs) -> Result<Scorecard> {
 
 /// The sums by difficulty, with the puzzles that have none at the end.
 fn groups(card: &Scorecard) -> impl Iterator<Item = (String, &Score)> {
-    let graded =
-        card.by_difficulty.iter().filter_map(|(it, score)| Some(((*it)?.to_string(), score)));
+    let graded = card
+        .by_difficulty
+        .iter()
+        .filter_map(|(difficulty, score)| Some(((*difficulty)?.to_string(), score)));
     graded.chain(card.by_difficulty.get(&None).map(|score| ("ungraded".into(), score)))
 }
 
@@ -70,7 +75,7 @@ fn as_json(card: &Scorecard) -> Value {
     let mut json = object(&card.all);
     json["unreadable"] = card.unreadable.into();
     json["by_difficulty"] =
-        Map::from_iter(groups(card).map(|(name, it)| (name, object(it)))).into();
+        Map::from_iter(groups(card).map(|(name, score)| (name, object(score)))).into();
     json
 }
 

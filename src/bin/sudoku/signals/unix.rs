@@ -16,7 +16,7 @@ pub fn survive_size_limit() {
 /// Starts the thread that cleans up on a fatal signal.
 pub fn watch() -> io::Result<()> {
     let mut signals =
-        Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&it| !is_ignored(it)))?;
+        Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)))?;
     let watch = move || {
         for signal in signals.forever() {
             Output::abandon_all(|| die_by(signal));

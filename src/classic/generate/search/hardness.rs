@@ -1,8 +1,9 @@
-//! A quick guess at how hard a puzzle is, for those that need long chains.
+//! A quick guess at the SE of a puzzle that needs long chains.
 //!
-//! Where the ladder of grades sticks, each false candidate is tried with singles and locked
-//! candidates. It *survives* if that leads to no contradiction. The others are removed, and the
-//! ladder goes on, which makes one *round*.
+//! Solve with the techniques of the grades until they are stuck. Then suppose each false candidate
+//! in turn, and follow singles and locked candidates. It *survives* if that meets no contradiction.
+//! Remove the refuted ones, and solve on: that is one *round*. A hard puzzle has many survivors,
+//! has many false candidates left after each round, and has few strong links to make chains of.
 
 use super::Clued;
 use crate::board::UNIT_SETS;
@@ -10,14 +11,15 @@ use crate::classic::grade::exhaust_ladder;
 use crate::classic::pattern::{MarkSet, Marks};
 use crate::classic::solve::survivors;
 
-/// In quarters of a point. A false candidate that is left after a round adds one.
+/// What each feature adds to the score, in quarters of a point. A false candidate that is left
+/// after a round always adds one.
 #[derive(Clone, Copy)]
 pub struct Weights {
     /// For each survivor of the first round.
     survivor: i32,
-    /// For each that does not survive it.
+    /// For each candidate that the first round refutes.
     refuted: i32,
-    /// For each strong link, of which chains are made.
+    /// For each strong link.
     link: i32,
     rounds: u8,
 }
@@ -28,9 +30,10 @@ impl Weights {
 }
 
 pub fn hardness(puzzle: &Clued, weights: &Weights) -> i32 {
-    /// Below any puzzle that the ladder cannot solve.
+    /// The score of a puzzle that needs no chain. It is below that of any other.
     const SOLVED: i32 = -1_000;
-    let (mut marks, truth) = (Marks::new(&puzzle.cells()), Marks::new(&puzzle.solution).filled);
+    let mut marks = Marks::new(&puzzle.cells());
+    let truth = Marks::new(&puzzle.solution).filled;
     exhaust_ladder(&mut marks);
     if marks.open == 0 {
         return SOLVED;
@@ -55,7 +58,8 @@ fn strong_links(marks: &Marks) -> i32 {
     let [_, two, three, _] = marks.at_least();
     let in_units =
         marks.places.iter().flat_map(|places| UNIT_SETS.iter().map(move |unit| places & unit));
-    (two & !three).count_ones() as i32 + in_units.filter(|it| it.count_ones() == 2).count() as i32
+    (two & !three).count_ones() as i32
+        + in_units.filter(|places| places.count_ones() == 2).count() as i32
 }
 
 fn count(set: MarkSet) -> i32 {

@@ -1,7 +1,22 @@
-//! Local search for a puzzle that fresh attempts would hardly ever find.
+//! Local search, for puzzles that fresh attempts would hardly ever find.
 //!
-//! It is frozen: a change to a move, a score or a schedule changes what seeds give. It steers
-//! only by facts about puzzles, and in whole numbers, so no processor or solver can change it.
+//! Puzzles that are alike in their clues tend to be alike in hardness and in number of clues. So
+//! instead of starting afresh, the search makes a small change to a minimal puzzle, and keeps it
+//! if the result looks closer to the goal:
+//!
+//! ```text
+//! puzzle = a random minimal puzzle of the position's grid
+//! repeat
+//!     next = a move from puzzle                      `walk` keeps the solution, `swap` changes it
+//!     score next by its surplus clues and hardness   `hardness` is a quick guess at the SE
+//!     if next looks good enough, rate it truly; if it meets the goal, pad its clues and stop
+//!     if next scores better, or by chance if it is a little worse, puzzle = next      `anneal`
+//! ```
+//!
+//! For 18 clues no score helps, so `sparse` tries swaps systematically instead.
+//!
+//! All of this is frozen: a change to a move, a score or a schedule changes what seeds give. It
+//! steers only by facts about puzzles, in whole numbers, so no processor or solver can change it.
 
 mod anneal;
 mod hardness;
@@ -17,16 +32,16 @@ use crate::base::random::Rng;
 use crate::board::{CellSet, Cells};
 use crate::classic::rate::Se;
 use anneal::Schedule;
-use swap::Drift;
-use walk::Walk;
+use swap::SwapWalk;
+use walk::GridWalk;
 
-/// Few grids have a puzzle with only this many clues.
+/// Few grids have a puzzle with only this many clues, so the search must change the grid.
 pub const SPARSE_CLUES: usize = 18;
 
-/// Few grids have a puzzle this hard.
-const DRIFTING: Se = Se(95);
+/// Few grids have a puzzle with this SE or more, so the search must change the grid.
+const NEEDS_OTHER_GRIDS: Se = Se(95);
 
-/// A puzzle with one solution, as that solution and the cells that it gives.
+/// A puzzle with one solution, held as that solution and the set of its clues.
 #[derive(Clone, Copy)]
 pub struct Clued {
     pub solution: Cells,
@@ -43,22 +58,23 @@ impl Clued {
     }
 }
 
-/// Whether the search for such a puzzle leaves the grid that it starts from.
+/// Whether the search for this goal changes the solution. Swaps would break a symmetry.
 pub fn changes_the_grid(goal: &Goal, orbits: &Orbits) -> bool {
-    orbits.size == 1 && (goal.clues == Some(SPARSE_CLUES) || goal.level() >= DRIFTING)
+    orbits.size == 1 && (goal.clues == Some(SPARSE_CLUES) || goal.level() >= NEEDS_OTHER_GRIDS)
 }
 
 /// The search for one puzzle.
-pub struct Search<'a> {
+pub struct LocalSearch<'a> {
     goal: Goal,
     orbits: &'a Orbits,
     rng: Rng,
-    /// What is left of the bound, in about ten microseconds each. It only ever ends the search.
+    /// The work that may still be done, in units of about ten microseconds. It never steers the
+    /// search, so a larger bound finds the same puzzle.
     work: u64,
     cancel: &'a Cancel,
 }
 
-impl<'a> Search<'a> {
+impl<'a> LocalSearch<'a> {
     pub fn new(goal: &Goal, orbits: &'a Orbits, rng: Rng, work: u64, cancel: &'a Cancel) -> Self {
         Self { goal: goal.tightened(), orbits, rng, work, cancel }
     }
@@ -67,26 +83,27 @@ impl<'a> Search<'a> {
         self.work
     }
 
-    /// Searches from one grid, for a limited number of moves. What it returns once the work has
-    /// run out may have been cut short, and is not to be used.
+    /// Searches from one grid, for a limited number of moves. If no work is left afterwards, the
+    /// caller must discard the result: with a larger bound it might have been another.
     pub fn start_at(&mut self, grid: &Cells) -> Result<Option<Clued>> {
-        let mut walk = Walk::new(grid, self.orbits, &mut self.rng);
+        let mut walk = GridWalk::new(grid, self.orbits, &mut self.rng);
         let schedule = Schedule::new(&self.goal);
         if !changes_the_grid(&self.goal, self.orbits) {
             self.anneal(&mut walk, schedule)
         } else if self.goal.clues == Some(SPARSE_CLUES) {
             self.thin_out(walk)
         } else {
-            self.anneal(&mut Drift::new(walk.puzzle, self.orbits), schedule)
+            self.anneal(&mut SwapWalk::new(walk.puzzle, self.orbits), schedule)
         }
     }
 
-    /// Returns whether any is left.
+    /// Counts work against the bound. Returns whether any is left.
     fn spend(&mut self, work: u64) -> Result<bool> {
         self.work = self.work.saturating_sub(work);
         self.cancel.check().map(|()| self.work > 0)
     }
 
+    /// Grades and rates a puzzle, as far as the goal needs that.
     fn judge(&mut self, puzzle: &Clued) -> Result<Verdict> {
         let cells = puzzle.cells();
         let by_grade = self.goal.judge_grade(&cells);
@@ -94,6 +111,7 @@ impl<'a> Search<'a> {
             return Ok(by_grade);
         }
         let (verdict, se) = self.goal.judge_steps(&cells, &puzzle.solution, self.cancel)?;
+        // Rating takes far longer where it needs chains.
         self.spend(match se.0 {
             ..=65 => 4,
             66..=79 => 100,
@@ -113,7 +131,10 @@ impl<'a> Search<'a> {
                 if more.count() <= wanted && self.spend(1)? {
                     match self.judge(&more)? {
                         Verdict::TooEasy => {}
-                        new => (puzzle, verdict) = (more, new),
+                        new => {
+                            puzzle = more;
+                            verdict = new;
+                        }
                     }
                 }
             }

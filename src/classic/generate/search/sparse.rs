@@ -1,31 +1,36 @@
-//! Puzzles with 18 clues: go from swap to swap, until one makes another clue needless.
+//! The search for puzzles with 18 clues.
+//!
+//! A swap keeps the number of clues, but now and then it makes another clue redundant. So this
+//! goes depth first through the swaps of a puzzle, and starts over from any that has fewer clues.
 
 use std::collections::BTreeSet;
 
 use super::anneal::Moves;
 use super::swap::{minimised, swaps};
-use super::walk::Walk;
-use super::{Clued, SPARSE_CLUES, Search};
+use super::walk::GridWalk;
+use super::{Clued, LocalSearch, SPARSE_CLUES};
 use crate::base::error::Result;
 use crate::board::spots;
 use crate::classic::solve::Solver;
 
-/// Moves on the first grid. They are cheaper than swaps, and usually get down to 20 or 21 clues.
+/// Moves that keep the grid come first. They are cheaper, and usually get down to 20 or 21 clues.
 const FIRST_MOVES: usize = 300;
 
 /// After the swaps of this many puzzles, a fresh start is the better bet.
 const MOST_PUZZLES: usize = 1_000;
 
-impl Search<'_> {
-    pub(super) fn thin_out(&mut self, mut walk: Walk<'_>) -> Result<Option<Clued>> {
+impl LocalSearch<'_> {
+    pub(super) fn thin_out(&mut self, mut walk: GridWalk<'_>) -> Result<Option<Clued>> {
         self.spend(FIRST_MOVES as u64)?;
         for _ in 0..FIRST_MOVES {
             let count = walk.puzzle.count();
-            walk.propose(&mut self.rng)
-                .filter(|it| it.count() <= count)
-                .inspect(|&it| walk.accept(it));
+            if let Some(next) = walk.propose(&mut self.rng).filter(|next| next.count() <= count) {
+                walk.accept(next);
+            }
         }
-        let (mut pending, mut solver) = (vec![walk.puzzle], Solver::default());
+        let mut pending = vec![walk.puzzle];
+        let mut solver = Solver::default();
+        // Puzzles with a clue taken away, whose swaps have been tried.
         let mut seen = BTreeSet::new();
         for _ in 0..MOST_PUZZLES {
             let Some(puzzle) = pending.pop().filter(|_| self.work > 0) else { break };
@@ -47,8 +52,8 @@ impl Search<'_> {
                 let mut thinned = others
                     .iter()
                     .filter(|_| is_too_full)
-                    .map(|&it| minimised(it, self.orbits, &mut self.rng));
-                if let Some(fewer) = thinned.find(|it| it.count() < puzzle.count()) {
+                    .map(|&other| minimised(other, self.orbits, &mut self.rng));
+                if let Some(fewer) = thinned.find(|other| other.count() < puzzle.count()) {
                     pending = vec![fewer];
                     break;
                 }

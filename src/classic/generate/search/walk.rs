@@ -1,4 +1,4 @@
-//! Moves that keep the solution: add a few clues, and then remove all that can go.
+//! Moves that keep the solution: add a few clues, and then remove those that became redundant.
 
 use super::Clued;
 use super::anneal::Moves;
@@ -9,7 +9,7 @@ use crate::classic::solve::Uniqueness;
 
 const MOST_ADDED: usize = 3;
 
-pub struct Walk<'a> {
+pub struct GridWalk<'a> {
     pub puzzle: Clued,
     orbits: &'a Orbits,
     uniqueness: Uniqueness,
@@ -18,33 +18,36 @@ pub struct Walk<'a> {
     blank: Vec<CellSet>,
 }
 
-impl<'a> Walk<'a> {
-    /// Starts at a drawn minimal puzzle.
+impl<'a> GridWalk<'a> {
+    /// Starts at a random minimal puzzle.
     pub fn new(solution: &Cells, orbits: &'a Orbits, rng: &mut Rng) -> Self {
         let mut uniqueness = Uniqueness::new(solution);
         let clues = orbits.remove(&mut uniqueness, None, rng).unwrap_or(ALL_CELLS);
-        let (puzzle, uniqueness) = (Clued { solution: *solution, clues }, uniqueness.with_memory());
+        let puzzle = Clued { solution: *solution, clues };
+        let uniqueness = uniqueness.with_memory();
         let mut walk = Self { puzzle, orbits, uniqueness, given: vec![], blank: vec![] };
         walk.accept(puzzle);
         walk
     }
 }
 
-impl Moves for Walk<'_> {
+impl Moves for GridWalk<'_> {
     const WORK: u64 = 1;
 
     fn propose(&mut self, rng: &mut Rng) -> Option<Clued> {
         let count = 1 + rng.below(MOST_ADDED);
         let added = rng.choose(&mut self.blank, count);
         let more = added.iter().fold(self.puzzle.clues, |all, orbit| all | orbit);
-        // The old clues are tried first. If none can go, the new ones would all go again.
+        // Try the old clues first. If none can go, the move would only lead back to this puzzle.
         rng.shuffle(&mut self.given);
-        let fewer = Some(self.uniqueness.minimise(more, &self.given)).filter(|&it| it != more)?;
+        let fewer =
+            Some(self.uniqueness.minimise(more, &self.given)).filter(|&left| left != more)?;
         Some(Clued { clues: self.uniqueness.minimise(fewer, added), ..self.puzzle })
     }
 
     fn accept(&mut self, puzzle: Clued) {
         self.puzzle = puzzle;
-        (self.given, self.blank) = self.orbits.sets.iter().partition(|&it| it & puzzle.clues != 0);
+        (self.given, self.blank) =
+            self.orbits.sets.iter().partition(|&orbit| orbit & puzzle.clues != 0);
     }
 }

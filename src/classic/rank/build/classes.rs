@@ -7,7 +7,7 @@ use std::array::from_fn;
 use std::collections::VecDeque;
 
 use crate::classic::band::{Band, Fillings};
-use crate::layout::{Member, PARTITIONS, RowsOfLabels, STACKS_AT, filling_key};
+use crate::layout::{ClassMember, PARTITIONS, RowsOfLabels, STACKS_AT, filling_key};
 use crate::partitions::{Partitions, invert};
 
 const MEMBERS: usize = PARTITIONS * PARTITIONS;
@@ -96,14 +96,17 @@ impl Classes {
     }
 
     pub fn half_fillings(&self) -> Vec<u8> {
-        self.class_of.iter().map(|&it| (self.fillings[usize::from(it)].len() / 2) as u8).collect()
+        self.class_of
+            .iter()
+            .map(|&class| (self.fillings[usize::from(class)].len() / 2) as u8)
+            .collect()
     }
 
-    pub fn members(&self) -> Vec<Member> {
+    pub fn members(&self) -> Vec<ClassMember> {
         let first_fillings: Vec<usize> = (0..self.fillings.len())
             .map(|class| self.fillings[..class].iter().map(Vec::len).sum())
             .collect();
-        let member = |(map, &class): (&Map, &u8)| Member {
+        let member = |(map, &class): (&Map, &u8)| ClassMember {
             map: from_fn(|at| map[2 * at] | map[2 * at + 1] << 4),
             first_filling: first_fillings[usize::from(class)] as u16,
         };

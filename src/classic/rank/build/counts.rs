@@ -12,14 +12,14 @@ use crate::partitions::Partitions;
 pub fn class(partitions: &Partitions, half_fillings: &[u8], representative: usize) -> Class {
     let boxes = boxes_of(representative);
     let columns = boxes.map(|top| from_fn(|split| share(&partitions.triples(top), split)));
-    let [first, second, third] = columns.map(|all| all.map(|it| partitions.number(&it)));
+    let [first, second, third] = columns.map(|all| all.map(|triples| partitions.number(&triples)));
     let mut class = Class {
         places: boxes.map(|top| partitions.places(top)),
         lower_boxes: columns.map(|all| all.map(members_of)),
         lower_bands: first.map(|first| LowerBands {
             standard: partitions.places(first),
-            second: second.map(|it| partitions.relative_to(first)[it]),
-            third: third.map(|it| partitions.relative_to(first)[it]),
+            second: second.map(|partition| partitions.relative_to(first)[partition]),
+            third: third.map(|partition| partitions.relative_to(first)[partition]),
         }),
         ..Class::zeroed()
     };
@@ -42,7 +42,9 @@ pub fn class(partitions: &Partitions, half_fillings: &[u8], representative: usiz
 }
 
 fn members_of(columns: Triples) -> [u8; 16] {
-    from_fn(|at| columns.get(at % 4).and_then(|column| column.get(at / 4)).map_or(0, |&it| it))
+    from_fn(|at| {
+        columns.get(at % 4).and_then(|column| column.get(at / 4)).map_or(0, |&value| value)
+    })
 }
 
 /// A choice has a completion for each filling of band 2 with each filling of band 3.

@@ -39,8 +39,10 @@ fn main() -> io::Result<()> {
     let top_bands = TopBands::new(&partitions, &members);
     let half_fillings = members.half_fillings();
 
-    let (mut classes, mut class_starts) = (Vec::<Class>::new(), vec![0]);
-    let (mut first_top_band, mut reduced_grids) = (0, 0);
+    let mut classes = Vec::<Class>::new();
+    let mut class_starts = vec![0];
+    let mut first_top_band = 0;
+    let mut reduced_grids = 0;
     for (&representative, size) in members.representatives.iter().zip(top_bands.class_sizes) {
         let class = counts::class(&partitions, &half_fillings, representative);
         classes.push(Class { first_top_band, ..class });

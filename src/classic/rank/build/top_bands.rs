@@ -34,19 +34,21 @@ impl TopBands {
         }
         all.sort_by_key(|(top_band, _)| top_band.class);
 
-        let (mut places, mut class_sizes) = (vec![0; all.len()], [0; CLASS_COUNT]);
+        let mut places = vec![0; all.len()];
+        let mut class_sizes = [0; CLASS_COUNT];
         for (place, &(top_band, number)) in all.iter().enumerate() {
             places[number] = place as u16;
             class_sizes[usize::from(top_band.class)] += 1;
         }
-        Self { by_class: all.into_iter().map(|it| it.0).collect(), places, class_sizes, rows }
+        Self { by_class: all.into_iter().map(|entry| entry.0).collect(), places, class_sizes, rows }
     }
 }
 
 fn describe(partitions: &Partitions, members: &Classes, band: &Band) -> TopBand {
     let boxes = band.column_sets().map(|columns| partitions.number(&columns));
     let member = partitions.member(boxes);
-    let (class, map) = (members.class_of[member], members.maps[member]);
+    let class = members.class_of[member];
+    let map = members.maps[member];
     let standard = partitions.places(boxes[0]);
     let labels: [u8; 9] = from_fn(|label| map[usize::from(standard[label])]);
 

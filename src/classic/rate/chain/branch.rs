@@ -1,41 +1,37 @@
-//! The one search: all that follows from an assumption, breadth first.
+//! The one search: everything that follows from an assumption, found breadth first.
 
-use super::nesting::{Help, Stall};
 use super::{Claim, Group, Position};
 use crate::board::{PEERS, spots};
 use crate::classic::pattern::{Mark, MarkSet};
+use crate::classic::rate::steps::Step;
 
 /// Which links a branch may use.
 #[derive(Clone, Copy)]
 pub struct Rules {
-    /// Whether it may pass from one digit to another within a cell.
+    /// Links between the digits of a cell.
     pub uses_cells: bool,
-    /// Whether a digit's last place in a unit is turned on.
+    /// Strong links in a unit: a digit's last place there is on.
     pub uses_last_places: bool,
-    /// Whether what it turns off is gone, and so makes new links.
+    /// Candidates that are off leave their groups, which can make new strong links.
     pub is_dynamic: bool,
-    pub help: Help,
 }
 
 impl Rules {
-    pub const STATIC: Self =
-        Self { uses_cells: true, uses_last_places: true, is_dynamic: false, help: Help::None };
-
-    pub fn dynamic(help: Help) -> Self {
-        Self { is_dynamic: true, help, ..Self::STATIC }
-    }
+    pub const STATIC: Self = Self { uses_cells: true, uses_last_places: true, is_dynamic: false };
+    pub const DYNAMIC: Self = Self { is_dynamic: true, ..Self::STATIC };
 }
 
-/// A node's place in its branch.
-pub type At = usize;
+/// An index into [`Branch::nodes`].
+pub type NodeId = usize;
 
+/// A claim that a branch has reached, and how.
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct BranchNode {
     pub claim: Claim,
     pub cause: Cause,
-    /// The node that was being followed when this one was found.
+    /// The node whose links led to this one.
     pub parent: u16,
-    /// How many nodes lead to it by way of parents, itself included.
+    /// The length of the path of parents from the assumption, counting both ends.
     pub depth: u16,
 }
 
@@ -43,27 +39,46 @@ pub struct Node {
 pub enum Cause {
     Assumed,
     Link(Group),
-    /// A step that was found in this one of the branch's stalls.
-    Help(u16),
+    /// A nested step removed it. This is an index into [`Branch::nested`].
+    Nested(u16),
+}
+
+/// Steps that removed candidates from a branch whose own links had run out. A branch only stores
+/// them, so that a proof can ask about those that it uses.
+pub trait NestedSteps {
+    /// What the step that removes this candidate adds to a proof.
+    fn cost(&mut self, mark: Mark) -> NestedCost;
+
+    /// The step that removes this candidate.
+    fn step(&self, mark: Mark) -> Step;
+}
+
+#[derive(Clone, Copy)]
+pub struct NestedCost {
+    /// The number of nodes in the nested proof.
+    pub size: usize,
+    /// The candidates that must be gone for it to hold.
+    pub needs: MarkSet,
 }
 
 pub struct Branch {
     pub rules: Rules,
     pub start: Position,
-    /// The start, less what a dynamic branch has followed of its offs.
+    /// The candidates that are left. A dynamic branch removes each off as it follows its links.
     pub left: Position,
-    /// The only candidates that are worth turning off. At first that is all.
+    /// Only these candidates are turned off. A caller may narrow it to save work.
     pub wanted: MarkSet,
-    pub nodes: Vec<Node>,
+    /// In the order of finding. The first is the assumption.
+    pub nodes: Vec<BranchNode>,
     /// The candidates that are off, and those that are on.
     pub known: [MarkSet; 2],
-    /// The node of each claim that is known. Other entries are stale.
-    places: [u16; 2 * Mark::COUNT],
-    pub stalls: Vec<Stall>,
+    /// For each known claim by number, its node. Other entries are stale.
+    node_of_claim: [u16; 2 * Mark::COUNT],
+    pub nested: Vec<Box<dyn NestedSteps>>,
 }
 
-/// The last node denies an earlier one.
-pub struct Contradiction;
+/// The newest node denies an earlier one.
+struct Contradiction;
 
 impl Branch {
     pub fn new(start: &Position, rules: Rules) -> Box<Self> {
@@ -74,57 +89,71 @@ impl Branch {
             wanted: start.marks.places,
             nodes: Vec::with_capacity(128),
             known: Default::default(),
-            places: [0; 2 * Mark::COUNT],
-            stalls: vec![],
+            node_of_claim: [0; 2 * Mark::COUNT],
+            nested: vec![],
         })
     }
 
-    /// Starts again from `assumption`, and follows it to nodes of at most `depth`. A dynamic
-    /// branch stops at any contradiction, and a static one only if it denies its assumption.
-    /// Returns the two nodes that disagree.
-    pub fn follow(&mut self, assumption: Claim, depth: usize) -> Option<[At; 2]> {
+    /// Starts afresh from `assumption`, and follows paths of up to `depth` nodes. If it meets a
+    /// contradiction, it returns the two nodes that disagree. For a static branch, only the denial
+    /// of the assumption counts as one.
+    pub fn follow(&mut self, assumption: Claim, depth: usize) -> Option<[NodeId; 2]> {
         self.nodes.clear();
-        self.stalls.clear();
+        self.nested.clear();
         self.known = Default::default();
         if self.rules.is_dynamic {
             self.left.clone_from(&self.start);
         }
-        self.grow(assumption, depth).err()?;
+        let root = BranchNode { claim: assumption, cause: Cause::Assumed, parent: 0, depth: 1 };
+        let outcome = self.add(root).and_then(|()| self.grow(0, depth));
+        self.disagreeing(outcome)
+    }
+
+    /// Turns off what nested steps have removed, and goes on from there as [`Self::follow`] does.
+    pub fn resume(&mut self, removed: MarkSet, steps: Box<dyn NestedSteps>) -> Option<[NodeId; 2]> {
+        let cause = Cause::Nested(self.nested.len() as u16);
+        self.nested.push(steps);
+        let first_new = self.nodes.len();
+        let outcome = removed
+            .marks()
+            .map(|mark| BranchNode { claim: Claim::off(mark), cause, parent: 0, depth: 2 })
+            .try_for_each(|node| self.add(node))
+            .and_then(|()| self.grow(first_new, usize::MAX));
+        self.disagreeing(outcome)
+    }
+
+    fn disagreeing(&self, outcome: Result<(), Contradiction>) -> Option<[NodeId; 2]> {
+        outcome.err()?;
         let last = self.nodes.len() - 1;
         Some([self.find(self.nodes[last].claim.denied())?, last])
     }
 
-    fn grow(&mut self, assumption: Claim, depth: usize) -> Result<(), Contradiction> {
-        self.add(Node { claim: assumption, cause: Cause::Assumed, parent: 0, depth: 1 })?;
-        self.spread_ons(0, depth)?;
-        let mut next = 0;
-        loop {
-            while let Some(&node) = self.nodes.get(next) {
-                if !node.claim.is_on && usize::from(node.depth) < depth {
-                    let first_new = self.nodes.len();
-                    self.spread_off(next)?;
-                    self.spread_ons(first_new, depth)?;
-                }
-                next += 1;
+    /// Follows the links of node `first` and of all later ones. The weak links of an on are
+    /// followed as soon as it is found, and each off waits its turn.
+    fn grow(&mut self, first: NodeId, depth: usize) -> Result<(), Contradiction> {
+        self.follow_weak_links(first, depth)?;
+        let mut next = first;
+        while let Some(&node) = self.nodes.get(next) {
+            if !node.claim.is_on && usize::from(node.depth) < depth {
+                let first_new = self.nodes.len();
+                self.follow_strong_links(next)?;
+                self.follow_weak_links(first_new, depth)?;
             }
-            if self.rules.help != Help::None {
-                self.get_help()?;
-            }
-            if next == self.nodes.len() {
-                return Ok(());
-            }
+            next += 1;
         }
+        Ok(())
     }
 
-    /// Turns off all that the ons from node `first` onwards see.
+    /// For each on from node `first` onwards, turns off the rest of its groups.
     #[inline(always)]
-    fn spread_ons(&mut self, first: At, depth: usize) -> Result<(), Contradiction> {
+    fn follow_weak_links(&mut self, first: NodeId, depth: usize) -> Result<(), Contradiction> {
         for at in first..self.nodes.len() {
-            let Node { claim, depth: own_depth, .. } = self.nodes[at];
+            let BranchNode { claim, depth: own_depth, .. } = self.nodes[at];
             if !claim.is_on || usize::from(own_depth) >= depth {
                 continue;
             }
-            let (mark, [cell, units @ ..]) = (claim.mark, Group::around(claim.mark));
+            let mark = claim.mark;
+            let [cell, units @ ..] = Group::around(mark);
             if self.rules.uses_cells {
                 for other in self.left.members(cell) {
                     if other != mark && self.wanted.has(other) {
@@ -143,8 +172,9 @@ impl Branch {
         Ok(())
     }
 
+    /// Turns on each candidate that this off leaves alone in a group.
     #[inline(always)]
-    fn spread_off(&mut self, at: At) -> Result<(), Contradiction> {
+    fn follow_strong_links(&mut self, at: NodeId) -> Result<(), Contradiction> {
         let mark = self.nodes[at].claim.mark;
         let [cell, units @ ..] = Group::around(mark);
         if self.rules.uses_cells
@@ -166,23 +196,23 @@ impl Branch {
     }
 
     #[inline(always)]
-    fn link(&mut self, parent: At, group: Group, claim: Claim) -> Result<(), Contradiction> {
+    fn link(&mut self, parent: NodeId, group: Group, claim: Claim) -> Result<(), Contradiction> {
         let depth = self.nodes[parent].depth + 1;
-        self.add(Node { claim, cause: Cause::Link(group), parent: parent as u16, depth })
+        self.add(BranchNode { claim, cause: Cause::Link(group), parent: parent as u16, depth })
     }
 
     /// Does nothing if its claim is known already.
     #[inline(always)]
-    pub fn add(&mut self, node: Node) -> Result<(), Contradiction> {
+    fn add(&mut self, node: BranchNode) -> Result<(), Contradiction> {
         let claim = node.claim;
         if self.knows(claim) {
             return Ok(());
         }
         self.known[usize::from(claim.is_on)].insert(claim.mark);
-        self.places[claim.number()] = self.nodes.len() as u16;
+        self.node_of_claim[claim.number()] = self.nodes.len() as u16;
         self.nodes.push(node);
-        let counts = self.rules.is_dynamic || claim.mark == self.nodes[0].claim.mark;
-        if counts && self.knows(claim.denied()) { Err(Contradiction) } else { Ok(()) }
+        let can_end_it = self.rules.is_dynamic || claim.mark == self.nodes[0].claim.mark;
+        if can_end_it && self.knows(claim.denied()) { Err(Contradiction) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -191,13 +221,14 @@ impl Branch {
     }
 
     #[inline(always)]
-    pub fn find(&self, claim: Claim) -> Option<At> {
-        self.knows(claim).then(|| self.places[claim.number()].into())
+    pub fn find(&self, claim: Claim) -> Option<NodeId> {
+        self.knows(claim).then(|| self.node_of_claim[claim.number()].into())
     }
 
-    /// A node and its parents, back to the assumption.
-    pub fn lineage(&self, at: At) -> impl Iterator<Item = Node> + Clone {
-        let parent = |node: &Node| (node.depth > 1).then(|| self.nodes[usize::from(node.parent)]);
+    /// A node, its parent, and so on back to the assumption.
+    pub fn lineage(&self, at: NodeId) -> impl Iterator<Item = BranchNode> + Clone {
+        let parent =
+            |node: &BranchNode| (node.depth > 1).then(|| self.nodes[usize::from(node.parent)]);
         std::iter::successors(Some(self.nodes[at]), parent)
     }
 }

@@ -1,6 +1,9 @@
-//! Cycles, and chains that deny their own start: one row of the scale.
+//! Static cycles, and static chains that deny their own start. They share a row of the SE scale.
+//!
+//! In a cycle, weak and strong links take turns. So either all its ons are true, or all its offs
+//! are. A candidate that sees its digit among both is false either way.
 
-use super::branch::{At, Branch, Cause, Node, Rules};
+use super::branch::{Branch, BranchNode, Cause, NodeId, Rules};
 use super::proof::{Proof, plain_chain};
 use super::reach::Reach;
 use super::{Claim, Group, Position};
@@ -9,7 +12,8 @@ use crate::classic::pattern::{Mark, MarkSet};
 use crate::classic::rate::steps::{Reason, Step};
 use crate::classic::rate::{Se, Technique};
 
-/// The links that each kind may use, with the names of its cycles and its chains.
+/// Three sets of links: within one digit, through cells with two candidates, and all. Each comes
+/// with the names of its cycles and its chains.
 const KINDS: [(Rules, Technique, Option<Technique>); 3] = [
     (Rules { uses_cells: false, ..Rules::STATIC }, Technique::XCycle, Some(Technique::XChain)),
     (Rules { uses_last_places: false, ..Rules::STATIC }, Technique::YCycle, None),
@@ -20,13 +24,16 @@ const KINDS: [(Rules, Technique, Option<Technique>); 3] = [
 const SMALLEST: usize = 6;
 
 pub fn easiest(position: &Position, reach: &Reach<'_>, solution: &MarkSet) -> Option<Step> {
-    // Whatever a cycle removes, a chain could too.
+    // A chain can remove whatever a cycle can, so without a chain there is no useful cycle.
     let targets = Some(reach.by_chains()).filter(|targets| !targets.is_empty())?;
     let [_, two, three, _] = position.marks.at_least();
-    let (mut best, mut branch) = (Best::default(), Branch::new(position, Rules::STATIC));
+    let mut best = Best::default();
+    let mut branch = Branch::new(position, Rules::STATIC);
     for (rules, cycle, chain) in KINDS {
         let linked = if rules.uses_last_places { reach.linked } else { MarkSet([two & !three; 9]) };
-        (branch.rules, branch.wanted) = (rules, linked | targets);
+        branch.rules = rules;
+        // A path cannot go on from an off that has no strong link.
+        branch.wanted = linked | targets;
         if best.largest(cycle) < SMALLEST {
             continue;
         }
@@ -38,7 +45,7 @@ pub fn easiest(position: &Position, reach: &Reach<'_>, solution: &MarkSet) -> Op
                 }
             }
         }
-        // One way round or the other, the ons of a cycle are true.
+        // Read in one of its two directions, a cycle has true ons. So start only from true marks.
         for mark in (position.marks.places & linked & *solution).marks() {
             find_cycles(&mut branch, mark, cycle, &mut best);
         }
@@ -51,7 +58,8 @@ pub fn easiest(position: &Position, reach: &Reach<'_>, solution: &MarkSet) -> Op
 struct Best(Option<(usize, Step)>);
 
 impl Best {
-    /// The most nodes with which a technique would still be easier.
+    /// The most nodes that a step of this technique can have and still beat the best: by a lower
+    /// SE, or by fewer nodes at the same SE.
     fn largest(&self, technique: Technique) -> usize {
         let Some((size, step)) = &self.0 else { return usize::MAX };
         let within = |limit| technique.lowest().largest_within(limit);
@@ -63,6 +71,8 @@ impl Best {
     }
 }
 
+/// Offers `best` the cycles through `start`. Each ends with a *closer*: an off that turns `start`
+/// on again by a strong link.
 fn find_cycles(branch: &mut Branch, start: Mark, technique: Technique, best: &mut Best) {
     let rules = branch.rules;
     let is_allowed = |group: &Group, as_strong: bool| match group {
@@ -76,8 +86,9 @@ fn find_cycles(branch: &mut Branch, start: Mark, technique: Technique, best: &mu
         return;
     }
     branch.follow(Claim::on(start), best.largest(technique) - 1);
-    for (at, node) in branch.nodes.iter().enumerate().skip(1).filter(|(_, it)| it.claim.is_on) {
-        for &(strong, closer) in closers.iter().flatten().filter(|it| sees(node.claim.mark, it.1)) {
+    for (at, node) in branch.nodes.iter().enumerate().skip(1).filter(|(_, node)| node.claim.is_on) {
+        let seen = closers.iter().flatten().filter(|&&(_, closer)| sees(node.claim.mark, closer));
+        for &(strong, closer) in seen {
             let size = usize::from(node.depth) + 1;
             let mut shared = Group::around(node.claim.mark).into_iter().zip(Group::around(closer));
             if size <= best.largest(technique)
@@ -90,30 +101,32 @@ fn find_cycles(branch: &mut Branch, start: Mark, technique: Technique, best: &mu
     }
 }
 
-/// The cycle that goes on from node `at` to `closer` and then to the start, if it is of use.
+/// Closes the path to node `at` into a cycle: by the `weak` link to `closer`, and by the `strong`
+/// link back to the start. Returns its step, if it removes anything.
 fn close(
     branch: &Branch,
-    at: At,
+    at: NodeId,
     weak: Group,
     closer: Mark,
     strong: Group,
     technique: Technique,
 ) -> Option<Step> {
-    let mut sides = [MarkSet::default(); 2];
-    branch.lineage(at).for_each(|it| sides[usize::from(it.claim.is_on)].insert(it.claim.mark));
-    if sides[0].has(closer) {
+    let (mut offs, mut ons) = (MarkSet::default(), MarkSet::default());
+    for BranchNode { claim, .. } in branch.lineage(at) {
+        if claim.is_on { &mut ons } else { &mut offs }.insert(claim.mark);
+    }
+    if offs.has(closer) {
         return None;
     }
-    sides[0].insert(closer);
-    // Either all its ons are true, or all its offs.
-    let mut removed = branch.start.marks.places - MarkSet([(sides[0] | sides[1]).cells(); 9]);
+    offs.insert(closer);
+    let mut removed = branch.start.marks.places - MarkSet([(offs | ons).cells(); 9]);
     for (digit, places) in removed.iter_mut().enumerate() {
-        *places &= seen_from(sides[0][digit]) & seen_from(sides[1][digit]);
+        *places &= seen_from(offs[digit]) & seen_from(ons[digit]);
     }
     if removed.is_empty() {
         return None;
     }
-    let link = |Node { claim, cause, .. }| (claim, cause);
+    let link = |BranchNode { claim, cause, .. }| (claim, cause);
     let mut links: Vec<_> = branch.lineage(at).map(link).collect();
     links.reverse();
     links.extend([(Claim::off(closer), Cause::Link(weak)), (links[0].0, Cause::Link(strong))]);

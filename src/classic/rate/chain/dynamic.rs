@@ -1,10 +1,13 @@
-//! Dynamic forcing chains, with more and more help: the top rows of the scale.
+//! Dynamic chains, with more and more help: the top rows of the SE scale.
+//!
+//! Every premise is tried with the least help, and the smallest proof wins. Only if none has a
+//! proof does the next level of help get its turn.
 
 use std::cmp::Reverse;
 
 use super::branch::{Branch, Rules};
 use super::nesting::Help;
-use super::proof::{Proof, concluding, split};
+use super::proof::{Proof, cases_of, concluding};
 use super::{Claim, Group, Position};
 use crate::base::bits::size;
 use crate::base::error::Result;
@@ -13,41 +16,42 @@ use crate::classic::pattern::{Mark, MarkSet};
 use crate::classic::rate::Se;
 use crate::classic::rate::steps::{Reason, Step};
 
-/// From this rating on, a step need not be the easiest, as long as it does not raise the rating.
-const HASTY: Se = Se(95);
+/// From this SE on, finding the easiest step is too slow. Any that does not raise the SE will do.
+const ANY_STEP_WILL_DO: Se = Se(95);
 
 /// Where a proof starts.
 #[derive(Clone, Copy)]
-enum Source {
-    /// An assumption that leads to a contradiction.
+enum Premise {
+    /// An assumption, which should lead to a contradiction.
     Refuted(Claim),
-    /// A candidate that leads to one end whether it is on or off.
+    /// A candidate, which should lead to the same conclusion whether it is on or off.
     Either(Mark),
-    /// A group whose members all lead to one end.
+    /// A group, whose members should all lead to the same conclusion.
     Each(Group),
 }
 
-/// The search for dynamic steps, and what it remembers from one to the next.
+/// The search for dynamic steps, and what it remembers from one step to the next.
 #[derive(Default)]
 pub struct Dynamic {
-    /// Sources that had a proof within the rating when all were last tried, the smallest last.
+    /// Premises that had a small enough proof when all were last tried, with the smallest last.
     /// Trying those again is far cheaper than trying all.
-    leads: Vec<(Help, Source)>,
+    leads: Vec<(Help, Premise)>,
 }
 
 impl Dynamic {
-    /// A step that does not raise the rating, if a lead still gives one.
+    /// A step whose SE is at most `highest`, if a lead still gives one.
     pub fn follow_leads(&mut self, position: &Position, highest: Se) -> Option<Step> {
-        while let Some((help, source)) = self.leads.pop() {
+        while let Some((help, premise)) = self.leads.pop() {
             let mut branches = Branches::new(position, help);
-            if let Some(found) = branches.prove(source, help.lowest().largest_within(highest)) {
-                return Some(branches.step(&found));
+            if let Some(proof) = branches.prove(premise, help.lowest().largest_within(highest)) {
+                return Some(branches.step(&proof));
             }
         }
         None
     }
 
-    /// The smallest proof with the least help that has any.
+    /// The smallest proof at the lowest level of help that has any. `highest` is the puzzle's SE
+    /// so far.
     pub fn easiest(
         &mut self,
         position: &Position,
@@ -56,31 +60,30 @@ impl Dynamic {
         cancel: &Cancel,
     ) -> Result<Step> {
         for help in Help::all() {
-            let (mut branches, mut found) = (Branches::new(position, help), Vec::<Found>::new());
+            let mut branches = Branches::new(position, help);
+            let mut found = Vec::<SizedProof>::new();
             let mut largest = usize::MAX;
-            for source in sources(position, solution, help) {
+            for premise in premises(position, solution, help) {
                 cancel.check()?;
-                let Some(proof) = branches.prove(source, largest) else { continue };
-                // Only a smaller proof matters now, or one that could be a lead.
-                let rating = highest.max(help.lowest().for_size(proof.size));
-                let bound = if rating < HASTY {
-                    proof.size - 1
-                } else {
-                    help.lowest().largest_within(rating)
-                };
-                largest = largest.min(bound);
+                let Some(proof) = branches.prove(premise, largest) else { continue };
+                // From here on, look only for smaller proofs, or for those that can serve as leads.
+                let se = highest.max(help.lowest().for_size(proof.size));
+                largest = largest.min(match se < ANY_STEP_WILL_DO {
+                    true => proof.size - 1,
+                    false => help.lowest().largest_within(se),
+                });
                 found.push(proof);
-                // At this depth one source takes a second.
+                // With this much nesting each premise takes a second, so the first proof must do.
                 if help > Help::Dynamic(0) {
                     break;
                 }
             }
-            // Of equal proofs, the first found comes last.
+            // Put the smallest last, and among equals the one that was found first.
             found.reverse();
             found.sort_by_key(|proof| Reverse(proof.size));
             if let Some(best) = found.pop() {
                 let leads = found.iter().filter(|proof| proof.size <= largest);
-                self.leads = leads.map(|proof| (help, proof.source)).collect();
+                self.leads = leads.map(|proof| (help, proof.premise)).collect();
                 return Ok(branches.step(&best));
             }
         }
@@ -88,33 +91,36 @@ impl Dynamic {
     }
 }
 
-/// With more help, each branch costs more, so kinds that are seldom the smallest are left out.
-fn sources(position: &Position, solution: &MarkSet, help: Help) -> Vec<Source> {
+/// More help makes each branch slower, so the kinds that seldom give the smallest proof drop out.
+fn premises(position: &Position, solution: &MarkSet, help: Help) -> Vec<Premise> {
     let marks = || position.marks.places.marks();
-    let claims = marks().map(|mark| Claim::false_of(mark, solution));
+    let claims = marks().map(|mark| Claim::false_in(solution, mark));
     let claims = claims.filter(|claim| claim.is_on || help <= Help::Patterns);
-    let mut sources = Vec::from_iter(claims.map(Source::Refuted));
+    let mut premises = Vec::from_iter(claims.map(Premise::Refuted));
     if help <= Help::ForcingChains {
-        sources.extend(position.groups().map(Source::Each));
+        premises.extend(position.groups().map(Premise::Each));
     }
     if help == Help::None {
         let has_three = |mark: &Mark| size(position.candidates[mark.spot()]) > 2;
-        sources.extend(marks().filter(has_three).map(Source::Either));
+        premises.extend(marks().filter(has_three).map(Premise::Either));
     }
-    sources
+    premises
 }
 
-/// A proof that has been measured, but not written out.
-struct Found {
-    source: Source,
+/// A proof whose nodes have been counted, but not written out.
+struct SizedProof {
+    premise: Premise,
     conclusion: Claim,
     size: usize,
 }
 
-/// A branch, and its contradiction if it met one.
-type Followed = (Box<Branch>, Option<Proof>);
+/// A branch that has been followed to its end.
+struct Followed {
+    branch: Box<Branch>,
+    contradiction: Option<Proof>,
+}
 
-/// The branches of one position, each followed when it is first needed.
+/// The branches of one position. Each is followed once, when it is first needed.
 struct Branches<'a> {
     position: &'a Position,
     help: Help,
@@ -126,65 +132,70 @@ impl<'a> Branches<'a> {
         Self { position, help, by_claim: (0..2 * Mark::COUNT).map(|_| None).collect() }
     }
 
-    fn of(&mut self, claim: Claim) -> &mut Followed {
-        self.by_claim[claim.number()].get_or_insert_with(|| {
-            let mut branch = Branch::new(self.position, Rules::dynamic(self.help));
-            let proof = branch.follow(claim, usize::MAX).map(Proof::Contradiction);
-            (branch, proof)
+    fn of(&mut self, assumption: Claim) -> &mut Followed {
+        self.by_claim[assumption.number()].get_or_insert_with(|| {
+            let mut branch = Branch::new(self.position, Rules::DYNAMIC);
+            let contradiction = self.help.refute(&mut branch, assumption);
+            Followed { branch, contradiction }
         })
     }
 
-    /// The assumptions of a source, or none if it has been settled.
-    fn assumptions(&self, source: Source) -> Vec<Claim> {
-        match source {
-            Source::Each(group) => self.position.members(group).map(Claim::on).collect(),
-            Source::Refuted(Claim { mark, .. }) | Source::Either(mark)
+    /// The cases of a premise. A lead has none if later steps have removed its candidates.
+    fn assumptions(&self, premise: Premise) -> Vec<Claim> {
+        match premise {
+            Premise::Each(group) => self.position.members(group).map(Claim::on).collect(),
+            Premise::Refuted(Claim { mark, .. }) | Premise::Either(mark)
                 if !self.position.marks.places.has(mark) =>
             {
                 vec![]
             }
-            Source::Refuted(claim) => vec![claim],
-            Source::Either(mark) => vec![Claim::on(mark), Claim::off(mark)],
+            Premise::Refuted(claim) => vec![claim],
+            Premise::Either(mark) => vec![Claim::on(mark), Claim::off(mark)],
         }
     }
 
-    /// The smallest proof from a source, if it has at most `largest` nodes.
-    fn prove(&mut self, source: Source, mut largest: usize) -> Option<Found> {
-        let assumptions = self.assumptions(source);
+    /// The smallest proof from a premise, if it has at most `largest` nodes.
+    fn prove(&mut self, premise: Premise, mut largest: usize) -> Option<SizedProof> {
+        let assumptions = self.assumptions(premise);
         if let [assumption] = assumptions[..] {
-            let (branch, proof) = self.of(assumption);
-            let size = proof.as_ref()?.size(branch, largest)?;
-            return Some(Found { source, conclusion: assumption.denied(), size });
+            let Followed { branch, contradiction } = self.of(assumption);
+            let size = contradiction.as_ref()?.size(branch, largest)?;
+            return Some(SizedProof { premise, conclusion: assumption.denied(), size });
         }
-        let known = assumptions.iter().map(|&assumption| self.of(assumption).0.known);
-        let [offs, ons] = known.reduce(|[a, b], [c, d]| [a & c, b & d])?;
+        // A conclusion is any claim that holds in every case.
+        let known = assumptions.iter().map(|&assumption| self.of(assumption).branch.known);
+        let [offs, ons] = known.reduce(|all, next| [all[0] & next[0], all[1] & next[1]])?;
         let mut best = None;
         for conclusion in ons.marks().map(Claim::on).chain(offs.marks().map(Claim::off)) {
             let size = assumptions.iter().try_fold(0, |size, &assumption| {
-                let branch = &mut self.of(assumption).0;
+                let branch = &mut self.of(assumption).branch;
                 Some(size + branch.size(&[branch.find(conclusion)?], largest - size)?)
             });
             if let Some(size) = size {
-                (best, largest) = (Some(Found { source, conclusion, size }), size - 1);
+                best = Some(SizedProof { premise, conclusion, size });
+                largest = size - 1;
             }
         }
         best
     }
 
-    fn step(&mut self, &Found { source, conclusion, size }: &Found) -> Step {
-        let (technique, assumptions) = (self.help.technique(), self.assumptions(source));
-        let mut reason = match source {
-            Source::Refuted(claim) => {
-                let (branch, proof) = self.of(claim);
-                return proof.expect("it was measured").step(technique, branch);
+    fn step(&mut self, &SizedProof { premise, conclusion, size }: &SizedProof) -> Step {
+        let technique = self.help.technique();
+        let lowest = self.help.lowest();
+        let mut reason = match premise {
+            Premise::Refuted(claim) => {
+                let Followed { branch, contradiction } = self.of(claim);
+                return contradiction
+                    .expect("it was measured")
+                    .step_from(lowest, technique, branch);
             }
-            Source::Either(_) => Reason::default(),
-            Source::Each(group) => split(group),
+            Premise::Either(_) => Reason::default(),
+            Premise::Each(group) => cases_of(group),
         };
-        for assumption in assumptions {
-            let branch = &mut self.of(assumption).0;
+        for assumption in self.assumptions(premise) {
+            let branch = &mut self.of(assumption).branch;
             reason.chains.push(branch.chain(branch.find(conclusion).as_slice()));
         }
-        Step { se: self.help.lowest().for_size(size), ..concluding(technique, conclusion, reason) }
+        Step { se: lowest.for_size(size), ..concluding(technique, conclusion, reason) }
     }
 }

@@ -1,7 +1,6 @@
 //! Nishio, and forcing chains over static links.
 
 use super::branch::{Branch, Rules};
-use super::nesting::Help;
 use super::proof::Proof;
 use super::reach::Reach;
 use super::{Claim, Group, Position};
@@ -9,16 +8,17 @@ use crate::classic::pattern::{MarkSet, Marks};
 use crate::classic::rate::Technique;
 use crate::classic::rate::steps::Step;
 
+/// The smallest dynamic contradiction that stays within one digit.
 pub fn nishio(position: &Position, solution: &MarkSet) -> Option<Step> {
-    let mut branch =
-        Branch::new(position, Rules { uses_cells: false, ..Rules::dynamic(Help::None) });
-    let claims = position.marks.places.marks().map(|mark| Claim::false_of(mark, solution));
-    smallest(&mut branch, claims, |branch, claim, _| {
+    let mut branch = Branch::new(position, Rules { uses_cells: false, ..Rules::DYNAMIC });
+    let claims = position.marks.places.marks().map(|mark| Claim::false_in(solution, mark));
+    let proof = smallest(&mut branch, claims, |branch, claim, _| {
         branch.follow(claim, usize::MAX).map(Proof::Contradiction)
-    })
-    .map(|proof| proof.step(Technique::Nishio, &mut branch))
+    })?;
+    Some(proof.step(Technique::Nishio, &mut branch))
 }
 
+/// The smallest set of chains, one from each member of a group, that all remove one candidate.
 pub fn easiest(position: &Position, reach: &Reach<'_>) -> Option<Step> {
     let mut branch = Branch::new(position, Rules::STATIC);
     let removals = reach.by_forcing_chains().marks().map(Claim::on);
@@ -26,6 +26,7 @@ pub fn easiest(position: &Position, reach: &Reach<'_>) -> Option<Step> {
     Some(proof.step(technique_of(&proof), &mut branch))
 }
 
+/// The name of a static proof.
 pub fn technique_of(proof: &Proof) -> Technique {
     match proof {
         Proof::Contradiction(_) => Technique::ForcingChain,
@@ -34,14 +35,17 @@ pub fn technique_of(proof: &Proof) -> Technique {
     }
 }
 
-/// Static links hold backwards too. So if an assumption turns a whole group off, each of the
-/// group's members leads to its denial, and one branch finds all those chains.
+/// Refutes an assumption by showing that it turns a whole group off, or denies itself.
+///
+/// A static chain also holds backwards: if `a` turns `b` off, then `b` turns `a` off. So this one
+/// branch holds a forcing chain from each member of the group.
 pub fn empty_a_group(branch: &mut Branch, assumption: Claim, largest: usize) -> Option<Proof> {
     if let Some(ends) = branch.follow(assumption, largest) {
         return Some(Proof::Contradiction(ends));
     }
+    let [offs, _] = branch.known;
     let left = Position::new(Marks {
-        places: branch.start.marks.places - branch.known[0],
+        places: branch.start.marks.places - offs,
         ..branch.start.marks.clone()
     });
     let emptied = branch.start.groups().filter(|&group| left.member_bits(group) == 0);
@@ -52,16 +56,20 @@ pub fn empty_a_group(branch: &mut Branch, assumption: Claim, largest: usize) -> 
     emptied.min_by_key(size).map(Proof::Emptied)
 }
 
-/// The smallest proof that refutes any of the claims. The branch is left as it was for that one.
+/// The smallest proof that refutes any of the claims. Afterwards, `branch` holds its nodes.
 fn smallest(
     branch: &mut Branch,
     claims: impl Iterator<Item = Claim>,
     refute: impl Fn(&mut Branch, Claim, usize) -> Option<Proof>,
 ) -> Option<Proof> {
-    let (mut best, mut largest) = (None, usize::MAX);
+    let mut best = None;
+    let mut largest = usize::MAX;
     for claim in claims {
-        if let Some(size) = refute(branch, claim, largest).and_then(|it| it.size(branch, largest)) {
-            (best, largest) = (Some(claim), size - 1);
+        if let Some(proof) = refute(branch, claim, largest)
+            && let Some(size) = proof.size(branch, largest)
+        {
+            best = Some(claim);
+            largest = size - 1;
         }
     }
     refute(branch, best?, largest.saturating_add(1))

@@ -1,17 +1,46 @@
-//! Chains of every kind.
+//! Chains: suppose something about one candidate, and follow what that forces.
 //!
-//! A *claim* says that a candidate is on or off. On turns off the others of each *group* that
-//! the candidate is in: its cell, and its digit in each of its units. When all of a group but
-//! one are off, that one is on. A [`Branch`](branch::Branch) follows one assumption by these
-//! rules, and each kind of chain is a way to read one or more branches.
+//! A *claim* says that a candidate is *on* (true) or *off* (false). A *group* is a set of
+//! candidates of which exactly one is true: the digits of a cell, or the places of a digit in a
+//! unit. Groups link claims in two ways:
+//!
+//! ```text
+//! weak link     a is on                          =>  the rest of each of its groups are off
+//! strong link   all of a group but b are off     =>  b is on
+//!
+//! suppose 5 in r1c1 on  -weak->  5 in r1c7 off  -strong->  2 in r1c7 on  -weak->  ...
+//! ```
+//!
+//! A [`Branch`](branch::Branch) follows these links from one assumption, breadth first, so it
+//! reaches each claim by a shortest path. Every technique here is a way to read branches:
+//!
+//! | File | Technique | What the branch shows |
+//! |---|---|---|
+//! | `cycles` | chain | The assumption leads to its own denial, so it is false |
+//! | `cycles` | cycle | The links return to the start, so every weak link on the way is strong |
+//! | `forcing` | forcing chains | The assumption turns a whole group off, so it is false |
+//! | `dynamic` | dynamic chains | A contradiction, or one conclusion from every case |
+//! | `nesting` | nested chains | The same, using patterns and other chains along the way |
+//!
+//! A *static* branch uses only the strong links that the position already has. In a *dynamic*
+//! one, a candidate that is off leaves its groups, which can make new strong links.
+//!
+//! `proof` counts the claims that a conclusion rests on, since that sets its SE, and writes them
+//! out as a step. `reach` quickly finds which candidates are worth a static branch.
 
+// Each imports only from those before it.
 mod branch;
-pub mod cycles;
-pub mod dynamic;
-pub mod forcing;
-mod nesting;
+
 mod proof;
+
 mod reach;
+
+pub mod cycles;
+pub mod forcing;
+
+mod nesting;
+
+pub mod dynamic;
 
 use crate::base::bits;
 use crate::board::{PEERS, SPOTS, UNIT_SETS, UNITS_OF, spots};
@@ -32,8 +61,9 @@ impl Claim {
         Self { mark, is_on: false }
     }
 
-    /// The claim that the solution belies. Only such a one can be refuted.
-    fn false_of(mark: Mark, solution: &MarkSet) -> Self {
+    /// The claim about this candidate that is false in the solution. The true one cannot be
+    /// refuted, so trying it would be wasted work.
+    fn false_in(solution: &MarkSet, mark: Mark) -> Self {
         Self { mark, is_on: !solution.has(mark) }
     }
 
@@ -41,7 +71,7 @@ impl Claim {
         Self { is_on: !self.is_on, ..self }
     }
 
-    /// Its place in a table of all claims.
+    /// Its index in a table of all claims.
     fn number(self) -> usize {
         2 * self.mark.number() + usize::from(self.is_on)
     }
@@ -58,8 +88,8 @@ impl Group {
     /// The groups of a candidate, in the order in which links are tried.
     #[inline(always)]
     fn around(mark: Mark) -> [Self; 4] {
-        let ([row, column, block], digit) = (UNITS_OF[mark.spot()], mark.digit() as u8);
-        let unit = |unit| Self::Unit { unit, digit };
+        let [row, column, block] = UNITS_OF[mark.spot()];
+        let unit = |unit| Self::Unit { unit, digit: mark.digit() as u8 };
         [Self::Cell { spot: mark.spot() as u8 }, unit(block), unit(row), unit(column)]
     }
 
@@ -72,7 +102,7 @@ impl Group {
     }
 }
 
-/// Pencil marks, held by digit and by cell.
+/// The candidates of a board, held both by digit and by cell so that any group is quick to read.
 #[derive(Clone)]
 pub struct Position {
     marks: Marks,
@@ -96,7 +126,7 @@ impl Position {
         bits::ones(self.member_bits(group)).map(move |bit| member(group, bit))
     }
 
-    /// The other member of a group that has only two: a *strong link*.
+    /// The other member of the group, if it has only two. The two then have a strong link.
     #[inline(always)]
     fn partner(&self, mark: Mark, group: Group) -> Option<Mark> {
         let others = match group {
@@ -117,7 +147,7 @@ impl Position {
         }
     }
 
-    /// The groups that have members: cells first.
+    /// The groups that still have members: first the cells, and then the units.
     fn groups(&self) -> impl Iterator<Item = Group> {
         let cells = spots(self.marks.open).map(|spot| Group::Cell { spot: spot as u8 });
         let units = (0..9).flat_map(|digit| (0..27).map(move |unit| Group::Unit { unit, digit }));
@@ -125,6 +155,7 @@ impl Position {
     }
 }
 
+/// The candidate that a bit of [`Position::member_bits`] stands for.
 #[inline(always)]
 fn member(group: Group, bit: usize) -> Mark {
     match group {

@@ -1,15 +1,19 @@
-//! What a dynamic branch may use when its links give nothing more.
+//! Help for a dynamic branch that has run out of links.
+//!
+//! The candidates that the branch has left are a position like any other. So patterns or chains
+//! can remove more of them, and the branch then goes on. Those steps are *nested* in its proof.
 
 use std::collections::BTreeMap;
 
-use super::branch::{Branch, Cause, Contradiction, Node, Rules};
+use super::branch::{Branch, NestedCost, NestedSteps, Rules};
 use super::forcing::{empty_a_group, technique_of};
 use super::proof::Proof;
 use super::{Claim, Position};
-use crate::classic::pattern::{Finder, Mark, MarkSet, Pattern, locked, subsets};
+use crate::classic::pattern::{Finder, Mark, MarkSet, Marks, Pattern, locked, subsets};
 use crate::classic::rate::steps::Step;
 use crate::classic::rate::{Se, Technique, patterns};
 
+/// The patterns that may be nested. Only the first row that finds anything is used.
 const PATTERNS: [&[(Technique, Finder)]; 4] = [
     &[(Technique::Pointing, locked::pointing), (Technique::Claiming, locked::claiming)],
     &[(Technique::HiddenPair, subsets::hidden::<2>)],
@@ -17,20 +21,22 @@ const PATTERNS: [&[(Technique, Finder)]; 4] = [
     &[(Technique::XWing, subsets::fish::<2>)],
 ];
 
-/// Each is a row of the scale, and has the patterns too.
+/// What may be nested in a branch. Each level is a row of the SE scale, and all levels but the
+/// first try the patterns before anything else.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Help {
     None,
     Patterns,
+    /// Static chains.
     Chains,
-    /// Chains, and then static forcing chains.
+    /// Static chains, or else static forcing chains.
     ForcingChains,
-    /// Dynamic contradictions, which have this many more levels of the same within them.
+    /// Dynamic branches, which may themselves nest this many more levels of dynamic branches.
     Dynamic(u8),
 }
 
 impl Help {
-    /// From the least on. Enough levels solve any puzzle.
+    /// Levels of nesting, weakest first. Enough of them solve any puzzle.
     pub fn all() -> impl Iterator<Item = Self> {
         let named = [Self::None, Self::Patterns, Self::Chains, Self::ForcingChains];
         named.into_iter().chain((0..=u8::MAX).map(Self::Dynamic))
@@ -44,6 +50,7 @@ impl Help {
         }
     }
 
+    /// The SE of the shortest proofs with this help.
     pub fn lowest(self) -> Se {
         match self {
             Self::ForcingChains => Se(100),
@@ -51,120 +58,138 @@ impl Help {
             _ => self.technique().lowest(),
         }
     }
-}
 
-/// A position in which a branch stalled, and what got it going again.
-pub struct Stall {
-    position: Position,
-    remedy: Remedy,
-}
+    /// Follows `assumption` in a dynamic branch, with this help whenever its links run out.
+    /// Returns the contradiction, if that leads to one.
+    pub fn refute(self, branch: &mut Branch, assumption: Claim) -> Option<Proof> {
+        let mut ends = branch.follow(assumption, usize::MAX);
+        while ends.is_none() {
+            let (removed, steps) = self.removals(&branch.left)?;
+            ends = branch.resume(removed, steps);
+        }
+        ends.map(Proof::Contradiction)
+    }
 
-enum Remedy {
-    Patterns(Vec<(Technique, Pattern)>),
-    /// Most of what chains remove is never used, so each proof is found only when asked for.
-    Chains {
-        rules: Rules,
-        is_forcing: bool,
-        costs: BTreeMap<Mark, Cost>,
-    },
-}
+    /// All candidates that the weakest kind of step can remove, if any kind can.
+    fn removals(self, position: &Position) -> Option<Removals> {
+        match self {
+            Self::None => None,
+            _ => by_patterns(&position.marks).or_else(|| self.by_chains(position)),
+        }
+    }
 
-/// What a step within a branch adds to a proof.
-#[derive(Clone, Copy)]
-pub struct Cost {
-    pub size: usize,
-    /// The candidates that must be gone for it to hold.
-    pub needs: MarkSet,
-}
-
-impl Branch {
-    /// Turns off all that the first remedy that applies can remove.
-    pub fn get_help(&mut self) -> Result<(), Contradiction> {
-        let Some((removed, remedy)) = remedy(&self.left, self.rules.help) else { return Ok(()) };
-        let cause = Cause::Help(self.stalls.len() as u16);
-        self.stalls.push(Stall { position: self.left.clone(), remedy });
-        (removed.marks().map(Claim::off))
-            .try_for_each(|claim| self.add(Node { claim, cause, parent: 0, depth: 2 }))
+    fn by_chains(self, position: &Position) -> Option<Removals> {
+        let unless_empty = |removed: MarkSet, kind| -> Option<Removals> {
+            let steps = || ChainSteps { position: position.clone(), kind, costs: BTreeMap::new() };
+            (!removed.is_empty()).then(|| (removed, Box::new(steps()) as _))
+        };
+        match self {
+            Self::None | Self::Patterns => None,
+            Self::Chains => unless_empty(position.reach().by_chains(), ChainKind::Static),
+            Self::ForcingChains => {
+                let reach = position.reach();
+                unless_empty(reach.by_chains(), ChainKind::Static)
+                    .or_else(|| unless_empty(reach.by_forcing_chains(), ChainKind::Forcing))
+            }
+            Self::Dynamic(levels) => {
+                let inner = levels.checked_sub(1).map_or(Self::None, Self::Dynamic);
+                let mut branch = Branch::new(position, Rules::DYNAMIC);
+                let is_refuted =
+                    |&mark: &Mark| inner.refute(&mut branch, Claim::on(mark)).is_some();
+                let removed = position.marks.places.marks().filter(is_refuted).collect();
+                unless_empty(removed, ChainKind::Dynamic(inner))
+            }
+        }
     }
 }
 
-fn remedy(position: &Position, help: Help) -> Option<(MarkSet, Remedy)> {
-    for finders in PATTERNS {
-        let (mut found, mut removed) = (vec![], MarkSet::default());
+/// Some candidates, at least one, and the steps that remove them.
+type Removals = (MarkSet, Box<dyn NestedSteps>);
+
+fn by_patterns(marks: &Marks) -> Option<Removals> {
+    PATTERNS.into_iter().find_map(|finders| {
+        let mut found = vec![];
+        let mut removed = MarkSet::default();
         for &(technique, find) in finders {
-            find(&position.marks, &mut |pattern| {
-                removed |= pattern.targets() & position.marks.places;
+            find(marks, &mut |pattern| {
+                removed |= pattern.targets() & marks.places;
                 found.push((technique, pattern));
                 false
             });
         }
-        if !found.is_empty() {
-            return Some((removed, Remedy::Patterns(found)));
-        }
-    }
+        (!removed.is_empty())
+            .then(|| (removed, Box::new(PatternSteps { marks: marks.clone(), found }) as _))
+    })
+}
 
-    let chains = |removed: MarkSet, rules, is_forcing| {
-        let remedy = Remedy::Chains { rules, is_forcing, costs: BTreeMap::new() };
-        (!removed.is_empty()).then_some((removed, remedy))
-    };
-    match help {
-        Help::None | Help::Patterns => None,
-        Help::Chains => chains(position.reach().by_chains(), Rules::STATIC, false),
-        Help::ForcingChains => {
-            let reach = position.reach();
-            chains(reach.by_chains(), Rules::STATIC, false)
-                .or_else(|| chains(reach.by_forcing_chains(), Rules::STATIC, true))
-        }
-        Help::Dynamic(levels) => {
-            let rules = Rules::dynamic(levels.checked_sub(1).map_or(Help::None, Help::Dynamic));
-            let mut branch = Branch::new(position, rules);
-            let marks = position.marks.places.marks();
-            let removed = marks.filter(|&it| branch.follow(Claim::on(it), usize::MAX).is_some());
-            chains(removed.collect(), rules, false)
-        }
+struct PatternSteps {
+    marks: Marks,
+    found: Vec<(Technique, Pattern)>,
+}
+
+impl PatternSteps {
+    fn removing(&self, mark: Mark) -> &(Technique, Pattern) {
+        let found = self.found.iter().find(|(_, pattern)| pattern.targets().has(mark));
+        found.expect("a pattern removed it")
     }
 }
 
-impl Stall {
-    /// The cost of removing a candidate here.
-    pub fn cost(&mut self, mark: Mark) -> Cost {
-        match &mut self.remedy {
-            Remedy::Patterns(found) => Cost { size: 0, needs: removing(found, mark).1.support() },
-            Remedy::Chains { rules, is_forcing, costs } => {
-                *costs.entry(mark).or_insert_with(|| {
-                    let (mut branch, proof) = refute(&self.position, *rules, *is_forcing, mark);
-                    proof.cost(&mut branch)
-                })
-            }
-        }
+impl NestedSteps for PatternSteps {
+    fn cost(&mut self, mark: Mark) -> NestedCost {
+        let (_, pattern) = self.removing(mark);
+        NestedCost { size: 0, needs: pattern.support() }
     }
 
-    /// The step that removes a candidate here.
-    pub fn step(&self, mark: Mark) -> Step {
-        match &self.remedy {
-            Remedy::Patterns(found) => {
-                let (technique, pattern) = removing(found, mark);
-                patterns::step(*technique, pattern, &self.position.marks)
-            }
-            &Remedy::Chains { rules, is_forcing, .. } => {
-                let (mut branch, proof) = refute(&self.position, rules, is_forcing, mark);
-                let technique =
-                    if rules.is_dynamic { rules.help.technique() } else { technique_of(&proof) };
-                proof.step(technique, &mut branch)
-            }
-        }
+    fn step(&self, mark: Mark) -> Step {
+        let (technique, pattern) = self.removing(mark);
+        patterns::step(*technique, pattern, &self.marks)
     }
 }
 
-fn removing(found: &[(Technique, Pattern)], mark: Mark) -> &(Technique, Pattern) {
-    found.iter().find(|(_, it)| it.targets().has(mark)).expect("a pattern removed it")
+#[derive(Clone, Copy)]
+enum ChainKind {
+    Static,
+    Forcing,
+    Dynamic(Help),
 }
 
-fn refute(position: &Position, rules: Rules, is_forcing: bool, mark: Mark) -> (Box<Branch>, Proof) {
-    let mut branch = Branch::new(position, rules);
-    let proof = match is_forcing {
-        true => empty_a_group(&mut branch, Claim::on(mark), usize::MAX),
-        false => branch.follow(Claim::on(mark), usize::MAX).map(Proof::Contradiction),
-    };
-    (branch, proof.expect("a branch finds what `Reach` does"))
+/// Most of what chains remove is never used, so each proof is found only when it is asked for.
+struct ChainSteps {
+    position: Position,
+    kind: ChainKind,
+    costs: BTreeMap<Mark, NestedCost>,
+}
+
+impl ChainKind {
+    /// Finds the proof for a candidate that this kind of chain is known to remove.
+    fn prove(self, position: &Position, mark: Mark) -> (Box<Branch>, Proof) {
+        let is_dynamic = matches!(self, Self::Dynamic(_));
+        let mut branch = Branch::new(position, Rules { is_dynamic, ..Rules::STATIC });
+        let assumption = Claim::on(mark);
+        let proof = match self {
+            Self::Static => branch.follow(assumption, usize::MAX).map(Proof::Contradiction),
+            Self::Forcing => empty_a_group(&mut branch, assumption, usize::MAX),
+            Self::Dynamic(help) => help.refute(&mut branch, assumption),
+        };
+        (branch, proof.expect("a branch finds what `Reach` does"))
+    }
+}
+
+impl NestedSteps for ChainSteps {
+    fn cost(&mut self, mark: Mark) -> NestedCost {
+        *self.costs.entry(mark).or_insert_with(|| {
+            let (mut branch, proof) = self.kind.prove(&self.position, mark);
+            proof.cost(&mut branch)
+        })
+    }
+
+    fn step(&self, mark: Mark) -> Step {
+        let (mut branch, proof) = self.kind.prove(&self.position, mark);
+        match self.kind {
+            ChainKind::Dynamic(help) => {
+                proof.step_from(help.lowest(), help.technique(), &mut branch)
+            }
+            _ => proof.step(technique_of(&proof), &mut branch),
+        }
+    }
 }

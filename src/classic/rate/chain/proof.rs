@@ -1,30 +1,34 @@
-//! The nodes that a conclusion rests on: their number, and their form in a step.
+//! From a branch to a proof: the few nodes that its conclusion rests on.
+//!
+//! A proof has one or more *ends*, such as the two sides of a contradiction. Its *size* is the
+//! number of nodes behind each end, added up, and sets the SE of its step.
 
-use super::branch::{At, Branch, Cause};
-use super::nesting::Cost;
+use super::branch::{Branch, Cause, NestedCost, NodeId};
 use super::{Claim, Group};
 use crate::classic::pattern::MarkSet;
 use crate::classic::rate::steps::{Candidate, Node, Reason, Step, Unit};
-use crate::classic::rate::{Technique, convert};
+use crate::classic::rate::{Se, Technique, convert};
 
 /// How one branch refutes its assumption.
 #[derive(Clone, Copy)]
 pub enum Proof {
     /// These two nodes disagree.
-    Contradiction([At; 2]),
+    Contradiction([NodeId; 2]),
     /// All members of this group are off, by static links.
     Emptied(Group),
 }
 
 impl Proof {
-    fn ends(&self, branch: &Branch) -> Vec<At> {
+    fn ends(&self, branch: &Branch) -> Vec<NodeId> {
         match *self {
             Self::Contradiction(ends) if branch.rules.is_dynamic => ends.into(),
             // A static chain is one path, and its start is not counted twice.
             Self::Contradiction([_, last]) => vec![last],
-            Self::Emptied(group) => {
-                branch.start.members(group).filter_map(|it| branch.find(Claim::off(it))).collect()
-            }
+            Self::Emptied(group) => branch
+                .start
+                .members(group)
+                .filter_map(|mark| branch.find(Claim::off(mark)))
+                .collect(),
         }
     }
 
@@ -34,17 +38,23 @@ impl Proof {
     }
 
     /// What it adds to a proof that it is nested in.
-    pub fn cost(&self, branch: &mut Branch) -> Cost {
+    pub fn cost(&self, branch: &mut Branch) -> NestedCost {
         let mut needs =
             if let Self::Emptied(group) = self { group.marks() } else { MarkSet::default() };
         for at in branch.ancestors(&self.ends(branch)) {
             needs |= branch.support(at);
         }
         let size = self.size(branch, usize::MAX).unwrap_or(usize::MAX);
-        Cost { size, needs: needs - branch.start.marks.places }
+        NestedCost { size, needs: needs - branch.start.marks.places }
     }
 
+    /// The step that denies the branch's assumption.
     pub fn step(&self, technique: Technique, branch: &mut Branch) -> Step {
+        self.step_from(technique.lowest(), technique, branch)
+    }
+
+    /// Like [`Self::step`], where the shortest proofs have the SE `lowest`.
+    pub fn step_from(&self, lowest: Se, technique: Technique, branch: &mut Branch) -> Step {
         let ends = self.ends(branch);
         let reason = match *self {
             Self::Contradiction(_) => {
@@ -52,22 +62,21 @@ impl Proof {
             }
             Self::Emptied(group) => Reason {
                 chains: ends.iter().map(|&end| branch.backwards(end)).collect(),
-                ..split(group)
+                ..cases_of(group)
             },
         };
-        let is_nested = technique == Technique::NestedChains;
-        let lowest = if is_nested { branch.rules.help.lowest() } else { technique.lowest() };
         let se = lowest.for_size(self.size(branch, usize::MAX).unwrap_or(usize::MAX));
         Step { se, ..concluding(technique, branch.nodes[0].claim.denied(), reason) }
     }
 }
 
 impl Branch {
-    /// The nodes that each end rests on, added up, and those of each nested proof once. Returns
-    /// `None` as soon as that is more than `largest`.
-    pub fn size(&mut self, ends: &[At], largest: usize) -> Option<usize> {
-        // For each node, the last end that counted it, from 1.
-        let (mut size, mut counted) = (0, vec![0; self.nodes.len()]);
+    /// The size of the proof with these ends, or `None` as soon as that is more than `largest`.
+    /// A node counts once for each end that rests on it, but a nested proof counts only once.
+    pub fn size(&mut self, ends: &[NodeId], largest: usize) -> Option<usize> {
+        let mut size = 0;
+        // For each node, the number of the last end that counted it. Ends are numbered from 1.
+        let mut counted = vec![0; self.nodes.len()];
         let mut pending = Vec::with_capacity(32);
         for (number, &end) in (1u8..).zip(ends) {
             pending.push(end);
@@ -85,8 +94,9 @@ impl Branch {
         Some(size)
     }
 
-    /// Returns the size of the proof that is nested in the node, if any.
-    fn push_parents(&mut self, at: At, parents: &mut Vec<At>) -> usize {
+    /// Adds the nodes that this one follows from directly. Returns the size of the proof that is
+    /// nested in it, or 0.
+    fn push_parents(&mut self, at: NodeId, parents: &mut Vec<NodeId>) -> usize {
         let node = self.nodes[at];
         match node.cause {
             Cause::Assumed => {}
@@ -95,8 +105,8 @@ impl Branch {
                 let others = self.start.members(group).filter(|&mark| mark != node.claim.mark);
                 parents.extend(others.filter_map(|mark| self.find(Claim::off(mark))));
             }
-            Cause::Help(stall) => {
-                let cost = self.stalls[usize::from(stall)].cost(node.claim.mark);
+            Cause::Nested(steps) => {
+                let cost = self.nested[usize::from(steps)].cost(node.claim.mark);
                 let needed = (cost.needs & self.start.marks.places).marks();
                 parents.extend(needed.filter_map(|mark| self.find(Claim::off(mark))));
                 return cost.size;
@@ -105,19 +115,20 @@ impl Branch {
         0
     }
 
-    /// The candidates that a node needs to be off or gone.
-    fn support(&mut self, at: At) -> MarkSet {
+    /// The candidates that must be off or gone for this node to follow.
+    fn support(&mut self, at: NodeId) -> MarkSet {
         let node = self.nodes[at];
         match node.cause {
             Cause::Link(group) if node.claim.is_on => group.marks(),
-            Cause::Help(stall) => self.stalls[usize::from(stall)].cost(node.claim.mark).needs,
+            Cause::Nested(steps) => self.nested[usize::from(steps)].cost(node.claim.mark).needs,
             _ => MarkSet::default(),
         }
     }
 
     /// The assumption, the ends and all that they rest on, in the order of finding.
-    fn ancestors(&mut self, ends: &[At]) -> Vec<At> {
-        let (mut is_used, mut pending) = (vec![false; self.nodes.len()], [&[0], ends].concat());
+    fn ancestors(&mut self, ends: &[NodeId]) -> Vec<NodeId> {
+        let mut is_used = vec![false; self.nodes.len()];
+        let mut pending = [&[0], ends].concat();
         while let Some(at) = pending.pop() {
             if !std::mem::replace(&mut is_used[at], true) {
                 self.push_parents(at, &mut pending);
@@ -126,37 +137,41 @@ impl Branch {
         (0..is_used.len()).filter(|&at| is_used[at]).collect()
     }
 
-    pub fn chain(&mut self, ends: &[At]) -> Vec<Node> {
+    /// The proof with these ends, as a chain of a public step.
+    pub fn chain(&mut self, ends: &[NodeId]) -> Vec<Node> {
         let used = self.ancestors(ends);
-        let node = |&at: &At| {
-            let (own, mut parents) = (self.nodes[at], vec![]);
+        let node = |&at: &NodeId| {
+            let own = self.nodes[at];
+            let mut parents = vec![];
             self.push_parents(at, &mut parents);
             parents.sort_unstable();
-            let from = parents.iter().filter_map(|it| used.binary_search(it).ok()).collect();
+            let from =
+                parents.iter().filter_map(|parent| used.binary_search(parent).ok()).collect();
             let step = match own.cause {
-                Cause::Help(stall) => Some(self.stalls[usize::from(stall)].step(own.claim.mark)),
+                Cause::Nested(steps) => Some(self.nested[usize::from(steps)].step(own.claim.mark)),
                 _ => None,
             };
-            Node { step: step.map(Box::new), ..public(own.claim, own.cause, from) }
+            Node { step: step.map(Box::new), ..public_node(own.claim, own.cause, from) }
         };
         used.iter().map(node).collect()
     }
 
-    /// The static path from the denial of a node to the denial of the assumption.
-    fn backwards(&self, end: At) -> Vec<Node> {
-        let causes = [Cause::Assumed].into_iter().chain(self.lineage(end).map(|it| it.cause));
+    /// A static path read backwards: from the denial of its end to the denial of the assumption.
+    fn backwards(&self, end: NodeId) -> Vec<Node> {
+        let causes = [Cause::Assumed].into_iter().chain(self.lineage(end).map(|node| node.cause));
         plain_chain(self.lineage(end).map(|node| node.claim.denied()).zip(causes))
     }
 }
 
 /// A chain in which each node follows from the one before.
 pub fn plain_chain(links: impl IntoIterator<Item = (Claim, Cause)>) -> Vec<Node> {
-    let node =
-        |(at, (claim, cause)): (usize, _)| public(claim, cause, Vec::from_iter(at.checked_sub(1)));
+    let node = |(at, (claim, cause)): (usize, _)| {
+        public_node(claim, cause, Vec::from_iter(at.checked_sub(1)))
+    };
     links.into_iter().enumerate().map(node).collect()
 }
 
-fn public(claim: Claim, cause: Cause, from: Vec<usize>) -> Node {
+fn public_node(claim: Claim, cause: Cause, from: Vec<usize>) -> Node {
     let unit = match cause {
         Cause::Link(Group::Unit { unit, .. }) => Some(Unit::new(unit.into())),
         _ => None,
@@ -164,8 +179,8 @@ fn public(claim: Claim, cause: Cause, from: Vec<usize>) -> Node {
     Node { candidate: Candidate::new(claim.mark), on: claim.is_on, from, unit, step: None }
 }
 
-/// Names the group that has a chain for each member.
-pub fn split(group: Group) -> Reason {
+/// The reason of a step that has a chain for each member of this group, without the chains.
+pub fn cases_of(group: Group) -> Reason {
     match group {
         Group::Cell { spot } => Reason { cells: convert::cells(1 << spot), ..Reason::default() },
         Group::Unit { unit, digit } => Reason {
@@ -176,6 +191,7 @@ pub fn split(group: Group) -> Reason {
     }
 }
 
+/// The step that makes `claim` true, with the lowest SE of its technique.
 pub fn concluding(technique: Technique, claim: Claim, reason: Reason) -> Step {
     match claim.is_on {
         true => Step::placing(technique, claim.mark, reason),

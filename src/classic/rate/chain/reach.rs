@@ -1,7 +1,9 @@
-//! What each candidate turns off by static links, for all candidates at once.
+//! Which candidates each candidate eliminates by static links, for all candidates at once.
 //!
-//! This only says which candidates a chain can remove. It is far cheaper than a branch from
-//! each, and branches then find the chains for the few that matter.
+//! A candidate eliminates those that it sees. If that forces another candidate on, it also
+//! eliminates all that the other does. Merging these sets until none grows is far cheaper than
+//! following a branch from every candidate. It tells which candidates a chain can remove, but not
+//! by which chain, so branches are still followed for those few.
 
 use fearless_simd::{Level, dispatch};
 
@@ -14,15 +16,16 @@ pub struct Reach<'a> {
     /// The candidates that have a strong link.
     pub linked: MarkSet,
     marks: Vec<Mark>,
-    /// For each of `marks`, all that is off if it is on.
+    /// For each of `marks`, the candidates that are off if it is on.
     offs: Vec<MarkSet>,
-    /// For each mark by number, its place in `marks`.
+    /// For each mark by number, its index in `marks`.
     places: [u16; Mark::COUNT],
 }
 
 impl Position {
     pub fn reach(&self) -> Reach<'_> {
-        let (mut marks, mut places) = (Vec::with_capacity(320), [0; Mark::COUNT]);
+        let mut marks = Vec::with_capacity(320);
+        let mut places = [0; Mark::COUNT];
         let mut offs = Vec::with_capacity(320);
         for mark in self.marks.places.marks() {
             places[mark.number()] = marks.len() as u16;
@@ -37,17 +40,18 @@ impl Position {
         let mut linked = MarkSet::default();
         for (&mark, partners) in marks.iter().zip(&mut partners) {
             for (group, partner) in Group::around(mark).into_iter().zip(partners) {
-                *partner = self.partner(mark, group).map(|it| places[it.number()]);
+                *partner = self.partner(mark, group).map(|other| places[other.number()]);
                 if partner.is_some() {
                     linked.insert(mark);
                 }
             }
         }
-        // Each pair is a mark, and one that it turns on. Only linked marks can be turned on, so
-        // only the pairs that start from those need to be gone over again and again.
-        let (mut inner, mut outer) = (Vec::with_capacity(512), Vec::with_capacity(512));
+        // A pair (a, b) says that a forces b on. Only a linked mark can be forced, so only the sets
+        // of linked marks feed others. Their pairs are merged until nothing changes, and the other
+        // pairs once at the end.
+        let (mut from_linked, mut from_others) = (Vec::with_capacity(512), Vec::with_capacity(512));
         for (from, &mark) in marks.iter().enumerate() {
-            let pairs = if linked.has(mark) { &mut inner } else { &mut outer };
+            let pairs = if linked.has(mark) { &mut from_linked } else { &mut from_others };
             (offs[from] & linked).marks().for_each(|off| {
                 for &on in partners[usize::from(places[off.number()])].iter().flatten() {
                     let pair = (from, usize::from(on));
@@ -58,20 +62,24 @@ impl Position {
             });
         }
         dispatch!(Level::new(), _ => {
-            // The sets only grow, and so does their sum as numbers.
-            let mut sums = [0, u128::MAX];
-            while sums[0] != sums[1] {
-                pass_on(&mut offs, &inner);
-                inner.reverse();
-                sums = [sums[1], offs.iter().map(|it| it.iter().sum::<u128>()).sum()];
+            // The sets only grow, so their sum as numbers stays the same only if none has changed.
+            let mut last_sum = None;
+            loop {
+                pass_on(&mut offs, &from_linked);
+                let sum: u128 = offs.iter().map(|set| set.iter().sum::<u128>()).sum();
+                if last_sum.replace(sum) == Some(sum) {
+                    break;
+                }
+                // Going back and forth carries changes both ways in few passes.
+                from_linked.reverse();
             }
-            pass_on(&mut offs, &outer);
+            pass_on(&mut offs, &from_others);
         });
         Reach { position: self, linked, marks, offs, places }
     }
 }
 
-/// Gives the first of each pair the offs of the second.
+/// If a forces b, a also eliminates all that b does.
 #[inline(always)]
 fn pass_on(offs: &mut [MarkSet], pairs: &[(usize, usize)]) {
     for &(from, on) in pairs {
@@ -81,17 +89,17 @@ fn pass_on(offs: &mut [MarkSet], pairs: &[(usize, usize)]) {
 }
 
 impl Reach<'_> {
-    /// The candidates that turn themselves off.
+    /// The candidates that eliminate themselves.
     pub fn by_chains(&self) -> MarkSet {
         let each = self.marks.iter().zip(&self.offs);
         each.filter(|&(&mark, offs)| offs.has(mark)).map(|(&mark, _)| mark).collect()
     }
 
-    /// The candidates that every member of some group turns off.
+    /// The candidates that every member of some group eliminates.
     pub fn by_forcing_chains(&self) -> MarkSet {
         let offs = |mark: Mark| self.offs[usize::from(self.places[mark.number()])];
         let common = |group: Group| self.position.members(group).map(offs).reduce(|a, b| a & b);
-        self.position.groups().filter_map(common).fold(MarkSet::default(), |all, it| all | it)
+        self.position.groups().filter_map(common).fold(MarkSet::default(), |all, more| all | more)
     }
 }
 
@@ -109,7 +117,8 @@ mod tests {
         let mut found = [0; 2];
         for record in Puzzles::new(5).iter().take(100) {
             let position = Position::new(Marks::new(&record.unwrap().0.0));
-            let (reach, mut branch) = (position.reach(), Branch::new(&position, Rules::STATIC));
+            let reach = position.reach();
+            let mut branch = Branch::new(&position, Rules::STATIC);
             let (by_chains, by_forcing_chains) = (reach.by_chains(), reach.by_forcing_chains());
             for mark in position.marks.places.marks() {
                 let proof = empty_a_group(&mut branch, Claim::on(mark), usize::MAX);

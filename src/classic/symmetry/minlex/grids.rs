@@ -6,7 +6,7 @@
 //! to choose: 18 orders to try for a pair of rows, instead of 1,296.
 
 use super::partial::{Least, Partial};
-use super::{Line, Sides};
+use super::{PaddedLine, Sides};
 
 /// The other two columns of each column's stack.
 const NEIGHBOURS: [[u8; 2]; 9] =
@@ -33,7 +33,7 @@ pub fn first_two_rows(sides: &Sides, least: &mut Least<Partial>) {
 }
 
 fn for_each_order(
-    targets: &Line,
+    targets: &PaddedLine,
     least: &mut Least<Partial>,
     partial: impl Fn([[u8; 3]; 3]) -> Partial,
 ) {
@@ -59,20 +59,23 @@ fn for_each_order(
 }
 
 /// The second row's value, and the order of all columns, that follow from the first stack.
-fn follow(targets: &Line, [a, b, c]: [u8; 3]) -> (u64, [[u8; 3]; 3]) {
+fn follow(targets: &PaddedLine, [a, b, c]: [u8; 3]) -> (u64, [[u8; 3]; 3]) {
     let target = |column: u8| targets[usize::from(column & 15)];
     let (d, e) = (target(a), target(b));
     // The three columns of stack s add up to 9s + 3.
     let f = 9 * (d / 3) + 3 - d - e;
     // The last stack's columns are three of these four targets, and stand in their order.
-    let (last_stack, mut last, mut count) = (3 - a / 3 - d / 3, [0; 4], 0);
+    let last_stack = 3 - a / 3 - d / 3;
+    let mut last = [0; 4];
+    let mut count = 0;
     for column in [target(c), target(d), target(e), target(f)] {
         last[count & 3] = column;
         count += usize::from(column / 3 == last_stack);
     }
     let stacks = [[a, b, c], [d, e, f], [last[0], last[1], last[2]]];
 
-    let (columns, mut places) = (stacks.as_flattened(), [0; 16]);
+    let columns = stacks.as_flattened();
+    let mut places = [0; 16];
     (0..).zip(columns).for_each(|(place, column)| places[usize::from(column & 15)] = place);
     let place_of_target = |&column: &u8| places[usize::from(target(column) & 15)];
     (

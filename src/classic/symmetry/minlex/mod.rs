@@ -17,10 +17,10 @@ use partial::{Least, Partial};
 const FEW: usize = 32;
 
 /// Nine cells, and zeros, so that four bits can index it.
-type Line = [u8; 16];
+type PaddedLine = [u8; 16];
 
 /// A board's rows, and then its columns.
-type Sides = [[Line; 9]; 2];
+type Sides = [[PaddedLine; 9]; 2];
 
 /// Holds buffers, to be reused for one board after another.
 #[derive(Default)]
@@ -58,7 +58,7 @@ impl Minlex {
             // A board with many symmetries of its own reaches the same state in many ways.
             if height >= 2 && self.partials.items.len() > FEW {
                 self.partials.items.sort_by_key(Partial::prospects);
-                self.partials.items.dedup_by_key(|it| it.prospects());
+                self.partials.items.dedup_by_key(|partial| partial.prospects());
             }
         }
         self.partials.items[0].arrangement()
@@ -86,7 +86,7 @@ fn sides_of(cells: &Cells) -> Sides {
     sides
 }
 
-fn has_a_digit_twice(line: &Line) -> bool {
+fn has_a_digit_twice(line: &PaddedLine) -> bool {
     let (mut seen, mut twice) = (0u16, 0);
     for digit in &line[..9] {
         twice |= seen & 1 << digit;

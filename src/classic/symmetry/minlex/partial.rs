@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Line, Sides};
+use super::{PaddedLine, Sides};
 use crate::base::permutation::{ORDERS, reorder};
 use crate::classic::symmetry::Arrangement;
 
@@ -71,7 +71,12 @@ impl Partial {
     }
 
     /// Two rows with no blank, in these columns.
-    pub fn of_grid(side: usize, rows: [usize; 2], first: &Line, stacks: [[u8; 3]; 3]) -> Self {
+    pub fn of_grid(
+        side: usize,
+        rows: [usize; 2],
+        first: &PaddedLine,
+        stacks: [[u8; 3]; 3],
+    ) -> Self {
         let mut partial = Self::new(side, stacks).with_row(rows[0]).with_row(rows[1]);
         for &column in stacks.as_flattened() {
             partial.name(first[usize::from(column & 15)]);
@@ -126,7 +131,7 @@ impl Partial {
     }
 
     /// `value` is that of the row's cells before `stack`.
-    fn lay_out(&self, line: &Line, stack: usize, value: u64, least: &mut Least<Self>) {
+    fn lay_out(&self, line: &PaddedLine, stack: usize, value: u64, least: &mut Least<Self>) {
         let ties = self.ties[stack];
         for &order in FREE_ORDERS[usize::from(ties)] {
             let columns = reorder(self.stacks[stack], order);

@@ -6,7 +6,8 @@ use crate::{Grid, Grids, Puzzles};
 
 /// Grids, puzzles of every density, boards that break the rules, and ones with many symmetries.
 fn boards(count: usize) -> Vec<Cells> {
-    let (mut boards, mut rng) = (vec![], rng(19));
+    let mut boards = vec![];
+    let mut rng = rng(19);
     for (at, Grid(grid)) in Grids::new(4).uniform(true).iter().take(count).enumerate() {
         let mut clashing = thinned(&grid, 1 + rng.below(81), &mut rng);
         (0..=at % 4).for_each(|_| clashing[rng.below(81)] = 1 + rng.below(9) as u8);
@@ -40,9 +41,11 @@ fn the_form_is_the_least_of_all_arrangements() {
 
 #[test]
 fn equivalent_boards_have_one_form_and_the_arrangement_gives_it() {
-    let (mut minlex, mut rng) = (Minlex::default(), rng(20));
+    let mut minlex = Minlex::default();
+    let mut rng = rng(20);
     for board in boards(300) {
-        let (form, other) = (minlex.form(&board), scrambled(&board, &mut rng));
+        let form = minlex.form(&board);
+        let other = scrambled(&board, &mut rng);
         assert_eq!(minlex.arrangement(&other).apply(&other), form, "{board:?}");
     }
 }

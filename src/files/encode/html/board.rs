@@ -124,14 +124,19 @@ impl Puzzle {
 }
 
 fn text_element(class: &str, digits: &[Placed]) -> String {
-    let list =
-        |pick: fn(&Placed) -> usize| Vec::from_iter(digits.iter().map(|it| pick(it).to_string()));
-    let (xs, ys) = (list(|it| it.0).join(" "), list(|it| it.1).join(" "));
-    format!(r#"<text class="{class}" x="{xs}" y="{ys}">{}</text>"#, list(|it| it.2.into()).concat())
+    let list = |pick: fn(&Placed) -> usize| {
+        Vec::from_iter(digits.iter().map(|placed| pick(placed).to_string()))
+    };
+    let (xs, ys) = (list(|placed| placed.0).join(" "), list(|placed| placed.1).join(" "));
+    format!(
+        r#"<text class="{class}" x="{xs}" y="{ys}">{}</text>"#,
+        list(|placed| placed.2.into()).concat()
+    )
 }
 
 fn centre(Candidate { cell, digit }: Candidate) -> (usize, usize) {
-    let (at, digit) = (cell.index(), usize::from(digit) - 1);
+    let at = cell.index();
+    let digit = usize::from(digit) - 1;
     let margin = SIDE / 2 - PITCH;
     (at % 9 * SIDE + margin + digit % 3 * PITCH, at / 9 * SIDE + margin + digit / 3 * PITCH)
 }

@@ -9,21 +9,22 @@ use crate::files::encode::Explanation;
 const KEY: &str = r#"<p class="key"><span class="place">placed</span> <span class="remove">removed</span> <span class="on">in the pattern, or true in a chain</span> <span class="off">false in a chain, or an extra</span> A solid arrow makes a candidate true, and a dashed one makes it false.</p>"#;
 
 pub fn explanation(explained: &Explanation) -> String {
-    let (number, puzzle) = (explained.number, explained.puzzle);
+    let number = explained.number;
+    let puzzle = explained.puzzle;
     let mut page = format!("<article>\n<h2>Puzzle {number}</h2>\n<p><code>{puzzle}</code></p>\n");
     page.extend(explained.verdict().map(|verdict| format!("<p>{verdict}</p>\n")));
     page.extend(explained.steps.first().map(|_| KEY));
 
-    let mut state = State::new(&puzzle);
+    let mut replay = Replay::new(&puzzle);
     for (number, step) in (1..).zip(&explained.steps) {
-        let svg = state.draw(step).finish();
+        let svg = replay.draw(step).finish();
         let words = step.to_string().replace("\n    ", "\n");
         let (why, links) = words.split_once('\n').unwrap_or((&words, ""));
         let links = if links.is_empty() { String::new() } else { format!("<pre>{links}</pre>") };
         page += &format!(
             "\n<div class=\"step\">{svg}<div><p><b>{number}.</b> {why}</p>{links}</div></div>"
         );
-        state.apply(step);
+        replay.apply(step);
     }
     page + "\n</article>\n"
 }
@@ -38,26 +39,26 @@ impl Step {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn to_svg(&self, puzzle: &Puzzle, earlier: &[Self]) -> String {
-        let mut state = State::new(puzzle);
-        earlier.iter().for_each(|step| state.apply(step));
-        state.draw(self).finish_alone()
+        let mut replay = Replay::new(puzzle);
+        earlier.iter().for_each(|step| replay.apply(step));
+        replay.draw(self).finish_alone()
     }
 }
 
 /// A puzzle, as far as it has been solved.
-struct State {
+struct Replay {
     clues: Cells,
     cells: Cells,
     marks: Marks,
 }
 
-impl State {
+impl Replay {
     fn new(&Puzzle(clues): &Puzzle) -> Self {
         Self { clues, cells: clues, marks: Marks::new(&clues) }
     }
 
     fn apply(&mut self, step: &Step) {
-        step.place.iter().for_each(|it| self.cells[it.cell.index()] = it.digit);
+        step.place.iter().for_each(|placed| self.cells[placed.cell.index()] = placed.digit);
         step.apply(&mut self.marks);
     }
 
@@ -79,7 +80,9 @@ fn marked(mut drawing: Drawing, step: &Step, marks: &Marks) -> Drawing {
     let cells = reason.cells.iter().chain(&reason.helpers);
     let pattern =
         cells.flat_map(|&cell| reason.digits.iter().map(move |&digit| Candidate { cell, digit }));
-    pattern.filter(|it| marks.places.has(it.mark())).for_each(|it| drawing.ring("on", it));
+    pattern
+        .filter(|candidate| marks.places.has(candidate.mark()))
+        .for_each(|candidate| drawing.ring("on", candidate));
     reason.extras.iter().for_each(|&extra| drawing.ring("off", extra));
     for chain in &reason.chains {
         for node in chain {
@@ -91,7 +94,7 @@ fn marked(mut drawing: Drawing, step: &Step, marks: &Marks) -> Drawing {
             }
         }
     }
-    step.remove.iter().for_each(|&it| drawing.ring("remove", it));
-    step.place.iter().for_each(|&it| drawing.ring("place", it));
+    step.remove.iter().for_each(|&candidate| drawing.ring("remove", candidate));
+    step.place.iter().for_each(|&candidate| drawing.ring("place", candidate));
     drawing
 }

@@ -35,7 +35,8 @@ fn too_much(limit: &str) -> Error {
 /// Adds a numbered board. If the layout shows both, the solution goes among the answers.
 pub fn figure(layout: &Layout, row: &Row, chunk: &mut Chunk) {
     let figure = |remark: &str, drawing: Drawing| {
-        let (number, svg) = (u128::from(row.index) + 1, drawing.finish());
+        let number = u128::from(row.index) + 1;
+        let svg = drawing.finish();
         format!(
             "<figure><figcaption><b>{number}</b> <span>{remark}</span></figcaption>{svg}</figure>\n"
         )
@@ -47,9 +48,11 @@ pub fn figure(layout: &Layout, row: &Row, chunk: &mut Chunk) {
     if layout.shows(Field::Puzzle) {
         let puzzle = Drawing::default().with_digits(&row.puzzle, &row.puzzle);
         chunk.bytes.extend(figure(remark, puzzle).bytes());
-        chunk.answers.extend(solved.map(|it| figure("", it)).unwrap_or_default().bytes());
+        chunk.answers.extend(solved.map(|drawing| figure("", drawing)).unwrap_or_default().bytes());
     } else {
-        chunk.bytes.extend(solved.map(|it| figure(remark, it)).unwrap_or_default().bytes());
+        chunk
+            .bytes
+            .extend(solved.map(|drawing| figure(remark, drawing)).unwrap_or_default().bytes());
     }
 }
 

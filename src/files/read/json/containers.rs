@@ -195,7 +195,8 @@ impl List {
     }
 
     fn finish(mut self, may_be_row: bool, line: u64) -> Item {
-        let (rows, has_records) = (self.rows.len() / 9, self.pile.count > 0 || self.is_streaming);
+        let rows = self.rows.len() / 9;
+        let has_records = self.pile.count > 0 || self.is_streaming;
         if let Some(error) = self.error {
             return Item::Damaged(error);
         }

@@ -31,7 +31,7 @@ pub fn is_next(lines: &mut Lines) -> Result<bool, ParseError> {
     })?;
     let Some(start) = start_of(text) else { return Ok(text.len() > LOOKAHEAD) };
     let (brackets, content) = text.split_at(start);
-    if !matches!(brackets.iter().find(|it| !b" \t".contains(it)), Some(b'[' | b'{')) {
+    if !matches!(brackets.iter().find(|byte| !b" \t".contains(byte)), Some(b'[' | b'{')) {
         return Ok(false);
     }
     let line = &content[..memchr::memchr2(b'\n', b'\r', content).unwrap_or(content.len())];
@@ -44,8 +44,8 @@ pub fn is_next(lines: &mut Lines) -> Result<bool, ParseError> {
         || (line.contains(&b',')
             && line
                 .iter()
-                .take_while(|&&it| it != b'"')
-                .all(|it| b"0123456789-+.eE,[]{ \tnul".contains(it)));
+                .take_while(|&&byte| byte != b'"')
+                .all(|byte| b"0123456789-+.eE,[]{ \tnul".contains(byte)));
     Ok(is_json && (is_cut || !holds_one_row_or_board(line)))
 }
 
@@ -73,13 +73,15 @@ impl Document {
     /// Reads on until some records are ready, or to the end of the value.
     pub fn read(&mut self, lines: &mut Lines) -> Parsed {
         while self.ready.is_empty() && !self.is_read {
-            let (is_ending, before) = (lines.is_exhausted(), lines.number() + 1);
+            let is_ending = lines.is_exhausted();
+            let before = lines.number() + 1;
             let text = lines.buffered_utf8();
             let parsed = self.parser.parse_next(text, is_ending);
             let consumed = parsed.consumed_bytes;
             let (used, rest) = text.split_at(consumed);
             let newlines = used.iter().filter(|&&byte| byte == b'\n').count() as u64;
-            let (line, is_starved) = (before + newlines, parsed.event.is_none());
+            let line = before + newlines;
+            let is_starved = parsed.event.is_none();
             match parsed.event {
                 Some(Ok(event)) => self.take(event, line)?,
                 // People leave these in, and they hide nothing.

@@ -41,7 +41,8 @@ const LONGEST_STRING: usize = 1 << 10;
 impl Dtype {
     pub fn parse(descr: &str) -> Option<Self> {
         let name = descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(descr);
-        let alias = ALIASES.iter().find(|(_, aliases)| aliases.split(' ').any(|it| it == name));
+        let alias =
+            ALIASES.iter().find(|(_, aliases)| aliases.split(' ').any(|alias| alias == name));
         let (letter, size) = alias.map_or(name, |alias| alias.0).split_at_checked(1)?;
         let (family, size) = match (letter, size.parse().ok()?) {
             ("u", size @ (1 | 2 | 4 | 8)) => (Family::Unsigned, size),
@@ -92,7 +93,8 @@ impl Dtype {
                 _ => None,
             };
         }
-        let (bits, all_ones) = (self.word(element), u64::MAX >> (64 - 8 * self.size));
+        let bits = self.word(element);
+        let all_ones = u64::MAX >> (64 - 8 * self.size);
         match (self.family, self.size) {
             (Family::Float, 2) => cell_of_number(from_half(bits as u16)),
             (Family::Float, 4) => cell_of_number(f32::from_bits(bits as u32).into()),

@@ -55,8 +55,8 @@ impl Fortran {
                 self.file.read_exact(piece)?;
             }
         }
-        let (at, pieces) =
-            ((record - self.covered.start) as usize * size, self.pieces.len() / self.planes.len());
+        let at = (record - self.covered.start) as usize * size;
+        let pieces = self.pieces.len() / self.planes.len();
         for (element, piece) in raw.chunks_mut(size).zip(self.pieces.chunks(pieces)) {
             element.copy_from_slice(&piece[at..at + size]);
         }

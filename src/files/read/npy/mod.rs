@@ -61,7 +61,8 @@ impl Header {
 
 /// The header's dictionary, without spaces and with one kind of quote.
 fn read_dictionary(stream: &mut impl Read) -> io::Result<String> {
-    let (mut magic, mut length) = ([0; 8], [0; 4]);
+    let mut magic = [0; 8];
+    let mut length = [0; 4];
     stream.read_exact(&mut magic)?;
     stream.read_exact(&mut length[..if magic[6] == 1 { 2 } else { 4 }])?;
     let mut header = vec![0; u32::from_le_bytes(length).min(1 << 16) as usize];
@@ -113,7 +114,8 @@ impl<R: Read> Array<R> {
     }
 
     pub fn next_record(&mut self) -> Result<Option<Record>, ParseError> {
-        let (line, count) = (self.taken + 1, self.count);
+        let line = self.taken + 1;
+        let count = self.count;
         if self.taken == count {
             return match self.stream.read(&mut [0])? {
                 0 => Ok(None),

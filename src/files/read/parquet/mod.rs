@@ -79,12 +79,13 @@ impl Table {
         let schema = self.metadata.file_metadata().schema_descr_ptr();
         let all = || schema.columns().iter().map(|column| &**column);
         // A whole number called `puzzle` or `solutions` is an id or a count.
-        let may_be_named = |it: &ColumnDescriptor| {
-            !is_integer(it) || name_of(it).eq_ignore_ascii_case(b"solution")
+        let may_be_named = |column: &ColumnDescriptor| {
+            !is_integer(column) || name_of(column).eq_ignore_ascii_case(b"solution")
         };
-        let names = all().map(|it| if may_be_named(it) { name_of(it) } else { b"" });
+        let names = all().map(|column| if may_be_named(column) { name_of(column) } else { b"" });
         if let Some(column) = column_of_answers(names.clone()).filter(|_| self.holds_answers) {
-            (self.named.solution, self.columns) = (Some(column), vec![column]);
+            self.named.solution = Some(column);
+            self.columns = vec![column];
             return Ok(());
         }
         self.named = Named::new(names);
@@ -93,8 +94,9 @@ impl Table {
         for (at, column) in all().enumerate() {
             let may_be_unnamed =
                 self.named.count() < 2 && (column.max_rep_level() > 0 || is_bytes(column));
-            let chunk =
-                first_group.filter(|_| may_be_unnamed).map(|it| (it.column(at), it.num_rows()));
+            let chunk = first_group
+                .filter(|_| may_be_unnamed)
+                .map(|group| (group.column(at), group.num_rows()));
             if self.named.has(at)
                 || chunk.map_or(Ok(false), |(chunk, rows)| self.has_boards(chunk, rows))?
             {
@@ -104,7 +106,8 @@ impl Table {
         if self.columns.is_empty()
             && let Some(columns) = cell_columns(&Vec::from_iter(all().map(name_of)))
         {
-            (self.columns, self.is_wide) = (columns, true);
+            self.columns = columns;
+            self.is_wide = true;
         }
         Ok(())
     }

@@ -70,7 +70,8 @@ impl PageSize {
         const NEXT_INTEGER: u8 = 0x15;
         let mut header = vec![];
         file.get_read(start)?.take(64).read_to_end(&mut header)?;
-        let (mut bytes, mut numbers) = (header.into_iter(), vec![]);
+        let mut bytes = header.into_iter();
+        let mut numbers = vec![];
         while bytes.next() == Some(NEXT_INTEGER) {
             numbers.push(zigzag(&mut bytes));
         }

@@ -21,26 +21,26 @@ pub fn read(
         _ => Value::of_text(bytes),
     };
     match reader {
-        ColumnReader::ByteArrayColumnReader(it) => {
-            read_as(it, column, rows, |it| of_bytes(it.data()))
+        ColumnReader::ByteArrayColumnReader(typed) => {
+            read_as(typed, column, rows, |bytes| of_bytes(bytes.data()))
         }
-        ColumnReader::FixedLenByteArrayColumnReader(it) => {
-            read_as(it, column, rows, |it| of_bytes(it.data()))
+        ColumnReader::FixedLenByteArrayColumnReader(typed) => {
+            read_as(typed, column, rows, |bytes| of_bytes(bytes.data()))
         }
-        ColumnReader::Int32ColumnReader(it) => {
-            read_as(it, column, rows, |&it| Value::of_number(it.into()))
+        ColumnReader::Int32ColumnReader(typed) => {
+            read_as(typed, column, rows, |&number| Value::of_number(number.into()))
         }
-        ColumnReader::Int64ColumnReader(it) => {
-            read_as(it, column, rows, |&it| Value::of_number(it as f64))
+        ColumnReader::Int64ColumnReader(typed) => {
+            read_as(typed, column, rows, |&number| Value::of_number(number as f64))
         }
-        ColumnReader::FloatColumnReader(it) => {
-            read_as(it, column, rows, |&it| Value::of_number(it.into()))
+        ColumnReader::FloatColumnReader(typed) => {
+            read_as(typed, column, rows, |&number| Value::of_number(number.into()))
         }
-        ColumnReader::DoubleColumnReader(it) => {
-            read_as(it, column, rows, |&it| Value::of_number(it))
+        ColumnReader::DoubleColumnReader(typed) => {
+            read_as(typed, column, rows, |&number| Value::of_number(number))
         }
-        ColumnReader::BoolColumnReader(it) => read_as(it, column, rows, |_| Value::Other),
-        ColumnReader::Int96ColumnReader(it) => read_as(it, column, rows, |_| Value::Other),
+        ColumnReader::BoolColumnReader(typed) => read_as(typed, column, rows, |_| Value::Other),
+        ColumnReader::Int96ColumnReader(typed) => read_as(typed, column, rows, |_| Value::Other),
     }
 }
 
@@ -52,10 +52,13 @@ fn read_as<T: DataType>(
     rows: usize,
     convert: impl Fn(&T::T) -> Value,
 ) -> Result<Vec<Value>> {
-    let (mut definitions, mut repetitions, mut stored) = (vec![], vec![], vec![]);
+    let mut definitions = vec![];
+    let mut repetitions = vec![];
+    let mut stored = vec![];
     let (.., levels) =
         reader.read_records(rows, Some(&mut definitions), Some(&mut repetitions), &mut stored)?;
-    let (present, innermost) = (column.max_def_level(), column.max_rep_level());
+    let present = column.max_def_level();
+    let innermost = column.max_rep_level();
     definitions.resize(levels, present);
     let mut stored = stored.iter();
     let mut item = |definition: i16| match definition == present {

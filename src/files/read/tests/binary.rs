@@ -27,7 +27,8 @@ fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 #[test]
 fn compressed_files_are_read_and_cut_ones_are_errors() {
-    let text = file(7, &samples(300, &mut rng(25)), ".", |_, piece| piece).into_bytes();
+    let text =
+        file(CsvWithQuotedNotes, &samples(300, &mut rng(25)), ".", |_, piece| piece).into_bytes();
     let (first, second) = text.split_at(10_000);
     let packed = [
         [gzip(first), gzip(second)].concat(),
@@ -54,11 +55,11 @@ fn a_bomb_is_refused() {
 fn a_value_that_is_no_cell_is_an_error_in_every_type() {
     type Encode = fn(f64) -> Vec<u8>;
     let types: [(&str, Encode, &[f64]); 5] = [
-        ("B", |it| vec![it as u8], &[10.0, 255.0]),
-        (">i2", |it| (it as i16).to_be_bytes().into(), &[-2.0, 257.0]),
-        ("int64", |it| (it as i64).to_le_bytes().into(), &[4_294_967_297.0]),
-        ("=f4", |it| (it as f32).to_le_bytes().into(), &[0.5, f64::INFINITY]),
-        ("<U1", |it| (48 + it as u32).to_le_bytes().into(), &[10.0]),
+        ("B", |cell| vec![cell as u8], &[10.0, 255.0]),
+        (">i2", |cell| (cell as i16).to_be_bytes().into(), &[-2.0, 257.0]),
+        ("int64", |cell| (cell as i64).to_le_bytes().into(), &[4_294_967_297.0]),
+        ("=f4", |cell| (cell as f32).to_le_bytes().into(), &[0.5, f64::INFINITY]),
+        ("<U1", |cell| (48 + cell as u32).to_le_bytes().into(), &[10.0]),
     ];
     let cells = samples(1, &mut rng(26))[0].0;
     for (descr, encode, wrong) in types {
@@ -67,7 +68,9 @@ fn a_value_that_is_no_cell_is_an_error_in_every_type() {
             npy(descr, "2L, 9L, 9L, 1L", &Vec::from_iter(values.flat_map(encode)))
         };
         assert!(boards(&read(array(cells[80].into())).unwrap()).eq([(cells, None); 2]), "{descr}");
-        wrong.iter().for_each(|&it| assert_refused(array(it), "f:2: a cell holds a value outside"));
+        wrong
+            .iter()
+            .for_each(|&number| assert_refused(array(number), "f:2: a cell holds a value outside"));
     }
     assert_refused(npy("<c8", "9, 9", &[]), "f: the array's type is \"<c8\"");
 }

@@ -2,25 +2,133 @@
 
 use std::sync::LazyLock;
 
-use crate::board::Cells;
+use strum::VariantArray;
 
-pub const FORMS: usize = 68;
+use crate::board::Cells;
+use FileForm::*;
+
+#[derive(Clone, Copy, Debug, VariantArray)]
+pub enum FileForm {
+    Lines,
+    CountThenIndentedLines,
+    HashPuzzleRating,
+    TitledLinesWithComments,
+    PuzzleCountSolution,
+    CsvWithoutHeader,
+    SemicolonCsvUnderTitle,
+    CsvWithQuotedNotes,
+    TsvWithEmptyIndex,
+    CsvWithBoardColumn,
+    JsonLinesWithUnknownKeys,
+    EulerBlocks,
+    PackedBlocks,
+    SpacedBlocks,
+    CommaBlocksUnderTitle,
+    NumberedTabBlocks,
+    RuledBlocks,
+    BlocksWithGapsBetweenBands,
+    PackedRuledBlocks,
+    BlocksWithDashRules,
+    BoxDrawing,
+    CommaSheet,
+    SemicolonSheet,
+    TitledSheets,
+    TabSheet,
+    FlatLists,
+    TitledLines,
+    AlternatingLines,
+    LabelledLinesWithScores,
+    TitledBlockPairs,
+    AlternatingBlocks,
+    CsvWithHashIds,
+    CellFieldsOfBothBoards,
+    JsonLinesWithNulls,
+    IndentedJsonObjects,
+    JsonRowLists,
+    CsvWithQuotedBlocks,
+    LinesWithNotes,
+    LinesWithLongIds,
+    BlocksUnderNumberedRules,
+    LetteredRows,
+    NumberedRowsInFrame,
+    PandasSheet,
+    PandasSheetForEach,
+    CommaBlocksUnderColumnNumbers,
+    NumpyArrayText,
+    NumpySavedFloats,
+    RuledBlocksWithSpaceBlanks,
+    MarkdownTables,
+    HodokuLibrary,
+    FullWidthDigits,
+    BlockInsidePrompt,
+    JsonWithCellOnEachLine,
+    PuzzlesUnderSolutionHeader,
+    CsvWithColumnForEachCell,
+    LinesWithHashIds,
+    JsonListOfObjects,
+    PandasJsonByColumn,
+    JsonListsWithUnknownKeys,
+    JsonApiReply,
+    JsonListByLevel,
+    OpenSudokuXml,
+    JsonColumnObjects,
+    WordLabelledRows,
+    LabelBeforeFirstRow,
+    CellFieldsWithLevel,
+    LinesWithLevelsBelow,
+    UnframedBlocksWithSpaceBlanks,
+}
 
 static WIDE_HEADER: LazyLock<String> =
     LazyLock::new(|| format!(",{}level\n", String::from_iter((0..81).map(|at| format!("c{at},")))));
 
-pub fn has_solutions(form: usize) -> bool {
-    matches!(form, 4..=10 | 27..=36 | 56..=59 | 62)
+pub fn has_solutions(form: FileForm) -> bool {
+    matches!(
+        form,
+        PuzzleCountSolution
+            | CsvWithoutHeader
+            | SemicolonCsvUnderTitle
+            | CsvWithQuotedNotes
+            | TsvWithEmptyIndex
+            | CsvWithBoardColumn
+            | JsonLinesWithUnknownKeys
+            | AlternatingLines
+            | LabelledLinesWithScores
+            | TitledBlockPairs
+            | AlternatingBlocks
+            | CsvWithHashIds
+            | CellFieldsOfBothBoards
+            | JsonLinesWithNulls
+            | IndentedJsonObjects
+            | JsonRowLists
+            | CsvWithQuotedBlocks
+            | JsonListOfObjects
+            | PandasJsonByColumn
+            | JsonListsWithUnknownKeys
+            | JsonApiReply
+            | JsonColumnObjects
+    )
 }
 
 /// In these, a lost digit is a blank.
-pub fn is_sheet(form: usize) -> bool {
-    matches!(form, 21..=24 | 43 | 47 | 48 | 54 | 67)
+pub fn is_sheet(form: FileForm) -> bool {
+    matches!(
+        form,
+        CommaSheet
+            | SemicolonSheet
+            | TitledSheets
+            | TabSheet
+            | PandasSheetForEach
+            | RuledBlocksWithSpaceBlanks
+            | MarkdownTables
+            | CsvWithColumnForEachCell
+            | UnframedBlocksWithSpaceBlanks
+    )
 }
 
 /// A file of the samples. `edit` may change the text of each, given its number.
 pub fn file(
-    form: usize,
+    form: FileForm,
     samples: &[(Cells, Cells)],
     blank: &str,
     mut edit: impl FnMut(usize, String) -> String,
@@ -31,31 +139,31 @@ pub fn file(
     };
     let quoted = |cells: &Cells| format!("\"{}\"", line(cells, blank, ""));
     let solutions = |text: &dyn Fn(usize, &Cells) -> String| {
-        Vec::from_iter(samples.iter().enumerate().map(|(n, it)| text(n, &it.1))).join(",")
+        Vec::from_iter(samples.iter().enumerate().map(|(n, sample)| text(n, &sample.1))).join(",")
     };
     match form {
-        56 => {
+        JsonListOfObjects => {
             format!(
                 "[{}]",
                 each(&|_, (p, s)| format!("{{\"a\":{},\"b\":{}}}", quoted(p), quoted(s)), ",")
             ) + "\n"
         }
-        57 => {
+        PandasJsonByColumn => {
             let keyed = |n, cells: &Cells| format!("\"{n}\":{}", quoted(cells));
             format!(
                 "{{\"solutions\":{{{}}},\"quizzes\":{{{}}}}}\n",
                 solutions(&keyed),
-                each(&|n, it| keyed(n, &it.0), ",")
+                each(&|n, sample| keyed(n, &sample.0), ",")
             )
         }
-        58 => {
-            let puzzles = each(&|_, it| format!("[{}]", line(&it.0, "0", ",")), ",\n");
+        JsonListsWithUnknownKeys => {
+            let puzzles = each(&|_, sample| format!("[{}]", line(&sample.0, "0", ",")), ",\n");
             format!(
                 "{{\"Raw\": [{puzzles}], \"level\": [1], \"Solved\": [{}]}}\n",
-                solutions(&|_, it| nested(it, ""))
+                solutions(&|_, solution| nested(solution, ""))
             )
         }
-        59 => {
+        JsonApiReply => {
             let grids = each(
                 &|_, (p, s)| {
                     format!("{{\"value\":{},\"solution\":{}}}", nested(p, "0"), nested(s, ""))
@@ -64,14 +172,16 @@ pub fn file(
             );
             format!("{{\"reply\":{{\"grids\":[{grids}],\"results\":1}}}}\n")
         }
-        60 => format!("{{\"name\":\"é\",\"easy\":[{}]}}\n", each(&|_, it| quoted(&it.0), ",")),
-        61 => {
-            let games = each(&|_, it| format!("<game data={}/>", quoted(&it.0)), "\n");
+        JsonListByLevel => {
+            format!("{{\"name\":\"é\",\"easy\":[{}]}}\n", each(&|_, sample| quoted(&sample.0), ","))
+        }
+        OpenSudokuXml => {
+            let games = each(&|_, sample| format!("<game data={}/>", quoted(&sample.0)), "\n");
             format!("<?xml version=\"1.0\"?>\n<opensudoku><name>a</name>{games}</opensudoku>\n")
         }
-        62 => {
-            let (puzzles, solutions) =
-                (each(&|_, it| quoted(&it.0), ","), solutions(&|_, it| quoted(it)));
+        JsonColumnObjects => {
+            let puzzles = each(&|_, sample| quoted(&sample.0), ",");
+            let solutions = solutions(&|_, solution| quoted(solution));
             format!(
                 "{{\"columns\":[{{\"values\":[1,2]}},{{\"values\":[{puzzles}]}},{{\"values\":[{solutions}]}}]}}\n"
             )
@@ -106,7 +216,7 @@ fn boxed(cells: &[u8], blank: &str, space: &str, bar: &str) -> String {
 
 /// The head of a file, and record number `n` of it, in each of many forms.
 fn piece(
-    form: usize,
+    form: FileForm,
     n: usize,
     (cells, solution): &(Cells, Cells),
     blank: &str,
@@ -118,30 +228,36 @@ fn piece(
         String::from_iter((0..).zip(cells.chunks(9)).map(|(at, cells)| row(at, cells) + "\n"))
     };
     Some(match form {
-        0 => ("", format!("{p}\n")),
-        1 => ("12\n", format!("  {p}\n\n")),
-        2 => ("# 123456789\n// note\n", format!("00a{n}e45 {p}  7.2\n")),
-        3 => ("Hard ones\n", format!("Puzzle #{n}: {p} # from 2011\n")),
-        4 => ("", format!("{p}:1:{s}\n")),
-        5 => ("", format!("{n},{s},{p},\n")),
-        6 => ("Our set;;\nID;Solutions;QUIZZES;\n", format!("{n};\"{s}\";\"{p}\";\n;;;\n")),
-        7 => ("note,answer,question\n", format!("\"a, \"\"b\"\"\nc\",{s},{p}\n")),
-        8 => ("\tpuzzle\tsolution\n", format!("\t{p}\t{s}\n")),
-        9 => ("board,solution\n", format!("{p},{s}\n")),
-        10 => ("", format!("{{\"a\":\"{s}\",\"b\":\"{p}\",\"n\":{n}}}\n")),
-        11 => ("", format!("Grid {n:02}\n{}", rows(""))),
-        12 => ("", rows("")),
-        13 => ("", rows(" ") + "\n"),
-        14 => ("Puzzle, easy\n", rows(",") + ",,,,,,,,\n"),
-        15 => ("", format!("{}\n{}", n + 1, rows("\t"))),
-        16 => (
+        Lines => ("", format!("{p}\n")),
+        CountThenIndentedLines => ("12\n", format!("  {p}\n\n")),
+        HashPuzzleRating => ("# 123456789\n// note\n", format!("00a{n}e45 {p}  7.2\n")),
+        TitledLinesWithComments => ("Hard ones\n", format!("Puzzle #{n}: {p} # from 2011\n")),
+        PuzzleCountSolution => ("", format!("{p}:1:{s}\n")),
+        CsvWithoutHeader => ("", format!("{n},{s},{p},\n")),
+        SemicolonCsvUnderTitle => {
+            ("Our set;;\nID;Solutions;QUIZZES;\n", format!("{n};\"{s}\";\"{p}\";\n;;;\n"))
+        }
+        CsvWithQuotedNotes => ("note,answer,question\n", format!("\"a, \"\"b\"\"\nc\",{s},{p}\n")),
+        TsvWithEmptyIndex => ("\tpuzzle\tsolution\n", format!("\t{p}\t{s}\n")),
+        CsvWithBoardColumn => ("board,solution\n", format!("{p},{s}\n")),
+        JsonLinesWithUnknownKeys => ("", format!("{{\"a\":\"{s}\",\"b\":\"{p}\",\"n\":{n}}}\n")),
+        EulerBlocks => ("", format!("Grid {n:02}\n{}", rows(""))),
+        PackedBlocks => ("", rows("")),
+        SpacedBlocks => ("", rows(" ") + "\n"),
+        CommaBlocksUnderTitle => ("Puzzle, easy\n", rows(",") + ",,,,,,,,\n"),
+        NumberedTabBlocks => ("", format!("{}\n{}", n + 1, rows("\t"))),
+        RuledBlocks => (
             "",
             block(cells, |row| boxed(row, blank, " ", " | "), "------+-------+------\n") + "\n",
         ),
-        17 => ("", block(cells, |row| boxed(row, blank, "", " "), "\n") + "\n"),
-        18 => ("", block(cells, |row| boxed(row, blank, "", "|"), "---+---+---\n")),
-        19 => ("", block(cells, |row| line(row, blank, " "), "---------\n") + "\n"),
-        20 => {
+        BlocksWithGapsBetweenBands => {
+            ("", block(cells, |row| boxed(row, blank, "", " "), "\n") + "\n")
+        }
+        PackedRuledBlocks => ("", block(cells, |row| boxed(row, blank, "", "|"), "---+---+---\n")),
+        BlocksWithDashRules => {
+            ("", block(cells, |row| line(row, blank, " "), "---------\n") + "\n")
+        }
+        BoxDrawing => {
             let rows = block(
                 cells,
                 |row| format!("║ {} ║", boxed(row, blank, " ", " │ ")),
@@ -149,21 +265,25 @@ fn piece(
             );
             ("", format!("╔═══╤═══╤═══╗\n{rows}╚═══╧═══╧═══╝\n"))
         }
-        21 => ("", block(cells, |row| line(row, "", ","), "")),
-        22 => ("", block(cells, |row| line(row, "", ";"), "") + ";;;;;;;;\n"),
-        23 => {
+        CommaSheet => ("", block(cells, |row| line(row, "", ","), "")),
+        SemicolonSheet => ("", block(cells, |row| line(row, "", ";"), "") + ";;;;;;;;\n"),
+        TitledSheets => {
             ("", format!("Sheet {n},,,,,,,,\n") + &block(cells, |row| line(row, "", ",") + ",", ""))
         }
-        24 => ("", block(cells, |row| line(row, "", "\t"), "") + "\n"),
-        25 => ("", format!("[{}]\n", line(cells, blank, ", "))),
-        26 => ("", format!("Grid {n}\n{p}\n")),
-        27 => ("", format!("{p}\n{s}\n")),
-        28 => ("", format!("puzzle: {p}\nanswer: {s}\nscore = 1.00\n\n")),
-        29 => ("", format!("Puzzle {n}\n{}\nSolution {n}\n{}\n", rows(" "), solved_rows(" "))),
-        30 => ("", format!("{}\n{}\n", rows(""), solved_rows(""))),
-        31 => ("id,puzzle,solution\n", format!("#{n},{p},{s}\n")),
-        32 => ("", format!("{},{}\n", line(cells, blank, ","), line(solution, "", ","))),
-        33 => (
+        TabSheet => ("", block(cells, |row| line(row, "", "\t"), "") + "\n"),
+        FlatLists => ("", format!("[{}]\n", line(cells, blank, ", "))),
+        TitledLines => ("", format!("Grid {n}\n{p}\n")),
+        AlternatingLines => ("", format!("{p}\n{s}\n")),
+        LabelledLinesWithScores => ("", format!("puzzle: {p}\nanswer: {s}\nscore = 1.00\n\n")),
+        TitledBlockPairs => {
+            ("", format!("Puzzle {n}\n{}\nSolution {n}\n{}\n", rows(" "), solved_rows(" ")))
+        }
+        AlternatingBlocks => ("", format!("{}\n{}\n", rows(""), solved_rows(""))),
+        CsvWithHashIds => ("id,puzzle,solution\n", format!("#{n},{p},{s}\n")),
+        CellFieldsOfBothBoards => {
+            ("", format!("{},{}\n", line(cells, blank, ","), line(solution, "", ",")))
+        }
+        JsonLinesWithNulls => (
             "",
             format!(
                 "{{\"puzzle\": {}, \"solution\": {}}},\n",
@@ -171,18 +291,18 @@ fn piece(
                 nested(solution, "")
             ),
         ),
-        34 => {
+        IndentedJsonObjects => {
             ("", format!("{{\n \"id\": {n},\n \"quiz\": \"{p}\",\n \"answer\":\n  \"{s}\"\n}}\n"))
         }
-        35 => ("", format!("[{n}, \"{s}\", \"{p}\", \"easy\"]\n")),
-        36 => (
+        JsonRowLists => ("", format!("[{n}, \"{s}\", \"{p}\", \"easy\"]\n")),
+        CsvWithQuotedBlocks => (
             "puzzle,solution\n",
             format!("\"{}\",\"{}\"\n", rows(" ").trim_end(), nested(solution, "")),
         ),
-        37 => ("", format!("{p}\nGivens: {n}\nLevel: {}\n", ["easy", "hard"][n % 2])),
-        38 => ("", format!("1{n:031} {p}\n")),
-        39 => ("", format!("--------{n}--------\n{}", rows(" "))),
-        40 => (
+        LinesWithNotes => ("", format!("{p}\nGivens: {n}\nLevel: {}\n", ["easy", "hard"][n % 2])),
+        LinesWithLongIds => ("", format!("1{n:031} {p}\n")),
+        BlocksUnderNumberedRules => ("", format!("--------{n}--------\n{}", rows(" "))),
+        LetteredRows => (
             "",
             format!(
                 "   1 2 3 4 5 6 7 8 9\n{}\n",
@@ -193,82 +313,92 @@ fn piece(
                 ))
             ),
         ),
-        41 => (
+        NumberedRowsInFrame => (
             "",
             format!(
                 "    1 2 3   4 5 6   7 8 9\n  +----------\n{}\n",
                 labelled(&|at, row| format!("{} | {}", at + 1, boxed(row, blank, " ", " | ")))
             ),
         ),
-        42 => (
+        PandasSheet => (
             ",0,1,2,3,4,5,6,7,8\n",
             labelled(&|at, row| format!("{},{}", 9 * n + usize::from(at), line(row, blank, ","))),
         ),
-        43 => (
+        PandasSheetForEach => (
             "",
             format!(
                 ",0,1,2,3,4,5,6,7,8\n{}",
                 labelled(&|at, row| format!("{at},{}", line(row, "", ",")))
             ),
         ),
-        44 => ("0,1,2,3,4,5,6,7,8\n", rows(",")),
-        45 => (
+        CommaBlocksUnderColumnNumbers => ("0,1,2,3,4,5,6,7,8\n", rows(",")),
+        NumpyArrayText => (
             "",
             format!(
                 "board = np.array({}, dtype=int8)\n",
                 nested(cells, "-1").replace("], ", "],\n    ")
             ),
         ),
-        46 => ("", block(cells, |row| row.iter().map(|it| format!("{it}.000e+00 ")).collect(), "")),
-        47 => {
-            let (rows, rule) = (
-                |row: &[u8]| format!("| {} |", boxed(row, " ", " ", " | ")),
-                "+-------+-------+-------+\n",
-            );
+        NumpySavedFloats => (
+            "",
+            block(cells, |row| row.iter().map(|cell| format!("{cell}.000e+00 ")).collect(), ""),
+        ),
+        RuledBlocksWithSpaceBlanks => {
+            let rows = |row: &[u8]| format!("| {} |", boxed(row, " ", " ", " | "));
+            let rule = "+-------+-------+-------+\n";
             ("", format!("{rule}{}{rule}\n", block(cells, rows, rule)))
         }
-        48 => {
+        MarkdownTables => {
             let rows = block(cells, |row| format!("| {} |", line(row, " ", " | ")), "");
             ("", format!("|A|B|C|D|E|F|G|H|I|\n{}|\n{rows}\n", "|---".repeat(9)))
         }
-        49 => (
+        HodokuLibrary => (
             "",
             format!(
                 ":0000:x:{}:::\n",
                 p.replacen('5', "+5", 2 * usize::from(!"?$".contains(blank)))
             ),
         ),
-        50 => (
+        FullWidthDigits => (
             "",
             rows("")
                 .chars()
-                .map(|it| {
-                    it.to_digit(10).and_then(|it| char::from_u32('０' as u32 + it)).unwrap_or(it)
+                .map(|character| {
+                    character
+                        .to_digit(10)
+                        .and_then(|digit| char::from_u32('０' as u32 + digit))
+                        .unwrap_or(character)
                 })
                 .collect(),
         ),
-        51 => (
+        BlockInsidePrompt => (
             "",
             format!(
                 "{{\"question\": \"Solve this:\\n{}Thanks\"}}\n",
                 rows(" ").replace('\n', "\\n")
             ),
         ),
-        52 => ("", nested(cells, "\"\"").replace(", ", ",\n  ").replace('[', "[\n") + "\n"),
-        53 => ("solution\n", format!("{p}\n")),
-        54 => (WIDE_HEADER.as_str(), format!("{n},{},easy\n", line(cells, "", ","))),
-        55 => ("", format!("#{n},{p}\n")),
-        63 => (
+        JsonWithCellOnEachLine => {
+            ("", nested(cells, "\"\"").replace(", ", ",\n  ").replace('[', "[\n") + "\n")
+        }
+        PuzzlesUnderSolutionHeader => ("solution\n", format!("{p}\n")),
+        CsvWithColumnForEachCell => {
+            (WIDE_HEADER.as_str(), format!("{n},{},easy\n", line(cells, "", ",")))
+        }
+        LinesWithHashIds => ("", format!("#{n},{p}\n")),
+        WordLabelledRows => (
             "",
             format!(
                 "{}  1 2 3 4 5 6 7 8 9\n\n",
                 labelled(&|at, row| format!("Row {} {}", at + 1, line(row, blank, " ")))
             ),
         ),
-        64 => ("", format!("Puzzle: {}\n", rows(""))),
-        65 => ("", format!("{},easy\n", line(cells, blank, ","))),
-        66 => ("", format!("{p}\n{}\n", ["easy", "very hard"][n % 2])),
-        67 => ("", block(cells, |row| format!("|{} |", boxed(row, " ", " ", " |")), "") + "\n"),
+        LabelBeforeFirstRow => ("", format!("Puzzle: {}\n", rows(""))),
+        CellFieldsWithLevel => ("", format!("{},easy\n", line(cells, blank, ","))),
+        LinesWithLevelsBelow => ("", format!("{p}\n{}\n", ["easy", "very hard"][n % 2])),
+        UnframedBlocksWithSpaceBlanks => {
+            ("", block(cells, |row| format!("|{} |", boxed(row, " ", " ", " |")), "") + "\n")
+        }
         _ => return None,
     })
 }

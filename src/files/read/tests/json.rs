@@ -4,17 +4,23 @@ use super::*;
 #[test]
 fn long_documents_are_read_in_any_sips() {
     let samples = samples(7_000, &mut rng(23));
-    for form in 56..=60 {
+    for form in [
+        JsonListOfObjects,
+        PandasJsonByColumn,
+        JsonListsWithUnknownKeys,
+        JsonApiReply,
+        JsonListByLevel,
+    ] {
         let expected = || {
             samples
                 .iter()
                 .map(|&(cells, solution)| (cells, has_solutions(form).then_some(solution)))
         };
         let text = |count| file(form, &samples[..count], "·", |_, piece| piece).into_bytes();
-        assert!(boards(&read(text(7_000)).unwrap()).eq(expected()), "{form}");
+        assert!(boards(&read(text(7_000)).unwrap()).eq(expected()), "{form:?}");
         assert!(
             boards(&read_stream(Trickle(Cursor::new(text(5)))).unwrap()).eq(expected().take(5)),
-            "{form}"
+            "{form:?}"
         );
     }
 }
@@ -22,8 +28,10 @@ fn long_documents_are_read_in_any_sips() {
 #[test]
 fn values_beside_a_record_are_not_records() {
     let [(cells, solution), (other, _)] = samples(2, &mut rng(24))[..] else { unreachable!() };
-    let (p, s, q, mask) =
-        (Puzzle(cells), Puzzle(solution), Puzzle(other), nested(&cells.map(|it| it.min(1)), "0"));
+    let p = Puzzle(cells);
+    let s = Puzzle(solution);
+    let q = Puzzle(other);
+    let mask = nested(&cells.map(|cell| cell.min(1)), "0");
     for text in [
         format!(
             r#"{{"board":"{p}","mask":{mask},"original":"{p}","full":"{s}","at":"2024-01-01 12:00:00.123456",}}"#
@@ -47,11 +55,14 @@ fn values_beside_a_record_are_not_records() {
 #[test]
 fn damage_is_named_with_its_line() {
     let (cells, solution) = samples(1, &mut rng(24))[0];
-    let (p, s, rows) =
-        (Puzzle(cells), Puzzle(solution), nested(&solution, "").replace("], ", "],\n"));
+    let p = Puzzle(cells);
+    let s = Puzzle(solution);
+    let rows = nested(&solution, "").replace("], ", "],\n");
     let eight_rows = format!(
         "{}]",
-        rows.rsplit_once(',').map(|it| it.0.rsplit_once("],").unwrap().0.to_owned() + "]").unwrap()
+        rows.rsplit_once(',')
+            .map(|split| split.0.rsplit_once("],").unwrap().0.to_owned() + "]")
+            .unwrap()
     );
     let cases = [
         (format!("[{{\"a\":\"{p}\"}},\n{{\"a\":\"{p}\"}}"), "f:2: the JSON is cut off"),

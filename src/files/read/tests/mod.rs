@@ -5,12 +5,15 @@ mod pairs;
 
 use std::io::{Cursor, Read};
 
+use strum::VariantArray;
+
 use super::*;
 use crate::base::random::Rng;
 use crate::board::Cells;
 use crate::testing::{rng, thinned};
 use crate::{Format, Grids, Puzzle};
-use forms::{FORMS, block, file, has_solutions, is_sheet, line};
+use forms::FileForm::{self, *};
+use forms::{block, file, has_solutions, is_sheet, line};
 
 fn read_stream(stream: impl Read + Send + 'static) -> Result<Vec<Record>, String> {
     Reader::new("f", stream).collect::<Result<_, _>>().map_err(|error| error.to_string())
@@ -21,7 +24,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<Record>, String> {
 }
 
 fn boards(records: &[Record]) -> impl Iterator<Item = (Cells, Option<Cells>)> {
-    records.iter().map(|record| (record.puzzle.0, record.solution.map(|it| it.0)))
+    records.iter().map(|record| (record.puzzle.0, record.solution.map(|solution| solution.0)))
 }
 
 #[track_caller]
@@ -72,16 +75,18 @@ fn encoded(text: &str, rng: &mut Rng) -> Vec<u8> {
 fn every_form_gives_its_records() {
     let mut rng = rng(10);
     let blanks = ["0", ".", "_", "x", "X", "*", "-", "$", "?", "·", "–"];
-    for (form, blank) in (0..FORMS).flat_map(|form| blanks.map(|blank| (form, blank))) {
+    for (form, blank) in
+        FileForm::VARIANTS.iter().copied().flat_map(|form| blanks.map(|blank| (form, blank)))
+    {
         for _ in 0..6 {
             let samples = samples(12, &mut rng);
             let text = file(form, &samples, blank, |_, piece| piece);
             let records = read(encoded(&text, &mut rng))
-                .unwrap_or_else(|error| panic!("{form}: {error}\n{text}"));
+                .unwrap_or_else(|error| panic!("{form:?}: {error}\n{text}"));
             let expected = samples
                 .iter()
                 .map(|&(cells, solution)| (cells, has_solutions(form).then_some(solution)));
-            assert!(boards(&records).eq(expected), "{form}:\n{text}");
+            assert!(boards(&records).eq(expected), "{form:?}:\n{text}");
         }
     }
 }
@@ -89,9 +94,10 @@ fn every_form_gives_its_records() {
 #[test]
 fn a_lost_added_or_mistyped_cell_is_always_an_error() {
     let mut rng = rng(11);
-    for form in (0..FORMS).filter(|&form| !is_sheet(form)) {
+    for form in FileForm::VARIANTS.iter().copied().filter(|&form| !is_sheet(form)) {
         for case in 0..90 {
-            let (samples, victim) = (samples(12, &mut rng), rng.below(12));
+            let samples = samples(12, &mut rng);
+            let victim = rng.below(12);
             let text = file(form, &samples, "_", |n, mut piece| {
                 let blanks: Vec<_> = piece.match_indices('_').map(|(at, _)| at).collect();
                 if n == victim && !blanks.is_empty() {
@@ -100,7 +106,7 @@ fn a_lost_added_or_mistyped_cell_is_always_an_error() {
                 }
                 piece
             });
-            assert!(!text.contains('_') || read(&text).is_err(), "{form}:\n{text}");
+            assert!(!text.contains('_') || read(&text).is_err(), "{form:?}:\n{text}");
         }
     }
 }
@@ -112,8 +118,8 @@ fn spoil(piece: &str, rng: &mut Rng) -> String {
     let cells: Vec<_> =
         (0..characters.len()).filter(|&at| "0123456789.".contains(&characters[at])).collect();
     let board = piece
-        .split(|it: char| !it.is_ascii_digit() && it != '.')
-        .find(|it| it.len() == 81)
+        .split(|character: char| !character.is_ascii_digit() && character != '.')
+        .find(|word| word.len() == 81)
         .unwrap_or("");
     match rng.below(8) {
         0 => return piece.replace('.', ["o", "@", "×", "#"][rng.below(4)]),
@@ -131,19 +137,20 @@ fn spoil(piece: &str, rng: &mut Rng) -> String {
 #[test]
 fn a_damaged_record_gives_an_error_or_as_many_records() {
     let mut rng = rng(20);
-    for form in 0..FORMS {
+    for &form in FileForm::VARIANTS {
         let mut errors = 0;
         for _ in 0..200 {
-            let (samples, victim) = (samples(4, &mut rng), rng.below(4));
+            let samples = samples(4, &mut rng);
+            let victim = rng.below(4);
             let text = file(form, &samples, ".", |n, piece| {
                 if n == victim { spoil(&piece, &mut rng) } else { piece }
             });
             match read(&text) {
-                Ok(records) => assert_eq!(records.len(), 4, "{form}:\n{text}"),
+                Ok(records) => assert_eq!(records.len(), 4, "{form:?}:\n{text}"),
                 Err(_) => errors += 1,
             }
         }
-        assert!(errors > 100, "{form}");
+        assert!(errors > 100, "{form:?}");
     }
 }
 
@@ -223,22 +230,34 @@ fn a_refusal_shows_the_line_and_what_to_do() {
 #[test]
 fn titles_and_notes_count_as_passed_over_and_nothing_else_does() {
     let samples = samples(12, &mut rng(21));
-    for (form, expected) in
-        [(1, 0), (2, 0), (3, 1), (6, 1), (11, 12), (15, 12), (20, 0), (37, 24), (42, 0), (53, 0)]
-    {
+    for (form, expected) in [
+        (CountThenIndentedLines, 0),
+        (HashPuzzleRating, 0),
+        (TitledLinesWithComments, 1),
+        (SemicolonCsvUnderTitle, 1),
+        (EulerBlocks, 12),
+        (NumberedTabBlocks, 12),
+        (BoxDrawing, 0),
+        (LinesWithNotes, 24),
+        (PandasSheet, 0),
+        (PuzzlesUnderSolutionHeader, 0),
+    ] {
         let mut reader = Reader::new("f", Cursor::new(file(form, &samples, ".", |_, piece| piece)));
         assert_eq!(
             (reader.by_ref().flatten().count(), reader.passed_over()),
             (12, expected),
-            "{form}"
+            "{form:?}"
         );
     }
 }
 
 #[test]
 fn under_a_header_a_hash_starts_a_comment_only_where_no_row_could_be() {
-    let (p, s) =
-        samples(1, &mut rng(12)).iter().map(|it| (Puzzle(it.0), Puzzle(it.1))).next().unwrap();
+    let (p, s) = samples(1, &mut rng(12))
+        .iter()
+        .map(|sample| (Puzzle(sample.0), Puzzle(sample.1)))
+        .next()
+        .unwrap();
     let records = read(format!("puzzle,solution\n# one, two\n#{p},{s}\n{p},\n")).unwrap();
     assert!(matches!(records[..], [Record { line: 4, solution: None, lacks_solution: true, .. }]));
 }
@@ -264,9 +283,15 @@ fn a_long_sheet_streams_past_the_lookahead() {
     let mut samples = samples(8_000, &mut rng(13));
     // A blank first row could be a gap, and only the end of the file would tell.
     samples[0].0[0] = 1;
-    for number in [21, 22] {
-        let text: String = file(number, &samples, "", |_, piece| piece);
-        assert!(read(text).unwrap().iter().map(|it| it.puzzle.0).eq(samples.iter().map(|it| it.0)));
+    for form in [CommaSheet, SemicolonSheet] {
+        let text: String = file(form, &samples, "", |_, piece| piece);
+        assert!(
+            read(text)
+                .unwrap()
+                .iter()
+                .map(|record| record.puzzle.0)
+                .eq(samples.iter().map(|sample| sample.0))
+        );
     }
 }
 

@@ -7,8 +7,12 @@ fn texts() -> [[String; 2]; 3] {
 
 /// Each record as its puzzle and its solution, or a dash.
 fn pairs(text: String) -> String {
-    let pair = |it: &Record| {
-        format!("{}+{}", it.puzzle, it.solution.map_or("-".into(), |it| it.to_string()))
+    let pair = |record: &Record| {
+        format!(
+            "{}+{}",
+            record.puzzle,
+            record.solution.map_or("-".into(), |solution| solution.to_string())
+        )
     };
     Vec::from_iter(read(text).unwrap().iter().map(pair)).join(" ")
 }

@@ -36,7 +36,7 @@ impl Block {
     fn odd_number(&self) -> Option<u64> {
         let first = self.rows[0].0.number.filter(|number| number % 9 <= 1);
         let is_numbered = (0..).zip(&self.rows).all(|(at, row)| {
-            first.is_some() && row.0.number.and_then(|it| it.checked_sub(at)) == first
+            first.is_some() && row.0.number.and_then(|number| number.checked_sub(at)) == first
         });
         self.rows.iter().find(|row| row.0.number.is_some() && !is_numbered).map(|row| row.1)
     }

@@ -62,7 +62,7 @@ fn has_hash_for_cell(line: &[u8]) -> bool {
     if hashes == 0 || !line.iter().any(u8::is_ascii_digit) {
         return false;
     }
-    let dotted: Vec<_> = line.iter().map(|&it| if it == b'#' { b'.' } else { it }).collect();
+    let dotted: Vec<_> = line.iter().map(|&byte| if byte == b'#' { b'.' } else { byte }).collect();
     match classify(&dotted, false) {
         Ok(Kind::Row(row)) if row.is_labelled => words(&dotted).count() > 9,
         Ok(Kind::Row(_)) => hashes > 1 && is_even(&Vec::from_iter(words(&dotted))),
@@ -102,7 +102,8 @@ pub fn classify(line: &[u8], has_labels: bool) -> Result<Kind, String> {
     }
     let code = before_comment(line);
     if let Some(row) = spaced_row(code).or_else(|| {
-        sheet_row(code, has_labels).filter(|it| it.blanks != Blanks::Dashes || it.cells != [0; 9])
+        sheet_row(code, has_labels)
+            .filter(|row| row.blanks != Blanks::Dashes || row.cells != [0; 9])
     }) {
         return Ok(kind_of_row(row));
     }
@@ -130,7 +131,7 @@ pub fn classify(line: &[u8], has_labels: bool) -> Result<Kind, String> {
 pub fn is_mangled(line: &[u8]) -> bool {
     let is_odd = |word: &&[u8]| word.len() >= 12 && !word.iter().all(u8::is_ascii_hexdigit);
     line.len() >= 35
-        && words(line).filter(is_odd).flatten().filter(|it| is_digit_or_dot(it)).count() >= 35
+        && words(line).filter(is_odd).flatten().filter(|byte| is_digit_or_dot(byte)).count() >= 35
 }
 
 fn kind_of_row(row: BlockRow) -> Kind {
@@ -150,11 +151,11 @@ fn before_comment(line: &[u8]) -> &[u8] {
 /// A line that draws something, with no letter and at most one number in its middle.
 fn drawing(line: &[u8]) -> Option<Kind> {
     let is_ink = |byte: &u8| b"-=+|!*._:'~ \t,;\"".contains(byte);
-    let before = line.iter().take_while(|it| is_ink(it)).count();
+    let before = line.iter().take_while(|byte| is_ink(byte)).count();
     if before < line.len() {
-        let after = line.iter().rev().take_while(|it| is_ink(it)).count();
+        let after = line.iter().rev().take_while(|byte| is_ink(byte)).count();
         let is_stroke = |end: &[u8]| {
-            end.len() >= 4 && [b"---", b"===", b"***"].iter().any(|it| end.starts_with(*it))
+            end.len() >= 4 && [b"---", b"===", b"***"].iter().any(|rule| end.starts_with(*rule))
         };
         let is_numbered_rule = is_stroke(&line[..before])
             && is_stroke(line[line.len() - after..].trim_ascii())
@@ -180,7 +181,7 @@ fn spread_cells(line: &[u8]) -> Result<Kind, String> {
     if let Some(kind) = whole_row_or_record(&all, line.len()) {
         return kind;
     }
-    if let Some((fields, _)) = sheet_fields(line).filter(|it| matches!(it.0.len(), 81 | 162))
+    if let Some((fields, _)) = sheet_fields(line).filter(|sheet| matches!(sheet.0.len(), 81 | 162))
         && fields
             .iter()
             .all(|field| field.is_empty() || matches!(spelled_cell(field), Some(b'1'..=b'9')))
@@ -231,7 +232,10 @@ fn whole_row_or_record(words: &[&[u8]], width: usize) -> Option<Result<Kind, Str
     let is_board =
         matches!(characters.len(), 81 | 162) && (characters.len() == words.len() || is_even(words));
     let cells = is_board.then(|| {
-        plain_spelling(&characters).iter().map(|&it| cell_of(it)).collect::<Option<Vec<_>>>()
+        plain_spelling(&characters)
+            .iter()
+            .map(|&character| cell_of(character))
+            .collect::<Option<Vec<_>>>()
     })??;
     Some(two_boards_or_one(&cells).map(Kind::Record))
 }
@@ -240,7 +244,7 @@ fn whole_row_or_record(words: &[&[u8]], width: usize) -> Option<Result<Kind, Str
 fn after_label(line: &[u8]) -> Option<Vec<&[u8]>> {
     let is_name = |word: &&[u8]| {
         spelled_cell(word).is_none()
-            && word.iter().any(|&it| it.is_ascii_alphabetic() && !is_cell(it))
+            && word.iter().any(|&character| character.is_ascii_alphabetic() && !is_cell(character))
     };
     let label = words(line).next().filter(is_name)?;
     let start = line.iter().rposition(|byte| b"=:".contains(byte)).map_or(0, |at| at + 1);
@@ -251,9 +255,9 @@ fn after_label(line: &[u8]) -> Option<Vec<&[u8]>> {
         && !label.eq_ignore_ascii_case(b"no")
         || label.len() <= 4 && label.to_ascii_lowercase().starts_with(b"row");
     let packed = cells.concat();
-    let has_blanks = packed.iter().filter(|it| !it.is_ascii_digit()).count() >= 3;
-    let has_no_repeats =
-        (b'1'..=b'9').all(|digit| packed.iter().filter(|&&it| it == digit).count() < 2);
+    let has_blanks = packed.iter().filter(|character| !character.is_ascii_digit()).count() >= 3;
+    let has_no_repeats = (b'1'..=b'9')
+        .all(|digit| packed.iter().filter(|&&character| character == digit).count() < 2);
     let names_board = start > 0 && Label::of(line).is_bare && has_no_repeats;
     let is_spread = cells.len() >= 3 && (cells.len() >= 9 || is_even(&cells));
     (is_spread
@@ -264,8 +268,8 @@ fn after_label(line: &[u8]) -> Option<Vec<&[u8]>> {
 /// Prose or a small number, or else a row or a record that has been damaged.
 fn not_whole(words: &[&[u8]], has_nine_fields: bool) -> Result<Kind, String> {
     let characters = characters_of(words);
-    let (length, cells) =
-        (length_of(&characters), characters.iter().filter(|&&it| is_cell(it)).count());
+    let length = length_of(&characters);
+    let cells = characters.iter().filter(|&&character| is_cell(character)).count();
     let has_digits = characters.iter().any(is_digit_or_dot);
     let is_single = |word: &&&[u8]| length_of(word) == 1 || spelled_cell(word).is_some();
     let singles = words.iter().filter(is_single).count();

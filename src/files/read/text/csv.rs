@@ -31,7 +31,7 @@ struct Unfinished {
 }
 
 /// What a line under a header is.
-pub enum Verdict {
+pub enum TableLine {
     Row(Record),
     /// A gap, a rule, another header, or a part of a row.
     Nothing,
@@ -45,7 +45,8 @@ impl Csv {
         DELIMITERS.into_iter().filter(|delimiter| header.contains(delimiter)).find_map(
             |delimiter| {
                 let (names, is_open) = split(header, delimiter);
-                let (named, cells) = (Named::new(names.iter().copied()), cell_columns(&names));
+                let named = Named::new(names.iter().copied());
+                let cells = cell_columns(&names);
                 let unfinished = is_open.then(|| Unfinished {
                     text: header.to_vec(),
                     line,
@@ -64,15 +65,15 @@ impl Csv {
         )
     }
 
-    pub fn line(&mut self, text: &[u8], line: u64) -> Result<Verdict, ParseError> {
+    pub fn line(&mut self, text: &[u8], line: u64) -> Result<TableLine, ParseError> {
         let Some(mut row) = self.unfinished.take() else {
             if self.is_comment(text) {
-                return Ok(Verdict::Nothing);
+                return Ok(TableLine::Nothing);
             }
             if text.contains(&b'"') && split(text, self.delimiter).1 {
                 let could_have_ended = self.is_row(text);
                 self.unfinished = Some(Unfinished { text: text.to_vec(), line, could_have_ended });
-                return Ok(Verdict::Nothing);
+                return Ok(TableLine::Nothing);
             }
             return self.whole_row(text, line);
         };
@@ -84,7 +85,7 @@ impl Csv {
         // Only the new line is split, so that a long field takes linear time.
         if !text.contains(&b'"') || split(&[b"\"", text].concat(), self.delimiter).1 {
             self.unfinished = Some(row);
-            return Ok(Verdict::Nothing);
+            return Ok(TableLine::Nothing);
         }
         self.whole_row(&row.text, row.line).map_err(|error| error.quoting(&row.text))
     }
@@ -113,12 +114,12 @@ impl Csv {
         text.len() >= 81 && matches!(self.parse(text), Ok(Some(_)))
     }
 
-    fn whole_row(&mut self, text: &[u8], line: u64) -> Result<Verdict, ParseError> {
+    fn whole_row(&mut self, text: &[u8], line: u64) -> Result<TableLine, ParseError> {
         let cause = match self.parse(text) {
-            Ok(None) => return Ok(Verdict::Nothing),
+            Ok(None) => return Ok(TableLine::Nothing),
             Ok(Some(record)) => {
                 self.has_rows = true;
-                return Ok(Verdict::Row(Record { line, ..record }));
+                return Ok(TableLine::Row(Record { line, ..record }));
             }
             Err(cause) => cause,
         };
@@ -126,12 +127,12 @@ impl Csv {
             Self::under(text, line).filter(|_| !super::words(text).any(looks_like_board))
         {
             *self = next;
-            return Ok(Verdict::Nothing);
+            return Ok(TableLine::Nothing);
         }
         match classify(text, false) {
-            Ok(Kind::Gap) if super::words(text).next().is_none() => Ok(Verdict::Nothing),
-            Ok(Kind::Rule) if text.len() >= SHORTEST_RULE => Ok(Verdict::Nothing),
-            Ok(Kind::Row(_) | Kind::RuleOrRow(_)) if !self.has_rows => Ok(Verdict::NoTable),
+            Ok(Kind::Gap) if super::words(text).next().is_none() => Ok(TableLine::Nothing),
+            Ok(Kind::Rule) if text.len() >= SHORTEST_RULE => Ok(TableLine::Nothing),
+            Ok(Kind::Row(_) | Kind::RuleOrRow(_)) if !self.has_rows => Ok(TableLine::NoTable),
             _ => Err(ParseError::at(line, cause)),
         }
     }
@@ -144,7 +145,7 @@ impl Csv {
         }
         if let Some(columns) = &self.cells {
             if columns.last() >= Some(&fields.len())
-                || fields.iter().skip(self.width).any(|it| !it.is_empty())
+                || fields.iter().skip(self.width).any(|field| !field.is_empty())
             {
                 return Err(format!("{} fields do not fit the header", fields.len()));
             }

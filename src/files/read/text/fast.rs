@@ -26,7 +26,8 @@ const WINDOWS: [usize; 3] = [0, 32, 49];
 /// Appends up to `wanted` records from the bytes at hand.
 pub fn read(level: Level, lines: &mut Lines, form: Form, records: &mut Vec<Record>, wanted: usize) {
     let lines_each = if form == Form::Block { 10 } else { 1 };
-    let (first_line, before) = (lines.number() + 1, records.len());
+    let first_line = lines.number() + 1;
+    let before = records.len();
     let bytes = lines.buffered();
     let mut rest = bytes;
     dispatch!(level, simd => {
@@ -70,7 +71,8 @@ fn block<S: Simd>(simd: S, bytes: &[u8], cells: &mut Cells) -> Option<usize> {
         return spaced(simd, bytes.first_chunk()?, cells).then_some(163);
     }
     let (rows, last) = bytes.first_chunk::<173>()?.as_chunks::<19>();
-    let (mut with_lf, mut is_crlf) = ([b'\n'; 163], last == b"\r\n");
+    let mut with_lf = [b'\n'; 163];
+    let mut is_crlf = last == b"\r\n";
     for (short, long) in with_lf.as_chunks_mut::<18>().0.iter_mut().zip(rows) {
         short[..17].copy_from_slice(&long[..17]);
         is_crlf &= long.ends_with(b"\r\n");
@@ -107,9 +109,9 @@ mod tests {
     /// The plain twin: the cells of a record, if writing them gives exactly this text.
     fn plain(text: &[u8], write: impl Fn(&[u8]) -> Vec<u8>) -> Option<Cells> {
         let shown: Vec<u8> =
-            text.iter().copied().filter(|it| b".0123456789".contains(it)).collect();
+            text.iter().copied().filter(|byte| b".0123456789".contains(byte)).collect();
         let cells: Cells = shown.as_slice().try_into().ok()?;
-        (write(&shown) == text).then(|| cells.map(|it| it.saturating_sub(b'0')))
+        (write(&shown) == text).then(|| cells.map(|byte| byte.saturating_sub(b'0')))
     }
 
     #[test]
@@ -117,7 +119,8 @@ mod tests {
         let mut rng = rng(19);
         let mut verdicts = [0; 2];
         for (case, grid) in crate::Grids::new(1).iter().take(4_000).enumerate() {
-            let (is_block, end) = (case % 2 == 0, [&b"\n"[..], b"\r\n"][case / 2 % 2]);
+            let is_block = case % 2 == 0;
+            let end = [&b"\n"[..], b"\r\n"][case / 2 % 2];
             let write = |shown: &[u8]| {
                 let spaced = |row: &[u8]| row.chunks(1).collect::<Vec<_>>().join(&b' ');
                 let rows = shown.chunks(9).flat_map(|row| [spaced(row), end.into()].concat());
@@ -134,7 +137,10 @@ mod tests {
                     true => block(simd, &text, &mut cells),
                     false => one_line(simd, &text, &mut cells),
                 });
-                assert_eq!(size.map(|size| (size, cells)), expected.map(|it| (text.len(), it)));
+                assert_eq!(
+                    size.map(|size| (size, cells)),
+                    expected.map(|cells| (text.len(), cells))
+                );
             }
         }
         assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");

@@ -50,7 +50,8 @@ pub struct Text {
 impl Text {
     pub fn new(stream: Stream, size: Option<u64>, options: Options) -> Self {
         let mut parser = Parser::default();
-        (parser.takes_tables, parser.pairs.is_eager) = (true, options.ignores_solutions);
+        parser.takes_tables = true;
+        parser.pairs.is_eager = options.ignores_solutions;
         Self { lines: Lines::new(stream), parser, document: None, size }
     }
 
@@ -127,7 +128,7 @@ pub fn holds_one_row_or_board(line: &[u8]) -> bool {
         Ok(Kind::Record(record)) => {
             record.has_no_solution_field()
                 && !line.contains(&b'{')
-                && words(line).filter(|it| it.len() > 64).count() < 2
+                && words(line).filter(|word| word.len() > 64).count() < 2
         }
         kind => matches!(kind, Ok(Kind::Row(_) | Kind::RuleOrRow(_) | Kind::EmptyFields)),
     }
@@ -146,7 +147,8 @@ pub fn value_in(text: &[u8]) -> Option<Value> {
     if text.len() > LONGEST_STRING {
         return None;
     }
-    let (mut parser, mut records) = (Parser::default(), vec![]);
+    let mut parser = Parser::default();
+    let mut records = vec![];
     let mut lines = (1..).zip(text.split(|&byte| byte == b'\n'));
     let read = lines.try_for_each(|(number, line)| {
         parser.line(line.trim_ascii_end(), number, true, &mut records)
@@ -156,7 +158,8 @@ pub fn value_in(text: &[u8]) -> Option<Value> {
     parser.pairs.release(usize::MAX, &mut records);
     // Prose may quote parts of a board, so only a string of little but cells can be damaged.
     let all = text.split(|&byte| byte == b'\n').flat_map(words);
-    let (singles, count) = (all.clone().filter(|word| length_of(word) == 1).count(), all.count());
+    let singles = all.clone().filter(|word| length_of(word) == 1).count();
+    let count = all.count();
     match (read, &records[..]) {
         (Ok(()), [record]) if record.has_no_solution_field() => Some(Value::Board(record.puzzle.0)),
         (Err(error), _) if singles >= 60 && count <= 100 => {

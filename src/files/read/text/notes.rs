@@ -38,7 +38,7 @@ pub enum Form {
 }
 
 #[derive(Clone)]
-struct Note {
+struct PassedLine {
     line: u64,
     excerpt: String,
     /// What notes of one kind share: the text without digits, up to a `:` or `=`.
@@ -47,11 +47,11 @@ struct Note {
     remains: Remains,
 }
 
-impl Note {
+impl PassedLine {
     fn new(text: &[u8], remains: Remains, line: u64) -> Self {
         let excerpt = excerpt(text);
         let name = excerpt.split([':', '=']).next().unwrap_or_default();
-        let kind = name.replace(|it: char| it.is_ascii_digit(), "");
+        let kind = name.replace(|character: char| character.is_ascii_digit(), "");
         Self { line, has_value: name.len() + 1 < excerpt.len(), excerpt, kind, remains }
     }
 
@@ -74,14 +74,14 @@ pub struct Notes {
     /// The number on the first line, and that line.
     count: Option<(u64, u64)>,
     /// The notes before the first record.
-    titles: Vec<Note>,
+    titles: Vec<PassedLine>,
     /// The notes that followed the first record, once the second has come.
-    usual: Option<Vec<Note>>,
+    usual: Option<Vec<PassedLine>>,
     /// Since the last record: the notes that are not titles or labels, the latest of any kind,
     /// and those that could be rows.
-    recent: Vec<Note>,
-    latest: Option<Note>,
-    rows: Vec<Note>,
+    recent: Vec<PassedLine>,
+    latest: Option<PassedLine>,
+    rows: Vec<PassedLine>,
     last_form: Option<Form>,
 }
 
@@ -100,7 +100,8 @@ impl Notes {
         // A spreadsheet pads every row to the same number of fields.
         let end = text.iter().rposition(|byte| !b",; \t".contains(byte)).map_or(0, |at| at + 1);
         let text = text[..end].trim_ascii_start();
-        let (note, number) = (Note::new(text, remains, line), number_of(text));
+        let note = PassedLine::new(text, remains, line);
+        let number = number_of(text);
         if text.eq_ignore_ascii_case(b"[State]") {
             return Err(
                 note.error("what follows is a game in progress, not a puzzle, and must go too")
@@ -169,7 +170,7 @@ impl Notes {
 
     /// Refuses a title that is like the first record, with a missing value for a board.
     pub fn check_against_first(&self, record: &[u8]) -> Parsed {
-        let is_lost_record = |title: &&Note| {
+        let is_lost_record = |title: &&PassedLine| {
             let mut fields =
                 between_delimiters(title.excerpt.as_bytes()).zip(between_delimiters(record));
             fields.any(|(own, other)| {
@@ -191,7 +192,7 @@ impl Notes {
         let Some(form) = self.last_form else {
             let error = ParseError::of_file("no grids or puzzles found");
             return Err(match self.titles.first().or(self.latest.as_ref()) {
-                Some(Note { line, excerpt, .. }) => error.and(format_args!(
+                Some(PassedLine { line, excerpt, .. }) => error.and(format_args!(
                     "line {line} reads {excerpt:?}, but a puzzle is 81 cells on a line, or 9 lines of 9, with . or 0 for a blank"
                 )),
                 None => error,
@@ -204,7 +205,7 @@ impl Notes {
                     "the file ends after this title, without its record",
                 ));
             }
-            Some(latest @ Note { remains: Remains::Cells(_), .. }) if form == Form::Block => {
+            Some(latest @ PassedLine { remains: Remains::Cells(_), .. }) if form == Form::Block => {
                 return Err(latest.not_a_record());
             }
             Some(latest) if form == Form::Line && !has_kind(&self.recent, latest) => {
@@ -219,8 +220,8 @@ impl Notes {
             (Form::Line, None) => self
                 .recent
                 .iter()
-                .find(|it| !it.has_value)
-                .map_or(Ok(()), |it| Err(it.not_a_record()))?,
+                .find(|note| !note.has_value)
+                .map_or(Ok(()), |note| Err(note.not_a_record()))?,
         }
         match self.count {
             Some((count, line)) if !counts.contains(&count) => Err(ParseError::at(
@@ -233,13 +234,15 @@ impl Notes {
 
     /// Before one-line records, a few cells are a stump, and a header's next line is a record.
     fn check_titles(&mut self) -> Parsed {
-        let is_header = |note: &Note| match Role::of_name(note.excerpt.trim_matches('"').as_bytes())
-        {
-            Role::Puzzle => !note.excerpt.contains(char::is_uppercase),
-            role => role == Role::Solution,
-        };
+        let is_header =
+            |note: &PassedLine| match Role::of_name(note.excerpt.trim_matches('"').as_bytes()) {
+                Role::Puzzle => !note.excerpt.contains(char::is_uppercase),
+                role => role == Role::Solution,
+            };
         match &self.titles[..] {
-            [.., stump @ Note { remains: Remains::Cells(_), .. }] => Err(stump.not_a_record()),
+            [.., stump @ PassedLine { remains: Remains::Cells(_), .. }] => {
+                Err(stump.not_a_record())
+            }
             [.., header] if is_header(header) => {
                 self.passed_over -= 1;
                 Ok(())
@@ -252,21 +255,21 @@ impl Notes {
     }
 }
 
-fn has_kind(notes: &[Note], note: &Note) -> bool {
+fn has_kind(notes: &[PassedLine], note: &PassedLine) -> bool {
     notes.iter().any(|other| other.kind == note.kind)
 }
 
 /// Blames the first note that one record has and another has not. Where both have as many, their
 /// words may differ, but nothing that could be cells may.
-fn check_same(usual: &[Note], recent: &[Note]) -> Parsed {
+fn check_same(usual: &[PassedLine], recent: &[PassedLine]) -> Parsed {
     let is_as_many = usual.len() == recent.len() && recent.len() <= MOST_KINDS;
-    let stands_out = |note: &&Note, others| {
+    let stands_out = |note: &&PassedLine, others| {
         !has_kind(others, note) && (!is_as_many || note.remains != Remains::None)
     };
     let extra = usual
         .iter()
-        .find(|it| stands_out(it, recent))
-        .or(recent.iter().find(|it| stands_out(it, usual)));
+        .find(|note| stands_out(note, recent))
+        .or(recent.iter().find(|note| stands_out(note, usual)));
     let extra = extra.or(recent.get(usual.len().min(MOST_KINDS))).or(usual.get(recent.len()));
     extra.map_or(Ok(()), |note| Err(note.not_a_record()))
 }

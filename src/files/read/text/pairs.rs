@@ -43,13 +43,13 @@ impl Label {
             .map_or(line.len(), |at| start + at);
         let text = line[..end].to_ascii_lowercase();
         let runs = text
-            .split(|&it| !it.is_ascii_alphanumeric() && it != b'.')
-            .take_while(|it| it.len() < LONG_RUN);
+            .split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'.')
+            .take_while(|word| word.len() < LONG_RUN);
         let parts = runs.flat_map(|run| {
             run.chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic())
         });
         let words: Vec<_> = parts.clone().filter(|part| part[0].is_ascii_alphabetic()).collect();
-        let has = |known: &[&str]| known.iter().any(|it| words.contains(&it.as_bytes()));
+        let has = |known: &[&str]| known.iter().any(|word| words.contains(&word.as_bytes()));
         let role = if words.len() > LONGEST_LABEL || has(&["no", "not"]) {
             Role::Unnamed
         } else if has(&["solution", "answer", "solved"]) {
@@ -69,7 +69,7 @@ impl Label {
 }
 
 #[derive(Clone, Copy, Default)]
-enum Pattern {
+enum Alternation {
     /// No record has come, or only a puzzle.
     #[default]
     Starting,
@@ -86,7 +86,7 @@ pub struct Pairs {
     pub is_eager: bool,
     /// Puzzles that a solution may yet follow, with the numbers in their labels.
     waiting: VecDeque<(Record, Option<u64>)>,
-    pattern: Pattern,
+    pattern: Alternation,
     /// How many boards have come, and how many of them were solutions of others.
     pub boards: u64,
     pub joined: u64,
@@ -95,7 +95,8 @@ pub struct Pairs {
 impl Pairs {
     /// Which waiting puzzle this board is the solution of.
     pub fn puzzle_of(&self, board: &Record, label: Label) -> Option<usize> {
-        let (last, (puzzle, number)) = (self.waiting.len().checked_sub(1)?, self.waiting.back()?);
+        let last = self.waiting.len().checked_sub(1)?;
+        let (puzzle, number) = self.waiting.back()?;
         if !board.has_no_solution_field() || label.role == Role::Puzzle {
             return None;
         }
@@ -114,7 +115,7 @@ impl Pairs {
         };
         (board.is_grid()
             && puzzle.has_no_solution_field()
-            && (matches!(self.pattern, Pattern::Alternating(_)) || fits()))
+            && (matches!(self.pattern, Alternation::Alternating(_)) || fits()))
         .then_some(last)
     }
 
@@ -129,7 +130,7 @@ impl Pairs {
     /// [`Self::push`] for the records of `out` from `start` on, which have no labels.
     pub fn push_run(&mut self, out: &mut Vec<Record>, mut start: usize) -> Parsed {
         let are_grids = self.waiting.is_empty();
-        if matches!(self.pattern, Pattern::Irregular)
+        if matches!(self.pattern, Alternation::Irregular)
             && (are_grids || self.is_eager)
             && out.len() > start
             && out[start..].iter().all(|record| record.is_grid() == are_grids)
@@ -157,14 +158,14 @@ impl Pairs {
 
     fn join(&mut self, at: usize, solution: Record, label: Label, out: &mut Vec<Record>) -> Parsed {
         self.pattern = match self.pattern {
-            _ if label.role == Role::Solution => Pattern::Irregular,
-            Pattern::Unrelated(line) => {
+            _ if label.role == Role::Solution => Alternation::Irregular,
+            Alternation::Unrelated(line) => {
                 let cause = "this grid does not solve the puzzle before it";
                 return Err(ParseError::at(line, cause)
                     .and(format_args!("line {} shows that it should", solution.line)));
             }
-            Pattern::Alternating(line) => Pattern::Alternating(line),
-            _ => Pattern::Alternating(solution.line),
+            Alternation::Alternating(line) => Alternation::Alternating(line),
+            _ => Alternation::Alternating(solution.line),
         };
         self.joined += 1;
         self.waiting[at].0.solution = Some(solution.puzzle);
@@ -181,15 +182,17 @@ impl Pairs {
             board.has_no_solution_field() && (label.role == Role::Puzzle || !board.is_grid());
         let is_puzzles_turn = self.boards % 2 == 1;
         self.pattern = match self.pattern {
-            Pattern::Alternating(line) if board.has_no_solution_field() && !may_have_solution => {
+            Alternation::Alternating(line)
+                if board.has_no_solution_field() && !may_have_solution =>
+            {
                 return Err(ParseError::at(board.line, "this grid follows no puzzle")
                     .and(as_shown_by(line)));
             }
-            pattern @ (Pattern::Alternating(_) | Pattern::Irregular) => pattern,
+            pattern @ (Alternation::Alternating(_) | Alternation::Irregular) => pattern,
             _ if !board.has_no_solution_field() || board.is_nearly_grid() == is_puzzles_turn => {
-                Pattern::Irregular
+                Alternation::Irregular
             }
-            Pattern::Starting if !is_puzzles_turn => Pattern::Unrelated(board.line),
+            Alternation::Starting if !is_puzzles_turn => Alternation::Unrelated(board.line),
             pattern => pattern,
         };
         let number = label.number.filter(|_| label.role == Role::Puzzle && may_have_solution);
@@ -206,7 +209,9 @@ impl Pairs {
 
     fn check_last_is_solved(&self) -> Parsed {
         match (self.pattern, self.waiting.back()) {
-            (Pattern::Alternating(line), Some((puzzle, _))) if puzzle.has_no_solution_field() => {
+            (Alternation::Alternating(line), Some((puzzle, _)))
+                if puzzle.has_no_solution_field() =>
+            {
                 Err(ParseError::at(puzzle.line, "no complete grid follows this puzzle")
                     .and(as_shown_by(line)))
             }

@@ -2,7 +2,7 @@
 
 use super::blocks::Blocks;
 use super::classify::{Kind, classify, wrong_length};
-use super::csv::{Csv, Verdict};
+use super::csv::{Csv, TableLine};
 use super::notes::{Form, Notes, Remains};
 use super::pairs::{Label, Pairs};
 use super::{normalise, rows, words};
@@ -59,11 +59,11 @@ impl Parser {
             return Err(ParseError::at(line, "binary data in the text"));
         }
         match self.table.as_mut().map(|table| table.line(text, line)).transpose()? {
-            Some(Verdict::Row(record)) => {
+            Some(TableLine::Row(record)) => {
                 return self.record(record, Label::named(Role::Puzzle), out);
             }
-            Some(Verdict::Nothing) => return Ok(()),
-            Some(Verdict::NoTable) => {
+            Some(TableLine::Nothing) => return Ok(()),
+            Some(TableLine::NoTable) => {
                 (self.table, self.notes.passed_over) = (None, self.notes.passed_over + 1)
             }
             None => {}

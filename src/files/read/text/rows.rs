@@ -34,7 +34,8 @@ pub enum Blanks {
 impl Blanks {
     /// These could also be lost cells, and beside blanks of another kind they are.
     pub fn clashes_with(self, other: Self) -> bool {
-        let must_be_alone = |it| matches!(it, Self::EmptyFields | Self::Spaces | Self::Doubtful);
+        let must_be_alone =
+            |blanks| matches!(blanks, Self::EmptyFields | Self::Spaces | Self::Doubtful);
         self != other
             && self != Self::Unknown
             && other != Self::Unknown
@@ -49,7 +50,7 @@ impl BlockRow {
 
     /// The row that nine characters make, if all are cells.
     pub fn of(characters: &[u8], width: usize) -> Option<Self> {
-        let blanks = match characters.iter().find(|it| !matches!(it, b'1'..=b'9')) {
+        let blanks = match characters.iter().find(|character| !matches!(character, b'1'..=b'9')) {
             None => Blanks::Unknown,
             Some(b'-') => Blanks::Dashes,
             Some(&mark) if is_doubtful_blank(mark) => Blanks::Doubtful,
@@ -75,7 +76,9 @@ impl BlockRow {
     /// The row that nine fields make, where an empty one is a blank of this kind.
     fn of_fields(fields: &[&[u8]], empty: Blanks, width: usize) -> Option<Self> {
         let mut characters = [b'.'; 9];
-        for (character, field) in characters.iter_mut().zip(fields).filter(|it| !it.1.is_empty()) {
+        for (character, field) in
+            characters.iter_mut().zip(fields).filter(|pair| !pair.1.is_empty())
+        {
             *character = spelled_cell(field)?;
         }
         let row = Self::of(&characters, width)?;
@@ -101,7 +104,7 @@ pub fn number_of(word: &[u8]) -> Option<u64> {
 pub fn sheet_fields(line: &[u8]) -> Option<(Vec<&[u8]>, Blanks)> {
     let delimiter = [b',', b';', b'\t', b'|']
         .into_iter()
-        .find(|&it| memchr::memchr_iter(it, line).nth(7).is_some())?;
+        .find(|&delimiter| memchr::memchr_iter(delimiter, line).nth(7).is_some())?;
     if delimiter != b'|' {
         return Some((split(line, delimiter).0, Blanks::EmptyFields));
     }
@@ -111,7 +114,7 @@ pub fn sheet_fields(line: &[u8]) -> Option<(Vec<&[u8]>, Blanks)> {
     // Where cells are padded, two bars together are the side of a box.
     let is_padded = line.contains(&b' ');
     Some((
-        fields.filter(|it| !(is_padded && it.is_empty())).map(<[u8]>::trim_ascii).collect(),
+        fields.filter(|field| !(is_padded && field.is_empty())).map(<[u8]>::trim_ascii).collect(),
         Blanks::Spaces,
     ))
 }
@@ -128,7 +131,8 @@ pub fn heads_labels(line: &[u8]) -> bool {
 
 /// A row of nine delimited fields. If it `may_have_label`, a tenth before them is that.
 pub fn sheet_row(line: &[u8], may_have_label: bool) -> Option<BlockRow> {
-    let ((fields, empty), width) = (sheet_fields(line)?, line.trim_ascii().len());
+    let (fields, empty) = sheet_fields(line)?;
+    let width = line.trim_ascii().len();
     if let [label, cells @ ..] = &fields[..]
         && cells.len() == 9
         && (may_have_label || matches!(label, [b'A'..=b'I' | b'a'..=b'i']))
@@ -156,7 +160,11 @@ pub fn spaced_row(line: &[u8]) -> Option<BlockRow> {
     let (margin, step) = match width {
         3 => (0, 1),
         5 => (0, 2),
-        6 => (boxes.iter().find_map(|it| it.iter().position(|&it| it != b' ')).unwrap_or(0) % 2, 2),
+        6 => (
+            boxes.iter().find_map(|text| text.iter().position(|&byte| byte != b' ')).unwrap_or(0)
+                % 2,
+            2,
+        ),
         7 => (1, 2),
         9 => (1, 3),
         11 => (1, 4),
@@ -169,7 +177,7 @@ pub fn spaced_row(line: &[u8]) -> Option<BlockRow> {
         }
         // Without a frame, the outer boxes are measured from their bars.
         let shift = if number == 0 { width.cast_signed() - text.len().cast_signed() } else { 0 };
-        for (at, character) in text.iter().enumerate().filter(|it| *it.1 != b' ') {
+        for (at, character) in text.iter().enumerate().filter(|pair| *pair.1 != b' ') {
             let place = at.checked_add_signed(shift)?.checked_sub(margin)?;
             if place % step != 0 || place / step > 2 || !is_cell(*character) {
                 return None;

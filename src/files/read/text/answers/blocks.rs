@@ -10,7 +10,7 @@ use crate::files::read::text::rows::number_of;
 use crate::files::read::text::words;
 
 #[derive(Default)]
-pub struct Blocks {
+pub struct AnswerBlocks {
     /// The rows of the unfinished answer. A damaged one is `None`.
     rows: Vec<Option<[u8; 9]>>,
     /// How many of them came before the last empty line.
@@ -19,7 +19,7 @@ pub struct Blocks {
     line: u64,
 }
 
-impl Blocks {
+impl AnswerBlocks {
     pub fn line(&mut self, text: &[u8], line: u64, out: &mut Vec<Record>) {
         match classify(text, false) {
             Ok(Kind::Row(row)) => self.row(Some(row.cells), line, out),

@@ -54,7 +54,7 @@ impl Items {
                 let end = end_of_item(text).unwrap_or(text.len()).max(start + 1);
                 let item = parse(&text[..end]).unwrap_or_default();
                 let column = named_member(&item).and_then(Json::as_array).filter(|items| {
-                    !self.is_list && items.first().is_some_and(|it| !is_part_of_board(it))
+                    !self.is_list && items.first().is_some_and(|item| !is_part_of_board(item))
                 });
                 for answer in column.map_or(std::slice::from_ref(&item), Vec::as_slice) {
                     out.push(Record::new(board_in(answer).unwrap_or([0; 81]), None, line));
@@ -70,7 +70,9 @@ impl Items {
 
 /// Where the first value ends: after its own closing bracket, or at a comma or another's.
 fn end_of_item(text: &[u8]) -> Option<usize> {
-    let (mut depth, mut is_quoted, mut is_escaped) = (0, false, false);
+    let mut depth = 0;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
     for (at, byte) in text.iter().enumerate() {
         match (byte, depth) {
             _ if is_escaped => is_escaped = false,
@@ -110,12 +112,12 @@ fn is_part_of_board(value: &Json) -> bool {
     match value {
         Json::Number(_) => true,
         Json::String(text) => {
-            matches!(text.len(), 1 | 9) && text.bytes().all(|it| b".0123456789".contains(&it))
+            matches!(text.len(), 1 | 9) && text.bytes().all(|byte| b".0123456789".contains(&byte))
         }
         Json::Array(items) => {
             items.len() == 9
                 && !items[0].is_array()
-                && cells_of(value).is_some_and(|it| it.len() == 9)
+                && cells_of(value).is_some_and(|cells| cells.len() == 9)
         }
         _ => false,
     }

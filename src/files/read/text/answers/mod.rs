@@ -13,29 +13,29 @@ use crate::files::read::lines::{LONGEST_LINE, Lines};
 use crate::files::read::unwrap::Stream;
 use crate::files::read::value::Value;
 use crate::files::read::{ParseError, Record, Source};
-use blocks::Blocks;
+use blocks::AnswerBlocks;
 
 /// How much of the text tells its form.
 const SAMPLE: usize = 64 << 10;
 
 pub struct AnswerText {
     lines: Lines,
-    form: Form,
+    form: AnswerForm,
 }
 
-enum Form {
+enum AnswerForm {
     Lines,
     Table { delimiter: u8, column: Option<usize> },
-    Blocks(Blocks),
+    AnswerBlocks(AnswerBlocks),
     Json(json::Items),
 }
 
 impl AnswerText {
     pub fn new(stream: Stream) -> Result<Self, ParseError> {
         let mut lines = Lines::new(stream);
-        let form = Form::of(lines.peek(|text| text.len() >= SAMPLE)?);
+        let form = AnswerForm::of(lines.peek(|text| text.len() >= SAMPLE)?);
         let mut text = Self { lines, form };
-        if let Form::Table { delimiter, .. } = text.form {
+        if let AnswerForm::Table { delimiter, .. } = text.form {
             text.table_row(delimiter)?;
         }
         Ok(text)
@@ -63,7 +63,7 @@ impl AnswerText {
     }
 }
 
-impl Form {
+impl AnswerForm {
     fn of(sample: &[u8]) -> Self {
         if let Some(items) = json::Items::starting(sample) {
             return Self::Json(items);
@@ -74,22 +74,23 @@ impl Form {
         let rows = lines.iter().filter(|line| is_row(line)).count();
         let whole = Vec::from_iter(lines.iter().filter(|line| board_in_line(line).is_some()));
         let header = lines.first().filter(|&line| whole.first() != Some(&line));
-        match header.and_then(|header| Self::under(header, whole.first().map(|it| &***it))) {
+        match header.and_then(|header| Self::under(header, whole.first().map(|row| &***row))) {
             // Rows of a board may also stand inside the quotes of a table with several columns.
-            Some(table) if header.is_some_and(|it| words(it).count() > 1) && rows == 0 => table,
+            Some(table) if header.is_some_and(|line| words(line).count() > 1) && rows == 0 => table,
             Some(table @ Self::Table { column: Some(_), .. })
                 if rows < 9 || sample.contains(&b'"') =>
             {
                 table
             }
-            _ if rows >= 9 && rows > whole.len() => Self::Blocks(Blocks::default()),
+            _ if rows >= 9 && rows > whole.len() => Self::AnswerBlocks(AnswerBlocks::default()),
             _ => Self::Lines,
         }
     }
 
     /// A header names the answers or the cells, or has words for all the fields of a whole row.
     fn under(header: &[u8], whole: Option<&[u8]>) -> Option<Self> {
-        let delimiter = DELIMITERS.into_iter().find(|it| header.contains(it)).unwrap_or(b',');
+        let delimiter =
+            DELIMITERS.into_iter().find(|delimiter| header.contains(delimiter)).unwrap_or(b',');
         let names = split(header, delimiter).0;
         let column = column_of_answers(names.iter().copied());
         let is_like_row = whole.is_some_and(|row| split(row, delimiter).0.len() == names.len());
@@ -103,21 +104,22 @@ impl Form {
 impl Source for AnswerText {
     fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
         match &mut self.form {
-            Form::Json(items) => return items.read(&mut self.lines, out),
-            &mut Form::Table { delimiter, column } => {
+            AnswerForm::Json(items) => return items.read(&mut self.lines, out),
+            &mut AnswerForm::Table { delimiter, column } => {
                 let Some((row, line)) = self.table_row(delimiter)? else { return Ok(false) };
-                let field =
-                    |at: usize| split(&row, delimiter).0.get(at).and_then(|it| board_in_text(it));
+                let field = |at: usize| {
+                    split(&row, delimiter).0.get(at).and_then(|field| board_in_text(field))
+                };
                 out.push(answer(&row, column.map_or_else(|| board_in_line(&row), field), line));
             }
-            Form::Blocks(blocks) => match self.lines.read()? {
+            AnswerForm::AnswerBlocks(blocks) => match self.lines.read()? {
                 Some(line) => blocks.line(&normalise(line.text), line.number, out),
                 None => {
                     blocks.end(out);
                     return Ok(false);
                 }
             },
-            Form::Lines => match self.lines.read()? {
+            AnswerForm::Lines => match self.lines.read()? {
                 Some(line) if is_comment(line.text) => {}
                 Some(line) => {
                     let board = board_in_line(&normalise(line.text));
