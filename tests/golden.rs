@@ -8,7 +8,20 @@ use sudoku_gen::{
 };
 
 fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
-    for threads in [1, 3, 8] {
+    assert_hash_at(&[1, 3, 8], expected, write);
+}
+
+/// For records that are slow to make. They reach the writer in the same way as the quick ones.
+fn assert_slow_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
+    assert_hash_at(&[3], expected, write);
+}
+
+fn assert_hash_at(
+    thread_counts: &[usize],
+    expected: &str,
+    write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>,
+) {
+    for &threads in thread_counts {
         let mut bytes = vec![];
         write(threads, &mut bytes).unwrap();
         assert_eq!(format!("{:x}", Sha256::digest(bytes))[..16], *expected, "{threads} threads");
@@ -86,7 +99,7 @@ fn puzzles_under_each_filter() -> Result<(), Error> {
 }
 
 #[test]
-fn puzzles_made_to_order() -> Result<(), Error> {
+fn puzzles_under_the_slow_filters() -> Result<(), Error> {
     let plain = || Puzzles::new(3);
     let cases = [
         (plain().clues(19..=22)?.search(true), 0..20, "799102fe9847d930"),
@@ -108,7 +121,7 @@ fn puzzles_made_to_order() -> Result<(), Error> {
         (plain().solutions(Solutions::Many).clues(30..=70)?, 0..20, "101ea482e554f004"),
     ];
     for (puzzles, positions, hash) in cases {
-        assert_hash(hash, |threads, out| {
+        assert_slow_hash(hash, |threads, out| {
             puzzles.clone().threads(threads).write(positions.clone(), Format::Csv, out)
         });
     }
@@ -123,7 +136,7 @@ fn ratings_on_the_se_scale_and_the_order_of_filling() -> Result<(), Error> {
     assert_hash("d325c0d586f47853", |threads, out| {
         Writer::new(out, &layout, &Workers::new(threads)).write_run(&run).map(drop)
     });
-    assert_hash("ad62bbd6c92c680c", |threads, out| {
+    assert_slow_hash("ad62bbd6c92c680c", |threads, out| {
         let pinned = include_str!("steps/pinned.txt").lines().filter(|it| !it.starts_with('#'));
         let puzzles = pinned.map(|line| line[..81].parse()).collect::<Result<Vec<Puzzle>, _>>()?;
         Writer::new(out, &layout, &Workers::new(threads)).write_grades(puzzles).map(drop)
@@ -168,7 +181,7 @@ fn ranks() {
         assert_eq!(Grid::unrank(rank).unwrap().to_string(), text);
         assert_eq!(text.parse::<Grid>().unwrap().rank(), rank);
     }
-    assert_hash("e20febf235d826dd", |_, out| {
+    assert_hash_at(&[1], "e20febf235d826dd", |_, out| {
         (0..20_000).try_for_each(|step| {
             Grid::unrank(step * 333_545_187_601_053_641)
                 .map(|grid| out.extend(format!("{grid}\n").bytes()))

@@ -5,9 +5,9 @@ mod arguments;
 mod compression;
 mod convert;
 mod explain;
+mod filters;
 mod formats;
 mod generate;
-mod orders;
 #[cfg(target_os = "linux")]
 mod output_faults;
 mod parts;

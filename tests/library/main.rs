@@ -3,6 +3,7 @@
 mod batches;
 mod boards;
 mod files;
+mod floors;
 mod workers;
 
 use sudoku_gen::{Error, Format, Grid, Layout, Puzzle, Puzzles, Tally, Workers, Writer};

@@ -67,7 +67,7 @@ impl Board {
         Self { candidates, digits: self.digits.clone() }
     }
 
-    /// Whether the cells can be filled beside what is `chosen`, in a way that `is_good`.
+    /// Whether these open cells can be filled beside what is `chosen`, in a way that `is_good`.
     pub fn can_fill(
         &self,
         cells: &[Cell],
@@ -75,7 +75,6 @@ impl Board {
         is_good: &dyn Fn(&[Candidate]) -> bool,
     ) -> bool {
         let Some((&cell, rest)) = cells.split_first() else { return is_good(chosen) };
-        assert!(!self.in_cell(cell).is_empty(), "{cell:?} is not open");
         self.in_cell(cell).into_iter().any(|next| {
             chosen.iter().all(|&it| !clash(it, next))
                 && self.can_fill(rest, &[chosen, &[next]].concat(), is_good)

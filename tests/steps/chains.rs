@@ -5,38 +5,39 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::board::*;
-use crate::checker::{Proven, check};
+use crate::checker::{Checked, Proven, check, require};
 
 type Claim = (Candidate, bool);
 
-pub fn proven(step: &Value, board: &Board) -> Proven {
+pub fn proven(step: &Value, board: &Board) -> Checked<Proven> {
     let chains = list(&step["chains"], |chain| claims(chain.as_array().unwrap(), board));
+    let chains = chains.into_iter().collect::<Checked<Vec<_>>>()?;
     let concluding = |(candidate, on): Claim| match on {
-        true => Proven::True(candidate),
-        false => Proven::False([candidate].into()),
+        true => Ok(Proven::True(candidate)),
+        false => Ok(Proven::False([candidate].into())),
     };
     let (first, last) = (chains[0][0], *chains[0].last().unwrap());
     if step["technique"].as_str().unwrap().ends_with("cycle") {
-        assert!(chains.len() == 1 && first == last, "{step}");
-        return Proven::False(cycle(step["chains"][0].as_array().unwrap(), &chains[0], board));
+        require!(chains.len() == 1 && first == last);
+        return cycle(step["chains"][0].as_array().unwrap(), &chains[0], board).map(Proven::False);
     }
     if let [chain] = &chains[..] {
-        assert!(chain.contains(&(last.0, !last.1)), "{step}");
+        require!(chain.contains(&(last.0, !last.1)));
         return concluding((first.0, !first.1));
     }
-    assert!(chains.iter().all(|chain| chain.last() == Some(&last)), "{step}");
+    require!(chains.iter().all(|chain| chain.last() == Some(&last)));
     let on = |set: BTreeSet<Candidate>| set.into_iter().map(|it| (it, true)).collect();
     let cases: BTreeSet<Claim> = match (&step["cells"][0], &step["units"][0]) {
         (Value::Null, Value::Null) => [(first.0, true), (first.0, false)].into(),
         (split, Value::Null) => on(board.in_cell(cell(split))),
         (_, split) => on(board.in_unit(&unit(split), number(&step["digits"][0]))),
     };
-    assert_eq!(cases, chains.iter().map(|chain| chain[0]).collect(), "{step}");
+    require!(cases == chains.iter().map(|chain| chain[0]).collect());
     concluding(last)
 }
 
 /// Checks that each node after the first follows from those that it names.
-fn claims(nodes: &[Value], board: &Board) -> Vec<Claim> {
+fn claims(nodes: &[Value], board: &Board) -> Checked<Vec<Claim>> {
     let mut claims: Vec<Claim> = vec![];
     for node in nodes {
         let (own, on) = (candidate(&node["candidate"]), node["on"].as_bool().unwrap());
@@ -46,28 +47,33 @@ fn claims(nodes: &[Value], board: &Board) -> Vec<Claim> {
             Value::Null => board.in_cell(own.0),
             named => board.in_unit(&unit(named), own.1),
         };
-        assert!(group.contains(&own), "{node}");
+        require!(group.contains(&own));
         if !node["step"].is_null() {
-            check(&node["step"], &board.without(is_off));
-            assert!(!on && list(&node["step"]["remove"], candidate).contains(&own), "{node}");
+            check(&node["step"], &board.without(is_off))?;
+            require!(!on && list(&node["step"]["remove"], candidate).contains(&own));
         } else if !claims.is_empty() {
             let mut others = group.into_iter().filter(|&other| other != own);
             let follows =
                 if on { others.all(is_off) } else { others.any(|it| from == [(it, true)]) };
-            assert!(follows, "{node}");
+            require!(follows);
         }
         claims.push((own, on));
     }
-    claims
+    Ok(claims)
 }
 
 /// With ons and offs in turn, each from the one before, either all ons are true or all offs.
-fn cycle(nodes: &[Value], claims: &[Claim], board: &Board) -> BTreeSet<Candidate> {
+fn cycle(nodes: &[Value], claims: &[Claim], board: &Board) -> Checked<BTreeSet<Candidate>> {
     for (at, node) in nodes.iter().enumerate().skip(1) {
-        assert!(node["from"] == serde_json::json!([at - 1]) && claims[at].1 != claims[at - 1].1);
+        require!(node["from"] == serde_json::json!([at - 1]) && claims[at].1 != claims[at - 1].1);
     }
     let is_hit = |target, side| claims.iter().any(|&(it, on)| on == side && clash(it, target));
-    board.candidates.iter().copied().filter(|&it| is_hit(it, true) && is_hit(it, false)).collect()
+    Ok(board
+        .candidates
+        .iter()
+        .copied()
+        .filter(|&it| is_hit(it, true) && is_hit(it, false))
+        .collect())
 }
 
 /// The value that the scale gives to the chains of a step, in tenths above its technique's lowest.

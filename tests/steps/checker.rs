@@ -7,30 +7,47 @@ use serde_json::Value;
 use crate::board::*;
 use crate::chains;
 
+/// The condition that a step does not meet. A step that is malformed panics instead, and so cannot
+/// pass for one that was refused.
+#[derive(Debug)]
+pub struct Refusal(pub &'static str);
+
+pub type Checked<T = ()> = Result<T, Refusal>;
+
+macro_rules! require {
+    ($condition:expr) => {
+        if !$condition {
+            return Err($crate::checker::Refusal(stringify!($condition)));
+        }
+    };
+}
+pub(crate) use require;
+
 /// What a reason proves.
 pub enum Proven {
     True(Candidate),
     False(BTreeSet<Candidate>),
 }
 
-pub fn check(step: &Value, board: &Board) {
+pub fn check(step: &Value, board: &Board) -> Checked {
     let (place, remove) = (list(&step["place"], candidate), list(&step["remove"], candidate));
-    assert!(remove.iter().chain(&place).all(|it| board.candidates.contains(it)), "{step}");
-    match proven(step, board) {
-        Proven::True(only) => assert!(place == [only] && remove.is_empty(), "{step}"),
+    require!(remove.iter().chain(&place).all(|it| board.candidates.contains(it)));
+    match proven(step, board)? {
+        Proven::True(only) => require!(place == [only] && remove.is_empty()),
         Proven::False(all) => {
-            assert!(place.is_empty() && !remove.is_empty(), "{step}");
-            assert!(remove.iter().all(|it| all.contains(it)), "{step}");
+            require!(place.is_empty() && !remove.is_empty());
+            require!(remove.iter().all(|it| all.contains(it)));
         }
     }
+    Ok(())
 }
 
-fn proven(step: &Value, board: &Board) -> Proven {
+fn proven(step: &Value, board: &Board) -> Checked<Proven> {
     let technique = step["technique"].as_str().unwrap();
     let (cells, digits) = (list(&step["cells"], cell), list(&step["digits"], number));
     let only = |set: BTreeSet<Candidate>| {
-        assert_eq!(set.len(), 1, "{step}");
-        Proven::True(*set.first().unwrap())
+        require!(set.len() == 1);
+        Ok(Proven::True(*set.first().unwrap()))
     };
     let all = match technique.trim_start_matches("direct-") {
         "full-house" | "hidden-single" => {
@@ -50,60 +67,65 @@ fn proven(step: &Value, board: &Board) -> Proven {
         "naked-quad" => unfillable(step, board, 4),
         "unique-rectangle" | "unique-loop" | "bug" => deadly(step, board),
         _ => return chains::proven(step, board),
-    };
+    }?;
     if technique.starts_with("direct-") {
         let digit = candidate(&step["place"][0]).1;
         return only(
             board.without(|it| all.contains(&it)).in_unit(&unit(&step["single_in"]), digit),
         );
     }
-    Proven::False(all)
+    Ok(Proven::False(all))
 }
 
-fn fish(step: &Value, board: &Board, size: usize) -> BTreeSet<Candidate> {
+fn fish(step: &Value, board: &Board, size: usize) -> Checked<BTreeSet<Candidate>> {
     let places = |key| list(&step[key], |it| board.in_unit(&unit(it), number(&step["digits"][0])));
     let (bases, covers) = (places("units"), places("covers"));
-    assert!(bases.len() == size && covers.len() == size, "{step}");
+    require!(bases.len() == size && covers.len() == size);
     let [base, cover] =
         [&bases, &covers].map(|it| BTreeSet::from_iter(it.iter().flatten().copied()));
-    assert_eq!(base.len(), bases.iter().map(BTreeSet::len).sum::<usize>(), "{step}");
-    assert!(base.is_subset(&cover) && bases.iter().all(|it| !it.is_empty()), "{step}");
-    &cover - &base
+    require!(base.len() == bases.iter().map(BTreeSet::len).sum::<usize>());
+    require!(base.is_subset(&cover) && bases.iter().all(|it| !it.is_empty()));
+    Ok(&cover - &base)
 }
 
-fn hidden(step: &Value, board: &Board, size: usize) -> BTreeSet<Candidate> {
+fn hidden(step: &Value, board: &Board, size: usize) -> Checked<BTreeSet<Candidate>> {
     let cells = list(&step["cells"], cell);
     let digits = BTreeSet::from_iter(list(&step["digits"], number));
-    assert!(cells.len() <= size && digits.len() == size, "{step}");
+    require!(cells.len() <= size && digits.len() == size);
     for &digit in &digits {
         let places = board.in_unit(&unit(&step["units"][0]), digit);
-        assert!(!places.is_empty() && places.iter().all(|it| cells.contains(&it.0)), "{step}");
+        require!(!places.is_empty() && places.iter().all(|it| cells.contains(&it.0)));
     }
-    cells.iter().flat_map(|&it| board.in_cell(it)).filter(|it| !digits.contains(&it.1)).collect()
+    Ok(cells
+        .iter()
+        .flat_map(|&it| board.in_cell(it))
+        .filter(|it| !digits.contains(&it.1))
+        .collect())
 }
 
 /// The removals beside which the step's cells and helpers cannot be filled.
-fn unfillable(step: &Value, board: &Board, size: usize) -> BTreeSet<Candidate> {
-    assert_eq!(list(&step["cells"], cell).len(), size, "{step}");
+fn unfillable(step: &Value, board: &Board, size: usize) -> Checked<BTreeSet<Candidate>> {
+    require!(list(&step["cells"], cell).len() == size);
     let cells = [list(&step["cells"], cell), list(&step["helpers"], cell)].concat();
+    require!(cells.iter().all(|&cell| !board.in_cell(cell).is_empty()));
     let removals = list(&step["remove"], candidate).into_iter();
-    removals.filter(|&it| !board.can_fill(&cells, &[it], &|_| true)).collect()
+    Ok(removals.filter(|&it| !board.can_fill(&cells, &[it], &|_| true)).collect())
 }
 
-fn deadly(step: &Value, board: &Board) -> BTreeSet<Candidate> {
+fn deadly(step: &Value, board: &Board) -> Checked<BTreeSet<Candidate>> {
     let (cells, extras) = (list(&step["cells"], cell), list(&step["extras"], candidate));
     let is_grave = step["technique"] == "bug";
     let pattern = board.without(|it| extras.contains(&it) || !(is_grave || cells.contains(&it.0)));
     for cell in all_cells().filter(|it| is_grave || cells.contains(it)) {
         let expected = if is_grave && board.in_cell(cell).is_empty() { 0 } else { 2 };
-        assert_eq!(pattern.in_cell(cell).len(), expected, "{step}");
+        require!(pattern.in_cell(cell).len() == expected);
     }
     let digits = BTreeSet::from_iter(pattern.candidates.iter().map(|it| it.1));
-    assert!(is_grave || digits.len() == 2, "{step}");
+    require!(is_grave || digits.len() == 2);
     for (unit, &digit) in
         all_units().flat_map(|unit| digits.iter().map(move |it| (unit.clone(), it)))
     {
-        assert!(matches!(pattern.in_unit(&unit, digit).len(), 0 | 2), "{step}");
+        require!(matches!(pattern.in_unit(&unit, digit).len(), 0 | 2));
     }
 
     // So one extra is true. In type 4, so is one place of the locked digit.
@@ -115,6 +137,7 @@ fn deadly(step: &Value, board: &Board) -> BTreeSet<Candidate> {
         chosen.iter().any(|it| extras.contains(it))
             && places.as_ref().is_none_or(|places| chosen.iter().any(|it| places.contains(it)))
     };
+    require!(cells.iter().all(|&cell| !board.in_cell(cell).is_empty()));
     let removals = list(&step["remove"], candidate).into_iter();
-    removals.filter(|&it| !board.can_fill(&cells, &[it], &is_good)).collect()
+    Ok(removals.filter(|&it| !board.can_fill(&cells, &[it], &is_good)).collect())
 }

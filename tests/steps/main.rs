@@ -5,12 +5,12 @@ mod chains;
 mod checker;
 
 use std::collections::BTreeSet;
-use std::panic::catch_unwind;
 
 use serde_json::{Value, json};
 use sudoku_gen::{Puzzle, Puzzles, Solved};
 
 use board::{Board, candidate, list};
+use checker::Refusal;
 
 /// Puzzles with their ratings and hardest techniques, which are promised.
 const PINNED: &str = include_str!("pinned.txt");
@@ -47,7 +47,9 @@ fn confirm(puzzle: &Puzzle) -> BTreeSet<String> {
     let (trace, rated) = (trace(puzzle), puzzle.rate().unwrap());
     let tenths = |step: &Value| (10.0 * step["se"].as_f64().unwrap()).round() as u8;
     for (step, board) in &trace {
-        checker::check(step, board);
+        if let Err(Refusal(condition)) = checker::check(step, board) {
+            panic!("{condition} does not hold for {step}");
+        }
         let lowest: &[u8] = match step["technique"].as_str().unwrap() {
             "x-cycle" | "y-cycle" => &[65],
             "x-chain" => &[66],
@@ -92,8 +94,9 @@ fn hardest_steps() -> impl Iterator<Item = (Value, Board, Puzzle)> {
 
 #[test]
 fn the_checker_refuses_wrong_steps() {
-    let is_refused = |step: &Value, board| catch_unwind(|| checker::check(step, &board)).is_err();
+    let is_refused = |step: &Value, board| checker::check(step, &board).is_err();
     for (mut step, board, puzzle) in hardest_steps() {
+        assert!(!is_refused(&step, board.clone()), "{step}");
         assert!(is_refused(&step, Board::new(&".".repeat(81))), "{step}");
 
         let key = if step["place"] == json!([]) { "remove" } else { "place" };
@@ -109,6 +112,16 @@ fn ratings_are_pinned() {
     for (puzzle, pin) in pinned() {
         let rated = puzzle.rate().unwrap();
         assert_eq!(format!("{} {}", rated.se(), rated.technique().unwrap()), pin, "{puzzle}");
+    }
+}
+
+#[test]
+fn se_agrees_with_sukaku_explainer() {
+    let rows = include_str!("reference.tsv").lines().filter(|line| !line.starts_with('#'));
+    assert_eq!(rows.clone().count(), 200);
+    for (puzzle, reference) in rows.map(|row| row.split_once('\t').unwrap()) {
+        let rated = puzzle.parse::<Puzzle>().unwrap().rate().unwrap();
+        assert_eq!(rated.se().to_string(), reference, "{puzzle}");
     }
 }
 

@@ -1,0 +1,159 @@
+//! The imports of `src` run down the floors that `docs/architecture.md` describes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Each floor, with the others that it may import.
+const FLOORS: [(&str, &[&str]); 5] = [
+    ("base", &[]),
+    ("board", &["base"]),
+    ("classic", &["base", "board"]),
+    ("files", &["base", "board", "classic"]),
+    ("tasks", &["base", "board", "classic", "files"]),
+];
+
+/// A module's path from the crate's root, and its code without comments or tests.
+struct Module {
+    path: Vec<String>,
+    code: String,
+}
+
+impl Module {
+    /// `file` is relative to `src`. By custom, the tests in a file come last.
+    fn new(file: &Path, text: &str) -> Self {
+        let names = file.with_extension("");
+        let names = names.iter().map(|name| name.to_string_lossy().into_owned());
+        let text = text.replace('\r', "");
+        let end =
+            ["#[cfg(test)]\nmod tests {", "#[cfg(test)]\n#[test]"].map(|mark| text.find(mark));
+        let code = &text[..end.into_iter().flatten().min().unwrap_or(text.len())];
+        let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+        Self {
+            path: names.filter(|name| name != "mod").collect(),
+            code: Vec::from_iter(lines).join("\n"),
+        }
+    }
+
+    /// Each path that starts with `crate` or `super`, from the crate's root. A path that opens a
+    /// brace ends there, with an empty name.
+    fn imports(&self) -> Vec<Vec<&str>> {
+        let words =
+            self.code.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter));
+        let resolve = |word| {
+            let names = Vec::from_iter(str::split(word, "::"));
+            let ups = names.iter().take_while(|&&name| name == "super").count();
+            match names[..] {
+                [_] => None,
+                ["crate", ..] => Some(names[1..].to_vec()),
+                ["super", ..] => {
+                    let parents = self.path[..self.path.len() - ups].iter().map(String::as_str);
+                    Some(parents.chain(names[ups..].iter().copied()).collect())
+                }
+                _ => None,
+            }
+        };
+        words.filter_map(resolve).collect()
+    }
+
+    /// A public name such as `crate::Grid` counts too, since it hides which floor it is from.
+    fn forbidden_imports(&self) -> Vec<String> {
+        let (floor, lower) = FLOORS.iter().find(|(floor, _)| *floor == self.path[0]).unwrap();
+        let is_allowed = |import: &Vec<&str>| import[0] == *floor || lower.contains(&import[0]);
+        let forbidden = self.imports().into_iter().filter(|import| !is_allowed(import));
+        forbidden.map(|import| import.join("::")).collect()
+    }
+}
+
+fn src() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
+}
+
+/// The modules in a folder of `src` and below it, without tests and the build script.
+fn modules_in(folder: impl AsRef<Path>) -> Vec<Module> {
+    let mut modules = vec![];
+    for entry in fs::read_dir(src().join(&folder)).unwrap() {
+        let file = folder.as_ref().join(entry.unwrap().file_name());
+        if ["tests", "tests.rs", "build"].iter().any(|name| file.ends_with(name)) {
+            continue;
+        } else if src().join(&file).is_dir() {
+            modules.extend(modules_in(file));
+        } else if file.extension().is_some_and(|extension| extension == "rs") {
+            modules.push(Module::new(&file, &fs::read_to_string(src().join(&file)).unwrap()));
+        }
+    }
+    modules
+}
+
+#[test]
+fn all_of_the_library_is_on_a_floor() {
+    let names = fs::read_dir(src()).unwrap().map(|entry| entry.unwrap().file_name());
+    let names = BTreeSet::from_iter(names.map(|name| name.into_string().unwrap()));
+    let expected = FLOORS.iter().map(|(floor, _)| *floor).chain(["bin", "lib.rs", "testing.rs"]);
+    let visible = names.iter().filter(|name| !name.starts_with('.'));
+    assert_eq!(Vec::from_iter(visible), Vec::from_iter(BTreeSet::from_iter(expected)));
+}
+
+#[test]
+fn no_import_runs_up() {
+    for module in FLOORS.iter().flat_map(|(floor, _)| modules_in(floor)) {
+        assert_eq!(module.forbidden_imports(), [""; 0], "in {}", module.path.join("::"));
+    }
+}
+
+#[test]
+fn an_import_that_runs_up_is_noticed_however_it_is_written() {
+    let forbidden =
+        |code| Module::new(Path::new("classic/solve/guess.rs"), code).forbidden_imports();
+    assert_eq!(forbidden("use crate::files::read::Reader;"), ["files::read::Reader"]);
+    assert_eq!(forbidden("let run = super::super::super::tasks::run();"), ["tasks::run"]);
+    assert_eq!(forbidden("fn open(_: &crate::Reader) {}"), ["Reader"]);
+    assert_eq!(forbidden("use crate::{files::encode};"), [""]);
+    assert!(forbidden("use super::super::rank;\npub(crate) use crate::board::{Cells};").is_empty());
+}
+
+/// The engine's methods on a `Puzzle` need no import, so they are looked for by name.
+#[test]
+fn files_work_nothing_out() {
+    let results = ["grade::Grade", "rate::Rated", "rate::Se", "rate::steps", "pattern::Mark"];
+    let methods =
+        ["solve", "solutions", "count_solutions", "only_solution", "grade", "rate", "explain"];
+    let calls = methods.map(|method| format!(".{method}("));
+    for module in modules_in("files") {
+        let name = module.path.join("::");
+        for import in module.imports().into_iter().filter(|import| import[0] == "classic") {
+            let import = import[1..].join("::");
+            assert!(results.iter().any(|result| import.starts_with(result)), "{name}: {import}");
+        }
+        for call in calls.iter().map(String::as_str).chain(["Grade::of(", "Rated::of("]) {
+            assert!(!module.code.contains(call), "{name} calls {call}");
+        }
+    }
+}
+
+#[test]
+fn the_files_of_the_chains_import_each_other_in_no_cycle() {
+    assert_eq!(cycle_among("classic/rate/chain"), [""; 0]);
+}
+
+/// The files of a folder that are in a cycle of imports, or import one that is.
+fn cycle_among(folder: &str) -> Vec<String> {
+    let depth = folder.split('/').count();
+    let mut imports = BTreeMap::<String, BTreeSet<String>>::new();
+    for module in modules_in(folder).iter().filter(|module| module.path.len() > depth) {
+        let siblings = module.imports().into_iter().filter(|import| import.len() > depth);
+        let siblings = siblings.filter(|import| import[..depth] == module.path[..depth]);
+        let names = siblings.map(|import| import[depth].to_owned());
+        let own = &module.path[depth];
+        imports.entry(own.clone()).or_default().extend(names.filter(|name| name != own));
+    }
+    assert!(imports.len() > 1);
+    // Take away files that import no remaining one, until none is left or all are in cycles.
+    loop {
+        let remaining = BTreeSet::from_iter(imports.keys().cloned());
+        imports.retain(|_, names| !names.is_disjoint(&remaining));
+        if imports.len() == remaining.len() {
+            return remaining.into_iter().collect();
+        }
+    }
+}
