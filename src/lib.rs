@@ -68,8 +68,8 @@
 //!
 //! # Rate and explain
 //!
-//! [`Puzzle::rate`] gives the rating on the scale of Sudoku Explainer, and [`Puzzle::explain`]
-//! the [`steps`] behind it.
+//! [`Puzzle::rate`] gives the *SE*, a value on the scale of Sudoku Explainer, and
+//! [`Puzzle::explain`] the [`steps`] behind it. [`Puzzle::grade`] gives the coarser *grade*.
 //!
 //! # Debug builds
 //!

@@ -12,7 +12,7 @@ use crate::calls::{Threads, map_each};
 
 type Columns<'py> = PyResult<Bound<'py, PyDict>>;
 
-/// The columns `puzzle`, `clues`, `difficulty` and `rating`: the hardest technique, from 1 to 15.
+/// The columns `puzzle`, `clues`, `difficulty` and `rating`, which is the grade from 1 to 15.
 ///
 /// A puzzle without exactly one solution has `None` for a difficulty, and in a batch NaN for a
 /// rating.
@@ -46,7 +46,7 @@ pub fn grade<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Co
 
 /// The columns `puzzle`, `se`, `technique` and `order`.
 ///
-/// They are the rating on the scale of Sudoku Explainer, the technique of the hardest step, and
+/// They are the value on the scale of Sudoku Explainer, the technique of the hardest step, and
 /// the blank cells in the order of filling. Without exactly one solution they are `None`, or NaN
 /// for `se` in a batch.
 ///

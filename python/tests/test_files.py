@@ -55,6 +55,19 @@ def test_a_failed_write_leaves_the_old_file(pairs):
         sg.write("gone/a.csv", flawed)
 
 
+def test_a_name_that_would_mislead_is_refused_as_by_the_command():
+    grids = sg.Grids(seed=1, count=1)
+    for name, options, words in [
+        ("a.csv.gz", {"compression": "zstd"}, "the name says gzip"),
+        ("a.csv.xz", {"format": "csv"}, "use .gz"),
+        ("a.json", {}, "use .jsonl"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            sg.write(name, grids, **options)
+    assert files_in(".") == {}
+    assert sg.write("a.json", grids, format="jsonl") == 1
+
+
 def test_a_bad_file_is_named():
     Path("a.txt").write_text(f"{'.' * 81}\n{'.' * 80}\n")
     for function in [sg.read, sg.verify]:

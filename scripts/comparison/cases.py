@@ -272,10 +272,10 @@ def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
         return f"grade -t1 --columns se {repeated(bench, sets['hardest1106'], count).name}"
 
     measure = in_crate_puzzles(bench, minimal, 5_000)
-    yield Case("SE rating of a minimal puzzle", "crate puzzles", 4, measure).published()
+    yield Case("SE of a minimal puzzle", "crate puzzles", 4, measure).published()
     if "hardest1106" in sets:
         measure = in_crate_puzzles(bench, hardest, 25)
-        yield Case("SE rating of one of hardest1106", "crate puzzles", None, measure).published()
+        yield Case("SE of one of hardest1106", "crate puzzles", None, measure).published()
 
 
 def search_cases(bench: Bench) -> Iterator[Case]:

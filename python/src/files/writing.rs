@@ -119,11 +119,13 @@ fn layout_for(
     choice.compression = compression.map(|name| named(name, "compression")).transpose()?;
     choice.usual = usual;
     choice.for_path(path).map_err(|error| {
-        let advice = match error {
-            ExtensionError::NoFormat => "; pass one, such as format=\"csv\"",
-            ExtensionError::Foreign { .. } => ", or choose with format=",
-            _ => "",
-        };
-        PyValueError::new_err(format!("cannot write {}: {error}{advice}", path.display()))
+        let path = path.display();
+        PyValueError::new_err(match error {
+            ExtensionError::NoFormat => {
+                format!("{path} names no format; pass one, such as format=\"csv\"")
+            }
+            ExtensionError::OtherCompression { .. } => format!("cannot write {path}: {error}"),
+            _ => format!("{path} names no format of ours: {error}"),
+        })
     })
 }

@@ -1,4 +1,4 @@
-//! Chunks made in parallel and written in order. This module knows no sudoku.
+//! Chunks made in parallel and written in order.
 //!
 //! ```text
 //!   +--------- spawns job n ---------> rayon workers

@@ -28,7 +28,7 @@ pub fn as_errors<T>(task: impl FnOnce() -> Result<T>) -> Result<T> {
 #[cfg(test)]
 #[test]
 fn a_panic_keeps_its_message_and_its_place() {
-    let line = line!();
+    let line = line!() + 1;
     let on_caller = as_errors::<()>(|| panic!("lost {}", 7));
     let on_worker = as_errors::<()>(|| Err(Error::Thread("lost 7".into()).into()));
     drop(std::panic::take_hook());

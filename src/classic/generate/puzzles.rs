@@ -107,7 +107,7 @@ impl Puzzles {
         Self { difficulties: sorted(difficulties), spent: Arc::default(), ..self }
     }
 
-    /// Keeps only these [ratings](Puzzle::rate), and so [searches](Puzzles::search).
+    /// Keeps only puzzles with this [SE](Puzzle::rate), and so [searches](Puzzles::search).
     ///
     /// # Errors
     ///
@@ -142,7 +142,7 @@ impl Puzzles {
     /// and for a tight filter is far faster. Without it, the search still takes over where
     /// 200,000 attempts fail, and for 18 clues.
     ///
-    /// For 18 clues, and for ratings from 9.5, the search changes the solution. A sequence then
+    /// For 18 clues, and from SE 9.5, the search changes the solution. A sequence then
     /// has only 362,880 puzzles, or 40,320 with a first digit.
     #[must_use]
     pub fn search(self, search: bool) -> Self {
@@ -157,14 +157,14 @@ impl Puzzles {
     }
 
     /// Makes puzzles with no solution or with several. The grid that comes with one is the grid
-    /// that it was made from. They have no grade or rating, so those filters are then refused.
+    /// that it was made from. They have no grade or SE, so those filters are then refused.
     #[must_use]
     pub fn solutions(self, solutions: Solutions) -> Self {
         Self { solutions, spent: Arc::default(), ..self }
     }
 
     /// Multiplies the bound on the search for one puzzle, which is under a minute, or a few
-    /// minutes for ratings from 9.4. It never changes a puzzle that is found.
+    /// minutes from SE 9.4. It never changes a puzzle that is found.
     ///
     /// # Errors
     ///

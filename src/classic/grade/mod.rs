@@ -2,7 +2,7 @@
 //!
 //! Every technique only removes candidates, and one that applies goes on applying, or gives
 //! way to an easier one, as others are removed. So the order in which they are tried within a
-//! rung cannot change the rating, and equivalent puzzles are rated alike.
+//! rung cannot change the grade, and equivalent puzzles are graded alike.
 
 mod techniques;
 
@@ -19,7 +19,7 @@ use techniques::{hidden_singles, locked_candidates, naked_singles, pattern, wing
 /// Makes some progress and returns true, or changes nothing.
 type Rung = fn(&mut Marks) -> bool;
 
-/// The techniques, easiest first. A rating is a place on this ladder, counted from 1.
+/// The techniques, easiest first. A grade is a place on this ladder, counted from 1.
 const LADDER: [(Rung, Difficulty); 14] = [
     (hidden_singles, Difficulty::Easy),
     (naked_singles, Difficulty::Easy),
@@ -37,7 +37,7 @@ const LADDER: [(Rung, Difficulty); 14] = [
     (|marks| wing(wings::xyz, marks), Difficulty::Expert),
 ];
 
-/// A group of ratings.
+/// A group of [grades](Grade).
 #[derive(
     Clone,
     Copy,
@@ -105,13 +105,13 @@ impl Grade {
         Self(hardest as u8)
     }
 
-    /// The technique's place on the ladder: 1 for hidden singles, up to 15 for anything beyond
-    /// XYZ-wings. A puzzle with no blank has 0.
+    /// The grade as a number, which is not the SE: 1 for hidden singles, up to 15 for anything
+    /// beyond XYZ-wings. A puzzle with no blank has 0.
     pub fn rating(self) -> u8 {
         self.0
     }
 
-    /// The group that the rating falls in.
+    /// The group that the grade falls in.
     pub fn difficulty(self) -> Difficulty {
         LADDER.get(usize::from(self.0.saturating_sub(1))).map_or(Difficulty::Extreme, |rung| rung.1)
     }

@@ -1,6 +1,6 @@
 //! Aligned exclusion: try every way to fill two or three cells. A way fails if it puts one
 //! digit in two cells that see each other, or takes all the candidates of a *helper*, a cell
-//! that sees them all. A candidate that is in no other way is false.
+//! that sees them all. A candidate that is only in failing ways is false.
 
 use super::steps::{Reason, Step};
 use super::{Technique, convert};
@@ -15,7 +15,7 @@ pub fn pair(marks: &Marks) -> Option<Step> {
         .find_map(|(a, b, helpers)| exclude(Technique::AlignedPair, &candidates, &[a, b], helpers))
 }
 
-/// One of the three must have few candidates, and see another.
+/// As in the reference, the third cell must have two or three candidates, and see one of the others.
 pub fn triple(marks: &Marks) -> Option<Step> {
     let [_, two, _, four] = marks.at_least();
     let candidates = marks.candidates();
@@ -36,7 +36,7 @@ pub fn triple(marks: &Marks) -> Option<Step> {
     })
 }
 
-/// Each two open cells that see several of the same `small` cells, with those.
+/// Each pair of open cells that both see two or more of the `small` cells, and those cells.
 fn pairs(open: CellSet, small: CellSet) -> impl Iterator<Item = (usize, usize, CellSet)> {
     spots(open)
         .flat_map(move |a| spots(bits::above(open, a)).map(move |b| (a, b)))

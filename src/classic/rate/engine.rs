@@ -12,7 +12,7 @@ use crate::board::Cells;
 use crate::classic::pattern::{MarkSet, Marks, locked, subsets, wings};
 use crate::classic::symmetry::{Arrangement, to_quick_form};
 
-/// The rows below the chains.
+/// The rows of the scale that need no chains, easiest first.
 const PATTERNS: [fn(&Marks) -> Option<Step>; 22] = [
     singles::hidden,
     |marks| singles::direct(DirectPointing, locked::pointing, marks),
@@ -42,7 +42,7 @@ const PATTERNS: [fn(&Marks) -> Option<Step>; 22] = [
 ///
 /// See [`Puzzle::explain`](crate::Puzzle::explain).
 pub struct Steps {
-    /// Which of two equal steps comes first can change a rating. So the work is done on the
+    /// Which of two equal steps comes first can change the SE. So the work is done on the
     /// quick form, where equivalent puzzles agree.
     arrangement: Arrangement,
     marks: Marks,
@@ -59,7 +59,7 @@ impl Steps {
         Self { arrangement, marks, solution: solved.filled, highest: Se(0), dynamic }
     }
 
-    /// The puzzle's rating, once the last step has been taken.
+    /// The puzzle's SE, once the last step has been taken.
     pub(crate) fn rating(&self) -> Option<Se> {
         (self.marks.open == 0).then_some(self.highest)
     }
@@ -69,7 +69,7 @@ impl Steps {
         self.next_up_to(Se::MAX, cancel)
     }
 
-    /// The same, but there is none if its value would be past `most`.
+    /// Like [`Self::try_next`], but gives `None` if the step's SE would be above `most`.
     pub(super) fn next_up_to(&mut self, most: Se, cancel: &Cancel) -> Result<Option<Step>> {
         cancel.check()?;
         let Some(mut step) = self.find(most, cancel)?.filter(|step| step.se <= most) else {
@@ -81,7 +81,7 @@ impl Steps {
         Ok(Some(step))
     }
 
-    /// It does not try rows that start past `most`.
+    /// The easiest step. Rows of the scale that start above `most` are not tried.
     fn find(&mut self, most: Se, cancel: &Cancel) -> Result<Option<Step>> {
         if self.marks.open == 0 {
             return Ok(None);

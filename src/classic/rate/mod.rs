@@ -1,6 +1,7 @@
-//! Rating on the scale of Sudoku Explainer, by solving step by step as a person would.
+//! The SE of a puzzle: its value on the scale of Sudoku Explainer, found by solving it step by
+//! step as a person would.
 //!
-//! Ratings are promised. They depend on the order in which each search meets its candidates,
+//! The SE is promised. It depends on the order in which each search meets its candidates,
 //! so that order is frozen too.
 
 mod aligned;
@@ -48,7 +49,7 @@ impl Rated {
         Ok(rated)
     }
 
-    /// Like [`Rated::of`], but gives up with `None` once the rating is past `most`.
+    /// Like [`Rated::of`], but gives up with `None` once the SE is past `most`.
     pub(crate) fn up_to(
         most: Se,
         cells: &Cells,
@@ -91,7 +92,7 @@ impl Rated {
 }
 
 impl Puzzle {
-    /// The puzzle's rating on the SE scale, or `None` unless it has exactly one solution.
+    /// The puzzle's SE, or `None` unless it has exactly one solution.
     /// Equivalent puzzles get the same. Most take under a millisecond, and the hardest known
     /// take seconds.
     ///

@@ -15,7 +15,7 @@ use crate::base::error::{Error, Result};
 pub struct Se(pub(crate) u8);
 
 impl Se {
-    /// Above every rating.
+    /// Above every SE.
     pub(crate) const MAX: Self = Self(u8::MAX);
 
     /// No puzzle is known to be harder, on the reference's scale.
@@ -41,7 +41,8 @@ impl Se {
     }
 }
 
-/// The most nodes that add only this many tenths: two more than 4, 6, 8, 12, 16, 24 and so on.
+/// The largest proof that adds only this many tenths to its technique's lowest SE. The sizes are two
+/// more than 4, 6, 8, 12, 16, 24 and so on.
 fn largest_size(tenths: u8) -> usize {
     let even_or_odd = if tenths.is_multiple_of(2) { 4 } else { 6 };
     (even_or_odd << (tenths / 2).min(24)) + 2
@@ -168,7 +169,7 @@ pub enum Technique {
 }
 
 impl Technique {
-    /// Whether it can be the hardest step of a puzzle with this rating.
+    /// Whether it can be the hardest step of a puzzle with this SE.
     pub(crate) fn can_rate(self, se: Se) -> bool {
         let above = |tenths: u8| (self.lowest()..=Se(self.lowest().0 + tenths)).contains(&se);
         match self {

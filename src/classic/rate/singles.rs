@@ -47,8 +47,8 @@ pub fn direct(technique: Technique, find: Finder, marks: &Marks) -> Option<Step>
     step
 }
 
-/// After a hidden subset, it must be in the same unit. After locked candidates, it must be in
-/// another unit of the base's kind.
+/// The hidden single that a pattern leaves, and its unit. After a hidden subset, that must be the
+/// subset's unit. After locked candidates, it must be a unit of the same kind as the base.
 fn single_after(pattern: &Pattern, marks: &Marks) -> Option<(Mark, usize)> {
     let Side::Units(base) = pattern.base else { return None };
     let units: u32 = match pattern.cover {

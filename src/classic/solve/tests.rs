@@ -108,7 +108,7 @@ fn removal_verdicts_at_every_vector_level_match_exhaustive_search() {
                 assert_eq!(uniqueness.survives(clues, set), is_unique);
             }
             if is_unique {
-                clues = clues & !set;
+                clues &= !set;
                 cells = fewer;
             }
         }

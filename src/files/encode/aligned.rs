@@ -81,7 +81,7 @@ mod tests {
             let mut bytes: Vec<u8> = (0..size).map(|_| rng.below(256) as u8).collect();
             expected.extend(&bytes);
             aligned.write(&mut bytes, &mut out).unwrap();
-            assert!(size < ALIGNMENT || out.0.len() % ALIGNMENT == 0);
+            assert!(size < ALIGNMENT || out.0.len().is_multiple_of(ALIGNMENT));
         }
         aligned.flush(&mut out).unwrap();
         assert!(out.0 == expected);

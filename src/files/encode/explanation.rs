@@ -16,7 +16,7 @@ pub struct Explanation {
     pub puzzle: Puzzle,
     /// The only one, if there is just one.
     pub solution: Option<Grid>,
-    /// The puzzle's rating, if all its steps were worked out.
+    /// The puzzle's SE, if all its steps were worked out.
     pub se: Option<Se>,
     pub steps: Vec<Step>,
     /// Why it has no steps.

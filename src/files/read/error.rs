@@ -1,4 +1,4 @@
-//! Why a file cannot be read on.
+//! Why parsing stopped.
 
 use std::fmt::Display;
 

@@ -129,10 +129,10 @@ pub fn pick(
         }
     }
     let first = puzzle.or(solution);
-    if let Some(stump) =
-        numbers.iter().find(|digits| first.is_none_or(|board| is_stump(digits, &board)))
+    if let Some(truncated) =
+        numbers.iter().find(|digits| first.is_none_or(|board| is_truncated_board(digits, &board)))
     {
-        return Err(format!("{} cells instead of 81", stump.len()));
+        return Err(format!("{} cells instead of 81", truncated.len()));
     }
     Ok(first.map(|cells| Record { lacks_solution, ..Record::new(cells, puzzle.and(solution), 0) }))
 }
@@ -147,7 +147,7 @@ fn board_of(value: Value, role: &str) -> Result<Cells, String> {
 }
 
 /// Whether digits are the start or the end of the other board of a pair, and so no id.
-fn is_stump(digits: &[u8], board: &Cells) -> bool {
+fn is_truncated_board(digits: &[u8], board: &Cells) -> bool {
     let has_clues = digits.iter().filter(|&&digit| digit != 0).count() >= 4;
     [&board[..], &board[81 - digits.len()..]].into_iter().any(|part| match count_clues(board) {
         81 => has_clues && keeps_clues(digits, part),

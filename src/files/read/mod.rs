@@ -68,7 +68,7 @@ trait Source: Send {
 pub struct Options {
     /// The most bytes of a Parquet page or a zstd window, which must be held whole.
     pub largest_block: u64,
-    /// No puzzle need wait to see whether its solution follows.
+    /// Hand each puzzle over at once, without waiting to see whether its solution follows.
     pub ignores_solutions: bool,
     /// It is read as [`Answers`].
     pub holds_answers: bool,
@@ -128,7 +128,7 @@ impl Reader {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
         let name = path.display().to_string();
-        // A look at a named pipe of Windows would use it up, so it is opened first.
+        // Open first: on Windows, even reading the metadata of a named pipe uses up its connection.
         let file = File::open(path);
         if file.as_ref().map_or_else(
             |_| path.is_dir(),

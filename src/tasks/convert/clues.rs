@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use crate::board::{Cells, Purpose};
 
-/// Adds clues to the puzzle that is written at `position`, unless it has too many already.
+/// Adds clues to the puzzle that is written at `position`, unless it has too many already. Its
+/// target is dealt from the wanted numbers of clues that it can reach.
 pub fn add_clues(
     puzzle: &mut Cells,
     solution: &Cells,

@@ -21,7 +21,7 @@ fn header(Manifest { run, layout, .. }: &Manifest) -> String {
         let path = yaml(&format!("{name}/part-*.{}", layout.extension()));
         let name = yaml(name);
         files += &format!("  - split: {name}\n    path: {path}\n");
-        // The size in memory must be there. `datasets` takes 0 for unknown, and checks only the count.
+        // `datasets` requires `num_bytes`, but takes 0 for unknown and then checks only the count.
         sizes +=
             &format!("  - name: {name}\n    num_bytes: 0\n    num_examples: {}\n", split.count());
     }
@@ -32,7 +32,7 @@ fn header(Manifest { run, layout, .. }: &Manifest) -> String {
             format!("  - name: {}\n    dtype: {}\n", yaml(&column.name), column.field.value_type())
         };
         let features = String::from_iter(layout.columns.iter().map(feature));
-        // Only here do the types reach the parser, which would take all-digit text for a number.
+        // The CSV parser sees only the types of the config. Without them, it reads boards as numbers.
         if layout.format == Format::Csv {
             header += &format!("  features:\n{features}");
         }

@@ -1,7 +1,7 @@
 //! The length and the checksum of each part, stored when it is finished.
 //!
 //! Each part has a file of its own, so processes need not agree on anything. It is written just
-//! before the part appears. A part without one is judged by its shape alone.
+//! before the part appears. A part without one is checked only by its length.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, IoSlice, Write};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Result;
 use crate::files::output::{Output, cannot_write};
 
-/// A stored format.
+/// Its JSON is a stored format.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Checksum {
     pub bytes: u64,
@@ -30,7 +30,7 @@ impl Checksum {
         Ok(summed.checksum())
     }
 
-    /// It is not flushed: one that a crash loses counts as absent.
+    /// It is not flushed to the disk. If a crash loses it, the part simply has no checksum.
     pub fn write(self, path: &Path) -> Result<()> {
         path.parent()
             .map_or(Ok(()), fs::create_dir_all)
@@ -43,7 +43,7 @@ impl Checksum {
     }
 }
 
-/// Sums what passes through it.
+/// A writer that computes the checksum of all that it passes on.
 pub struct Summed<W> {
     inner: W,
     bytes: u64,

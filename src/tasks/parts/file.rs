@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result, context};
 use crate::files::encode::Encoder;
 use crate::tasks::run::Run;
 
-/// Hidden, and beside the splits and not in them, so that loaders and globs pass over it.
+/// The folder of checksums. It is hidden and outside the splits, so that loaders and globs skip it.
 const CHECKSUMS: &str = ".checksums";
 
 /// One part of one split.

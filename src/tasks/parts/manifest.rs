@@ -69,7 +69,7 @@ impl Manifest {
         Ok(Output::publish(&folder.join(NAME), format!("{:#}\n", sorted_json(self)?).as_bytes())?)
     }
 
-    /// Removes a folder's manifest, if the folder `is_unused` both before and after.
+    /// Removes a folder's manifest, if `is_unused` holds both before and after it is moved aside.
     pub fn withdraw(folder: &Path, is_unused: impl Fn(&Path) -> bool) {
         if let Ok(Some(claimed)) = claim(&folder.join(NAME), is_unused) {
             let _ = fs::remove_file(claimed);

@@ -47,7 +47,7 @@ use manifest::Manifest;
 pub struct Parts {
     folder: PathBuf,
     manifest: Manifest,
-    /// This process wrote the manifest.
+    /// True if this process wrote the manifest.
     is_new: bool,
 }
 
@@ -155,14 +155,15 @@ impl Parts {
     /// Gives the folder this manifest, unless it has one.
     fn start(folder: &Path, manifest: &Manifest) -> Result<Self> {
         let name = folder.display();
-        // One look, since another process may create the folder between two.
+        // Ask only once: between two calls, another process might create the folder.
         let is_folder = fs::metadata(folder).ok().map(|found| found.is_dir());
         if is_folder == Some(false) {
             return Err(Error::Impossible(format!(
                 "cannot write {name}: a run in parts needs a folder, and this is a file"
             )));
         }
-        // These are looked for first, because a manifest is always there before they are.
+        // Look for these before the manifest. Another process writes its manifest first, so parts
+        // that we see here, followed by no manifest, cannot be its parts.
         let has_parts = is_folder.is_some() && !list_parts(folder, &manifest.run)?.is_empty();
         let has_card = manifest.run.has_splits() && folder.join(card::NAME).exists();
         let mut is_new = false;
@@ -185,7 +186,7 @@ impl Parts {
     }
 }
 
-/// The files of a folder that are named like parts, and all that its splits show, in order.
+/// The folder's files that are named like parts, and all visible files of its splits, sorted.
 fn list_parts(folder: &Path, run: &Run) -> Result<Vec<PathBuf>> {
     let mut paths = list(folder)?;
     paths.retain(|path| path.file_name().is_some_and(is_part));

@@ -38,8 +38,9 @@ impl Parts {
         self.write_or_withdraw(part..=part, IfBusy::Fail, workers)
     }
 
-    /// A manifest with no part must not block a corrected request. So if this fails, it goes:
-    /// where we made it, and where the run can never be finished.
+    /// Writes the parts. If that fails before there is any, the manifest is removed, so that it
+    /// does not block a corrected request. That is done only if this process wrote it, or if the
+    /// search gave up.
     fn write_or_withdraw(
         &self,
         wanted: RangeInclusive<u32>,
@@ -49,13 +50,12 @@ impl Parts {
         let folder = std::path::absolute(&self.folder)?;
         let run = self.run().clone();
         let is_new = self.is_new;
-        let ((), undo) = Undo::start(|| {
-            Ok(((), move || {
-                if is_new {
-                    withdraw(&folder, &run)
-                }
-            }))
-        })?;
+        let withdraw_if_new = move || {
+            if is_new {
+                withdraw(&folder, &run);
+            }
+        };
+        let ((), undo) = Undo::start(|| Ok(((), withdraw_if_new)))?;
         let outcome = self.write_missing(wanted, if_busy, workers);
         match &outcome {
             Ok(_) => undo.finish(|| Ok(()))?,
@@ -87,7 +87,7 @@ impl Parts {
         let mut writer =
             PartWriter { parts: self, encoder, workers, meter, tally: Tally::default(), deferred };
         writer.write(&missing, IfBusy::Fail)?;
-        // The processes that have these may yet die, so success is certain only after them.
+        // Other processes are writing these. Wait for them, and take over from any that dies.
         let deferred = writer.deferred.take().unwrap_or_default();
         writer.write(deferred, IfBusy::Wait)?;
         self.write_card().map(|()| writer.tally)
@@ -125,16 +125,18 @@ struct Unsealed {
     tally: Tally,
 }
 
+/// Writes the missing parts of one call.
 struct PartWriter<'a> {
     parts: &'a Parts,
     encoder: Encoder,
     workers: &'a Workers,
     meter: Meter,
     tally: Tally,
-    /// The parts that another process has, while those can still be left for later.
+    /// The parts that another process is writing. It is `None` if they cannot be left for later.
     deferred: Option<Vec<&'a PartFile>>,
 }
 
+/// A part that is being flushed and renamed, and the thread that does it.
 type Sealing<'a, 'scope> = (&'a PartFile, ScopedJoinHandle<'scope, Result<Tally>>);
 
 impl<'a> PartWriter<'a> {

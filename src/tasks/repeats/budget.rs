@@ -8,10 +8,10 @@ pub const FIXED_MEMORY: u64 = 11 << 20;
 /// For a worker's stack and its allocator's arena.
 const MEMORY_PER_THREAD: u64 = 4 << 20;
 
-/// A record and its two entries, with some to spare.
+/// For each record in a job: the record and its two entries, rounded up.
 const BYTES_IN_FLIGHT: u64 = 320;
 
-/// For a worker that compresses, and what waits for it. Its allocator keeps what it has used.
+/// For a worker that compresses, and the data queued for it. Its allocator never gives memory back.
 const MEMORY_PER_COMPRESSOR: u64 = 24 << 20;
 
 pub struct Budget {
@@ -32,10 +32,10 @@ impl Budget {
         let memory = memory.max(Self::LEAST);
         let workers =
             workers.at_most((memory / MEMORY_PER_THREAD).try_into().unwrap_or(usize::MAX));
-        // An eighth is for the batches under way.
+        // The jobs under way get an eighth of what is not fixed.
         let eighth = (memory - FIXED_MEMORY) / 8;
-        let batches = workers.window() as u64 + 3;
-        let job_size = (eighth / batches / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize;
+        let jobs = workers.window() as u64 + 3;
+        let job_size = (eighth / jobs / BYTES_IN_FLIGHT).clamp(1, 2_048) as usize;
         Self { memory, workers, job_size, spare: 7 * eighth }
     }
 

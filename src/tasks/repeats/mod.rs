@@ -3,7 +3,7 @@
 //! Entries are dealt into buckets by hash, so equal ones meet in a bucket that is small enough
 //! for the cache. A bucket that outgrows its share of memory spills to a temporary file. If
 //! its distinct entries do not fit when it is read back, the rest are dealt again by another
-//! hash. Hashes only steer: whole records are compared.
+//! hash. Hashes never decide equality: whole boards are compared.
 
 mod budget;
 mod seen;
@@ -26,7 +26,7 @@ const BUCKETS: usize = 1 << BUCKET_BITS;
 /// How many entries are searched at a time.
 const BATCH: usize = 1_024;
 
-/// Takes some repeats. They come in no order, and from any worker.
+/// Receives repeats, a few at a time, in any order and on any worker.
 type OnRepeats<'a> = &'a (dyn Fn(&[Repeat]) -> io::Result<()> + Sync);
 
 #[derive(Default)]
@@ -92,7 +92,7 @@ impl Duplicates {
             if bucket.recent.len() == self.share {
                 bucket.spill()?;
             } else if bucket.recent.capacity() == 0 {
-                // Pages count only once they are used, and growing would copy and fragment.
+                // Reserve it all at once. Untouched pages cost nothing, and growing would copy.
                 bucket.recent.reserve_exact(self.share.min(1 << 19));
             }
             bucket.recent.push(entry.0);

@@ -7,10 +7,11 @@ pub const ENTRY_SIZE: usize = 48;
 /// The hash's highest bits choose a bucket, so a table must not use them.
 pub const BUCKET_BITS: u32 = 6;
 
-/// Beside the last cell, this marks a puzzle's solution.
+/// A flag in the byte of the last cell. It marks the solution of a puzzle.
 const IS_SOLUTION: u8 = 0x10;
 
-/// 81 cells in 41 bytes, then the record's place in seven.
+/// 81 cells in 41 bytes, then in seven bytes the record's *place*: a number that the caller chooses
+/// to find the record again.
 #[derive(Clone, Copy)]
 pub struct Entry(pub [u8; ENTRY_SIZE]);
 
@@ -89,7 +90,8 @@ impl Seen {
         Self { slots: vec![0; 3 * room + 1], seed, repeats: vec![] }
     }
 
-    /// Notes `entry` if it repeats one of `earlier`. If not, returns a free slot and its tag.
+    /// If `entry` equals one of `earlier`, records the repeat and returns `None`. Otherwise returns
+    /// the free slot where it belongs, and its tag.
     #[inline(always)]
     pub fn find(
         &mut self,
@@ -109,7 +111,7 @@ impl Seen {
                         original: original.place(),
                         is_of_solution: entry.is_solution() || original.is_solution(),
                     });
-                    // A further copy of this grid is then a duplicate.
+                    // From now on this grid counts as a record, so a further copy is a duplicate.
                     if original.is_solution() && !entry.is_solution() {
                         *stored = entry.0;
                     }
@@ -121,7 +123,8 @@ impl Seen {
         Some((at, tag))
     }
 
-    /// Like [`Self::find`], but notes a new entry as the next after `earlier`, and says if it was.
+    /// Like [`Self::find`], but also indexes a new entry, which the caller must then append to
+    /// `earlier`. Returns whether it was new.
     #[inline(always)]
     pub fn add(&mut self, earlier: &mut [[u8; ENTRY_SIZE]], entry: &Entry) -> bool {
         self.find(earlier, entry)

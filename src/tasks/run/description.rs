@@ -87,7 +87,7 @@ impl Filters {
     }
 }
 
-/// Few readers of JSON take a number beyond 64 bits, so such a one is a string of digits.
+/// Few JSON parsers accept a number beyond 64 bits, so a larger one is stored as a string.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a whole number")]
 pub enum WideNumber {

@@ -3,8 +3,11 @@
 use super::Run;
 use crate::base::error::{Error, Result};
 
-/// Names that `datasets` or Windows keep for themselves. The last two are so with a digit after.
-const RESERVED: [&str; 7] = ["all", "con", "prn", "aux", "nul", "com", "lpt"];
+/// Names that `datasets` or Windows reserve.
+const RESERVED: [&str; 5] = ["all", "con", "prn", "aux", "nul"];
+
+/// Windows reserves these with a digit after them.
+const RESERVED_WITH_DIGIT: [&str; 2] = ["com", "lpt"];
 
 const LONGEST_NAME: usize = 100;
 
@@ -53,7 +56,7 @@ impl Run {
         Ok(Self { splits, ..self })
     }
 
-    /// Each split's name and records. A run without splits is one whose name is empty.
+    /// Each split's name and records. A run without splits counts as one with an empty name.
     pub(crate) fn each_split(&self) -> Vec<(&str, Self)> {
         let mut start = self.positions.start;
         let mut next = |count| {
@@ -71,14 +74,14 @@ impl Run {
     }
 }
 
-/// A name is also that of a folder, on any system, and `datasets` must accept it.
+/// What is wrong with the name of a split. It must suit `datasets`, and a folder on any system.
 fn fault_of(name: &str) -> Option<&'static str> {
     let is_plain =
         name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
     let lower = name.to_ascii_lowercase();
     let is_reserved = match lower.strip_suffix(|character: char| character.is_ascii_digit()) {
-        Some(stem) => RESERVED[5..].contains(&stem),
-        None => RESERVED[..5].contains(&&*lower),
+        Some(stem) => RESERVED_WITH_DIGIT.contains(&stem),
+        None => RESERVED.contains(&&*lower),
     };
     if !is_plain || !name.starts_with(char::is_alphanumeric) || name.len() > LONGEST_NAME {
         return Some("it takes up to 100 letters from A to Z, digits and _, and no _ comes first");

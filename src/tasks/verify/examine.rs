@@ -85,7 +85,7 @@ fn only_solution(cells: &Cells, solver: &mut Solver) -> Result<Cells, (FaultKind
     }
 }
 
-/// Why `given` does not solve the puzzle. If it does, and no other grid does, it is the one.
+/// Why `given` does not solve the puzzle, or `None` if it does.
 fn wrong_solution(puzzle: &Cells, given: &Cells) -> Option<String> {
     if let Err(error) = Grid::try_from(*given) {
         return Some(format!("the given solution is wrong: {error}"));

@@ -14,7 +14,7 @@ use crate::files::write::Writer;
 use crate::tasks::parts::{PartFile, Parts};
 use crate::tasks::repeats::FIXED_MEMORY;
 
-/// For the tables that making a uniform grid again needs.
+/// For the numbering's tables, which checking a part of uniform grids reads.
 const TABLE_MEMORY: u64 = 8 << 20;
 const LEAST_FOR_DUPLICATES: u64 = 256 << 10;
 
@@ -29,7 +29,7 @@ impl Verifier {
             let spare = self.checks.memory.saturating_sub(FIXED_MEMORY + TABLE_MEMORY);
             self.duplicates.shrink(spare.max(LEAST_FOR_DUPLICATES))?;
             if spare < LEAST_FOR_DUPLICATES {
-                // Each thread's allocator keeps what it has once used.
+                // Memory is short, and each thread's allocator would keep what it has used.
                 self.workers = self.workers.at_most(1);
                 self.job_size = self.job_size.min(32);
             }
@@ -60,8 +60,8 @@ impl Verifier {
         Ok(())
     }
 
-    /// Whether a record in the folder's layout reads back. It may show no board, or have
-    /// columns whose names mislead.
+    /// Whether the reader can get the boards back from the folder's layout. It cannot if no column
+    /// shows a board, or if the names of the columns mislead it.
     fn has_readable_boards(&self, parts: &Parts) -> Result<bool> {
         let mut sample = vec![];
         let mut puzzle = Puzzle::from(Grid::default());
@@ -69,7 +69,7 @@ impl Verifier {
         let pair = (puzzle, Grid::default());
         let mut layout = parts.layout().clone().compression(None);
         if layout.format == Format::Parquet {
-            // Names mean the same in both, and this takes no memory for a compressor.
+            // The reader treats names alike in both, and JSON needs no memory for a compressor.
             layout.format = Format::Jsonl;
         }
         Writer::new(&mut sample, layout, &self.workers.unwatched()).write_records(vec![pair; 2])?;
@@ -82,7 +82,7 @@ impl Verifier {
         Ok(records.is_ok_and(|records| records.len() == 2 && records.iter().all(is_right)))
     }
 
-    /// For a part without boards, its length and checksum vouch for its records.
+    /// Checks a part whose boards cannot be read, by its length and checksum alone.
     fn count_part(&mut self, part: &PartFile, encoder: &Encoder) -> Result<Option<String>> {
         self.workers.cancel_signal().check()?;
         let damage = part.damage(encoder)?;
@@ -120,7 +120,8 @@ impl Verifier {
 
         let (first, last) = (first.unwrap_or_default(), last.unwrap_or_default());
         let has = |board, position| match run.boards_at(position) {
-            // It was made with more effort than the manifest has, so its checksum must vouch for it.
+            // The part was made with more effort than the manifest says, so we cannot make this
+            // record again. Only the checksum can confirm it.
             Err(Error::GaveUp(_)) => Ok(true),
             boards => boards.map(|boards| is_either(board, boards)),
         };

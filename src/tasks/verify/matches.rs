@@ -15,7 +15,7 @@ pub struct Matches {
 }
 
 impl Matches {
-    /// Those among records, and those where at least one of the two is a puzzle's solution.
+    /// The duplicate records, and then the shared solutions.
     pub fn find(duplicates: Duplicates, workers: &Workers) -> Result<[Self; 2]> {
         let found = Mutex::new(<[Self; 2]>::default());
         let report = |repeats: &[Repeat]| {

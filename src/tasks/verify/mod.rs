@@ -143,8 +143,8 @@ impl Verifier {
         Ok(self.report)
     }
 
-    /// Checks one input, and shows each batch of its records to `watch`. A fault of the
-    /// `expected` kind is none.
+    /// Checks one input, and shows each batch of its records to `watch`. Faults of the `expected`
+    /// kind are ignored.
     fn add_watched(
         &mut self,
         mut input: Reader,

@@ -101,7 +101,7 @@ impl Blocks {
         self.open.as_ref().is_some_and(|block| block.rows.len() < 9 || block.seems_headed())
     }
 
-    /// Whether a whole block in a usual form could be taken without telling this state.
+    /// True if the fast path may bypass this parser.
     pub fn is_idle(&self) -> bool {
         self.open.is_none()
             && !self.follows_row

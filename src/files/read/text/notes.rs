@@ -86,7 +86,7 @@ pub struct Notes {
 }
 
 impl Notes {
-    /// The form of which further records would change nothing here.
+    /// The form of record, if any, for which the fast path may bypass these checks.
     pub fn steady_form(&self) -> Option<Form> {
         let has_none = self.usual.as_ref().is_some_and(Vec::is_empty) && self.recent.is_empty();
         self.last_form.filter(|&form| self.latest.is_none() && (form == Form::Block || has_none))
@@ -144,7 +144,7 @@ impl Notes {
         Ok(())
     }
 
-    /// A header vouches for the notes above it.
+    /// The notes above a header are titles, whatever they look like.
     pub fn header(&mut self) {
         self.recent.clear();
         self.rows.clear();
@@ -216,7 +216,7 @@ impl Notes {
         match (form, &self.usual) {
             (Form::Block, _) => {}
             (Form::Line, Some(usual)) => check_same(usual, &self.recent)?,
-            // With one record, only their look can vouch for notes.
+            // One record shows no pattern of notes, so each must look like a note by itself.
             (Form::Line, None) => self
                 .recent
                 .iter()
@@ -232,7 +232,8 @@ impl Notes {
         }
     }
 
-    /// Before one-line records, a few cells are a stump, and a header's next line is a record.
+    /// Before one-line records, a short line of digits is a truncated record. So is the line that
+    /// follows a header.
     fn check_titles(&mut self) -> Parsed {
         let is_header =
             |note: &PassedLine| match Role::of_name(note.excerpt.trim_matches('"').as_bytes()) {
@@ -240,8 +241,8 @@ impl Notes {
                 role => role == Role::Solution,
             };
         match &self.titles[..] {
-            [.., stump @ PassedLine { remains: Remains::Cells(_), .. }] => {
-                Err(stump.not_a_record())
+            [.., truncated @ PassedLine { remains: Remains::Cells(_), .. }] => {
+                Err(truncated.not_a_record())
             }
             [.., header] if is_header(header) => {
                 self.passed_over -= 1;

@@ -30,7 +30,7 @@ impl Parser {
         self.pairs.boards - self.pairs.joined
     }
 
-    /// The form of which further records would change nothing but the pairs.
+    /// The form of record, if any, for which the fast path may bypass all but the pairing.
     pub fn steady_form(&self) -> Option<Form> {
         self.notes.steady_form().filter(|_| self.table.is_none() && self.blocks.is_idle())
     }
@@ -124,12 +124,12 @@ impl Parser {
         is_ended: bool,
         out: &mut Vec<Record>,
     ) -> Parsed {
-        let is_stump =
+        let is_truncated =
             |word: &[u8]| word.len() < 81 && word.iter().all(|byte| matches!(byte, b'1'..=b'9'));
         if !is_ended
             && self.had_solution
             && record.solution.is_none()
-            && words(text).next_back().is_some_and(is_stump)
+            && words(text).next_back().is_some_and(is_truncated)
         {
             return Err(ParseError::at(record.line, "the file ends in the middle of a solution"));
         }
