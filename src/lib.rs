@@ -64,7 +64,8 @@
 //! # Convert and score
 //!
 //! A [`Conversion`] drops repeats, augments and canonicalises records on their way from readers to
-//! a writer. [`Writer::write_scores`] scores a file of answers.
+//! a writer. [`Writer::write_scores`] scores a file of answers, and [`Puzzle::in_reply`] finds the
+//! answer in what a model said.
 //!
 //! # Rate and explain
 //!
@@ -111,7 +112,7 @@ pub use files::encode::{
     NoteKind,
 };
 pub use files::output::Output;
-pub use files::read::{Reader, Record};
+pub use files::read::{Answers, Reader, Record};
 pub use files::write::{Tally, Writer};
 pub use tasks::convert::{Conversion, Converted, Dedupe};
 pub use tasks::parts::Parts;

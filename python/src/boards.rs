@@ -44,17 +44,7 @@ impl Boards {
         self.as_many(solutions.all, "solutions")
     }
 
-    /// The answers to these puzzles. One that cannot be read is a board of blanks.
-    pub fn answers(&self, value: &Bound<'_, PyAny>) -> PyResult<Vec<Puzzle>> {
-        if self.is_single {
-            let found =
-                Self::new(value).ok().map(|boards| boards.all).filter(|all| !all.is_empty());
-            return self.as_many(found.unwrap_or(vec![Puzzle::default()]), "answers");
-        }
-        self.as_many(BoardValue::new(value)?.batch(&|_| Ok(Puzzle::default()))?, "answers")
-    }
-
-    fn as_many(&self, others: Vec<Puzzle>, name: &str) -> PyResult<Vec<Puzzle>> {
+    pub fn as_many(&self, others: Vec<Puzzle>, name: &str) -> PyResult<Vec<Puzzle>> {
         let count = self.all.len();
         let found = others.len();
         let cause = || format!("the puzzles number {count}, but the {name} {found}");
@@ -83,14 +73,14 @@ pub fn blame(py: Python<'_>, place: impl std::fmt::Display, error: PyErr) -> PyE
 /// What stands for a record that cannot be read, given why.
 type OnFault<'a> = &'a dyn Fn(PyErr) -> PyResult<Puzzle>;
 
-enum BoardValue<'py> {
+pub enum BoardValue<'py> {
     Text(String),
     Numbers(Bound<'py, PyUntypedArray>),
     Items(Vec<Bound<'py, PyAny>>),
 }
 
 impl<'py> BoardValue<'py> {
-    fn new(value: &Bound<'py, PyAny>) -> PyResult<Self> {
+    pub fn new(value: &Bound<'py, PyAny>) -> PyResult<Self> {
         if let Ok(text) = value.cast::<PyString>() {
             return Ok(Self::Text(text.to_string_lossy().into()));
         }
@@ -123,7 +113,7 @@ impl<'py> BoardValue<'py> {
         }
     }
 
-    fn is_batch(&self) -> bool {
+    pub fn is_batch(&self) -> bool {
         let is_row = |item: &Bound<'_, PyAny>| match BoardValue::new(item) {
             Ok(BoardValue::Text(text)) => text.len() == 9,
             Ok(BoardValue::Numbers(array)) => array.len() <= LONGEST_ROW,
@@ -141,7 +131,7 @@ impl<'py> BoardValue<'py> {
         }
     }
 
-    fn batch(&self, on_fault: OnFault<'_>) -> PyResult<Vec<Puzzle>> {
+    pub fn batch(&self, on_fault: OnFault<'_>) -> PyResult<Vec<Puzzle>> {
         let settle = |py, at: usize, board: PyResult<Puzzle>| {
             board.or_else(|error| on_fault(blame(py, format_args!("record {at}"), error)))
         };
@@ -177,7 +167,7 @@ impl<'py> BoardValue<'py> {
         }
     }
 
-    fn board(&self) -> PyResult<Puzzle> {
+    pub fn board(&self) -> PyResult<Puzzle> {
         let mut cells = Vec::with_capacity(81);
         match self {
             Self::Text(text) => return text.parse().map_err(exception),

@@ -9,6 +9,7 @@ use sudoku_gen::{Field, Puzzle, Rated};
 use crate::arguments::Argument;
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
+use crate::replies;
 
 type Columns<'py> = PyResult<Bound<'py, PyDict>>;
 
@@ -71,26 +72,29 @@ pub fn rate<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Col
     Ok(table.columns)
 }
 
-/// The columns `solved`, `cell_accuracy`, `blanks` and `right`, for each puzzle's answer.
+/// The columns `solved`, `cell_accuracy`, `blanks`, `right` and `unreadable`, for each answer.
 ///
 /// Any valid completion solves a puzzle, and `right` counts its blanks that are filled rightly. An
-/// answer that is missing, short or unreadable is wrong, and no error.
+/// answer is a board, a model's reply or a chat. One without a board is wrong, and no error.
+/// `answers` may also be the path of a file, where `answer_column` names their column.
 ///
 /// >>> x, y = sg.Puzzles(seed=1)[:2]
 /// >>> scores = sg.score(x, [y[0], "timeout"])
 /// >>> scores["solved"].tolist(), scores["cell_accuracy"].tolist()
 /// ([True, False], [1.0, 0.0])
 #[pyfunction]
-#[pyo3(signature = (puzzles, answers, *, threads = None))]
+#[pyo3(signature = (puzzles, answers, *, answer_column = None, threads = None))]
 pub fn score<'py>(
     puzzles: &Bound<'py, PyAny>,
     answers: &Bound<'py, PyAny>,
+    answer_column: Option<String>,
     threads: Argument<'_, 'py>,
 ) -> Columns<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::new(puzzles)?;
-    let pairs = map_each(py, boards.answers(answers)?, |at, answer| Ok((boards.all[at], answer)))?;
+    let answers = replies::answers(&boards, answers, answer_column)?;
+    let pairs = map_each(py, answers, |at, answer| Ok((boards.all[at], answer)))?;
     let scores = match pairs[..] {
         [(puzzle, answer)] => vec![py.detach(|| puzzle.score(&answer))],
         _ => threads.run(py, |workers| workers.score(&pairs))?,
@@ -100,6 +104,7 @@ pub fn score<'py>(
     table.numbers(Field::CellAccuracy, scores.iter().map(|score| score.cell_accuracy()))?;
     table.numbers("blanks", scores.iter().map(|score| score.blanks.cast_signed()))?;
     table.numbers("right", scores.iter().map(|score| score.right.cast_signed()))?;
+    table.numbers("unreadable", pairs.iter().map(|(_, answer)| answer.clues() == 0))?;
     Ok(table.columns)
 }
 

@@ -7,6 +7,7 @@ mod boards;
 mod calls;
 mod columns;
 mod files;
+mod replies;
 mod sequence;
 mod steps;
 
@@ -20,6 +21,8 @@ mod _native {
     use crate::columns::{grade, rate, score};
     #[pymodule_export]
     use crate::files::{read, verify, write};
+    #[pymodule_export]
+    use crate::replies::reward;
     #[pymodule_export]
     use crate::sequence::Source;
     #[pymodule_export]

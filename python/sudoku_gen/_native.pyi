@@ -27,6 +27,7 @@ __all__ = [
     "rank",
     "rate",
     "read",
+    "reward",
     "score",
     "solve",
     "to_array",
@@ -50,8 +51,15 @@ def count_solutions(puzzles: _Boards, limit: _Number = None, *, threads: _Number
 def grade(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
 def rate(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
 def score(
-    puzzles: _Boards, answers: _Boards | None, *, threads: _Number = None
+    puzzles: _Boards,
+    answers: _Boards | dict[str, Any] | _Path | None,
+    *,
+    answer_column: str | None = None,
+    threads: _Number = None,
 ) -> dict[str, Any]: ...
+def reward(
+    completions: _Boards, puzzle: _Boards, *, partial: bool = False, **ignored: Any
+) -> list[float]: ...
 @overload
 def explain(
     puzzles: _One, steps: _Number = None, *, threads: _Number = None
@@ -88,7 +96,9 @@ def rank(grids: _Boards, *, threads: _Number = None) -> Any: ...
 def unrank(ranks: int | np.integer[Any], *, threads: _Number = None) -> Board: ...
 @overload
 def unrank(ranks: Iterable[SupportsIndex], *, threads: _Number = None) -> _Array: ...
-def read(path: _Path) -> tuple[_Array, _Array | None]: ...
+def read(
+    path: _Path, *, puzzle_column: str | None = None, solution_column: str | None = None
+) -> tuple[_Array, _Array | None]: ...
 def write(
     path: _Path,
     boards: _Boards | Grids | Puzzles,
@@ -112,6 +122,8 @@ def verify(
     count: _Number = None,
     first_digit: _Number | Literal["any"] = None,
     memory: _Number = None,
+    puzzle_column: str | None = None,
+    solution_column: str | None = None,
     threads: _Number = None,
 ) -> dict[str, Any]: ...
 def to_array(board: _Boards) -> Board: ...

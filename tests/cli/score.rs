@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use crate::{Folder, GRID, NONE, TWO, UNIQUE, json};
 
 /// Which of the answers in `text` solve `UNIQUE`, as + and -.
@@ -41,6 +43,56 @@ fn a_table_is_scored_by_its_answers_and_not_by_the_true_solutions() {
     verdicts(&format!("answer\n\n{GRID}\n\"\"\n"), "-+-");
     verdicts(&format!("id,guess\n1,timeout\n2,{GRID}\n"), "-+");
     verdicts(&format!("id,response\n1,\"Here it is:\n{}\"\n2,timeout\n", block(GRID)), "+-");
+}
+
+#[test]
+fn a_further_column_of_boards_is_the_models() {
+    for key in ["solution", "answer"] {
+        let rows = [GRID, "I give up", UNIQUE];
+        let csv = rows.map(|mine| format!("{UNIQUE},{GRID},{mine}\n")).concat();
+        verdicts(&format!("puzzle,{key},mine\n{csv}"), "+--");
+        verdicts(&format!("sep=,\nResults of run 7\n\npuzzle,{key},mine\n{csv}"), "+--");
+        let objects = rows.map(|mine| json!({"puzzle": UNIQUE, key: GRID, "model_ans": mine}));
+        verdicts(&objects.each_ref().map(|row| format!("{row}\n")).concat(), "+--");
+        verdicts(&format!("{:#}", json!({"model": "m", "results": objects})), "+--");
+        verdicts(&json!({key: [GRID, GRID, GRID], "mine": rows}).to_string(), "+--");
+    }
+    verdicts(&format!("solution,model_ans\n{GRID},no idea\n{GRID},\n"), "--");
+}
+
+#[test]
+fn the_column_is_named_in_the_report_and_a_doubt_is_an_error() {
+    let folder = Folder::new();
+    folder.write("set.csv", format!("quiz,solution,a,b\n{UNIQUE},{GRID},{GRID},{TWO}\n"));
+    let score = |flags: &str| folder.run(&format!("score set.csv set.csv {flags}"));
+    score("").fails(&["several columns", r#""a", "b""#]);
+    score("--answer-column c").fails(&[r#"no column is named "c""#, r#""a", "b""#]);
+    assert!(score("--answer-column a").exits(0).out.contains(r#"from the column "a""#));
+    assert_eq!(json(&score("--answer-column b --json").exits(1).out)["answer_column"], "b");
+}
+
+#[test]
+fn a_column_that_starts_late_is_not_overlooked() {
+    let folder = Folder::new();
+    folder.write("puzzles", format!("{UNIQUE}\n").repeat(2_001));
+    let rows = format!("{GRID},timeout\n").repeat(2_000) + &format!("{GRID},{GRID}\n");
+    folder.pipe("score puzzles -", format!("solution,mine\n{rows}")).fails(&["\"mine\""]);
+}
+
+#[test]
+fn the_final_board_of_a_reply_or_a_chat_counts() {
+    let wrong = GRID.replacen("12", "21", 1);
+    let message = |role: &str, content: &str| json!({"role": role, "content": content});
+    let replies = [
+        json!(format!("First {wrong}. No:\n{}", block(GRID))),
+        json!(format!("First {GRID}. No:\n{}", block(&wrong))),
+        json!(format!("<think>{GRID}</think>")),
+        json!([message("system", &wrong), message("assistant", GRID), message("user", &wrong)]),
+        json!([message("assistant", GRID), message("user", GRID), message("assistant", "No.")]),
+    ];
+    let rows = replies.map(|reply| json!({"solution": GRID, "response": reply}).to_string());
+    verdicts(&rows.join("\n"), "+--+-");
+    verdicts(&format!(r#"{{"loss": NaN, "note": "\ud83d", "output": "{GRID}"}}"#), "+");
 }
 
 #[test]

@@ -155,3 +155,29 @@ fn an_input_is_known_as_the_output_however_it_was_opened() {
     folder.run("solve in.txt -o other.txt").exits(1);
     assert!(folder.read("other.txt").starts_with(GRID));
 }
+
+#[test]
+fn every_command_that_reads_takes_the_names_of_columns() {
+    let folder = Folder::new();
+    folder.write("usual.csv", format!("puzzle,solution\n{UNIQUE},{GRID}\n"));
+    folder.write("odd.csv", format!("puzzle,b,solution,a\n{NONE},{GRID},{TWO},{UNIQUE}\n"));
+    folder.write("answers", GRID);
+    let commands = [
+        "solve _",
+        "-s _ -o -",
+        "grade _",
+        "explain _",
+        "convert _",
+        "verify _",
+        "score _ answers",
+    ];
+    for command in commands {
+        let named = |puzzle| {
+            let command = command.replace('_', "odd.csv");
+            folder.run(&format!("{command} --puzzle-column {puzzle} --solution-column b"))
+        };
+        assert_eq!(named("a").exits(0).out, folder.ok(&command.replace('_', "usual.csv")));
+        named("c").fails(&["odd.csv", "\"c\""]);
+    }
+    folder.run("-c 1 --puzzle-column a").fails(&["--puzzle-column"]);
+}

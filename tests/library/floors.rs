@@ -132,8 +132,10 @@ fn files_work_nothing_out() {
 }
 
 #[test]
-fn the_files_of_the_chains_import_each_other_in_no_cycle() {
-    assert_eq!(cycle_among("classic/rate/chain"), [""; 0]);
+fn the_files_of_the_chains_and_of_the_reader_import_each_other_in_no_cycle() {
+    for folder in ["classic/rate/chain", "files/read", "files/read/json", "files/read/loose"] {
+        assert_eq!(cycle_among(folder), [""; 0], "in {folder}");
+    }
 }
 
 /// The files of a folder that are in a cycle of imports, or import one that is.

@@ -3,7 +3,7 @@
 mod reading;
 mod writing;
 
-pub use reading::{read, verify};
+pub use reading::{check_exists, read, verify};
 pub use writing::write;
 
 use pyo3::prelude::*;

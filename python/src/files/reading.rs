@@ -21,6 +21,7 @@ const STRETCH: usize = 1_024;
 /// The boards of a file in any common form, or of a folder of parts, and their given solutions.
 ///
 /// If it gives none, the solutions are `None`. A missing one among others is a board of zeros.
+/// `puzzle_column` and `solution_column` name the columns, keys or arrays that have them.
 ///
 /// >>> sg.write("few.csv.gz", sg.Puzzles(seed=1, count=5))
 /// 5
@@ -28,12 +29,19 @@ const STRETCH: usize = 1_024;
 /// >>> x.shape, y.shape
 /// ((5, 9, 9), (5, 9, 9))
 #[pyfunction]
-pub fn read(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
+#[pyo3(signature = (path, *, puzzle_column = None, solution_column = None))]
+pub fn read(
+    py: Python<'_>,
+    path: PathBuf,
+    puzzle_column: Option<String>,
+    solution_column: Option<String>,
+) -> PyResult<Bound<'_, PyAny>> {
+    let names = ColumnNames { puzzle: puzzle_column, solution: solution_column };
     let (boards, solutions) = Threads::new(None)?.run(py, |workers| {
         let mut boards = Vec::<Cells>::new();
         let mut solutions = Vec::<Cells>::new();
         for file in files_of(&path)? {
-            for record in Reader::open(file)? {
+            for record in names.open(&file)? {
                 let record = record?;
                 boards.push(record.puzzle.into());
                 if record.solution.is_some() || record.lacks_solution || !solutions.is_empty() {
@@ -64,7 +72,7 @@ pub fn read(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
 #[pyfunction]
 #[pyo3(signature = (
     *inputs, solutions = None, up_to_symmetry = false, distinct_solutions = false, count = None,
-    first_digit = None, memory = None, threads = None
+    first_digit = None, memory = None, puzzle_column = None, solution_column = None, threads = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn verify<'py>(
@@ -75,6 +83,8 @@ pub fn verify<'py>(
     count: Argument<'_, 'py>,
     first_digit: Argument<'_, 'py>,
     memory: Argument<'_, 'py>,
+    puzzle_column: Option<String>,
+    solution_column: Option<String>,
     threads: Argument<'_, 'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = inputs.py();
@@ -96,9 +106,10 @@ pub fn verify<'py>(
         ([Checked::Boards(_)], _) | (_, None) => {}
         _ => return Err(PyValueError::new_err("solutions go with a single batch of boards")),
     }
+    let names = ColumnNames { puzzle: puzzle_column, solution: solution_column };
     let report = Threads::new(threads)?.run(py, |workers| {
         let mut verifier = Verifier::new(checks, workers);
-        inputs.into_iter().try_for_each(|input| input.add_to(&mut verifier))?;
+        inputs.into_iter().try_for_each(|input| input.add_to(&mut verifier, &names))?;
         verifier.finish()
     })?;
     let dictionary = from_json(py, serde_json::to_string(&report))?;
@@ -111,13 +122,13 @@ enum Checked {
 }
 
 impl Checked {
-    fn add_to(self, verifier: &mut Verifier) -> Result<(), Error> {
+    fn add_to(self, verifier: &mut Verifier, names: &ColumnNames) -> Result<(), Error> {
         match self {
             Self::Boards(boards) => verifier.add(*boards),
             Self::Path(path) => match Parts::open(&path) {
                 Ok(parts) => verifier.add_parts(&parts),
                 Err(_) => {
-                    files_of(&path)?.iter().try_for_each(|file| verifier.add(Reader::open(file)?))
+                    files_of(&path)?.iter().try_for_each(|file| verifier.add(names.open(file)?))
                 }
             },
         }
@@ -138,12 +149,26 @@ fn path_in(input: &Bound<'_, PyAny>) -> Option<PathBuf> {
 }
 
 /// A file that is missing is an `OSError`, as in the rest of Python.
-fn files_of(path: &Path) -> Result<Vec<PathBuf>, Error> {
+pub fn check_exists(path: &Path) -> io::Result<()> {
     let named =
         |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-    if path.metadata().map_err(named)?.is_dir() {
-        Parts::paths(path)
-    } else {
-        Ok(vec![path.into()])
+    path.metadata().map(drop).map_err(named)
+}
+
+fn files_of(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    check_exists(path)?;
+    if path.is_dir() { Parts::paths(path) } else { Ok(vec![path.into()]) }
+}
+
+/// The columns that the caller has named.
+struct ColumnNames {
+    puzzle: Option<String>,
+    solution: Option<String>,
+}
+
+impl ColumnNames {
+    fn open(&self, file: &Path) -> Result<Reader, Error> {
+        let reader = self.puzzle.iter().fold(Reader::open(file)?, Reader::puzzle_column);
+        Ok(self.solution.iter().fold(reader, Reader::solution_column))
     }
 }

@@ -140,11 +140,6 @@ impl Workers {
         Self { widest: jobs.max(NARROWEST), ..self.clone() }
     }
 
-    /// These workers, for a call that is no part of the progress.
-    pub(crate) fn unwatched(&self) -> Self {
-        Self { watcher: None, ..self.clone() }
-    }
-
     /// The most jobs under way at once: enough that one slow job idles no core.
     pub(crate) fn window(&self) -> usize {
         (2 * self.threads.min(*CORES) + 6).min(self.widest)

@@ -49,7 +49,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
     match cli.command {
         None => match cli.grids.solve {
             None => generate::grids(&cli.grids),
-            Some(file) => answer::solve_classic(&file, cli.grids.run.output),
+            Some(file) => answer::solve_classic(&file, &cli.grids.names, cli.grids.run.output),
         },
         Some(Command::Puzzles(args)) => generate::puzzles(&args),
         Some(Command::Solve(args)) => answer::solve(&args),

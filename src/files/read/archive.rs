@@ -4,25 +4,31 @@ use std::io::{self, BufReader};
 
 use zip::ZipArchive;
 
-use super::fields::Role;
+use super::error::ParseError;
 use super::members::Members;
-use super::npy::{Array, Header};
-use super::pile::{Drain, Pile};
+use super::npy::{Array, ArrayHeader};
+use super::options::{Options, Role};
+use super::pile::Pile;
+use super::row::InputRow;
+use super::source::Rows;
 use super::unwrap::{Input, check_expansion, spool};
-use super::{Options, ParseError, Record, Source, source_of};
 
 /// The directory of an archive is held in memory, so it must be short.
 const MOST_FILES: usize = 1_000;
 
-pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, ParseError> {
-    let layers = input.layers();
+pub enum Unzipped {
+    File(Input),
+    Arrays(Rows),
+}
+
+pub fn open(input: Input, options: &Options) -> Result<Unzipped, ParseError> {
+    let layers = input.layers;
     let file = input.into_file()?;
     let size = file.metadata()?.len();
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
     if archive.len() > MOST_FILES {
-        return Err(ParseError::of_file(format!(
-            "has more files than the limit of {MOST_FILES}; unpack it first"
-        )));
+        let cause = format!("has more files than the limit of {MOST_FILES}; unpack it first");
+        return Err(ParseError::of_file(cause));
     }
     let mut files = vec![];
     let mut unpacked = 0u64;
@@ -36,67 +42,52 @@ pub fn open(input: Input, options: Options) -> Result<Box<dyn Source>, ParseErro
     }
     check_expansion(size, unpacked)?;
 
-    if let [(index, _)] = files[..] {
-        let file = spool(&mut archive.by_index(index).map_err(damaged)?).map_err(damaged)?;
-        return source_of(Input::inner(layers, file)?, options);
+    if let [(index, name)] = &files[..]
+        && !options.chooses(name.trim_end_matches(".npy"))
+    {
+        let file = spool(&mut archive.by_index(*index).map_err(damaged)?).map_err(damaged)?;
+        return Input::inner(layers, file).map(Unzipped::File);
     }
     if !files.iter().all(|(_, name)| name.ends_with(".npy")) {
-        return Err(ParseError::of_file(
-            "is a zip archive of several files, as .xlsx is; unpack it, or save it as CSV",
-        ));
+        let cause = "is a zip archive of several files, as .xlsx is; unpack it, or save it as CSV";
+        return Err(ParseError::of_file(cause));
     }
     let mut members = Members::default();
-    let mut passed_over = 0;
     for (index, name) in &files {
         let name = name.trim_end_matches(".npy");
-        let pile = read_array(name, archive.by_index(*index).map_err(damaged)?);
-        members.add(
-            name,
-            pile.map_err(|error| error.and(format_args!("in the array {name:?}")))?,
-            false,
-        )?;
+        let pile = read_array(name, archive.by_index(*index).map_err(damaged)?, options);
+        let pile = pile.map_err(|error| error.and(format_args!("in the array {name:?}")))?;
+        members.add(name, pile, false, options)?;
     }
-    let pile = members.finish(&mut passed_over)?;
-    Ok(Box::new(Npz { count: pile.count, records: pile.drain()?, taken: 0, passed_over }))
+    let mut passed_over = 0;
+    let pile = match options.holds_answers {
+        true => members.into_answers(false, options)?,
+        false => members.into_records(options, &mut passed_over)?,
+    };
+    let count = Some(pile.count);
+    let rows = Box::new((1..).zip(pile.drain()?).map(|(line, row)| Ok(InputRow { line, ..row? })));
+    Ok(Unzipped::Arrays(Rows { rows, count, passed_over, options: options.clone() }))
 }
 
 fn damaged(cause: impl Into<io::Error>) -> ParseError {
     ParseError::of_file(format!("cannot unpack the zip archive: {}", cause.into()))
 }
 
-/// An array of another shape, such as ratings, has no records.
-fn read_array(name: &str, mut stream: impl io::Read) -> Result<Pile, ParseError> {
-    let header = Header::read(&mut stream)?;
+/// An array of another shape, such as ratings, has no rows, unless its name says that it should.
+fn read_array(
+    name: &str,
+    mut stream: impl io::Read,
+    options: &Options,
+) -> Result<Pile, ParseError> {
+    let header = ArrayHeader::read(&mut stream)?;
+    let is_named = options.role_of(name.as_bytes()).0 != Role::Unnamed
+        || (options.holds_answers && options.suggests_answers(name));
     let mut pile = Pile::default();
-    if header.has_boards() || Role::of_name(name.as_bytes()) != Role::Unnamed {
-        let mut array = Array::new(header, stream)?;
+    if header.has_boards() || is_named {
+        let mut array = Array::new(header, stream, options)?;
         while let Some(record) = array.next_record()? {
-            pile.push((record, Role::Unnamed))?;
+            pile.push(InputRow::of_record(record, options))?;
         }
     }
     Ok(pile)
-}
-
-struct Npz {
-    records: Drain,
-    count: u64,
-    taken: u64,
-    passed_over: u64,
-}
-
-impl Source for Npz {
-    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
-        let Some((record, _)) = self.records.next().transpose()? else { return Ok(false) };
-        self.taken += 1;
-        out.push(Record { line: self.taken, ..record });
-        Ok(true)
-    }
-
-    fn expected(&self) -> Option<u64> {
-        Some(self.count)
-    }
-
-    fn passed_over(&self) -> u64 {
-        self.passed_over
-    }
 }

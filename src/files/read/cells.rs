@@ -1,14 +1,27 @@
 //! Cells as people spell them, and what a word must look like to be taken for a board.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
-use crate::board::{Cells, cell_of, parse_cells};
+use crate::board::{Cells, cell_of, count_clues, parse_cells};
 
 /// A run of cells this long is not a time or a rank, which has at most 22 digits.
 pub const LONG_RUN: usize = 23;
 
 /// The length of a SHA-256 in hexadecimal.
 pub const LONGEST_ID: usize = 64;
+
+/// The lengths of a board that has lost or gained a few cells.
+pub const ABOUT_A_BOARD: RangeInclusive<usize> = 76..=86;
+
+/// A word of about that length is a damaged board if it has this many cells. With only a few kinds
+/// of stray character, which may be its blanks, a few cells will do.
+pub const MANY_CELLS: usize = 50;
+const FEW_CELLS: usize = 10;
+pub const FEW_STRAYS: usize = 3;
+
+pub const PENCIL_MARKS: &str =
+    "these are pencil marks; give only the clues, with . or 0 for a blank";
 
 /// What programs write for a missing value.
 const MISSING: [&str; 7] = ["nan", "na", "n/a", "<na>", "null", "none", "nil"];
@@ -78,6 +91,7 @@ pub fn parse_board(word: &[u8]) -> Result<Cells, String> {
             "{} is a number that a spreadsheet made of the cells; import the column as text",
             String::from_utf8_lossy(word)
         )),
+        false if word.len() == 9 * 81 => Err(PENCIL_MARKS.into()),
         false => parse_cells(&plain_spelling(word)),
     })
 }
@@ -103,9 +117,20 @@ pub fn looks_like_board(word: &[u8]) -> bool {
     strays.sort_unstable();
     strays.dedup();
     let is_hexadecimal = word.iter().all(u8::is_ascii_hexdigit);
-    (76..=86).contains(&length)
-        && digits >= 10
-        && (strays.len() <= 3 || (digits >= 50 && !is_hexadecimal))
+    ABOUT_A_BOARD.contains(&length)
+        && digits >= FEW_CELLS
+        && (strays.len() <= FEW_STRAYS || (digits >= MANY_CELLS && !is_hexadecimal))
+}
+
+/// Whether a board is a grid, or could be one that has lost a few cells.
+pub fn is_nearly_grid(board: &Cells) -> bool {
+    const FEWEST_CLUES: usize = 70;
+    count_clues(board) >= FEWEST_CLUES
+}
+
+/// Whether it is ones and zeros that say which cells are given.
+pub fn is_mask(board: &Cells) -> bool {
+    board.iter().all(|&cell| cell <= 1) && count_clues(board) > 9
 }
 
 /// The first byte of each character of UTF-8.

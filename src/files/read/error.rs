@@ -11,11 +11,15 @@ const LONGEST_EXCERPT: usize = 100;
 #[derive(Clone, Debug)]
 pub struct ParseError {
     pub line: Option<u64>,
-    cause: String,
+    pub cause: String,
     excerpt: Option<String>,
 }
 
 pub type Parsed = Result<(), ParseError>;
+
+pub fn fail<T>(line: u64, cause: impl Display) -> Result<T, ParseError> {
+    Err(ParseError::at(line, cause))
+}
 
 impl ParseError {
     pub fn at(line: u64, cause: impl Display) -> Self {

@@ -2,8 +2,9 @@
 
 use std::io::{ErrorKind, Read};
 
-use super::ParseError;
-use super::unwrap::Stream;
+use super::error::{ParseError, fail};
+
+pub type Stream = Box<dyn Read + Send>;
 
 pub const LONGEST_LINE: usize = 1 << 20;
 
@@ -20,8 +21,6 @@ pub struct Lines {
     is_exhausted: bool,
     number: u64,
     offset: u64,
-    /// The offset up to which the bytes are known to be UTF-8.
-    checked: u64,
 }
 
 pub struct Line<'a> {
@@ -42,8 +41,13 @@ impl Lines {
             is_exhausted: false,
             number: 0,
             offset: 0,
-            checked: 0,
         }
+    }
+
+    /// A text that is in memory, and follows `number` lines.
+    pub fn of(text: &[u8], number: u64) -> Self {
+        let empty = Self::new(Box::new(std::io::empty()));
+        Self { buffer: text.into(), end: text.len(), is_exhausted: true, number, ..empty }
     }
 
     pub fn read(&mut self) -> Result<Option<Line<'_>>, ParseError> {
@@ -53,10 +57,7 @@ impl Lines {
             let found = memchr::memchr2(b'\n', b'\r', &unread[searched..]).map(|at| searched + at);
             searched = found.unwrap_or(unread.len());
             if searched > LONGEST_LINE {
-                return Err(ParseError::at(
-                    self.number + 1,
-                    "the line is longer than the limit of 1 MiB",
-                ));
+                return fail(self.number + 1, "the line is longer than the limit of 1 MiB");
             }
             if found.is_some() || self.is_exhausted {
                 break searched;
@@ -99,22 +100,22 @@ impl Lines {
         }
     }
 
-    /// The bytes at hand, with a stand-in for each that is of another encoding than UTF-8.
-    pub fn buffered_utf8(&mut self) -> &[u8] {
-        const STAND_IN: u8 = 0x7f;
-        let mut at = self.start + self.checked.saturating_sub(self.offset) as usize;
-        while at < self.end {
-            match str::from_utf8(&self.buffer[at..self.end]) {
-                Ok(_) => at = self.end,
-                Err(error) => {
-                    at += error.valid_up_to();
-                    let Some(length) = error.error_len() else { break };
-                    self.buffer[at..at + length].fill(STAND_IN);
-                }
+    /// The next line, or the start of one that is too long, without taking it.
+    pub fn peek_line(&mut self) -> Result<&[u8], ParseError> {
+        let end_of = |text: &[u8]| memchr::memchr2(b'\n', b'\r', text);
+        let text = self.peek(|text| text.len() > LONGEST_LINE || end_of(text).is_some())?;
+        Ok(&text[..end_of(text).unwrap_or(text.len())])
+    }
+
+    /// Takes any of these bytes. Returns false if nothing else follows.
+    pub fn skip_over(&mut self, skipped: &[u8]) -> Result<bool, ParseError> {
+        while let &[byte, ..] = self.peek(|_| true)? {
+            if !skipped.contains(&byte) {
+                return Ok(true);
             }
+            self.consume(1, u64::from(byte == b'\n'));
         }
-        self.checked = self.offset + (at - self.start) as u64;
-        &self.buffer[self.start..self.end]
+        Ok(false)
     }
 
     /// Whether the next line can be read without waiting for the stream.
@@ -156,4 +157,11 @@ impl Lines {
         }
         Ok(())
     }
+}
+
+/// The lines of a text that is in memory.
+pub fn lines_of(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    let lines = lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line));
+    lines.flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'))
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
-use super::{Reader, Record};
+use super::reader::Reader;
+use super::record::Record;
 use crate::base::error::{Error, ReadError, Result, cannot_start_thread};
 use crate::base::pipeline::Cancel;
 

@@ -1,32 +1,45 @@
-//! Pairing the members of a JSON object or of an `.npz` archive.
+//! The rows that the members of a JSON object or of an `.npz` archive make.
 //!
-//! A member holds one board or a whole column of them. Columns of one length pair up as the
+//! A member holds one value or a whole column of them. Columns of one length pair up as the
 //! fields of a row do: by name, or else by look.
 
-use super::fields::Role;
-use super::pile::Pile;
-use super::{ParseError, Record};
+use std::io;
 
-/// An object with more members than this is a list with names, and the rest are not paired.
-const MOST_MEMBERS: usize = 16;
+use super::cells::{is_mask, is_nearly_grid};
+use super::error::{ParseError, Parsed, fail};
+use super::options::{Options, Role, is_chosen};
+use super::pile::Pile;
+use super::row::InputRow;
+use crate::board::{Cells, count_clues};
+
+/// An object with more boards than this is a list with names, and the rest are not paired.
+const MOST_BOARDS: usize = 16;
+
+/// Among answers all members are kept, so there it takes more.
+pub const MOST_COLUMNS: usize = 256;
 
 /// Words in a name that suggest solutions, though the name is not one that we know.
 const HINTS: [&str; 4] = ["solution", "solved", "answer", "target"];
 
 struct Member {
+    name: String,
     role: Role,
-    is_hinted: bool,
-    /// It is one board, and not a list of them.
+    /// It is one value, and not a list or an object.
     is_single: bool,
     pile: Pile,
 }
 
 impl Member {
+    fn single_board(&self) -> Option<&Cells> {
+        self.pile.held[0].only_board().filter(|_| self.is_single)
+    }
+
     fn has_solutions(&self) -> bool {
-        let is_nearly_grid = self.is_single && self.pile.held[0].0.is_nearly_grid();
+        let name = self.name.to_ascii_lowercase();
+        let is_hinted = HINTS.iter().any(|hint| name.contains(hint)) && !name.contains("unsolved");
         self.pile.grids == self.pile.count
-            || is_nearly_grid
-            || (self.is_hinted && self.is_unpaired())
+            || self.single_board().is_some_and(is_nearly_grid)
+            || (is_hinted && self.is_unpaired())
     }
 
     fn has_puzzles(&self) -> bool {
@@ -35,6 +48,25 @@ impl Member {
 
     fn is_unpaired(&self) -> bool {
         self.pile.puzzles + self.pile.grids == self.pile.count
+    }
+
+    /// Its rows as one side of a pair.
+    fn into_side(self, role: Role) -> io::Result<impl Iterator<Item = io::Result<InputRow>>> {
+        self.edited(move |row, _, _| {
+            row.fields.truncate(1);
+            row.fields[0].role = role;
+        })
+    }
+
+    /// Its rows after `edit`, which is given the member's name and role.
+    fn edited(
+        self,
+        edit: impl Fn(&mut InputRow, &str, Role),
+    ) -> io::Result<impl Iterator<Item = io::Result<InputRow>>> {
+        Ok(self.pile.drain()?.map(move |mut row| {
+            row.iter_mut().for_each(|row| edit(row, &self.name, self.role));
+            row
+        }))
     }
 }
 
@@ -45,23 +77,28 @@ pub struct Members {
 }
 
 impl Members {
-    pub fn add(&mut self, name: &str, pile: Pile, is_single: bool) -> Result<(), ParseError> {
-        let role = Role::of_name(name.as_bytes());
-        let Some((first, _)) = pile.held.first() else { return Ok(()) };
-        let is_copy = |other: &Member| {
-            is_single && other.is_single && other.pile.held[0].0.puzzle == first.puzzle
-        };
-        if role == Role::Unnamed && (is_mask(first) || self.members.iter().any(is_copy)) {
+    pub fn add(&mut self, name: &str, pile: Pile, is_single: bool, options: &Options) -> Parsed {
+        let role = options.role_of(name.as_bytes()).0;
+        let Some(first) = pile.held.first() else { return Ok(()) };
+        let board =
+            first.boards().next().filter(|_| role == Role::Unnamed && !options.holds_answers);
+        let is_copy = |other: &Member| is_single && other.single_board() == board;
+        if board.is_some_and(|board| is_mask(board) || self.members.iter().any(is_copy)) {
             return Ok(());
         }
-        if self.members.len() >= MOST_MEMBERS
-            && (role == Role::Unnamed || self.named(role).is_some())
-        {
+        let most = if options.holds_answers { MOST_COLUMNS } else { MOST_BOARDS };
+        if self.members.len() >= most && (role == Role::Unnamed || self.named(role).is_some()) {
             return Ok(self.rest.append(pile)?);
         }
-        let name = if role == Role::Unnamed { name.to_ascii_lowercase() } else { String::new() };
-        let is_hinted = HINTS.iter().any(|hint| name.contains(hint)) && !name.contains("unsolved");
-        self.members.push(Member { role, is_hinted, is_single, pile });
+        let mut member = Member { name: name.into(), role, is_single, pile };
+        if role != Role::Unnamed && options.required().next().is_some() && !options.holds_answers {
+            // Each row must show that it has the column that was asked for.
+            let pile = rows_side_by_side([
+                member.edited(|row, name, _| row.fields[0].name = name.into())?
+            ])?;
+            member = Member { name: name.into(), role, is_single, pile };
+        }
+        self.members.push(member);
         Ok(())
     }
 
@@ -83,30 +120,49 @@ impl Members {
         !self.pairs().is_empty()
     }
 
-    /// All the records. `passed_over` grows by the boards that only describe them.
-    pub fn finish(self, passed_over: &mut u64) -> Result<Pile, ParseError> {
+    /// A row for each record. `passed_over` grows by the boards that only describe them.
+    pub fn into_records(
+        self,
+        options: &Options,
+        passed_over: &mut u64,
+    ) -> Result<Pile, ParseError> {
         let pairs = self.pairs();
-        let is_one_record = self.is_one_record();
+        let is_all_named = self.is_one_record() || options.has_chosen_names();
         let is_table = self.is_table();
-        let named = self.named(Role::Puzzle).map(|at| (at, self.members[at].pile.count));
-        let mut members: Vec<_> = self.members.into_iter().map(Some).collect();
+        let main = self.named(Role::Puzzle).or(pairs
+            .first()
+            .map(|pair| pair.0)
+            .filter(|_| is_all_named && self.named(Role::Solution).is_some()));
+        let main = main.map(|at| (at, self.members[at].pile.count));
+        let mut members = Vec::from_iter(self.members.into_iter().map(Some));
         let mut all = Pile::default();
         for at in (0..members.len()).filter(|at| pairs.iter().all(|pair| pair.1 != *at)) {
-            let Some(Member { role, mut pile, .. }) = members[at].take() else { continue };
-            let solutions =
-                pairs.iter().find(|pair| pair.0 == at).and_then(|pair| members[pair.1].take());
-            let is_aside = |(puzzles, count)| {
-                at != puzzles && (is_one_record || (is_table && pile.count == count))
-            };
-            if named.is_some_and(is_aside) {
-                *passed_over += pile.count;
-            } else if let Some(solutions) = solutions {
-                all.append(zip(pile, solutions.pile)?)?;
-            } else {
-                if pile.count == 1 && role != Role::Unnamed {
-                    pile.held[0].1 = role;
+            let Some(mut member) = members[at].take() else { continue };
+            let count = member.pile.count;
+            let pair = pairs.iter().find(|pair| pair.0 == at);
+            if main
+                .is_some_and(|main| at != main.0 && (is_all_named || (is_table && count == main.1)))
+            {
+                *passed_over += count;
+            } else if let Some(solutions) = pair.and_then(|pair| members[pair.1].take()) {
+                let Pile { count: other, held, .. } = &solutions.pile;
+                if count != *other {
+                    return fail(
+                        held[0].line,
+                        format!("the puzzles number {count}, but their solutions {other}"),
+                    );
                 }
-                all.append(pile)?;
+                all.append(rows_side_by_side([
+                    member.into_side(Role::Puzzle)?,
+                    solutions.into_side(Role::Solution)?,
+                ])?)?;
+            } else {
+                if let ([field], 1, Role::Puzzle | Role::Solution) =
+                    (&mut member.pile.held[0].fields[..], count, member.role)
+                {
+                    field.role = member.role;
+                }
+                all.append(member.pile)?;
             }
         }
         all.append(self.rest)?;
@@ -127,19 +183,19 @@ impl Members {
                 .find(|&at| is_as_long(at, puzzles) && members[puzzles].is_unpaired())
                 .map(|at| (puzzles, at)),
             (None, Some(solutions)) => {
-                let mut candidates =
-                    unnamed(|member| member.pile.puzzles > 0 && member.is_unpaired());
-                let fitting = candidates.clone().find(|&at| is_as_long(at, solutions));
-                fitting.or(candidates.next()).map(|at| (at, solutions))
+                let alone = unnamed(|member| member.pile.puzzles > 0 && member.is_unpaired());
+                let mut all = alone.clone().chain(unnamed(|member| !member.is_unpaired()));
+                let fitting = all.find(|&at| is_as_long(at, solutions));
+                fitting.or(alone.min()).map(|at| (at, solutions))
             }
             // A puzzle with few blanks looks like a solution, until it stands beside one.
             (None, None) if matches!(&members[..], [a, b] if a.is_single && b.is_single && a.pile.grids != b.pile.grids) => {
                 Some(if members[0].pile.grids == 0 { (0, 1) } else { (1, 0) })
             }
             (None, None) => {
-                let (puzzles, solutions) =
-                    (unnamed(Member::has_puzzles), unnamed(Member::has_solutions));
-                let pairs: Vec<_> = puzzles.clone().zip(solutions.clone()).collect();
+                let puzzles = unnamed(Member::has_puzzles);
+                let solutions = unnamed(Member::has_solutions);
+                let pairs = Vec::from_iter(puzzles.clone().zip(solutions.clone()));
                 let is_regular = puzzles.count() == solutions.count()
                     && pairs.iter().all(|&(a, b)| is_as_long(a, b));
                 return if is_regular { pairs } else { vec![] };
@@ -147,24 +203,82 @@ impl Members {
         };
         pair.into_iter().collect()
     }
+
+    /// A row for each answer, with all members as its fields. If the object `is_row` of a file,
+    /// that is one row, and a list in it stands for the last of its fullest items.
+    pub fn into_answers(self, is_row: bool, options: &Options) -> Result<Pile, ParseError> {
+        let Self { mut members, rest } = self;
+        let is_named = |member: &Member| {
+            member.role != Role::Unnamed || options.suggests_answers(&member.name)
+        };
+        let has_boards = members.iter().any(|member| member.pile.has_boards);
+        let matters = |member: &Member| member.pile.has_boards || is_named(member) || !has_boards;
+        let has_lists =
+            !is_row && members.iter().any(|member| member.pile.count > 1 && matters(member));
+        members.retain(|member| !has_lists || (!member.is_single && matters(member)));
+
+        // Names that mean nothing, such as levels or ids, only group the answers.
+        let is_column =
+            |member: &Member| is_named(member) || member.pile.puzzles == member.pile.count;
+        let with_boards = members.iter().filter(|member| member.pile.has_boards).count();
+        if !is_row && with_boards > 1 && !members.iter().any(is_column) {
+            let mut all = Pile::default();
+            members
+                .into_iter()
+                .map(|member| member.pile)
+                .chain([rest])
+                .try_for_each(|pile| all.append(pile))?;
+            return Ok(all);
+        }
+        let is_asked = |member: &Member| {
+            options.answer.as_ref().is_some_and(|name| is_chosen(member.name.as_bytes(), name))
+        };
+        let is_any_asked = members.iter().any(is_asked);
+        members.retain(|member| {
+            !has_lists || (member.pile.count > 1 && is_asked(member) == is_any_asked)
+        });
+        for member in members.iter_mut().filter(|member| !has_lists && member.pile.count > 1) {
+            member.pile = last_fullest(std::mem::take(&mut member.pile))?;
+        }
+        if let Some([a, b]) = members.array_windows().find(|[a, b]| a.pile.count != b.pile.count) {
+            let cause = format!("the lists {:?} and {:?} differ in length", a.name, b.name);
+            return Err(ParseError::of_file(cause).and("give one as the answer column"));
+        }
+        let is_only_list = has_lists && members.len() == 1;
+        let name_fields = |row: &mut InputRow, name: &str, role| {
+            for field in &mut row.fields {
+                if field.name.is_empty() {
+                    field.name = name.into();
+                    field.role = role;
+                } else if !is_only_list {
+                    field.name = format!("{name}.{}", field.name).into();
+                }
+            }
+        };
+        let columns = members.into_iter().map(|member| member.edited(name_fields));
+        Ok(rows_side_by_side(columns.collect::<io::Result<Vec<_>>>()?)?)
+    }
 }
 
-/// Ones and zeros that say which cells are given.
-fn is_mask(record: &Record) -> bool {
-    record.puzzle.0.iter().all(|&cell| cell <= 1) && record.puzzle.clues() > 9
+/// Row n of the result has the fields of row n of each column.
+fn rows_side_by_side<Rows: Iterator<Item = io::Result<InputRow>>>(
+    mut columns: impl AsMut<[Rows]>,
+) -> io::Result<Pile> {
+    let mut pile = Pile::default();
+    let [first, others @ ..] = columns.as_mut() else { return Ok(pile) };
+    for row in first {
+        let mut row = row?;
+        for other in others.iter_mut().filter_map(Iterator::next) {
+            row.fields.append(&mut other?.fields);
+        }
+        pile.push(row)?;
+    }
+    Ok(pile)
 }
 
-fn zip(puzzles: Pile, solutions: Pile) -> Result<Pile, ParseError> {
-    if puzzles.count != solutions.count {
-        let cause = format!(
-            "the puzzles number {}, but their solutions {}",
-            puzzles.count, solutions.count
-        );
-        return Err(ParseError::at(solutions.held[0].0.line, cause));
-    }
-    let mut pairs = Pile::default();
-    for (puzzle, solution) in puzzles.drain()?.zip(solutions.drain()?) {
-        pairs.push((Record { solution: Some(solution?.0.puzzle), ..puzzle?.0 }, Role::Puzzle))?;
-    }
-    Ok(pairs)
+fn last_fullest(pile: Pile) -> io::Result<Pile> {
+    let fullness = |row: &io::Result<InputRow>| {
+        row.as_ref().map_or(Some(usize::MAX), |row| row.boards().map(count_clues).max())
+    };
+    Ok(pile.drain()?.max_by_key(fullness).transpose()?.map(Pile::of).unwrap_or_default())
 }

@@ -4,11 +4,12 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::cells::{looks_like_board, parse_board};
-use super::lines::LONGEST_LINE;
-use super::text::normalise;
-use super::unwrap::Stream;
-use super::{ParseError, Record, Source};
+use super::cells::{LONGEST_ID, looks_like_board, parse_board};
+use super::error::{ParseError, fail};
+use super::lines::{LONGEST_LINE, Stream};
+use super::normalise::normalise;
+use super::record::Record;
+use super::source::Source;
 
 const DEEPEST: usize = 32;
 
@@ -35,14 +36,11 @@ impl Source for Games {
             event.map_err(|error| ParseError::at(line, format!("the XML is damaged ({error})")))?;
         match &event {
             Event::Start(_) if self.depth == DEEPEST => {
-                return Err(ParseError::at(
-                    line,
-                    format!("the XML nests deeper than the limit of {DEEPEST}"),
-                ));
+                return fail(line, format!("the XML nests deeper than the limit of {DEEPEST}"));
             }
             Event::Start(_) => self.depth += 1,
             Event::End(_) => self.depth = self.depth.saturating_sub(1),
-            Event::Eof if self.depth > 0 => return Err(ParseError::at(line, "the XML is cut off")),
+            Event::Eof if self.depth > 0 => return fail(line, "the XML is cut off"),
             Event::Eof => return Ok(false),
             _ => {}
         }
@@ -59,7 +57,7 @@ impl Source for Games {
         };
         match text
             .split(|byte| b"\"' \t\r\n".contains(byte))
-            .find(|word| word.len() > 64 && looks_like_board(word))
+            .find(|word| word.len() > LONGEST_ID && looks_like_board(word))
         {
             Some(cells) => {
                 Err(ParseError::at(line, "these cells are not in a game element").quoting(cells))
@@ -71,7 +69,13 @@ impl Source for Games {
 
 fn cells_of(game: &BytesStart<'_>) -> Result<[u8; 81], String> {
     let data = game.try_get_attribute("data").map_err(|error| error.to_string())?;
-    parse_board(normalise(data.ok_or("this game has no data")?.value.as_bytes()).trim_ascii())
+    let data = data.ok_or("this game has no data")?.value;
+    if data.starts_with("version:") || data.contains('|') {
+        return Err(
+            "this is OpenSudoku's own export, with notes and moves; only 81 cells are read".into(),
+        );
+    }
+    parse_board(normalise(data.as_bytes()).trim_ascii())
 }
 
 /// Counts the lines that the parser has taken, and bounds what it takes at once.

@@ -3,9 +3,37 @@
 use std::io::Cursor;
 use std::str::FromStr;
 
-use super::{Reader, Record};
+use super::find::value_of;
+use super::options::Role;
+use super::reader::Reader;
+use super::record::Record;
+use super::reply::is_models_role;
 use crate::base::error::{Error, ReadError, Result};
 use crate::board::{Grid, Puzzle, parse_cells};
+
+impl Puzzle {
+    /// The answer in a model's reply: the last of its fullest boards. Answer tags and `\boxed{}`
+    /// outrank the rest, and `<think>` never counts. It takes time linear in the reply's length.
+    ///
+    /// ```
+    /// use sudoku_gen::{Grid, Puzzle};
+    ///
+    /// let grid = Grid::default();
+    /// assert_eq!(Puzzle::in_reply(&format!("It is **{grid}**.")), Some(grid.into()));
+    /// assert_eq!(Puzzle::in_reply(&format!("<think>{grid}</think> I give up.")), None);
+    /// ```
+    pub fn in_reply(reply: &str) -> Option<Self> {
+        let value = value_of(reply.as_bytes(), Role::Unnamed, true);
+        value.board().copied().map(Self).filter(|board| board.clues() > 0)
+    }
+
+    /// [The answer](Puzzle::in_reply) in the last message of the assistant. Each message is its
+    /// role and its content.
+    pub fn in_chat<'a>(messages: impl IntoIterator<Item = (&'a str, &'a str)>) -> Option<Self> {
+        let is_models = |(role, _): &(&str, _)| is_models_role(role.as_bytes()) == Some(true);
+        Self::in_reply(messages.into_iter().filter(is_models).last()?.1)
+    }
+}
 
 impl FromStr for Puzzle {
     type Err = Error;

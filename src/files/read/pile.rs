@@ -1,46 +1,43 @@
-//! Records that must wait for others, in bounded memory.
+//! Rows that must wait for others, in bounded memory.
 
-use std::io;
+use std::io::{self, Read};
 
-use super::Record;
-use super::fields::Role;
+use super::options::Role;
+use super::row::{InputRow, NamedValue};
+use super::value::Value;
 use crate::base::spill::{Spill, SpillReader, read_array};
+use crate::board::is_complete;
 
-/// Beyond this many, records go to a temporary file.
+/// Beyond this many, rows go to a temporary file.
 const HELD: usize = 64;
-
-/// A record, and what its name said that it is.
-pub type NamedRecord = (Record, Role);
 
 #[derive(Default)]
 pub struct Pile {
-    /// The first records.
-    pub held: Vec<NamedRecord>,
+    /// The first rows.
+    pub held: Vec<InputRow>,
     rest: Option<Spill>,
     pub count: u64,
     /// How many are a board with blanks alone, and how many a complete board alone.
     pub puzzles: u64,
     pub grids: u64,
+    pub has_boards: bool,
 }
 
 impl Pile {
-    pub fn of(record: Record) -> Self {
+    pub fn of(row: InputRow) -> Self {
         let mut pile = Self::default();
-        pile.tally(&record);
-        pile.held = vec![(record, Role::Unnamed)];
+        pile.tally(&row);
+        pile.held = vec![row];
         pile
     }
 
-    pub fn push(&mut self, found: NamedRecord) -> io::Result<()> {
-        self.tally(&found.0);
+    pub fn push(&mut self, row: InputRow) -> io::Result<()> {
+        self.tally(&row);
         if self.held.len() < HELD {
-            self.held.push(found);
+            self.held.push(row);
             return Ok(());
         }
-        let (record, role) = found;
-        let rest = self.rest.get_or_insert_with(|| Spill::new(0));
-        rest.write(&[role as u8])?;
-        record.store(rest)
+        store(&row, self.rest.get_or_insert_with(|| Spill::new(0)))
     }
 
     pub fn append(&mut self, other: Self) -> io::Result<()> {
@@ -48,7 +45,7 @@ impl Pile {
             *self = other;
             return Ok(());
         }
-        other.drain()?.try_for_each(|found| self.push(found?))
+        other.drain()?.try_for_each(|row| self.push(row?))
     }
 
     pub fn drain(self) -> io::Result<Drain> {
@@ -57,18 +54,19 @@ impl Pile {
         Ok(Drain { held: self.held.into_iter(), rest, stored })
     }
 
-    fn tally(&mut self, record: &Record) {
+    fn tally(&mut self, row: &InputRow) {
         self.count += 1;
-        if record.has_no_solution_field() {
-            *if record.is_grid() { &mut self.grids } else { &mut self.puzzles } += 1;
+        self.has_boards |= row.boards().next().is_some();
+        if let Some(board) = row.only_board() {
+            *if is_complete(board) { &mut self.grids } else { &mut self.puzzles } += 1;
         }
     }
 }
 
-/// The records of a pile, in order.
+/// The rows of a pile, in order.
 #[derive(Default)]
 pub struct Drain {
-    held: std::vec::IntoIter<NamedRecord>,
+    held: std::vec::IntoIter<InputRow>,
     rest: Option<SpillReader>,
     stored: u64,
 }
@@ -80,7 +78,7 @@ impl Drain {
 }
 
 impl Iterator for Drain {
-    type Item = io::Result<NamedRecord>;
+    type Item = io::Result<InputRow>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.held.next().map(Ok).or_else(|| {
@@ -90,8 +88,27 @@ impl Iterator for Drain {
     }
 }
 
-fn load(stored: &mut SpillReader) -> io::Result<NamedRecord> {
-    let [role] = read_array(stored)?;
-    let role = [Role::Unnamed, Role::Puzzle, Role::Solution][usize::from(role)];
-    Ok((Record::load(stored)?, role))
+/// By now only boards matter, so any other value is stored as empty.
+fn store(row: &InputRow, spill: &mut Spill) -> io::Result<()> {
+    spill.write(&row.line.to_le_bytes())?;
+    spill.write(&(row.fields.len() as u32).to_le_bytes())?;
+    row.fields.iter().try_for_each(|NamedValue { name, role, value }| {
+        spill.write(&[*role as u8, value.board().is_some().into()])?;
+        spill.write(&(name.len() as u32).to_le_bytes())?;
+        spill.write(name.as_bytes())?;
+        value.board().map_or(Ok(()), |board| spill.write(board))
+    })
+}
+
+fn load(stored: &mut SpillReader) -> io::Result<InputRow> {
+    let line = u64::from_le_bytes(read_array(stored)?);
+    let fields = (0..u32::from_le_bytes(read_array(stored)?)).map(|_| {
+        let [role, has_board] = read_array(stored)?;
+        let role = [Role::Unnamed, Role::Puzzle, Role::Solution][usize::from(role)];
+        let mut name = vec![0; u32::from_le_bytes(read_array(stored)?) as usize];
+        stored.read_exact(&mut name)?;
+        let value = if has_board == 1 { Value::Board(read_array(stored)?) } else { Value::Empty };
+        Ok(NamedValue { name: String::from_utf8_lossy(&name).into(), role, value })
+    });
+    Ok(InputRow { line, fields: fields.collect::<io::Result<_>>()? })
 }

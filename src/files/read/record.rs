@@ -31,11 +31,6 @@ impl Record {
         is_complete(&self.puzzle.0)
     }
 
-    /// Whether it is a grid, or could be one that has lost a few cells.
-    pub(super) fn is_nearly_grid(&self) -> bool {
-        self.puzzle.clues() >= 70
-    }
-
     /// True if the input gives no solution, and has no empty place for one either.
     pub(crate) fn has_no_solution_field(&self) -> bool {
         self.solution.is_none() && !self.lacks_solution

@@ -8,13 +8,16 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::ParseError;
+use super::error::ParseError;
+use super::lines::Stream;
 use crate::base::error::context;
 use crate::base::spill::temporary_file;
 
-pub type Stream = Box<dyn Read + Send>;
-
 const SNIFFED_BYTES: usize = 4 << 10;
+
+/// A file is binary if one in 32 of its first 512 bytes is a control character.
+const JUDGED_BYTES: usize = 512;
+const BYTES_PER_CONTROL: usize = 32;
 
 /// A compressed file may unpack to this much, or to [`MOST_EXPANSION`] times its size.
 const FREE_EXPANSION: u64 = 16 << 20;
@@ -24,7 +27,7 @@ const MOST_EXPANSION: u64 = 500;
 const MOST_LAYERS: u32 = 2;
 
 /// Signatures of files that we do not read, and what to do about each.
-const REFUSED: [(&[u8], &str); 12] = [
+const REFUSED: [(&[u8], &str); 13] = [
     (
         b"\x28\xb5\x2f\xfd",
         "zstd-compressed, which this build cannot read; pipe it through `zstd -dc`",
@@ -39,6 +42,7 @@ const REFUSED: [(&[u8], &str); 12] = [
         b"<!DOCTYPE html>\n<html lang=\"en\">",
         "an HTML page, which is only for viewing; use another format",
     ),
+    (b"version https://git-lfs", "a Git LFS pointer, not the data; run `git lfs pull`"),
     (b"\x89PNG", "a binary PNG image; type its puzzle into a text file"),
     (b"\xff\xd8\xff", "a binary JPEG image; type its puzzle into a text file"),
     (b"\xff\xfe\0\0", "UTF-32 text; save it as UTF-8"),
@@ -63,7 +67,7 @@ pub struct Input {
     /// The same bytes, if they can be read in any order.
     regular_file: Option<File>,
     /// How many times they have been unpacked.
-    layers: u32,
+    pub layers: u32,
 }
 
 impl Input {
@@ -89,10 +93,6 @@ impl Input {
             return Err(ParseError::of_file("is compressed more than twice over; unpack it first"));
         }
         Ok(Self { layers: layers + 1, ..Self::new(stream) })
-    }
-
-    pub fn layers(&self) -> u32 {
-        self.layers
     }
 
     /// The bytes in a file, for a format that keeps its index at the end.
@@ -144,9 +144,9 @@ impl Input {
         }
         let is_opensudoku = memchr::memmem::find(&head, b"<opensudoku").is_some();
         // Later damage is found with its line.
-        head.truncate(512);
+        head.truncate(JUDGED_BYTES);
         let controls = head.iter().filter(|&&byte| byte < 9 || (14..26).contains(&byte)).count();
-        if head.contains(&0) || controls * 32 > head.len() {
+        if head.contains(&0) || controls * BYTES_PER_CONTROL > head.len() {
             return Err(ParseError::of_file(
                 "is binary, and in no format that is read; save it as text or CSV",
             ));

@@ -1,8 +1,11 @@
 //! What one value of a table, a document or a line is.
 
-use super::cells::{LONGEST_ID, cell_of_number, looks_like_board, parse_board, spelled_cell};
-use super::text;
-use crate::board::{Cells, cell_of, parse_cells};
+use super::cells::{LONGEST_ID, cell_of_number, looks_like_board, parse_board};
+use crate::board::{Cells, parse_cells};
+
+/// A list or a string with at least this many cells, in at most this many items, is meant as a board.
+pub const FEWEST_CELLS: usize = 60;
+pub const MOST_ITEMS: usize = 100;
 
 pub enum Value {
     /// Null, or a string of nothing. Among cells it is a blank.
@@ -19,18 +22,15 @@ pub enum Value {
 
 impl Value {
     pub fn of_number(number: f64) -> Self {
-        if number.is_nan() {
-            Self::Empty
-        } else {
-            cell_of_number(number).map_or(Self::Other, Self::Cell)
+        match number.is_nan() {
+            true => Self::Empty,
+            false => cell_of_number(number).map_or(Self::Other, Self::Cell),
         }
     }
 
     /// One word of a line, where only boards matter.
     pub fn of_word(word: &[u8]) -> Self {
-        if word.len() == 81
-            && let Ok(cells) = parse_cells(word)
-        {
+        if let Some(Ok(cells)) = (word.len() == 81).then(|| parse_cells(word)) {
             Self::Board(cells)
         } else if !looks_like_board(word) {
             Self::Other
@@ -41,39 +41,27 @@ impl Value {
         }
     }
 
-    /// A string. It may hold a board in any of the forms that a text file may.
-    pub fn of_text(text: &[u8]) -> Self {
-        let text = text::normalise(text);
-        let text = text.trim_ascii();
-        if text.is_empty() {
-            return Self::Empty;
-        }
-        if let Some(character) = spelled_cell(text) {
-            return Self::Cell(cell_of(character).unwrap_or(0));
-        }
-        match Self::of_word(text) {
-            word @ (Self::Board(_) | Self::Digits(_)) => word,
-            word => text::value_in(text).unwrap_or(word),
-        }
-    }
-
-    /// A string that its name says is a board.
-    pub fn of_named_text(text: &[u8]) -> Self {
-        match Self::of_text(text) {
-            value @ (Self::Board(_) | Self::Empty | Self::Damaged(_)) => value,
-            _ => parse_board(text).map_or_else(Self::Damaged, Self::Board),
-        }
-    }
-
     /// A list of `length` items, of which `cells` are the ones that are cells.
     pub fn of_list(cells: &[u8], length: usize) -> Self {
         match (cells.try_into(), cells.try_into()) {
             _ if length == 0 => Self::Empty,
             (Ok(row), _) if length == 9 => Self::Row(row),
             (_, Ok(board)) if length == 81 => Self::Board(board),
-            _ if cells.len() < 60 || length > 100 => Self::Other,
+            _ if cells.len() < FEWEST_CELLS || length > MOST_ITEMS => Self::Other,
             _ if length == 81 => Self::Damaged("a cell holds a value outside 0 to 9".into()),
             _ => Self::Damaged(format!("{length} cells instead of 81")),
+        }
+    }
+
+    pub fn board(&self) -> Option<&Cells> {
+        if let Self::Board(cells) = self { Some(cells) } else { None }
+    }
+
+    pub fn cell(&self) -> Option<u8> {
+        match *self {
+            Self::Cell(cell) => Some(cell),
+            Self::Empty => Some(0),
+            _ => None,
         }
     }
 }

@@ -109,6 +109,8 @@ impl<'a> Conversion<'a> {
         self,
         inputs: impl IntoIterator<Item = Result<Reader, ReadError>, IntoIter: 'a>,
     ) -> Self {
+        // These are other files, which may name their columns in the usual way.
+        let inputs = inputs.into_iter().map(|input| input.map(Reader::with_optional_columns));
         let all = self.excluded.into_iter().flatten().chain(inputs);
         Self { excluded: Some(Box::new(all)), ..self }
     }

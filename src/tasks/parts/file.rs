@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::checksum::Checksum;
 use super::{Parts, damage};
 use crate::base::error::{Error, Result, context};
-use crate::files::encode::Encoder;
+use crate::files::encode::{Encoder, Field, Layout};
+use crate::files::read::{ColumnName, Reader};
 use crate::tasks::run::Run;
 
 /// The folder of checksums. It is hidden and outside the splits, so that loaders and globs skip it.
@@ -43,6 +44,20 @@ impl Parts {
 }
 
 impl PartFile {
+    /// A reader that is told which columns have the boards, whatever their names suggest.
+    pub fn open(&self, layout: &Layout) -> Result<Reader> {
+        let mut reader = Reader::open(&self.path)?;
+        if layout.format.is_table() {
+            let column_of = |field| layout.columns.iter().find(|column| column.field == field);
+            let shown = [Field::Puzzle, Field::Solution].into_iter().filter_map(column_of);
+            let mut names = shown.map(|column| ColumnName::Required(column.name.clone()));
+            // Solutions alone are read as grids.
+            reader.options.puzzle = names.next().unwrap_or(ColumnName::Unnamed);
+            reader.options.solution = names.next().unwrap_or(ColumnName::Unnamed);
+        }
+        Ok(reader)
+    }
+
     /// Whether it is there. One of the wrong length is an error.
     pub fn is_written(&self, encoder: &Encoder) -> Result<bool> {
         match damage::wrong_length(self, encoder) {

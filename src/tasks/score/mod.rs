@@ -8,7 +8,7 @@ use std::ops::AddAssign;
 
 use crate::base::error::Result;
 use crate::base::pipeline::Workers;
-use crate::board::{Puzzle, solves};
+use crate::board::{Puzzle, keeps_clues, solves};
 use crate::classic::grade::Difficulty;
 use crate::classic::solve::Solved;
 use crate::tasks::job_size;
@@ -37,6 +37,8 @@ pub struct Scorecard {
     pub by_difficulty: BTreeMap<Option<Difficulty>, Score>,
     /// How many answers were missing or unreadable, or had no digit.
     pub unreadable: u64,
+    /// The column that the answers are from, if their file has columns.
+    pub answer_column: Option<String>,
 }
 
 impl Score {
@@ -80,6 +82,26 @@ impl Puzzle {
         let is_solved = solves(&answer.0, &self.0);
         let right = if is_solved { blanks } else { self.count_right(answer) };
         Score { puzzles: 1, solved: is_solved.into(), blanks, right }
+    }
+
+    /// A reward for training: 1 if the answer solves the puzzle, and otherwise 0. If `partial`,
+    /// it is the share of blanks that are right, or 0 if a clue was changed or left out.
+    ///
+    /// ```
+    /// use sudoku_gen::{Puzzle, Puzzles};
+    ///
+    /// let (puzzle, solution) = Puzzles::new(1).get(0)?;
+    /// let answer = Puzzle::in_reply(&format!("<answer>{solution}</answer>")).unwrap_or_default();
+    /// assert_eq!(puzzle.reward(&answer, false), 1.0);
+    /// assert_eq!(puzzle.reward(&puzzle, true), 0.0);
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    pub fn reward(&self, answer: &Self, partial: bool) -> f64 {
+        if partial && keeps_clues(&self.0, &answer.0) {
+            self.score(answer).cell_accuracy()
+        } else {
+            solves(&answer.0, &self.0).into()
+        }
     }
 
     fn count_right(&self, answer: &Self) -> u64 {

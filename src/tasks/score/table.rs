@@ -42,17 +42,24 @@ impl<W: Write> Writer<'_, W> {
         let encoder = scores_encoder(&self.layout)?;
         let layout = encoder.layout();
         let meter = self.workers.meter(None);
-        let puzzles = puzzles.into_iter().map(|input| input.map(puzzles_only));
+        let answers = answers.into().answers()?;
+        let answer_column = answers.column().map(String::from);
+        let puzzles = puzzles.into_iter().map(|input| {
+            let mut input = puzzles_only(input?);
+            // The key may stand only beside the answers.
+            input.options.solution.make_optional();
+            Ok(input)
+        });
         // The scorecard needs each puzzle's grade, even if no column shows it.
         let size = job_size::for_rows(layout).min(job_size::GRADES);
         let mut pairing = Pairing {
             puzzles: InputJobs::new(puzzles, size, &meter, self.workers),
-            answers: Answers::new(answers.into()),
+            answers,
             paired: 0,
         };
         let jobs = iter::from_fn(|| pairing.next_job().transpose());
 
-        let card = Mutex::new(Scorecard::default());
+        let card = Mutex::new(Scorecard { answer_column, ..Scorecard::default() });
         let shows_grade = layout.shows_grade();
         self.write_rows(&encoder, &meter, jobs, |job, chunk, cancel| {
             let mut rows = RowMaker::new(layout, cancel);
@@ -127,7 +134,7 @@ impl Pairing<'_> {
                 }
                 return Err(self.mismatch(puzzles, self.paired));
             };
-            pairs.push((record.puzzle, answer));
+            pairs.push((record.puzzle, answer.unwrap_or_default()));
             self.paired += 1;
         }
         Ok(Some(ScoreJob { first: job.first, pairs }))
@@ -137,7 +144,7 @@ impl Pairing<'_> {
         Error::Invalid(format!(
             "the puzzles number {puzzles}, but the answers in {} number {answers}; \
             each puzzle needs one, if only an empty line",
-            self.answers.name()
+            self.answers.file()
         ))
     }
 }

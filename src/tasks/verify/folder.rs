@@ -1,16 +1,13 @@
 //! Checking that a folder of parts holds the run that its manifest describes.
 
 use std::cell::LazyCell;
-use std::io::Cursor;
 use std::path::Path;
 
 use super::{Fault, FaultKind, Verifier};
 use crate::base::error::{Error, Result};
 use crate::board::{Grid, Puzzle};
 use crate::classic::generate::Solutions;
-use crate::files::encode::{Encoder, Format};
-use crate::files::read::{Reader, Record};
-use crate::files::write::Writer;
+use crate::files::encode::{Encoder, Field};
 use crate::tasks::parts::{PartFile, Parts};
 use crate::tasks::repeats::FIXED_MEMORY;
 
@@ -41,12 +38,14 @@ impl Verifier {
         let firsts = LazyCell::new(|| Vec::from_iter(files().filter_map(first_of)));
         let swapped_with =
             |board| firsts.iter().find(|first| is_either(board, first.0)).map(|first| &*first.1);
-        let has_boards = self.has_readable_boards(parts)?;
         let encoder = parts.encoder()?;
+        let has_boards = encoder.layout().shown().any(Field::is_board);
         for file in files() {
             let reason = match (file.path.exists(), has_boards) {
                 (false, _) => Some("missing".into()),
-                (true, true) => self.add_part(&file, swapped_with)?.or(file.damage(&encoder)?),
+                (true, true) => {
+                    self.add_part(&file, &encoder, swapped_with)?.or(file.damage(&encoder)?)
+                }
                 (true, false) => self.count_part(&file, &encoder)?,
             };
             if let Some(reason) = reason {
@@ -60,29 +59,7 @@ impl Verifier {
         Ok(())
     }
 
-    /// Whether the reader can get the boards back from the folder's layout. It cannot if no column
-    /// shows a board, or if the names of the columns mislead it.
-    fn has_readable_boards(&self, parts: &Parts) -> Result<bool> {
-        let mut sample = vec![];
-        let mut puzzle = Puzzle::from(Grid::default());
-        puzzle.0[0] = 0;
-        let pair = (puzzle, Grid::default());
-        let mut layout = parts.layout().clone().compression(None);
-        if layout.format == Format::Parquet {
-            // The reader treats names alike in both, and JSON needs no memory for a compressor.
-            layout.format = Format::Jsonl;
-        }
-        Writer::new(&mut sample, layout, &self.workers.unwatched()).write_records(vec![pair; 2])?;
-        let is_right = |record: &Record| {
-            is_either(record.puzzle, pair)
-                && record.solution.is_none_or(|given| given == pair.1.into())
-                && !record.lacks_solution
-        };
-        let records: Result<Vec<_>, _> = Reader::new("", Cursor::new(sample)).collect();
-        Ok(records.is_ok_and(|records| records.len() == 2 && records.iter().all(is_right)))
-    }
-
-    /// Checks a part whose boards cannot be read, by its length and checksum alone.
+    /// Checks a part that shows no board, by its length and checksum alone.
     fn count_part(&mut self, part: &PartFile, encoder: &Encoder) -> Result<Option<String>> {
         self.workers.cancel_signal().check()?;
         let damage = part.damage(encoder)?;
@@ -97,7 +74,8 @@ impl Verifier {
     /// Returns what is wrong with the part. `swapped_with` finds the part that starts with a board.
     fn add_part<'a>(
         &mut self,
-        PartFile { path, run, .. }: &PartFile,
+        part @ PartFile { path, run, .. }: &PartFile,
+        encoder: &Encoder,
         swapped_with: impl Fn(Puzzle) -> Option<&'a Path>,
     ) -> Result<Option<String>> {
         let mut count = 0;
@@ -108,7 +86,7 @@ impl Verifier {
             Solutions::None => Some(FaultKind::Unsolvable),
             Solutions::Many => Some(FaultKind::Multiple),
         };
-        let outcome = self.add_watched(Reader::open(path)?, expected, |records| {
+        let outcome = self.add_watched(part.open(encoder.layout())?, expected, |records| {
             first = first.or(records.first().map(|record| record.puzzle));
             last = records.last().map(|record| record.puzzle);
             count += records.len() as u128;

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use clap::Args;
 use sudoku_gen::{Difficulty, Solutions, Symmetry, Technique};
 
-use super::{Corner, OutputArgs, TableArgs, values};
+use super::{Corner, NameArgs, OutputArgs, TableArgs, values};
 
 #[derive(Args)]
+#[command(mut_group("NameArgs", |names| names.requires("solve").conflicts_with_all(["count", "splits"])))]
 pub struct GridArgs {
     /// How many grids, such as 1000000 or 1M
     ///
@@ -19,6 +20,9 @@ pub struct GridArgs {
     /// Solve the puzzles of FILE into sudoku.txt instead
     #[arg(short, long, value_name = "FILE", conflicts_with_all = ["count", "uniform", "seed", "skip", "first_digit", "student_id", "splits", "parts", "part", "prepare", "json"], hide_short_help = true)]
     pub solve: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub names: NameArgs,
 
     /// Draw from all grids alike: unbiased, and slower
     #[arg(long)]

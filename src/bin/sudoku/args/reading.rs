@@ -34,7 +34,21 @@ pub struct FileArgs {
     pub file: PathBuf,
 
     #[command(flatten)]
+    pub names: NameArgs,
+
+    #[command(flatten)]
     pub output: OutputArgs,
+}
+
+#[derive(Args)]
+pub struct NameArgs {
+    /// The column, key or array of the input that has the puzzles
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    pub puzzle_column: Option<String>,
+
+    /// The one that has their solutions
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    pub solution_column: Option<String>,
 }
 
 #[derive(Args)]
@@ -63,6 +77,9 @@ pub struct VerifyArgs {
     /// Files or folders of parts, checked together; - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub names: NameArgs,
 
     /// Also count equivalent records as duplicates
     #[arg(long)]
@@ -109,6 +126,9 @@ pub struct ConvertArgs {
     /// Files or folders of parts, written as one; - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub names: NameArgs,
 
     /// Drop duplicates: exact, symmetry or solution
     ///
@@ -178,6 +198,13 @@ pub struct ScoreArgs {
 
     /// An answer for each, in order; an unreadable one is wrong
     pub answers: PathBuf,
+
+    /// The column, key or array that has the answers
+    #[arg(long, value_name = "NAME")]
+    pub answer_column: Option<String>,
+
+    #[command(flatten)]
+    pub names: NameArgs,
 
     /// Give the report as one line of JSON
     #[arg(long, conflicts_with = "quiet")]

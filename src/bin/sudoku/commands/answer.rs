@@ -5,29 +5,28 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use sudoku_gen::{Error, Format, Grid, Layout, Output, Reader, Tally, Writer};
 
-use super::open_input;
 use crate::Outcome;
 use crate::args::{
-    ExplainArgs, FileArgs, GradeArgs, OutputArgs, SolveArgs, UnrankArgs, whole_number,
+    ExplainArgs, FileArgs, GradeArgs, NameArgs, OutputArgs, SolveArgs, UnrankArgs, whole_number,
 };
 use crate::bar::Bar;
 
 const DEFAULT_LIMIT: u64 = 1_000_000;
 
 /// `sudoku -s FILE`.
-pub fn solve_classic(file: &Path, args: OutputArgs) -> Result<Outcome> {
+pub fn solve_classic(file: &Path, names: &NameArgs, args: OutputArgs) -> Result<Outcome> {
     let layout = args.layout(Format::Text, Format::Text, &[])?;
     let args = args.or_named("sudoku", &layout);
-    answer(open_input(file)?, "puzzles", &args, layout, |writer, input| {
+    answer(names.open(file)?, "puzzles", &args, layout, |writer, input| {
         writer.write_solutions(input)
     })
 }
 
 pub fn solve(args: &SolveArgs) -> Result<Outcome> {
-    let FileArgs { file, output } = &args.input;
+    let FileArgs { file, names, output } = &args.input;
     let layout = output.layout(Format::Line, Format::Line, &args.table.columns)?;
     let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
-    answer(open_input(file)?, "puzzles", output, layout, |writer, input| match args {
+    answer(names.open(file)?, "puzzles", output, layout, |writer, input| match args {
         SolveArgs { count: true, .. } => writer.write_counts(input, limit),
         SolveArgs { all: true, .. } => writer.write_all_solutions(input, limit),
         _ => writer.write_solutions(input),
@@ -35,22 +34,22 @@ pub fn solve(args: &SolveArgs) -> Result<Outcome> {
 }
 
 pub fn grade(args: &GradeArgs) -> Result<Outcome> {
-    let FileArgs { file, output } = &args.input;
+    let FileArgs { file, names, output } = &args.input;
     let layout = output.layout(Format::Csv, Format::Csv, &args.table.columns)?;
-    answer(open_input(file)?, "puzzles", output, layout, |writer, input| writer.write_grades(input))
+    answer(names.open(file)?, "puzzles", output, layout, |writer, input| writer.write_grades(input))
 }
 
 pub fn explain(args: &ExplainArgs) -> Result<Outcome> {
-    let FileArgs { file, output } = &args.input;
+    let FileArgs { file, names, output } = &args.input;
     let layout = output.layout(Format::Text, Format::Text, &[])?;
-    answer(open_input(file)?, "puzzles", output, layout, |writer, input| {
+    answer(names.open(file)?, "puzzles", output, layout, |writer, input| {
         writer.write_explanations(input, args.steps)
     })
 }
 
-pub fn rank(FileArgs { file, output }: &FileArgs) -> Result<Outcome> {
+pub fn rank(FileArgs { file, names, output }: &FileArgs) -> Result<Outcome> {
     let layout = output.layout(Format::Line, Format::Line, &[])?;
-    answer(open_input(file)?, "ranks", output, layout, |writer, input| writer.write_ranks(input))
+    answer(names.open(file)?, "ranks", output, layout, |writer, input| writer.write_ranks(input))
 }
 
 pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
 use sudoku_gen::{Conversion, Converted, Format, Layout};
 
-use super::{check_stdin_once, files_of, open_input, replaces_any, seed_or_fresh};
+use super::{check_stdin_once, files_of, replaces_any, seed_or_fresh};
 use crate::Outcome;
 use crate::args::ConvertArgs;
 use crate::bar::Bar;
@@ -21,7 +21,7 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     let mut conversion =
         Conversion::default().dedupe(args.dedupe).canonical(args.canonical).memory(args.memory);
     if !excluded.is_empty() {
-        conversion = conversion.exclude(excluded.iter().map(|path| open_input(path)));
+        conversion = conversion.exclude(excluded.iter().map(|path| args.names.open(path)));
     }
     if let Some(copies) = args.augment {
         conversion = conversion.augment(copies, seed)?;
@@ -37,7 +37,7 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     let done = output
         .writer(layout, &bar.workers)
         .on_note(|_, note| bar.note(note))
-        .write_converted(files.iter().map(|path| open_input(path)), conversion)?;
+        .write_converted(files.iter().map(|path| args.names.open(path)), conversion)?;
     if done.faults > 0 && replaces_input {
         bar.note(target.left_as_it_was());
         return Ok(Outcome::Faults);

@@ -14,6 +14,7 @@ use anyhow::{Context, Result, ensure};
 use rand::TryRng;
 use sudoku_gen::{Error, Output, Parts, ReadError, Reader};
 
+use crate::args::NameArgs;
 use crate::is_closed_pipe;
 use crate::target::print;
 
@@ -69,6 +70,14 @@ fn replaces_any(output: &Output, files: &[PathBuf]) -> bool {
     // Opening a pipe to look at it would use it up.
     let regular = files.iter().filter(|path| is_stdin(path) || path.is_file());
     regular.filter_map(|path| open_input(path).ok()).any(|input| output.replaces(&input))
+}
+
+impl NameArgs {
+    /// Opens an input, and tells its reader the names of the columns.
+    fn open(&self, path: &Path) -> Result<Reader, ReadError> {
+        let reader = self.puzzle_column.iter().fold(open_input(path)?, Reader::puzzle_column);
+        Ok(self.solution_column.iter().fold(reader, Reader::solution_column))
+    }
 }
 
 fn open_input(path: &Path) -> Result<Reader, ReadError> {

@@ -6,9 +6,9 @@ use std::slice;
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
-use sudoku_gen::{Field, Format, Layout, Score, Scorecard, Writer};
+use sudoku_gen::{Field, Format, Layout, Reader, Score, Scorecard, Writer};
 
-use super::{check_stdin_once, files_of, open_input, print_report, replaces_any};
+use super::{check_stdin_once, files_of, print_report, replaces_any};
 use crate::args::ScoreArgs;
 use crate::bar::Bar;
 use crate::{Outcome, tell};
@@ -36,8 +36,9 @@ fn score(args: &ScoreArgs) -> Result<Scorecard> {
     let files = files_of(slice::from_ref(&args.puzzles))?;
     let target = &args.output;
     check_stdin_once([&args.puzzles, &args.answers].into_iter())?;
-    let (puzzles, answers) =
-        (files.iter().map(|path| open_input(path)), open_input(&args.answers)?);
+    let puzzles = files.iter().map(|path| args.names.open(path));
+    let answers =
+        args.answer_column.iter().fold(args.names.open(&args.answers)?, Reader::answer_column);
     if target.output.is_none() {
         let bar = Bar::new("puzzles", target.work.threads, target.work.quiet);
         let least = Layout::new(Format::Csv).columns([Field::Difficulty]);
@@ -74,6 +75,7 @@ fn as_json(card: &Scorecard) -> Value {
     };
     let mut json = object(&card.all);
     json["unreadable"] = card.unreadable.into();
+    json["answer_column"] = card.answer_column.clone().into();
     json["by_difficulty"] =
         Map::from_iter(groups(card).map(|(name, score)| (name, object(score)))).into();
     json
@@ -95,6 +97,7 @@ fn as_table(card: &Scorecard, has_bars: bool) -> String {
     }
     let [solved, puzzles, unreadable] =
         [card.all.solved, card.all.puzzles, card.unreadable].map(HumanCount);
+    lines.extend(card.answer_column.iter().map(|name| format!("answers from the column {name:?}")));
     lines
         .push(format!("{solved} of {puzzles} solved; answers missing or unreadable: {unreadable}"));
     lines.join("\n")

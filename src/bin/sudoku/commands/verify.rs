@@ -3,7 +3,7 @@
 use anyhow::Result;
 use sudoku_gen::{Checks, Parts, Verifier};
 
-use super::{check_exists, files_of, is_stdin, open_input, print_report};
+use super::{check_exists, files_of, is_stdin, print_report};
 use crate::Outcome;
 use crate::args::VerifyArgs;
 use crate::bar::Bar;
@@ -25,7 +25,7 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
             continue;
         }
         for file in files_of(std::slice::from_ref(path))? {
-            verifier.add(open_input(&file)?)?;
+            verifier.add(args.names.open(&file)?)?;
         }
     }
     let report = verifier.finish()?;

@@ -1,6 +1,8 @@
 //! NumPy's element types, under every name that it has for them.
 
 use crate::files::read::cells::cell_of_number;
+use crate::files::read::find::value_of;
+use crate::files::read::options::Role;
 use crate::files::read::value::Value;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,14 +67,14 @@ impl Dtype {
     }
 
     /// The board in one long string, or in 81 other elements.
-    pub fn board(self, bytes: &[u8]) -> Result<[u8; 81], String> {
+    pub fn board(self, bytes: &[u8], is_reply: bool) -> Result<[u8; 81], String> {
         if let Ok(cells) = <[u8; 81]>::try_from(bytes)
             && cells.iter().max() <= Some(&9)
         {
             return Ok(cells);
         }
         if self.is_long_string() {
-            return match Value::of_named_text(&self.text(bytes)) {
+            return match value_of(&self.text(bytes), Role::Puzzle, is_reply) {
                 Value::Board(cells) => Ok(cells),
                 Value::Damaged(cause) => Err(cause),
                 _ => Err("the string is empty".into()),
@@ -87,11 +89,7 @@ impl Dtype {
 
     fn cell(self, element: &[u8]) -> Option<u8> {
         if matches!(self.family, Family::Bytes | Family::Unicode) {
-            return match Value::of_text(&self.text(element)) {
-                Value::Cell(cell) => Some(cell),
-                Value::Empty => Some(0),
-                _ => None,
-            };
+            return value_of(&self.text(element), Role::Unnamed, false).cell();
         }
         let bits = self.word(element);
         let all_ones = u64::MAX >> (64 - 8 * self.size);

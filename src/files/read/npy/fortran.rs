@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use crate::files::read::ParseError;
+use crate::files::read::error::ParseError;
 
 /// The bytes that are turned from Fortran order into C order at a time.
 const TRANSPOSED: usize = 1 << 20;

@@ -5,18 +5,21 @@ mod fortran;
 
 use std::io::{self, BufReader, ErrorKind, Read};
 
+use super::error::{ParseError, fail};
+use super::options::Options;
+use super::record::Record;
+use super::source::Source;
 use super::unwrap::spool;
-use super::{ParseError, Record, Source};
 use dtype::Dtype;
 use fortran::Fortran;
 
-pub struct Header {
+pub struct ArrayHeader {
     descr: String,
     is_fortran: bool,
     shape: Vec<u64>,
 }
 
-impl Header {
+impl ArrayHeader {
     pub fn read(stream: &mut impl Read) -> Result<Self, ParseError> {
         let text = read_dictionary(stream).ok();
         text.as_deref()
@@ -80,11 +83,11 @@ pub struct Array<R> {
     /// The bytes of one record.
     raw: Vec<u8>,
     /// If so, a board that cannot be read is one of blanks.
-    pub holds_answers: bool,
+    holds_answers: bool,
 }
 
 impl<R: Read> Array<R> {
-    pub fn new(header: Header, mut stream: R) -> Result<Self, ParseError> {
+    pub fn new(header: ArrayHeader, mut stream: R, options: &Options) -> Result<Self, ParseError> {
         let dtype = Dtype::parse(&header.descr).ok_or_else(|| {
             ParseError::of_file(format!(
                 "the array's type is {:?}; save it with astype(numpy.uint8)",
@@ -99,18 +102,12 @@ impl<R: Read> Array<R> {
         })?;
         let board_size = dtype.size * if dtype.is_long_string() { 1 } else { 81 };
         let raw = vec![0; boards * board_size];
-        let fortran = match header.is_fortran {
-            true => Some(Fortran::new(
-                spool(&mut stream)?,
-                &header.shape,
-                count,
-                raw.len(),
-                dtype.size,
-            )?),
-            false => None,
-        };
+        let turn =
+            || Fortran::new(spool(&mut stream)?, &header.shape, count, raw.len(), dtype.size);
+        let fortran = header.is_fortran.then(turn).transpose()?;
         let stream = BufReader::with_capacity(128 << 10, stream);
-        Ok(Self { stream, fortran, dtype, count, taken: 0, board_size, raw, holds_answers: false })
+        let holds_answers = options.holds_answers;
+        Ok(Self { stream, fortran, dtype, count, taken: 0, board_size, raw, holds_answers })
     }
 
     pub fn next_record(&mut self) -> Result<Option<Record>, ParseError> {
@@ -119,10 +116,7 @@ impl<R: Read> Array<R> {
         if self.taken == count {
             return match self.stream.read(&mut [0])? {
                 0 => Ok(None),
-                _ => Err(ParseError::at(
-                    line,
-                    format!("data after the {count} records of the array's shape"),
-                )),
+                _ => fail(line, format!("data after the {count} records of the array's shape")),
             };
         }
         let read = match &mut self.fortran {
@@ -137,7 +131,7 @@ impl<R: Read> Array<R> {
         })?;
         self.taken = line;
 
-        let board = |bytes| match self.dtype.board(bytes) {
+        let board = |bytes| match self.dtype.board(bytes, self.holds_answers) {
             Err(_) if self.holds_answers => Ok([0; 81]),
             board => board.map_err(|cause| ParseError::at(line, cause)),
         };

@@ -1,4 +1,4 @@
-//! Parquet tables, read a few pages at a time. Only the columns with boards are decoded.
+//! Parquet tables, read a few pages at a time. Only the columns that may have boards are decoded.
 
 mod pages;
 mod values;
@@ -10,16 +10,19 @@ use std::sync::Arc;
 use parquet::basic::Type as Physical;
 use parquet::column::reader::{ColumnReader, get_column_reader};
 use parquet::errors::ParquetError;
-use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, ParquetMetaDataReader};
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescriptor;
 
-use super::answers::column_of_answers;
-use super::fields::{NO_BOARD, Named, cell_columns, join_cells, pick};
+use super::error::ParseError;
+use super::header::{Header, Heading};
+use super::options::{Options, Role};
+use super::row::InputRow;
+use super::source::Rows;
 use super::value::Value;
-use super::{Options, ParseError, Record, Source};
 use pages::{PageSize, Pages, TooLarge, check_size};
+use values::Leaf;
 
 /// How many rows are decoded at a time, and how many tell whether a column has boards.
 const BATCH: usize = 128;
@@ -28,16 +31,15 @@ const BATCH: usize = 128;
 const WIDEST_STRING: u64 = 2 << 10;
 const LONGEST_LIST: i64 = 200;
 
-pub struct Table {
+struct Table {
     file: Arc<File>,
     metadata: ParquetMetaData,
-    largest_page: u64,
-    holds_answers: bool,
-    named: Named,
-    /// The columns that are decoded, and whether each of them is one cell.
-    columns: Vec<usize>,
-    is_wide: bool,
-    readers: Vec<ColumnReader>,
+    options: Options,
+    header: Header,
+    /// The columns of the header in the open row group, each with its number.
+    leaves: Vec<(usize, Leaf)>,
+    /// By the column's number, its values that are decoded and not yet taken.
+    decoded: Vec<std::vec::IntoIter<Value>>,
     next_group: usize,
     /// The rows taken, and those of all the groups that have been opened.
     rows: u64,
@@ -54,158 +56,148 @@ fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Parse
     })
 }
 
-impl Table {
-    pub fn new(file: File, options: Options) -> Result<Self, ParseError> {
-        let Options { largest_block: largest_page, holds_answers, .. } = options;
-        guarded(|| {
-            let mut table = Self {
-                metadata: read_index(&file, largest_page)?,
-                file: Arc::new(file),
-                largest_page,
-                holds_answers,
-                named: Named::default(),
-                columns: vec![],
-                is_wide: false,
-                readers: vec![],
-                next_group: 0,
-                rows: 0,
-                rows_opened: 0,
-            };
-            table.choose_columns().map(|()| table)
-        })
+pub fn open(file: File, options: &Options) -> Result<Rows, ParseError> {
+    let metadata = guarded(|| read_index(&file, options.largest_block))?;
+    let count = metadata.file_metadata().num_rows().try_into().ok();
+    let mut table = Table {
+        file: Arc::new(file),
+        metadata,
+        options: options.clone(),
+        header: Header(vec![]),
+        leaves: vec![],
+        decoded: vec![],
+        next_group: 0,
+        rows: 0,
+        rows_opened: 0,
+    };
+    guarded(|| table.choose_columns())?;
+    if table.header.0.is_empty() {
+        return Err(ParseError::of_file(
+            "no column holds boards; name the one that should as the puzzle column",
+        ));
     }
+    let rows = Box::new(std::iter::from_fn(move || guarded(|| table.next_row()).transpose()));
+    Ok(Rows { rows, count, passed_over: 0, options: options.clone() })
+}
 
+impl Table {
     fn choose_columns(&mut self) -> Result<(), ParquetError> {
-        let schema = self.metadata.file_metadata().schema_descr_ptr();
-        let all = || schema.columns().iter().map(|column| &**column);
-        // A whole number called `puzzle` or `solutions` is an id or a count.
-        let may_be_named = |column: &ColumnDescriptor| {
-            !is_integer(column) || name_of(column).eq_ignore_ascii_case(b"solution")
-        };
-        let names = all().map(|column| if may_be_named(column) { name_of(column) } else { b"" });
-        if let Some(column) = column_of_answers(names.clone()).filter(|_| self.holds_answers) {
-            self.named.solution = Some(column);
-            self.columns = vec![column];
-            return Ok(());
-        }
-        self.named = Named::new(names);
-
-        let first_group = self.metadata.row_groups().iter().find(|group| group.num_rows() > 0);
-        for (at, column) in all().enumerate() {
-            let may_be_unnamed =
-                self.named.count() < 2 && (column.max_rep_level() > 0 || is_bytes(column));
-            let chunk = first_group
-                .filter(|_| may_be_unnamed)
-                .map(|group| (group.column(at), group.num_rows()));
-            if self.named.has(at)
-                || chunk.map_or(Ok(false), |(chunk, rows)| self.has_boards(chunk, rows))?
-            {
-                self.columns.push(at);
+        let options = &self.options;
+        let columns = self.metadata.file_metadata().schema_descr().columns();
+        let mut names = Vec::from_iter(columns.iter().map(|column| name_of(column, options)));
+        let role = |name: &String| options.role_of(name.as_bytes()).0;
+        let is_number = |at: usize| columns[at].max_rep_level() == 0 && !is_bytes(&columns[at]);
+        let has_puzzles =
+            (0..names.len()).any(|at| role(&names[at]) == Role::Puzzle && !is_number(at));
+        for (_, name) in names.iter_mut().enumerate().filter(|&(at, _)| is_number(at)) {
+            // A number called `puzzle` or `solutions` is an id or a count. Beside puzzles, others are no cells.
+            let is_cell = role(name) == Role::Unnamed && (options.holds_answers || !has_puzzles);
+            if !is_cell && !name.eq_ignore_ascii_case("solution") && !options.chooses(name) {
+                name.clear();
             }
         }
-        if self.columns.is_empty()
-            && let Some(columns) = cell_columns(&Vec::from_iter(all().map(name_of)))
-        {
-            self.columns = columns;
-            self.is_wide = true;
+        let first_group = self.metadata.row_groups().iter().find(|group| group.num_rows() > 0);
+        for heading in Header::new(&Vec::from_iter(names.iter().map(String::as_bytes)), options).0 {
+            let Heading { name, role, columns } = &heading;
+            let is_named = *role != Role::Unnamed || columns.len() > 1 || options.chooses(name);
+            let is_wanted = match first_group {
+                Some(group) if !is_named && !is_number(columns[0]) => {
+                    self.may_have_boards(group, columns[0])?
+                }
+                _ => is_named || (options.holds_answers && options.suggests_answers(name)),
+            };
+            self.header.0.extend(is_wanted.then_some(heading));
         }
+        self.decoded.resize_with(names.len(), Default::default);
         Ok(())
     }
 
-    /// Judges by the first rows, unless the column's size already rules it out.
-    fn has_boards(&self, chunk: &ColumnChunkMetaData, rows: i64) -> Result<bool, ParquetError> {
+    /// Judges by the column's size, and among puzzles by its first rows too.
+    fn may_have_boards(&self, group: &RowGroupMetaData, at: usize) -> Result<bool, ParquetError> {
+        let chunk = group.column(at);
+        let is_too_long = chunk.num_values() / group.num_rows() > LONGEST_LIST;
+        if is_too_long || self.options.holds_answers {
+            return Ok(!is_too_long);
+        }
         let page = PageSize::at(&self.file, chunk.byte_range().0)?;
         let width = page.bytes / page.values.max(1);
         let is_too_narrow =
-            page.bytes > self.largest_page && is_bytes(chunk.column_descr()) && width < 81;
-        if is_too_narrow || width > WIDEST_STRING || chunk.num_values() / rows > LONGEST_LIST {
+            page.bytes > self.options.largest_block && is_bytes(chunk.column_descr()) && width < 81;
+        if is_too_narrow || width > WIDEST_STRING {
             return Ok(false);
         }
-        let values =
-            values::read(&mut self.open(chunk, rows)?, chunk.column_descr(), false, BATCH)?;
+        let values = self.leaf(group, at, Role::Unnamed)?.read(BATCH)?;
         Ok(values.iter().any(|value| matches!(value, Value::Board(_) | Value::Damaged(_))))
     }
 
-    fn open(&self, chunk: &ColumnChunkMetaData, rows: i64) -> Result<ColumnReader, ParquetError> {
-        if chunk.num_values() / rows.max(1) > LONGEST_LIST {
-            return Err(ParquetError::General(format!(
+    fn leaf(&self, group: &RowGroupMetaData, at: usize, role: Role) -> Result<Leaf, ParquetError> {
+        let column = group.column(at).column_descr_ptr();
+        let is_reply = self.options.holds_answers;
+        let is_role = |&other: &usize| match (
+            column.path().parts(),
+            group.column(other).column_path().parts(),
+        ) {
+            ([own @ .., content], [others @ .., role]) => {
+                own == others && content == "content" && role == "role"
+            }
+            _ => false,
+        };
+        let speakers = (0..group.num_columns()).filter(|_| is_reply).find(is_role);
+        let speakers = speakers.map(|other| self.reader(group, other)).transpose()?;
+        Ok(Leaf { reader: self.reader(group, at)?, speakers, column, role, is_reply })
+    }
+
+    fn reader(&self, group: &RowGroupMetaData, at: usize) -> Result<ColumnReader, ParquetError> {
+        let chunk = group.column(at);
+        if chunk.num_values() / group.num_rows().max(1) > LONGEST_LIST {
+            return Err(fault(format!(
                 "the lists of {} are too long for boards",
                 chunk.column_path()
             )));
         }
-        let pages = Pages::new(self.file.clone(), chunk.byte_range().0, self.largest_page);
-        let pages = SerializedPageReader::new(Arc::new(pages), chunk, rows.try_into()?, None)?;
+        let pages = Pages::new(self.file.clone(), chunk.byte_range().0, self.options.largest_block);
+        let pages =
+            SerializedPageReader::new(Arc::new(pages), chunk, group.num_rows().try_into()?, None)?;
         Ok(get_column_reader(chunk.column_descr_ptr(), Box::new(pages)))
     }
 
-    fn open_next_group(&mut self) -> Result<bool, ParquetError> {
-        if self.rows != self.rows_opened {
-            return Err(ParquetError::General(
-                "a row group has not the rows that its index gives".into(),
-            ));
+    fn next_row(&mut self) -> Result<Option<InputRow>, ParquetError> {
+        while self.leaves.first().is_none_or(|&(at, _)| self.decoded[at].len() == 0) {
+            for (at, leaf) in &mut self.leaves {
+                self.decoded[*at] = leaf.read(BATCH)?.into_iter();
+            }
+            let mut lengths = self.leaves.iter().map(|&(at, _)| self.decoded[at].len());
+            let length = lengths.next().unwrap_or(0);
+            if lengths.any(|other| other != length)
+                || (length == 0 && self.rows != self.rows_opened)
+            {
+                return Err(fault("a row group has not the rows that its index gives".into()));
+            }
+            if length == 0 {
+                let Some(group) = self.metadata.row_groups().get(self.next_group) else {
+                    return Ok(None);
+                };
+                let columns = self
+                    .header
+                    .0
+                    .iter()
+                    .flat_map(|heading| heading.columns.iter().map(|&at| (at, heading.role)));
+                self.leaves = columns
+                    .map(|(at, role)| Ok((at, self.leaf(group, at, role)?)))
+                    .collect::<Result<_, ParquetError>>()?;
+                self.rows_opened += u64::try_from(group.num_rows())?;
+                self.next_group += 1;
+            }
         }
-        let Some(group) = self.metadata.row_groups().get(self.next_group) else { return Ok(false) };
-        let open = |&at: &usize| self.open(group.column(at), group.num_rows());
-        self.readers = self.columns.iter().map(open).collect::<Result<_, _>>()?;
-        self.rows_opened += u64::try_from(group.num_rows())?;
-        self.next_group += 1;
-        Ok(true)
-    }
-
-    fn read_columns(
-        &mut self,
-        rows: usize,
-    ) -> Result<Vec<std::vec::IntoIter<Value>>, ParquetError> {
-        let schema = self.metadata.file_metadata().schema_descr();
-        let read = |(reader, &at)| {
-            values::read(reader, &schema.column(at), self.named.has(at), rows).map(Vec::into_iter)
-        };
-        self.readers.iter_mut().zip(&self.columns).map(read).collect()
-    }
-
-    fn record(&self, mut row: Vec<Value>) -> Result<Record, String> {
-        if row.len() < self.columns.len() {
-            return Err("a column ends before the others".into());
-        }
-        if self.is_wide {
-            return join_cells(row.into_iter());
-        }
-        let mut take = |column: Option<usize>| {
-            let at = self.columns.iter().position(|&at| Some(at) == column)?;
-            Some(std::mem::replace(&mut row[at], Value::Other))
-        };
-        let (puzzle, solution) = (take(self.named.puzzle), take(self.named.solution));
-        pick(puzzle, solution, row.into_iter())?.ok_or_else(|| NO_BOARD.into())
+        self.rows += 1;
+        Ok(Some(
+            self.header.row(self.rows, |at, _| self.decoded[at].next().unwrap_or(Value::Other)),
+        ))
     }
 }
 
-impl Source for Table {
-    fn read(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
-        if self.columns.is_empty() {
-            return Err(ParseError::of_file(
-                "no column holds boards; call the one that should `puzzle`",
-            ));
-        }
-        let mut columns = guarded(|| self.read_columns(wanted.min(BATCH)))?;
-        let rows = columns.iter().map(ExactSizeIterator::len).max().unwrap_or(0);
-        if rows == 0 {
-            return guarded(|| self.open_next_group());
-        }
-        for _ in 0..rows {
-            self.rows += 1;
-            let record = self.record(columns.iter_mut().filter_map(Iterator::next).collect());
-            out.push(match record {
-                Ok(record) => Record { line: self.rows, ..record },
-                Err(_) if self.holds_answers => Record::unreadable(self.rows),
-                Err(cause) => return Err(ParseError::at(self.rows, cause)),
-            });
-        }
-        Ok(true)
-    }
-
-    fn expected(&self) -> Option<u64> {
-        self.metadata.file_metadata().num_rows().try_into().ok()
-    }
+fn fault(cause: String) -> ParquetError {
+    ParquetError::General(cause)
 }
 
 /// A file ends with its index, the index's size, and the signature.
@@ -218,20 +210,23 @@ fn read_index(file: &File, limit: u64) -> Result<ParquetMetaData, ParquetError> 
     ParquetMetaDataReader::new().parse_and_finish(file)
 }
 
-/// The name that its maker gave it, without those that writers give to the levels of a list.
-fn name_of(column: &ColumnDescriptor) -> &[u8] {
-    const LEVELS: [&str; 6] = ["list", "element", "item", "array", "bag", "array_element"];
-    let mut names = column.path().parts().iter().rev();
-    names.find(|name| !LEVELS.contains(&name.as_str())).map_or(b"", |name| name.as_bytes())
+/// The names that its maker gave to a column and to the fields inside it, as JSON would have them:
+/// without the levels of lists and of chats. Among puzzles, the innermost name is enough.
+fn name_of(column: &ColumnDescriptor, options: &Options) -> String {
+    const LEVELS: [&str; 7] =
+        ["list", "element", "item", "array", "bag", "array_element", "content"];
+    let parts = column.path().parts().iter().map(String::as_str).enumerate();
+    let names = Vec::from_iter(
+        parts.filter(|(depth, name)| *depth == 0 || !LEVELS.contains(name)).map(|(_, name)| name),
+    );
+    match names[..] {
+        [.., innermost] if !options.holds_answers => innermost.into(),
+        _ => names.join("."),
+    }
 }
 
 fn is_bytes(column: &ColumnDescriptor) -> bool {
     matches!(column.physical_type(), Physical::BYTE_ARRAY | Physical::FIXED_LEN_BYTE_ARRAY)
-}
-
-fn is_integer(column: &ColumnDescriptor) -> bool {
-    column.max_rep_level() == 0
-        && matches!(column.physical_type(), Physical::INT32 | Physical::INT64)
 }
 
 /// The number of rows that a file's index gives, if that can be read.

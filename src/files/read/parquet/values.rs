@@ -3,117 +3,151 @@
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result};
-use parquet::schema::types::ColumnDescriptor;
+use parquet::schema::types::ColumnDescPtr;
 
+use crate::board::{Cells, count_clues};
+use crate::files::read::find::value_of;
+use crate::files::read::options::Role;
+use crate::files::read::reply::is_models_role;
 use crate::files::read::value::Value;
 
-/// The values of the next rows. `is_named` if the column's name says that it has boards.
-pub fn read(
-    reader: &mut ColumnReader,
-    column: &ColumnDescriptor,
-    is_named: bool,
-    rows: usize,
-) -> Result<Vec<Value>> {
-    let is_list = column.max_rep_level() > 0;
-    let of_bytes = |bytes: &[u8]| match <[u8; 81]>::try_from(bytes) {
-        Ok(cells) if cells.iter().max() <= Some(&9) => Value::Board(cells),
-        _ if is_named && !is_list => Value::of_named_text(bytes),
-        _ => Value::of_text(bytes),
-    };
-    match reader {
-        ColumnReader::ByteArrayColumnReader(typed) => {
-            read_as(typed, column, rows, |bytes| of_bytes(bytes.data()))
+/// A column of one row group.
+pub struct Leaf {
+    pub reader: ColumnReader,
+    /// If it has the contents of chat messages, the column with their roles.
+    pub speakers: Option<ColumnReader>,
+    pub column: ColumnDescPtr,
+    pub role: Role,
+    pub is_reply: bool,
+}
+
+impl Leaf {
+    /// The values of the next rows.
+    pub fn read(&mut self, rows: usize) -> Result<Vec<Value>> {
+        use ColumnReader::*;
+        let Self { column, is_reply, .. } = &*self;
+        let is_reply = *is_reply;
+        let role = if column.max_rep_level() > 0 { Role::Unnamed } else { self.role };
+        let text = |bytes: &[u8]| match Cells::try_from(bytes) {
+            Ok(cells) if cells.iter().max() <= Some(&9) => Value::Board(cells),
+            _ => value_of(bytes, role, is_reply),
+        };
+        let number = Value::of_number;
+        let mut batch = Batch { column: column.clone(), rows, is_reply, models: None };
+        if let Some(ByteArrayColumnReader(roles)) = &mut self.speakers {
+            let (levels, stored) = decode(roles, rows)?;
+            let highest = levels.iter().map(|level| level.0).max();
+            let mut roles = stored.iter().map(|role| is_models_role(role.data()) == Some(true));
+            batch.models = Some(Vec::from_iter(
+                levels.iter().map(|level| Some(level.0) == highest && roles.next() == Some(true)),
+            ));
         }
-        ColumnReader::FixedLenByteArrayColumnReader(typed) => {
-            read_as(typed, column, rows, |bytes| of_bytes(bytes.data()))
+        match &mut self.reader {
+            ByteArrayColumnReader(typed) => batch.read(typed, |bytes| text(bytes.data())),
+            FixedLenByteArrayColumnReader(typed) => batch.read(typed, |bytes| text(bytes.data())),
+            Int32ColumnReader(typed) => batch.read(typed, |&cell| number(cell.into())),
+            Int64ColumnReader(typed) => batch.read(typed, |&cell| number(cell as f64)),
+            FloatColumnReader(typed) => batch.read(typed, |&cell| number(cell.into())),
+            DoubleColumnReader(typed) => batch.read(typed, |&cell| number(cell)),
+            BoolColumnReader(typed) => batch.read(typed, |_| Value::Other),
+            Int96ColumnReader(typed) => batch.read(typed, |_| Value::Other),
         }
-        ColumnReader::Int32ColumnReader(typed) => {
-            read_as(typed, column, rows, |&number| Value::of_number(number.into()))
-        }
-        ColumnReader::Int64ColumnReader(typed) => {
-            read_as(typed, column, rows, |&number| Value::of_number(number as f64))
-        }
-        ColumnReader::FloatColumnReader(typed) => {
-            read_as(typed, column, rows, |&number| Value::of_number(number.into()))
-        }
-        ColumnReader::DoubleColumnReader(typed) => {
-            read_as(typed, column, rows, |&number| Value::of_number(number))
-        }
-        ColumnReader::BoolColumnReader(typed) => read_as(typed, column, rows, |_| Value::Other),
-        ColumnReader::Int96ColumnReader(typed) => read_as(typed, column, rows, |_| Value::Other),
     }
 }
 
-/// Parquet stores only the values that are there. A *definition level* below the highest marks a
-/// null or an empty list, and a *repetition level* says which list an item starts anew.
-fn read_as<T: DataType>(
+/// A definition level and a repetition level for each place.
+type Levels = Vec<(i16, i16)>;
+
+/// Parquet stores only the values that are there, and two levels for each place. A *definition
+/// level* below the highest marks a null or an empty list, and a *repetition level* says which list
+/// an item starts anew.
+fn decode<T: DataType>(
     reader: &mut ColumnReaderImpl<T>,
-    column: &ColumnDescriptor,
     rows: usize,
-    convert: impl Fn(&T::T) -> Value,
-) -> Result<Vec<Value>> {
+) -> Result<(Levels, Vec<T::T>)> {
     let mut definitions = vec![];
     let mut repetitions = vec![];
     let mut stored = vec![];
-    let (.., levels) =
+    let (.., places) =
         reader.read_records(rows, Some(&mut definitions), Some(&mut repetitions), &mut stored)?;
-    let present = column.max_def_level();
-    let innermost = column.max_rep_level();
-    definitions.resize(levels, present);
-    let mut stored = stored.iter();
-    let mut item = |definition: i16| match definition == present {
-        true => stored
-            .next()
-            .map(&convert)
-            .ok_or_else(|| ParquetError::General("values are missing".into())),
-        false => Ok(Value::Empty),
-    };
-    if innermost == 0 {
-        return definitions.into_iter().map(item).collect();
-    }
-
-    let mut lists: Vec<Flattened> = vec![];
-    for (definition, repetition) in definitions.into_iter().zip(repetitions) {
-        if repetition == 0 {
-            lists.push(Flattened::default());
-        }
-        let Some(list) = lists.last_mut() else { continue };
-        // An inner list must start where a row does, and only there.
-        list.is_ragged |= innermost > 1 && (repetition < innermost) != (list.length % 9 == 0);
-        if definition >= present - i16::from(column.self_type().is_optional()) {
-            list.push(item(definition)?);
-        }
-    }
-    Ok(lists.into_iter().map(Flattened::finish).collect())
+    // Levels that can only be 0 are left out.
+    definitions.resize(places, 0);
+    repetitions.resize(places, 0);
+    Ok((definitions.into_iter().zip(repetitions).collect(), stored))
 }
 
-/// The cells of a list, however it is nested.
+struct Batch {
+    column: ColumnDescPtr,
+    rows: usize,
+    is_reply: bool,
+    /// In a chat, whether each place has a message of the model's.
+    models: Option<Vec<bool>>,
+}
+
+impl Batch {
+    fn read<T: DataType>(
+        self,
+        reader: &mut ColumnReaderImpl<T>,
+        convert: impl Fn(&T::T) -> Value,
+    ) -> Result<Vec<Value>> {
+        let (levels, stored) = decode(reader, self.rows)?;
+        let present = self.column.max_def_level();
+        let innermost = self.column.max_rep_level();
+        let missing = || ParquetError::General("values are missing".into());
+        let mut stored = stored.iter();
+        let mut item = |definition: i16| match definition == present {
+            true => stored.next().map(&convert).ok_or_else(missing),
+            false => Ok(Value::Empty),
+        };
+        if innermost == 0 {
+            return levels.into_iter().map(|(definition, _)| item(definition)).collect();
+        }
+        let null_item = present - i16::from(self.column.self_type().is_optional());
+        let mut lists: Vec<Flattened> = vec![];
+        for (place, (definition, repetition)) in levels.into_iter().enumerate() {
+            lists.extend((repetition == 0).then(Flattened::default));
+            let Some(list) = lists.last_mut() else { continue };
+            // An inner list must start where a row does, and only there.
+            list.is_ragged |= innermost > 1 && (repetition < innermost) != (list.length % 9 == 0);
+            let item = item(definition)?;
+            match self.models.as_ref().map(|models| models.get(place)) {
+                None if definition >= null_item => list.push(item),
+                Some(Some(true)) => list.boards = Vec::from_iter(item.board().copied()),
+                _ => {}
+            }
+        }
+        Ok(lists.into_iter().map(|list| list.finish(self.is_reply)).collect())
+    }
+}
+
+/// The cells of a list, however it is nested, and the items that are whole boards.
 #[derive(Default)]
 struct Flattened {
     cells: Vec<u8>,
     length: usize,
     is_ragged: bool,
+    boards: Vec<Cells>,
 }
 
 impl Flattened {
     fn push(&mut self, item: Value) {
-        let cells: &[u8] = match &item {
-            Value::Cell(cell) => std::slice::from_ref(cell),
-            Value::Empty => &[0],
-            Value::Row(row) => row,
-            Value::Board(board) => board,
-            _ => &[],
-        };
-        self.cells.extend(cells);
-        self.length += cells.len().max(1);
+        match item {
+            Value::Board(board) => self.boards.push(board),
+            Value::Row(row) => self.cells.extend(row),
+            _ => self.cells.extend(item.cell()),
+        }
+        self.length += if matches!(item, Value::Row(_)) { 9 } else { 1 };
     }
 
-    fn finish(self) -> Value {
-        match Value::of_list(&self.cells, self.length) {
-            Value::Board(_) if self.is_ragged => {
+    fn finish(self, is_reply: bool) -> Value {
+        match (Value::of_list(&self.cells, self.length), self.boards.len()) {
+            (Value::Board(_), _) if self.is_ragged => {
                 Value::Damaged("its rows are not 9 cells each".into())
             }
-            value => value,
+            (_, 2..) if !is_reply => Value::Other,
+            (value, _) => {
+                self.boards.into_iter().max_by_key(count_clues).map_or(value, Value::Board)
+            }
         }
     }
 }

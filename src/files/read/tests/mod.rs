@@ -2,6 +2,8 @@ mod binary;
 mod forms;
 mod json;
 mod pairs;
+mod replies;
+mod tables;
 
 use std::io::{Cursor, Read};
 
@@ -206,6 +208,14 @@ fn damage_is_named_with_its_line() {
             format!("puzzle: {p}\npuzzle: NaN\npuzzle: {p}\npuzzle: {p}\n"),
             "f:2: this is not a record",
         ),
+        (format!(":0000:x:{p}:312 412::\n"), "f:1: this HoDoKu position has removed candidates"),
+        ("1 25 3 478 9 6 25 478 478\n".repeat(9), "f:1: these are pencil marks"),
+        (format!("{}\n", "1.3.5.7.9".repeat(81)), "f:1: these are pencil marks"),
+        ("version https://git-lfs.github.com/spec/v1\nsize 8\n".into(), "f: is a Git LFS pointer"),
+        (
+            "<opensudoku>\n<game data='version: 1&#10;0|-|1|'/>".into(),
+            "f:2: this is OpenSudoku's own export",
+        ),
         ("<opensudoku>\n<game data='12'/>".into(), "f:2: 2 cells instead of 81"),
         (format!("<opensudoku>\n<game data='{p}'/>\n"), "f:3: the XML is cut off"),
         ("\x7fELF\x02\0\0\0".into(), "f: is binary"),
@@ -268,6 +278,23 @@ fn a_long_quoted_field_is_read() {
     // In quadratic time, this would outlast all the other tests together.
     let note = "\"\"\n".repeat(300_000);
     assert_eq!(read(format!("note,puzzle\n\"{note}\",{p}\n,{p}\n")).unwrap()[1].line, 300_003);
+}
+
+#[test]
+fn many_empty_lines_are_read_in_linear_time() {
+    let p = Puzzle(samples(1, &mut rng(12))[0].0);
+    let gap = "\n".repeat(1_000_000);
+    assert_eq!(read(format!("{gap}{p}{gap}{p}")).unwrap()[1].line, 2_000_001);
+}
+
+#[test]
+fn the_dash_of_a_yaml_item_is_no_cell() {
+    let (cells, _) = samples(1, &mut rng(12))[0];
+    let spaced = block(&cells, |row| format!("  - [{}]", line(row, "0", ", ")), "");
+    let packed = block(&cells, |row| format!("- {}", line(row, "0", "")), "");
+    for text in [format!("puzzle:\n{spaced}"), packed, format!("- {}\n", Puzzle(cells))] {
+        assert!(boards(&read(&text).unwrap()).eq([(cells, None)]), "{text}");
+    }
 }
 
 #[test]

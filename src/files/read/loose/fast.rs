@@ -6,8 +6,8 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 use super::notes::Form;
 use crate::board::{Cells, Puzzle};
-use crate::files::read::Record;
 use crate::files::read::lines::Lines;
+use crate::files::read::record::Record;
 
 /// What follows each cell in the `text` format.
 const GAPS: [u8; 81] = {

@@ -4,13 +4,12 @@
 //! what is left of one, so there it must be like a title that the first record had, or follow
 //! every record.
 
-use super::classify::{between_delimiters, wrong_length};
-use super::pairs::Label;
-use super::rows::number_of;
+use super::classify::{Remains, wrong_length};
+use super::label::Label;
 use crate::files::read::cells::{is_missing, is_spreadsheet_error, looks_like_board};
-use crate::files::read::error::excerpt;
-use crate::files::read::fields::Role;
-use crate::files::read::{ParseError, Parsed};
+use crate::files::read::error::{ParseError, Parsed, excerpt, fail};
+use crate::files::read::options::Role;
+use crate::files::read::words::{between_delimiters, number_of};
 
 /// More cells than this are a damaged row rather than a number.
 const LONGEST_NUMBER: usize = 4;
@@ -20,16 +19,6 @@ const ROWS_OF_A_BLOCK: usize = 5;
 
 /// The most kinds of note that a record may have.
 const MOST_KINDS: usize = 64;
-
-/// What a note could be the remains of.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Remains {
-    None,
-    /// It is this many cells and nothing else.
-    Cells(usize),
-    /// It has the shape of a row, and characters that are not cells.
-    Row,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
@@ -200,10 +189,7 @@ impl Notes {
         };
         match &self.latest {
             Some(latest) if self.titles.last().is_some_and(|title| title.kind == latest.kind) => {
-                return Err(ParseError::at(
-                    latest.line,
-                    "the file ends after this title, without its record",
-                ));
+                return fail(latest.line, "the file ends after this title, without its record");
             }
             Some(latest @ PassedLine { remains: Remains::Cells(_), .. }) if form == Form::Block => {
                 return Err(latest.not_a_record());
@@ -224,10 +210,10 @@ impl Notes {
                 .map_or(Ok(()), |note| Err(note.not_a_record()))?,
         }
         match self.count {
-            Some((count, line)) if !counts.contains(&count) => Err(ParseError::at(
+            Some((count, line)) if !counts.contains(&count) => fail(
                 line,
                 format!("this line promises {count} records, but the file has {}", counts[0]),
-            )),
+            ),
             _ => Ok(()),
         }
     }
@@ -236,7 +222,7 @@ impl Notes {
     /// follows a header.
     fn check_titles(&mut self) -> Parsed {
         let is_header =
-            |note: &PassedLine| match Role::of_name(note.excerpt.trim_matches('"').as_bytes()) {
+            |note: &PassedLine| match Role::of_name(note.excerpt.trim_matches('"').as_bytes()).0 {
                 Role::Puzzle => !note.excerpt.contains(char::is_uppercase),
                 role => role == Role::Solution,
             };

@@ -1,97 +1,88 @@
-//! Finding the puzzle and its solution among the fields of a row, by name or by look.
+//! A row of named values, and the rule that finds the puzzle and its solution among them.
 
-use std::collections::HashSet;
+use std::sync::Arc;
 
-use super::Record;
+use super::error::{ParseError, fail};
+use super::options::{Options, Role, is_chosen};
+use super::record::Record;
 use super::value::Value;
-use crate::board::{Cells, count_clues, is_complete, keeps_clues};
+use crate::board::{Cells, Puzzle, count_clues, is_complete, keeps_clues};
 
-/// Where a table has several of these, the earlier counts.
-const PUZZLE_NAMES: [&str; 6] = ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions"];
-const SOLUTION_NAMES: [&str; 4] = ["solution", "solutions", "answer", "answers"];
+const TWO_PUZZLES: &str = "two puzzles on one line, or a solution with blanks";
+pub const NO_BOARD: &str = "no field holds 81 cells";
 
-/// What a name or a label says that a board is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Role {
-    #[default]
-    Unnamed,
-    Puzzle,
-    Solution,
+pub struct NamedValue {
+    pub name: Arc<str>,
+    pub role: Role,
+    pub value: Value,
 }
 
-impl Role {
-    pub fn of_name(name: &[u8]) -> Self {
-        let is_among =
-            |known: &[&str]| known.iter().any(|other| name.eq_ignore_ascii_case(other.as_bytes()));
-        match (is_among(&PUZZLE_NAMES), is_among(&SOLUTION_NAMES)) {
-            (true, _) => Self::Puzzle,
-            (_, true) => Self::Solution,
-            _ => Self::Unnamed,
+/// Among answers, a row with no fields is an empty line.
+pub struct InputRow {
+    pub line: u64,
+    pub fields: Vec<NamedValue>,
+}
+
+impl InputRow {
+    /// One value without a name.
+    pub fn of(value: Value, line: u64) -> Self {
+        Self { line, fields: vec![NamedValue { name: Arc::default(), role: Role::Unnamed, value }] }
+    }
+
+    /// Among answers, a pair stands for its second board.
+    pub fn of_record(record: Record, options: &Options) -> Self {
+        let field = |role, board: Puzzle| NamedValue {
+            name: Arc::default(),
+            role,
+            value: Value::Board(board.0),
+        };
+        let fields = match record.solution {
+            Some(solution) if !options.holds_answers => {
+                vec![field(Role::Puzzle, record.puzzle), field(Role::Solution, solution)]
+            }
+            solution => vec![field(Role::Unnamed, solution.unwrap_or(record.puzzle))],
+        };
+        Self { line: record.line, fields }
+    }
+
+    pub fn boards(&self) -> impl Iterator<Item = &Cells> {
+        self.fields.iter().filter_map(|field| field.value.board())
+    }
+
+    /// Its board, if it has no other field.
+    pub fn only_board(&self) -> Option<&Cells> {
+        self.boards().next().filter(|_| self.fields.len() == 1)
+    }
+
+    pub fn into_record(mut self, options: &Options) -> Result<Record, ParseError> {
+        let line = self.line;
+        let has = |name| self.fields.iter().any(|field| is_chosen(field.name.as_bytes(), name));
+        if let Some(name) = options.required().find(|name| !has(name)) {
+            return fail(line, format!("no column named {name:?} holds a board"));
+        }
+        let [puzzle, solution] = [Role::Puzzle, Role::Solution].map(|role| {
+            let field = self.fields.iter_mut().find(|field| field.role == role)?;
+            Some(std::mem::replace(&mut field.value, Value::Other))
+        });
+        match pick(puzzle, solution, self.fields.into_iter().map(|field| field.value)) {
+            Ok(record) => {
+                record.map_or_else(|| fail(line, NO_BOARD), |record| Ok(Record { line, ..record }))
+            }
+            Err(cause) => fail(line, cause),
         }
     }
-}
-
-/// Which fields are known by their names.
-#[derive(Clone, Copy, Default)]
-pub struct Named {
-    pub puzzle: Option<usize>,
-    pub solution: Option<usize>,
-}
-
-impl Named {
-    pub fn new<'a>(names: impl Iterator<Item = &'a [u8]> + Clone) -> Self {
-        let find = |known: &[&str]| {
-            known.iter().find_map(|known| {
-                names.clone().position(|name| name.eq_ignore_ascii_case(known.as_bytes()))
-            })
-        };
-        Self { puzzle: find(&PUZZLE_NAMES), solution: find(&SOLUTION_NAMES) }
-    }
-
-    pub fn count(self) -> usize {
-        usize::from(self.puzzle.is_some()) + usize::from(self.solution.is_some())
-    }
-
-    pub fn has(self, field: usize) -> bool {
-        [self.puzzle, self.solution].contains(&Some(field))
-    }
-}
-
-/// The columns of a table that has one for each cell of a board, or of two boards.
-pub fn cell_columns(names: &[&[u8]]) -> Option<Vec<usize>> {
-    let is_numbered =
-        |name: &[u8]| name.iter().any(u8::is_ascii_digit) && !name.starts_with(b"Unnamed");
-    let columns: Vec<_> = (0..names.len()).filter(|&at| is_numbered(names[at])).collect();
-    // A row of cells also has 81 fields with digits, but those repeat.
-    let is_header = || HashSet::<_>::from_iter(columns.iter().map(|&at| names[at])).len() >= 81;
-    (matches!(columns.len(), 81 | 162) && is_header()).then_some(columns)
-}
-
-/// The record that the fields of [`cell_columns`] make.
-pub fn join_cells(fields: impl Iterator<Item = Value>) -> Result<Record, String> {
-    let cell = |(at, field)| match field {
-        Value::Cell(cell) => Ok(cell),
-        Value::Empty => Ok(0),
-        _ => Err(format!("cell {} holds a value outside 0 to 9", at % 81 + 1)),
-    };
-    two_boards_or_one(&fields.enumerate().map(cell).collect::<Result<Vec<_>, _>>()?)
 }
 
 /// The record that 81 or 162 cells make.
 pub fn two_boards_or_one(cells: &[u8]) -> Result<Record, String> {
     match cells.as_chunks() {
         ([board], []) => Ok(Record::new(*board, None, 0)),
-        ([grid, puzzle], []) if is_complete(grid) && !is_complete(puzzle) => {
-            Ok(Record::new(*puzzle, Some(*grid), 0))
-        }
         ([puzzle, grid], []) if is_complete(grid) => Ok(Record::new(*puzzle, Some(*grid), 0)),
+        ([grid, puzzle], []) if is_complete(grid) => Ok(Record::new(*puzzle, Some(*grid), 0)),
         ([_, _], []) => Err(TWO_PUZZLES.into()),
         _ => Err(format!("{} cells instead of 81", cells.len())),
     }
 }
-
-const TWO_PUZZLES: &str = "two puzzles on one line, or a solution with blanks";
-pub const NO_BOARD: &str = "no field holds 81 cells";
 
 /// The record of a row, given its named fields. The `others` are looked at only if a role has
 /// no name: a board with blanks is then the puzzle, and a complete one beside it the solution.
@@ -148,7 +139,9 @@ fn board_of(value: Value, role: &str) -> Result<Cells, String> {
 
 /// Whether digits are the start or the end of the other board of a pair, and so no id.
 fn is_truncated_board(digits: &[u8], board: &Cells) -> bool {
-    let has_clues = digits.iter().filter(|&&digit| digit != 0).count() >= 4;
+    /// Fewer could match by chance.
+    const FEWEST_CLUES: usize = 4;
+    let has_clues = digits.iter().filter(|&&digit| digit != 0).count() >= FEWEST_CLUES;
     [&board[..], &board[81 - digits.len()..]].into_iter().any(|part| match count_clues(board) {
         81 => has_clues && keeps_clues(digits, part),
         _ => !digits.contains(&0) && keeps_clues(part, digits),

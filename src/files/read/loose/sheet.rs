@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::rows::{Blanks, BlockRow};
-use crate::files::read::ParseError;
+use crate::files::read::error::{ParseError, fail};
 
 pub const BLANK_ROW: BlockRow = BlockRow::blank(Blanks::EmptyFields, 0);
 
@@ -76,7 +76,7 @@ impl Pending {
             }
             [(_, starts), ..] => return Ok(starts.clone()),
         };
-        Err(ParseError::at(self.entries[0].1, cause))
+        fail(self.entries[0].1, cause)
     }
 
     /// Where the blocks start if `lead` empty rows come first and `gap` stand between blocks.

@@ -1,9 +1,8 @@
 //! One row of a nine-line block, in each way of writing it.
 
-use super::csv::split;
-use super::words;
 use crate::board::cell_of;
 use crate::files::read::cells::{is_cell, is_doubtful_blank, plain_spelling, spelled_cell};
+use crate::files::read::words::{DELIMITERS, number_of, split, words};
 
 #[derive(Clone, Copy)]
 pub struct BlockRow {
@@ -94,19 +93,13 @@ impl BlockRow {
     }
 }
 
-/// Such as `7` or `7.`.
-pub fn number_of(word: &[u8]) -> Option<u64> {
-    let word = word.strip_suffix(b".").unwrap_or(word);
-    str::from_utf8(word).ok().filter(|_| word.iter().all(u8::is_ascii_digit))?.parse().ok()
-}
-
 /// The fields of a line that has at least nine, and the kind of blank that an empty one is.
 pub fn sheet_fields(line: &[u8]) -> Option<(Vec<&[u8]>, Blanks)> {
-    let delimiter = [b',', b';', b'\t', b'|']
+    let delimiter = DELIMITERS
         .into_iter()
         .find(|&delimiter| memchr::memchr_iter(delimiter, line).nth(7).is_some())?;
     if delimiter != b'|' {
-        return Some((split(line, delimiter).0, Blanks::EmptyFields));
+        return Some((split(line, delimiter).collect(), Blanks::EmptyFields));
     }
     let line = line.trim_ascii();
     let inside = line.strip_prefix(b"|").and_then(|rest| rest.strip_suffix(b"|"));

@@ -1,18 +1,19 @@
 //! What a line means, given the lines before it.
 
 use super::blocks::Blocks;
-use super::classify::{Kind, classify, wrong_length};
-use super::csv::{Csv, TableLine};
-use super::notes::{Form, Notes, Remains};
-use super::pairs::{Label, Pairs};
-use super::{normalise, rows, words};
-use crate::files::read::fields::Role;
-use crate::files::read::{ParseError, Parsed, Record};
+use super::classify::{Classified, Kind, Remains, classify, wrong_length};
+use super::label::Label;
+use super::notes::{Form, Notes};
+use super::pairs::Pairs;
+use super::rows::heads_labels;
+use crate::files::read::error::{ParseError, Parsed, fail};
+use crate::files::read::lines::Line;
+use crate::files::read::options::Role;
+use crate::files::read::record::Record;
+use crate::files::read::words::words;
 
 #[derive(Default)]
 pub struct Parser {
-    pub takes_tables: bool,
-    pub table: Option<Csv>,
     pub blocks: Blocks,
     pub notes: Notes,
     pub pairs: Pairs,
@@ -32,54 +33,36 @@ impl Parser {
 
     /// The form of record, if any, for which the fast path may bypass all but the pairing.
     pub fn steady_form(&self) -> Option<Form> {
-        self.notes.steady_form().filter(|_| self.table.is_none() && self.blocks.is_idle())
+        self.notes.steady_form().filter(|_| self.blocks.is_idle())
     }
 
-    pub fn line(
-        &mut self,
-        text: &[u8],
-        line: u64,
-        is_ended: bool,
-        out: &mut Vec<Record>,
-    ) -> Parsed {
-        let taken = self.take_line(&normalise(text), line, is_ended, out);
+    /// The records of a text, whatever notes stand among them.
+    pub fn read_all<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Result<Vec<Record>, ParseError> {
+        let mut parser = Self::default();
+        let mut records = vec![];
+        for (number, text) in (1..).zip(lines.map(<[u8]>::trim_ascii_end)) {
+            let kind = parser.classify(text);
+            parser.line(kind, &Line { text, number, is_ended: true }, &mut records)?;
+        }
+        parser.blocks.end()?;
+        parser.pair_blocks(&mut records)?;
+        parser.pairs.release(usize::MAX, &mut records);
+        Ok(records)
+    }
+
+    pub fn classify(&mut self, text: &[u8]) -> Classified {
+        self.has_labels |= !self.blocks.is_inside() && heads_labels(text);
+        classify(text, self.has_labels)
+    }
+
+    pub fn line(&mut self, kind: Classified, line: &Line<'_>, out: &mut Vec<Record>) -> Parsed {
+        let taken = self.take_line(kind, line, out);
         // Blocks that were finished before any damage still count.
-        let taken = self.pair_blocks(out).and(taken);
-        taken.map_err(|error| if error.line == Some(line) { error.quoting(text) } else { error })
+        self.pair_blocks(out).and(taken)
     }
 
-    fn take_line(
-        &mut self,
-        text: &[u8],
-        line: u64,
-        is_ended: bool,
-        out: &mut Vec<Record>,
-    ) -> Parsed {
-        if text.contains(&0) {
-            return Err(ParseError::at(line, "binary data in the text"));
-        }
-        match self.table.as_mut().map(|table| table.line(text, line)).transpose()? {
-            Some(TableLine::Row(record)) => {
-                return self.record(record, Label::named(Role::Puzzle), out);
-            }
-            Some(TableLine::Nothing) => return Ok(()),
-            Some(TableLine::NoTable) => {
-                (self.table, self.notes.passed_over) = (None, self.notes.passed_over + 1)
-            }
-            None => {}
-        }
-        self.has_labels |= !self.blocks.is_inside() && rows::heads_labels(text);
-        let kind = classify(text, self.has_labels);
-        if matches!(kind, Err(_) | Ok(Kind::Note(_)))
-            && self.takes_tables
-            && !words(text).any(|word| word.len() > 64)
-            && let Some(table) = Csv::under(text, line)
-        {
-            self.end_blocks(text, line, out)?;
-            self.notes.header();
-            self.table = Some(table);
-            return Ok(());
-        }
+    fn take_line(&mut self, kind: Classified, whole: &Line<'_>, out: &mut Vec<Record>) -> Parsed {
+        let &Line { text, number: line, .. } = whole;
         match kind.map_err(|cause| ParseError::at(line, cause))? {
             Kind::Gap => self.blocks.gap(),
             Kind::AllDashes if self.had_dashes => {
@@ -93,12 +76,12 @@ impl Parser {
                 self.take_label(text);
                 self.blocks.row(row, line)
             }
-            Kind::Record(record) => self.one_line(Record { line, ..record }, text, is_ended, out),
+            Kind::Record(record) => self.one_line(Record { line, ..record }, whole, out),
             Kind::Note(remains) => {
                 if let Remains::Cells(cells) = remains {
                     self.blocks.gap()?;
                     if self.blocks.is_inside() {
-                        return Err(ParseError::at(line, wrong_length(cells)));
+                        return fail(line, wrong_length(cells));
                     }
                 }
                 self.end_blocks(text, line, out)?;
@@ -117,13 +100,8 @@ impl Parser {
         label
     }
 
-    fn one_line(
-        &mut self,
-        record: Record,
-        text: &[u8],
-        is_ended: bool,
-        out: &mut Vec<Record>,
-    ) -> Parsed {
+    fn one_line(&mut self, record: Record, line: &Line<'_>, out: &mut Vec<Record>) -> Parsed {
+        let &Line { text, is_ended, .. } = line;
         let is_truncated =
             |word: &[u8]| word.len() < 81 && word.iter().all(|byte| matches!(byte, b'1'..=b'9'));
         if !is_ended
@@ -131,7 +109,7 @@ impl Parser {
             && record.solution.is_none()
             && words(text).next_back().is_some_and(is_truncated)
         {
-            return Err(ParseError::at(record.line, "the file ends in the middle of a solution"));
+            return fail(record.line, "the file ends in the middle of a solution");
         }
         self.notes.check_against_first(text)?;
         self.had_solution = record.solution.is_some();
@@ -157,14 +135,14 @@ impl Parser {
     }
 
     /// At a line that no block can hold.
-    fn end_blocks(&mut self, text: &[u8], line: u64, out: &mut Vec<Record>) -> Parsed {
+    pub fn end_blocks(&mut self, text: &[u8], line: u64, out: &mut Vec<Record>) -> Parsed {
         self.blocks
             .end()
             .map_err(|error| error.and(format_args!("line {line} is not a row")).quoting(text))?;
         self.pair_blocks(out)
     }
 
-    pub fn pair_blocks(&mut self, out: &mut Vec<Record>) -> Parsed {
+    fn pair_blocks(&mut self, out: &mut Vec<Record>) -> Parsed {
         for block in self.blocks.finished.drain(..) {
             self.pairs.push(block, std::mem::take(&mut self.label), out)?;
         }
@@ -172,7 +150,6 @@ impl Parser {
     }
 
     pub fn end(&mut self, out: &mut Vec<Record>) -> Parsed {
-        self.table.as_ref().map_or(Ok(()), Csv::end)?;
         let ended = self.blocks.end();
         self.pair_blocks(out).and(ended)?;
         if self.pairs.boards > 0 && !self.notes.has_records() {

@@ -2,20 +2,30 @@
 
 use std::ops::RangeInclusive;
 
-use super::notes::Remains;
-use super::pairs::Label;
-use super::rows::{Blanks, BlockRow, number_of, sheet_fields, sheet_row, spaced_row};
-use super::words;
+use super::label::Label;
+use super::rows::{Blanks, BlockRow, sheet_fields, sheet_row, spaced_row};
 use crate::board::cell_of;
-use crate::files::read::Record;
 use crate::files::read::cells::{
-    LONG_RUN, is_cell, is_digit_or_dot, is_missing, is_spreadsheet_error, length_of,
-    looks_like_board, parse_board, plain_spelling, spelled_cell,
+    ABOUT_A_BOARD, FEW_STRAYS, LONG_RUN, MANY_CELLS, PENCIL_MARKS, is_cell, is_digit_or_dot,
+    is_missing, is_spreadsheet_error, length_of, looks_like_board, parse_board, plain_spelling,
+    spelled_cell,
 };
-use crate::files::read::fields::{join_cells, pick, two_boards_or_one};
+use crate::files::read::record::Record;
+use crate::files::read::row::{pick, two_boards_or_one};
 use crate::files::read::value::Value;
+use crate::files::read::words::{between_delimiters, number_of, words};
+
+/// The lengths of a row that has lost or gained a cell, or up to two.
+const NEARLY_A_ROW: RangeInclusive<usize> = 8..=10;
+const ABOUT_A_ROW: RangeInclusive<usize> = 7..=11;
+
+/// A line with this many words of one character could be what remains of a row.
+const SINGLES_OF_A_ROW: usize = 4;
 
 const STAND_IN: &str = "this is not a record, but stands in the place of one";
+
+/// What a line is, or how it is damaged.
+pub type Classified = Result<Kind, String>;
 
 pub enum Kind {
     /// An empty line or a comment.
@@ -31,6 +41,16 @@ pub enum Kind {
     Record(Record),
     /// A title, a header, a count or other prose; or perhaps what remains of a record.
     Note(Remains),
+}
+
+/// What a note could be the remains of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Remains {
+    None,
+    /// It is this many cells and nothing else.
+    Cells(usize),
+    /// It has the shape of a row, and characters that are not cells.
+    Row,
 }
 
 /// An empty line, a comment, or the fence around a pasted block of code.
@@ -73,14 +93,10 @@ fn has_hash_for_cell(line: &[u8]) -> bool {
     }
 }
 
-/// Like [`words`], but a `#` stays in its word.
-pub fn between_delimiters(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    line.split(|byte| b" \t,;:|\"".contains(byte)).filter(|part| !part.is_empty())
-}
-
 /// Classifies a normalised line, or says how it is damaged. `has_labels` if a header has shown
 /// that the first column of a sheet holds labels.
-pub fn classify(line: &[u8], has_labels: bool) -> Result<Kind, String> {
+pub fn classify(line: &[u8], has_labels: bool) -> Classified {
+    let line = after_list_dashes(line);
     let trimmed = line.trim_ascii();
     if is_gap(trimmed) {
         // Eight tabs are nine empty fields.
@@ -92,6 +108,11 @@ pub fn classify(line: &[u8], has_labels: bool) -> Result<Kind, String> {
     }
     if trimmed == b"none" {
         return Err("`none` stands where a puzzle had no solution".into());
+    }
+    if has_removed_candidates(trimmed) {
+        return Err(
+            "this HoDoKu position has removed candidates, which a puzzle cannot hold".into()
+        );
     }
     if has_hash_for_cell(line) {
         return Err("stray character '#'; a blank is one of . 0 _ x * - $ ?".into());
@@ -127,11 +148,35 @@ pub fn classify(line: &[u8], has_labels: bool) -> Result<Kind, String> {
     }
 }
 
+/// In YAML and Markdown, a dash starts an item. It is no blank if a whole row follows without it.
+fn after_list_dashes(line: &[u8]) -> &[u8] {
+    let mut rest = line;
+    while let [b'-', b' ', after @ ..] = rest.trim_ascii_start() {
+        rest = after.trim_ascii_start();
+    }
+    let is_item = || match (rest, words(rest).count()) {
+        ([b'[' | b'"' | b'\'', ..], _) => true,
+        (_, 1) => rest.len() >= 9,
+        (_, count) => count == 9 && !rest.contains(&b'-') && !line.trim_ascii().starts_with(b"- -"),
+    };
+    if rest.len() < line.len() && is_item() { rest } else { line }
+}
+
+/// A line of HoDoKu's library is `:technique:digits:cells:removed candidates:` and more.
+fn has_removed_candidates(line: &[u8]) -> bool {
+    let mut fields = line.split(|&byte| byte == b':');
+    line.starts_with(b":")
+        && fields.nth(3).is_some_and(looks_like_board)
+        && fields.next().is_some_and(|removed| !removed.is_empty() && !looks_like_board(removed))
+}
+
 /// Whether long words that are neither numbers nor hashes have half a board of cells.
 pub fn is_mangled(line: &[u8]) -> bool {
-    let is_odd = |word: &&[u8]| word.len() >= 12 && !word.iter().all(u8::is_ascii_hexdigit);
-    line.len() >= 35
-        && words(line).filter(is_odd).flatten().filter(|byte| is_digit_or_dot(byte)).count() >= 35
+    const LONG_WORD: usize = 12;
+    const HALF_A_BOARD: usize = 35;
+    let is_odd = |word: &&[u8]| word.len() >= LONG_WORD && !word.iter().all(u8::is_ascii_hexdigit);
+    let cells = words(line).filter(is_odd).flatten().filter(|byte| is_digit_or_dot(byte));
+    line.len() >= HALF_A_BOARD && cells.count() >= HALF_A_BOARD
 }
 
 fn kind_of_row(row: BlockRow) -> Kind {
@@ -174,7 +219,7 @@ fn drawing(line: &[u8]) -> Option<Kind> {
 }
 
 /// A line whose cells, if it has any, are spread over its words.
-fn spread_cells(line: &[u8]) -> Result<Kind, String> {
+fn spread_cells(line: &[u8]) -> Classified {
     let line = &line[..memchr::memmem::find(line, b"dtype=").unwrap_or(line.len())];
     let mut all = Vec::with_capacity(line.len() / 2 + 1);
     all.extend(words(line));
@@ -187,7 +232,8 @@ fn spread_cells(line: &[u8]) -> Result<Kind, String> {
             .all(|field| field.is_empty() || matches!(spelled_cell(field), Some(b'1'..=b'9')))
         && !all.is_empty()
     {
-        return join_cells(fields.iter().map(|field| Value::of_text(field))).map(Kind::Record);
+        let cells = fields.iter().map(|field| spelled_cell(field).and_then(cell_of).unwrap_or(0));
+        return two_boards_or_one(&Vec::from_iter(cells)).map(Kind::Record);
     }
     // What stands before the cells may be a label, a row's number, or both.
     let rest = after_label(line).unwrap_or_else(|| all.clone());
@@ -224,7 +270,7 @@ fn is_even(words: &[&[u8]]) -> bool {
     words.iter().all(|word| length_of(word) == length_of(words[0]))
 }
 
-fn whole_row_or_record(words: &[&[u8]], width: usize) -> Option<Result<Kind, String>> {
+fn whole_row_or_record(words: &[&[u8]], width: usize) -> Option<Classified> {
     let characters = characters_of(words);
     if let Some(row) = BlockRow::of(&characters, width) {
         return Some(Ok(Kind::Row(row)));
@@ -266,7 +312,7 @@ fn after_label(line: &[u8]) -> Option<Vec<&[u8]>> {
 }
 
 /// Prose or a small number, or else a row or a record that has been damaged.
-fn not_whole(words: &[&[u8]], has_nine_fields: bool) -> Result<Kind, String> {
+fn not_whole(words: &[&[u8]], has_nine_fields: bool) -> Classified {
     let characters = characters_of(words);
     let length = length_of(&characters);
     let cells = characters.iter().filter(|&&character| is_cell(character)).count();
@@ -280,24 +326,36 @@ fn not_whole(words: &[&[u8]], has_nine_fields: bool) -> Result<Kind, String> {
     };
 
     let is_in_groups = |lengths: RangeInclusive<usize>| lengths.contains(&length) && is_even(words);
-    let is_mostly_cells = (7..=11).contains(&length) && 2 * cells > length;
-    let is_like_row = singles >= 4
+    let is_mostly_cells = ABOUT_A_ROW.contains(&length) && 2 * cells > length;
+    let is_like_row = singles >= SINGLES_OF_A_ROW
         || (has_nine_fields && singles > 0)
-        || (has_digits && (is_in_groups(8..=10) || is_mostly_cells));
+        || (has_digits && (is_in_groups(NEARLY_A_ROW) || is_mostly_cells));
     let prose = Ok(Kind::Note(if is_like_row { Remains::Row } else { Remains::None }));
 
     match (cells, length - cells) {
         (0, 0) => Ok(Kind::Gap),
+        _ if are_pencil_marks(words) => Err(PENCIL_MARKS.into()),
         _ if !has_digits && cells < 8 => prose,
         (..=8, 0) => Ok(Kind::Note(Remains::Cells(cells))),
         (9, 0) | (LONG_RUN.., 0) => stray(),
         (_, 0) => Err(wrong_length(cells)),
-        (8..=9, 1) | (LONG_RUN.., ..=3) if has_digits => stray(),
-        _ if has_digits && (singles >= 50 || (words.len() >= 9 && is_in_groups(76..=86))) => {
+        (8..=9, 1) | (LONG_RUN.., ..=FEW_STRAYS) if has_digits => stray(),
+        _ if has_digits
+            && (singles >= MANY_CELLS || (words.len() >= 9 && is_in_groups(ABOUT_A_BOARD))) =>
+        {
             stray()
         }
         _ => prose,
     }
+}
+
+/// Whether each cell of a row or a board lists its digits in order, and several have more than one.
+fn are_pencil_marks(words: &[&[u8]]) -> bool {
+    let is_list =
+        |word: &&[u8]| word.iter().all(u8::is_ascii_digit) && word.is_sorted_by(|a, b| a < b);
+    matches!(words.len(), 9 | 81)
+        && words.iter().all(is_list)
+        && words.iter().filter(|word| word.len() > 1).count() > 1
 }
 
 pub fn wrong_length(cells: usize) -> String {

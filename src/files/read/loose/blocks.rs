@@ -3,7 +3,8 @@
 use super::rows::{Blanks, BlockRow};
 use super::sheet;
 use crate::board::{Cells, first_clash};
-use crate::files::read::{ParseError, Parsed, Record};
+use crate::files::read::error::{ParseError, Parsed, fail};
+use crate::files::read::record::Record;
 
 /// The breaks that a block may have without comment: none, between bands, or between all
 /// rows. Bit `k` is a break after `k` rows.
@@ -69,10 +70,9 @@ impl Block {
             return Err(self.too_short(8));
         }
         match self.odd_number() {
-            Some(line) => Err(ParseError::at(
-                line,
-                "this row has more than 9 cells, or not all rows are numbered in order",
-            )),
+            Some(line) => {
+                fail(line, "this row has more than 9 cells, or not all rows are numbered in order")
+            }
             None => Ok(Record::new(self.cells(), None, self.rows[0].1)),
         }
     }
@@ -186,10 +186,7 @@ impl Blocks {
             block.drop_header();
         }
         if block.rows.iter().any(|(earlier, _)| earlier.blanks.clashes_with(row.blanks)) {
-            return Err(ParseError::at(
-                line,
-                "this block shows blanks in two ways, so a cell may be missing",
-            ));
+            return fail(line, "this block shows blanks in two ways, so a cell may be missing");
         }
         block.rows.push((row, line));
         if block.rows.len() < 9 || block.seems_headed() {

@@ -5,68 +5,15 @@
 
 use std::collections::VecDeque;
 
-use super::rows::number_of;
+use super::label::Label;
 use crate::board::keeps_clues;
-use crate::files::read::cells::LONG_RUN;
-use crate::files::read::fields::Role;
-use crate::files::read::{ParseError, Parsed, Record};
+use crate::files::read::cells::is_nearly_grid;
+use crate::files::read::error::{ParseError, Parsed};
+use crate::files::read::options::Role;
+use crate::files::read::record::Record;
 
 /// How many numbered puzzles may come before their solutions, as they do in a book.
 const MOST_WAITING: usize = 4_096;
-
-/// More words than this are prose.
-const LONGEST_LABEL: usize = 4;
-
-/// What a title, a key or the start of a line says of the next board.
-#[derive(Clone, Copy, Default)]
-pub struct Label {
-    pub role: Role,
-    number: Option<u64>,
-    /// It is nothing but the name of a role, and so holds whatever the board looks like.
-    pub is_bare: bool,
-}
-
-impl Label {
-    pub fn named(role: Role) -> Self {
-        Self { role, number: None, is_bare: role != Role::Unnamed }
-    }
-
-    /// The label of a title, or of the part of a line that comes before its cells.
-    pub fn of(line: &[u8]) -> Self {
-        if !line.iter().take(LONG_RUN).any(u8::is_ascii_alphabetic) {
-            return Self::default();
-        }
-        let start = line.iter().position(u8::is_ascii_alphabetic).unwrap_or(0);
-        let end = line[start..]
-            .iter()
-            .position(|byte| b":=[".contains(byte))
-            .map_or(line.len(), |at| start + at);
-        let text = line[..end].to_ascii_lowercase();
-        let runs = text
-            .split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'.')
-            .take_while(|word| word.len() < LONG_RUN);
-        let parts = runs.flat_map(|run| {
-            run.chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic())
-        });
-        let words: Vec<_> = parts.clone().filter(|part| part[0].is_ascii_alphabetic()).collect();
-        let has = |known: &[&str]| known.iter().any(|word| words.contains(&word.as_bytes()));
-        let role = if words.len() > LONGEST_LABEL || has(&["no", "not"]) {
-            Role::Unnamed
-        } else if has(&["solution", "answer", "solved"]) {
-            Role::Solution
-        } else if has(&["puzzle", "quiz", "question", "problem", "unsolved"]) {
-            Role::Puzzle
-        } else {
-            Role::Unnamed
-        };
-        let number = parts.clone().find_map(number_of);
-        Self {
-            role,
-            number,
-            is_bare: matches!(words[..], [word] if role != Role::Unnamed && Role::of_name(word) == role),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Default)]
 enum Alternation {
@@ -189,7 +136,9 @@ impl Pairs {
                     .and(as_shown_by(line)));
             }
             pattern @ (Alternation::Alternating(_) | Alternation::Irregular) => pattern,
-            _ if !board.has_no_solution_field() || board.is_nearly_grid() == is_puzzles_turn => {
+            _ if !board.has_no_solution_field()
+                || is_nearly_grid(&board.puzzle.0) == is_puzzles_turn =>
+            {
                 Alternation::Irregular
             }
             Alternation::Starting if !is_puzzles_turn => Alternation::Unrelated(board.line),

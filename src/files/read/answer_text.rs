@@ -1,0 +1,244 @@
+//! A text file of answers, as rows. Its first lines tell the form, and from then on each line, row,
+//! item or block is one answer, whatever it holds, so that none loses its place.
+
+use std::collections::VecDeque;
+
+use super::csv::{Csv, Splitter};
+use super::error::{ParseError, Parsed};
+use super::find::value_of;
+use super::json::{self, Document};
+use super::lines::{LONGEST_LINE, Lines, Stream, lines_of};
+use super::loose::{Kind, Label, Remains, classify, is_gap};
+use super::normalise::normalise;
+use super::options::{Options, Role};
+use super::reply::RowStack;
+use super::row::InputRow;
+use super::value::Value;
+use super::words::{number_of, words};
+
+/// How much of the text tells its form, and how many of its first rows may be titles.
+const SAMPLE: usize = 64 << 10;
+const MOST_TITLES: usize = 20;
+
+/// Among blocks, a damaged line with fewer characters than two rows have is a row.
+const SHORTEST_REPLY: usize = 18;
+
+pub struct AnswerText {
+    lines: Lines,
+    options: Options,
+    form: AnswerForm,
+    ready: VecDeque<InputRow>,
+}
+
+enum AnswerForm {
+    /// A reply or a JSON value on each line.
+    Lines,
+    Table(Csv),
+    Blocks(RowStack),
+    Json(Document),
+}
+
+impl AnswerText {
+    pub fn new(stream: Stream, options: Options) -> Result<Self, ParseError> {
+        let mut lines = Lines::new(stream);
+        let is_json = json::is_next(&mut lines)?;
+        let has_line =
+            |text: &[u8]| text.len() > LONGEST_LINE || text[..text.len() - 1].contains(&b'\n');
+        let sample = lines.peek(|text| text.len() >= SAMPLE && has_line(text))?;
+        let (form, header_lines) = AnswerForm::of(sample, is_json, &options);
+        (0..header_lines).try_for_each(|_| lines.read().map(drop))?;
+        Ok(Self { lines, options, form, ready: VecDeque::new() })
+    }
+
+    /// Reads a little further. Returns false at the end of the file.
+    fn step(&mut self) -> Result<bool, ParseError> {
+        let Self { lines, options, form, ready } = self;
+        if let AnswerForm::Json(document) = form {
+            if document.is_read && document.ready.is_empty() {
+                if !lines.skip_over(b", \t\r\n")? {
+                    return Ok(false);
+                }
+                *document = Document::default();
+            }
+            document.read(lines, options)?;
+            ready.extend(document.ready.next().transpose()?);
+            return Ok(true);
+        }
+        let line = lines.read()?.map(|line| line.text.to_vec());
+        let (text, number) = (line.as_deref().unwrap_or_default(), lines.number());
+        let empty = InputRow { line: number, fields: vec![] };
+        match form {
+            AnswerForm::Blocks(stack) => {
+                if line.is_some() {
+                    take_block_line(&normalise(text), stack)
+                } else {
+                    stack.end()
+                }
+                let values =
+                    stack.boards.drain(..).map(|board| board.map_or(Value::Other, Value::Board));
+                ready.extend(values.map(|value| InputRow::of(value, number)));
+            }
+            _ if line.is_none() => {}
+            // A missing answer in a wider table would have its delimiters.
+            AnswerForm::Table(table)
+                if table.is_comment(text) && (table.width > 1 || is_comment(text)) => {}
+            AnswerForm::Table(table) => {
+                table.take_row(&normalise(text), lines, options)?;
+                let fields = table.splitter.fields();
+                match fields.iter().filter(|field| !field.is_empty()).count() {
+                    // So would it have its other values, if the rows before it had.
+                    0 if table.has_rows => {}
+                    0 if text.trim_ascii().is_empty() || table.width > 1 => ready.push_back(empty),
+                    filled => {
+                        ready.push_back(table.row(&fields, number, options)?);
+                        table.has_rows |= filled > 1;
+                    }
+                }
+            }
+            _ if text.trim_ascii().is_empty() => ready.push_back(empty),
+            _ if is_comment(text) => {}
+            _ => take_line(text.trim_ascii(), number, options, ready)?,
+        }
+        Ok(line.is_some())
+    }
+}
+
+impl Iterator for AnswerText {
+    type Item = Result<InputRow, ParseError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() {
+            match self.step() {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        self.ready.pop_front().map(Ok)
+    }
+}
+
+impl AnswerForm {
+    /// The form, and how many lines come before the first answer.
+    fn of(sample: &[u8], is_json: bool, options: &Options) -> (Self, usize) {
+        let lines = Vec::from_iter(lines_of(sample).filter(|line| !is_gap(line)).map(normalise));
+        let is_json = is_json || (sample.trim_ascii_start().starts_with(b"[") && lines.len() == 1);
+        let is_whole = |line: &[u8]| json_row(&mut Lines::of(line, 0), options).is_some();
+        let is_each_line = |first: &[u8], second: &[u8]| {
+            is_whole(first) || (first.starts_with(b"{") && second.starts_with(b"{"))
+        };
+        match &lines[..] {
+            [first, second, ..] if is_json && is_each_line(first, second) => {
+                return (Self::Lines, 0);
+            }
+            [only] if !is_whole(only) && only.len() < SAMPLE => {}
+            _ if is_json => return (Self::Json(Document::default()), 0),
+            _ => {}
+        }
+        let rows =
+            lines.iter().filter(|line| matches!(classify(line, false), Ok(Kind::Row(_)))).count();
+        let has_blocks = rows >= 9 && rows > lines.iter().filter(|line| has_board(line)).count();
+        // Rows of a board may also stand inside the quotes of a table.
+        let may_be_table = !has_blocks || sample.contains(&b'"');
+        let tables =
+            Splitter::each_for(sample).filter_map(|splitter| table_in(sample, splitter, options));
+        match tables.max_by_key(|(table, _)| table.width).filter(|_| may_be_table) {
+            Some((table, header_lines)) => (Self::Table(table), header_lines),
+            None if has_blocks => (Self::Blocks(RowStack::default()), 0),
+            None => (Self::Lines, 0),
+        }
+    }
+}
+
+/// The table whose header comes before the first board, and the lines up to the header's end. A
+/// header has a name that we know, or else a word for each field of the first row with a board.
+fn table_in(sample: &[u8], mut splitter: Splitter, options: &Options) -> Option<(Csv, usize)> {
+    let mut lines = lines_of(sample);
+    let mut taken = 0;
+    let mut headers = vec![];
+    let mut width = None;
+    while let Some(count) = splitter.take(&mut lines).filter(|_| width.is_none()) {
+        let fields = splitter.fields();
+        taken += count;
+        let is_name = |name: &&[u8]| name.first().is_some_and(|first| !first.is_ascii_digit());
+        let has_words = fields.len() > 1 && fields[1..].iter().all(is_name);
+        if fields.iter().any(|field| has_board(field)) {
+            width = Some(fields.len());
+        } else if headers.len() < MOST_TITLES && !is_comment(fields[0]) {
+            headers.push((Csv::new(splitter.clone(), options), taken, has_words));
+        }
+    }
+    let is_known = |table: &Csv| {
+        let is_named = |name: &str| {
+            !name.contains(' ') || table.width > 1 || options.answer.as_deref() == Some(name)
+        };
+        let mut names = table.header.0.iter().map(|heading| &*heading.name);
+        table.header.names_boards()
+            || names.any(|name| {
+                options.suggests_answers(name) && is_named(name) && !name.contains([':', '.', '!'])
+            })
+    };
+    // A title such as "Model output" is narrower than the rows, or comes before a better header.
+    let fits = |table: &Csv| width.is_none_or(|width| width == table.width);
+    let rank = |(table, taken, has_words): &(Csv, usize, bool)| {
+        (is_known(table) || (*has_words && width == Some(table.width))).then(|| {
+            (fits(table), table.header.names_boards(), is_known(table), usize::MAX - taken)
+        })
+    };
+    let best = headers.into_iter().filter(|header| rank(header).is_some()).max_by_key(rank);
+    best.map(|(table, taken, _)| (table, taken))
+}
+
+fn has_board(text: &[u8]) -> bool {
+    value_of(text, Role::Unnamed, true).board().is_some()
+}
+
+fn is_comment(line: &[u8]) -> bool {
+    !line.trim_ascii().is_empty() && is_gap(line) && !line.trim_ascii().starts_with(b"```")
+}
+
+fn json_row(lines: &mut Lines, options: &Options) -> Option<InputRow> {
+    let mut document = Document::of_row();
+    document.read(lines, options).ok()?;
+    document.ready.last()?.ok()
+}
+
+/// A line has one answer, unless `cat` has joined the objects of two lines.
+fn take_line(text: &[u8], line: u64, options: &Options, ready: &mut VecDeque<InputRow>) -> Parsed {
+    let mut rest = Lines::of(text, line - 1);
+    if !matches!(text, [b'{', b'"' | b' ', ..] | [b'[', b'{', ..]) {
+        let list = text.starts_with(b"[").then(|| json_row(&mut rest, options)).flatten();
+        let as_reply = || InputRow::of(value_of(text, Role::Unnamed, true), line);
+        ready.push_back(list.filter(|_| rest.buffered().is_empty()).unwrap_or_else(as_reply));
+        return Ok(());
+    }
+    while let Some(row) = json_row(&mut rest, options) {
+        ready.push_back(row);
+        rest.skip_over(b", \t")?;
+        if !rest.buffered().starts_with(b"{") {
+            return json::check_rest_of_line(&mut rest);
+        }
+    }
+    // A broken object holds nothing, since a board in it could be any of its columns.
+    ready.push_back(InputRow::of(Value::Other, line));
+    Ok(())
+}
+
+/// Among blocks, a line of other text is an answer too, unless it is a title.
+fn take_block_line(text: &[u8], stack: &mut RowStack) {
+    let is_numbered =
+        words(text).count() <= 2 && words(text).next_back().and_then(number_of).is_some();
+    let is_title = is_numbered || text.trim_ascii_end().ends_with(b":") || Label::of(text).is_bare;
+    match classify(text, false) {
+        Ok(Kind::Row(row)) => stack.row(Some(row)),
+        Ok(Kind::Gap | Kind::EmptyFields) => stack.gap(),
+        Ok(Kind::Rule | Kind::RuleOrRow(_) | Kind::AllDashes) => {}
+        Ok(Kind::Note(Remains::None)) if is_title => stack.end(),
+        Ok(Kind::Note(Remains::Row | Remains::Cells(_))) => stack.row(None),
+        Err(_) if words(text).flatten().count() < SHORTEST_REPLY => stack.row(None),
+        _ => {
+            stack.end();
+            stack.boards.push(value_of(text, Role::Unnamed, true).board().copied());
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The rows of a CSV table, for puzzles and for answers alike.
+
+use csv_core::{ReadRecordResult, ReaderBuilder};
+
+use super::cells::{is_digit_or_dot, looks_like_board};
+use super::error::{ParseError, fail};
+use super::find::value_of;
+use super::header::Header;
+use super::lines::{LONGEST_LINE, Lines};
+use super::loose::{is_gap, is_mangled};
+use super::normalise::normalise;
+use super::options::{Options, Role};
+use super::row::InputRow;
+use super::value::Value;
+use super::words::{DELIMITERS, bare, split};
+
+/// Splits rows into fields. A row goes on over lines while a quote is open.
+#[derive(Clone)]
+pub struct Splitter {
+    pub delimiter: u8,
+    /// Made at the first quote, since that takes a while.
+    parser: Option<Box<csv_core::Reader>>,
+    is_open: bool,
+    /// The fields, one after another, and where each ends.
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Splitter {
+    /// One for each delimiter that a text has, and always one for commas.
+    pub fn each_for(text: &[u8]) -> impl Iterator<Item = Self> {
+        let new = |delimiter| Self {
+            delimiter,
+            parser: None,
+            is_open: false,
+            bytes: vec![],
+            ends: vec![],
+        };
+        DELIMITERS
+            .into_iter()
+            .filter(|delimiter| *delimiter == b',' || text.contains(delimiter))
+            .map(new)
+    }
+
+    /// Takes a line, and returns whether it ends the row.
+    pub fn push(&mut self, line: &[u8]) -> bool {
+        if !self.is_open {
+            self.bytes.clear();
+            self.ends.clear();
+            if memchr::memchr(b'"', line).is_none() {
+                for field in split(line, self.delimiter) {
+                    self.bytes.extend(field);
+                    self.ends.push(self.bytes.len());
+                }
+                return true;
+            }
+        }
+        // People put spaces before a quote, which the parser would then take for text.
+        let mut text = Vec::with_capacity(line.len() + 1);
+        for piece in line.split_inclusive(|&byte| byte == self.delimiter) {
+            let is_quoted = piece.trim_ascii_start().starts_with(b"\"");
+            text.extend(if is_quoted { piece.trim_ascii_start() } else { piece });
+        }
+        text.push(b'\n');
+        let build = || Box::new(ReaderBuilder::new().delimiter(self.delimiter).build());
+        let (filled, fields) = (self.bytes.len(), self.ends.len());
+        self.bytes.resize(filled + text.len(), 0);
+        self.ends.resize(fields + memchr::memchr_iter(self.delimiter, &text).count() + 1, 0);
+        let parser = self.parser.get_or_insert_with(build);
+        let (result, _, written, ended) =
+            parser.read_record(&text, &mut self.bytes[filled..], &mut self.ends[fields..]);
+        self.bytes.truncate(filled + written);
+        self.ends.truncate(fields + ended);
+        self.is_open = result != ReadRecordResult::Record;
+        !self.is_open
+    }
+
+    /// Takes the lines of the next row, and returns how many they are.
+    pub fn take<'a>(&mut self, lines: &mut impl Iterator<Item = &'a [u8]>) -> Option<usize> {
+        lines.position(|line| self.push(&normalise(line))).map(|last| last + 1)
+    }
+
+    pub fn fields(&self) -> Vec<&[u8]> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, &end)| bare(&self.bytes[start..end])).collect()
+    }
+}
+
+pub struct Csv {
+    pub splitter: Splitter,
+    pub header: Header,
+    pub width: usize,
+    pub has_rows: bool,
+}
+
+impl Csv {
+    /// The table under the row that `splitter` has just taken.
+    pub fn new(splitter: Splitter, options: &Options) -> Self {
+        let names = splitter.fields();
+        Self { header: Header::new(&names, options), width: names.len(), has_rows: false, splitter }
+    }
+
+    /// Takes the row that starts with this normalised line into the splitter.
+    pub fn take_row(
+        &mut self,
+        first: &[u8],
+        lines: &mut Lines,
+        options: &Options,
+    ) -> Result<(), ParseError> {
+        let start = lines.number();
+        let mut is_ended = self.splitter.push(first);
+        // If two lines are each a whole row, the quote between them is a mistake.
+        let could_have_ended = !is_ended && !options.holds_answers && self.is_row(first, options);
+        while !is_ended {
+            let line = lines.read()?.map(|line| normalise(line.text));
+            let is_within = |line: &[u8]| {
+                let is_wide = split(line, self.splitter.delimiter).count() == self.width;
+                self.splitter.bytes.len() <= LONGEST_LINE
+                    && !(could_have_ended && is_wide && self.is_row(line, options))
+            };
+            let Some(line) = line.filter(|line| is_within(line)) else {
+                return fail(start, "a quote opens in this row and does not close");
+            };
+            is_ended = self.splitter.push(&line);
+        }
+        Ok(())
+    }
+
+    /// Under a header, a `#` may start an id. It starts a comment only if no board follows in
+    /// a later field, or a whole one follows at once.
+    pub fn is_comment(&self, text: &[u8]) -> bool {
+        is_gap(text) && {
+            let mut fields = split(text, self.splitter.delimiter);
+            let first = fields.next().unwrap_or_default();
+            let after_mark =
+                &first[first.iter().take_while(|byte| b"#/ ".contains(byte)).count()..];
+            Value::of_word(after_mark).board().is_some()
+                || !fields.any(|field| looks_like_board(field) || is_mangled(field))
+        }
+    }
+
+    fn is_row(&self, text: &[u8], options: &Options) -> bool {
+        let fields = Vec::from_iter(split(text, self.splitter.delimiter));
+        text.len() >= 81
+            && self.row(&fields, 0, options).is_ok_and(|row| row.into_record(options).is_ok())
+    }
+
+    pub fn row(
+        &self,
+        fields: &[&[u8]],
+        line: u64,
+        options: &Options,
+    ) -> Result<InputRow, ParseError> {
+        let row = self.header.row(line, |column, role| {
+            fields
+                .get(column)
+                .map_or(Value::Other, |field| value_of(field, role, options.holds_answers))
+        });
+        let lost =
+            self.header.0.iter().find(|heading| {
+                heading.role != Role::Unnamed && heading.columns[0] >= fields.len()
+            });
+        let extra =
+            fields.get(self.width..).unwrap_or_default().iter().any(|field| !field.is_empty());
+        // `cat` joins the last row of a file that has no last line end to the next file's first.
+        let hides_board = |field: &&[u8]| {
+            field.iter().filter(|byte| is_digit_or_dot(byte)).count() >= 81
+                && value_of(field, Role::Unnamed, false)
+                    .board()
+                    .is_none_or(|board| !row.boards().any(|own| own == board))
+        };
+        match lost {
+            _ if options.holds_answers => Ok(row),
+            Some(heading) => {
+                fail(line, format!("the row ends before its {:?}", heading.role).to_lowercase())
+            }
+            _ if extra && self.header.has_cells() => {
+                fail(line, format!("{} fields do not fit the header", fields.len()))
+            }
+            _ if extra && fields[self.width - 1..].iter().any(hides_board) => {
+                fail(line, "this row is longer than the header, and seems to hold two records")
+            }
+            _ => Ok(row),
+        }
+    }
+}

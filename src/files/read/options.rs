@@ -1,0 +1,137 @@
+//! What the user of a reader asks of it, and what the names of columns mean.
+
+use super::normalise::normalise;
+use super::words::{bare, is_among};
+
+/// Where a table has several of these, the earlier counts.
+const PUZZLE_NAMES: [&str; 6] = ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions"];
+const SOLUTION_NAMES: [&str; 4] = ["solution", "solutions", "answer", "answers"];
+
+/// A column whose name ends in one of these words holds what a solver or a model said.
+const REPLY_WORDS: &str = "prediction predicted pred output response completion answer ans guess \
+    reply generation generated attempt";
+
+/// So does one that starts with one of the first, and ends in one of the second.
+pub const OWNERS: &str = "model predicted my pred llm";
+const BOARD_WORDS: &str = "solution grid board";
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// The most bytes of a Parquet page or a zstd window, which must be held whole.
+    pub largest_block: u64,
+    /// Hand each puzzle over at once, without waiting to see whether its solution follows.
+    pub ignores_solutions: bool,
+    /// Strings are replies, and a row without a board is no error.
+    pub holds_answers: bool,
+    pub puzzle: ColumnName,
+    pub solution: ColumnName,
+    pub answer: Option<String>,
+}
+
+/// Which column has a role.
+#[derive(Clone, Default)]
+pub enum ColumnName {
+    /// One with a usual name, or else one whose boards look right.
+    #[default]
+    Usual,
+    /// This one, which must be there.
+    Required(String),
+    /// This one, if it is there.
+    Optional(String),
+    /// The usual names mean nothing.
+    Unnamed,
+}
+
+/// What a name or a label says that a board is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    #[default]
+    Unnamed,
+    Puzzle,
+    Solution,
+}
+
+impl Role {
+    /// The role of a usual name, and its rank among those of that role.
+    pub fn of_name(name: &[u8]) -> (Self, usize) {
+        let rank = |names: &[&str]| names.iter().position(|usual| is_named(name, usual));
+        let puzzle = rank(&PUZZLE_NAMES).map(|rank| (Self::Puzzle, rank));
+        puzzle.or_else(|| Some((Self::Solution, rank(&SOLUTION_NAMES)?))).unwrap_or_default()
+    }
+}
+
+impl Options {
+    /// The role of a column. Of several with one role, that of the lowest rank counts.
+    pub fn role_of(&self, name: &[u8]) -> (Role, usize) {
+        for (role, column) in [(Role::Puzzle, &self.puzzle), (Role::Solution, &self.solution)] {
+            if let ColumnName::Required(chosen) | ColumnName::Optional(chosen) = column
+                && is_chosen(name, chosen)
+            {
+                return (role, usize::from(name != chosen.as_bytes()));
+            }
+        }
+        match (Role::of_name(name), &self.puzzle, &self.solution) {
+            (usual @ (Role::Puzzle, _), ColumnName::Usual, _)
+            | (usual @ (Role::Solution, _), _, ColumnName::Usual) => usual,
+            _ => (Role::Unnamed, 0),
+        }
+    }
+
+    /// Whether a name suggests that its column has the answers to score.
+    pub fn suggests_answers(&self, name: &str) -> bool {
+        let words = words_of(name);
+        let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
+        let is_flag = is_among(first, "is has valid num");
+        (is_among(last, REPLY_WORDS) && !is_flag)
+            || (is_among(first, OWNERS) && is_among(last, BOARD_WORDS))
+            || self.answer.as_ref().is_some_and(|chosen| is_chosen(name.as_bytes(), chosen))
+    }
+
+    pub fn has_chosen_names(&self) -> bool {
+        !matches!((&self.puzzle, &self.solution), (ColumnName::Usual, ColumnName::Usual))
+    }
+
+    /// Whether the user has asked for a column by this name.
+    pub fn chooses(&self, name: &str) -> bool {
+        let mut chosen = self.required().chain(&self.answer);
+        chosen.any(|chosen| is_named(name.as_bytes(), chosen))
+    }
+
+    /// The names of the columns that must be there.
+    pub fn required(&self) -> impl Iterator<Item = &String> {
+        let names = [&self.puzzle, &self.solution].into_iter();
+        names.filter_map(
+            |name| if let ColumnName::Required(name) = name { Some(name) } else { None },
+        )
+    }
+}
+
+impl ColumnName {
+    pub fn make_optional(&mut self) {
+        if let Self::Required(name) = self {
+            *self = Self::Optional(std::mem::take(name));
+        }
+    }
+}
+
+fn is_named(name: &[u8], wanted: &str) -> bool {
+    name.eq_ignore_ascii_case(wanted.as_bytes())
+}
+
+/// A nested value is named by its keys with dots between, and the last key alone will do. A CSV
+/// header has lost its marks and padding, so the chosen name may too.
+pub fn is_chosen(name: &[u8], chosen: &str) -> bool {
+    is_named(name, chosen)
+        || name.rsplit(|&byte| byte == b'.').next().is_some_and(|key| is_named(key, chosen))
+        || name == bare(&normalise(chosen.as_bytes()))
+}
+
+/// The words of a name, in lower case and in the singular.
+pub fn words_of(name: &str) -> Vec<String> {
+    let words =
+        name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let singular = |word: String| {
+        word.strip_suffix('s').filter(|_| word.len() > 3).map(String::from).unwrap_or(word)
+    };
+    words.map(str::to_lowercase).map(singular).collect()
+}

@@ -1,0 +1,237 @@
+//! A text file of puzzles: each line goes to JSON, to the table that it is under, or to loose text.
+
+use fearless_simd::Level;
+
+use super::cells::{LONGEST_ID, is_digit_or_dot, looks_like_board};
+use super::csv::{Csv, Splitter};
+use super::error::{ParseError, Parsed, fail};
+use super::find::value_of;
+use super::json::{self, Document};
+use super::lines::{Line, Lines, Stream, lines_of};
+use super::loose::{Kind, Label, Parser, classify, fast};
+use super::normalise::normalise;
+use super::options::{Options, Role};
+use super::record::Record;
+use super::row::pick;
+use super::source::Source;
+use super::value::Value;
+use super::words::words;
+
+/// Under a header, a shorter rule could be a row of dashes for missing values.
+const SHORTEST_RULE: usize = 7;
+
+/// How far to look for the end of a quote that opens outside a table.
+const LONGEST_QUOTE: usize = 64 << 10;
+
+pub struct Text {
+    lines: Lines,
+    options: Options,
+    parser: Parser,
+    table: Option<Csv>,
+    /// The JSON value that is being read.
+    document: Option<Document>,
+    has_documents: bool,
+    size: Option<u64>,
+}
+
+impl Text {
+    pub fn new(stream: Stream, size: Option<u64>, options: Options) -> Self {
+        let mut parser = Parser::default();
+        parser.pairs.is_eager = options.ignores_solutions;
+        let lines = Lines::new(stream);
+        Self { lines, options, parser, table: None, document: None, has_documents: false, size }
+    }
+
+    fn step(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
+        if let Some(document) = &mut self.document {
+            document.read(&mut self.lines, &self.options)?;
+            for row in document.ready.by_ref().take(wanted) {
+                let row = row?;
+                let label = Label::named(row.fields[0].role);
+                self.parser.record(row.into_record(&self.options)?, label, out)?;
+            }
+            if document.is_read && document.ready.is_empty() {
+                self.parser.notes.passed_over += document.passed_over;
+                self.document = None;
+                json::check_rest_of_line(&mut self.lines)?;
+            }
+            return Ok(true);
+        }
+        if let Some(form) = self.parser.steady_form().filter(|_| self.table.is_none()) {
+            let start = out.len();
+            fast::read(Level::new(), &mut self.lines, form, out, wanted);
+            if out.len() > start {
+                return self.parser.pairs.push_run(out, start).map(|()| true);
+            }
+        }
+        if self.table.is_none() && !self.parser.blocks.is_inside() {
+            if json::is_next(&mut self.lines)? {
+                self.document = Some(Document::default());
+                self.has_documents = true;
+                return Ok(true);
+            }
+            if self.take_quoted_row(out)? {
+                return Ok(true);
+            }
+        }
+        let Some(line) = self.lines.read()? else { return self.parser.end(out).map(|()| false) };
+        let (number, is_ended) = (line.number, line.is_ended);
+        let raw = line.text.to_vec();
+        let taken = self.take_line(&normalise(&raw), number, is_ended, out);
+        let quoted = |error: ParseError| {
+            if error.line == Some(number) { error.quoting(&raw) } else { error }
+        };
+        taken.map(|()| true).map_err(quoted)
+    }
+
+    fn take_line(
+        &mut self,
+        text: &[u8],
+        line: u64,
+        is_ended: bool,
+        out: &mut Vec<Record>,
+    ) -> Parsed {
+        if text.contains(&0) {
+            return fail(line, "binary data in the text");
+        }
+        if self.take_table_line(text, line, out)? {
+            return Ok(());
+        }
+        let kind = self.parser.classify(text);
+        let may_be_header =
+            matches!(kind, Err(_) | Ok(Kind::Note(_))) || self.options.has_chosen_names();
+        match may_be_header.then(|| self.table_under(text)).flatten() {
+            Some(table) => self.start_table(table, text, line, out),
+            None => self.parser.line(kind, &Line { text, number: line, is_ended }, out),
+        }
+    }
+
+    /// The table that these lines start, if they name a board or its cells.
+    fn table_under(&self, text: &[u8]) -> Option<Csv> {
+        if !self.options.has_chosen_names() && words(text).any(|word| word.len() > LONGEST_ID) {
+            return None;
+        }
+        Splitter::each_for(text).find_map(|mut splitter| {
+            splitter.take(&mut lines_of(text))?;
+            let is_wide = splitter.fields().len() > 1 || self.options.has_chosen_names();
+            is_wide
+                .then(|| Csv::new(splitter, &self.options))
+                .filter(|table| table.header.names_boards())
+        })
+    }
+
+    fn start_table(&mut self, table: Csv, text: &[u8], line: u64, out: &mut Vec<Record>) -> Parsed {
+        self.table = Some(table);
+        self.parser.end_blocks(text, line, out).map(|()| self.parser.notes.header())
+    }
+
+    /// Returns false if the line is under no table.
+    fn take_table_line(
+        &mut self,
+        text: &[u8],
+        line: u64,
+        out: &mut Vec<Record>,
+    ) -> Result<bool, ParseError> {
+        let Some(table) = &mut self.table else { return Ok(false) };
+        if table.is_comment(text) {
+            return Ok(true);
+        }
+        table.take_row(text, &mut self.lines, &self.options)?;
+        let fields = table.splitter.fields();
+        if fields.iter().all(|field| field.is_empty()) {
+            return Ok(true);
+        }
+        let error = match table
+            .row(&fields, line, &self.options)
+            .and_then(|row| row.into_record(&self.options))
+        {
+            Ok(record) => {
+                table.has_rows = true;
+                return self.parser.record(record, Label::named(Role::Puzzle), out).map(|()| true);
+            }
+            Err(error) => error,
+        };
+        let has_rows = table.has_rows;
+        if let Some(next) = self.table_under(text).filter(|_| !words(text).any(looks_like_board)) {
+            self.table = Some(next);
+            return Ok(true);
+        }
+        match classify(text, false) {
+            Ok(Kind::Gap) if words(text).next().is_none() => Ok(true),
+            Ok(Kind::Rule) if text.len() >= SHORTEST_RULE => Ok(true),
+            // The header was only a title, such as "Puzzle, easy".
+            Ok(Kind::Row(_) | Kind::RuleOrRow(_)) if !has_rows && self.lines.number() == line => {
+                self.table = None;
+                self.parser.notes.passed_over += 1;
+                Ok(false)
+            }
+            _ => Err(error),
+        }
+    }
+
+    /// Takes a header or a row that goes on inside quotes, where no header has named the columns.
+    /// Line by line, its boards would be records of their own.
+    fn take_quoted_row(&mut self, out: &mut Vec<Record>) -> Result<bool, ParseError> {
+        let is_open = |text: &[u8]| memchr::memchr_iter(b'"', text).count() % 2 == 1;
+        let first = self.lines.peek_line()?;
+        // Three quotes start a string of Python's.
+        if !is_open(first) || first.trim_ascii_start().starts_with(b"\"\"\"") {
+            return Ok(false);
+        }
+        let end_of = |text: &[u8]| {
+            let mut is_inside = false;
+            text.iter().position(|byte| {
+                is_inside ^= *byte == b'"';
+                !is_inside && b"\r\n".contains(byte)
+            })
+        };
+        let text = self.lines.peek(|text| end_of(text).is_some() || text.len() > LONGEST_QUOTE)?;
+        let text = text[..end_of(text).unwrap_or(text.len())].to_vec();
+        let line = self.lines.number() + 1;
+        let row = Splitter::each_for(&text).find_map(|mut splitter| {
+            let count = splitter.take(&mut lines_of(&text)).filter(|&count| count > 1)?;
+            (splitter.fields().len() > 1 || self.options.has_chosen_names())
+                .then_some((splitter, count))
+        });
+        let Some((splitter, count)) = row else { return Ok(false) };
+        let value = |field: &[u8]| match value_of(field, Role::Unnamed, false) {
+            Value::Other if field.iter().filter(|byte| is_digit_or_dot(byte)).count() >= 72 => {
+                Value::Damaged("a quoted field holds cells, but not one board".into())
+            }
+            value => value,
+        };
+        match (pick(None, None, splitter.fields().into_iter().map(value)), self.table_under(&text))
+        {
+            (Ok(Some(record)), _) => {
+                self.parser.record(Record { line, ..record }, Label::default(), out)?
+            }
+            (Ok(None), Some(table)) => self.start_table(table, &text, line, out)?,
+            (Ok(None), None) => return Ok(false),
+            (Err(cause), _) => return Err(ParseError::at(line, cause).quoting(&text)),
+        }
+        (0..count).try_for_each(|_| self.lines.read().map(drop)).map(|()| true)
+    }
+}
+
+impl Source for Text {
+    fn read(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
+        self.step(out, wanted).inspect_err(|_| self.parser.pairs.release(usize::MAX, out))
+    }
+
+    fn expected(&self) -> Option<u64> {
+        let scaled = u128::from(self.parser.records()) * u128::from(self.size?);
+        scaled.checked_div(self.lines.offset().into())?.try_into().ok()
+    }
+
+    fn passed_over(&self) -> u64 {
+        self.parser.notes.passed_over
+    }
+
+    fn may_wait(&mut self) -> bool {
+        self.document.is_none() && !self.lines.has_line()
+    }
+
+    fn has_columns(&self) -> bool {
+        self.has_documents || self.table.is_some()
+    }
+}
