@@ -15,6 +15,7 @@ use super::reply::RowStack;
 use super::row::InputRow;
 use super::value::Value;
 use super::words::{number_of, words};
+use crate::board::is_complete;
 
 /// How much of the text tells its form, and how many of its first rows may be titles.
 const SAMPLE: usize = 64 << 10;
@@ -90,7 +91,7 @@ impl AnswerText {
                     0 if table.has_rows => {}
                     0 if text.trim_ascii().is_empty() || table.width > 1 => ready.push_back(empty),
                     filled => {
-                        ready.push_back(table.row(&fields, number, options)?);
+                        ready.push_back(table.row(&fields, number, options));
                         table.has_rows |= filled > 1;
                     }
                 }
@@ -122,7 +123,9 @@ impl AnswerForm {
     /// The form, and how many lines come before the first answer.
     fn of(sample: &[u8], is_json: bool, options: &Options) -> (Self, usize) {
         let lines = Vec::from_iter(lines_of(sample).filter(|line| !is_gap(line)).map(normalise));
-        let is_json = is_json || (sample.trim_ascii_start().starts_with(b"[") && lines.len() == 1);
+        let is_json = is_json
+            || matches!(&lines[..], [first, ..] if first.trim_ascii() == b"[")
+            || matches!(&lines[..], [only] if only.starts_with(b"["));
         let is_whole = |line: &[u8]| json_row(&mut Lines::of(line, 0), options).is_some();
         let is_each_line = |first: &[u8], second: &[u8]| {
             is_whole(first) || (first.starts_with(b"{") && second.starts_with(b"{"))
@@ -150,43 +153,66 @@ impl AnswerForm {
     }
 }
 
-/// The table whose header comes before the first board, and the lines up to the header's end. A
-/// header has a name that we know, or else a word for each field of the first row with a board.
+/// The table whose header comes before the first board, and the lines up to the header's end.
 fn table_in(sample: &[u8], mut splitter: Splitter, options: &Options) -> Option<(Csv, usize)> {
     let mut lines = lines_of(sample);
     let mut taken = 0;
     let mut headers = vec![];
-    let mut width = None;
-    while let Some(count) = splitter.take(&mut lines).filter(|_| width.is_none()) {
+    // Of the rows that have a board: their widths, and whether any needs columns.
+    let mut widths = vec![];
+    let mut needs_columns = false;
+    while let Some(count) = splitter.take(&mut lines) {
         let fields = splitter.fields();
         taken += count;
-        let is_name = |name: &&[u8]| name.first().is_some_and(|first| !first.is_ascii_digit());
-        let has_words = fields.len() > 1 && fields[1..].iter().all(is_name);
         if fields.iter().any(|field| has_board(field)) {
-            width = Some(fields.len());
-        } else if headers.len() < MOST_TITLES && !is_comment(fields[0]) {
-            headers.push((Csv::new(splitter.clone(), options), taken, has_words));
+            widths.push(fields.len());
+            needs_columns |= count >= 9 || is_no_reply(&fields);
+        } else if widths.is_empty() && headers.len() < MOST_TITLES && !is_comment(fields[0]) {
+            headers.push((Csv::new(&fields, &splitter, options), taken));
         }
     }
-    let is_known = |table: &Csv| {
-        let is_named = |name: &str| {
-            !name.contains(' ') || table.width > 1 || options.answer.as_deref() == Some(name)
-        };
-        let mut names = table.header.0.iter().map(|heading| &*heading.name);
-        table.header.names_boards()
-            || names.any(|name| {
-                options.suggests_answers(name) && is_named(name) && !name.contains([':', '.', '!'])
-            })
-    };
-    // A title such as "Model output" is narrower than the rows, or comes before a better header.
-    let fits = |table: &Csv| width.is_none_or(|width| width == table.width);
-    let rank = |(table, taken, has_words): &(Csv, usize, bool)| {
-        (is_known(table) || (*has_words && width == Some(table.width))).then(|| {
-            (fits(table), table.header.names_boards(), is_known(table), usize::MAX - taken)
-        })
-    };
-    let best = headers.into_iter().filter(|header| rank(header).is_some()).max_by_key(rank);
-    best.map(|(table, taken, _)| (table, taken))
+    let width = widths.first().copied();
+    needs_columns &= widths.iter().all(|&other| Some(other) == width);
+    // `max_by_key` takes the last of equals, and the first should count.
+    let ranked = headers
+        .into_iter()
+        .rev()
+        .filter_map(|(table, taken)| Some((header_rank(&table, width, options)?, (table, taken))));
+    ranked.max_by_key(|(rank, _)| *rank).map(|(_, header)| header).or_else(|| {
+        let numbers = Vec::from_iter((1..=width?).map(|number| number.to_string()));
+        let names = Vec::from_iter(numbers.iter().map(String::as_bytes));
+        needs_columns.then(|| (Csv::new(&names, &splitter, options), 0))
+    })
+}
+
+/// Whether a row would be misread as one reply: a list of cells would run into the numbers beside
+/// it, and of two grids, one may be the key.
+fn is_no_reply(fields: &[&[u8]]) -> bool {
+    let is_grid =
+        |field: &&&[u8]| value_of(field, Role::Unnamed, false).board().is_some_and(is_complete);
+    let grids = Vec::from_iter(fields.iter().filter(is_grid));
+    match fields.len() {
+        1 => false,
+        width => grids.iter().any(|grid| grid.starts_with(b"[")) || (width > 2 && grids.len() > 1),
+    }
+}
+
+/// How well a row does as the header of rows that have `width` fields, if it can be that. It must
+/// have a name that we know, or else a word for each field.
+fn header_rank(table: &Csv, width: Option<usize>, options: &Options) -> Option<[bool; 4]> {
+    let names = || table.header.0.iter().map(|heading| &*heading.name);
+    // A line such as "Model output" or "No answer." is a title or a reply.
+    let is_prose =
+        |name: &str| name.contains([':', '.', '!']) || (table.width == 1 && name.contains(' '));
+    let names_answers =
+        |name| options.chooses(name) || (options.suggests_answers(name) && !is_prose(name));
+    let names_boards = table.header.names_boards();
+    let is_known = names_boards || names().any(names_answers);
+    let is_word = |name: &str| name.starts_with(|first: char| !first.is_ascii_digit());
+    let has_words = table.width > 1 && width == Some(table.width) && names().skip(1).all(is_word);
+    let fits = width.is_none_or(|width| width == table.width);
+    let has_no_spaces = names().all(|name| !name.contains(' '));
+    (is_known || has_words).then_some([fits, names_boards, is_known, has_no_spaces])
 }
 
 fn has_board(text: &[u8]) -> bool {

@@ -5,19 +5,19 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 use super::cells::{is_digit_or_dot, looks_like_board};
 use super::error::{ParseError, fail};
 use super::find::value_of;
-use super::header::Header;
+use super::header::{Header, Heading};
 use super::lines::{LONGEST_LINE, Lines};
 use super::loose::{is_gap, is_mangled};
 use super::normalise::normalise;
 use super::options::{Options, Role};
+use super::record::Record;
 use super::row::InputRow;
 use super::value::Value;
 use super::words::{DELIMITERS, bare, split};
 
 /// Splits rows into fields. A row goes on over lines while a quote is open.
-#[derive(Clone)]
 pub struct Splitter {
-    pub delimiter: u8,
+    delimiter: u8,
     /// Made at the first quote, since that takes a while.
     parser: Option<Box<csv_core::Reader>>,
     is_open: bool,
@@ -27,19 +27,14 @@ pub struct Splitter {
 }
 
 impl Splitter {
+    fn new(delimiter: u8) -> Self {
+        Self { delimiter, parser: None, is_open: false, bytes: vec![], ends: vec![] }
+    }
+
     /// One for each delimiter that a text has, and always one for commas.
     pub fn each_for(text: &[u8]) -> impl Iterator<Item = Self> {
-        let new = |delimiter| Self {
-            delimiter,
-            parser: None,
-            is_open: false,
-            bytes: vec![],
-            ends: vec![],
-        };
-        DELIMITERS
-            .into_iter()
-            .filter(|delimiter| *delimiter == b',' || text.contains(delimiter))
-            .map(new)
+        let is_possible = |delimiter: &u8| *delimiter == b',' || text.contains(delimiter);
+        DELIMITERS.into_iter().filter(is_possible).map(Self::new)
     }
 
     /// Takes a line, and returns whether it ends the row.
@@ -94,10 +89,10 @@ pub struct Csv {
 }
 
 impl Csv {
-    /// The table under the row that `splitter` has just taken.
-    pub fn new(splitter: Splitter, options: &Options) -> Self {
-        let names = splitter.fields();
-        Self { header: Header::new(&names, options), width: names.len(), has_rows: false, splitter }
+    /// A table with these columns, which is cut as `like` cuts.
+    pub fn new(names: &[&[u8]], like: &Splitter, options: &Options) -> Self {
+        let splitter = Splitter::new(like.delimiter);
+        Self { splitter, header: Header::new(names, options), width: names.len(), has_rows: false }
     }
 
     /// Takes the row that starts with this normalised line into the splitter.
@@ -141,46 +136,48 @@ impl Csv {
 
     fn is_row(&self, text: &[u8], options: &Options) -> bool {
         let fields = Vec::from_iter(split(text, self.splitter.delimiter));
-        text.len() >= 81
-            && self.row(&fields, 0, options).is_ok_and(|row| row.into_record(options).is_ok())
+        text.len() >= 81 && self.record(&fields, 0, options).is_ok()
     }
 
-    pub fn row(
+    pub fn row(&self, fields: &[&[u8]], line: u64, options: &Options) -> InputRow {
+        self.header.row(line, |column, role| match fields.get(column) {
+            Some(field) => value_of(field, role, options.holds_answers),
+            None => Value::Other,
+        })
+    }
+
+    /// The record of a row, whose fields must fit the header.
+    pub fn record(
         &self,
         fields: &[&[u8]],
         line: u64,
         options: &Options,
-    ) -> Result<InputRow, ParseError> {
-        let row = self.header.row(line, |column, role| {
-            fields
-                .get(column)
-                .map_or(Value::Other, |field| value_of(field, role, options.holds_answers))
-        });
-        let lost =
-            self.header.0.iter().find(|heading| {
-                heading.role != Role::Unnamed && heading.columns[0] >= fields.len()
-            });
-        let extra =
-            fields.get(self.width..).unwrap_or_default().iter().any(|field| !field.is_empty());
-        // `cat` joins the last row of a file that has no last line end to the next file's first.
-        let hides_board = |field: &&[u8]| {
-            field.iter().filter(|byte| is_digit_or_dot(byte)).count() >= 81
-                && value_of(field, Role::Unnamed, false)
-                    .board()
-                    .is_none_or(|board| !row.boards().any(|own| own == board))
-        };
-        match lost {
-            _ if options.holds_answers => Ok(row),
-            Some(heading) => {
-                fail(line, format!("the row ends before its {:?}", heading.role).to_lowercase())
-            }
-            _ if extra && self.header.has_cells() => {
-                fail(line, format!("{} fields do not fit the header", fields.len()))
-            }
-            _ if extra && fields[self.width - 1..].iter().any(hides_board) => {
-                fail(line, "this row is longer than the header, and seems to hold two records")
-            }
-            _ => Ok(row),
+    ) -> Result<Record, ParseError> {
+        let mut named = self.header.0.iter().filter(|heading| heading.role != Role::Unnamed);
+        if let Some(Heading { role, .. }) = named.find(|heading| heading.columns[0] >= fields.len())
+        {
+            return fail(line, format!("the row ends before its {role:?}").to_lowercase());
         }
+        let row = self.row(fields, line, options);
+        if fields.iter().skip(self.width).any(|field| !field.is_empty()) {
+            if self.header.has_cells() {
+                return fail(line, format!("{} fields do not fit the header", fields.len()));
+            }
+            // `cat` joins the last row of a file that has no last line end to the next file's first.
+            if fields[self.width - 1..].iter().any(|field| hides_board(field, &row)) {
+                return fail(
+                    line,
+                    "this row is longer than the header, and seems to hold two records",
+                );
+            }
+        }
+        row.into_record(options)
     }
+}
+
+/// Whether a field has the cells of a board that the row does not use.
+fn hides_board(field: &[u8], row: &InputRow) -> bool {
+    let value = value_of(field, Role::Unnamed, false);
+    let is_used = row.boards().any(|own| Some(own) == value.board());
+    !is_used && field.iter().filter(|byte| is_digit_or_dot(byte)).count() >= 81
 }

@@ -7,14 +7,28 @@ use super::options::Role;
 use super::reply;
 use super::value::{FEWEST_CELLS, MOST_ITEMS, Value};
 use super::words::words;
-use crate::board::cell_of;
+use crate::board::{cell_of, parse_cells};
 
 /// A longer string is not read as loose text.
 const LONGEST_STRING: usize = 16 << 10;
 
 /// What a string holds. A puzzle or a solution must be its only board, in any form that a text file
 /// may have, or else be in answer tags. A `reply` may have any number, and its final one counts.
+#[inline]
 pub fn value_of(text: &[u8], role: Role, is_reply: bool) -> Value {
+    // Most strings are a bare cell or board.
+    match text {
+        [digit @ b'0'..=b'9'] => Value::Cell(digit - b'0'),
+        _ if text.len() == 81
+            && let Ok(cells) = parse_cells(text) =>
+        {
+            Value::Board(cells)
+        }
+        _ => search(text, role, is_reply),
+    }
+}
+
+fn search(text: &[u8], role: Role, is_reply: bool) -> Value {
     let is_long = text.len() >= 81;
     if is_reply && is_long {
         // Loose text knows a few more ways to draw a board, but is too slow to try on prose.

@@ -1,10 +1,15 @@
 //! The names of a table's columns, and the rows that its values make.
 
+use std::array::from_fn;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::options::{Options, Role};
 use super::row::{InputRow, NamedValue};
 use super::value::Value;
+
+/// A wider table is not searched for columns of cells.
+const WIDEST_TABLE: usize = 1_000;
 
 /// A field of each row.
 pub struct Heading {
@@ -56,10 +61,7 @@ impl Header {
             let value = if let [column] = columns[..] {
                 value_at(column, *role)
             } else {
-                let cells = Vec::from_iter(columns.iter().map(|&at| value_at(at, *role).cell()));
-                Vec::from_iter(cells.into_iter().map_while(|cell| cell))
-                    .try_into()
-                    .map_or_else(wrong_cell, Value::Board)
+                board_of(from_fn(|cell| value_at(columns[cell], *role).cell()))
             };
             NamedValue { name: name.clone(), role: *role, value }
         };
@@ -67,52 +69,44 @@ impl Header {
     }
 }
 
-fn wrong_cell(before: Vec<u8>) -> Value {
-    Value::Damaged(format!("cell {} holds a value outside 0 to 9", before.len() + 1))
+fn board_of(cells: [Option<u8>; 81]) -> Value {
+    match cells.iter().position(Option::is_none) {
+        Some(at) => Value::Damaged(format!("cell {} holds a value outside 0 to 9", at + 1)),
+        None => Value::Board(cells.map(Option::unwrap_or_default)),
+    }
 }
 
 /// The columns of a table that has one for each cell of a board or of two, in the order of the cells.
 fn cell_columns(names: &[&[u8]]) -> Vec<usize> {
-    let part = |at: usize, is_number| {
-        String::from_iter(
-            names[at]
-                .iter()
-                .filter(|byte| byte.is_ascii_digit() == is_number)
-                .map(|&byte| char::from(byte)),
-        )
-    };
+    if !(81..WIDEST_TABLE).contains(&names.len()) {
+        return vec![];
+    }
     // Columns whose names differ only in their digits, each with its number.
     let mut series: Vec<(String, Vec<(u64, usize)>)> = vec![];
-    for at in (0..names.len()).filter(|&at| {
-        (81..MOST_COLUMNS).contains(&names.len()) && !names[at].starts_with(b"Unnamed")
-    }) {
-        let (stem, Ok(number)) = (part(at, false), part(at, true).parse()) else { continue };
+    for (at, name) in names.iter().enumerate().filter(|(_, name)| !name.starts_with(b"Unnamed")) {
+        let (digits, stem): (String, String) =
+            String::from_utf8_lossy(name).chars().partition(char::is_ascii_digit);
+        let Ok(number) = digits.parse() else { continue };
         match series.iter_mut().find(|(other, _)| *other == stem) {
             Some((_, columns)) => columns.push((number, at)),
             None => series.push((stem, vec![(number, at)])),
         }
     }
-    let mut series = Vec::from_iter(
-        series.into_iter().map(|(_, columns)| columns).filter(|columns| columns.len() >= 9),
-    );
-    let mut columns = Vec::from_iter(series.iter().flatten().map(|&(_, at)| at));
-    columns.sort_unstable();
+    series.retain(|(_, columns)| columns.len() >= 9);
+    series.iter_mut().for_each(|(_, columns)| columns.sort_unstable());
+    let mut cells =
+        Vec::from_iter(series.iter().flat_map(|(_, columns)| columns).map(|&(_, at)| at));
     // A row of cells also has 81 fields with digits, but those repeat.
-    let is_distinct = |at: &&usize| !names[..**at].contains(&names[**at]);
-    if !matches!(columns.len(), 81 | 162) || columns.iter().filter(is_distinct).count() < 81 {
+    let distinct = BTreeSet::from_iter(cells.iter().map(|&at| names[at]));
+    if !matches!(cells.len(), 81 | 162) || distinct.len() < 81 {
         return vec![];
     }
     // Where numbers count the cells, they give the order, even if the names were sorted as text.
-    series.iter_mut().for_each(|columns| columns.sort_unstable());
-    let counts = |columns: &Vec<(u64, usize)>| {
+    let counts_cells = |columns: &[(u64, usize)]| {
         columns.len() >= 81 && columns.is_sorted_by(|a, b| a.0 == b.0.wrapping_sub(1))
     };
-    if series.iter().all(counts) {
-        series.concat().into_iter().map(|(_, at)| at).collect()
-    } else {
-        columns
+    if !series.iter().all(|(_, columns)| counts_cells(columns)) {
+        cells.sort_unstable();
     }
+    cells
 }
-
-/// A wider table is not searched for columns of cells.
-const MOST_COLUMNS: usize = 1_000;

@@ -122,27 +122,41 @@ impl Members {
 
     /// A row for each record. `passed_over` grows by the boards that only describe them.
     pub fn into_records(
-        self,
+        mut self,
         options: &Options,
         passed_over: &mut u64,
     ) -> Result<Pile, ParseError> {
+        // The commonest row by far is a named puzzle and its solution.
+        if let [puzzle, solution] = &mut self.members[..]
+            && (puzzle.role, solution.role) == (Role::Puzzle, Role::Solution)
+            && puzzle.is_single
+            && solution.is_single
+        {
+            let mut row = puzzle.pile.held.remove(0);
+            row.fields.append(&mut solution.pile.held[0].fields);
+            row.fields[0].role = Role::Puzzle;
+            row.fields[1].role = Role::Solution;
+            return Ok(Pile::of(row));
+        }
         let pairs = self.pairs();
+        // Beside a member with the puzzles, others may only describe them.
         let is_all_named = self.is_one_record() || options.has_chosen_names();
         let is_table = self.is_table();
-        let main = self.named(Role::Puzzle).or(pairs
-            .first()
-            .map(|pair| pair.0)
-            .filter(|_| is_all_named && self.named(Role::Solution).is_some()));
+        let solved = pairs.first().filter(|_| is_all_named && self.named(Role::Solution).is_some());
+        let main = self.named(Role::Puzzle).or(solved.map(|pair| pair.0));
         let main = main.map(|at| (at, self.members[at].pile.count));
+        let describes = |at, count| {
+            main.is_some_and(|(main, length)| {
+                at != main && (is_all_named || (is_table && count == length))
+            })
+        };
         let mut members = Vec::from_iter(self.members.into_iter().map(Some));
         let mut all = Pile::default();
         for at in (0..members.len()).filter(|at| pairs.iter().all(|pair| pair.1 != *at)) {
             let Some(mut member) = members[at].take() else { continue };
             let count = member.pile.count;
             let pair = pairs.iter().find(|pair| pair.0 == at);
-            if main
-                .is_some_and(|main| at != main.0 && (is_all_named || (is_table && count == main.1)))
-            {
+            if describes(at, count) {
                 *passed_over += count;
             } else if let Some(solutions) = pair.and_then(|pair| members[pair.1].take()) {
                 let Pile { count: other, held, .. } = &solutions.pile;

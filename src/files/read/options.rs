@@ -54,7 +54,8 @@ pub enum Role {
 impl Role {
     /// The role of a usual name, and its rank among those of that role.
     pub fn of_name(name: &[u8]) -> (Self, usize) {
-        let rank = |names: &[&str]| names.iter().position(|usual| is_named(name, usual));
+        let is_usual = |usual: &&str| usual.len() == name.len() && is_named(name, usual);
+        let rank = |names: &[&str]| names.iter().position(is_usual);
         let puzzle = rank(&PUZZLE_NAMES).map(|rank| (Self::Puzzle, rank));
         puzzle.or_else(|| Some((Self::Solution, rank(&SOLUTION_NAMES)?))).unwrap_or_default()
     }

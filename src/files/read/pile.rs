@@ -15,7 +15,7 @@ const HELD: usize = 64;
 pub struct Pile {
     /// The first rows.
     pub held: Vec<InputRow>,
-    rest: Option<Spill>,
+    rest: Option<Box<Spill>>,
     pub count: u64,
     /// How many are a board with blanks alone, and how many a complete board alone.
     pub puzzles: u64,
@@ -37,7 +37,7 @@ impl Pile {
             self.held.push(row);
             return Ok(());
         }
-        store(&row, self.rest.get_or_insert_with(|| Spill::new(0)))
+        store(&row, self.rest.get_or_insert_with(|| Spill::new(0).into()))
     }
 
     pub fn append(&mut self, other: Self) -> io::Result<()> {
@@ -50,7 +50,7 @@ impl Pile {
 
     pub fn drain(self) -> io::Result<Drain> {
         let stored = self.count - self.held.len() as u64;
-        let rest = self.rest.map(Spill::into_reader).transpose()?;
+        let rest = self.rest.map(|spill| spill.into_reader().map(Box::new)).transpose()?;
         Ok(Drain { held: self.held.into_iter(), rest, stored })
     }
 
@@ -67,7 +67,7 @@ impl Pile {
 #[derive(Default)]
 pub struct Drain {
     held: std::vec::IntoIter<InputRow>,
-    rest: Option<SpillReader>,
+    rest: Option<Box<SpillReader>>,
     stored: u64,
 }
 

@@ -56,6 +56,14 @@ impl InputRow {
 
     pub fn into_record(mut self, options: &Options) -> Result<Record, ParseError> {
         let line = self.line;
+        if let [puzzle, solution] = &self.fields[..]
+            && (puzzle.role, solution.role) == (Role::Puzzle, Role::Solution)
+            && let (Some(puzzle), Some(solution)) = (puzzle.value.board(), solution.value.board())
+            && !options.has_chosen_names()
+        {
+            // The commonest row needs no search.
+            return Ok(Record::new(*puzzle, Some(*solution), line));
+        }
         let has = |name| self.fields.iter().any(|field| is_chosen(field.name.as_bytes(), name));
         if let Some(name) = options.required().find(|name| !has(name)) {
             return fail(line, format!("no column named {name:?} holds a board"));

@@ -113,10 +113,9 @@ impl Text {
         }
         Splitter::each_for(text).find_map(|mut splitter| {
             splitter.take(&mut lines_of(text))?;
-            let is_wide = splitter.fields().len() > 1 || self.options.has_chosen_names();
-            is_wide
-                .then(|| Csv::new(splitter, &self.options))
-                .filter(|table| table.header.names_boards())
+            let table = Csv::new(&splitter.fields(), &splitter, &self.options);
+            let is_wide = table.width > 1 || self.options.has_chosen_names();
+            (is_wide && table.header.names_boards()).then_some(table)
         })
     }
 
@@ -141,10 +140,7 @@ impl Text {
         if fields.iter().all(|field| field.is_empty()) {
             return Ok(true);
         }
-        let error = match table
-            .row(&fields, line, &self.options)
-            .and_then(|row| row.into_record(&self.options))
-        {
+        let error = match table.record(&fields, line, &self.options) {
             Ok(record) => {
                 table.has_rows = true;
                 return self.parser.record(record, Label::named(Role::Puzzle), out).map(|()| true);
@@ -188,28 +184,34 @@ impl Text {
         let text = self.lines.peek(|text| end_of(text).is_some() || text.len() > LONGEST_QUOTE)?;
         let text = text[..end_of(text).unwrap_or(text.len())].to_vec();
         let line = self.lines.number() + 1;
-        let row = Splitter::each_for(&text).find_map(|mut splitter| {
-            let count = splitter.take(&mut lines_of(&text)).filter(|&count| count > 1)?;
-            (splitter.fields().len() > 1 || self.options.has_chosen_names())
-                .then_some((splitter, count))
+        let count = lines_of(&text).count();
+        let splitter = Splitter::each_for(&text).find_map(|mut splitter| {
+            let is_one_row = splitter.take(&mut lines_of(&text))? == count;
+            let is_wide = splitter.fields().len() > 1 || self.options.has_chosen_names();
+            (is_one_row && is_wide).then_some(splitter)
         });
-        let Some((splitter, count)) = row else { return Ok(false) };
-        let value = |field: &[u8]| match value_of(field, Role::Unnamed, false) {
-            Value::Other if field.iter().filter(|byte| is_digit_or_dot(byte)).count() >= 72 => {
-                Value::Damaged("a quoted field holds cells, but not one board".into())
-            }
-            value => value,
-        };
-        match (pick(None, None, splitter.fields().into_iter().map(value)), self.table_under(&text))
-        {
-            (Ok(Some(record)), _) => {
+        let Some(splitter) = splitter.filter(|_| count > 1) else { return Ok(false) };
+        let values = splitter.fields().into_iter().map(quoted_value);
+        let record =
+            pick(None, None, values).map_err(|cause| ParseError::at(line, cause).quoting(&text))?;
+        match (record, self.table_under(&text)) {
+            (Some(record), _) => {
                 self.parser.record(Record { line, ..record }, Label::default(), out)?
             }
-            (Ok(None), Some(table)) => self.start_table(table, &text, line, out)?,
-            (Ok(None), None) => return Ok(false),
-            (Err(cause), _) => return Err(ParseError::at(line, cause).quoting(&text)),
+            (None, Some(table)) => self.start_table(table, &text, line, out)?,
+            (None, None) => return Ok(false),
         }
         (0..count).try_for_each(|_| self.lines.read().map(drop)).map(|()| true)
+    }
+}
+
+fn quoted_value(field: &[u8]) -> Value {
+    const EIGHT_ROWS: usize = 72;
+    match value_of(field, Role::Unnamed, false) {
+        Value::Other if field.iter().filter(|byte| is_digit_or_dot(byte)).count() >= EIGHT_ROWS => {
+            Value::Damaged("a quoted field holds cells, but not one board".into())
+        }
+        value => value,
     }
 }
 

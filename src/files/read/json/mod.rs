@@ -41,7 +41,12 @@ pub fn is_next(lines: &mut Lines) -> Result<bool, ParseError> {
     let is_json = line[0] == b'"'
         || (line.contains(&b',')
             && before_string.all(|byte| b"0123456789-+.eE,[]{ \tnul".contains(byte)));
-    Ok(is_json && (line.len() == JUDGED || !holds_one_row_or_board(line)))
+    // Lists of strings in a list may be the rows of a table.
+    let is_in_row = line[0] == b'"'
+        && line.len() > 81
+        && brackets.trim_ascii()[1..].contains(&b'[')
+        && brackets.contains(&b'\n');
+    Ok(is_json && (line.len() == JUDGED || is_in_row || !holds_one_row_or_board(line)))
 }
 
 fn holds_one_row_or_board(line: &[u8]) -> bool {

@@ -29,7 +29,7 @@ impl Leaf {
         let is_reply = *is_reply;
         let role = if column.max_rep_level() > 0 { Role::Unnamed } else { self.role };
         let text = |bytes: &[u8]| match Cells::try_from(bytes) {
-            Ok(cells) if cells.iter().max() <= Some(&9) => Value::Board(cells),
+            Ok(cells) if cells.iter().all(|&cell| cell <= 9) => Value::Board(cells),
             _ => value_of(bytes, role, is_reply),
         };
         let number = Value::of_number;
