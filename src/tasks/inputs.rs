@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::base::error::{ReadError, Result};
 use crate::base::pipeline::{Cancel, Meter, Workers};
-use crate::files::read::{Feed, Reader, Record};
+use crate::files::read::{Reader, Record};
+use crate::tasks::feed::Feed;
 
 /// Readers that are opened only in their turn, since there may be thousands.
 pub type Inputs<'a> = Box<dyn Iterator<Item = Result<Reader, ReadError>> + 'a>;

@@ -13,6 +13,7 @@ mod slices;
 pub mod verify;
 
 // What several tasks share.
+mod feed;
 mod grid_encoder;
 mod inputs;
 mod job_size;

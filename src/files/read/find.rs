@@ -12,6 +12,9 @@ use crate::board::{cell_of, parse_cells};
 /// A longer string is not read as loose text.
 const LONGEST_STRING: usize = 16 << 10;
 
+/// The characters of a board with wide cells, and rules between all rows.
+const LARGEST_DRAWING: usize = 1_500;
+
 /// What a string holds. A puzzle or a solution must be its only board, in any form that a text file
 /// may have, or else be in answer tags. A `reply` may have any number, and its final one counts.
 #[inline]
@@ -31,11 +34,16 @@ pub fn value_of(text: &[u8], role: Role, is_reply: bool) -> Value {
 fn search(text: &[u8], role: Role, is_reply: bool) -> Value {
     let is_long = text.len() >= 81;
     if is_reply && is_long {
-        // Loose text knows a few more ways to draw a board, but is too slow to try on prose.
-        let letters = || text.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+        // Loose text knows a few more ways to draw a board, but is too slow to try on all replies.
+        let may_be_drawing = || {
+            let letters = text.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+            length_of(text) <= LARGEST_DRAWING
+                && 4 * letters <= text.len()
+                && !reply::has_tags(text)
+        };
         match reply::final_board(text) {
             Some(cells) => return Value::Board(cells),
-            None if reply::has_tags(text) || 4 * letters() > text.len() => return Value::Other,
+            None if !may_be_drawing() => return Value::Other,
             None => {}
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! bytes -> unwrap -+-> csv, json, parquet, archive -> rows -+-> row:     puzzle and solution
-//!                  |                                        +-> answers: a model's answer
+//!                  |                                        +-> survey:  a model's answer
 //!                  +-> npy, opensudoku, loose text ------------> records
 //! ```
 //!
@@ -20,7 +20,6 @@ mod find;
 mod header;
 mod json;
 mod lines;
-mod live;
 mod loose;
 mod members;
 mod normalise;
@@ -36,6 +35,7 @@ mod record;
 mod reply;
 mod row;
 mod source;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -44,7 +44,6 @@ mod value;
 mod words;
 
 pub use answers::Answers;
-pub use live::Feed;
 pub use options::ColumnName;
 #[cfg(feature = "parquet")]
 pub use parquet::count_rows as parquet_rows;

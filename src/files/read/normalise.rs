@@ -9,12 +9,13 @@ pub fn normalise(line: &[u8]) -> Cow<'_, [u8]> {
         // DOS ends a file with Ctrl-Z.
         return line.strip_suffix(b"\x1a").unwrap_or(line).into();
     }
-    let mut plain = String::new();
+    let mut plain = String::with_capacity(line.len());
     for piece in line.utf8_chunks() {
         // What is not UTF-8 is most likely Windows-1252.
         let stray = encoding_rs::WINDOWS_1252.decode_without_bom_handling(piece.invalid()).0;
         for character in piece.valid().chars().chain(stray.chars()) {
             match character {
+                ..='\x7f' => plain.push(character),
                 '\u{feff}' | '\u{200b}' => {}
                 '…' => plain.push_str("..."),
                 _ => plain.push(in_ascii(character)),

@@ -23,8 +23,7 @@ impl Puzzle {
     /// assert_eq!(Puzzle::in_reply(&format!("<think>{grid}</think> I give up.")), None);
     /// ```
     pub fn in_reply(reply: &str) -> Option<Self> {
-        let value = value_of(reply.as_bytes(), Role::Unnamed, true);
-        value.board().copied().map(Self).filter(|board| board.clues() > 0)
+        value_of(reply.as_bytes(), Role::Unnamed, true).answer()
     }
 
     /// [The answer](Puzzle::in_reply) in the last message of the assistant. Each message is its

@@ -44,7 +44,7 @@ pub struct Reader {
     /// The file being read, if it is one.
     pub(crate) file: Option<File>,
     pub(crate) options: Options,
-    pub(super) is_live: bool,
+    pub(crate) is_live: bool,
     passed_over: u64,
     state: State,
     /// Records that were read, but not yet handed over.

@@ -1,8 +1,5 @@
 //! What a reader yields.
 
-use std::io::{self, Read};
-
-use crate::base::spill::{Spill, read_array};
 use crate::board::{Cells, Grid, Puzzle, is_complete};
 
 /// A puzzle or grid of an input, with the solution that the input gives for it.
@@ -34,23 +31,6 @@ impl Record {
     /// True if the input gives no solution, and has no empty place for one either.
     pub(crate) fn has_no_solution_field(&self) -> bool {
         self.solution.is_none() && !self.lacks_solution
-    }
-
-    /// Appends it to temporary storage.
-    pub(crate) fn store(&self, spill: &mut Spill) -> io::Result<()> {
-        spill.write(&[self.solution.is_some().into(), self.lacks_solution.into()])?;
-        spill.write(&self.line.to_le_bytes())?;
-        spill.write(&self.puzzle.0)?;
-        self.solution.map_or(Ok(()), |solution| spill.write(&solution.0))
-    }
-
-    /// Reads back what [`Self::store`] wrote.
-    pub(crate) fn load(stored: &mut impl Read) -> io::Result<Self> {
-        let [has_solution, lacks_solution] = read_array(stored)?.map(|flag| flag == 1);
-        let line = u64::from_le_bytes(read_array(stored)?);
-        let puzzle = read_array(stored)?;
-        let solution = has_solution.then(|| read_array(stored)).transpose()?;
-        Ok(Self { lacks_solution, ..Self::new(puzzle, solution, line) })
     }
 }
 

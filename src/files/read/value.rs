@@ -1,7 +1,7 @@
 //! What one value of a table, a document or a line is.
 
 use super::cells::{LONGEST_ID, cell_of_number, looks_like_board, parse_board};
-use crate::board::{Cells, parse_cells};
+use crate::board::{Cells, Puzzle, parse_cells};
 
 /// A list or a string with at least this many cells, in at most this many items, is meant as a board.
 pub const FEWEST_CELLS: usize = 60;
@@ -55,6 +55,11 @@ impl Value {
 
     pub fn board(&self) -> Option<&Cells> {
         if let Self::Board(cells) = self { Some(cells) } else { None }
+    }
+
+    /// A board of blanks is no answer.
+    pub fn answer(&self) -> Option<Puzzle> {
+        self.board().copied().map(Puzzle).filter(|board| board.clues() > 0)
     }
 
     pub fn cell(&self) -> Option<u8> {

@@ -24,7 +24,7 @@ impl StoredRecords {
             Some((last, count)) if last == file => *count += records.len() as u64,
             _ => self.files.push((file.clone(), records.len() as u64)),
         }
-        records.iter().try_for_each(|record| record.store(&mut self.spill))
+        records.iter().try_for_each(|record| store(record, &mut self.spill))
     }
 
     /// Reads them back, up to `size` at a time.
@@ -37,13 +37,28 @@ impl StoredRecords {
         Ok(sizes.map(move |(file, count)| {
             let mut records = Vec::with_capacity(size);
             for _ in 0..count {
-                records.push(Record::load(&mut stored)?);
+                records.push(load(&mut stored)?);
             }
             let first = next_index;
             next_index += count;
             Ok(InputJob { file, first, records })
         }))
     }
+}
+
+fn store(record: &Record, spill: &mut Spill) -> io::Result<()> {
+    spill.write(&[record.solution.is_some().into(), record.lacks_solution.into()])?;
+    spill.write(&record.line.to_le_bytes())?;
+    spill.write(&record.puzzle.0)?;
+    record.solution.map_or(Ok(()), |solution| spill.write(&solution.0))
+}
+
+fn load(stored: &mut SpillReader) -> io::Result<Record> {
+    let [has_solution, lacks_solution] = read_array(stored)?.map(|flag| flag == 1);
+    let line = u64::from_le_bytes(read_array(stored)?);
+    let puzzle = read_array(stored)?;
+    let solution = has_solution.then(|| read_array(stored)).transpose()?;
+    Ok(Record { lacks_solution, ..Record::new(puzzle, solution, line) })
 }
 
 /// A set of numbers that are added in any order.

@@ -24,6 +24,7 @@ impl Item {
     pub fn of_scalar(event: &JsonEvent<'_>, role: Role, line: u64, options: &Options) -> Self {
         let value = match event {
             JsonEvent::String(text) => value_of(text.as_bytes(), role, options.holds_answers),
+            JsonEvent::Number(digit) if digit.len() == 1 => Value::Cell(digit.as_bytes()[0] - b'0'),
             JsonEvent::Number(text) => match text.parse().map_or(Value::Other, Value::of_number) {
                 Value::Other => Value::of_word(text.as_bytes()),
                 cell => cell,

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
-use super::reader::Reader;
-use super::record::Record;
 use crate::base::error::{Error, ReadError, Result, cannot_start_thread};
 use crate::base::pipeline::Cancel;
+use crate::files::read::{Reader, Record};
 
 /// How often a wait for input looks whether it has been cancelled.
 const PATIENCE: Duration = Duration::from_millis(50);
