@@ -21,6 +21,9 @@ import pyarrow.parquet as pq
 
 COUNT = 150
 
+# Among answers, each block is one of its own.
+PAIRS_OF_BLOCKS = ("blocks.txt", "sheets.csv")
+
 # A file's name, and how to save it there.
 Saving = tuple[str, Callable[[Path], object]]
 
@@ -93,7 +96,7 @@ def tables(x: np.ndarray, y: np.ndarray) -> Iterator[Saving]:
 
 
 def check_read(folder: Path, x: np.ndarray, y: np.ndarray) -> int:
-    """Each file gives the right puzzles, and its one wrong solution is found."""
+    """Each file gives the right puzzles, and its one wrong solution is found and scored."""
     given = np.concatenate([y[:-1], y[:1]])
     savings = [*arrays(x, given), *tables(x, given)]
     for name, save in savings:
@@ -102,7 +105,29 @@ def check_read(folder: Path, x: np.ndarray, y: np.ndarray) -> int:
         assert solved.stdout.decode().split() == strings(y), (name, solved.stderr)
         report = json.loads(verified.stdout)
         assert (report["records"], report["wrong_solution"]) == (COUNT, 1), (name, report)
+        if name not in PAIRS_OF_BLOCKS:
+            scored = run("score", "--json", folder / name, folder / name)
+            assert b'"solved":%d,"unreadable":0' % (COUNT - 1) in scored.stdout, (name, scored)
     return len(savings)
+
+
+def check_answers(folder: Path, x: np.ndarray, y: np.ndarray) -> None:
+    """Beside the key, a model's replies and chats are scored, though it gave up at first."""
+    replies = ["I give up.", *(f"It is:\n{board}" for board in y[1:])]
+    chats = [
+        [{"role": "user", "content": key}, {"role": "assistant", "content": reply}]
+        for key, reply in zip(strings(y), replies, strict=True)
+    ]
+    for said in (replies, chats):
+        frame = pd.DataFrame({"puzzle": strings(x), "solution": strings(y), "said": said})
+        frame.to_parquet(folder / "said.parquet")
+        frame.to_json(folder / "said.json")
+        for path in folder.glob("said.*"):
+            report = json.loads(run("score", "--json", path, path).stdout)
+            assert (report["solved"], report["answer_column"]) == (COUNT - 1, "said"), (
+                path,
+                report,
+            )
 
 
 def check_parquet_guards(path: Path, x: np.ndarray, y: np.ndarray) -> None:
@@ -133,6 +158,7 @@ def main() -> None:
     x, y = np.load(io.BytesIO(made.stdout)).swapaxes(0, 1)
     with tempfile.TemporaryDirectory() as folder:
         count = check_read(Path(folder), x, y)
+        check_answers(Path(folder), x, y)
         check_parquet_guards(Path(folder) / "guarded.parquet", x, y)
     print(f"{count} files of numpy, pandas, polars and pyarrow give the same records")
 

@@ -265,3 +265,26 @@ fn a_prepared_folder_keeps_its_seed_and_refuses_another_run() {
     folder.run("-c 6 --parts 2 -o run --prepare").fails(&["holds another run"]);
     assert_eq!(folder.list("run"), ["manifest.json"]);
 }
+
+#[test]
+fn verify_takes_the_columns_from_the_manifest() {
+    let misleading = ["solution=puzzle,puzzle=solution", "puzzle=clues,b=puzzle,a.b=solution"];
+    for (format, columns) in
+        ["csv", "jsonl"].into_iter().flat_map(|format| misleading.map(|columns| (format, columns)))
+    {
+        let folder = Folder::new();
+        let made = format!("puzzles -c 6 --seed 1 --parts 1 --format {format} --columns");
+        folder.ok(&format!("{made} {columns} -o set"));
+        folder.ok("verify set");
+        // Only reading the boards finds a wrong one, once the checksum is gone.
+        std::fs::remove_dir_all(folder.path("set/.checksums")).unwrap();
+        let part = format!("set/part-00001.{format}");
+        let text = folder.read(&part);
+        let blank = text.rfind("..").unwrap();
+        folder.write(&part, [&text[..blank], "11", &text[blank + 2..]].concat());
+        folder.run("verify set").exits(1);
+
+        folder.ok(&format!("{made} solution --solutions none -o empty"));
+        folder.ok("verify empty");
+    }
+}

@@ -61,6 +61,20 @@ fn a_further_column_of_boards_is_the_models() {
 }
 
 #[test]
+fn a_table_of_answers_may_be_saved_in_any_way() {
+    let lines = block(GRID);
+    verdicts(&format!("\"n\";\"output\"\n\"1\";\"{lines}\"\n\"2\";\"no\"\n"), "+-");
+    verdicts(&format!("My run, again\n\nmine,seconds,\n{GRID},1.5,\nlost,2,\n"), "+-");
+    verdicts(&format!("1,\"{lines}\"\n2,lost\n"), "+-");
+    verdicts(&format!("# Run 7\n```json\n[\n [\n  \"{GRID}\",\n  1.5\n ],\n null\n]\n```\n"), "+-");
+    let unnamed = Folder::new().pipe(
+        &format!("score {UNIQUE} -"),
+        format!("7,{GRID},{}", "1234567890".repeat(9).replace('0', "")),
+    );
+    unnamed.fails(&["several columns", r#""2", "3""#]);
+}
+
+#[test]
 fn the_column_is_named_in_the_report_and_a_doubt_is_an_error() {
     let folder = Folder::new();
     folder.write("set.csv", format!("quiz,solution,a,b\n{UNIQUE},{GRID},{GRID},{TWO}\n"));

@@ -56,7 +56,7 @@ pub enum ValueType {
 }
 
 impl Field {
-    pub(crate) fn is_board(self) -> bool {
+    pub(super) fn is_board(self) -> bool {
         matches!(self, Self::Puzzle | Self::Solution)
     }
 

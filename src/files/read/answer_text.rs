@@ -42,6 +42,7 @@ enum AnswerForm {
 impl AnswerText {
     pub fn new(stream: Stream, options: Options) -> Result<Self, ParseError> {
         let mut lines = Lines::new(stream);
+        skip_comments(&mut lines)?;
         let is_json = json::is_next(&mut lines)?;
         let has_line =
             |text: &[u8]| text.len() > LONGEST_LINE || text[..text.len() - 1].contains(&b'\n');
@@ -56,7 +57,8 @@ impl AnswerText {
         let Self { lines, options, form, ready } = self;
         if let AnswerForm::Json(document) = form {
             if document.is_read && document.ready.is_empty() {
-                if !lines.skip_over(b", \t\r\n")? {
+                while lines.skip_over(b", \t\r\n")? && skip_comments(lines)? {}
+                if lines.buffered().is_empty() {
                     return Ok(false);
                 }
                 *document = Document::default();
@@ -208,8 +210,11 @@ fn header_rank(table: &Csv, width: Option<usize>, options: &Options) -> Option<[
         |name| options.chooses(name) || (options.suggests_answers(name) && !is_prose(name));
     let names_boards = table.header.names_boards();
     let is_known = names_boards || names().any(names_answers);
-    let is_word = |name: &str| name.starts_with(|first: char| !first.is_ascii_digit());
-    let has_words = table.width > 1 && width == Some(table.width) && names().skip(1).all(is_word);
+    let is_word = |name: &str| !name.starts_with(|first: char| first.is_ascii_digit());
+    let has_words = table.width > 1
+        && width == Some(table.width)
+        && names().skip(1).all(is_word)
+        && names().skip(1).any(|name| !name.is_empty());
     let fits = width.is_none_or(|width| width == table.width);
     let has_no_spaces = names().all(|name| !name.contains(' '));
     (is_known || has_words).then_some([fits, names_boards, is_known, has_no_spaces])
@@ -219,8 +224,22 @@ fn has_board(text: &[u8]) -> bool {
     value_of(text, Role::Unnamed, true).board().is_some()
 }
 
+/// Or a fence of Markdown, if no reply stands in its line.
 fn is_comment(line: &[u8]) -> bool {
-    !line.trim_ascii().is_empty() && is_gap(line) && !line.trim_ascii().starts_with(b"```")
+    match line.trim_ascii() {
+        [] => false,
+        [b'`', b'`', b'`', language @ ..] => language.iter().all(u8::is_ascii_alphabetic),
+        _ => is_gap(line),
+    }
+}
+
+/// Returns whether there were any.
+fn skip_comments(lines: &mut Lines) -> Result<bool, ParseError> {
+    let start = lines.number();
+    while is_comment(lines.peek_line()?) {
+        lines.read()?;
+    }
+    Ok(lines.number() > start)
 }
 
 fn json_row(lines: &mut Lines, options: &Options) -> Option<InputRow> {

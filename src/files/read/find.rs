@@ -12,8 +12,8 @@ use crate::board::{cell_of, parse_cells};
 /// A longer string is not read as loose text.
 const LONGEST_STRING: usize = 16 << 10;
 
-/// The characters of a board with wide cells, and rules between all rows.
-const LARGEST_DRAWING: usize = 1_500;
+/// The most words of a drawing: two boards, with their labels and rules.
+const LARGEST_DRAWING: usize = 250;
 
 /// What a string holds. A puzzle or a solution must be its only board, in any form that a text file
 /// may have, or else be in answer tags. A `reply` may have any number, and its final one counts.
@@ -37,7 +37,7 @@ fn search(text: &[u8], role: Role, is_reply: bool) -> Value {
         // Loose text knows a few more ways to draw a board, but is too slow to try on all replies.
         let may_be_drawing = || {
             let letters = text.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
-            length_of(text) <= LARGEST_DRAWING
+            words(text).nth(LARGEST_DRAWING).is_none()
                 && 4 * letters <= text.len()
                 && !reply::has_tags(text)
         };
@@ -53,7 +53,7 @@ fn search(text: &[u8], role: Role, is_reply: bool) -> Value {
         plain => match (spelled_cell(plain), Value::of_word(plain)) {
             (Some(character), _) => Value::Cell(cell_of(character).unwrap_or(0)),
             (_, word @ (Value::Board(_) | Value::Digits(_))) => word,
-            (_, word) => as_loose_text(plain).unwrap_or(word),
+            (_, word) => as_loose_text(plain, is_reply).unwrap_or(word),
         },
     };
     match value {
@@ -72,7 +72,7 @@ fn search(text: &[u8], role: Role, is_reply: bool) -> Value {
 }
 
 /// The row or the board that a string holds, if it is read as a small file.
-fn as_loose_text(text: &[u8]) -> Option<Value> {
+fn as_loose_text(text: &[u8], is_reply: bool) -> Option<Value> {
     match text.len() {
         ..9 | LONGEST_STRING.. => return None,
         9..81 => {
@@ -86,6 +86,7 @@ fn as_loose_text(text: &[u8]) -> Option<Value> {
     let lines = text.split(|&byte| byte == b'\n');
     match Parser::read_all(lines.clone()).as_deref() {
         Ok([record]) if record.has_no_solution_field() => Some(Value::Board(record.puzzle.0)),
+        Ok([pair]) if is_reply => pair.solution.map(|solution| Value::Board(solution.0)),
         Ok(_) => None,
         // Prose may quote parts of a board, so only a string of little but cells can be damaged.
         Err(error) => {

@@ -64,12 +64,17 @@ impl Role {
 impl Options {
     /// The role of a column. Of several with one role, that of the lowest rank counts.
     pub fn role_of(&self, name: &[u8]) -> (Role, usize) {
-        for (role, column) in [(Role::Puzzle, &self.puzzle), (Role::Solution, &self.solution)] {
-            if let ColumnName::Required(chosen) | ColumnName::Optional(chosen) = column
-                && is_chosen(name, chosen)
+        let columns = [(Role::Puzzle, &self.puzzle), (Role::Solution, &self.solution)];
+        let chosen = columns.into_iter().filter_map(|(role, column)| match column {
+            ColumnName::Required(chosen) | ColumnName::Optional(chosen)
+                if is_chosen(name, chosen) =>
             {
-                return (role, usize::from(name != chosen.as_bytes()));
+                Some((role, usize::from(name != chosen.as_bytes())))
             }
+            _ => None,
+        });
+        if let Some(best) = chosen.min_by_key(|&(_, rank)| rank) {
+            return best;
         }
         match (Role::of_name(name), &self.puzzle, &self.solution) {
             (usual @ (Role::Puzzle, _), ColumnName::Usual, _)
@@ -100,10 +105,10 @@ impl Options {
 
     /// The names of the columns that must be there.
     pub fn required(&self) -> impl Iterator<Item = &String> {
-        let names = [&self.puzzle, &self.solution].into_iter();
-        names.filter_map(
-            |name| if let ColumnName::Required(name) = name { Some(name) } else { None },
-        )
+        [&self.puzzle, &self.solution].into_iter().filter_map(|column| match column {
+            ColumnName::Required(name) => Some(name),
+            _ => None,
+        })
     }
 }
 

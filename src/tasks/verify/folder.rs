@@ -39,7 +39,9 @@ impl Verifier {
         let swapped_with =
             |board| firsts.iter().find(|first| is_either(board, first.0)).map(|first| &*first.1);
         let encoder = parts.encoder()?;
-        let has_boards = encoder.layout().shown().any(Field::is_board);
+        let has_solutions = parts.run().solutions() != Solutions::None;
+        let has_boards = encoder.layout().shows(Field::Puzzle)
+            || (encoder.layout().shows(Field::Solution) && has_solutions);
         for file in files() {
             let reason = match (file.path.exists(), has_boards) {
                 (false, _) => Some("missing".into()),

@@ -72,8 +72,9 @@ impl Document {
                     lines.consume(consumed_bytes, 0);
                 }
                 Some(Err(error)) => {
-                    let token = mended_token(lines, consumed_bytes)?.unwrap_or_default();
-                    let Some(Ok(event)) = self.parser.parse_next(token.as_bytes(), false).event
+                    let token = mended_token(lines, consumed_bytes)?;
+                    let parse = |token| self.parser.parse_next(token, true).event;
+                    let Some(Ok(event)) = token.as_ref().map(String::as_bytes).and_then(parse)
                     else {
                         let cause =
                             format!("the JSON is cut off or damaged here ({})", error.message());

@@ -156,6 +156,8 @@ impl<'a> Scan<'a> {
             && let Some(cells) = fitted(&self.run[self.first_word..])
         {
             self.row(cells, Some(number));
+        } else if let Some(band) = fitted::<27>(&self.run) {
+            band.as_chunks().0.iter().for_each(|&cells| self.row(cells, None));
         } else if let Some(cells) = fitted(&self.run) {
             self.board(cells);
         } else if let Some(cells) = fitted::<162>(&self.run) {

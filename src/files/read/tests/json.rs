@@ -83,6 +83,8 @@ fn damage_is_named_with_its_line() {
             "f:1: the JSON nests deeper than the limit of 32",
         ),
         (format!("{{\"a\":\"{}\"}}", "a".repeat(2 << 20)), "f:1: a JSON string is longer than"),
+        ("{\"a\": [[1],[-Infinity1,9]]}".into(), "f:1: the JSON is cut off or damaged"),
+        ("{\"a\": [1 2]}".into(), "f:1: the JSON is cut off or damaged"),
         ("{\"a\": 1}".into(), "f:1: no field holds 81 cells"),
     ];
     for (text, expected) in cases {

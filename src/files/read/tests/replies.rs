@@ -20,6 +20,7 @@ fn spellings(board: &Cells) -> Vec<String> {
         format!(r"$\text{{{word}}}$"),
         format!("So: {}", line(board, ".", ", ")),
         rows("", "", ""),
+        [&word[..27], &word[27..54], &word[54..]].join("\n"),
         format!("```\n{}```", rows("", " ", "")),
         rows("| **", "** | **", "** |"),
         rows("- [", ", ", "],"),

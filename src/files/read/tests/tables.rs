@@ -69,6 +69,8 @@ fn boards_over_quoted_lines_stay_in_their_row() {
         let text = format!("{header}{}{}", row(p, t), row(q, t));
         assert_pairs(reader(&text), &[(p, t), (q, t)]);
     }
+    let prompt = |board| format!("\"Here, look:\n{}\"", rows_of(board));
+    assert_pairs(reader(&format!("a;b\n{};{}\n", prompt(t), prompt(p))), &[(p, t)]);
 }
 
 #[test]
