@@ -4,8 +4,10 @@
 Usage: test_splits.py SUDOKU
 """
 
+import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,8 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 import datasets
 import pandas as pd
 import polars as pl
+import pyarrow.csv
+import zstandard
 
 # YAML would take these for a truth, a number, a mapping, a comment and the end of the header.
 SPLITS = {"train": 9_000, "no": 20, "007": 1}
@@ -49,6 +53,36 @@ def check_splits(folder: Path, flags: list[str], layout: list[str]) -> None:
             assert pl.read_parquet(folder / name).to_dicts() == rows
 
 
+def check_remade(folder: Path) -> None:
+    """One cache serves all, and must not give the rows of the run before."""
+    for flags in (["--seed", "1"], ["--seed", "2"], ["--seed", "2", "--uniform"]):
+        sudoku(*flags, "--splits", "train=3", "-qo", folder)
+        loaded = datasets.load_dataset(str(folder), cache_dir=f"{folder}-cache")
+        assert loaded["train"].to_list() == made(flags, 3), flags
+        shutil.rmtree(folder)
+
+
+def check_other_cards(folder: Path) -> None:
+    def load(*flags: str) -> datasets.Dataset:
+        shutil.rmtree(folder, ignore_errors=True)
+        sudoku("puzzles", *flags, "--seed", "5", "--splits", "train=300,test=1", "-qo", folder)
+        return datasets.load_dataset(str(folder), cache_dir=f"{folder}-cache")["train"]
+
+    puzzles = [row["puzzle"] for row in made(["puzzles", "--seed", "5"], 300)]
+    for name in ("line", "text", "pretty"):
+        for ending in ("lf", "crlf"):
+            texts = load("--format", name, "--line-ending", ending)["text"]
+            cells = ["".join(filter(".0123456789".__contains__, text)) for text in texts]
+            assert [board.replace("0", ".") for board in cells] == puzzles, (name, ending)
+    ungraded = load("--format", "csv", "--solutions", "none", "--columns", "puzzle,rating,se")
+    assert set(ungraded["rating"]) == set(ungraded["se"]) == {None}
+    try:
+        load("--format", "npy")
+    except datasets.exceptions.DataFilesNotFoundError:
+        return
+    raise AssertionError("arrays were loaded as something else")
+
+
 def check_missing_part(folder: Path) -> None:
     sudoku("--splits", "train=4", "--parts", "2", "--part", "1", "--seed", "5", "-qo", folder)
     try:
@@ -66,6 +100,11 @@ def check_csv(path: Path) -> None:
     sudoku(*flags, "-c", "5000", "-qo", path)
     assert pd.read_csv(path, dtype=dict.fromkeys(names, str)).to_dict("records") == rows
     assert pl.read_csv(path, schema_overrides=dict.fromkeys(names, pl.String)).to_dicts() == rows
+    types = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, "string"))
+    assert pyarrow.csv.read_csv(path, convert_options=types).to_pylist() == rows
+    if path.suffix != ".csv":
+        with {".gz": gzip, ".zst": zstandard}[path.suffix].open(path, "rt") as text:
+            assert len(text.read().splitlines()) == 1 + len(rows)
     features = datasets.Features(dict.fromkeys(names, datasets.Value("string")))
     loaded = datasets.load_dataset(
         "csv", data_files=str(path), features=features, cache_dir=f"{path}-cache"
@@ -111,6 +150,8 @@ def main() -> None:
         check_splits(folder / "zst", odd, ["--format", "jsonl", "--compression", "zstd"])
         for extension in ("csv", "csv.gz", "csv.zst"):
             check_csv(folder / f"one.{extension}")
+        check_remade(folder / "remade")
+        check_other_cards(folder / "other")
         check_missing_part(folder / "half")
         check_parts(folder / "parts")
         check_scores(folder)

@@ -115,6 +115,7 @@ pub use files::output::Output;
 pub use files::read::{Answers, Reader, Record};
 pub use files::write::{Tally, Writer};
 pub use tasks::convert::{Conversion, Converted, Dedupe};
+pub use tasks::other_columns::OtherColumns;
 pub use tasks::parts::Parts;
 pub use tasks::run::Run;
 pub use tasks::score::{Score, Scorecard};

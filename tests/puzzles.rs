@@ -200,3 +200,14 @@ fn the_impossible_is_refused_and_the_hopeless_is_given_up() {
         "{error}"
     );
 }
+
+#[test]
+fn the_capacity_is_less_where_the_search_changes_the_grid() {
+    let sparse = Puzzles::new(1).clues(18..=20).unwrap();
+    assert_eq!(sparse.capacity(), 362_880);
+    assert!(sparse.iter().nth(362_880).is_none());
+    assert_eq!(sparse.clone().first_digit(Some(1)).unwrap().capacity(), 40_320);
+    assert_eq!(Puzzles::new(1).se(9.5..).unwrap().capacity(), 362_880);
+    assert_eq!(Puzzles::new(1).se(9.4..).unwrap().capacity(), 10u128.pow(18));
+    assert_eq!(sparse.solutions(sudoku_gen::Solutions::Many).capacity(), 10u128.pow(18));
+}

@@ -3,7 +3,7 @@
 use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use sudoku_gen::{Grid, Solved};
+use sudoku_gen::{Grid, Puzzle, Solved};
 
 use crate::arguments::{Argument, FROM_ONE, seed_or_fresh, whole, whole_or, wrong_type};
 use crate::arrays::{self, Cells, Room};
@@ -14,6 +14,9 @@ type Answer<'py> = PyResult<Bound<'py, PyAny>>;
 
 /// Counting up to this many solutions is too quick to be worth a thread.
 const FEW_SOLUTIONS: u64 = 1_000;
+
+/// So is making this many copies of one board.
+const FEW_COPIES: usize = 256;
 
 /// A solution of each puzzle. If it has several, this is one of them.
 ///
@@ -116,10 +119,14 @@ pub fn augment<'py>(
     let py = boards.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::new(boards)?;
-    let copies = whole_or(copies, "copies", FROM_ONE, 1)?;
+    let copies: usize = whole_or(copies, "copies", FROM_ONE, 1)?;
     let seed = seed_or_fresh(py, seed)?;
     let solutions = solutions.map(|given| boards.solutions(given)).transpose()?;
     let moved = |boards: &[_]| -> Answer<'py> {
+        if let ([board], ..=FEW_COPIES) = (boards, copies) {
+            let copy = |copy| Puzzle::equivalent(board, seed, 0, copy).into();
+            return arrays::batch(py, (0..copies as u64).map(copy).collect());
+        }
         let array = arrays::empty(py, boards.len().saturating_mul(copies))?.into_any();
         let mut room = Room::new(&array)?;
         let room = room.boards()?;

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyList, PyRange, PyRangeMethods, PyString, PyTuple};
 use sudoku_gen::Error;
 
@@ -54,9 +55,10 @@ pub const FROM_ONE: RangeInclusive<u128> = 1..=u64::MAX as u128;
 
 /// A fresh seed has 53 bits, so that no reader of JSON rounds it.
 pub fn seed_or_fresh(py: Python<'_>, seed: Argument<'_, '_>) -> PyResult<u64> {
+    static RANDBITS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     match seed {
         Some(seed) => whole(seed, "seed", 0..=u64::MAX.into()),
-        None => py.import("secrets")?.call_method1("randbits", (53,))?.extract(),
+        None => RANDBITS.import(py, "secrets", "randbits")?.call1((53,))?.extract(),
     }
 }
 

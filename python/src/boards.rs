@@ -1,4 +1,4 @@
-//! One board or a batch, from strings, nested lists or arrays.
+//! One board or a batch, from strings, arrays or any sequences.
 
 use numpy::{
     Element, PyArray2, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray,
@@ -98,6 +98,9 @@ impl<'py> BoardValue<'py> {
             // Such as a tensor, or a column of a table.
             Err(_) if value.hasattr("__array__")? => {
                 value.py().import("numpy")?.call_method1("asarray", (value,))?.cast_into()?
+            }
+            Err(_) if is_sequence(value) => {
+                return map_each(value.py(), value.try_iter()?, |_, item| item).map(Self::Items);
             }
             Err(_) => return Err(wrong_type(value, "a board", BOARD)),
         };
@@ -229,6 +232,12 @@ impl<'py> BoardValue<'py> {
         }
         Ok(())
     }
+}
+
+/// Not a mapping, nor one of our own sequences or their batches, which may be all but endless.
+fn is_sequence(value: &Bound<'_, PyAny>) -> bool {
+    let has = |name: &str| value.hasattr(name).unwrap_or(false);
+    has("__getitem__") && has("__len__") && !["keys", "_source", "__next__"].into_iter().any(has)
 }
 
 /// Arrays have `__index__` too, but only they have a length.

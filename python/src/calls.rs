@@ -1,11 +1,12 @@
 //! Calling the library: without the GIL, open to Ctrl-C, and safe after a fork.
 
+use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{mem, process, thread};
+use std::{io, mem, process, thread};
 
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use sudoku_gen::{Error, Workers};
 
@@ -81,11 +82,43 @@ fn watch<T: Send>(
 
 pub fn exception(error: Error) -> PyErr {
     match error {
-        Error::Io(error) => error.into(),
+        Error::Io(error) => os_error(error),
         Error::Invalid(_) | Error::Impossible(_) | Error::GaveUp(_) | Error::Read(_) => {
             PyValueError::new_err(error.to_string())
         }
         _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+/// The library's errors keep their kind but not their number, so that is looked up again.
+fn os_error(error: io::Error) -> PyErr {
+    use io::ErrorKind::*;
+    let name = match error.kind() {
+        NotFound => "ENOENT",
+        PermissionDenied => "EACCES",
+        AlreadyExists => "EEXIST",
+        WouldBlock => "EAGAIN",
+        NotADirectory => "ENOTDIR",
+        IsADirectory => "EISDIR",
+        ReadOnlyFilesystem => "EROFS",
+        StorageFull => "ENOSPC",
+        QuotaExceeded => "EDQUOT",
+        FileTooLarge => "EFBIG",
+        InvalidFilename => "ENAMETOOLONG",
+        InvalidInput => "EINVAL",
+        BrokenPipe => "EPIPE",
+        OutOfMemory => return error.into(),
+        _ => "EIO",
+    };
+    let number = Python::try_attach(|py| py.import("errno")?.getattr(name)?.extract::<i32>());
+    PyOSError::new_err((number.and_then(Result::ok), error.to_string()))
+}
+
+/// Gives an `OSError` the name of its file.
+pub fn about_file(py: Python<'_>, path: &Path) -> impl Fn(PyErr) -> PyErr {
+    move |error| match error.is_instance_of::<PyOSError>(py) {
+        true => error.value(py).setattr("filename", path.as_os_str()).err().unwrap_or(error),
+        false => error,
     }
 }
 

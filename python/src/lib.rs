@@ -11,7 +11,8 @@ mod replies;
 mod sequence;
 mod steps;
 
-#[pyo3::pymodule]
+// `calls` is safe across a fork only because a fork holds the GIL.
+#[pyo3::pymodule(gil_used = true)]
 mod _native {
     #[pymodule_export]
     use crate::answers::{augment, canonical, count_solutions, rank, solve, unrank};

@@ -113,8 +113,8 @@ fn in_file(
     column: Option<String>,
     expected: usize,
 ) -> PyResult<Vec<Puzzle>> {
+    check_exists(py, path)?;
     Threads::new(None)?.run(py, |workers| {
-        check_exists(path)?;
         let reader = column.into_iter().fold(Reader::open(path)?, Reader::answer_column);
         let mut answers = reader.answers()?;
         let mut all = vec![];

@@ -95,14 +95,12 @@ impl Source {
             puzzles = puzzles.clues(least?..=most?).map_err(wrong_value("clues"))?;
         }
         if let Some(ratings) = options.get("se")? {
-            let [least, most] =
-                ends(&ratings, "se")?.map(|end| match end.extract::<Option<f64>>() {
-                    Ok(rating) => Ok(rating.map_or(End::Unbounded, End::Included)),
-                    Err(_) => Err(wrong_type(&end, "se", "a number")),
-                });
+            let [least, most] = ends(&ratings, "se")?.map(|end| end_of_ratings(&end));
             puzzles = puzzles.se((least?, most?)).map_err(wrong_value("se"))?;
         }
-        let capacity = puzzles.capacity();
+        // A count may go past the capacity, where only the puzzles beyond it are refused.
+        let has_count = options.get("count")?.is_some();
+        let capacity = if has_count { Puzzles::new(seed).capacity() } else { puzzles.capacity() };
         options.source(Records::Puzzles(puzzles.into(), solutions), seed, capacity)
     }
 
@@ -157,6 +155,13 @@ impl Source {
         };
         run.map_err(exception)
     }
+}
+
+fn end_of_ratings(end: &Bound<'_, PyAny>) -> PyResult<End<f64>> {
+    let rating: Option<f64> = end.extract().map_err(|_| wrong_type(end, "se", "a number"))?;
+    // A `float32` of 7.2 is a little less than that, but prints as 7.2.
+    let as_printed = |rating| end.to_string().parse().unwrap_or(rating);
+    Ok(rating.map(as_printed).map_or(End::Unbounded, End::Included))
 }
 
 /// One grid is made sooner than a worker wakes.

@@ -1,8 +1,9 @@
 //! `explain`, and the steps that it gives.
 
-use std::sync::Arc;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use sudoku_gen::Puzzle;
 use sudoku_gen::steps::{self, Candidate};
@@ -32,24 +33,53 @@ pub fn explain<'py>(
     let boards = Boards::new(puzzles)?;
     let limit = steps.map(|steps| whole(steps, "steps", FROM_ONE)).transpose()?;
     let explained = threads.run(py, |workers| workers.explain(&boards.all, limit))?;
-    let list = |puzzle, all: Arc<[steps::Step]>| {
-        Vec::from_iter((0..all.len()).map(|at| Step { puzzle, all: all.clone(), at }))
+    let list = |puzzle, all: Vec<steps::Step>| {
+        let count = all.len();
+        let explained = Py::new(py, Explained { puzzle, all })?;
+        PyResult::Ok(Vec::from_iter((0..count).map(|at| Step { of: explained.clone_ref(py), at })))
     };
     let mut lists = map_each(py, explained, |at, steps| {
-        steps.map(|steps| list(boards.all[at], steps.into())).into_bound_py_any(py)
+        steps.map(|steps| list(boards.all[at], steps)).transpose()?.into_bound_py_any(py)
     })?;
     if boards.is_single { Ok(lists.remove(0)) } else { lists.into_bound_py_any(py) }
 }
 
+/// The steps of one puzzle. Its pickle is a call of `explain`, so its steps share one such call.
+#[pyclass(frozen, module = "sudoku_gen._native")]
+struct Explained {
+    puzzle: Puzzle,
+    all: Vec<steps::Step>,
+}
+
+#[pymethods]
+impl Explained {
+    fn __getitem__(this: Py<Self>, at: usize) -> PyResult<Step> {
+        match at < this.get().all.len() {
+            true => Ok(Step { of: this, at }),
+            false => Err(PyIndexError::new_err("there is no such step")),
+        }
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let explain = py.import("sudoku_gen")?.getattr("explain")?;
+        (explain, (self.puzzle.to_string(), self.all.len())).into_bound_py_any(py)
+    }
+}
+
 /// One step of a solution. It prints as a player would say it, and draws itself in a notebook.
 ///
-/// Rows, columns and digits count from 1.
+/// Rows, columns and digits count from 1. Steps are equal if they do the same for the same reason.
 #[pyclass(frozen, module = "sudoku_gen")]
 pub struct Step {
-    puzzle: Puzzle,
     /// Its picture shows the board after the steps before it.
-    all: Arc<[steps::Step]>,
+    of: Py<Explained>,
     at: usize,
+}
+
+impl Step {
+    fn step(&self) -> &steps::Step {
+        &self.of.get().all[self.at]
+    }
 }
 
 #[pymethods]
@@ -57,34 +87,47 @@ impl Step {
     /// The name of its technique.
     #[getter]
     fn technique(&self) -> &'static str {
-        self.all[self.at].technique.into()
+        self.step().technique.into()
     }
 
     /// Its value on the scale of Sudoku Explainer.
     #[getter]
     fn se(&self) -> f64 {
-        self.all[self.at].se.into()
+        self.step().se.into()
     }
 
     /// The digits that it places, as (row, column, digit).
     #[getter]
     fn place(&self) -> Vec<(u8, u8, u8)> {
-        triples(&self.all[self.at].place)
+        triples(&self.step().place)
     }
 
     /// The candidates that it removes, as (row, column, digit).
     #[getter]
     fn remove(&self) -> Vec<(u8, u8, u8)> {
-        triples(&self.all[self.at].remove)
+        triples(&self.step().remove)
     }
 
     /// The step with its reason, as `sudoku explain` gives it in JSON.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        from_json(py, serde_json::to_string(&self.all[self.at]))
+        from_json(py, serde_json::to_string(self.step()))
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.step() == other.step()
+    }
+
+    fn __hash__(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::new()
+            .hash_one((&self.step().place, &self.step().remove))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        (py.import("operator")?.getattr("getitem")?, (&self.of, self.at)).into_bound_py_any(py)
     }
 
     fn __str__(&self) -> String {
-        self.all[self.at].to_string()
+        self.step().to_string()
     }
 
     fn __repr__(&self) -> String {
@@ -92,7 +135,8 @@ impl Step {
     }
 
     fn _repr_svg_(&self) -> String {
-        self.all[self.at].to_svg(&self.puzzle, &self.all[..self.at])
+        let Explained { puzzle, all } = self.of.get();
+        self.step().to_svg(puzzle, &all[..self.at])
     }
 
     fn _repr_html_(&self) -> String {

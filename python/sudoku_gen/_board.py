@@ -28,6 +28,13 @@ class Board(np.ndarray[Any, np.dtype[np.uint8]]):
         """A sum or a comparison is no board."""
         return array.view(np.ndarray)[()]
 
+    def argsort(self, *args: Any, **kwargs: Any) -> Any:
+        """Nor are indices, though they too run from 0 to 8."""
+        return self.view(np.ndarray).argsort(*args, **kwargs)
+
+    def argpartition(self, *args: Any, **kwargs: Any) -> Any:
+        return self.view(np.ndarray).argpartition(*args, **kwargs)
+
     def __str__(self) -> str:
         return self._if_whole(_native.to_line) or str(self.view(np.ndarray))
 

@@ -1,6 +1,9 @@
 """Seeded sequences: indexing, batches and pickling. The records are made natively."""
 
 import operator
+import os
+import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -47,7 +50,7 @@ class _Seeded(Generic[One, Many]):
         return partial(self.__class__, **options), ()
 
     def __len__(self) -> int:
-        return len(self._positions)
+        return _length(self._positions)
 
     def __bool__(self) -> bool:
         return bool(self._positions)
@@ -111,6 +114,11 @@ class _Seeded(Generic[One, Many]):
         arrays = [np.empty(shape, np.uint8) for _ in range(self._ARRAYS)]
         self._source.fill(runs, *arrays)
         return arrays
+
+
+def _length(numbers: range) -> int:
+    """Python has no length above `sys.maxsize`. Indexing goes on past it."""
+    return len(numbers[: sys.maxsize])
 
 
 def _together(parts: Sequence[Any]) -> Any:
@@ -193,7 +201,7 @@ class Puzzles(_Seeded[tuple[Board, Board], tuple[Array, Array]]):
 
 
 class Batches(Generic[Many]):
-    """An iterator over batches, which pickles with its place.
+    """An iterator over batches, which pickles with its place. Threads may share one.
 
     It can be indexed too, so it suits `DataLoader(batches, batch_size=None, num_workers=4)`.
     """
@@ -202,12 +210,17 @@ class Batches(Generic[Many]):
         self._sequence, self._starts, self._size = sequence, starts, size
         self._taken, self._at_once = 0, 1
         self._ready: deque[Many] = deque()
+        # One for each process, since a fork may copy a lock that another thread holds.
+        self._locks: dict[int, threading.Lock] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_ready": deque()}
+        return {**vars(self), "_ready": deque(), "_locks": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _locks={})
 
     def __len__(self) -> int:
-        return len(self._starts)
+        return _length(self._starts)
 
     def __getitem__(self, index: SupportsIndex) -> Many:
         return self._make([self._starts[operator.index(index)]])[0]
@@ -216,6 +229,10 @@ class Batches(Generic[Many]):
         return self
 
     def __next__(self) -> Many:
+        with self._locks.setdefault(os.getpid(), threading.Lock()):
+            return self._take()
+
+    def _take(self) -> Many:
         if not self._ready:
             began = time.perf_counter()
             self._ready.extend(self._make(self._starts[self._taken :][: self._at_once]))

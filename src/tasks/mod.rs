@@ -6,6 +6,7 @@
 
 mod answer;
 pub mod convert;
+pub mod other_columns;
 pub mod parts;
 pub mod run;
 pub mod score;

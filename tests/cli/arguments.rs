@@ -76,3 +76,20 @@ fn short_help_fits_a_screen_and_long_help_has_the_rest() {
     assert!(help.lines().count() <= 33 && help.lines().all(|it| it.len() <= 80), "{help}");
     assert!(!help.contains("--student-id") && folder.ok("--help").contains("--student-id"));
 }
+
+#[test]
+fn a_slip_gets_a_suggestion() {
+    let folder = Folder::new();
+    folder.run("-c 3 --clues 30").fails(&["'sudoku puzzles'"]);
+    folder.run("-c 3 --difficulty=hard").fails(&["'sudoku puzzles'"]);
+    folder.run("puzzles -c 3 --difficulty hrad").fails(&["did you mean hard?"]);
+    folder.run("puzzles -c 3 --technique xwing").fails(&["did you mean x-wing?"]);
+    assert!(!folder.run("puzzles -c 3 --difficulty brutal").exits(2).err.contains("did you mean"));
+
+    let warning = folder.run("puzzles -c 3 -o a.parqet").exits(0).err;
+    assert!(warning.contains("written as csv; did you mean .parquet?"), "{warning}");
+    assert!(folder.read("a.parqet").starts_with("puzzle,"));
+    for name in ["a.dat", "a.csv.gz", "a.htm", "a"] {
+        assert!(!folder.run(&format!("puzzles -c 3 -o {name}")).exits(0).err.contains("warning"));
+    }
+}

@@ -117,3 +117,16 @@ fn a_file_of_flawed_puzzles_is_as_long_as_its_records() {
         }
     }
 }
+
+#[test]
+fn giving_up_says_how_to_get_the_puzzles_that_were_found() {
+    let folder = Folder::new();
+    let line = "puzzles --clues 24..50 --search --effort 0.00001";
+    let error =
+        folder.run(&format!("{line} -c 1k --seed 1")).fails(&["with seed 1 ", "--parts"]).err;
+    let count: u64 =
+        error.split_once("a count of ").unwrap().1.split('.').next().unwrap().parse().unwrap();
+    folder.ok(&format!("{line} --seed 1 -c {count}"));
+    folder.run(&format!("{line} --seed 1 -c {}", count + 1)).fails(&["found no puzzle"]);
+    folder.run(&format!("{line} -c 1k")).fails(&["with seed "]);
+}

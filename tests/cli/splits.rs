@@ -122,3 +122,16 @@ fn the_command_in_the_card_makes_the_same_dataset() {
         assert!(!card.rsplit_once("```").unwrap().1.contains("<b>"));
     }
 }
+
+#[test]
+fn a_resumed_run_clears_what_a_killed_one_left() {
+    let folder = Folder::new();
+    let line = "--splits a=2 --parts 2 --seed 1 --format csv -o set";
+    folder.ok(&format!("{line} --part 1"));
+    let names = [".README.md.0f", "a/.claimed.0f", ".checksums/a/.part-00001.sum", ".in-use"];
+    let paths = names.map(|name| folder.path(&format!("set/{name}.sudoku-tmp")));
+    let [.., in_use] = paths.each_ref().map(|path| fs::File::create(path).unwrap());
+    in_use.lock().unwrap();
+    folder.ok(line);
+    assert_eq!(paths.map(|path| path.exists()), [false, false, false, true]);
+}

@@ -1,13 +1,12 @@
 //! `read` and `verify`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
-use sudoku_gen::{Checks, Error, Grid, Parts, Puzzle, Reader, Verifier};
+use sudoku_gen::{Checks, Error, Grid, Puzzle, Reader, Verifier};
 
 use super::records;
 use crate::arguments::{self, Argument, whole, whole_or};
@@ -18,7 +17,7 @@ use crate::steps::from_json;
 /// How many records are read between two looks for Ctrl-C.
 const STRETCH: usize = 1_024;
 
-/// The boards of a file in any common form, or of a folder of parts, and their given solutions.
+/// The boards of a file in any common form, or of a folder of parts or a split, and their given solutions.
 ///
 /// If it gives none, the solutions are `None`. A missing one among others is a board of zeros.
 /// `puzzle_column` and `solution_column` name the columns, keys or arrays that have them.
@@ -37,20 +36,19 @@ pub fn read(
     solution_column: Option<String>,
 ) -> PyResult<Bound<'_, PyAny>> {
     let names = ColumnNames { puzzle: puzzle_column, solution: solution_column };
+    check_exists(py, &path)?;
     let (boards, solutions) = Threads::new(None)?.run(py, |workers| {
         let mut boards = Vec::<Cells>::new();
         let mut solutions = Vec::<Cells>::new();
-        for file in files_of(&path)? {
-            for record in names.open(&file)? {
-                let record = record?;
-                boards.push(record.puzzle.into());
-                if record.solution.is_some() || record.lacks_solution || !solutions.is_empty() {
-                    solutions.resize(boards.len() - 1, [0; 81]);
-                    solutions.push(record.solution.unwrap_or_default().into());
-                }
-                if boards.len() % STRETCH == 0 && workers.is_cancelled() {
-                    return Err(Error::Cancelled);
-                }
+        for record in names.open(&path)? {
+            let record = record?;
+            boards.push(record.puzzle.into());
+            if record.solution.is_some() || record.lacks_solution || !solutions.is_empty() {
+                solutions.resize(boards.len() - 1, [0; 81]);
+                solutions.push(record.solution.unwrap_or_default().into());
+            }
+            if boards.len().is_multiple_of(STRETCH) && workers.is_cancelled() {
+                return Err(Error::Cancelled);
             }
         }
         Ok((boards, Some(solutions).filter(|all| !all.is_empty())))
@@ -97,7 +95,7 @@ pub fn verify<'py>(
     checks.memory = whole_or(memory, "memory", sizes, checks.memory)?;
 
     let inputs = inputs.iter().map(|input| match path_in(&input) {
-        Some(path) => Ok(Checked::Path(path)),
+        Some(path) => check_exists(py, &path).map(|()| Checked::Path(path)),
         None => records(&input, solutions).map(|records| Checked::Boards(Box::new(records.into()))),
     });
     let inputs = inputs.collect::<PyResult<Vec<_>>>()?;
@@ -125,12 +123,8 @@ impl Checked {
     fn add_to(self, verifier: &mut Verifier, names: &ColumnNames) -> Result<(), Error> {
         match self {
             Self::Boards(boards) => verifier.add(*boards),
-            Self::Path(path) => match Parts::open(&path) {
-                Ok(parts) => verifier.add_parts(&parts),
-                Err(_) => {
-                    files_of(&path)?.iter().try_for_each(|file| verifier.add(names.open(file)?))
-                }
-            },
+            Self::Path(path) if path.is_dir() => verifier.add_folder(path),
+            Self::Path(path) => verifier.add(names.open(&path)?),
         }
     }
 }
@@ -149,15 +143,8 @@ fn path_in(input: &Bound<'_, PyAny>) -> Option<PathBuf> {
 }
 
 /// A file that is missing is an `OSError`, as in the rest of Python.
-pub fn check_exists(path: &Path) -> io::Result<()> {
-    let named =
-        |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-    path.metadata().map(drop).map_err(named)
-}
-
-fn files_of(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    check_exists(path)?;
-    if path.is_dir() { Parts::paths(path) } else { Ok(vec![path.into()]) }
+pub fn check_exists(py: Python<'_>, path: &Path) -> PyResult<()> {
+    py.import("os")?.call_method1("stat", (path.as_os_str(),)).map(drop)
 }
 
 /// The columns that the caller has named.

@@ -12,7 +12,7 @@ use sudoku_gen::{
 
 use super::records;
 use crate::arguments::{Argument, named, names, whole, wrong_value};
-use crate::calls::{Threads, exception};
+use crate::calls::{Threads, about_file, exception};
 use crate::sequence::Source;
 
 /// Writes boards, or a `Grids` or `Puzzles` with a count. Returns the number of records written.
@@ -64,7 +64,7 @@ pub fn write<'py>(
             ));
         }
         let records = records(boards, solutions)?;
-        return Threads::new(threads)?.run(py, |workers| {
+        let written = Threads::new(threads)?.run(py, |workers| {
             let mut output = Output::create(&path)?.sync(sync);
             let mut unsolvable = None;
             let watch = |note: &Note| {
@@ -81,6 +81,7 @@ pub fn write<'py>(
                 None => output.commit().map(|()| done.written),
             }
         });
+        return written.map_err(about_file(py, &path));
     };
 
     let source = source.cast::<Source>()?.get();
@@ -103,8 +104,8 @@ pub fn write<'py>(
     let tally = threads.run(py, |workers| match parts {
         Some(parts) => Parts::create(&path, &run, layout, parts)?.write(workers),
         None => run.save(Output::create(&path)?.sync(sync), layout, workers),
-    })?;
-    Ok(tally.records)
+    });
+    Ok(tally.map_err(about_file(py, &path))?.records)
 }
 
 /// What the keywords leave open, the extension decides.

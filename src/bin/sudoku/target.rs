@@ -8,6 +8,7 @@ use sudoku_gen::{Column, Error, ExtensionError, Format, Layout, LayoutChoice, Li
 
 use crate::args::OutputArgs;
 use crate::bar::Bar;
+use crate::tell;
 
 /// Writes a whole text to standard output.
 pub fn print(text: &[u8]) -> Result<()> {
@@ -75,9 +76,24 @@ impl OutputArgs {
         choice.txt = Some(plain);
         let layout = choice.for_path(self.path().unwrap_or(Path::new("")));
         let layout = layout.map_err(|error| self.in_words_of_flags(error))?;
+        if let Some(meant) = self.mistyped_extension().filter(|_| self.format.is_none()) {
+            let (name, format) = (self.name(), layout.format());
+            tell(format_args!("warning: {name} is written as {format}; did you mean .{meant}?"));
+        }
         let is_crlf = cfg!(windows) && layout.format() == Format::Text;
         let native = if is_crlf { LineEnding::Crlf } else { LineEnding::Lf };
         Ok(layout.columns(columns.to_vec()).line_ending(self.line_ending.unwrap_or(native)))
+    }
+
+    /// The extension of ours that the output's is a slip away from, or two for a long one.
+    fn mistyped_extension(&self) -> Option<&'static str> {
+        const OURS: [&str; 9] =
+            ["txt", "csv", "jsonl", "ndjson", "npy", "parquet", "html", "gz", "zst"];
+        let name = self.path()?.file_name()?.to_str()?.to_ascii_lowercase();
+        let name = name.trim_end_matches(".gz").trim_end_matches(".zst");
+        let (_, typed) = name.rsplit_once('.')?;
+        let is_near = |ours: &&str| strsim::osa_distance(typed, ours) <= 1 + ours.len() / 7;
+        OURS.into_iter().find(is_near).filter(|_| Format::from_extension(typed).is_none())
     }
 
     fn in_words_of_flags(&self, error: ExtensionError) -> anyhow::Error {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::make::{LENGTH, WorkSpent};
 use super::removal::{Orbits, Symmetry};
+use super::search::changes_the_grid;
 use super::{Grids, Solutions, check_end};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
@@ -164,7 +165,8 @@ impl Puzzles {
     }
 
     /// Multiplies the bound on the search for one puzzle, which is under a minute, or a few
-    /// minutes from SE 9.4. It never changes a puzzle that is found.
+    /// minutes from SE 9.4; or on the attempts at one with no or many solutions. It never changes a
+    /// puzzle that is found, and so does not bound the fresh attempts that come before a search.
     ///
     /// # Errors
     ///
@@ -182,12 +184,17 @@ impl Puzzles {
         Self { threads, ..self }
     }
 
-    /// How many positions the sequence has: 10^18.
+    /// How many puzzles the sequence has: 10^18, or fewer where [the search](Puzzles::search)
+    /// changes the solution.
     pub fn capacity(&self) -> u128 {
-        LENGTH
+        let is_limited = |goal| changes_the_grid(&goal, &self.orbits);
+        match self.solutions == Solutions::One && self.goals(0..LENGTH).any(is_limited) {
+            true => self.grids.round_length(),
+            false => LENGTH,
+        }
     }
 
-    /// The puzzle at a position below 10^18, and its solution.
+    /// The puzzle at a position below the [capacity](Puzzles::capacity), and its solution.
     ///
     /// # Errors
     ///
@@ -201,7 +208,7 @@ impl Puzzles {
     /// All the puzzles in order, made on the calling thread. To start far in, use
     /// [`Iterator::skip`], which takes constant time.
     pub fn iter(&self) -> impl Iterator<Item = Result<(Puzzle, Grid)>> + Send + use<> {
-        PuzzleIter { puzzles: self.clone(), positions: 0..LENGTH as u64 }
+        PuzzleIter { puzzles: self.clone(), positions: 0..self.capacity() as u64 }
     }
 
     pub(crate) fn check_end(&self, end: u128) -> Result<()> {

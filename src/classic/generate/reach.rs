@@ -21,16 +21,18 @@ const HARDEST_IN_REACH: Se = Se(110);
 impl Puzzles {
     /// Refuses a run if any of its positions would be refused.
     pub(crate) fn check_reach(&self, positions: Range<u128>) -> Result<()> {
+        self.goals(positions.clone()).try_for_each(|goal| self.check_goal(&goal, positions.end))
+    }
+
+    /// Each goal that these positions could have, some more than once.
+    pub(super) fn goals(&self, positions: Range<u128>) -> impl Iterator<Item = Goal> {
         // So many positions in a row have every number of clues.
-        for position in positions.clone().take(2 * self.clue_counts().len() + 1) {
+        positions.take(2 * self.clue_counts().len() + 1).flat_map(|position| {
             let goal = self.goal(position as u64);
-            let others = self.balanced().into_iter().filter(|_| self.is_balanced);
-            let mut others =
-                others.map(|difficulty| Goal { difficulties: vec![difficulty], ..goal.clone() });
-            self.check_goal(&goal, positions.end)?;
-            others.try_for_each(|goal| self.check_goal(&goal, positions.end))?;
-        }
-        Ok(())
+            let balanced = self.balanced().into_iter().filter(|_| self.is_balanced);
+            let with = |difficulty| Goal { difficulties: vec![difficulty], ..goal.clone() };
+            Vec::from_iter([goal.clone()].into_iter().chain(balanced.map(with)))
+        })
     }
 
     /// `end` is one past the last position that may have this goal.
@@ -104,8 +106,9 @@ impl Puzzles {
             (self.symmetry != Symmetry::None).then_some("no symmetry"),
         ];
         Error::GaveUp(format!(
-            "found no puzzle with {} at position {position}, with an effort of {}; try {}",
+            "found no puzzle with {} at position {position}, with seed {} and an effort of {}; try {}",
             self.describe(goal),
+            self.seed,
             self.effort,
             Vec::from_iter(advice.into_iter().flatten()).join(", or "),
         ))

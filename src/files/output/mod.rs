@@ -9,7 +9,7 @@ mod temporary;
 mod undo;
 
 pub use checks::check_room;
-pub use staged::{IfBusy, is_busy};
+pub use staged::{IfBusy, is_busy, sweep_unlocked};
 pub use temporary::{claim, is_temporary};
 pub use undo::Undo;
 
@@ -91,7 +91,11 @@ impl Output {
             platform::close(file)?;
             staged.commit_if_absent()
         };
-        publish().map_err(|error| cannot_write(path.display(), error))
+        match publish() {
+            // Another process has finished first, and has swept our temporary file away.
+            Err(error) if error.kind() == io::ErrorKind::NotFound && path.exists() => Ok(false),
+            outcome => outcome.map_err(|error| cannot_write(path.display(), error)),
+        }
     }
 
     fn new(name: String, opened: io::Result<(File, Option<Staged>)>) -> io::Result<Self> {
@@ -109,6 +113,13 @@ impl Output {
     pub fn replaces(&self, input: &Reader) -> bool {
         let files = self.staged.as_ref().zip(input.file.as_ref());
         files.is_some_and(|(staged, input)| platform::is_at(input, staged.target()))
+    }
+
+    /// Whether it streams into the file that `input` reads, as after `>>` in a shell. The input
+    /// might then never end.
+    pub fn feeds(&self, input: &Reader) -> bool {
+        let is_regular = self.file.metadata().is_ok_and(|metadata| metadata.is_file());
+        is_regular && input.file.as_ref().is_some_and(|input| platform::is_same(input, &self.file))
     }
 
     /// Puts the file in place.

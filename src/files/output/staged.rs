@@ -13,7 +13,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::checks::folder_of;
-use super::temporary::{claim, private_name, rename_if_absent, sweep_stale, usual_name};
+use super::temporary::{
+    claim, is_temporary, private_name, rename_if_absent, sweep_stale, usual_name,
+};
 use super::{Undo, platform};
 use crate::base::error::context;
 
@@ -117,6 +119,15 @@ impl Staged {
     pub fn commit_if_absent(self) -> io::Result<bool> {
         let is_new = self.undo.finish(|| rename_if_absent(&self.temporary, &self.target))?;
         platform::sync_folder(folder_of(&self.target)).map(|()| is_new)
+    }
+}
+
+/// Removes a folder's temporary files, but for those that a run has locked.
+pub fn sweep_unlocked(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if is_temporary(&entry.file_name()) {
+            clear_leftover(&entry.path(), IfBusy::Fail);
+        }
     }
 }
 

@@ -152,6 +152,10 @@ pub fn is_at(file: &File, path: &Path) -> bool {
     matches!((file.metadata(), fs::symlink_metadata(path)), (Ok(a), Ok(b)) if is_same_file(&a, &b))
 }
 
+pub fn is_same(file: &File, other: &File) -> bool {
+    matches!((file.metadata(), other.metadata()), (Ok(a), Ok(b)) if is_same_file(&a, &b))
+}
+
 fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
     (a.dev(), a.ino()) == (b.dev(), b.ino())
 }

@@ -82,15 +82,17 @@ pub fn check_replaceable(path: &Path) -> io::Result<()> {
 
 /// Whether `path` is this open file itself, and not a link to it.
 pub fn is_at(file: &File, path: &Path) -> bool {
+    let there =
+        OpenOptions::new().access_mode(0).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT).open(path);
+    there.is_ok_and(|other| is_same(file, &other))
+}
+
+pub fn is_same(file: &File, other: &File) -> bool {
     let id = |file: &File| {
         winapi_util::file::information(file)
             .map(|info| (info.volume_serial_number(), info.file_index()))
     };
-    let there =
-        OpenOptions::new().access_mode(0).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT).open(path);
-    let (Ok((volume, index)), Ok((other_volume, other_index))) =
-        (id(file), there.and_then(|other| id(&other)))
-    else {
+    let (Ok((volume, index)), Ok((other_volume, other_index))) = (id(file), id(other)) else {
         return false;
     };
     // Wine gives volume 0 for a file that was renamed while it was open.

@@ -88,6 +88,8 @@ fn read_array(
         while let Some(record) = array.next_record()? {
             pile.push(InputRow::of_record(record, options))?;
         }
+    } else {
+        options.pass_over(name.as_bytes(), None);
     }
     Ok(pile)
 }

@@ -12,6 +12,7 @@ use super::normalise::normalise;
 use super::options::{Options, Role};
 use super::record::Record;
 use super::row::InputRow;
+use super::unused::Unused;
 use super::value::Value;
 use super::words::{DELIMITERS, bare, split};
 
@@ -85,6 +86,7 @@ pub struct Csv {
     pub splitter: Splitter,
     pub header: Header,
     pub width: usize,
+    pub unused: Unused,
     pub has_rows: bool,
 }
 
@@ -92,7 +94,8 @@ impl Csv {
     /// A table with these columns, which is cut as `like` cuts.
     pub fn new(names: &[&[u8]], like: &Splitter, options: &Options) -> Self {
         let splitter = Splitter::new(like.delimiter);
-        Self { splitter, header: Header::new(names, options), width: names.len(), has_rows: false }
+        let header = Header::new(names, options);
+        Self { splitter, header, width: names.len(), unused: Unused::named(names), has_rows: false }
     }
 
     /// Takes the row that starts with this normalised line into the splitter.

@@ -7,9 +7,10 @@ use crate::base::error::ReadError;
 /// Enough to show a whole board.
 const LONGEST_EXCERPT: usize = 100;
 
-/// A [`ReadError`] that does not know its file yet.
+/// A [`ReadError`] that need not know its file yet.
 #[derive(Clone, Debug)]
 pub struct ParseError {
+    file: Option<Box<str>>,
     pub line: Option<u64>,
     pub cause: String,
     excerpt: Option<String>,
@@ -27,7 +28,7 @@ impl ParseError {
     }
 
     pub fn of_file(cause: impl Display) -> Self {
-        Self { line: None, cause: cause.to_string(), excerpt: None }
+        Self { file: None, line: None, cause: cause.to_string(), excerpt: None }
     }
 
     /// Quotes the text that was not understood, unless some is quoted already.
@@ -40,7 +41,14 @@ impl ParseError {
     }
 
     pub fn in_file(self, name: &str) -> ReadError {
-        ReadError { file: name.into(), line: self.line, cause: self.cause, excerpt: self.excerpt }
+        let file = self.file.map_or(name.into(), String::from);
+        ReadError { file, line: self.line, cause: self.cause, excerpt: self.excerpt }
+    }
+}
+
+impl From<ReadError> for ParseError {
+    fn from(ReadError { file, line, cause, excerpt }: ReadError) -> Self {
+        Self { file: Some(file.into()), line, cause, excerpt }
     }
 }
 

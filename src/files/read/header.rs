@@ -51,6 +51,13 @@ impl Header {
         self.has_cells() || self.0.iter().any(|heading| heading.role != Role::Unnamed)
     }
 
+    /// Whether a column has a role, or a cell.
+    pub fn surely_takes(&self, column: usize) -> bool {
+        let is_sure =
+            |heading: &&Heading| heading.role != Role::Unnamed || heading.columns.len() > 1;
+        self.0.iter().filter(is_sure).any(|heading| heading.columns.contains(&column))
+    }
+
     pub fn has_cells(&self) -> bool {
         self.0.first().is_some_and(|heading| heading.columns.len() > 1)
     }

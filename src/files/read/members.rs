@@ -84,6 +84,7 @@ impl Members {
             first.boards().next().filter(|_| role == Role::Unnamed && !options.holds_answers);
         let is_copy = |other: &Member| is_single && other.single_board() == board;
         if board.is_some_and(|board| is_mask(board) || self.members.iter().any(is_copy)) {
+            options.pass_over(name.as_bytes(), None);
             return Ok(());
         }
         let most = if options.holds_answers { MOST_COLUMNS } else { MOST_BOARDS };
@@ -158,6 +159,7 @@ impl Members {
             let pair = pairs.iter().find(|pair| pair.0 == at);
             if describes(at, count) {
                 *passed_over += count;
+                options.pass_over(member.name.as_bytes(), None);
             } else if let Some(solutions) = pair.and_then(|pair| members[pair.1].take()) {
                 let Pile { count: other, held, .. } = &solutions.pile;
                 if count != *other {

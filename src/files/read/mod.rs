@@ -39,13 +39,16 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unused;
 mod unwrap;
 mod value;
 mod words;
 
 pub use answers::Answers;
-pub use options::ColumnName;
+pub use error::ParseError;
+pub use options::{ColumnName, Options};
 #[cfg(feature = "parquet")]
 pub use parquet::count_rows as parquet_rows;
 pub use reader::Reader;
 pub use record::Record;
+pub use source::Source;

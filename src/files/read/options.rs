@@ -1,5 +1,7 @@
 //! What the user of a reader asks of it, and what the names of columns mean.
 
+use std::sync::Arc;
+
 use super::normalise::normalise;
 use super::words::{bare, is_among};
 
@@ -26,7 +28,11 @@ pub struct Options {
     pub puzzle: ColumnName,
     pub solution: ColumnName,
     pub answer: Option<String>,
+    pub on_other_column: Option<OnOtherColumn>,
 }
+
+/// Is given the name of a column that no record takes, and one of its values if that is plain text.
+pub type OnOtherColumn = Arc<dyn Fn(&[u8], Option<&[u8]>) + Send + Sync>;
 
 /// Which column has a role.
 #[derive(Clone, Default)]
@@ -91,6 +97,13 @@ impl Options {
         (is_among(last, REPLY_WORDS) && !is_flag)
             || (is_among(first, OWNERS) && is_among(last, BOARD_WORDS))
             || self.answer.as_ref().is_some_and(|chosen| is_chosen(name.as_bytes(), chosen))
+    }
+
+    /// Tells of a value that no record takes. An empty one is no loss.
+    pub fn pass_over(&self, column: &[u8], text: Option<&[u8]>) {
+        if let Some(watch) = self.on_other_column.as_ref().filter(|_| text != Some(b"")) {
+            watch(column, text);
+        }
     }
 
     pub fn has_chosen_names(&self) -> bool {

@@ -53,7 +53,10 @@ pub struct Reader {
     batch_size: usize,
 }
 
+type StartSource = Box<dyn FnOnce(&Options) -> Box<dyn Source> + Send>;
+
 enum State {
+    Unstarted(StartSource),
     Unread(Input),
     Reading(Box<dyn Source>),
     Damaged(ParseError),
@@ -76,24 +79,25 @@ impl Reader {
         Self::in_state(name, State::Unread(Input::new(stream)))
     }
 
-    /// Reads a file.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot be opened.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        let path = path.as_ref();
+    /// [`Reader::open`] for a file. It gives `None` for a folder.
+    pub(crate) fn open_file(path: &Path) -> Result<Option<Self>, ReadError> {
         let name = path.display().to_string();
         // Open first: on Windows, even reading the metadata of a named pipe uses up its connection.
         let file = File::open(path);
-        if file.as_ref().map_or_else(
-            |_| path.is_dir(),
-            |file| file.metadata().is_ok_and(|metadata| metadata.is_dir()),
-        ) {
-            return Err(ParseError::of_file("is a directory, not a file").in_file(&name));
+        let is_folder = match &file {
+            Ok(file) => file.metadata().is_ok_and(|metadata| metadata.is_dir()),
+            Err(_) => path.is_dir(),
+        };
+        if is_folder {
+            return Ok(None);
         }
         let reader = file.and_then(|file| Self::of_file(&name, file.try_clone()?, file));
-        reader.map_err(|error| ParseError::from(error).in_file(&name))
+        reader.map(Some).map_err(|error| ParseError::from(error).in_file(&name))
+    }
+
+    /// Reads the source that `start` makes, once the options are known.
+    pub(crate) fn of_source(name: &str, start: StartSource) -> Self {
+        Self::in_state(name, State::Unstarted(start))
     }
 
     /// Reads standard input.
@@ -238,6 +242,7 @@ impl Reader {
                 break;
             }
             self.state = match std::mem::replace(&mut self.state, State::Ended) {
+                State::Unstarted(start) => State::Reading(start(&self.options)),
                 State::Unread(input) => State::of(open(input, &self.options)),
                 State::Reading(source) => self.read_on(source, &mut records, wanted),
                 State::Damaged(error) if records.is_empty() => {

@@ -14,6 +14,7 @@ use super::options::{Options, Role};
 use super::record::Record;
 use super::row::pick;
 use super::source::Source;
+use super::unused::Unused;
 use super::value::Value;
 use super::words::words;
 
@@ -31,6 +32,7 @@ pub struct Text {
     /// The JSON value that is being read.
     document: Option<Document>,
     has_documents: bool,
+    unused: Unused,
     size: Option<u64>,
 }
 
@@ -39,7 +41,16 @@ impl Text {
         let mut parser = Parser::default();
         parser.pairs.is_eager = options.ignores_solutions;
         let lines = Lines::new(stream);
-        Self { lines, options, parser, table: None, document: None, has_documents: false, size }
+        Self {
+            lines,
+            options,
+            parser,
+            table: None,
+            document: None,
+            has_documents: false,
+            unused: Unused::default(),
+            size,
+        }
     }
 
     fn step(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
@@ -98,6 +109,12 @@ impl Text {
             return Ok(());
         }
         let kind = self.parser.classify(text);
+        match &kind {
+            _ if self.options.on_other_column.is_none() => {}
+            Ok(Kind::Record(record)) => self.unused.in_loose_line(text, record, &self.options),
+            Ok(Kind::Note(_)) if self.parser.records() == 0 => self.unused.name_by_title(text),
+            _ => {}
+        }
         let may_be_header =
             matches!(kind, Err(_) | Ok(Kind::Note(_))) || self.options.has_chosen_names();
         match may_be_header.then(|| self.table_under(text)).flatten() {
@@ -143,6 +160,8 @@ impl Text {
         let error = match table.record(&fields, line, &self.options) {
             Ok(record) => {
                 table.has_rows = true;
+                let is_taken = |column| table.header.surely_takes(column);
+                table.unused.in_row(&fields, is_taken, &record, &self.options);
                 return self.parser.record(record, Label::named(Role::Puzzle), out).map(|()| true);
             }
             Err(error) => error,
@@ -196,6 +215,7 @@ impl Text {
             pick(None, None, values).map_err(|cause| ParseError::at(line, cause).quoting(&text))?;
         match (record, self.table_under(&text)) {
             (Some(record), _) => {
+                self.unused.in_fields(&splitter.fields(), &record, &self.options);
                 self.parser.record(Record { line, ..record }, Label::default(), out)?
             }
             (None, Some(table)) => self.start_table(table, &text, line, out)?,

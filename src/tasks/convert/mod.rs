@@ -97,6 +97,9 @@ pub struct Converted {
 }
 
 impl<'a> Conversion<'a> {
+    /// The least [memory](Conversion::memory) that can be kept to in writing Parquet: 32 MiB.
+    pub const PARQUET_MEMORY: u64 = 32 << 20;
+
     /// Keeps only the first of each set of duplicates.
     #[must_use]
     pub fn dedupe(self, dedupe: Option<Dedupe>) -> Self {
@@ -115,8 +118,8 @@ impl<'a> Conversion<'a> {
         Self { excluded: Some(Box::new(all)), ..self }
     }
 
-    /// Bounds the memory of `dedupe` and `exclude`, as [`Checks::memory`](crate::Checks::memory)
-    /// does. It never changes the output.
+    /// Bounds the memory, as [`Checks::memory`](crate::Checks::memory) does. It never changes the
+    /// output. Parquet takes [`Conversion::PARQUET_MEMORY`] even if less is given.
     #[must_use]
     pub fn memory(self, memory: u64) -> Self {
         Self { memory, ..self }

@@ -9,7 +9,7 @@ use super::select::{Keys, Selection};
 use super::{Changes, Conversion, Converted, Dedupe};
 use crate::base::error::{ReadError, Result};
 use crate::base::pipeline::{Cancel, Meter};
-use crate::files::encode::{Encoder, Format};
+use crate::files::encode::Encoder;
 use crate::files::read::Reader;
 use crate::files::write::Writer;
 use crate::tasks::inputs::{InputJob, InputJobs, Inputs};
@@ -32,18 +32,22 @@ impl<W: Write> Writer<'_, W> {
         Encoder::new(Contents::Puzzle.complete(&self.layout))?;
         let inputs = Box::new(inputs.into_iter());
         if conversion.dedupe.is_none() && conversion.excluded.is_none() {
-            self.convert_all(inputs, &conversion.changes)
+            self.convert_all(inputs, &conversion)
         } else {
             self.convert_selected(inputs, conversion)
         }
     }
 
     /// With nothing to drop, records stream straight through.
-    fn convert_all(self, inputs: Inputs<'_>, changes: &Changes) -> Result<Converted> {
+    fn convert_all(self, inputs: Inputs<'_>, conversion: &Conversion<'_>) -> Result<Converted> {
+        let changes = &conversion.changes;
+        let budget = Budget::new(conversion.memory, self.workers);
+        let workers = budget.writers(&self.layout);
         let meter = self.workers.meter(None);
-        let mut jobs = InputJobs::new(inputs, self.copies_per_job(changes), &meter, self.workers);
+        let size = self.copies_per_job(changes).min(budget.job_size);
+        let mut jobs = InputJobs::new(inputs, size, &meter, self.workers);
         let groups = jobs.by_ref().map(|job| job.map(KeptRecords::from));
-        let written = self.write_groups(groups, None, changes, &meter)?;
+        let written = self.with_workers(&workers).write_groups(groups, None, changes, &meter)?;
         Ok(Converted { passed_over: jobs.passed_over(), ..written })
     }
 
@@ -72,9 +76,7 @@ impl<W: Write> Writer<'_, W> {
             Ok(selection.store(job)?)
         })?;
 
-        let is_compressed =
-            self.layout.compression.is_some() || self.layout.format == Format::Parquet;
-        let workers = if is_compressed { budget.compressors() } else { budget.workers.clone() };
+        let workers = budget.writers(&self.layout);
         let meter = self.workers.meter(None);
         let writer = self.with_workers(&workers);
         let size = writer.copies_per_job(&changes).min(budget.job_size);

@@ -6,6 +6,7 @@ use super::manifest::Manifest;
 use super::recipe::Recipe;
 use crate::classic::generate::Solutions;
 use crate::files::encode::{Column, Field, Format, Layout};
+use crate::tasks::run::sorted_json;
 
 pub const NAME: &str = "README.md";
 
@@ -14,7 +15,11 @@ pub fn card(manifest: &Manifest) -> String {
     format!("---\n{}---\n\n{}", header(manifest), sections.join("\n"))
 }
 
-fn header(Manifest { run, layout, .. }: &Manifest) -> String {
+fn header(manifest @ Manifest { run, layout, .. }: &Manifest) -> String {
+    if layout.format == Format::Npy {
+        // `datasets` has no loader for arrays.
+        return "tags:\n- sudoku\nviewer: false\n".into();
+    }
     let mut files = String::new();
     let mut sizes = String::new();
     for (name, split) in run.each_split() {
@@ -25,20 +30,29 @@ fn header(Manifest { run, layout, .. }: &Manifest) -> String {
         sizes +=
             &format!("  - name: {name}\n    num_bytes: 0\n    num_examples: {}\n", split.count());
     }
-    let mut header =
-        format!("tags:\n- sudoku\nconfigs:\n- config_name: default\n  data_files:\n{files}");
+    // The cache of `datasets` is keyed on this header, so it must tell one run from another.
+    let description = yaml(&sorted_json(manifest).map_or(String::new(), |json| json.to_string()));
+    let mut header = format!(
+        "tags:\n- sudoku\nconfigs:\n- config_name: default\n  description: {description}\n  data_files:\n{files}"
+    );
+    if matches!(layout.format, Format::Text | Format::Pretty) {
+        header += "  sample_by: paragraph\n";
+    }
     if layout.format.is_table() {
-        let feature = |column: &Column| {
-            format!("  - name: {}\n    dtype: {}\n", yaml(&column.name), column.field.value_type())
+        let feature = |Column { name, field }: &Column| {
+            // The CSV parser refuses an empty integer.
+            let is_empty = *field == Field::Rating && run.solutions() != Solutions::One;
+            let field = if is_empty && layout.format == Format::Csv { &Field::Se } else { field };
+            format!("  - name: {}\n    dtype: {}\n", yaml(name), field.value_type())
         };
         let features = String::from_iter(layout.columns.iter().map(feature));
         // The CSV parser sees only the types of the config. Without them, it reads boards as numbers.
         if layout.format == Format::Csv {
             header += &format!("  features:\n{features}");
         }
-        header += &format!("dataset_info:\n  features:\n{features}  splits:\n{sizes}");
+        return format!("{header}dataset_info:\n  features:\n{features}  splits:\n{sizes}");
     }
-    header
+    format!("{header}dataset_info:\n  splits:\n{sizes}")
 }
 
 fn introduction(Manifest { run, .. }: &Manifest) -> String {
@@ -64,7 +78,7 @@ fn command(manifest: &Manifest) -> String {
     let longest_run = line.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(3.max(longest_run + 1));
     format!(
-        "This command, from the package sudoku-gen, makes the same records again:\n\n\
+        "This command, from the Rust crate sudoku-gen, makes the same records again:\n\n\
         {fence}sh\n{line} -o dataset\n{fence}\n"
     )
 }
@@ -74,7 +88,9 @@ fn columns(layout: &Layout) -> String {
     let blank = layout.blank;
     let format = layout.format;
     if format == Format::Npy {
-        return format!("Each record is the {shown}, as 9 x 9 of `uint8`. A blank is 0.\n");
+        return format!(
+            "Each record is the {shown}, as 9 x 9 of `uint8`. A blank is 0. Load a part with `numpy.load`.\n"
+        );
     }
     if !format.is_table() {
         return format!("Each record is the {shown}, row by row. A blank is `{blank}`.\n");

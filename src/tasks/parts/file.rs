@@ -11,7 +11,7 @@ use crate::files::read::{ColumnName, Reader};
 use crate::tasks::run::Run;
 
 /// The folder of checksums. It is hidden and outside the splits, so that loaders and globs skip it.
-const CHECKSUMS: &str = ".checksums";
+pub(super) const CHECKSUMS: &str = ".checksums";
 
 /// One part of one split.
 pub struct PartFile {
@@ -26,7 +26,9 @@ impl Parts {
         &self,
         wanted: impl Iterator<Item = u32> + Clone,
     ) -> impl Iterator<Item = PartFile> {
-        self.run().each_split().into_iter().flat_map(move |(split, run)| {
+        let counts = |split: &str| self.split.as_ref().is_none_or(|(only, _)| only == split);
+        let splits = self.run().each_split().into_iter().filter(move |(split, _)| counts(split));
+        splits.flat_map(move |(split, run)| {
             let count = run.count().min(self.count().into()) as u32;
             wanted.clone().filter_map(move |part| {
                 let run = run.part(part, count).ok()?;
@@ -39,7 +41,8 @@ impl Parts {
     }
 
     pub(super) fn path_in(&self, split: &str, part: u32) -> PathBuf {
-        self.folder.join(split).join(format!("part-{part:05}.{}", self.layout().extension()))
+        let folder = self.split.as_ref().map_or(self.folder.join(split), |(_, path)| path.clone());
+        folder.join(format!("part-{part:05}.{}", self.layout().extension()))
     }
 }
 
@@ -56,6 +59,10 @@ impl PartFile {
             reader.options.solution = names.next().unwrap_or(ColumnName::Unnamed);
         }
         Ok(reader)
+    }
+
+    pub(super) fn has_checksum(&self) -> bool {
+        Checksum::read(&self.checksum).is_some()
     }
 
     /// Whether it is there. One of the wrong length is an error.

@@ -6,18 +6,23 @@ mod card;
 mod checksum;
 mod damage;
 mod file;
+mod found;
 mod manifest;
+mod read;
 mod recipe;
 mod write;
 
 pub use file::PartFile;
+pub use found::Found;
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::base::error::{Error, Result, context};
+use crate::board::{Grid, Puzzle};
 use crate::files::encode::{Encoder, Layout};
 use crate::tasks::run::Run;
 use manifest::Manifest;
@@ -49,6 +54,10 @@ pub struct Parts {
     manifest: Manifest,
     /// True if this process wrote the manifest.
     is_new: bool,
+    /// The only split that counts, if it was opened by itself, and the path that was given for it.
+    split: Option<(String, PathBuf)>,
+    /// The first record of each part, made only if one starts wrongly.
+    firsts: OnceLock<Vec<((Puzzle, Grid), PathBuf)>>,
 }
 
 impl Parts {
@@ -90,9 +99,23 @@ impl Parts {
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref().to_owned();
         match Manifest::read(&folder)? {
-            Some(manifest) => Ok(Self { folder, manifest, is_new: false }),
+            Some(manifest) => {
+                Ok(Self { folder, manifest, is_new: false, split: None, firsts: OnceLock::new() })
+            }
             None => Err(Error::Invalid(format!("{} has no manifest.json", folder.display()))),
         }
+    }
+
+    /// Opens a folder, or one of its splits, for reading.
+    pub(crate) fn open_with_split(path: &Path) -> Result<Self> {
+        let as_split = || {
+            let full = fs::canonicalize(path).ok()?;
+            let parts = Self::open(full.parent()?).ok()?;
+            let name = full.file_name()?.to_str()?;
+            let is_split = parts.run().each_split().iter().any(|split| split.0 == name);
+            is_split.then(|| Self { split: Some((name.into(), path.into())), ..parts })
+        };
+        Self::open(path).or_else(|error| as_split().ok_or(error))
     }
 
     /// The run that the folder holds.
@@ -116,17 +139,8 @@ impl Parts {
     ///
     /// As for [`Parts::open`]. The files themselves may be missing.
     pub fn paths(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        let folder = folder.as_ref();
-        let all =
-            |parts: &Self| Vec::from_iter(parts.files(1..=parts.count()).map(|file| file.path));
-        let of_split = || {
-            let split = fs::canonicalize(folder).ok()?;
-            let paths = all(&Self::open(split.parent()?).ok()?);
-            let names = paths.iter().filter_map(|path| path.strip_prefix(&split).ok());
-            Some(Vec::from_iter(names.map(|name| folder.join(name))))
-                .filter(|paths| !paths.is_empty())
-        };
-        Self::open(folder).map(|parts| all(&parts)).or_else(|error| of_split().ok_or(error))
+        let parts = Self::open_with_split(folder.as_ref())?;
+        Ok(parts.files(1..=parts.count()).map(|file| file.path).collect())
     }
 
     /// Whether a part is in the folder.
@@ -147,7 +161,10 @@ impl Parts {
     /// The files that a loader would take for parts, but are none of this run's.
     pub(crate) fn strays(&self) -> Result<Vec<PathBuf>> {
         let ours: HashSet<_> = self.files(1..=self.count()).map(|file| file.path).collect();
-        let mut found = list_parts(&self.folder, self.run())?;
+        let mut found = match &self.split {
+            Some((_, folder)) => list_visible(folder)?,
+            None => list_parts(&self.folder, self.run())?,
+        };
         found.retain(|path| !ours.contains(path));
         Ok(found)
     }
@@ -191,11 +208,16 @@ fn list_parts(folder: &Path, run: &Run) -> Result<Vec<PathBuf>> {
     let mut paths = list(folder)?;
     paths.retain(|path| path.file_name().is_some_and(is_part));
     for split in split_folders(folder, run).filter(|split| split.exists()) {
-        let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
-        paths.extend(
-            list(&split)?.into_iter().filter(|path| !path.file_name().is_some_and(is_hidden)),
-        );
+        paths.extend(list_visible(&split)?);
     }
+    paths.sort_unstable();
+    Ok(paths)
+}
+
+fn list_visible(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+    let mut paths = list(folder)?;
+    paths.retain(|path| !path.file_name().is_some_and(is_hidden));
     paths.sort_unstable();
     Ok(paths)
 }

@@ -7,12 +7,15 @@ use std::path::{Path, PathBuf};
 use std::thread::{self, ScopedJoinHandle};
 
 use super::checksum::{Checksum, Summed};
+use super::file::CHECKSUMS;
 use super::manifest::Manifest;
 use super::{PartFile, Parts, card, is_part, list, split_folders};
 use crate::base::error::{Error, Result, cannot_start_thread};
 use crate::base::pipeline::{Meter, Workers};
 use crate::files::encode::Encoder;
-use crate::files::output::{IfBusy, Output, Undo, cannot_write, check_room, is_busy, is_temporary};
+use crate::files::output::{
+    IfBusy, Output, Undo, cannot_write, check_room, is_busy, is_temporary, sweep_unlocked,
+};
 use crate::files::write::{Tally, Writer};
 use crate::tasks::run::Run;
 
@@ -90,7 +93,19 @@ impl Parts {
         // Other processes are writing these. Wait for them, and take over from any that dies.
         let deferred = writer.deferred.take().unwrap_or_default();
         writer.write(deferred, IfBusy::Wait)?;
-        self.write_card().map(|()| writer.tally)
+        self.write_card()?;
+        self.sweep_if_complete();
+        Ok(writer.tally)
+    }
+
+    /// Removes what killed runs have left. Until all parts are there, a live run may need it.
+    fn sweep_if_complete(&self) {
+        if self.files((1..=self.count()).rev()).all(|file| file.path.exists()) {
+            for folder in [self.folder.clone(), self.folder.join(CHECKSUMS)] {
+                sweep_unlocked(&folder);
+                split_folders(&folder, self.run()).for_each(|split| sweep_unlocked(&split));
+            }
+        }
     }
 
     /// A card that is there stays, since its owner may have added to it.

@@ -1,6 +1,7 @@
 //! How a bound on the memory of a whole process is shared out.
 
 use crate::base::pipeline::Workers;
+use crate::files::encode::{Format, Layout};
 
 /// For the program itself, the reader, and the buffers of spilled files.
 pub const FIXED_MEMORY: u64 = 11 << 20;
@@ -39,8 +40,11 @@ impl Budget {
         Self { memory, workers, job_size, spare: 7 * eighth }
     }
 
-    /// The workers for writing a compressed file.
-    pub fn compressors(&self) -> Workers {
+    /// The workers for writing a file. Compressing leaves room for fewer.
+    pub fn writers(&self, layout: &Layout) -> Workers {
+        if layout.compression.is_none() && layout.format != Format::Parquet {
+            return self.workers.clone();
+        }
         let threads = (self.memory / MEMORY_PER_COMPRESSOR).try_into().unwrap_or(usize::MAX);
         self.workers.at_most(threads).narrowed(threads.saturating_mul(2))
     }

@@ -65,7 +65,7 @@ impl Run {
     ///
     /// # Errors
     ///
-    /// If `positions` goes past 10^18.
+    /// If `positions` goes past 10^18. Writing it also refuses one past [`Puzzles::capacity`].
     pub fn puzzles(puzzles: &Puzzles, positions: Range<u128>) -> Result<Self> {
         puzzles.check_end(positions.end)?;
         Ok(Self { sequence: Sequence::Puzzles(puzzles.clone()), positions, splits: vec![] })
@@ -140,8 +140,9 @@ impl Run {
         })
     }
 
-    /// Refuses at once a run that could not be finished.
-    pub(crate) fn check_reach(&self) -> Result<()> {
+    /// Refuses at once a run whose filters contradict each other, or are known to be out of reach.
+    /// Writing it does so too.
+    pub fn check_reach(&self) -> Result<()> {
         match &self.sequence {
             Sequence::Grids(_) => Ok(()),
             Sequence::Puzzles(puzzles) => puzzles.check_reach(self.positions()),

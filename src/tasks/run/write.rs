@@ -50,7 +50,8 @@ impl<W: Write> Writer<'_, W> {
                 let jobs = jobs(run.positions(), |_| job_size::for_puzzles(puzzles) as u128);
                 writer.write_rows(encoder, meter, jobs, |positions, chunk, cancel| {
                     for position in positions.start as u64..positions.end as u64 {
-                        let row = puzzle_row(puzzles, position, encoder.layout(), cancel)?;
+                        let row = puzzle_row(puzzles, position, encoder.layout(), cancel);
+                        let row = row.map_err(|error| with_what_was_found(error, run, position))?;
                         encoder.push(&row, chunk);
                         chunk.finished += 1;
                     }
@@ -58,6 +59,18 @@ impl<W: Write> Writer<'_, W> {
                 })
             }
         }
+    }
+}
+
+/// If the search gave up, says how to make the puzzles before that position again.
+fn with_what_was_found(error: Error, run: &Run, position: u64) -> Error {
+    let skip = run.positions().start;
+    match (error, u128::from(position) - skip) {
+        (Error::GaveUp(cause), count @ 1..) => Error::GaveUp(format!(
+            "{cause}. The puzzles before it were found, and that seed makes them again with a skip \
+            of {skip} and a count of {count}"
+        )),
+        (error, _) => error,
     }
 }
 

@@ -68,7 +68,7 @@ pub struct PuzzleArgs {
     #[arg(long, hide_short_help = true)]
     pub search: bool,
 
-    /// Multiply the bound on the search for a puzzle; this changes no puzzle
+    /// Multiply the bound on the search for a puzzle, but not on fresh attempts; this changes no puzzle
     #[arg(long, value_name = "X", default_value = "1", value_parser = values::effort, allow_negative_numbers = true, hide_short_help = true)]
     pub effort: f64,
 

@@ -30,7 +30,7 @@ pub struct ExplainArgs {
 
 #[derive(Args)]
 pub struct FileArgs {
-    /// A file in any common form, or 81 cells; - is standard input
+    /// A file, a folder of parts, or 81 cells; - is standard input
     pub file: PathBuf,
 
     #[command(flatten)]

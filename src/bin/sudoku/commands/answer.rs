@@ -1,10 +1,12 @@
 //! `solve`, `grade`, `explain`, `rank` and `unrank`: an answer for each record of an input.
 
-use std::path::Path;
+use std::path::PathBuf;
+use std::slice;
 
 use anyhow::{Result, ensure};
-use sudoku_gen::{Error, Format, Grid, Layout, Output, Reader, Tally, Writer};
+use sudoku_gen::{Error, Format, Grid, Layout, OtherColumns, Output, Reader, Tally, Writer};
 
+use super::{check_nothing_lost, replaces_any};
 use crate::Outcome;
 use crate::args::{
     ExplainArgs, FileArgs, GradeArgs, NameArgs, OutputArgs, SolveArgs, UnrankArgs, whole_number,
@@ -14,19 +16,17 @@ use crate::bar::Bar;
 const DEFAULT_LIMIT: u64 = 1_000_000;
 
 /// `sudoku -s FILE`.
-pub fn solve_classic(file: &Path, names: &NameArgs, args: OutputArgs) -> Result<Outcome> {
+pub fn solve_classic(file: &PathBuf, names: &NameArgs, args: OutputArgs) -> Result<Outcome> {
     let layout = args.layout(Format::Text, Format::Text, &[])?;
     let args = args.or_named("sudoku", &layout);
-    answer(names.open(file)?, "puzzles", &args, layout, |writer, input| {
-        writer.write_solutions(input)
-    })
+    answer(file, names, "puzzles", &args, layout, |writer, input| writer.write_solutions(input))
 }
 
 pub fn solve(args: &SolveArgs) -> Result<Outcome> {
     let FileArgs { file, names, output } = &args.input;
     let layout = output.layout(Format::Line, Format::Line, &args.table.columns)?;
     let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
-    answer(names.open(file)?, "puzzles", output, layout, |writer, input| match args {
+    answer(file, names, "puzzles", output, layout, |writer, input| match args {
         SolveArgs { count: true, .. } => writer.write_counts(input, limit),
         SolveArgs { all: true, .. } => writer.write_all_solutions(input, limit),
         _ => writer.write_solutions(input),
@@ -36,25 +36,26 @@ pub fn solve(args: &SolveArgs) -> Result<Outcome> {
 pub fn grade(args: &GradeArgs) -> Result<Outcome> {
     let FileArgs { file, names, output } = &args.input;
     let layout = output.layout(Format::Csv, Format::Csv, &args.table.columns)?;
-    answer(names.open(file)?, "puzzles", output, layout, |writer, input| writer.write_grades(input))
+    answer(file, names, "puzzles", output, layout, |writer, input| writer.write_grades(input))
 }
 
 pub fn explain(args: &ExplainArgs) -> Result<Outcome> {
     let FileArgs { file, names, output } = &args.input;
     let layout = output.layout(Format::Text, Format::Text, &[])?;
-    answer(names.open(file)?, "puzzles", output, layout, |writer, input| {
+    answer(file, names, "puzzles", output, layout, |writer, input| {
         writer.write_explanations(input, args.steps)
     })
 }
 
 pub fn rank(FileArgs { file, names, output }: &FileArgs) -> Result<Outcome> {
     let layout = output.layout(Format::Line, Format::Line, &[])?;
-    answer(names.open(file)?, "ranks", output, layout, |writer, input| writer.write_ranks(input))
+    answer(file, names, "ranks", output, layout, |writer, input| writer.write_ranks(input))
 }
 
 pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
     let layout = output.layout(Format::Line, Format::Line, &[])?;
-    let ranks: Box<dyn Iterator<Item = Result<u128, Error>>> = if *ranks == ["-"] {
+    let is_piped = *ranks == ["-"];
+    let ranks: Box<dyn Iterator<Item = Result<u128, Error>>> = if is_piped {
         let mut lines = Reader::stdin().lines()?.peekable();
         ensure!(lines.peek().is_some(), "standard input: no ranks found");
         Box::new(lines.map(|line| {
@@ -67,6 +68,9 @@ pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
     };
     let bar = output.bar("grids", false);
     let mut out = output.open()?;
+    if is_piped {
+        replaces_any(&out, &["-".into()])?;
+    }
     let tally = out.writer(layout, &bar.workers).write_unranked(ranks)?;
     out.commit()?;
     Ok(conclude(tally, &bar, output))
@@ -87,16 +91,22 @@ fn parse_rank(text: &str, place: impl std::fmt::Display) -> Result<u128, Error> 
 }
 
 fn answer(
-    input: Reader,
+    file: &PathBuf,
+    names: &NameArgs,
     noun: &'static str,
     args: &OutputArgs,
     layout: Layout,
     write: impl FnOnce(Writer<'_, &mut Output>, Reader) -> Result<Tally, Error>,
 ) -> Result<Outcome> {
+    let mut input = names.open(file)?;
     let bar = args.bar(noun, false);
     let mut output = args.open()?;
     let name = input.name().to_owned();
-    let replaces_input = output.replaces(&input);
+    let replaces_input = replaces_any(&output, slice::from_ref(file))?;
+    let others = OtherColumns::default();
+    if replaces_input {
+        input = others.watch(input);
+    }
     let writer = output
         .writer(layout, &bar.workers)
         .on_note(|line, note| bar.note(format_args!("{name}:{line}: {note}")));
@@ -104,6 +114,7 @@ fn answer(
     if tally.faults > 0 && replaces_input {
         bar.note(args.left_as_it_was());
     } else {
+        check_nothing_lost(&others, args)?;
         output.commit()?;
     }
     Ok(conclude(tally, &bar, args))

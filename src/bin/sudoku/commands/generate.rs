@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use sudoku_gen::{Format, Grids, Layout, Parts, Puzzles, Run, Solutions, Tally, Workers};
+use anyhow::{Context, Result, anyhow, ensure};
+use sudoku_gen::{Error, Format, Grids, Layout, Parts, Puzzles, Run, Solutions, Tally, Workers};
 
 use super::seed_or_fresh;
 use crate::args::{Corner, GridArgs, OutputArgs, PuzzleArgs, RunArgs};
@@ -50,7 +50,11 @@ pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
         bar = bar
             .with_advice_if_slow("this is slow; --search would be faster, and give other puzzles");
     }
-    write(run, &layout, &bar, &args.run, &target)
+    run.check_reach()?;
+    write(run, &layout, &bar, &args.run, &target).map_err(|error| match error.downcast_ref() {
+        Some(Error::GaveUp(_)) => anyhow!("{error:#}.\n{}", args.run.how_to_keep_work()),
+        _ => error,
+    })
 }
 
 impl PuzzleArgs {
@@ -71,6 +75,18 @@ impl RunArgs {
     fn positions(&self, count: Option<u128>) -> Range<u128> {
         self.skip
             ..self.skip + count.unwrap_or_else(|| self.splits.iter().map(|split| split.1).sum())
+    }
+
+    fn how_to_keep_work(&self) -> &'static str {
+        match self.parts.is_some() || !self.splits.is_empty() {
+            true => {
+                "Finished parts stay. To resume, repeat this with that --seed and more --effort"
+            }
+            false => {
+                "To keep finished puzzles, give that --seed with --parts N -o DIR. Each finished \
+                part then stays, and the run resumes with more --effort"
+            }
+        }
     }
 
     fn usual(&self, format: Format) -> Format {

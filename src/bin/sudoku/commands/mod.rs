@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rand::TryRng;
-use sudoku_gen::{Error, Output, Parts, ReadError, Reader};
+use sudoku_gen::{OtherColumns, Output, Parts, ReadError, Reader};
 
-use crate::args::NameArgs;
+use crate::args::{NameArgs, OutputArgs};
 use crate::is_closed_pipe;
 use crate::target::print;
 
@@ -33,21 +33,9 @@ fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// The same inputs, with its parts in place of each folder. All must exist: a mistyped name
-/// should not cost the time that the files before it take.
-fn files_of(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut files = vec![];
-    for path in paths {
-        match !is_stdin(path) && path.is_dir() {
-            true => files.extend(Parts::paths(path).map_err(only_parts)?),
-            false => files.push(path.clone()),
-        }
-    }
-    files.iter().try_for_each(|file| check_exists(file)).map(|()| files)
-}
-
-fn only_parts(error: Error) -> anyhow::Error {
-    anyhow::Error::from(error).context("only a folder of parts can be read whole")
+/// A mistyped name should not cost the time that the inputs before it take.
+fn check_all_exist<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    paths.into_iter().try_for_each(|path| check_exists(path))
 }
 
 fn check_exists(path: &Path) -> Result<()> {
@@ -65,11 +53,34 @@ fn check_stdin_once<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> 
     Ok(())
 }
 
-/// Whether committing `output` would replace one of these inputs.
-fn replaces_any(output: &Output, files: &[PathBuf]) -> bool {
+/// Whether committing `output` would replace one of these inputs, or one of their parts. It is an
+/// error if it streams into one.
+fn replaces_any(output: &Output, paths: &[PathBuf]) -> Result<bool> {
+    let files = paths.iter().flat_map(|path| Parts::paths(path).unwrap_or(vec![path.clone()]));
     // Opening a pipe to look at it would use it up.
-    let regular = files.iter().filter(|path| is_stdin(path) || path.is_file());
-    regular.filter_map(|path| open_input(path).ok()).any(|input| output.replaces(&input))
+    let regular = files.filter(|path| is_stdin(path) || path.is_file());
+    let mut replaces = false;
+    for input in regular.filter_map(|path| open_input(&path).ok()) {
+        ensure!(!output.feeds(&input), "{}: the input is also the output; use -o", input.name());
+        replaces |= output.replaces(&input);
+    }
+    Ok(replaces)
+}
+
+/// Call this before an input is replaced.
+fn check_nothing_lost(others: &OtherColumns, target: &OutputArgs) -> Result<()> {
+    let lost = others.foreign();
+    ensure!(
+        lost.is_empty(),
+        "{} is left as it was, since its columns {} would be lost; give -o another name",
+        target.name(),
+        quoted(&lost)
+    );
+    Ok(())
+}
+
+fn quoted(names: &[String]) -> String {
+    Vec::from_iter(names.iter().map(|name| format!("{name:?}"))).join(", ")
 }
 
 impl NameArgs {

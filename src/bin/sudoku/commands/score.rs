@@ -1,14 +1,13 @@
 //! `sudoku score PUZZLES ANSWERS`.
 
 use std::io::{self, IsTerminal};
-use std::slice;
 
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
 use sudoku_gen::{Field, Format, Layout, Reader, Score, Scorecard, Writer};
 
-use super::{check_stdin_once, files_of, print_report, replaces_any};
+use super::{check_all_exist, check_stdin_once, print_report, replaces_any};
 use crate::args::ScoreArgs;
 use crate::bar::Bar;
 use crate::{Outcome, tell};
@@ -33,10 +32,11 @@ pub fn run(args: &ScoreArgs) -> Result<Outcome> {
 }
 
 fn score(args: &ScoreArgs) -> Result<Scorecard> {
-    let files = files_of(slice::from_ref(&args.puzzles))?;
+    let paths = [args.puzzles.clone(), args.answers.clone()];
+    check_all_exist(&paths)?;
     let target = &args.output;
-    check_stdin_once([&args.puzzles, &args.answers].into_iter())?;
-    let puzzles = files.iter().map(|path| args.names.open(path));
+    check_stdin_once(paths.iter())?;
+    let puzzles = [Ok(args.names.open(&args.puzzles)?)];
     let answers =
         args.answer_column.iter().fold(args.names.open(&args.answers)?, Reader::answer_column);
     if target.output.is_none() {
@@ -47,10 +47,7 @@ fn score(args: &ScoreArgs) -> Result<Scorecard> {
     let layout = target.layout(Format::Csv, Format::Csv, &args.table.columns)?;
     let bar = target.bar("puzzles", false);
     let mut output = target.open()?;
-    ensure!(
-        !replaces_any(&output, &files) && !output.replaces(&answers),
-        "-o would replace the puzzles or the answers"
-    );
+    ensure!(!replaces_any(&output, &paths)?, "-o would replace the puzzles or the answers");
     let card = output.writer(layout, &bar.workers).write_scores(puzzles, answers)?;
     Ok(output.commit().map(|()| card)?)
 }

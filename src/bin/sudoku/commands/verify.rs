@@ -1,15 +1,15 @@
 //! `sudoku verify FILE...`, where a folder stands for its parts.
 
 use anyhow::Result;
-use sudoku_gen::{Checks, Parts, Verifier};
+use sudoku_gen::{Checks, Verifier};
 
-use super::{check_exists, files_of, is_stdin, print_report};
+use super::{check_all_exist, is_stdin, print_report};
 use crate::Outcome;
 use crate::args::VerifyArgs;
 use crate::bar::Bar;
 
 pub fn run(args: &VerifyArgs) -> Result<Outcome> {
-    args.files.iter().try_for_each(|path| check_exists(path))?;
+    check_all_exist(&args.files)?;
     let mut checks = Checks::default();
     checks.up_to_symmetry = args.up_to_symmetry;
     checks.distinct_solutions = args.distinct_solutions;
@@ -20,12 +20,9 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     let bar = Bar::new("records", args.work.threads, args.work.quiet);
     let mut verifier = Verifier::new(checks, &bar.workers);
     for path in &args.files {
-        if let Some(parts) = Parts::open(path).ok().filter(|_| !is_stdin(path)) {
-            verifier.add_parts(&parts)?;
-            continue;
-        }
-        for file in files_of(std::slice::from_ref(path))? {
-            verifier.add(args.names.open(&file)?)?;
+        match !is_stdin(path) && path.is_dir() {
+            true => verifier.add_folder(path)?,
+            false => verifier.add(args.names.open(path)?)?,
         }
     }
     let report = verifier.finish()?;

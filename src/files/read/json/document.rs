@@ -126,7 +126,13 @@ impl Document {
                 self.is_read = true;
                 item.into_rows(line, options)?
             }
-            Some(Holding::Object(object)) => return object.push(item, line, options),
+            Some(Holding::Object(object)) => {
+                let text = match &event {
+                    JsonEvent::String(text) | JsonEvent::Number(text) => Some(&**text),
+                    _ => None,
+                };
+                return object.push(item, text, line, options);
+            }
             Some(Holding::List(list)) => {
                 list.push(item, line, options)?;
                 // The items of the outermost list need not wait for its end.

@@ -150,7 +150,7 @@ impl List {
         self.catch_up(line, options)?;
         Ok(match options.holds_answers {
             true => self.into_answers(may_be_row, line)?,
-            false => self.into_records(value, may_be_row, line),
+            false => self.into_records(value, may_be_row, line, options),
         })
     }
 
@@ -178,7 +178,13 @@ impl List {
         })
     }
 
-    fn into_records(mut self, value: Value, may_be_row: bool, line: u64) -> Item {
+    fn into_records(
+        mut self,
+        value: Value,
+        may_be_row: bool,
+        line: u64,
+        options: &Options,
+    ) -> Item {
         let rows = self.rows.len() / 9;
         let has_records = self.pile.count > 0 || self.is_streaming;
         let is_like_row =
@@ -209,6 +215,9 @@ impl List {
             self.pile = Pile::of(InputRow { line, fields });
         }
         // A row may hold an id or a rating, but not what is left of a board.
+        if is_row && self.stray.is_some() {
+            options.pass_over(b"items beside a board", None);
+        }
         let is_clean = is_row && !self.is_chat && self.bad_rows == 0 && self.length < 9 + rows;
         match self.stray.or((rows > 0).then_some(self.rows_line)) {
             Some(line) if !is_clean || rows > 1 => Item::Damaged(not_a_record(line)),

@@ -35,11 +35,18 @@ impl Object {
         }
     }
 
-    pub fn push(&mut self, item: Item, line: u64, options: &Options) -> Parsed {
+    /// `text` is that of a string or a number.
+    pub fn push(&mut self, item: Item, text: Option<&str>, line: u64, options: &Options) -> Parsed {
         let key = self.key.as_deref().unwrap_or_default();
+        if self.role == Role::Unnamed
+            && !item.has_rows()
+            && !matches!(item, Item::Plain(Value::Empty))
+        {
+            options.pass_over(key.as_bytes(), text.map(str::as_bytes));
+        }
         self.has_content |= key == "content";
         let error = match (item, self.role) {
-            (Item::Message(content, _), _) => return self.push(*content, line, options),
+            (Item::Message(content, _), _) => return self.push(*content, None, line, options),
             (item, _) if item.has_rows() || options.holds_answers => {
                 let is_single = !matches!(item, Item::Rows(_));
                 return self.members.add(key, item.into_rows(line, options)?, is_single, options);

@@ -1,0 +1,75 @@
+//! Whether the records of a part are those that the manifest gives for it.
+
+use super::{PartFile, Parts};
+use crate::base::error::{Error, Result};
+use crate::board::{Grid, Puzzle};
+use crate::files::read::Record;
+
+/// What reading a part has shown.
+#[derive(Default)]
+pub struct Found {
+    count: u128,
+    first: Option<Puzzle>,
+    last: Puzzle,
+}
+
+impl Found {
+    pub fn add(&mut self, records: &[Record]) {
+        self.count += records.len() as u128;
+        self.first = self.first.or(records.first().map(|record| record.puzzle));
+        self.last = records.last().map_or(self.last, |record| record.puzzle);
+    }
+}
+
+impl PartFile {
+    pub(super) fn wrong_count(&self, &Found { count, .. }: &Found) -> Option<String> {
+        let expected = self.run.count();
+        let length = if count < expected { "short" } else { "long" };
+        (count != expected).then(|| format!("{length}: {count} records instead of {expected}"))
+    }
+
+    fn has_at(&self, position: u128, board: Puzzle) -> Result<bool> {
+        match self.run.boards_at(position) {
+            // The part was made with more effort than the manifest says, so we cannot make this
+            // record again. Only the checksum can confirm it.
+            Err(Error::GaveUp(_)) => Ok(true),
+            boards => boards.map(|boards| is_either(board, boards)),
+        }
+    }
+}
+
+impl Parts {
+    /// What is wrong with a part, by its count and by making its first and last record again.
+    pub(crate) fn mismatch(&self, part: &PartFile, found: &Found) -> Result<Option<String>> {
+        let positions = part.run.positions();
+        let first = found.first.unwrap_or_default();
+        Ok(if !part.has_at(positions.start, first)? {
+            Some(match self.starting_with(first) {
+                Some(other) => format!("swapped: it holds the records of {other}"),
+                None => "it does not start with the record that the manifest gives".into(),
+            })
+        } else if let Some(reason) = part.wrong_count(found) {
+            Some(reason)
+        } else if !part.has_at(positions.end - 1, found.last)? {
+            Some("it does not end with the record that the manifest gives".into())
+        } else {
+            None
+        })
+    }
+
+    /// The name of the part that should start with this board.
+    fn starting_with(&self, board: Puzzle) -> Option<String> {
+        let first_of = |file: PartFile| {
+            Some((file.run.boards_at(file.run.positions().start).ok()?, file.path))
+        };
+        let all = || self.files(1..=self.count()).filter_map(first_of).collect();
+        let (_, path) =
+            self.firsts.get_or_init(all).iter().find(|first| is_either(board, first.0))?;
+        Some(path.strip_prefix(&self.folder).unwrap_or(path).display().to_string())
+    }
+}
+
+/// A file may hold the puzzles, or only their solutions.
+fn is_either(board: Puzzle, (puzzle, solution): (Puzzle, Grid)) -> bool {
+    board == puzzle || board == solution.into()
+}

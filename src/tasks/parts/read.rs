@@ -1,0 +1,136 @@
+//! Reading a folder of parts, or one of its splits, as one input. A bad part is an error.
+
+use std::path::Path;
+
+use super::{Found, PartFile, Parts, is_part};
+use crate::base::error::{Error, ReadError, Result};
+use crate::files::encode::Encoder;
+use crate::files::read::{Options, ParseError, Reader, Record, Source};
+
+impl Reader {
+    /// Reads a file, a folder of [`Parts`], or one of its splits.
+    ///
+    /// In a folder, a record's line is its number among all, from 1. A part that is missing, short,
+    /// changed, swapped or foreign is an error.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be opened.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        let path = path.as_ref();
+        if let Some(reader) = Self::open_file(path)? {
+            return Ok(reader);
+        }
+        let name = path.display().to_string();
+        let mut source = PartSource::new(path).map_err(|error| error.in_file(&name))?;
+        let start = move |options: &Options| -> Box<dyn Source> {
+            source.options = options.clone();
+            Box::new(source)
+        };
+        Ok(Self::of_source(&name, Box::new(start)))
+    }
+}
+
+struct PartSource {
+    parts: Parts,
+    encoder: Encoder,
+    options: Options,
+    unread: std::vec::IntoIter<PartFile>,
+    current: Option<(PartFile, Reader, Found)>,
+    count: u128,
+    taken: u64,
+}
+
+impl PartSource {
+    /// Makes at once the checks that need no reading.
+    fn new(folder: &Path) -> Result<Self, ParseError> {
+        let parts = Parts::open_with_split(folder).map_err(|error| {
+            ParseError::of_file("is a directory, but no folder of parts").and(error)
+        })?;
+        let encoder = parts.encoder()?;
+        let files = Vec::from_iter(parts.files(1..=parts.count()));
+        if let Some(missing) = files.iter().find(|file| !file.path.exists()) {
+            return Err(bad_part(&missing.path, "missing"));
+        }
+        if let Some(stray) =
+            parts.strays()?.iter().find(|path| path.file_name().is_some_and(is_part))
+        {
+            return Err(bad_part(stray, "not a part of this run"));
+        }
+        let count = files.iter().map(|file| file.run.count()).sum();
+        let options = Options::default();
+        Ok(Self {
+            parts,
+            encoder,
+            options,
+            unread: files.into_iter(),
+            current: None,
+            count,
+            taken: 0,
+        })
+    }
+
+    fn open(&self, part: &PartFile) -> Result<Reader, ParseError> {
+        if let Some(reason) = part.damage(&self.encoder)? {
+            return Err(bad_part(&part.path, &reason));
+        }
+        let mut reader = part.open(self.encoder.layout())?;
+        reader.options.largest_block = self.options.largest_block;
+        if self.options.required().next().is_some() {
+            reader.options = Options { holds_answers: false, ..self.options.clone() };
+        }
+        reader.options.on_other_column = self.options.on_other_column.clone();
+        Ok(reader)
+    }
+}
+
+impl Source for PartSource {
+    fn read(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
+        let Some((part, reader, found)) = &mut self.current else {
+            let Some(part) = self.unread.next() else { return Ok(false) };
+            let reader = self.open(&part)?;
+            self.current = Some((part, reader, Found::default()));
+            return Ok(true);
+        };
+        if let Some(batch) = reader.next_batch(wanted).transpose()? {
+            found.add(&batch);
+            for record in batch {
+                self.taken += 1;
+                records.push(Record { line: self.taken, ..record });
+            }
+            return Ok(true);
+        }
+        // A checksum has vouched for the records, and making one again can take minutes.
+        let reason = match part.has_checksum() {
+            true => part.wrong_count(found),
+            false => self.parts.mismatch(part, found)?,
+        };
+        if let Some(reason) = reason {
+            return Err(bad_part(&part.path, &reason));
+        }
+        self.current = None;
+        Ok(true)
+    }
+
+    fn expected(&self) -> Option<u64> {
+        self.count.try_into().ok()
+    }
+
+    fn has_columns(&self) -> bool {
+        self.encoder.layout().format.is_table()
+    }
+}
+
+fn bad_part(path: &Path, reason: &str) -> ParseError {
+    let error = ParseError::of_file(format!("bad part ({reason})"));
+    error.in_file(&path.display().to_string()).into()
+}
+
+impl From<Error> for ParseError {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Read(error) => error.into(),
+            error => Self::of_file(error),
+        }
+    }
+}
