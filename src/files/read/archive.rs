@@ -10,7 +10,7 @@ use super::npy::{Array, ArrayHeader};
 use super::options::{Options, Role};
 use super::pile::Pile;
 use super::row::InputRow;
-use super::source::Rows;
+use super::source::RowSource;
 use super::unwrap::{Input, check_expansion, spool};
 
 /// The directory of an archive is held in memory, so it must be short.
@@ -18,7 +18,7 @@ const MOST_FILES: usize = 1_000;
 
 pub enum Unzipped {
     File(Input),
-    Arrays(Rows),
+    Arrays(RowSource),
 }
 
 pub fn open(input: Input, options: &Options) -> Result<Unzipped, ParseError> {
@@ -66,7 +66,7 @@ pub fn open(input: Input, options: &Options) -> Result<Unzipped, ParseError> {
     };
     let count = Some(pile.count);
     let rows = Box::new((1..).zip(pile.drain()?).map(|(line, row)| Ok(InputRow { line, ..row? })));
-    Ok(Unzipped::Arrays(Rows { rows, count, passed_over, options: options.clone() }))
+    Ok(Unzipped::Arrays(RowSource { rows, count, passed_over, options: options.clone() }))
 }
 
 fn damaged(cause: impl Into<io::Error>) -> ParseError {

@@ -15,7 +15,7 @@ use super::opensudoku::Games;
 use super::options::{ColumnName, Options};
 use super::record::Record;
 use super::row::InputRow;
-use super::source::{Opened, Rows, Source};
+use super::source::{Opened, RowSource, Source};
 use super::text::Text;
 use super::unwrap::{Content, Input};
 use crate::base::error::ReadError;
@@ -206,7 +206,7 @@ impl Reader {
     ) -> Box<dyn Iterator<Item = Result<InputRow, ReadError>> + Send> {
         self.state = match self.state {
             State::Unread(input) => match open(input, &self.options) {
-                Ok(Opened::Rows(Rows { rows, .. })) => {
+                Ok(Opened::Rows(RowSource { rows, .. })) => {
                     return Box::new(
                         rows.map(move |row| row.map_err(|error| error.in_file(&self.name))),
                     );
@@ -286,7 +286,7 @@ fn open(input: Input, options: &Options) -> Result<Opened, ParseError> {
     let source: Box<dyn Source> = match input.unwrap(options.largest_block)? {
         Content::Text { stream, .. } if options.holds_answers => {
             let rows = Box::new(AnswerText::new(stream, options.clone())?);
-            return Ok(Opened::Rows(Rows {
+            return Ok(Opened::Rows(RowSource {
                 rows,
                 count: None,
                 passed_over: 0,

@@ -31,18 +31,18 @@ pub trait Source: Send {
 
 pub enum Opened {
     Records(Box<dyn Source>),
-    Rows(Rows),
+    Rows(RowSource),
 }
 
 /// A file that is all rows.
-pub struct Rows {
+pub struct RowSource {
     pub rows: Box<dyn Iterator<Item = Result<InputRow, ParseError>> + Send>,
     pub count: Option<u64>,
     pub passed_over: u64,
     pub options: Options,
 }
 
-impl Source for Rows {
+impl Source for RowSource {
     fn read(&mut self, records: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
         let Some(row) = self.rows.next().transpose()? else { return Ok(false) };
         records.push(row.into_record(&self.options)?);

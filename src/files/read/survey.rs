@@ -28,12 +28,12 @@ const UNRANKED: usize = usize::MAX;
 /// What the columns have held so far.
 #[derive(Default)]
 pub struct Survey {
-    columns: Vec<Candidate>,
+    columns: Vec<SurveyedColumn>,
     rows: u64,
 }
 
 #[derive(Default)]
-struct Candidate {
+struct SurveyedColumn {
     name: Arc<str>,
     rank: usize,
     is_key: bool,
@@ -46,7 +46,7 @@ struct Candidate {
     hash: DefaultHasher,
 }
 
-impl Candidate {
+impl SurveyedColumn {
     fn new(NamedValue { name, role, .. }: &NamedValue, options: &Options) -> Self {
         let words = words_of(name.rsplit('.').next().unwrap_or_default());
         let has_word = |list| words.iter().any(|word| is_among(word, list));
@@ -78,7 +78,7 @@ impl Survey {
         for field in row.fields.iter().filter(|field| !field.name.is_empty()) {
             let at = self.place_of(&field.name).unwrap_or(self.columns.len());
             if at == self.columns.len() && at < MOST_COLUMNS {
-                self.columns.push(Candidate::new(field, options));
+                self.columns.push(SurveyedColumn::new(field, options));
             }
             let board = field.value.board().filter(|board| !is_mask(board));
             if let (Some(column), Some(board)) = (self.columns.get_mut(at), board) {
@@ -114,7 +114,7 @@ impl Survey {
     }
 
     /// The column of this name, or else one inside it.
-    fn named(&self, name: &str) -> Result<&Candidate, ParseError> {
+    fn named(&self, name: &str) -> Result<&SurveyedColumn, ParseError> {
         let outer = format!("{name}.");
         let fits = |own: &str| is_chosen(own.as_bytes(), name) || own.starts_with(&outer);
         let fitting = self.columns.iter().filter(|column| fits(&column.name));
@@ -122,14 +122,14 @@ impl Survey {
         best.ok_or_else(|| doubt(&format!("no column is named {name:?}"), &self.columns))
     }
 
-    fn likeliest(&self) -> Result<Option<&Candidate>, ParseError> {
+    fn likeliest(&self) -> Result<Option<&SurveyedColumn>, ParseError> {
         let all = || self.columns.iter();
         let with_boards = || all().filter(|column| column.has_boards);
         let looks_like_puzzle =
-            |column: &&Candidate| !(column.has_grids || column.is_reply || column.is_key);
+            |column: &&SurveyedColumn| !(column.has_grids || column.is_reply || column.is_key);
         let puzzle = with_boards().find(|column| column.is_puzzle);
         let puzzle = puzzle.or(with_boards().find(looks_like_puzzle));
-        let is_given = |column: &Candidate| {
+        let is_given = |column: &SurveyedColumn| {
             let is_copy = !column.is_reply && puzzle.is_some_and(|puzzle| puzzle.is_like(column));
             column.is_key || column.is_puzzle || column.is_prompt || is_copy
         };
@@ -146,7 +146,7 @@ impl Survey {
             return Ok(failed.or(key).or(with_boards().next()));
         };
         // A sure name settles it, unless a name that we do not rank claims the answers too.
-        let is_rival = |column: &Candidate| {
+        let is_rival = |column: &SurveyedColumn| {
             best.rank >= FIRST_UNSURE || (column.is_reply && column.rank == UNRANKED)
         };
         if found.iter().any(|column| is_rival(column) && !column.is_like(best)) {
@@ -156,7 +156,7 @@ impl Survey {
     }
 }
 
-fn doubt<'a>(cause: &str, columns: impl IntoIterator<Item = &'a Candidate>) -> ParseError {
+fn doubt<'a>(cause: &str, columns: impl IntoIterator<Item = &'a SurveyedColumn>) -> ParseError {
     let names = Vec::from_iter(columns.into_iter().map(|column| format!("{:?}", column.name)));
     ParseError::of_file(cause).and(match names.is_empty() {
         true => "the file has no named columns".into(),

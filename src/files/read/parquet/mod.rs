@@ -19,7 +19,7 @@ use super::error::ParseError;
 use super::header::{Header, Heading};
 use super::options::{Options, Role};
 use super::row::InputRow;
-use super::source::Rows;
+use super::source::RowSource;
 use super::value::Value;
 use pages::{PageSize, Pages, TooLarge, check_size};
 use values::Leaf;
@@ -56,7 +56,7 @@ fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Parse
     })
 }
 
-pub fn open(file: File, options: &Options) -> Result<Rows, ParseError> {
+pub fn open(file: File, options: &Options) -> Result<RowSource, ParseError> {
     let metadata = guarded(|| read_index(&file, options.largest_block))?;
     let count = metadata.file_metadata().num_rows().try_into().ok();
     let mut table = Table {
@@ -77,7 +77,7 @@ pub fn open(file: File, options: &Options) -> Result<Rows, ParseError> {
         ));
     }
     let rows = Box::new(std::iter::from_fn(move || guarded(|| table.next_row()).transpose()));
-    Ok(Rows { rows, count, passed_over: 0, options: options.clone() })
+    Ok(RowSource { rows, count, passed_over: 0, options: options.clone() })
 }
 
 impl Table {
