@@ -128,5 +128,5 @@ fn giving_up_says_how_to_get_the_puzzles_that_were_found() {
         error.split_once("a count of ").unwrap().1.split('.').next().unwrap().parse().unwrap();
     folder.ok(&format!("{line} --seed 1 -c {count}"));
     folder.run(&format!("{line} --seed 1 -c {}", count + 1)).fails(&["found no puzzle"]);
-    folder.run(&format!("{line} -c 1k")).fails(&["with seed "]);
+    folder.run("puzzles -c 1 --se 10.0.. --effort 0.000001").fails(&["with seed "]);
 }
