@@ -13,14 +13,12 @@ const LETTERS_PER_SLIP: usize = 3;
 pub fn find<T: VariantArray + Display + Copy>(text: &str) -> Result<T> {
     let names: Vec<_> = T::VARIANTS.iter().map(T::to_string).collect();
     let typed = text.trim().to_ascii_lowercase();
-    let distances =
-        names.iter().map(|name| strsim::osa_distance(&name.to_ascii_lowercase(), &typed));
-    let tip = match distances.enumerate().min_by_key(|&(_, distance)| distance) {
-        Some((at, 0)) => return Ok(T::VARIANTS[at]),
-        Some((at, slips)) if slips <= typed.len() / LETTERS_PER_SLIP => {
-            format!("; did you mean {}?", names[at])
-        }
-        _ => String::new(),
-    };
+    if let Some(at) = names.iter().position(|name| name.eq_ignore_ascii_case(&typed)) {
+        return Ok(T::VARIANTS[at]);
+    }
+    let slips = |name: &&String| strsim::osa_distance(&name.to_ascii_lowercase(), &typed);
+    let nearest = names.iter().min_by_key(slips);
+    let meant = nearest.filter(|name| slips(name) <= typed.len() / LETTERS_PER_SLIP);
+    let tip = meant.map(|name| format!("; did you mean {name}?")).unwrap_or_default();
     Err(Error::Invalid(format!("{text:?} is not one of {}{tip}", names.join(", "))))
 }

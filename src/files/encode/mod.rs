@@ -21,7 +21,7 @@ mod table;
 mod text;
 
 pub use chunk::Chunk;
-pub use columns::{Column, Field};
+pub use columns::{Column, Field, ValueType};
 pub use compression::Compression;
 pub use encoder::{Encoder, GRID_ROW_GROUP, ROW_GROUP};
 pub use explanation::Explanation;

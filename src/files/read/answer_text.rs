@@ -145,9 +145,9 @@ impl AnswerForm {
         let has_blocks = rows >= 9 && rows > lines.iter().filter(|line| has_board(line)).count();
         // Rows of a board may also stand inside the quotes of a table.
         let may_be_table = !has_blocks || sample.contains(&b'"');
-        let tables =
-            Splitter::each_for(sample).filter_map(|splitter| table_in(sample, splitter, options));
-        match tables.max_by_key(|(table, _)| table.width).filter(|_| may_be_table) {
+        let splitters = Splitter::each_for(sample).filter(|_| may_be_table);
+        let tables = splitters.filter_map(|splitter| table_in(sample, splitter, options));
+        match tables.max_by_key(|(table, _)| table.width) {
             Some((table, header_lines)) => (Self::Table(table), header_lines),
             None if has_blocks => (Self::Blocks(RowStack::default()), 0),
             None => (Self::Lines, 0),

@@ -86,6 +86,8 @@ pub struct Csv {
     pub splitter: Splitter,
     pub header: Header,
     pub width: usize,
+    /// For each column, whether every record takes it.
+    pub taken: Vec<bool>,
     pub unused: Unused,
     pub has_rows: bool,
 }
@@ -95,7 +97,15 @@ impl Csv {
     pub fn new(names: &[&[u8]], like: &Splitter, options: &Options) -> Self {
         let splitter = Splitter::new(like.delimiter);
         let header = Header::new(names, options);
-        Self { splitter, header, width: names.len(), unused: Unused::named(names), has_rows: false }
+        let taken = (0..names.len()).map(|column| header.surely_takes(column)).collect();
+        Self {
+            splitter,
+            header,
+            width: names.len(),
+            taken,
+            unused: Unused::named(names),
+            has_rows: false,
+        }
     }
 
     /// Takes the row that starts with this normalised line into the splitter.

@@ -160,7 +160,7 @@ impl Text {
         let error = match table.record(&fields, line, &self.options) {
             Ok(record) => {
                 table.has_rows = true;
-                let is_taken = |column| table.header.surely_takes(column);
+                let is_taken = |column| table.taken.get(column) == Some(&true);
                 table.unused.in_row(&fields, is_taken, &record, &self.options);
                 return self.parser.record(record, Label::named(Role::Puzzle), out).map(|()| true);
             }
@@ -213,13 +213,13 @@ impl Text {
         let values = splitter.fields().into_iter().map(quoted_value);
         let record =
             pick(None, None, values).map_err(|cause| ParseError::at(line, cause).quoting(&text))?;
-        match (record, self.table_under(&text)) {
-            (Some(record), _) => {
-                self.unused.in_fields(&splitter.fields(), &record, &self.options);
-                self.parser.record(Record { line, ..record }, Label::default(), out)?
-            }
-            (None, Some(table)) => self.start_table(table, &text, line, out)?,
-            (None, None) => return Ok(false),
+        if let Some(record) = record {
+            self.unused.in_fields(&splitter.fields(), &record, &self.options);
+            self.parser.record(Record { line, ..record }, Label::default(), out)?;
+        } else if let Some(table) = self.table_under(&text) {
+            self.start_table(table, &text, line, out)?;
+        } else {
+            return Ok(false);
         }
         (0..count).try_for_each(|_| self.lines.read().map(drop)).map(|()| true)
     }

@@ -5,7 +5,7 @@
 use super::manifest::Manifest;
 use super::recipe::Recipe;
 use crate::classic::generate::Solutions;
-use crate::files::encode::{Column, Field, Format, Layout};
+use crate::files::encode::{Column, Field, Format, Layout, ValueType};
 use crate::tasks::run::sorted_json;
 
 pub const NAME: &str = "README.md";
@@ -38,21 +38,23 @@ fn header(manifest @ Manifest { run, layout, .. }: &Manifest) -> String {
     if matches!(layout.format, Format::Text | Format::Pretty) {
         header += "  sample_by: paragraph\n";
     }
+    let mut info = String::from("dataset_info:\n");
     if layout.format.is_table() {
         let feature = |Column { name, field }: &Column| {
             // The CSV parser refuses an empty integer.
             let is_empty = *field == Field::Rating && run.solutions() != Solutions::One;
-            let field = if is_empty && layout.format == Format::Csv { &Field::Se } else { field };
-            format!("  - name: {}\n    dtype: {}\n", yaml(name), field.value_type())
+            let is_float = is_empty && layout.format == Format::Csv;
+            let dtype = if is_float { ValueType::Float64 } else { field.value_type() };
+            format!("  - name: {}\n    dtype: {dtype}\n", yaml(name))
         };
         let features = String::from_iter(layout.columns.iter().map(feature));
         // The CSV parser sees only the types of the config. Without them, it reads boards as numbers.
         if layout.format == Format::Csv {
             header += &format!("  features:\n{features}");
         }
-        return format!("{header}dataset_info:\n  features:\n{features}  splits:\n{sizes}");
+        info += &format!("  features:\n{features}");
     }
-    format!("{header}dataset_info:\n  splits:\n{sizes}")
+    format!("{header}{info}  splits:\n{sizes}")
 }
 
 fn introduction(Manifest { run, .. }: &Manifest) -> String {

@@ -12,7 +12,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{Arg, Args, CommandFactory, Parser, Subcommand, ValueHint};
 use sudoku_gen::{Column, Compression, Format, LineEnding};
 
 const EXAMPLES: &str = "\
@@ -132,35 +132,26 @@ pub struct TableArgs {
 /// Parses the command line, or explains it and exits.
 pub fn parse() -> Cli {
     Cli::try_parse().unwrap_or_else(|mut error| {
-        if let Some(tip) = tip_for_puzzles(&error) {
-            error.remove(ContextKind::SuggestedArg);
-            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-        } else if let Some(tip) = tip_for(&error) {
+        if let Some(tip) = tip_for(&mut error) {
             error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
         }
         error.exit()
     })
 }
 
-/// Points to `sudoku puzzles`, if one of its flags is given without a command.
-fn tip_for_puzzles(error: &clap::Error) -> Option<String> {
-    let named = error.get(ContextKind::InvalidArg)?.to_string();
-    let cli = Cli::command();
-    let has_command =
-        std::env::args_os().nth(1).is_some_and(|name| cli.find_subcommand(name).is_some());
-    let mut flags = cli.find_subcommand("puzzles")?.get_arguments();
-    let is_for_puzzles =
-        flags.any(|flag| flag.get_long().is_some_and(|long| named == format!("--{long}")));
-    (error.kind() == ErrorKind::UnknownArgument && !has_command && is_for_puzzles)
-        .then(|| format!("this makes solved grids; {named} is a flag of 'sudoku puzzles'"))
-}
-
-/// Where clap would name a flag but not say what it takes, adds the flag's help.
-fn tip_for(error: &clap::Error) -> Option<String> {
+/// Where clap would name a flag but not say what it takes, adds the flag's help. A flag of
+/// `sudoku puzzles` that is given without a command points there, in place of clap's own guess.
+fn tip_for(error: &mut clap::Error) -> Option<String> {
     let named = error.get(ContextKind::InvalidArg)?.to_string();
     let mut cli = Cli::command();
     cli.build();
     let subcommand = std::env::args_os().nth(1).and_then(|name| cli.find_subcommand(name));
+    let is_named = |flag: &Arg| flag.get_long().is_some_and(|long| named == format!("--{long}"));
+    let is_for_puzzles = cli.find_subcommand("puzzles")?.get_arguments().any(is_named);
+    if error.kind() == ErrorKind::UnknownArgument && subcommand.is_none() && is_for_puzzles {
+        error.remove(ContextKind::SuggestedArg);
+        return Some(format!("this makes solved grids; {named} is a flag of 'sudoku puzzles'"));
+    }
     let mut flags = subcommand.unwrap_or(&cli).get_arguments();
     let flag = match error.kind() {
         ErrorKind::InvalidValue | ErrorKind::MissingRequiredArgument => {

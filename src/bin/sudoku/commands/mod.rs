@@ -35,11 +35,7 @@ fn is_stdin(path: &Path) -> bool {
 
 /// A mistyped name should not cost the time that the inputs before it take.
 fn check_all_exist<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    paths.into_iter().try_for_each(|path| check_exists(path))
-}
-
-fn check_exists(path: &Path) -> Result<()> {
-    if !is_stdin(path) && typed_puzzle(path).is_none() {
+    for path in paths.into_iter().filter(|path| !is_stdin(path) && typed_puzzle(path).is_none()) {
         path.metadata().with_context(|| path.display().to_string())?;
     }
     Ok(())
@@ -56,7 +52,10 @@ fn check_stdin_once<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> 
 /// Whether committing `output` would replace one of these inputs, or one of their parts. It is an
 /// error if it streams into one.
 fn replaces_any(output: &Output, paths: &[PathBuf]) -> Result<bool> {
-    let files = paths.iter().flat_map(|path| Parts::paths(path).unwrap_or(vec![path.clone()]));
+    let files = paths.iter().flat_map(|path| match !is_stdin(path) && path.is_dir() {
+        true => Parts::paths(path).unwrap_or_default(),
+        false => vec![path.clone()],
+    });
     // Opening a pipe to look at it would use it up.
     let regular = files.filter(|path| is_stdin(path) || path.is_file());
     let mut replaces = false;

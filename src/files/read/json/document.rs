@@ -111,9 +111,6 @@ impl Document {
                 self.finish(container, options)?
             }
             (_, Some(Holding::Object(object))) => {
-                if let JsonEvent::String(text) = &event {
-                    object.notice(text);
-                }
                 let item = Item::of_scalar(&event, object.role, line, options);
                 self.scattered_cells += u64::from(matches!(item, Item::Plain(Value::Cell(_))));
                 item

@@ -214,10 +214,10 @@ impl List {
             let fields = self.pile.held.into_iter().flat_map(|row| row.fields).collect();
             self.pile = Pile::of(InputRow { line, fields });
         }
-        // A row may hold an id or a rating, but not what is left of a board.
         if is_row && self.stray.is_some() {
             options.pass_over(b"items beside a board", None);
         }
+        // A row may hold an id or a rating, but not what is left of a board.
         let is_clean = is_row && !self.is_chat && self.bad_rows == 0 && self.length < 9 + rows;
         match self.stray.or((rows > 0).then_some(self.rows_line)) {
             Some(line) if !is_clean || rows > 1 => Item::Damaged(not_a_record(line)),

@@ -28,13 +28,6 @@ pub struct Object {
 }
 
 impl Object {
-    /// Looks at a string before it becomes an item.
-    pub fn notice(&mut self, text: &str) {
-        if self.key.as_deref() == Some("role") {
-            self.is_models = is_models_role(text.as_bytes());
-        }
-    }
-
     /// `text` is that of a string or a number.
     pub fn push(&mut self, item: Item, text: Option<&str>, line: u64, options: &Options) -> Parsed {
         let key = self.key.as_deref().unwrap_or_default();
@@ -43,6 +36,9 @@ impl Object {
             && !matches!(item, Item::Plain(Value::Empty))
         {
             options.pass_over(key.as_bytes(), text.map(str::as_bytes));
+        }
+        if let ("role", Some(role)) = (key, text) {
+            self.is_models = is_models_role(role.as_bytes());
         }
         self.has_content |= key == "content";
         let error = match (item, self.role) {

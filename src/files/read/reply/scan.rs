@@ -22,7 +22,7 @@ const ROW_LABELS: [&[u8]; 3] = [b"row", b"r", b"line"];
 /// LaTeX commands whose first argument is no part of the text.
 const SETTINGS: &str = "begin end color textcolor cellcolor cline hspace vspace";
 
-/// An HTML tag or such an argument is no longer than this.
+/// The most bytes of an HTML tag, or of such an argument.
 const LONGEST_MARKUP: usize = 80;
 
 pub fn boards(text: &[u8]) -> impl Iterator<Item = Cells> + use<> {
