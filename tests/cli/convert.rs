@@ -208,3 +208,13 @@ fn a_book_has_answers_and_its_own_numbers() {
         .out;
     assert_eq!(["<b>1</b>", "<b>2</b>", "<b>3</b>"].map(|it| page.matches(it).count()), [2, 1, 0]);
 }
+
+#[test]
+#[cfg(feature = "parquet")]
+fn too_little_memory_for_parquet_gets_a_warning() {
+    let folder = Folder::new();
+    folder.ok("-c 5 --seed 1 -o a.txt");
+    let said = |flags: &str| folder.run(&format!("convert a.txt -q {flags}")).exits(0).err;
+    assert!(said("--memory 16M -o a.parquet").contains("writing Parquet takes 32M"));
+    assert_eq!([said("--memory 32M -o a.parquet"), said("--memory 16M -o a.csv")], ["", ""]);
+}
