@@ -2,12 +2,16 @@
 
 /// The numbers of the set bits, ascending: `0b10110` gives 1, 2 and 4.
 #[inline(always)]
-pub fn ones(word: impl Into<u128>) -> impl Iterator<Item = usize> + Clone {
+pub fn ones<Word: Into<u128>>(word: Word) -> impl Iterator<Item = usize> + Clone {
     let mut rest = word.into();
     std::iter::from_fn(move || {
-        let lowest = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+        // Saying that a short word has no upper half saves the work on it.
+        let lowest = match size_of::<Word>() <= size_of::<u64>() {
+            true => (rest as u64 != 0).then(|| (rest as u64).trailing_zeros()),
+            false => (rest != 0).then(|| rest.trailing_zeros()),
+        }?;
         rest &= rest - 1;
-        Some(lowest)
+        Some(lowest as usize)
     })
 }
 

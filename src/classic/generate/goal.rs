@@ -84,7 +84,7 @@ impl Goal {
             Some(Technique::NestedChains) => Se(101),
             _ => Se(0),
         };
-        let least = self.ratings().next().filter(|_| self.needs_steps());
+        let least = self.needs_steps().then(|| self.ratings().next()).flatten();
         least.map_or(Se(0), |least| least.max(usual))
     }
 

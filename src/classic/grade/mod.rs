@@ -14,28 +14,28 @@ use strum::{Display, IntoStaticStr, VariantArray};
 use crate::base::error::{Error, Result};
 use crate::board::{Cells, Puzzle};
 use crate::classic::pattern::{Marks, subsets, wings};
-use techniques::{hidden_singles, locked_candidates, naked_singles, pattern, wing};
-
-/// Makes some progress and returns true, or changes nothing.
-type Rung = fn(&mut Marks) -> bool;
+use techniques::{Rung, hidden_singles, locked_candidates, naked_singles};
 
 /// The techniques, easiest first. A grade is a place on this ladder, counted from 1.
 const LADDER: [(Rung, Difficulty); 14] = [
-    (hidden_singles, Difficulty::Easy),
-    (naked_singles, Difficulty::Easy),
-    (locked_candidates, Difficulty::Medium),
-    (|marks| pattern(subsets::naked::<2>, marks), Difficulty::Hard),
-    (|marks| pattern(subsets::hidden::<2>, marks), Difficulty::Hard),
-    (|marks| pattern(subsets::naked::<3>, marks), Difficulty::Hard),
-    (|marks| pattern(subsets::hidden::<3>, marks), Difficulty::Hard),
-    (|marks| pattern(subsets::naked::<4>, marks), Difficulty::Hard),
-    (|marks| pattern(subsets::hidden::<4>, marks), Difficulty::Hard),
-    (|marks| pattern(subsets::fish::<2>, marks), Difficulty::Expert),
-    (|marks| pattern(subsets::fish::<3>, marks), Difficulty::Expert),
-    (|marks| pattern(subsets::fish::<4>, marks), Difficulty::Expert),
-    (|marks| wing(wings::xy, marks), Difficulty::Expert),
-    (|marks| wing(wings::xyz, marks), Difficulty::Expert),
+    (Rung::Direct(hidden_singles), Difficulty::Easy),
+    (Rung::Direct(naked_singles), Difficulty::Easy),
+    (Rung::Direct(locked_candidates), Difficulty::Medium),
+    (Rung::Pattern(subsets::naked::<2>), Difficulty::Hard),
+    (Rung::Pattern(subsets::hidden::<2>), Difficulty::Hard),
+    (Rung::Pattern(subsets::naked::<3>), Difficulty::Hard),
+    (Rung::Pattern(subsets::hidden::<3>), Difficulty::Hard),
+    (Rung::Pattern(subsets::naked::<4>), Difficulty::Hard),
+    (Rung::Pattern(subsets::hidden::<4>), Difficulty::Hard),
+    (Rung::Pattern(subsets::fish::<2>), Difficulty::Expert),
+    (Rung::Pattern(subsets::fish::<3>), Difficulty::Expert),
+    (Rung::Pattern(subsets::fish::<4>), Difficulty::Expert),
+    (Rung::Wing(wings::xy), Difficulty::Expert),
+    (Rung::Wing(wings::xyz), Difficulty::Expert),
 ];
+
+/// The rungs below locked candidates. That rung goes on to the singles, and is far quicker.
+const SINGLES: usize = 2;
 
 /// A group of [grades](Grade).
 #[derive(
@@ -91,13 +91,16 @@ impl Grade {
     }
 
     fn on_ladder(cells: &Cells, ladder: &[(Rung, Difficulty)]) -> Self {
-        Self::climb(&mut Marks::new(cells), ladder)
+        Self::OF_GRIDS.climb(&mut Marks::new(cells), ladder)
     }
 
-    fn climb(marks: &mut Marks, ladder: &[(Rung, Difficulty)]) -> Self {
-        let mut hardest = 0;
+    /// Goes on from this grade, until the marks are solved or the ladder is stuck.
+    fn climb(self, marks: &mut Marks, ladder: &[(Rung, Difficulty)]) -> Self {
+        let mut hardest = usize::from(self.0);
         while marks.open != 0 {
-            match ladder.iter().position(|(technique, _)| technique(marks)) {
+            let mut rungs = if hardest > SINGLES { SINGLES } else { 0 }..ladder.len();
+            let mut position = None;
+            match rungs.find(|&rung| ladder[rung].0.apply(marks, &mut position)) {
                 Some(rung) => hardest = hardest.max(rung + 1),
                 None => return Self(ladder.len() as u8 + 1),
             }
@@ -119,8 +122,7 @@ impl Grade {
 
 /// Applies the techniques of the ladder until none does anything.
 pub fn exhaust_ladder(marks: &mut Marks) {
-    // The third rung goes on to the singles, and is far quicker than they are.
-    Grade::climb(marks, &LADDER[2..]);
+    Grade(SINGLES as u8 + 1).climb(marks, &LADDER);
 }
 
 impl Puzzle {

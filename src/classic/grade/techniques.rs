@@ -1,7 +1,30 @@
-//! The rungs of the ladder. Each makes some progress and returns true, or changes nothing.
+//! The rungs of the ladder.
 
-use crate::classic::pattern::{self, Finder, MarkSet, Marks, singles, wings::Wing};
+use crate::classic::pattern::{self, Finder, MarkSet, Marks, Position, singles, wings::Wing};
 use crate::classic::solve::deduce;
+
+#[derive(Clone, Copy)]
+pub enum Rung {
+    Direct(fn(&mut Marks) -> bool),
+    Pattern(Finder),
+    Wing(fn(&Position) -> Option<Wing>),
+}
+
+impl Rung {
+    /// Makes some progress and returns true, or changes nothing. `position` is that of the marks.
+    /// It is made when first needed, so that rungs can share it.
+    pub fn apply(self, marks: &mut Marks, position: &mut Option<Position>) -> bool {
+        let make = || Position::new(marks);
+        let targets = match self {
+            Self::Direct(technique) => return technique(marks),
+            Self::Pattern(find) => {
+                pattern::first(find, position.get_or_insert_with(make)).map(|found| found.targets())
+            }
+            Self::Wing(find) => find(position.get_or_insert_with(make)).map(|found| found.targets),
+        };
+        targets.map(|targets| marks.remove(targets)).is_some()
+    }
+}
 
 pub fn hidden_singles(marks: &mut Marks) -> bool {
     (0..9).fold(false, |progressed, digit| {
@@ -26,12 +49,4 @@ pub fn locked_candidates(marks: &mut Marks) -> bool {
     let in_open = MarkSet([open; 9]);
     let after = Marks { open, places: all & in_open, filled: all - in_open };
     std::mem::replace(marks, after).places != marks.places
-}
-
-pub fn pattern(find: Finder, marks: &mut Marks) -> bool {
-    pattern::first(find, marks).map(|found| marks.remove(found.targets())).is_some()
-}
-
-pub fn wing(find: fn(&Marks) -> Option<Wing>, marks: &mut Marks) -> bool {
-    find(marks).map(|found| marks.remove(found.targets)).is_some()
 }

@@ -16,7 +16,7 @@ fn no_technique_removes_a_true_candidate() {
         loop {
             for (rung, (technique, _)) in LADDER.iter().enumerate() {
                 let mut after = marks.clone();
-                let progressed = technique(&mut after);
+                let progressed = technique.apply(&mut after, &mut None);
                 assert_eq!(progressed, after != marks, "rung {rung} on {puzzle}");
                 uses[rung] += usize::from(progressed);
                 for (cell, digit) in solution.0.into_iter().enumerate() {
@@ -24,7 +24,7 @@ fn no_technique_removes_a_true_candidate() {
                     assert_eq!(kept >> spot_of(cell) & 1, 1, "rung {rung} on {puzzle}");
                 }
             }
-            if !LADDER.iter().any(|(technique, _)| technique(&mut marks)) {
+            if !LADDER.iter().any(|(technique, _)| technique.apply(&mut marks, &mut None)) {
                 break;
             }
         }
@@ -105,7 +105,7 @@ fn each_technique_applies_exactly_where_its_plain_twin_does() {
         let mut applies = |(rating, (technique, _)): (u8, (Rung, Difficulty))| {
             let before = pencil_of(&marks);
             let allowed = before.removals(rating);
-            let progressed = technique(&mut marks);
+            let progressed = technique.apply(&mut marks, &mut None);
             assert_eq!(progressed, !allowed.is_empty(), "rating {rating} on {}", Puzzle(cells));
             // Singles and locked candidates go on to use what they have just found.
             let removed: BTreeSet<CellDigit> =

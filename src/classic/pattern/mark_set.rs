@@ -2,7 +2,9 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Deref, DerefMut, Sub};
 
-use crate::board::{CellSet, SPOTS, spots};
+use bytemuck::{Pod, Zeroable, must_cast};
+
+use crate::board::{CellSet, PEERS, SPOTS};
 
 /// The set of each one spot. A shift of 128 bits costs more than looking it up.
 static SINGLES: [CellSet; 256] = {
@@ -26,29 +28,38 @@ impl Mark {
     pub const COUNT: usize = 9 * SPOTS;
 
     #[inline(always)]
-    pub fn new(spot: usize, digit: usize) -> Self {
+    pub const fn new(spot: usize, digit: usize) -> Self {
         Self { spot: spot as u8, digit: digit as u8 }
     }
 
     #[inline(always)]
-    pub fn spot(self) -> usize {
-        self.spot.into()
+    pub const fn spot(self) -> usize {
+        self.spot as usize
     }
 
     #[inline(always)]
-    pub fn digit(self) -> usize {
-        self.digit.into()
+    pub const fn digit(self) -> usize {
+        self.digit as usize
+    }
+
+    /// The candidates of an empty board that share a group with it.
+    #[inline(always)]
+    pub fn seen(self) -> MarkSet {
+        let mut seen = MarkSet([SINGLES[self.spot()]; 9]);
+        seen[self.digit()] = PEERS[self.spot()];
+        seen
     }
 
     /// Its place in a table of all marks.
     #[inline(always)]
-    pub fn number(self) -> usize {
+    pub const fn number(self) -> usize {
         9 * self.spot() + self.digit()
     }
 }
 
 /// Candidates, as the cells of each digit.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct MarkSet(pub [CellSet; 9]);
 
 impl MarkSet {
@@ -72,6 +83,11 @@ impl MarkSet {
         self.0[mark.digit()] |= SINGLES[mark.spot()];
     }
 
+    #[inline(always)]
+    pub fn remove(&mut self, mark: Mark) {
+        self.0[mark.digit()] &= !SINGLES[mark.spot()];
+    }
+
     /// The cells that have any of them.
     #[inline(always)]
     pub fn cells(&self) -> CellSet {
@@ -90,15 +106,28 @@ impl MarkSet {
 
     #[inline(always)]
     pub fn marks(self) -> impl Iterator<Item = Mark> {
-        (0..9).flat_map(move |digit| spots(self.0[digit]).map(move |spot| Mark::new(spot, digit)))
+        // By hand, because `flat_map` takes several times as long.
+        let mut digit = 0;
+        let mut rest = self.0[0];
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                digit += 1;
+                rest = *self.0.get(digit)?;
+            }
+            let mark = Mark::new(rest.trailing_zeros() as usize, digit);
+            rest &= rest - 1;
+            Some(mark)
+        })
     }
 
     #[inline(always)]
-    fn zip(mut self, other: Self, combine: impl Fn(CellSet, CellSet) -> CellSet) -> Self {
-        for (own, other) in self.0.iter_mut().zip(other.0) {
-            *own = combine(*own, other);
+    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        // The compiler makes vector code of these words, but not of wider ones.
+        let [mut own, other]: [[u64; 18]; 2] = [must_cast(self), must_cast(other)];
+        for at in 0..own.len() {
+            own[at] = combine(own[at], other[at]);
         }
-        self
+        must_cast(own)
     }
 }
 

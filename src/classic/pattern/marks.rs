@@ -1,9 +1,7 @@
 //! Pencil marks: the candidates that a person would note.
 
 use super::MarkSet;
-use crate::board::{
-    ALL_CELLS, CellSet, Cells, SPOTS, UNIT_SETS, UNITS, cell_set, seen_from, spot_of,
-};
+use crate::board::{ALL_CELLS, CellSet, Cells, SPOTS, cell_set, seen_from};
 
 #[derive(Clone, PartialEq)]
 pub struct Marks {
@@ -61,15 +59,18 @@ impl Marks {
         candidates
     }
 
-    /// The places of a digit in a unit, a bit for each of the unit's cells.
+    /// The places of a digit in each unit, a bit for each of the unit's cells.
     #[inline(always)]
-    pub fn places_in(&self, digit: usize, unit: usize) -> u16 {
-        let shifted = (self.places[digit] & UNIT_SETS[unit]) >> spot_of(UNITS[unit][0].into());
-        match unit / 9 {
-            0 => shifted as u16,
-            1 => pack_column(shifted),
-            _ => pack_box(shifted as u32),
+    pub fn places_by_unit(&self, digit: usize) -> [u16; 27] {
+        let bands = [0, 32, 64].map(|band| (self.places[digit] >> band) as u32);
+        let mut units = [0; 27];
+        for unit in 0..9 {
+            let (band, third) = (bands[unit / 3], unit % 3);
+            units[unit] = (band >> (9 * third) & 0o777) as u16;
+            units[9 + unit] = pack_column(bands, unit);
+            units[18 + unit] = pack_box(band >> (3 * third) & 0o007_007_007);
         }
+        units
     }
 }
 
@@ -84,11 +85,11 @@ fn places_of_digits(cells: &Cells) -> MarkSet {
     MarkSet(std::array::from_fn(|digit| cell_set(&bands[digit + 1])))
 }
 
-/// Moves the nine cells of the first column into bits 0 to 8, top first.
+/// Moves the nine cells of a column into bits 0 to 8, top first.
 #[inline(always)]
-fn pack_column(cells: CellSet) -> u16 {
-    let [top, middle, bottom] = [0, 32, 64].map(|band| (cells >> band) as u32);
-    let bands = top | middle << 3 | bottom << 6;
+fn pack_column([top, middle, bottom]: [u32; 3], column: usize) -> u16 {
+    let cells = |band: u32| band >> column & 0o001_001_001;
+    let bands = cells(top) | cells(middle) << 3 | cells(bottom) << 6;
     ((bands | bands >> 8 | bands >> 16) & 0o777) as u16
 }
 

@@ -1,5 +1,7 @@
 //! Pencil marks, and the patterns that people look for in them. Both ways of rating use these.
 
+mod count;
+pub mod groups;
 pub mod locked;
 mod mark_set;
 mod marks;
@@ -7,6 +9,8 @@ pub mod singles;
 pub mod subsets;
 pub mod wings;
 
+pub use count::Count;
+pub use groups::{Group, GroupKind, Position};
 pub use mark_set::{Mark, MarkSet};
 pub use marks::Marks;
 
@@ -18,7 +22,7 @@ pub const ALL_DIGITS: u16 = 0o777;
 
 /// Hands each pattern that removes something to a callback, until that returns true. Returns
 /// whether it did.
-pub type Finder = fn(&Marks, OnPattern<'_>) -> bool;
+pub type Finder = fn(&Position, OnPattern<'_>) -> bool;
 
 pub type OnPattern<'a> = &'a mut dyn FnMut(Pattern) -> bool;
 
@@ -62,9 +66,9 @@ impl Pattern {
 }
 
 /// The first pattern that a finder meets.
-pub fn first(find: Finder, marks: &Marks) -> Option<Pattern> {
+pub fn first(find: Finder, position: &Position) -> Option<Pattern> {
     let mut first = None;
-    find(marks, &mut |pattern| {
+    find(position, &mut |pattern| {
         first = Some(pattern);
         true
     });

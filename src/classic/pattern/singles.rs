@@ -1,18 +1,16 @@
 //! Singles: the two ways to fill a cell.
 
+use super::count::Count;
 use super::{MarkSet, Marks};
 use crate::board::{CellSet, in_each_band};
 
 /// Of a digit's places, those that are alone in their row, in their column, and in their box.
 #[inline(always)]
 pub fn hidden(places: CellSet) -> [CellSet; 3] {
-    let triads = Count { once: places, twice: 0 }.over_three(1, in_each_band(0o111_111_111));
+    let triads = Count::of(places).over_three(1, in_each_band(0o111_111_111));
     let rows = triads.over_three(3, in_each_band(0o001_001_001)).twice;
     let boxes = triads.over_three(9, in_each_band(0o111)).twice;
-    let columns = Count { once: places, twice: 0 }
-        .over_three(9, in_each_band(0o777))
-        .over_three(32, 0o777)
-        .twice;
+    let columns = Count::of(places).over_three(9, in_each_band(0o777)).over_three(32, 0o777).twice;
     // Each product copies a unit's one bit to all its cells.
     [
         places & !(rows * 0o777),
@@ -25,23 +23,6 @@ pub fn hidden(places: CellSet) -> [CellSet; 3] {
 pub fn naked(marks: &Marks) -> MarkSet {
     let [_, several, ..] = marks.at_least();
     marks.places - MarkSet([several; 9])
-}
-
-/// Counts up to two, in each bit at once.
-#[derive(Clone, Copy)]
-struct Count {
-    once: CellSet,
-    twice: CellSet,
-}
-
-impl Count {
-    /// At each bit of `kept`, the sum of three counts that stand `step` bits apart.
-    #[inline(always)]
-    fn over_three(self, step: u32, kept: CellSet) -> Self {
-        let [a, b, c] = [self.once, self.once >> step, self.once >> (2 * step)];
-        let twice = self.twice | self.twice >> step | self.twice >> (2 * step);
-        Self { once: (a | b | c) & kept, twice: (twice | (a & b) | (c & (a | b))) & kept }
-    }
 }
 
 #[cfg(test)]

@@ -6,19 +6,45 @@ use super::steps::{Reason, Step};
 use super::{Technique, convert};
 use crate::base::bits::{self, size};
 use crate::board::{CellSet, PEERS, SPOTS, spots};
-use crate::classic::pattern::{ALL_DIGITS, Mark, Marks};
+use crate::classic::pattern::{ALL_DIGITS, Count, Mark, MarkSet, Position};
 
-pub fn pair(marks: &Marks) -> Option<Step> {
+/// Two cells share at most 13 peers. This many fill whole vectors.
+const MOST_HELPERS: usize = 16;
+
+pub fn pair(Position { marks, groups }: &Position) -> Option<Step> {
     let [_, two, three, _] = marks.at_least();
-    let candidates = marks.candidates();
-    pairs(marks.open, two & !three)
-        .find_map(|(a, b, helpers)| exclude(Technique::AlignedPair, &candidates, &[a, b], helpers))
+    let candidates = groups.cells();
+    let small = two & !three;
+    let mut suspects = [0; SPOTS];
+    for mark in marks.places.marks() {
+        for other in spots(emptied_by(mark, &marks.places, candidates, small) & marks.open) {
+            let [a, b] = [mark.spot().min(other), mark.spot().max(other)];
+            suspects[a] |= 1 << b;
+        }
+    }
+    spots(marks.open).find_map(|a| {
+        spots(suspects[a]).find_map(|b| {
+            exclude(Technique::AlignedPair, candidates, &[a, b], small & PEERS[a] & PEERS[b])
+        })
+    })
+}
+
+/// The cells that have no candidate left if `mark` is true, and so are the other candidates of
+/// the cells of two that it sees.
+fn emptied_by(mark: Mark, places: &MarkSet, candidates: &[u16; SPOTS], small: CellSet) -> CellSet {
+    let mut left = *places;
+    left[mark.digit()] &= !PEERS[mark.spot()];
+    for helper in spots(small & places[mark.digit()] & PEERS[mark.spot()]) {
+        let other = candidates[helper] ^ 1 << mark.digit();
+        left[other.trailing_zeros() as usize] &= !PEERS[helper];
+    }
+    !left.cells()
 }
 
 /// As in the reference, the third cell must have two or three candidates, and see one of the others.
-pub fn triple(marks: &Marks) -> Option<Step> {
+pub fn triple(Position { marks, groups }: &Position) -> Option<Step> {
     let [_, two, _, four] = marks.at_least();
-    let candidates = marks.candidates();
+    let candidates = groups.cells();
     let small = two & !four;
     pairs(marks.open, small).find_map(|(a, b, helpers)| {
         // The third cell takes only one of a helper's candidates, so these two take the rest.
@@ -26,12 +52,10 @@ pub fn triple(marks: &Marks) -> Option<Step> {
         let helpers = spots(helpers).filter(|&helper| size(candidates[helper] & !own) <= 1);
         let helpers: CellSet = helpers.map(|helper| 1 << helper).sum();
         // The third must see several of the same helpers.
-        let seeing = |[one, two]: [CellSet; 2], helper: usize| {
-            [one | PEERS[helper], two | (one & PEERS[helper])]
-        };
-        let [_, thirds] = spots(helpers).fold([0; 2], seeing);
+        let seeing = spots(helpers).fold(Count::of(0), |count, helper| count.plus(PEERS[helper]));
+        let thirds = seeing.twice;
         spots(thirds & small & (PEERS[a] | PEERS[b]) & !(1 << a | 1 << b)).find_map(|c| {
-            exclude(Technique::AlignedTriple, &candidates, &[a, b, c], helpers & PEERS[c])
+            exclude(Technique::AlignedTriple, candidates, &[a, b, c], helpers & PEERS[c])
         })
     })
 }
@@ -69,7 +93,10 @@ fn exclude(
     // With one helper, an easier step would do the same.
     let helpers = Some(helpers.sum()).filter(|&set| has_several(set))?;
     let all = cells.iter().rev().fold(0, |all, &spot| all << 9 | u32::from(candidates[spot]));
-    let mut ways = Ways { candidates, cells, helpers, unproven: all };
+    let mut ways = Ways { candidates, cells, helpers: [0; MOST_HELPERS], unproven: all };
+    for (own, helper) in ways.helpers.iter_mut().zip(spots(helpers)) {
+        *own = candidates[helper];
+    }
     ways.try_from(0, 0);
     if ways.unproven == 0 {
         return None;
@@ -84,7 +111,8 @@ fn exclude(
 struct Ways<'a> {
     candidates: &'a [u16; SPOTS],
     cells: &'a [usize],
-    helpers: CellSet,
+    /// The candidates of each helper, and then zeros.
+    helpers: [u16; MOST_HELPERS],
     /// The candidates that are in no good way so far, in nine bits for each cell.
     unproven: u32,
 }
@@ -100,14 +128,16 @@ impl Ways<'_> {
             taken |= digit;
             digits &= if PEERS[spot] >> other & 1 == 1 { !digit } else { !0 };
         }
-        for helper in spots(self.helpers) {
-            let left = self.candidates[helper] & !taken;
-            digits &= if size(left) == 1 { !left } else { !0 };
+        for helper in self.helpers {
+            let left = helper & !taken;
+            digits &= if left & left.wrapping_sub(1) == 0 { !left } else { !0 };
         }
         if at + 1 < self.cells.len() {
+            let later = !0 << (9 * (at + 1));
             for digit in bits::ones(digits) {
-                if self.unproven != 0 {
-                    self.try_from(at + 1, chosen | 1 << (9 * at + digit));
+                let chosen = chosen | 1 << (9 * at + digit);
+                if self.unproven & (chosen | later) != 0 {
+                    self.try_from(at + 1, chosen);
                 }
             }
         } else if digits != 0 {

@@ -3,37 +3,36 @@
 use std::fmt;
 
 use super::Technique::*;
-use super::chain::{Position, cycles, dynamic::Dynamic, forcing};
+use super::chain::{Reach, Rules, cycles, dynamic::Dynamic, forcing};
 use super::steps::Step;
 use super::{Se, aligned, patterns, singles, unique};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::board::Cells;
-use crate::classic::pattern::{MarkSet, Marks, locked, subsets, wings};
+use crate::classic::pattern::{MarkSet, Marks, Position, locked, subsets, wings};
 use crate::classic::symmetry::{Arrangement, to_quick_form};
 
-/// The rows of the scale that need no chains, easiest first.
-const PATTERNS: [fn(&Marks) -> Option<Step>; 22] = [
-    singles::hidden,
-    |marks| singles::direct(DirectPointing, locked::pointing, marks),
-    |marks| singles::direct(DirectClaiming, locked::claiming, marks),
-    |marks| singles::direct(DirectHiddenPair, subsets::hidden_anywhere::<2>, marks),
-    singles::naked,
-    |marks| singles::direct(DirectHiddenTriple, subsets::hidden_anywhere::<3>, marks),
-    |marks| patterns::first(Pointing, locked::pointing, marks),
-    |marks| patterns::first(Claiming, locked::claiming, marks),
-    |marks| patterns::first(NakedPair, subsets::naked::<2>, marks),
-    |marks| patterns::first(XWing, subsets::fish::<2>, marks),
-    |marks| patterns::first(HiddenPair, subsets::hidden::<2>, marks),
-    |marks| patterns::first(NakedTriple, subsets::naked::<3>, marks),
-    |marks| patterns::first(Swordfish, subsets::fish::<3>, marks),
-    |marks| patterns::first(HiddenTriple, subsets::hidden::<3>, marks),
-    |marks| wings::xy(marks).map(|wing| patterns::wing(XyWing, wing)),
-    |marks| wings::xyz(marks).map(|wing| patterns::wing(XyzWing, wing)),
+/// The rows of the scale between hidden singles and chains, easiest first.
+const PATTERNS: [fn(&Position) -> Option<Step>; 21] = [
+    |position| singles::direct(DirectPointing, locked::pointing, position),
+    |position| singles::direct(DirectClaiming, locked::claiming, position),
+    |position| singles::direct(DirectHiddenPair, subsets::hidden_anywhere::<2>, position),
+    |position| singles::naked(&position.marks),
+    |position| singles::direct(DirectHiddenTriple, subsets::hidden_anywhere::<3>, position),
+    |position| patterns::first(Pointing, locked::pointing, position),
+    |position| patterns::first(Claiming, locked::claiming, position),
+    |position| patterns::first(NakedPair, subsets::naked::<2>, position),
+    |position| patterns::first(XWing, subsets::fish::<2>, position),
+    |position| patterns::first(HiddenPair, subsets::hidden::<2>, position),
+    |position| patterns::first(NakedTriple, subsets::naked::<3>, position),
+    |position| patterns::first(Swordfish, subsets::fish::<3>, position),
+    |position| patterns::first(HiddenTriple, subsets::hidden::<3>, position),
+    |position| wings::xy(position).map(|wing| patterns::wing(XyWing, wing)),
+    |position| wings::xyz(position).map(|wing| patterns::wing(XyzWing, wing)),
     unique::loops,
-    |marks| patterns::first(NakedQuad, subsets::naked::<4>, marks),
-    |marks| patterns::first(Jellyfish, subsets::fish::<4>, marks),
-    |marks| patterns::first(HiddenQuad, subsets::hidden::<4>, marks),
+    |position| patterns::first(NakedQuad, subsets::naked::<4>, position),
+    |position| patterns::first(Jellyfish, subsets::fish::<4>, position),
+    |position| patterns::first(HiddenQuad, subsets::hidden::<4>, position),
     unique::grave,
     aligned::pair,
 ];
@@ -86,18 +85,22 @@ impl Steps {
         if self.marks.open == 0 {
             return Ok(None);
         }
-        let step = PATTERNS.iter().find_map(|find| find(&self.marks));
+        // Most steps are these, and they need no groups.
+        if let step @ Some(_) = singles::hidden(&self.marks) {
+            return Ok(step);
+        }
+        let position = &Position::new(&self.marks);
+        let step = PATTERNS.iter().find_map(|find| find(position));
         if step.is_some() || most < XCycle.lowest() {
             return Ok(step);
         }
-        let position = &Position::new(self.marks.clone());
         let solution = &self.solution;
-        let reach = position.reach();
-        let step = cycles::easiest(position, &reach, solution)
+        let mut reach = Reach::shortest(position, Rules::STATIC);
+        let step = cycles::easiest(position, &mut reach, solution)
             .or_else(|| self.dynamic.follow_leads(position, self.highest))
-            .or_else(|| aligned::triple(&self.marks))
+            .or_else(|| aligned::triple(position))
             .or_else(|| forcing::nishio(position, solution))
-            .or_else(|| forcing::easiest(position, &reach));
+            .or_else(|| forcing::easiest(position, reach));
         if step.is_some() || most < DynamicChains.lowest() {
             return Ok(step);
         }

@@ -3,10 +3,10 @@
 use super::steps::{Reason, Step};
 use super::{Technique, convert};
 use crate::classic::pattern::wings::Wing;
-use crate::classic::pattern::{self, Finder, Marks, Pattern, Side};
+use crate::classic::pattern::{self, Finder, Marks, Pattern, Position, Side};
 
-pub fn first(technique: Technique, find: Finder, marks: &Marks) -> Option<Step> {
-    pattern::first(find, marks).map(|pattern| step(technique, &pattern, marks))
+pub fn first(technique: Technique, find: Finder, position: &Position) -> Option<Step> {
+    pattern::first(find, position).map(|pattern| step(technique, &pattern, &position.marks))
 }
 
 pub fn step(technique: Technique, pattern: &Pattern, marks: &Marks) -> Step {

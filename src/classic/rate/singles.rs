@@ -4,15 +4,14 @@ use super::steps::{Reason, Step, Unit};
 use super::{Se, Technique, convert, patterns};
 use crate::base::bits;
 use crate::board::{CellSet, UNIT_SETS, UNITS_OF};
-use crate::classic::pattern::{Finder, Mark, Marks, Pattern, Side, singles};
+use crate::classic::pattern::{Finder, Mark, Marks, Pattern, Position, Side, singles};
 
 /// A hidden single is harder to see in a line than in a box.
 const IN_A_LINE: Se = Se(15);
 
 pub fn hidden(marks: &Marks) -> Option<Step> {
     let step = |technique, mark, unit| Step::placing(technique, mark, reason(mark, Some(unit)));
-    if let Some(unit) = (0..27).rev().find(|&unit| (marks.open & UNIT_SETS[unit]).is_power_of_two())
-    {
+    if let Some(unit) = (0..27).rev().find(|&unit| bits::is_single(marks.open & UNIT_SETS[unit])) {
         let mark = marks.places.marks().find(|mark| UNIT_SETS[unit] >> mark.spot() & 1 == 1)?;
         return Some(step(Technique::FullHouse, mark, unit));
     }
@@ -31,9 +30,10 @@ pub fn naked(marks: &Marks) -> Option<Step> {
 }
 
 /// A pattern whose removals would leave a hidden single. Only the single is played.
-pub fn direct(technique: Technique, find: Finder, marks: &Marks) -> Option<Step> {
+pub fn direct(technique: Technique, find: Finder, position: &Position) -> Option<Step> {
+    let marks = &position.marks;
     let mut step = None;
-    find(marks, &mut |pattern| {
+    find(position, &mut |pattern| {
         step = single_after(&pattern, marks).map(|(mark, unit)| {
             let single_in = Some(Unit::new(unit));
             Step::placing(
@@ -59,7 +59,7 @@ fn single_after(pattern: &Pattern, marks: &Marks) -> Option<(Mark, usize)> {
     bits::ones(removed.digits()).find_map(|digit| {
         bits::ones(units).find_map(|unit| {
             let left = marks.places[digit] & !removed[digit] & UNIT_SETS[unit];
-            left.is_power_of_two().then(|| (first_of(left, digit), unit))
+            bits::is_single(left).then(|| (first_of(left, digit), unit))
         })
     })
 }

@@ -9,13 +9,13 @@ use super::steps::{Reason, Step, Unit};
 use super::{Se, Technique, convert};
 use crate::base::bits::{self, size};
 use crate::board::{CellSet, PEERS, SPOTS, UNIT_SETS, UNITS_OF, spots};
-use crate::classic::pattern::{ALL_DIGITS, MarkSet, Marks};
+use crate::classic::pattern::{ALL_DIGITS, MarkSet, Marks, Position};
 
 /// The easiest step from a deadly pattern of two digits.
-pub fn loops(marks: &Marks) -> Option<Step> {
+pub fn loops(Position { marks, groups }: &Position) -> Option<Step> {
     let [_, two, three, _] = marks.at_least();
-    let candidates = marks.candidates();
-    let mut search = LoopSearch { marks, candidates: &candidates, digits: 0, best: None };
+    let candidates = groups.cells();
+    let mut search = LoopSearch { marks, candidates, digits: 0, best: None };
     for start in spots(two & !three) {
         search.digits = candidates[start];
         let both =
@@ -85,7 +85,7 @@ impl LoopSearch<'_> {
 }
 
 /// The easiest step from a deadly pattern of all open cells.
-pub fn grave(marks: &Marks) -> Option<Step> {
+pub fn grave(Position { marks, groups }: &Position) -> Option<Step> {
     let [_, _, three, _] = marks.at_least();
     let mut extras = MarkSet::default();
     for (digit, places) in marks.places.into_iter().enumerate() {
@@ -103,7 +103,7 @@ pub fn grave(marks: &Marks) -> Option<Step> {
     if rest.at_least()[1..3] != [marks.open, 0] || !rest.places.into_iter().all(is_paired) {
         return None;
     }
-    let steps = uses(Technique::Bug, marks, &marks.candidates(), extras).into_iter();
+    let steps = uses(Technique::Bug, marks, groups.cells(), extras).into_iter();
     let tenths = |reason: &Reason| match reason.variant {
         Some(1) => 0,
         Some(3) => reason.locked.len(),

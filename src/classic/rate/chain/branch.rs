@@ -1,24 +1,26 @@
 //! The one search: everything that follows from an assumption, found breadth first.
 
-use super::{Claim, Group, Position};
-use crate::board::{PEERS, spots};
-use crate::classic::pattern::{Mark, MarkSet};
+use super::Claim;
+use crate::classic::pattern::groups::{Groups, IN_CELL, IN_UNITS};
+use crate::classic::pattern::{Group, Mark, MarkSet, Position};
 use crate::classic::rate::steps::Step;
 
-/// Which links a branch may use.
-#[derive(Clone, Copy)]
+/// Which links a branch may use, as bits of a neighbourhood.
+#[derive(Clone, Copy, PartialEq)]
 pub struct Rules {
-    /// Links between the digits of a cell.
-    pub uses_cells: bool,
-    /// Strong links in a unit: a digit's last place there is on.
-    pub uses_last_places: bool,
+    pub weak: u64,
+    pub strong: u64,
     /// Candidates that are off leave their groups, which can make new strong links.
     pub is_dynamic: bool,
 }
 
 impl Rules {
-    pub const STATIC: Self = Self { uses_cells: true, uses_last_places: true, is_dynamic: false };
+    pub const STATIC: Self =
+        Self { weak: IN_CELL | IN_UNITS, strong: IN_CELL | IN_UNITS, is_dynamic: false };
     pub const DYNAMIC: Self = Self { is_dynamic: true, ..Self::STATIC };
+    pub const IN_ONE_DIGIT: Self = Self { weak: IN_UNITS, strong: IN_UNITS, ..Self::STATIC };
+    /// The only strong links are cells with two candidates.
+    pub const THROUGH_PAIRS: Self = Self { strong: IN_CELL, ..Self::STATIC };
 }
 
 /// An index into [`Branch::nodes`].
@@ -33,6 +35,14 @@ pub struct BranchNode {
     pub parent: u16,
     /// The length of the path of parents from the assumption, counting both ends.
     pub depth: u16,
+}
+
+impl BranchNode {
+    /// What this node, whose id is `at`, leads to through a group.
+    #[inline(always)]
+    fn child(self, at: NodeId, group: Group, claim: Claim) -> Self {
+        Self { claim, cause: Cause::Link(group), parent: at as u16, depth: self.depth + 1 }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -61,48 +71,44 @@ pub struct NestedCost {
     pub needs: MarkSet,
 }
 
-pub struct Branch {
+pub struct Branch<'a> {
     pub rules: Rules,
-    pub start: Position,
-    /// The candidates that are left. A dynamic branch removes each off as it follows its links.
+    pub start: &'a Position,
+    /// The candidates that are not off.
     pub left: Position,
-    /// Only these candidates are turned off. A caller may narrow it to save work.
-    pub wanted: MarkSet,
+    /// The groups as strong links see them. A dynamic branch removes each off in its turn.
+    linking: Groups,
+    pub ons: MarkSet,
     /// In the order of finding. The first is the assumption.
     pub nodes: Vec<BranchNode>,
-    /// The candidates that are off, and those that are on.
-    pub known: [MarkSet; 2],
-    /// For each known claim by number, its node. Other entries are stale.
-    node_of_claim: [u16; 2 * Mark::COUNT],
+    /// For each off by number, its node. Other entries are stale.
+    node_of_off: [u16; Mark::COUNT],
     pub nested: Vec<Box<dyn NestedSteps>>,
 }
 
 /// The newest node denies an earlier one.
 struct Contradiction;
 
-impl Branch {
-    pub fn new(start: &Position, rules: Rules) -> Box<Self> {
-        Box::new(Self {
+impl<'a> Branch<'a> {
+    pub fn new(start: &'a Position, rules: Rules) -> Self {
+        Self {
             rules,
-            start: start.clone(),
+            start,
             left: start.clone(),
-            wanted: start.marks.places,
-            nodes: Vec::with_capacity(128),
-            known: Default::default(),
-            node_of_claim: [0; 2 * Mark::COUNT],
+            linking: start.groups.clone(),
+            ons: MarkSet::default(),
+            nodes: Vec::with_capacity(64),
+            node_of_off: [0; Mark::COUNT],
             nested: vec![],
-        })
+        }
     }
 
     /// Starts afresh from `assumption`, and follows paths of up to `depth` nodes. If it meets a
     /// contradiction, it returns the two nodes that disagree. For a static branch, only the denial
     /// of the assumption counts as one.
     pub fn follow(&mut self, assumption: Claim, depth: usize) -> Option<[NodeId; 2]> {
-        self.nodes.clear();
-        self.nested.clear();
-        self.known = Default::default();
-        if self.rules.is_dynamic {
-            self.left.clone_from(&self.start);
+        if !self.nodes.is_empty() {
+            self.reset();
         }
         let root = BranchNode { claim: assumption, cause: Cause::Assumed, parent: 0, depth: 1 };
         let outcome = self.add(root).and_then(|()| self.grow(0, depth));
@@ -122,6 +128,16 @@ impl Branch {
         self.disagreeing(outcome)
     }
 
+    fn reset(&mut self) {
+        self.nodes.clear();
+        self.nested.clear();
+        self.ons = MarkSet::default();
+        self.left.clone_from(self.start);
+        if self.rules.is_dynamic {
+            self.linking.clone_from(&self.start.groups);
+        }
+    }
+
     fn disagreeing(&self, outcome: Result<(), Contradiction>) -> Option<[NodeId; 2]> {
         outcome.err()?;
         let last = self.nodes.len() - 1;
@@ -131,98 +147,84 @@ impl Branch {
     /// Follows the links of node `first` and of all later ones. The weak links of an on are
     /// followed as soon as it is found, and each off waits its turn.
     fn grow(&mut self, first: NodeId, depth: usize) -> Result<(), Contradiction> {
-        self.follow_weak_links(first, depth)?;
+        if self.nodes[first].claim.is_on {
+            self.follow_weak_links(first, depth)?;
+        }
         let mut next = first;
         while let Some(&node) = self.nodes.get(next) {
-            if !node.claim.is_on && usize::from(node.depth) < depth {
+            if !node.claim.is_on {
+                // The offs come in order of depth, so no later one can go on either.
+                if usize::from(node.depth) >= depth {
+                    break;
+                }
                 let first_new = self.nodes.len();
-                self.follow_strong_links(next)?;
-                self.follow_weak_links(first_new, depth)?;
+                self.follow_strong_links(next, node)?;
+                for on in first_new..self.nodes.len() {
+                    self.follow_weak_links(on, depth)?;
+                }
             }
             next += 1;
         }
         Ok(())
     }
 
-    /// For each on from node `first` onwards, turns off the rest of its groups.
+    /// Turns off the rest of the groups of an on.
     #[inline(always)]
-    fn follow_weak_links(&mut self, first: NodeId, depth: usize) -> Result<(), Contradiction> {
-        for at in first..self.nodes.len() {
-            let BranchNode { claim, depth: own_depth, .. } = self.nodes[at];
-            if !claim.is_on || usize::from(own_depth) >= depth {
-                continue;
-            }
-            let mark = claim.mark;
-            let [cell, units @ ..] = Group::around(mark);
-            if self.rules.uses_cells {
-                for other in self.left.members(cell) {
-                    if other != mark && self.wanted.has(other) {
-                        self.link(at, cell, Claim::off(other))?;
-                    }
-                }
-            }
-            let digit = mark.digit();
-            let seen = PEERS[mark.spot()] & self.wanted[digit];
-            for unit in units {
-                for spot in spots(seen & self.left.member_bits(unit) & !self.known[0][digit]) {
-                    self.link(at, unit, Claim::off(Mark::new(spot, digit)))?;
-                }
+    fn follow_weak_links(&mut self, at: NodeId, depth: usize) -> Result<(), Contradiction> {
+        let on = self.nodes[at];
+        if usize::from(on.depth) < depth {
+            for (group, other) in self.left.groups.weak_links(on.claim.mark, self.rules.weak) {
+                self.add(on.child(at, group, Claim::off(other)))?;
             }
         }
         Ok(())
     }
 
-    /// Turns on each candidate that this off leaves alone in a group.
+    /// Turns on each candidate that an off leaves alone in a group.
     #[inline(always)]
-    fn follow_strong_links(&mut self, at: NodeId) -> Result<(), Contradiction> {
-        let mark = self.nodes[at].claim.mark;
-        let [cell, units @ ..] = Group::around(mark);
-        if self.rules.uses_cells
-            && let Some(last) = self.left.partner(mark, cell)
-        {
-            self.link(at, cell, Claim::on(last))?;
-        }
-        for unit in units {
-            if self.rules.uses_last_places
-                && let Some(last) = self.left.partner(mark, unit)
-            {
-                self.link(at, unit, Claim::on(last))?;
+    fn follow_strong_links(&mut self, at: NodeId, off: BranchNode) -> Result<(), Contradiction> {
+        for (group, last) in self.linking.strong_links(off.claim.mark, self.rules.strong) {
+            if !self.ons.has(last) {
+                self.add(off.child(at, group, Claim::on(last)))?;
             }
         }
         if self.rules.is_dynamic {
-            self.left.remove(mark);
+            self.linking.remove(off.claim.mark);
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn link(&mut self, parent: NodeId, group: Group, claim: Claim) -> Result<(), Contradiction> {
-        let depth = self.nodes[parent].depth + 1;
-        self.add(BranchNode { claim, cause: Cause::Link(group), parent: parent as u16, depth })
-    }
-
-    /// Does nothing if its claim is known already.
+    /// Its claim must be new.
     #[inline(always)]
     fn add(&mut self, node: BranchNode) -> Result<(), Contradiction> {
-        let claim = node.claim;
-        if self.knows(claim) {
-            return Ok(());
+        let Claim { mark, is_on } = node.claim;
+        if is_on {
+            self.ons.insert(mark);
+        } else {
+            self.left.remove(mark);
+            self.node_of_off[mark.number()] = self.nodes.len() as u16;
         }
-        self.known[usize::from(claim.is_on)].insert(claim.mark);
-        self.node_of_claim[claim.number()] = self.nodes.len() as u16;
         self.nodes.push(node);
-        let can_end_it = self.rules.is_dynamic || claim.mark == self.nodes[0].claim.mark;
-        if can_end_it && self.knows(claim.denied()) { Err(Contradiction) } else { Ok(()) }
+        let can_end_it = self.rules.is_dynamic || mark == self.nodes[0].claim.mark;
+        if can_end_it && self.knows(node.claim.denied()) { Err(Contradiction) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn knows(&self, claim: Claim) -> bool {
-        self.known[usize::from(claim.is_on)].has(claim.mark)
+    fn knows(&self, Claim { mark, is_on }: Claim) -> bool {
+        if is_on { self.ons.has(mark) } else { !self.left.marks.places.has(mark) }
     }
 
+    pub fn offs(&self) -> MarkSet {
+        self.start.marks.places - self.left.marks.places
+    }
+
+    /// The node of a claim about a candidate that the start has.
     #[inline(always)]
     pub fn find(&self, claim: Claim) -> Option<NodeId> {
-        self.knows(claim).then(|| self.node_of_claim[claim.number()].into())
+        match claim.is_on {
+            true => self.nodes.iter().position(|node| node.claim == claim),
+            false => self.knows(claim).then(|| self.node_of_off[claim.mark.number()].into()),
+        }
     }
 
     /// A node, its parent, and so on back to the assumption.

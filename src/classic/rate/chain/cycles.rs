@@ -3,50 +3,58 @@
 //! In a cycle, weak and strong links take turns. So either all its ons are true, or all its offs
 //! are. A candidate that sees its digit among both is false either way.
 
+use super::Claim;
 use super::branch::{Branch, BranchNode, Cause, NodeId, Rules};
 use super::proof::{Proof, plain_chain};
 use super::reach::Reach;
-use super::{Claim, Group, Position};
-use crate::board::{PEERS, seen_from};
-use crate::classic::pattern::{Mark, MarkSet};
+use crate::board::seen_from;
+use crate::classic::pattern::{Group, Mark, MarkSet, Position};
 use crate::classic::rate::steps::{Reason, Step};
 use crate::classic::rate::{Se, Technique};
 
 /// Three sets of links: within one digit, through cells with two candidates, and all. Each comes
 /// with the names of its cycles and its chains.
 const KINDS: [(Rules, Technique, Option<Technique>); 3] = [
-    (Rules { uses_cells: false, ..Rules::STATIC }, Technique::XCycle, Some(Technique::XChain)),
-    (Rules { uses_last_places: false, ..Rules::STATIC }, Technique::YCycle, None),
+    (Rules::IN_ONE_DIGIT, Technique::XCycle, Some(Technique::XChain)),
+    (Rules::THROUGH_PAIRS, Technique::YCycle, None),
     (Rules::STATIC, Technique::MixedCycle, Some(Technique::ForcingChain)),
 ];
 
 /// A cycle of four nodes is locked candidates, a pair or an X-wing.
 const SMALLEST: usize = 6;
 
-pub fn easiest(position: &Position, reach: &Reach<'_>, solution: &MarkSet) -> Option<Step> {
+/// `all` is for all static links. If there is no step, it is left whole.
+pub fn easiest<'a>(
+    position: &'a Position,
+    all: &mut Reach<'a>,
+    solution: &MarkSet,
+) -> Option<Step> {
     // A chain can remove whatever a cycle can, so without a chain there is no useful cycle.
-    let targets = Some(reach.by_chains()).filter(|targets| !targets.is_empty())?;
-    let [_, two, three, _] = position.marks.at_least();
+    all.first_target(usize::MAX)?;
     let mut best = Best::default();
-    let mut branch = Branch::new(position, Rules::STATIC);
     for (rules, cycle, chain) in KINDS {
-        let linked = if rules.uses_last_places { reach.linked } else { MarkSet([two & !three; 9]) };
-        branch.rules = rules;
-        // A path cannot go on from an off that has no strong link.
-        branch.wanted = linked | targets;
         if best.largest(cycle) < SMALLEST {
             continue;
         }
-        if let Some(technique) = chain {
-            for mark in targets.marks() {
-                if let Some(ends) = branch.follow(Claim::on(mark), best.largest(technique)) {
-                    let size = branch.nodes[ends[1]].depth.into();
-                    best.keep(size, Proof::Contradiction(ends).step(technique, &mut branch));
-                }
-            }
+        let reach = match rules == Rules::STATIC {
+            true => &mut *all,
+            false => &mut Reach::shortest(position, rules),
+        };
+        let mut branch = Branch::new(position, rules);
+        if let Some(technique) = chain
+            && let Some(mark) = reach.first_target(best.largest(technique))
+            && let Some(ends) = branch.follow(Claim::on(mark), usize::MAX)
+        {
+            let size = branch.nodes[ends[1]].depth.into();
+            best.keep(size, Proof::Contradiction(ends).step(technique, &mut branch));
         }
+        if best.largest(cycle) < SMALLEST {
+            continue;
+        }
+        // A cycle's chain has two more nodes, for its target.
+        while reach.grow(best.largest(cycle).saturating_add(2)) {}
         // Read in one of its two directions, a cycle has true ons. So start only from true marks.
-        for mark in (position.marks.places & linked & *solution).marks() {
+        for mark in (reach.on_cycles() & *solution).marks() {
             find_cycles(&mut branch, mark, cycle, &mut best);
         }
     }
@@ -73,26 +81,28 @@ impl Best {
 
 /// Offers `best` the cycles through `start`. Each ends with a *closer*: an off that turns `start`
 /// on again by a strong link.
-fn find_cycles(branch: &mut Branch, start: Mark, technique: Technique, best: &mut Best) {
-    let rules = branch.rules;
-    let is_allowed = |group: &Group, as_strong: bool| match group {
-        Group::Cell { .. } => rules.uses_cells,
-        Group::Unit { .. } => rules.uses_last_places || !as_strong,
-    };
-    let closers = Group::around(start).map(|group| {
-        Some((group, branch.start.partner(start, group).filter(|_| is_allowed(&group, true))?))
-    });
-    if closers.iter().all(Option::is_none) || best.largest(technique) < SMALLEST {
+fn find_cycles(branch: &mut Branch<'_>, start: Mark, technique: Technique, best: &mut Best) {
+    let (rules, groups) = (branch.rules, &branch.start.groups);
+    let closers = groups.strong_links(start, rules.strong);
+    // The ons that could come last.
+    let mut ends = MarkSet::default();
+    for (_, closer) in closers.clone() {
+        ends |= closer.seen();
+    }
+    if best.largest(technique) < SMALLEST {
         return;
     }
     branch.follow(Claim::on(start), best.largest(technique) - 1);
-    for (at, node) in branch.nodes.iter().enumerate().skip(1).filter(|(_, node)| node.claim.is_on) {
-        let seen = closers.iter().flatten().filter(|&&(_, closer)| sees(node.claim.mark, closer));
-        for &(strong, closer) in seen {
+    if (ends & branch.ons).marks().all(|end| end == start) {
+        return;
+    }
+    let is_end = |node: &BranchNode| node.claim.is_on && ends.has(node.claim.mark);
+    for (at, node) in branch.nodes.iter().enumerate().skip(1).filter(|(_, node)| is_end(node)) {
+        for (strong, closer) in closers.clone() {
             let size = usize::from(node.depth) + 1;
-            let mut shared = Group::around(node.claim.mark).into_iter().zip(Group::around(closer));
+            let mut seen = groups.weak_links(node.claim.mark, rules.weak);
             if size <= best.largest(technique)
-                && let Some((weak, _)) = shared.find(|(a, b)| a == b && is_allowed(a, false))
+                && let Some((weak, _)) = seen.find(|&(_, other)| other == closer)
                 && let Some(step) = close(branch, at, weak, closer, strong, technique)
             {
                 best.keep(size, step);
@@ -104,7 +114,7 @@ fn find_cycles(branch: &mut Branch, start: Mark, technique: Technique, best: &mu
 /// Closes the path to node `at` into a cycle: by the `weak` link to `closer`, and by the `strong`
 /// link back to the start. Returns its step, if it removes anything.
 fn close(
-    branch: &Branch,
+    branch: &Branch<'_>,
     at: NodeId,
     weak: Group,
     closer: Mark,
@@ -132,8 +142,4 @@ fn close(
     links.extend([(Claim::off(closer), Cause::Link(weak)), (links[0].0, Cause::Link(strong))]);
     let reason = Reason { chains: vec![plain_chain(links)], ..Reason::default() };
     Some(Step::removing(technique, removed, reason))
-}
-
-fn sees(a: Mark, b: Mark) -> bool {
-    a.spot() == b.spot() || (a.digit() == b.digit() && PEERS[a.spot()] >> b.spot() & 1 == 1)
 }

@@ -5,14 +5,14 @@
 
 use std::cmp::Reverse;
 
+use super::Claim;
 use super::branch::{Branch, Rules};
 use super::nesting::Help;
 use super::proof::{Proof, cases_of, concluding};
-use super::{Claim, Group, Position};
 use crate::base::bits::size;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::classic::pattern::{Mark, MarkSet};
+use crate::classic::pattern::{Group, Mark, MarkSet, Position};
 use crate::classic::rate::Se;
 use crate::classic::rate::steps::{Reason, Step};
 
@@ -35,15 +35,18 @@ enum Premise {
 pub struct Dynamic {
     /// Premises that had a small enough proof when all were last tried, with the smallest last.
     /// Trying those again is far cheaper than trying all.
-    leads: Vec<(Help, Premise)>,
+    leads: Vec<Premise>,
+    /// The help that they had.
+    help: Help,
 }
 
 impl Dynamic {
     /// A step whose SE is at most `highest`, if a lead still gives one.
     pub fn follow_leads(&mut self, position: &Position, highest: Se) -> Option<Step> {
-        while let Some((help, premise)) = self.leads.pop() {
-            let mut branches = Branches::new(position, help);
-            if let Some(proof) = branches.prove(premise, help.lowest().largest_within(highest)) {
+        let mut branches = Branches::new(position, self.help);
+        let largest = self.help.lowest().largest_within(highest);
+        while let Some(premise) = self.leads.pop() {
+            if let Some(proof) = branches.prove(premise, largest) {
                 return Some(branches.step(&proof));
             }
         }
@@ -59,8 +62,9 @@ impl Dynamic {
         highest: Se,
         cancel: &Cancel,
     ) -> Result<Step> {
+        let mut branches = Branches::new(position, Help::None);
         for help in Help::all() {
-            let mut branches = Branches::new(position, help);
+            branches.help = help;
             let mut found = Vec::<SizedProof>::new();
             let mut largest = usize::MAX;
             for premise in premises(position, solution, help) {
@@ -83,7 +87,8 @@ impl Dynamic {
             found.sort_by_key(|proof| Reverse(proof.size));
             if let Some(best) = found.pop() {
                 let leads = found.iter().filter(|proof| proof.size <= largest);
-                self.leads = leads.map(|proof| (help, proof.premise)).collect();
+                self.leads = leads.map(|proof| proof.premise).collect();
+                self.help = help;
                 return Ok(branches.step(&best));
             }
         }
@@ -98,10 +103,10 @@ fn premises(position: &Position, solution: &MarkSet, help: Help) -> Vec<Premise>
     let claims = claims.filter(|claim| claim.is_on || help <= Help::Patterns);
     let mut premises = Vec::from_iter(claims.map(Premise::Refuted));
     if help <= Help::ForcingChains {
-        premises.extend(position.groups().map(Premise::Each));
+        premises.extend(position.groups.matching(|members| members != 0).map(Premise::Each));
     }
     if help == Help::None {
-        let has_three = |mark: &Mark| size(position.candidates[mark.spot()]) > 2;
+        let has_three = |mark: &Mark| size(position.groups.cells()[mark.spot()]) > 2;
         premises.extend(marks().filter(has_three).map(Premise::Either));
     }
     premises
@@ -114,36 +119,52 @@ struct SizedProof {
     size: usize,
 }
 
-/// A branch that has been followed to its end.
-struct Followed {
-    branch: Box<Branch>,
+/// A branch that has been followed as far as some help takes it.
+struct Followed<'a> {
+    branch: Branch<'a>,
+    help: Help,
     contradiction: Option<Proof>,
 }
 
-/// The branches of one position. Each is followed once, when it is first needed.
+/// The branches of one position. Each is followed when it is first needed, and goes on from where
+/// it stopped when the help is raised.
 struct Branches<'a> {
     position: &'a Position,
     help: Help,
-    by_claim: Vec<Option<Followed>>,
+    by_claim: Vec<Option<Box<Followed<'a>>>>,
 }
 
 impl<'a> Branches<'a> {
     fn new(position: &'a Position, help: Help) -> Self {
-        Self { position, help, by_claim: (0..2 * Mark::COUNT).map(|_| None).collect() }
+        Self { position, help, by_claim: vec![] }
     }
 
-    fn of(&mut self, assumption: Claim) -> &mut Followed {
-        self.by_claim[assumption.number()].get_or_insert_with(|| {
-            let mut branch = Branch::new(self.position, Rules::DYNAMIC);
-            let contradiction = self.help.refute(&mut branch, assumption);
-            Followed { branch, contradiction }
-        })
+    fn of(&mut self, assumption: Claim) -> &mut Followed<'a> {
+        let help = self.help;
+        self.by_claim.resize_with(2 * Mark::COUNT, || None);
+        let followed = self.by_claim[assumption.number()].get_or_insert_with(|| {
+            let branch = Branch::new(self.position, Rules::DYNAMIC);
+            let mut followed = Box::new(Followed { branch, help, contradiction: None });
+            followed.contradiction = help.refute(&mut followed.branch, assumption);
+            followed
+        });
+        let spent = std::mem::replace(&mut followed.help, help);
+        match help {
+            _ if spent == help => {}
+            // This help takes the place of static chains, so their steps must go.
+            Help::Dynamic(_) => {
+                followed.contradiction = help.refute(&mut followed.branch, assumption)
+            }
+            _ if followed.contradiction.is_some() => {}
+            _ => followed.contradiction = help.go_on(&mut followed.branch, spent),
+        }
+        followed
     }
 
     /// The cases of a premise. A lead has none if later steps have removed its candidates.
     fn assumptions(&self, premise: Premise) -> Vec<Claim> {
         match premise {
-            Premise::Each(group) => self.position.members(group).map(Claim::on).collect(),
+            Premise::Each(group) => self.position.groups.members(group).map(Claim::on).collect(),
             Premise::Refuted(Claim { mark, .. }) | Premise::Either(mark)
                 if !self.position.marks.places.has(mark) =>
             {
@@ -158,12 +179,15 @@ impl<'a> Branches<'a> {
     fn prove(&mut self, premise: Premise, mut largest: usize) -> Option<SizedProof> {
         let assumptions = self.assumptions(premise);
         if let [assumption] = assumptions[..] {
-            let Followed { branch, contradiction } = self.of(assumption);
+            let Followed { branch, contradiction, .. } = self.of(assumption);
             let size = contradiction.as_ref()?.size(branch, largest)?;
             return Some(SizedProof { premise, conclusion: assumption.denied(), size });
         }
         // A conclusion is any claim that holds in every case.
-        let known = assumptions.iter().map(|&assumption| self.of(assumption).branch.known);
+        let known = assumptions.iter().map(|&assumption| {
+            let branch = &self.of(assumption).branch;
+            [branch.offs(), branch.ons]
+        });
         let [offs, ons] = known.reduce(|all, next| [all[0] & next[0], all[1] & next[1]])?;
         let mut best = None;
         for conclusion in ons.marks().map(Claim::on).chain(offs.marks().map(Claim::off)) {
@@ -184,7 +208,7 @@ impl<'a> Branches<'a> {
         let lowest = self.help.lowest();
         let mut reason = match premise {
             Premise::Refuted(claim) => {
-                let Followed { branch, contradiction } = self.of(claim);
+                let Followed { branch, contradiction, .. } = self.of(claim);
                 return contradiction
                     .expect("it was measured")
                     .step_from(lowest, technique, branch);

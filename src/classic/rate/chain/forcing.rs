@@ -1,16 +1,16 @@
 //! Nishio, and forcing chains over static links.
 
+use super::Claim;
 use super::branch::{Branch, Rules};
 use super::proof::Proof;
 use super::reach::Reach;
-use super::{Claim, Group, Position};
-use crate::classic::pattern::{MarkSet, Marks};
+use crate::classic::pattern::{Group, GroupKind, MarkSet, Position};
 use crate::classic::rate::Technique;
 use crate::classic::rate::steps::Step;
 
 /// The smallest dynamic contradiction that stays within one digit.
 pub fn nishio(position: &Position, solution: &MarkSet) -> Option<Step> {
-    let mut branch = Branch::new(position, Rules { uses_cells: false, ..Rules::DYNAMIC });
+    let mut branch = Branch::new(position, Rules { is_dynamic: true, ..Rules::IN_ONE_DIGIT });
     let claims = position.marks.places.marks().map(|mark| Claim::false_in(solution, mark));
     let proof = smallest(&mut branch, claims, |branch, claim, _| {
         branch.follow(claim, usize::MAX).map(Proof::Contradiction)
@@ -19,7 +19,7 @@ pub fn nishio(position: &Position, solution: &MarkSet) -> Option<Step> {
 }
 
 /// The smallest set of chains, one from each member of a group, that all remove one candidate.
-pub fn easiest(position: &Position, reach: &Reach<'_>) -> Option<Step> {
+pub fn easiest(position: &Position, reach: Reach<'_>) -> Option<Step> {
     let mut branch = Branch::new(position, Rules::STATIC);
     let removals = reach.by_forcing_chains().marks().map(Claim::on);
     let proof = smallest(&mut branch, removals, empty_a_group)?;
@@ -30,8 +30,10 @@ pub fn easiest(position: &Position, reach: &Reach<'_>) -> Option<Step> {
 pub fn technique_of(proof: &Proof) -> Technique {
     match proof {
         Proof::Contradiction(_) => Technique::ForcingChain,
-        Proof::Emptied(Group::Cell { .. }) => Technique::CellForcingChains,
-        Proof::Emptied(Group::Unit { .. }) => Technique::UnitForcingChains,
+        Proof::Emptied(group) => match group.kind() {
+            GroupKind::Cell { .. } => Technique::CellForcingChains,
+            GroupKind::Unit { .. } => Technique::UnitForcingChains,
+        },
     }
 }
 
@@ -39,18 +41,15 @@ pub fn technique_of(proof: &Proof) -> Technique {
 ///
 /// A static chain also holds backwards: if `a` turns `b` off, then `b` turns `a` off. So this one
 /// branch holds a forcing chain from each member of the group.
-pub fn empty_a_group(branch: &mut Branch, assumption: Claim, largest: usize) -> Option<Proof> {
+pub fn empty_a_group(branch: &mut Branch<'_>, assumption: Claim, largest: usize) -> Option<Proof> {
     if let Some(ends) = branch.follow(assumption, largest) {
         return Some(Proof::Contradiction(ends));
     }
-    let [offs, _] = branch.known;
-    let left = Position::new(Marks {
-        places: branch.start.marks.places - offs,
-        ..branch.start.marks.clone()
-    });
-    let emptied = branch.start.groups().filter(|&group| left.member_bits(group) == 0);
+    let start = &branch.start.groups;
+    let emptied =
+        branch.left.groups.matching(|members| members == 0).filter(|&group| start[group] != 0);
     let size = |&group: &Group| {
-        let ends = branch.start.members(group).filter_map(|mark| branch.find(Claim::off(mark)));
+        let ends = start.members(group).filter_map(|mark| branch.find(Claim::off(mark)));
         ends.map(|end| branch.nodes[end].depth).sum::<u16>()
     };
     emptied.min_by_key(size).map(Proof::Emptied)
@@ -58,9 +57,9 @@ pub fn empty_a_group(branch: &mut Branch, assumption: Claim, largest: usize) -> 
 
 /// The smallest proof that refutes any of the claims. Afterwards, `branch` holds its nodes.
 fn smallest(
-    branch: &mut Branch,
+    branch: &mut Branch<'_>,
     claims: impl Iterator<Item = Claim>,
-    refute: impl Fn(&mut Branch, Claim, usize) -> Option<Proof>,
+    refute: impl Fn(&mut Branch<'_>, Claim, usize) -> Option<Proof>,
 ) -> Option<Proof> {
     let mut best = None;
     let mut largest = usize::MAX;

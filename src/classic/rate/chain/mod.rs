@@ -1,8 +1,7 @@
 //! Chains: suppose something about one candidate, and follow what that forces.
 //!
-//! A *claim* says that a candidate is *on* (true) or *off* (false). A *group* is a set of
-//! candidates of which exactly one is true: the digits of a cell, or the places of a digit in a
-//! unit. Groups link claims in two ways:
+//! A *claim* says that a candidate is *on* (true) or *off* (false). Two kinds of link join the
+//! claims of a [group](crate::classic::pattern::groups):
 //!
 //! ```text
 //! weak link     a is on                          =>  the rest of each of its groups are off
@@ -42,9 +41,10 @@ mod nesting;
 
 pub mod dynamic;
 
-use crate::base::bits;
-use crate::board::{PEERS, SPOTS, UNIT_SETS, UNITS_OF, spots};
-use crate::classic::pattern::{ALL_DIGITS, Mark, MarkSet, Marks};
+pub use branch::Rules;
+pub use reach::Reach;
+
+use crate::classic::pattern::{Mark, MarkSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Claim {
@@ -74,92 +74,5 @@ impl Claim {
     /// Its index in a table of all claims.
     fn number(self) -> usize {
         2 * self.mark.number() + usize::from(self.is_on)
-    }
-}
-
-/// Candidates of which exactly one is true.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Group {
-    Cell { spot: u8 },
-    Unit { unit: u8, digit: u8 },
-}
-
-impl Group {
-    /// The groups of a candidate, in the order in which links are tried.
-    #[inline(always)]
-    fn around(mark: Mark) -> [Self; 4] {
-        let [row, column, block] = UNITS_OF[mark.spot()];
-        let unit = |unit| Self::Unit { unit, digit: mark.digit() as u8 };
-        [Self::Cell { spot: mark.spot() as u8 }, unit(block), unit(row), unit(column)]
-    }
-
-    /// Its nine candidates on an empty board.
-    fn marks(self) -> MarkSet {
-        match self {
-            Self::Cell { spot } => MarkSet::of(ALL_DIGITS, 1 << spot),
-            Self::Unit { unit, digit } => MarkSet::of(1 << digit, UNIT_SETS[usize::from(unit)]),
-        }
-    }
-}
-
-/// The candidates of a board, held both by digit and by cell so that any group is quick to read.
-#[derive(Clone)]
-pub struct Position {
-    marks: Marks,
-    candidates: [u16; SPOTS],
-}
-
-impl Position {
-    pub fn new(marks: Marks) -> Self {
-        Self { candidates: marks.candidates(), marks }
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, mark: Mark) {
-        self.marks.places[mark.digit()] &= !(1 << mark.spot());
-        self.candidates[mark.spot()] &= !(1 << mark.digit());
-    }
-
-    /// The candidates that a group still has.
-    #[inline(always)]
-    fn members(&self, group: Group) -> impl Iterator<Item = Mark> + Clone + use<> {
-        bits::ones(self.member_bits(group)).map(move |bit| member(group, bit))
-    }
-
-    /// The other member of the group, if it has only two. The two then have a strong link.
-    #[inline(always)]
-    fn partner(&self, mark: Mark, group: Group) -> Option<Mark> {
-        let others = match group {
-            Group::Cell { .. } => self.member_bits(group) & (!(1u16 << mark.digit()) as u128),
-            Group::Unit { .. } => self.member_bits(group) & PEERS[mark.spot()],
-        };
-        bits::is_single(others).then(|| member(group, others.trailing_zeros() as usize))
-    }
-
-    /// A bit for each digit of a cell, or for each spot of a unit.
-    #[inline(always)]
-    fn member_bits(&self, group: Group) -> u128 {
-        match group {
-            Group::Cell { spot } => self.candidates[usize::from(spot)].into(),
-            Group::Unit { unit, digit } => {
-                self.marks.places[usize::from(digit)] & UNIT_SETS[usize::from(unit)]
-            }
-        }
-    }
-
-    /// The groups that still have members: first the cells, and then the units.
-    fn groups(&self) -> impl Iterator<Item = Group> {
-        let cells = spots(self.marks.open).map(|spot| Group::Cell { spot: spot as u8 });
-        let units = (0..9).flat_map(|digit| (0..27).map(move |unit| Group::Unit { unit, digit }));
-        cells.chain(units.filter(|&group| self.member_bits(group) != 0))
-    }
-}
-
-/// The candidate that a bit of [`Position::member_bits`] stands for.
-#[inline(always)]
-fn member(group: Group, bit: usize) -> Mark {
-    match group {
-        Group::Cell { spot } => Mark::new(spot.into(), bit),
-        Group::Unit { digit, .. } => Mark::new(bit, digit.into()),
     }
 }

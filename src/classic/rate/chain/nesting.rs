@@ -3,13 +3,12 @@
 //! The candidates that the branch has left are a position like any other. So patterns or chains
 //! can remove more of them, and the branch then goes on. Those steps are *nested* in its proof.
 
-use std::collections::BTreeMap;
-
+use super::Claim;
 use super::branch::{Branch, NestedCost, NestedSteps, Rules};
 use super::forcing::{empty_a_group, technique_of};
 use super::proof::Proof;
-use super::{Claim, Position};
-use crate::classic::pattern::{Finder, Mark, MarkSet, Marks, Pattern, locked, subsets};
+use super::reach::Reach;
+use crate::classic::pattern::{Finder, Mark, MarkSet, Marks, Pattern, Position, locked, subsets};
 use crate::classic::rate::steps::Step;
 use crate::classic::rate::{Se, Technique, patterns};
 
@@ -23,8 +22,9 @@ const PATTERNS: [&[(Technique, Finder)]; 4] = [
 
 /// What may be nested in a branch. Each level is a row of the SE scale, and all levels but the
 /// first try the patterns before anything else.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub enum Help {
+    #[default]
     None,
     Patterns,
     /// Static chains.
@@ -61,57 +61,77 @@ impl Help {
 
     /// Follows `assumption` in a dynamic branch, with this help whenever its links run out.
     /// Returns the contradiction, if that leads to one.
-    pub fn refute(self, branch: &mut Branch, assumption: Claim) -> Option<Proof> {
-        let mut ends = branch.follow(assumption, usize::MAX);
-        while ends.is_none() {
-            let (removed, steps) = self.removals(&branch.left)?;
-            ends = branch.resume(removed, steps);
+    pub fn refute(self, branch: &mut Branch<'_>, assumption: Claim) -> Option<Proof> {
+        match branch.follow(assumption, usize::MAX) {
+            Some(ends) => Some(Proof::Contradiction(ends)),
+            None => self.go_on(branch, Self::None),
         }
-        ends.map(Proof::Contradiction)
+    }
+
+    /// Like [`Self::refute`], for a branch that has got as far as it can with the help `spent`.
+    pub fn go_on(self, branch: &mut Branch<'_>, mut spent: Self) -> Option<Proof> {
+        loop {
+            let (removed, steps) = self.removals(&branch.left, spent)?;
+            if let Some(ends) = branch.resume(removed, steps) {
+                return Some(Proof::Contradiction(ends));
+            }
+            spent = Self::None;
+        }
     }
 
     /// All candidates that the weakest kind of step can remove, if any kind can.
-    fn removals(self, position: &Position) -> Option<Removals> {
+    fn removals(self, position: &Position, spent: Self) -> Option<Removals> {
         match self {
             Self::None => None,
-            _ => by_patterns(&position.marks).or_else(|| self.by_chains(position)),
+            _ if spent >= Self::Patterns => self.by_chains(position),
+            _ => by_patterns(position).or_else(|| self.by_chains(position)),
         }
     }
 
     fn by_chains(self, position: &Position) -> Option<Removals> {
         let unless_empty = |removed: MarkSet, kind| -> Option<Removals> {
-            let steps = || ChainSteps { position: position.clone(), kind, costs: BTreeMap::new() };
+            let steps = || ChainSteps { position: position.clone(), kind, costs: vec![] };
             (!removed.is_empty()).then(|| (removed, Box::new(steps()) as _))
         };
         match self {
             Self::None | Self::Patterns => None,
-            Self::Chains => unless_empty(position.reach().by_chains(), ChainKind::Static),
+            Self::Chains => unless_empty(Reach::whole(position).by_chains(), ChainKind::Static),
             Self::ForcingChains => {
-                let reach = position.reach();
+                let reach = Reach::whole(position);
                 unless_empty(reach.by_chains(), ChainKind::Static)
                     .or_else(|| unless_empty(reach.by_forcing_chains(), ChainKind::Forcing))
             }
             Self::Dynamic(levels) => {
                 let inner = levels.checked_sub(1).map_or(Self::None, Self::Dynamic);
-                let mut branch = Branch::new(position, Rules::DYNAMIC);
-                let is_refuted =
-                    |&mark: &Mark| inner.refute(&mut branch, Claim::on(mark)).is_some();
-                let removed = position.marks.places.marks().filter(is_refuted).collect();
-                unless_empty(removed, ChainKind::Dynamic(inner))
+                unless_empty(inner.refuted(position), ChainKind::Dynamic(inner))
             }
         }
+    }
+
+    /// The candidates that a dynamic branch refutes with this help.
+    fn refuted(self, position: &Position) -> MarkSet {
+        let mut branch = Branch::new(position, Rules::DYNAMIC);
+        let mut surviving = MarkSet::default();
+        for mark in position.marks.places.marks() {
+            // What a survivor leads to survives too.
+            if !surviving.has(mark) && self.refute(&mut branch, Claim::on(mark)).is_none() {
+                surviving |= branch.ons;
+            }
+        }
+        position.marks.places - surviving
     }
 }
 
 /// Some candidates, at least one, and the steps that remove them.
 type Removals = (MarkSet, Box<dyn NestedSteps>);
 
-fn by_patterns(marks: &Marks) -> Option<Removals> {
+fn by_patterns(position: &Position) -> Option<Removals> {
+    let marks = &position.marks;
     PATTERNS.into_iter().find_map(|finders| {
         let mut found = vec![];
         let mut removed = MarkSet::default();
         for &(technique, find) in finders {
-            find(marks, &mut |pattern| {
+            find(position, &mut |pattern| {
                 removed |= pattern.targets() & marks.places;
                 found.push((technique, pattern));
                 false
@@ -157,12 +177,12 @@ enum ChainKind {
 struct ChainSteps {
     position: Position,
     kind: ChainKind,
-    costs: BTreeMap<Mark, NestedCost>,
+    costs: Vec<(Mark, NestedCost)>,
 }
 
 impl ChainKind {
     /// Finds the proof for a candidate that this kind of chain is known to remove.
-    fn prove(self, position: &Position, mark: Mark) -> (Box<Branch>, Proof) {
+    fn prove(self, position: &Position, mark: Mark) -> (Branch<'_>, Proof) {
         let is_dynamic = matches!(self, Self::Dynamic(_));
         let mut branch = Branch::new(position, Rules { is_dynamic, ..Rules::STATIC });
         let assumption = Claim::on(mark);
@@ -177,10 +197,13 @@ impl ChainKind {
 
 impl NestedSteps for ChainSteps {
     fn cost(&mut self, mark: Mark) -> NestedCost {
-        *self.costs.entry(mark).or_insert_with(|| {
-            let (mut branch, proof) = self.kind.prove(&self.position, mark);
-            proof.cost(&mut branch)
-        })
+        if let Some(&(_, cost)) = self.costs.iter().find(|known| known.0 == mark) {
+            return cost;
+        }
+        let (mut branch, proof) = self.kind.prove(&self.position, mark);
+        let cost = proof.cost(&mut branch);
+        self.costs.push((mark, cost));
+        cost
     }
 
     fn step(&self, mark: Mark) -> Step {

@@ -3,9 +3,9 @@
 //! A proof has one or more *ends*, such as the two sides of a contradiction. Its *size* is the
 //! number of nodes behind each end, added up, and sets the SE of its step.
 
+use super::Claim;
 use super::branch::{Branch, Cause, NestedCost, NodeId};
-use super::{Claim, Group};
-use crate::classic::pattern::MarkSet;
+use crate::classic::pattern::{Group, GroupKind, MarkSet};
 use crate::classic::rate::steps::{Candidate, Node, Reason, Step, Unit};
 use crate::classic::rate::{Se, Technique, convert};
 
@@ -19,13 +19,14 @@ pub enum Proof {
 }
 
 impl Proof {
-    fn ends(&self, branch: &Branch) -> Vec<NodeId> {
+    fn ends(&self, branch: &Branch<'_>) -> Vec<NodeId> {
         match *self {
             Self::Contradiction(ends) if branch.rules.is_dynamic => ends.into(),
             // A static chain is one path, and its start is not counted twice.
             Self::Contradiction([_, last]) => vec![last],
             Self::Emptied(group) => branch
                 .start
+                .groups
                 .members(group)
                 .filter_map(|mark| branch.find(Claim::off(mark)))
                 .collect(),
@@ -33,12 +34,12 @@ impl Proof {
     }
 
     /// Its size, unless that is more than `largest`.
-    pub fn size(&self, branch: &mut Branch, largest: usize) -> Option<usize> {
+    pub fn size(&self, branch: &mut Branch<'_>, largest: usize) -> Option<usize> {
         branch.size(&self.ends(branch), largest)
     }
 
     /// What it adds to a proof that it is nested in.
-    pub fn cost(&self, branch: &mut Branch) -> NestedCost {
+    pub fn cost(&self, branch: &mut Branch<'_>) -> NestedCost {
         let mut needs =
             if let Self::Emptied(group) = self { group.marks() } else { MarkSet::default() };
         for at in branch.ancestors(&self.ends(branch)) {
@@ -49,12 +50,12 @@ impl Proof {
     }
 
     /// The step that denies the branch's assumption.
-    pub fn step(&self, technique: Technique, branch: &mut Branch) -> Step {
+    pub fn step(&self, technique: Technique, branch: &mut Branch<'_>) -> Step {
         self.step_from(technique.lowest(), technique, branch)
     }
 
     /// Like [`Self::step`], where the shortest proofs have the SE `lowest`.
-    pub fn step_from(&self, lowest: Se, technique: Technique, branch: &mut Branch) -> Step {
+    pub fn step_from(&self, lowest: Se, technique: Technique, branch: &mut Branch<'_>) -> Step {
         let ends = self.ends(branch);
         let reason = match *self {
             Self::Contradiction(_) => {
@@ -70,7 +71,7 @@ impl Proof {
     }
 }
 
-impl Branch {
+impl Branch<'_> {
     /// The size of the proof with these ends, or `None` as soon as that is more than `largest`.
     /// A node counts once for each end that rests on it, but a nested proof counts only once.
     pub fn size(&mut self, ends: &[NodeId], largest: usize) -> Option<usize> {
@@ -102,7 +103,8 @@ impl Branch {
             Cause::Assumed => {}
             Cause::Link(_) if !node.claim.is_on => parents.push(node.parent.into()),
             Cause::Link(group) => {
-                let others = self.start.members(group).filter(|&mark| mark != node.claim.mark);
+                let others =
+                    self.start.groups.members(group).filter(|&mark| mark != node.claim.mark);
                 parents.extend(others.filter_map(|mark| self.find(Claim::off(mark))));
             }
             Cause::Nested(steps) => {
@@ -172,20 +174,25 @@ pub fn plain_chain(links: impl IntoIterator<Item = (Claim, Cause)>) -> Vec<Node>
 }
 
 fn public_node(claim: Claim, cause: Cause, from: Vec<usize>) -> Node {
-    let unit = match cause {
-        Cause::Link(Group::Unit { unit, .. }) => Some(Unit::new(unit.into())),
-        _ => None,
+    let unit = if let Cause::Link(group) = cause
+        && let GroupKind::Unit { unit, .. } = group.kind()
+    {
+        Some(Unit::new(unit))
+    } else {
+        None
     };
     Node { candidate: Candidate::new(claim.mark), on: claim.is_on, from, unit, step: None }
 }
 
 /// The reason of a step that has a chain for each member of this group, without the chains.
 pub fn cases_of(group: Group) -> Reason {
-    match group {
-        Group::Cell { spot } => Reason { cells: convert::cells(1 << spot), ..Reason::default() },
-        Group::Unit { unit, digit } => Reason {
+    match group.kind() {
+        GroupKind::Cell { spot } => {
+            Reason { cells: convert::cells(1 << spot), ..Reason::default() }
+        }
+        GroupKind::Unit { unit, digit } => Reason {
             units: convert::units(1 << unit),
-            digits: vec![digit + 1],
+            digits: convert::digits(1 << digit),
             ..Reason::default()
         },
     }
