@@ -5,6 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
+use crate::base::bits;
 use crate::base::error::{Error, Result};
 use crate::base::random::Rng;
 use crate::board::{ALL_CELLS, CellSet, Cells, spot_of};
@@ -106,7 +107,7 @@ impl Orbits {
         let mut small_untried = self.small;
         for &index in order.iter() {
             let orbit = self.sets[usize::from(index)];
-            let size = orbit.count_ones() as usize;
+            let size = if bits::is_single(orbit) { 1 } else { self.size };
             if target.is_some_and(|target| count == target || count - untried > target) {
                 break;
             }

@@ -3,7 +3,7 @@
 use fearless_simd::{mask32x16, prelude::*};
 
 use super::candidates::{Candidates, Vectors, filled_lanes, for_every_digit};
-use super::propagate::{propagate, three_or_more};
+use super::propagate::{apply_rules, three_or_more};
 use crate::base::bits;
 use crate::base::search::Tree;
 use crate::board::{CellSet, PEERS, SPOTS, spots};
@@ -31,7 +31,8 @@ impl Default for Blame {
 pub struct Guesses<'a, S> {
     pub simd: S,
     pub blame: &'a mut Blame,
-    /// A solution whose digits are tried first.
+    /// A solution whose digits are tried first. Such searches are short, so they guess sooner and
+    /// with less care.
     pub hint: Option<&'a Candidates>,
 }
 
@@ -42,7 +43,7 @@ impl<S: Simd> Tree for Guesses<'_, S> {
     #[inline(always)]
     fn visit(&mut self, board: Candidates, mut push: impl FnMut(Candidates)) -> Option<Candidates> {
         let mut digits = board.load(self.simd);
-        let Some(open) = propagate(self.simd, &mut digits) else {
+        let Some(open) = apply_rules(self.simd, &mut digits, self.hint.is_some()) else {
             self.blame.dead_ends = self.blame.dead_ends.saturating_add(1);
             let blamed = &mut self.blame.by_spot[self.blame.last_guess];
             *blamed = blamed.saturating_add(1);
@@ -82,6 +83,9 @@ impl<S: Simd> Guesses<'_, S> {
         let pairs = open & !three_or_more(self.simd, digits);
         if pairs == 0 || self.blame.dead_ends > PATIENCE {
             return most_blamed(&Candidates::store(digits), open, self.blame);
+        }
+        if self.hint.is_some() {
+            return pairs.trailing_zeros() as usize;
         }
         best_spot(
             pairs,

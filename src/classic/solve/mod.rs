@@ -5,6 +5,7 @@ mod enumerate;
 mod guess;
 mod probe;
 mod propagate;
+mod shortcuts;
 mod uniqueness;
 
 pub use enumerate::{Enumeration, count_solutions};

@@ -16,6 +16,12 @@ const LAST_COLUMN: u32 = 0o400_400_400;
 /// `None` on a contradiction.
 #[inline(always)]
 pub fn propagate<S: Simd>(simd: S, digits: &mut Vectors<S>) -> Option<CellSet> {
+    apply_rules(simd, digits, false)
+}
+
+/// [`propagate`], but if `is_hasty` it stops at an open board that has no single left.
+#[inline(always)]
+pub fn apply_rules<S: Simd>(simd: S, digits: &mut Vectors<S>, is_hasty: bool) -> Option<CellSet> {
     let all_cells = u32x8::load_array(simd, [BAND, BAND, BAND, 0, BAND, BAND, BAND, 0]);
     loop {
         let before = *digits;
@@ -40,10 +46,13 @@ pub fn propagate<S: Simd>(simd: S, digits: &mut Vectors<S>) -> Option<CellSet> {
         if (filled_lanes(*digits) != USED_LANES) | filled.simd_ne(all_cells).any_true() {
             return None;
         }
+        let is_settled = (taken ^ open).simd_eq(all_cells);
+        if is_hasty && is_settled.all_true() & open.simd_ne(0).any_true() {
+            return Some(cell_set(open.as_slice()));
+        }
         if ((digits[0] ^ before[0]) | (digits[1] ^ before[1])).simd_eq(0).all_true() {
             // Otherwise two digits need one cell, or two cells of a row need one digit.
-            let is_consistent = (taken ^ open).simd_eq(all_cells).all_true();
-            return is_consistent.then_some(cell_set(open.as_slice()));
+            return is_settled.all_true().then_some(cell_set(open.as_slice()));
         }
     }
 }

@@ -6,13 +6,12 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Solver;
 use super::candidates::{Candidates, for_every_digit};
-use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, SPOTS, UNITS_AT, seen_from, spot_of, spots};
+use super::shortcuts::Gap;
+use crate::board::{ALL_CELLS, CellSet, Cells, SPOTS, spot_of, spots};
 
 pub struct Uniqueness {
     solver: Solver,
     solution: Candidates,
-    /// The cells of each digit.
-    places: [CellSet; 9],
     /// The index of the digit at each spot.
     digits: [u8; SPOTS],
     /// By spot, or empty without a memory.
@@ -41,8 +40,7 @@ impl Uniqueness {
         for (cell, digit) in solution.iter().enumerate() {
             digits[spot_of(cell)] = digit - 1;
         }
-        let places = std::array::from_fn(|index| board.places(index));
-        Self { solver, solution: board, places, digits, witnesses: vec![] }
+        Self { solver, solution: board, digits, witnesses: vec![] }
     }
 
     /// Has it remember why clues could not go. That pays if many similar puzzles are tried.
@@ -60,8 +58,7 @@ impl Uniqueness {
             if let Some(known) = self.witnesses.get(spot) {
                 return known.sets.iter().all(|set| set & clues != 0) && !self.learn(clues, spot);
             }
-            self.is_single(clues, spot)
-                || !(self.can_swap(clues, spot) || self.other_solution(clues, spot).is_some())
+            self.shortcut(clues, spot).unwrap_or_else(|| self.other_solution(clues, spot).is_none())
         })
     }
 
@@ -72,38 +69,18 @@ impl Uniqueness {
         orbits.iter().fold(clues, remove)
     }
 
-    /// Whether the clues alone make this cell a naked or a hidden single.
-    fn is_single(&self, clues: CellSet, spot: usize) -> bool {
-        let seen = clues & PEERS[spot];
-        if self.places.iter().filter(|&&places| places & seen != 0).count() == 8 {
-            return true;
-        }
-        let same_digit = clues & self.places[usize::from(self.digits[spot])];
-        let closed = clues | 1 << spot | seen_from(same_digit);
-        UNITS_AT[spot].iter().any(|unit| unit & !closed == 0)
-    }
-
-    /// Whether this cell's digit can trade places with another in blank cells alone.
-    fn can_swap(&self, clues: CellSet, spot: usize) -> bool {
-        let own = self.places[usize::from(self.digits[spot])];
-        self.places.iter().filter(|&&other| other & (clues & PEERS[spot] | 1 << spot) == 0).any(
-            |other| {
-                // A swapped cell forces the cells of the two digits that it sees to swap too.
-                let mut unreached = (own | other) ^ 1 << spot;
-                let mut newest = 1 << spot;
-                while newest != 0 && newest & clues == 0 {
-                    newest = seen_from(newest) & unreached;
-                    unreached ^= newest;
-                }
-                newest == 0
-            },
-        )
+    /// Whether the other clues fix the digit at `spot`, if that shows without a search.
+    fn shortcut(&self, clues: CellSet, spot: usize) -> Option<bool> {
+        dispatch!(self.solver.level, simd => {
+            let gap = Gap::new(simd, &self.solution, clues, self.digits[spot].into(), spot);
+            if gap.is_single() { Some(true) } else { gap.can_swap().then_some(false) }
+        })
     }
 
     /// Looks for another solution, and remembers where it differs.
     fn learn(&mut self, clues: CellSet, spot: usize) -> bool {
         let Some(other) = self.other_solution(clues, spot) else { return false };
-        let differences = (0..9).map(|index| self.places[index] & !other.places(index));
+        let differences = (0..9).map(|index| self.solution.places(index) & !other.places(index));
         let known = &mut self.witnesses[spot];
         known.sets[known.oldest] = differences.fold(0, |all, more| all | more);
         known.oldest = (known.oldest + 1) % WITNESSES;
