@@ -2,11 +2,12 @@
 //!
 //! Entries are dealt into buckets by hash, so equal ones meet in a bucket that is small enough
 //! for the cache. A bucket that outgrows its share of memory spills to a temporary file. If
-//! its distinct entries do not fit when it is read back, the rest are dealt again by another
-//! hash. Hashes never decide equality: whole boards are compared.
+//! it is too large to read back, only its [`Suspects`] are searched, and those of them that still
+//! do not fit are dealt again by another hash. Hashes never decide equality: whole boards are compared.
 
 mod budget;
 mod seen;
+mod suspects;
 
 pub use budget::{Budget, FIXED_MEMORY};
 pub use seen::{Entry, Repeat};
@@ -20,6 +21,7 @@ use crate::base::error::Result;
 use crate::base::pipeline::{Cancel, Workers};
 use crate::base::spill::{cannot_spill, temporary_file};
 use seen::{BUCKET_BITS, ENTRY_SIZE, Seen};
+use suspects::Suspects;
 
 const BUCKETS: usize = 1 << BUCKET_BITS;
 
@@ -46,6 +48,21 @@ impl Bucket {
         file.write_all(self.recent.as_flattened()).map_err(cannot_spill)?;
         self.recent.clear();
         Ok(())
+    }
+
+    /// Hands `take` the spilled entries, a batch at a time. None may be recent.
+    fn read_back(
+        &self,
+        mut take: impl FnMut(&[[u8; ENTRY_SIZE]]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let Some(mut file) = self.spilled.as_ref() else { return Ok(()) };
+        let mut buffer = vec![[0; ENTRY_SIZE]; BATCH.min(self.count)];
+        file.rewind()?;
+        (0..self.count).step_by(BATCH).try_for_each(|start| {
+            let buffer = &mut buffer[..BATCH.min(self.count - start)];
+            file.read_exact(buffer.as_flattened_mut())?;
+            take(buffer)
+        })
     }
 }
 
@@ -133,20 +150,23 @@ impl Duplicates {
 
     /// Keeps as many distinct entries as half the memory holds, and deals the rest again.
     fn search_file(&self, bucket: Bucket, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
-        let Some(mut file) = bucket.spilled else { return Ok(()) };
-        let room = (self.memory / 2 / (ENTRY_SIZE + Seen::MOST_BYTES_EACH))
-            .clamp(1, 1 << 30)
-            .min(bucket.count);
+        let quarter = self.memory / 4;
+        let room = (2 * quarter / (ENTRY_SIZE + Seen::MOST_BYTES_EACH)).clamp(1, 1 << 30);
+        let mut suspects = None;
+        if bucket.count > room {
+            let suspects = suspects.insert(Suspects::new(bucket.count, quarter, self.seed));
+            bucket.read_back(|batch| {
+                batch.iter().for_each(|&entry| suspects.add(&Entry(entry)));
+                Ok(())
+            })?;
+        }
+        let is_suspect = |entry: &Entry| suspects.as_ref().is_none_or(|some| some.has(entry));
+        let room = room.min(suspects.as_ref().map_or(bucket.count, Suspects::count));
         let mut seen = Seen::new(room, self.seed);
         let mut kept = Vec::with_capacity(room);
-        let mut overflow = Self::with_seed(self.memory / 2, self.threads, self.seed);
-        let mut buffer = vec![[0; ENTRY_SIZE]; BATCH];
-
-        file.rewind()?;
-        for start in (0..bucket.count).step_by(BATCH) {
-            let buffer = &mut buffer[..BATCH.min(bucket.count - start)];
-            file.read_exact(buffer.as_flattened_mut())?;
-            for entry in buffer.iter().copied().map(Entry) {
+        let mut overflow = Self::with_seed(quarter, self.threads, self.seed);
+        bucket.read_back(|batch| {
+            for entry in batch.iter().copied().map(Entry).filter(is_suspect) {
                 if kept.len() < room {
                     if seen.add(&mut kept, &entry) {
                         kept.push(entry.0);
@@ -155,9 +175,9 @@ impl Duplicates {
                     overflow.extend(&[entry])?;
                 }
             }
-            report(&std::mem::take(&mut seen.repeats))?;
-        }
-        drop((seen, kept, buffer, file));
+            report(&std::mem::take(&mut seen.repeats))
+        })?;
+        drop((seen, kept, suspects, bucket));
         overflow.memory = self.memory;
         overflow.finish(cancel, report)
     }
