@@ -50,10 +50,7 @@ impl Compression {
                 member.write_all(block).and_then(|()| member.finish())
             }
             #[cfg(feature = "zstd")]
-            Self::Zstd => {
-                let mut frame = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
-                frame.include_checksum(true).and_then(|()| frame.compress(block))
-            }
+            Self::Zstd => super::zstd_frame::pack(block, zstd::DEFAULT_COMPRESSION_LEVEL),
             #[cfg(not(feature = "zstd"))]
             Self::Zstd => Err(io::ErrorKind::Unsupported.into()),
         }

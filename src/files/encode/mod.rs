@@ -19,6 +19,8 @@ mod row;
 mod sink;
 mod table;
 mod text;
+#[cfg(feature = "zstd")]
+mod zstd_frame;
 
 pub use chunk::Chunk;
 pub use columns::{Column, Field, ValueType};

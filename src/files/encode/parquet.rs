@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical, ZstdLevel};
+use parquet::column::page::{CompressedPage, Page, PageWriteSpec, PageWriter};
 use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
 use parquet::data_type::ByteArray;
 use parquet::errors::ParquetError;
@@ -16,7 +17,7 @@ use parquet::schema::types::{SchemaDescriptor, Type};
 
 use super::columns::ValueType;
 use super::row::{Shown, order_text};
-use super::{Chunk, Column, Field, Layout, Row};
+use super::{Chunk, Column, Field, Layout, Row, zstd_frame};
 use crate::base::error::Result;
 
 /// How many rows are held as plain values at a time.
@@ -51,7 +52,6 @@ fn properties(origin: Option<String>) -> Arc<WriterProperties> {
     let builder = WriterProperties::builder()
         .set_created_by("sudoku-gen".into())
         .set_key_value_metadata(origin.map(|json| vec![KeyValue::new("sudoku".into(), json)]))
-        .set_compression(Compression::ZSTD(ZstdLevel::default()))
         // Cells never repeat and have no useful range, so these would only cost time and space.
         .set_dictionary_enabled(false)
         .set_statistics_enabled(EnabledStatistics::None)
@@ -69,13 +69,35 @@ pub fn encode(
     chunk.row_group.0.clear();
     for (column, descriptor) in layout.columns.iter().zip(schema.columns()) {
         let mut bytes = TrackedWrite::new(vec![]);
-        let pages = Box::new(SerializedPageWriter::new(&mut bytes));
+        let pages = Box::new(ZstdPages(SerializedPageWriter::new(&mut bytes)));
         let writer = get_column_writer(descriptor.clone(), properties.clone(), pages);
-        let summary = encode_column(layout, column.field, rows.clone(), writer).map_err(failed)?;
+        let mut summary =
+            encode_column(layout, column.field, rows.clone(), writer).map_err(failed)?;
+        let metadata = summary.metadata.into_builder();
+        let metadata = metadata.set_compression(Compression::ZSTD(ZstdLevel::default()));
+        summary.metadata = metadata.build().map_err(failed)?;
         chunk.records = summary.rows_written;
         chunk.row_group.0.push((bytes.into_inner().map_err(failed)?.into(), summary));
     }
     Ok(())
+}
+
+/// Compresses the pages itself, because the `parquet` crate has no way to leave out the search.
+struct ZstdPages<W>(W);
+
+impl<W: PageWriter> PageWriter for ZstdPages<W> {
+    fn write_page(&mut self, plain: CompressedPage) -> Result<PageWriteSpec, ParquetError> {
+        let mut page = plain.compressed_page().clone();
+        let Page::DataPage { buf, .. } = &mut page else {
+            unreachable!("the properties allow only these pages");
+        };
+        *buf = zstd_frame::pack(buf, ZstdLevel::default().compression_level())?.into();
+        self.0.write_page(CompressedPage::new(page, plain.uncompressed_size()))
+    }
+
+    fn close(&mut self) -> Result<(), ParquetError> {
+        self.0.close()
+    }
 }
 
 fn encode_column(
