@@ -12,9 +12,13 @@ const LETTERS_PER_SLIP: usize = 3;
 /// The variant with this name, in any letter case, or an error that lists the names.
 pub fn find<T: VariantArray + Display + Copy>(text: &str) -> Result<T> {
     let names: Vec<_> = T::VARIANTS.iter().map(T::to_string).collect();
+    place_among(&names, text).map(|at| T::VARIANTS[at])
+}
+
+fn place_among(names: &[String], text: &str) -> Result<usize> {
     let typed = text.trim().to_ascii_lowercase();
     if let Some(at) = names.iter().position(|name| name.eq_ignore_ascii_case(&typed)) {
-        return Ok(T::VARIANTS[at]);
+        return Ok(at);
     }
     let slips = |name: &&String| strsim::osa_distance(&name.to_ascii_lowercase(), &typed);
     let nearest = names.iter().min_by_key(slips);

@@ -233,7 +233,7 @@ impl Workers {
     }
 
     /// Cuts `items` into jobs, and joins their answers in order.
-    pub(super) fn map_slice<Item: Sync, Answer: Send>(
+    pub(super) fn map_slice<Item: Sync, Answer: Send + 'static>(
         &self,
         items: &[Item],
         largest_job: usize,

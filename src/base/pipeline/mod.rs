@@ -8,12 +8,15 @@
 //!
 //! The writer keeps a *window* of jobs under way, and spawns another as it takes each chunk. So
 //! workers never block, memory is bounded, and there is no reorder buffer.
+//!
+//! Jobs and their results travel in boxes, so that the threads' code is compiled only once.
 
 mod window;
 mod workers;
 
 pub use workers::{Cancel, Meter, Progress, Workers};
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -22,12 +25,18 @@ use rayon::ScopeFifo;
 use crate::base::error::{Error, Result};
 use window::Window;
 
+/// What a job has made, of any type.
+type Parcel = Box<dyn Any + Send>;
+
+/// A job, with the function that does it.
+type Errand<'scope> = Box<dyn FnOnce(&Cancel) -> Result<Parcel> + Send + 'scope>;
+
 impl Workers {
     /// Turns each job into a chunk on the workers, and writes the chunks in job order.
     ///
     /// The calling thread is the writer. `make` gets a used chunk to overwrite. The error that
     /// comes first in job order ends the run.
-    pub(crate) fn run<Job: Send, Chunk: Default + Send>(
+    pub(crate) fn run<Job: Send, Chunk: Default + Send + 'static>(
         &self,
         jobs: impl Iterator<Item = Result<Job>>,
         make: impl Fn(Job, &mut Chunk, &Cancel) -> Result<()> + Sync,
@@ -53,19 +62,32 @@ impl Workers {
         &self,
         body: impl FnOnce(&Pipeline<'_, 'scope>) -> Result<T>,
     ) -> Result<T> {
-        self.pool()?.in_place_scope_fifo(|scope| {
+        let mut body = Some(body);
+        let mut outcome = None;
+        self.lend_pipeline(&mut |pipeline| outcome = body.take().map(|body| body(pipeline)))?;
+        outcome.expect("the body has run")
+    }
+
+    fn lend_pipeline<'scope>(&self, body: &mut dyn FnMut(&Pipeline<'_, 'scope>)) -> Result<()> {
+        let mut lend = |scope: Option<&ScopeFifo<'scope>>| {
             body(&Pipeline {
                 scope,
                 cancel: self.cancel_signal(),
                 widest: self.window(),
                 has_own_core: self.leave_a_core(),
-            })
-        })
+            });
+        };
+        match self.threads() {
+            0 => lend(None),
+            _ => self.pool()?.in_place_scope_fifo(|scope| lend(Some(scope))),
+        }
+        Ok(())
     }
 }
 
 pub struct Pipeline<'a, 'scope> {
-    scope: &'a ScopeFifo<'scope>,
+    /// Without one, the caller does the jobs itself.
+    scope: Option<&'a ScopeFifo<'scope>>,
     cancel: Cancel,
     widest: usize,
     has_own_core: bool,
@@ -74,40 +96,52 @@ pub struct Pipeline<'a, 'scope> {
 impl<'scope> Pipeline<'_, 'scope> {
     /// Like [`Iterator::map`], but `make` runs on the workers, a few jobs ahead of the caller.
     /// The results of one `map` may be the jobs of another.
-    pub fn map<Job: Send + 'scope, Made: Send + 'scope>(
+    pub fn map<Job: Send + 'scope, Made: Send + 'static>(
         &self,
         jobs: impl Iterator<Item = Result<Job>>,
         make: impl Fn(Job, &Cancel) -> Result<Made> + Send + Sync + 'scope,
     ) -> impl Iterator<Item = Result<Made>> {
-        let mut jobs = jobs.fuse();
         let make = Arc::new(make);
-        let mut window = Window::new(self.widest, self.has_own_core);
+        let mut jobs = jobs.fuse();
         let mut has_failed = false;
+        let mut next_errand = move || -> Option<Errand<'scope>> {
+            let job = if has_failed { None } else { jobs.next() }?;
+            has_failed = job.is_err();
+            let make = make.clone();
+            Some(Box::new(move |cancel| Ok(Box::new(make(job?, cancel)?))))
+        };
+        let mut window = Window::new(self.widest, self.has_own_core);
         std::iter::from_fn(move || {
-            loop {
-                while window.has_room()
-                    && !has_failed
-                    && let Some(job) = jobs.next()
-                {
-                    has_failed = job.is_err();
-                    let slot = window.add_slot();
-                    let make = make.clone();
-                    let cancel = self.cancel.clone();
-                    self.scope.spawn_fifo(move |_| {
-                        let made =
-                            catching_panics(|| cancel.check().and_then(|()| make(job?, &cancel)));
-                        // Sending fails only if the caller has stopped listening.
-                        let _ = slot.send(made);
-                    });
-                }
-                if !window.widen_if_starved() {
-                    let made = window.take_oldest()?.recv();
-                    return Some(
-                        made.unwrap_or_else(|_| Err(Error::Thread("a worker stopped".into()))),
-                    );
-                }
-            }
+            let parcel = self.next_parcel(&mut window, &mut next_errand)?;
+            Some(parcel.map(|parcel| *parcel.downcast().expect("it holds what `make` returned")))
         })
+    }
+
+    /// Keeps the window full, and waits for its oldest job.
+    fn next_parcel(
+        &self,
+        window: &mut Window<Result<Parcel>>,
+        next_errand: &mut dyn FnMut() -> Option<Errand<'scope>>,
+    ) -> Option<Result<Parcel>> {
+        let Some(scope) = self.scope else {
+            return Some(carry_out(next_errand()?, &self.cancel));
+        };
+        loop {
+            while window.has_room()
+                && let Some(errand) = next_errand()
+            {
+                let slot = window.add_slot();
+                let cancel = self.cancel.clone();
+                // Sending fails only if the caller has stopped listening.
+                scope.spawn_fifo(move |_| drop(slot.send(carry_out(errand, &cancel))));
+            }
+            if !window.widen_if_starved() {
+                let parcel = window.take_oldest()?.recv();
+                return Some(
+                    parcel.unwrap_or_else(|_| Err(Error::Thread("a worker stopped".into()))),
+                );
+            }
+        }
     }
 }
 
@@ -117,9 +151,10 @@ impl Drop for Pipeline<'_, '_> {
     }
 }
 
-/// Turns a panic in `task` into an error. Only the panic hook learns where it happened.
-fn catching_panics<T>(task: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|panic| {
+/// A panic becomes an error. Only the panic hook learns where it happened.
+fn carry_out(errand: Errand<'_>, cancel: &Cancel) -> Result<Parcel> {
+    cancel.check()?;
+    catch_unwind(AssertUnwindSafe(|| errand(cancel))).unwrap_or_else(|panic| {
         let formatted = panic.downcast_ref::<String>().map(String::as_str);
         let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
         Err(Error::Thread(format!("internal error: {message}")))

@@ -13,7 +13,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::window::NARROWEST;
 use crate::base::error::{Error, Result, cannot_start_thread};
 
-/// More threads than this, or than the cores if those are more, only waste memory.
+/// More threads than this, or than the cores if those are more, count as this many.
 const MOST_THREADS: usize = 256;
 
 static CORES: LazyLock<usize> =
@@ -63,7 +63,7 @@ pub struct Progress {
 
 impl Workers {
     /// This many threads, or one for each core if it is 0. The most is 256, or the number of
-    /// cores if that is more.
+    /// cores if that is more. Only as many start as there are cores to run them.
     pub fn new(threads: usize) -> Self {
         let threads = if threads == 0 { *CORES } else { threads.min(MOST_THREADS.max(*CORES)) };
         Self {
@@ -122,7 +122,7 @@ impl Workers {
         if let Some(pool) = self.pool.get() {
             return Ok(pool);
         }
-        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads.min(*CORES)).build();
         let pool = pool.map_err(cannot_start_thread)?;
         Ok(self.pool.get_or_init(|| pool))
     }
@@ -133,6 +133,11 @@ impl Workers {
             true => Self { threads: threads.max(1), pool: Arc::default(), ..self.clone() },
             false => self.clone(),
         }
+    }
+
+    /// No threads at all: the caller does each job itself. It suits only [`Self::pipeline`].
+    pub(crate) fn on_the_caller(&self) -> Self {
+        Self { threads: 0, ..self.clone() }
     }
 
     /// These workers, with at most about this many jobs under way.

@@ -5,6 +5,7 @@
 //!
 //! [`Chunk`]: super::encode::Chunk
 
+mod destination;
 mod stages;
 
 use std::fmt;

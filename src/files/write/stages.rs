@@ -12,6 +12,7 @@
 use std::io::Write;
 use std::{iter, mem};
 
+use super::destination::Destination;
 use super::{OnNote, Tally, Writer};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Cancel, Meter};
@@ -20,24 +21,69 @@ use crate::files::encode::{Chunk, Compression, Encoder, ROW_GROUP, Row, Sink};
 /// Bytes of text in a compressed block.
 const BLOCK: usize = 256 << 10;
 
-/// A worker's part of a task. It is not generic, so the slower paths compile only once for a task.
-type FillChunk<'a, Job> = &'a (dyn Fn(Job, &mut Chunk, &Cancel) -> Result<()> + Sync);
+/// A job, with the function that fills its chunk. With this and [`Destination`], the stages are
+/// compiled once, and not for each task and output.
+type Filling<'a> = Box<dyn FnOnce(&mut Chunk, &Cancel) -> Result<()> + Send + 'a>;
+
+type Fillings<'a, 'job> = &'a mut dyn Iterator<Item = Result<Filling<'job>>>;
 
 impl<W: Write> Writer<'_, W> {
     /// Writes a chunk for each job. `fill` gets a used chunk, and must overwrite its records. For
     /// Parquet, it must make them a whole row group.
     pub(crate) fn write_chunks<Job: Send>(
+        self,
+        encoder: &Encoder,
+        meter: &Meter,
+        jobs: impl Iterator<Item = Result<Job>>,
+        fill: impl Fn(Job, &mut Chunk, &Cancel) -> Result<()> + Sync,
+    ) -> Result<Tally> {
+        self.erased(|writer| writer.write_filled(encoder, meter, &mut fillings(jobs, &fill)))
+    }
+
+    /// Writes the rows that `fill` pushes into an empty chunk for each job, however few or many.
+    pub(crate) fn write_rows<Job: Send>(
+        self,
+        encoder: &Encoder,
+        meter: &Meter,
+        jobs: impl Iterator<Item = Result<Job>>,
+        fill: impl Fn(Job, &mut Chunk, &Cancel) -> Result<()> + Sync,
+    ) -> Result<Tally> {
+        let refill = |job, chunk: &mut Chunk, cancel: &Cancel| {
+            chunk.clear_records();
+            fill(job, chunk, cancel)
+        };
+        let jobs = &mut fillings(jobs, &refill);
+        self.erased(|writer| match encoder.has_row_groups() {
+            true => writer.write_row_groups(encoder, meter, jobs),
+            false => writer.write_filled(encoder, meter, jobs),
+        })
+    }
+}
+
+fn fillings<'a, Job: Send + 'a>(
+    jobs: impl Iterator<Item = Result<Job>>,
+    fill: &'a (impl Fn(Job, &mut Chunk, &Cancel) -> Result<()> + Sync),
+) -> impl Iterator<Item = Result<Filling<'a>>> {
+    jobs.map(move |job| -> Result<Filling<'a>> {
+        let job = job?;
+        Ok(Box::new(move |chunk, cancel| fill(job, chunk, cancel)))
+    })
+}
+
+impl Writer<'_, &mut dyn Destination> {
+    fn write_filled(
         mut self,
         encoder: &Encoder,
         meter: &Meter,
-        mut jobs: impl Iterator<Item = Result<Job>>,
-        fill: impl Fn(Job, &mut Chunk, &Cancel) -> Result<()> + Sync,
+        jobs: Fillings<'_, '_>,
     ) -> Result<Tally> {
         if let Some(compression) = encoder.layout().compression {
-            return self.write_compressed(compression, encoder, meter, &mut jobs, &fill);
+            return self.write_compressed(compression, encoder, meter, jobs);
         }
         let mut sink = Sink::new(encoder, self.out, self.count, self.origin, self.amend)?;
         let mut tally = Tally::default();
+        let fill =
+            |filling: Filling<'_>, chunk: &mut Chunk, cancel: &Cancel| filling(chunk, cancel);
         self.workers.run(jobs, fill, |chunk| {
             sink.write(chunk)?;
             // Whoever sends the input may wait for these answers before sending more.
@@ -49,29 +95,11 @@ impl<W: Write> Writer<'_, W> {
         Ok(Tally { bytes: sink.finish()?, ..tally })
     }
 
-    /// Writes the rows that `fill` pushes into an empty chunk for each job, however few or many.
-    pub(crate) fn write_rows<Job: Send>(
-        self,
-        encoder: &Encoder,
-        meter: &Meter,
-        mut jobs: impl Iterator<Item = Result<Job>>,
-        fill: impl Fn(Job, &mut Chunk, &Cancel) -> Result<()> + Sync,
-    ) -> Result<Tally> {
-        if encoder.has_row_groups() {
-            return self.write_row_groups(encoder, meter, &mut jobs, &fill);
-        }
-        self.write_chunks(encoder, meter, jobs, |job, chunk, cancel| {
-            chunk.clear_records();
-            fill(job, chunk, cancel)
-        })
-    }
-
-    fn write_row_groups<Job: Send>(
+    fn write_row_groups(
         mut self,
         encoder: &Encoder,
         meter: &Meter,
-        jobs: &mut dyn Iterator<Item = Result<Job>>,
-        fill: FillChunk<'_, Job>,
+        jobs: Fillings<'_, '_>,
     ) -> Result<Tally> {
         let mut sink = Sink::new(encoder, self.out, self.count, self.origin, self.amend)?;
         let mut tally = Tally::default();
@@ -81,7 +109,7 @@ impl<W: Write> Writer<'_, W> {
             Ok(chunk)
         };
         self.workers.pipeline(|pipeline| {
-            let rows = pipeline.map(jobs, into_new_chunks(fill)).map(|chunk| {
+            let rows = pipeline.map(jobs, fill_new_chunk).map(|chunk| {
                 let mut chunk = chunk?;
                 report(&mut chunk, &mut tally, meter, &mut self.on_note)?;
                 Ok(chunk.loose_rows)
@@ -92,13 +120,12 @@ impl<W: Write> Writer<'_, W> {
         Ok(Tally { bytes: sink.finish()?, ..tally })
     }
 
-    fn write_compressed<Job: Send>(
+    fn write_compressed(
         mut self,
         compression: Compression,
         encoder: &Encoder,
         meter: &Meter,
-        jobs: &mut dyn Iterator<Item = Result<Job>>,
-        fill: FillChunk<'_, Job>,
+        jobs: Fillings<'_, '_>,
     ) -> Result<Tally> {
         // This sink writes the plain text into a buffer. It is `None` once that text has ended.
         let mut open_sink = Some(Sink::new(encoder, vec![], self.count, self.origin, None)?);
@@ -109,7 +136,7 @@ impl<W: Write> Writer<'_, W> {
             self.out.write_all(&block)
         };
         let is_empty = self.workers.pipeline(|pipeline| {
-            let mut chunks = pipeline.map(jobs, into_new_chunks(fill));
+            let mut chunks = pipeline.map(jobs, fill_new_chunk);
             let texts = iter::from_fn(|| {
                 let sink = open_sink.as_mut()?;
                 let Some(chunk) = chunks.next() else {
@@ -155,32 +182,32 @@ fn report(
     chunk.error.take().map_or(Ok(()), Err)
 }
 
-fn into_new_chunks<Job>(fill: FillChunk<'_, Job>) -> impl Fn(Job, &Cancel) -> Result<Chunk> {
-    move |job, cancel| {
-        let mut chunk = Chunk::default();
-        fill(job, &mut chunk, cancel)?;
-        Ok(chunk)
-    }
+fn fill_new_chunk(filling: Filling<'_>, cancel: &Cancel) -> Result<Chunk> {
+    let mut chunk = Chunk::default();
+    filling(&mut chunk, cancel).map(|()| chunk)
 }
 
 /// The same items in groups of `size`. The items before an error come first, in a shorter group.
-fn regrouped<T>(
+fn regrouped<T: Clone>(
     mut lists: impl Iterator<Item = Result<Vec<T>>>,
     size: usize,
 ) -> impl Iterator<Item = Result<Vec<T>>> {
-    let mut rest = Vec::new().into_iter();
+    let mut list = vec![];
+    let mut used = 0;
     let mut error = None;
     iter::from_fn(move || {
         let mut group = Vec::with_capacity(size);
         while group.len() < size && error.is_none() {
-            if rest.len() == 0 {
+            if used == list.len() {
                 match lists.next() {
-                    Some(Ok(list)) => rest = list.into_iter(),
+                    Some(Ok(next)) => (list, used) = (next, 0),
                     Some(Err(cause)) => error = Some(cause),
                     None => break,
                 }
             }
-            group.extend(rest.by_ref().take(size - group.len()));
+            let end = list.len().min(used + size - group.len());
+            group.extend_from_slice(&list[used..end]);
+            used = end;
         }
         if group.is_empty() { error.take().map(Err) } else { Some(Ok(group)) }
     })

@@ -15,6 +15,9 @@ use crate::tasks::grid_encoder::GridEncoder;
 use crate::tasks::job_size;
 use crate::tasks::rows::{flawed_row, unique_row};
 
+/// This many grids take less time to make than a thread takes to start.
+const FEW_GRIDS: u128 = 100;
+
 impl<W: Write> Writer<'_, W> {
     /// Writes the records of a run. Grids usually get the column `solution`, and puzzles
     /// `puzzle`, `solution`, `clues` and `difficulty`.
@@ -123,8 +126,12 @@ impl Run {
     ) -> Result<Tally> {
         let encoder = self.encoder(&layout.into())?;
         let meter = workers.meter(Some(self.count()));
-        // Start the threads now, so that they come up while the disk reserves space.
-        workers.pool()?;
+        let is_brief = matches!(self.sequence, Sequence::Grids(_)) && self.count() <= FEW_GRIDS;
+        let workers = if is_brief { &workers.on_the_caller() } else { workers };
+        if !is_brief {
+            // Start the threads now, so that they come up while the disk reserves space.
+            workers.pool()?;
+        }
         output.reserve(encoder.file_size(self.count()))?;
         let tally = Writer::new(&mut output, encoder.layout(), workers)
             .write_metered(self, &encoder, &meter)?;

@@ -47,7 +47,9 @@ pub struct Cli {
     pub grids: GridArgs,
 }
 
+// Only the chosen command's flags are built, so that the main job starts at once.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Make puzzles to order: by clues, difficulty, SE or technique
     Puzzles(PuzzleArgs),
