@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measure every speed target side by side: against the write floor, the peers and a release.
 
-A full run rewrites the table in docs/performance.md and the chart in docs/comparison.svg.
-It needs Linux, git, cargo, pip, GNU time, qqwing and 8 GB of free disk.
+A full run rewrites the tables in docs/performance.md and the chart in docs/comparison.svg.
+It needs Linux, git, cargo, pip, GNU time, qqwing and 12 GB of free disk.
 """
 
 import argparse
@@ -16,19 +16,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from comparison.cases import PUZZLE_SETS, Case, cases
+from comparison.case import Case, Reading
+from comparison.cases import PUZZLE_SETS, building_case, cases
 from comparison.chart import chart
 from comparison.python_cases import python_cases
+from comparison.table import tables
 from comparison.timing import Bench, Command
 
 ROOT = Path(__file__).resolve().parent.parent
-RELEASE = "2eaff13"
+RELEASE = "7184e98"
 
-# Where the processor has more, AVX2 is measured too: it is what most users have.
-FLAGS = {"avx2": "--cfg disable_dispatch_avx512", "avx512": ""}
+# AVX2 is measured even where the processor has more: it is what most users have.
+NO_AVX512 = "--cfg disable_dispatch_avx512"
 
-# A case, its value and the times behind it.
-Result = tuple[Case, float, str]
+Result = tuple[Case, Reading]
 
 
 def arguments() -> argparse.Namespace:
@@ -41,20 +42,20 @@ def arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def build(package: Path, flags: str = "") -> Path:
-    """Returns the folder of the programs. Each set of flags has its own, so that none is redone."""
-    target = package / ("target/forced" if flags else "target")
+def build(package: Path) -> Path:
+    """Returns the folder of the programs. It is not the usual one, since the flags differ."""
+    target = package / "target/compare"
     command: Command = ["cargo", "build", "--release", "--locked", "--target-dir", target]
-    subprocess.run(command, cwd=package, env={**os.environ, "RUSTFLAGS": flags}, check=True)
+    subprocess.run(command, cwd=package, env={**os.environ, "RUSTFLAGS": NO_AVX512}, check=True)
     return target / "release"
 
 
-def install_package(flags: str) -> Path:
+def install_package() -> Path:
     """Returns an interpreter that has our Python package and its peers."""
     environment = ROOT / "target/compare-venv"
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-    target = ROOT / ("python/target/forced" if flags else "python/target")
-    variables = {**os.environ, "RUSTFLAGS": flags, "CARGO_TARGET_DIR": str(target)}
+    target = ROOT / "python/target/compare"
+    variables = {**os.environ, "RUSTFLAGS": NO_AVX512, "CARGO_TARGET_DIR": str(target)}
     packages: Command = ["--requirement", ROOT / "scripts/peer/requirements.txt", ROOT / "python"]
     command: Command = [environment / "bin/pip", "install", "--quiet", *packages]
     subprocess.run(command, env=variables, check=True)
@@ -65,7 +66,9 @@ def release_source() -> Path:
     folder = ROOT / "target" / RELEASE
     if not folder.exists():
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        folder.mkdir(parents=True)
+        (folder / ".cargo").mkdir(parents=True)
+        # Otherwise it would get this tree's settings.
+        (folder / ".cargo/config.toml").write_text('env.CFLAGS = ""\n')
         subprocess.run(["tar", "-x"], cwd=folder, input=archive, check=True)
     return folder
 
@@ -87,28 +90,24 @@ def machine() -> str:
 def measure(bench: Bench, sets: dict[str, Path], options: argparse.Namespace) -> list[Result]:
     """Prints every row with its target, and returns those for the manual."""
     results = []
-    for case in [*cases(bench, sets), *python_cases(bench)]:
+    building = building_case(ROOT, release_source())
+    for case in [*cases(bench, sets), *python_cases(bench), building]:
         if re.search(options.only or "", f"{case.name}, {case.unit}"):
-            value, detail = case.measure(options.scale, options.runs)
-            verdict = f"target {case.target_text()}{'' if case.is_met(value) else ', MISSED'}"
-            print(f"{case.name}: {case.show(value)} ({detail}); {verdict}", flush=True)
-            results += [(case, value, detail)] if case.is_published else []
+            reading = case.measure(options.scale, options.runs)
+            figures = f"{case.show(reading.value)} ({reading.ours} / {reading.other})"
+            print(f"{case.name}: {figures}; {case.verdict(reading.value)}", flush=True)
+            results += [(case, reading)] if case.group else []
     return results
 
 
-def publish(by_level: dict[str, list[Result]]) -> None:
-    today, hardware = datetime.datetime.now(datetime.UTC).date(), machine()
-    lines = [f"Measured on {today}: {hardware}.", ""]
-    lines += [f"| Work | {' | '.join(by_level)} |", "|---" * (1 + len(by_level)) + "|"]
-    for row in zip(*by_level.values(), strict=True):
-        cells = (f"{case.show(value)} ({detail})" for case, value, detail in row)
-        lines.append(f"| {row[0][0].name} | {' | '.join(cells)} |")
-    page, table = ROOT / "docs/performance.md", "\n".join(lines)
+def publish(results: list[Result], hardware: str) -> None:
+    today = datetime.datetime.now(datetime.UTC).date()
+    measured = f"Measured in one run on {today}: {hardware}.\n{tables(results)}"
+    page = ROOT / "docs/performance.md"
     before, _, after = re.split(r"(?s)(<!-- table -->.*<!-- /table -->)", page.read_text())
-    page.write_text(f"{before}<!-- table -->\n{table}\n<!-- /table -->{after}")
-    level, results = next(iter(by_level.items()))
-    values = [(case, value) for case, value, _ in results]
-    (ROOT / "docs/comparison.svg").write_text(chart(values, f"{hardware}, {level}"))
+    page.write_text(f"{before}<!-- table -->\n{measured}\n<!-- /table -->{after}")
+    values = [(case, reading.value) for case, reading in results]
+    (ROOT / "docs/comparison.svg").write_text(chart(values, hardware))
 
 
 def main() -> None:
@@ -117,19 +116,14 @@ def main() -> None:
     is_full = not options.only and options.scale == 1
     if is_full and len(sets) < len(PUZZLE_SETS):
         raise SystemExit(f"a full run needs --{', --'.join(PUZZLE_SETS)}; or pass --only")
-    peers, best = build(ROOT / "scripts/peer"), vector_level(build(ROOT) / "sudoku")
-
-    by_level = {}
-    for level, flags in (FLAGS if best == "avx512" else {best: ""}).items():
-        ours, release = (build(package, flags) / "sudoku" for package in (ROOT, release_source()))
-        python = install_package(flags)
-        print(f"-- {level}")
-        # The system's temporary folder may be in memory, which would not be a fair floor.
-        with tempfile.TemporaryDirectory(dir=ROOT / "target") as folder:
-            bench = Bench(ours, release, peers, python, Path(folder))
-            by_level[level] = measure(bench, sets, options)
+    peers = build(ROOT / "scripts/peer")
+    ours, release = (build(package) / "sudoku" for package in (ROOT, release_source()))
+    python = install_package()
+    # The system's temporary folder may be in memory, which would not be a fair floor.
+    with tempfile.TemporaryDirectory(dir=ROOT / "target") as folder:
+        results = measure(Bench(ours, release, peers, python, Path(folder)), sets, options)
     if is_full:
-        publish(by_level)
+        publish(results, f"{machine()}, {vector_level(ours)}")
 
 
 if __name__ == "__main__":

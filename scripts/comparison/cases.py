@@ -1,82 +1,43 @@
 """What is measured, the target of each, and which rows the manual shows."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from .timing import Bench, Command, Timer, medians
+from .case import Case, Reading, against_release, compared, cost, duration, each_of, rounded, speed
+from .timing import Bench, Command, Timer, clean_build
 
 MILLION = 1_000_000
 
-# A busy host can slow every run for some seconds, so short rows get more pairs.
-LEAST_SECONDS = 10
+# The groups of the manual, in its order.
+GROUPS = GRIDS, PUZZLES, FILTERS, ANSWERS, FILES, PYTHON, BUILDING = (
+    "Grids",
+    "Puzzles",
+    "One puzzle with a filter",
+    "Solving and rating",
+    "Checking and converting",
+    "Python",
+    "Building",
+)
 
 # Each set's target against the crate, and how many puzzles make the usual size.
 PUZZLE_SETS = {"seventeen": (1.1, 100_000), "top1465": (1.3, 29_300), "hardest1106": (1.5, 3_750)}
 
-# The flags of a search, how many puzzles are timed, and the target for each in crate puzzles.
+# The flags of a filter, how many puzzles are timed, and the target for each in crate puzzles.
 SEARCHES = [
-    ("--se 9.0..", 40, 1_000),
-    ("--se 9.3..", 12, 25_000),
+    ("--balance", 5_000, None),
+    ("--technique x-wing", 200, None),
+    ("--technique swordfish", 40, None),
+    ("--technique jellyfish", 6, None),
     ("--search --clues 20", 500, 60),
     ("--search --clues 19", 100, 1_500),
     ("--clues 18", 20, 6_500),
+    ("--se 7.0..8.0", 1_000, None),
+    ("--se 8.5..", 60, None),
+    ("--se 9.0..", 40, 1_000),
+    ("--se 9.3..", 12, 25_000),
+    ("--se 9.5..", 5, None),
 ]
-
-# From a scale and a number of runs to a value and the times behind it.
-Measure = Callable[[int, int], tuple[float, str]]
-Pair = Callable[[int], tuple[Timer, Timer]]
-TimerOn = Callable[[Bench, int], Timer]
-
-
-@dataclass
-class Case:
-    name: str
-    unit: str
-    target: float | None
-    measure: Measure
-    higher_is_better: bool = False
-    is_published: bool = False
-
-    def published(self) -> "Case":
-        return replace(self, is_published=True)
-
-    def show(self, value: float) -> str:
-        return f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f} {self.unit}"
-
-    def target_text(self) -> str:
-        if self.target is None:
-            return "none"
-        return f"at {'least' if self.higher_is_better else 'most'} {self.target:g}"
-
-    def is_met(self, value: float) -> bool:
-        if self.target is None:
-            return True
-        return value >= self.target if self.higher_is_better else value <= self.target
-
-
-def compared(pair: Pair, combine: Callable[[float, float], float]) -> Measure:
-    def measure(scale: int, runs: int) -> tuple[float, str]:
-        ours, other = medians(pair(scale), runs, at_least=LEAST_SECONDS)
-        return combine(ours, other), f"{1000 * ours:,.1f} / {1000 * other:,.1f} ms"
-
-    return measure
-
-
-def cost(name: str, unit: str, target: float | None, pair: Pair) -> Case:
-    return Case(name, unit, target, compared(pair, lambda ours, other: ours / other))
-
-
-def speed(name: str, unit: str, target: float | None, pair: Pair) -> Case:
-    return Case(name, unit, target, compared(pair, lambda ours, other: other / ours), True)
-
-
-def against_release(bench: Bench, name: str, target: float, timer: TimerOn) -> Case:
-    def pair(scale: int) -> tuple[Timer, Timer]:
-        return timer(bench, scale), timer(bench.with_release(), scale)
-
-    return speed(name, "x release", target, pair)
 
 
 def grid_cases(bench: Bench) -> Iterator[Case]:
@@ -87,9 +48,13 @@ def grid_cases(bench: Bench) -> Iterator[Case]:
     def to_null(line: str, bench: Bench, scale: int) -> Timer:
         return bench.ours(f"{line} -qt1 -o /dev/null -c {scale}M")
 
-    def start_up(line: str) -> Measure:
-        pair = bench.ours(line), bench.ours("--version")
-        return compared(lambda _: pair, lambda ours, other: 1000 * (ours - other))
+    def start_up(line: str) -> Case:
+        pair = bench.to_new_file(line), partial(bench.seconds, [bench.peers / "nothing"])
+        beyond = compared(lambda _: pair, lambda ours, other: 1000 * (ours - other))
+        return Case(f"`{line}` to a new file", "ms more than an empty program", 1, beyond)
+
+    def packed(line: str, bench: Bench, scale: int) -> Timer:
+        return to_null(f"{line} --compression zstd", bench, scale)
 
     def against_text(name: str, scale: int) -> tuple[Timer, Timer]:
         ours, text = (bench.to_file(f"-t1 --format {it}", scale * MILLION) for it in (name, "text"))
@@ -99,20 +64,28 @@ def grid_cases(bench: Bench) -> Iterator[Case]:
         grids = scale * 10 * MILLION
         return bench.to_file("--parts 8", grids), bench.to_file("--sync", grids)
 
-    for where, over_old in (("to a new file", False), ("over an old file", True)):
-        usual, eight = (partial(to_file, line, over_old) for line in ("", "-t8"))
-        yield cost(f"1M grids {where}", "x floor", 1.15, usual).published()
-        yield cost(f"1M grids {where}, 8 threads", "x floor", 1.15, eight)
-    uniform = partial(to_file, "--uniform", False)
-    yield cost("1M uniform grids to a new file", "x floor", 3.5, uniform).published()
-    yield cost("10M grids in 8 parts", "x `--sync`", 1.1, parts).published()
-    yield against_release(bench, "1M grids, one worker, null device", 1.25, partial(to_null, ""))
+    for where, line, over_old, target, threads in (
+        ("to a new file", "", False, 1.08, "all"),
+        ("to a new file, `--threads 8`", "-t8", False, 1.08, "8"),
+        ("over an old file", "", True, 1.15, "all"),
+        ("to a new file, `--uniform`", "--uniform", False, 3.5, "all"),
+    ):
+        case = cost(f"1M grids {where}", "x floor", target, partial(to_file, line, over_old))
+        yield case.published(GRIDS, threads)
+    yield start_up("-c 1").published(GRIDS)
+    yield start_up("--uniform -c 1")
+    yield cost("10M grids in 8 parts", "x `--sync`", 1.1, parts)
+    yield against_release(bench, "1M grids, null device", None, partial(to_null, ""))
     yield against_release(
-        bench, "1M uniform grids, one worker, null device", 1.6, partial(to_null, "--uniform")
+        bench, "1M grids through a pipe", None, lambda it, n: it.piped(f"-c {n}M")
     )
-    yield against_release(bench, "1M grids through a pipe", 1.2, lambda it, n: it.piped(f"-c {n}M"))
-    yield Case("`-c 1` beyond `--version`", "ms", 3, start_up("-qc1"))
-    yield Case("`--uniform -c 1` beyond `--version`", "ms", 3, start_up("--uniform -qc1"))
+    title = "1M grids as `line` with zstd"
+    yield against_release(bench, title, 1.8, partial(packed, "--format line")).published(GRIDS)
+    yield against_release(
+        bench, "1M grids as `csv` with zstd", 1.8, partial(packed, "--format csv")
+    )
+    parquet = partial(to_null, "--format parquet")
+    yield against_release(bench, "1M grids as Parquet", None, parquet).published(GRIDS)
     for name in ("line", "csv", "npy"):
         yield cost(f"1M grids as `{name}`, one worker", "x text", 1, partial(against_text, name))
 
@@ -137,7 +110,7 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
         "x floor",
         5,
         lambda scale: (verify(scale), bench.floor(scale * MILLION)),
-    ).published()
+    ).published(FILES, "all")
     yield cost("`verify` of 10M grids", "x 1M", 12, lambda _: (verify(10), verify(1)))
 
 
@@ -164,25 +137,32 @@ def converting_cases(bench: Bench) -> Iterator[Case]:
         grids = boards("grids", scale * MILLION // copies)
         return to_array(f"convert {grids} --augment {copies} --seed 1", scale)
 
+    def to_zstd(bench: Bench, scale: int) -> Timer:
+        table = bench.made(f"table-{scale}.csv", f"puzzles -c {scale * 200}k --seed 1")
+        return bench.ours(f"convert {table} -qt1 --format csv --compression zstd")
+
     def against_uniform(copies: int, scale: int) -> tuple[Timer, Timer]:
         return augment(copies, scale), to_array(f"--uniform -c {scale}M", scale)
 
     def dedupe(scale: int) -> Timer:
-        grids = boards("grids", scale * MILLION // 2)
-        return on_one_core(f"convert {grids} {grids} --dedupe exact --memory 64M")
+        third = boards("grids", scale * MILLION)
+        rest = bench.made(f"kin-{scale}.txt", f"-c {scale}M --seed 2 --format line")
+        return on_one_core(f"convert {third} {rest} {third} --dedupe exact --memory 64M")
 
     def tenfold(name: str, timer: Callable[[int], Timer]) -> Case:
-        return cost(f"{name}, ten times as many", "x as long", 12, lambda _: (timer(10), timer(1)))
+        return cost(name, "x a tenth as many", 12, lambda _: (timer(10), timer(1)))
 
     for kind, name in (("grids", "grids"), ("puzzles", "minimal puzzles")):
-        title = f"minlex of 20,000 {name}"
-        yield speed(title, "x crate", 5, partial(against_crate, kind)).published()
-        yield tenfold(title, partial(minlex, kind))
+        title = f"`--canonical` of 20,000 {name}"
+        yield speed(title, "x crate", 5, partial(against_crate, kind)).published(FILES)
+        yield tenfold(f"`--canonical` of 200,000 {name}", partial(minlex, kind))
     title = "1M grids by `--augment 1000`"
-    yield cost(title, "x `--uniform`", 3, partial(against_uniform, 1_000)).published()
+    yield cost(title, "x `--uniform`", 3, partial(against_uniform, 1_000))
     yield cost("1M grids by `--augment 1`", "x `--uniform`", 3, partial(against_uniform, 1))
-    yield tenfold(title, partial(augment, 1_000))
-    yield tenfold("`--dedupe exact` of 1M grids", dedupe)
+    yield tenfold("10M grids by `--augment 1000`", partial(augment, 1_000))
+    title = "`--dedupe exact --memory 64M` of 30M grids"
+    yield tenfold(title, dedupe).published(FILES)
+    yield against_release(bench, "200,000 puzzles to `csv` with zstd", 1.8, to_zstd)
 
 
 def repeated(bench: Bench, source: Path, count: int) -> Path:
@@ -210,10 +190,10 @@ def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     for name in sets:
         target, count = PUZZLE_SETS[name]
         title = f"solve {count:,} of {'17-clue' if name == 'seventeen' else name}"
-        yield speed(title, "x crate", target, partial(against_crate, name)).published()
-        yield against_release(bench, title, 1.3, partial(solve, name))
+        yield speed(title, "x crate", target, partial(against_crate, name)).published(ANSWERS)
+        yield against_release(bench, title, None, partial(solve, name))
     if "seventeen" in sets:
-        yield speed("solve 1,000 of 17-clue", "x qqwing", None, against_qqwing).published()
+        yield speed("solve 1,000 of 17-clue", "x qqwing", None, against_qqwing).published(ANSWERS)
 
 
 def puzzle_cases(bench: Bench) -> Iterator[Case]:
@@ -233,34 +213,21 @@ def puzzle_cases(bench: Bench) -> Iterator[Case]:
         return puzzles(scale * count, f"-t2 {line}"), puzzles(scale * count, f"-t1 {line}")
 
     minimal = partial(against_crate, "--columns puzzle,solution")
-    yield speed("5,000 minimal puzzles", "x crate", 3, minimal).published()
-    yield speed("5,000 graded puzzles", "x crate", 2, partial(against_crate, "")).published()
+    yield speed("5,000 minimal puzzles", "x crate", 3, minimal).published(PUZZLES)
+    graded = partial(against_crate, "")
+    yield speed("5,000 graded puzzles", "x crate", 2, graded).published(PUZZLES)
     yield against_release(
-        bench, "5,000 graded puzzles", 1.5, lambda it, n: puzzles(n * 5_000, "-t1", True, it)
+        bench, "20,000 graded puzzles", 1.35, lambda it, n: puzzles(n * 20_000, "-t1", True, it)
     )
-    yield speed("200 graded puzzles", "x qqwing", None, against_qqwing).published()
+    yield speed("200 graded puzzles", "x qqwing", None, against_qqwing).published(PUZZLES)
     both_cores = partial(two_threads, 20_000, "")
-    yield speed("20,000 puzzles, two threads", "x one", 1.8, both_cores).published()
+    yield speed("20,000 graded puzzles", "x one thread", 1.8, both_cores).published(PUZZLES, "2")
     yield speed(
         "200 expert puzzles, two threads",
-        "x one",
+        "x one thread",
         1.8,
         partial(two_threads, 200, "--difficulty expert"),
     )
-
-
-def in_crate_puzzles(bench: Bench, line: Callable[[int], str], count: int) -> Measure:
-    """The time for each of `count` puzzles, in minimal puzzles that the crate makes meanwhile."""
-    made = 3_000
-    peer = partial(bench.seconds, [bench.peers / "peer", "puzzles", str(made)], pin=True)
-
-    def measure(scale: int, runs: int) -> tuple[float, str]:
-        timers: list[Timer] = [bench.ours(line(scale * count), pin=True), peer]
-        ours, other = medians(timers, max(3, runs // 5))
-        each, unit = 1000 * ours / (scale * count), 1000 * other / made
-        return each / unit, f"{each:,.2f} / {unit:.2f} ms"
-
-    return measure
 
 
 def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
@@ -271,11 +238,13 @@ def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     def hardest(count: int) -> str:
         return f"grade -t1 --columns se {repeated(bench, sets['hardest1106'], count).name}"
 
-    measure = in_crate_puzzles(bench, minimal, 5_000)
-    yield Case("SE of a minimal puzzle", "crate puzzles", 4, measure).published()
+    def both(name: str, line: Callable[[int], str], count: int) -> Iterator[Case]:
+        yield each_of(bench, name, None, line, count).published(ANSWERS)
+        yield against_release(bench, name, 2, lambda it, n: it.ours(line(n * count), pin=True))
+
+    yield from both("SE of a minimal puzzle", minimal, 5_000)
     if "hardest1106" in sets:
-        measure = in_crate_puzzles(bench, hardest, 25)
-        yield Case("SE of one of hardest1106", "crate puzzles", None, measure).published()
+        yield from both("SE of one of hardest1106", hardest, 25)
 
 
 def search_cases(bench: Bench) -> Iterator[Case]:
@@ -283,24 +252,34 @@ def search_cases(bench: Bench) -> Iterator[Case]:
         return f"puzzles --seed 1 -t1 -qo- -c {count} {flags}"
 
     for flags, count, target in SEARCHES:
-        measure = in_crate_puzzles(bench, partial(line, flags), count)
-        yield Case(f"a puzzle with `{flags}`", "crate puzzles", target, measure).published()
+        yield each_of(bench, f"`{flags}`", target, partial(line, flags), count).published(FILTERS)
 
 
 def memory_cases(bench: Bench) -> Iterator[Case]:
-    def peak(line: str, millions: int, delay: float, scale: int, _: int) -> tuple[float, str]:
-        peaks = [bench.peak_mib(f"-qt8 -c {scale * millions}M {line}", delay) for _ in range(3)]
-        return max(peaks), "most of 3"
+    def peak(name: str, line: str, delay: float = 0) -> Case:
+        def measure(_scale: int, _runs: int) -> Reading:
+            ours, other = (
+                max(it.peak_mib(f"{line} -qt8", delay) for _ in range(3))
+                for it in (bench, bench.with_release())
+            )
+            return Reading(ours / other, f"{rounded(ours)} MiB", f"{rounded(other)} MiB")
 
-    yield Case("peak memory, 1M grids, slow reader", "MiB", 32, partial(peak, "-o-", 1, 1))
-    many = partial(peak, "-o /dev/null", 100, 0)
-    yield Case("peak memory, 100M grids", "MiB", 32, many).published()
-    yield Case(
-        "peak memory, 1M uniform grids, slow reader",
-        "MiB",
-        48,
-        partial(peak, "--uniform -o-", 1, 1),
-    )
+        return Case(f"peak memory, {name}", "x release", 1, measure)
+
+    yield peak("100M grids", "-c 100M -o /dev/null").published(GRIDS, "8")
+    yield peak("1M grids, slow reader", "-c 1M -o-", delay=1)
+    yield peak("1M uniform grids, slow reader", "-c 1M --uniform -o-", delay=1)
+    yield peak("1M grids with zstd", "-c 1M --format line --compression zstd -o-")
+    yield peak("1M grids as Parquet", "-c 1M --format parquet -o-")
+    yield peak("20,000 rated puzzles", "puzzles -c 20k --seed 1 --columns se -o-")
+
+
+def building_case(ours: Path, release: Path) -> Case:
+    def measure(_scale: int, _runs: int) -> Reading:
+        now, before = clean_build(ours), clean_build(release)
+        return Reading(now / before, duration(now), duration(before))
+
+    return Case("a clean release build", "x release", 0.8, measure).published(BUILDING, "all")
 
 
 def cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:

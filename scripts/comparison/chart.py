@@ -2,7 +2,7 @@
 
 from html import escape
 
-from .cases import Case
+from .case import Case
 
 WIDTH, LABELS, BARS, ROW = 820, 300, 410, 24
 INK, OURS, OTHER = "#24292f", "#2f7ebc", "#afb8c1"

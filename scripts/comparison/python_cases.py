@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from .cases import MILLION, Case, cost, speed
+from .case import Case, cost, speed
+from .cases import MILLION, PYTHON
 from .timing import Bench, Timer
 
 # The row, the peer, our work and the peer's in scripts/peer/timed.py, and the count.
@@ -24,10 +25,10 @@ def python_cases(bench: Bench) -> Iterator[Case]:
         return bench.in_python("batches", count), command
 
     grids = partial(pair, "grids", "ones", MILLION, False)
-    yield cost("Python: 1M grids into an array", "x `np.ones`", 1.5, grids).published()
-    yield speed("Python: 200 batches of 256 puzzles", "x command", 0.9, batches).published()
+    yield cost("Python: 1M grids into an array", "x `np.ones`", 1.5, grids).published(PYTHON, "all")
+    yield speed("Python: 200 batches of 256 puzzles", "x command", 0.9, batches)
     one_by_one = partial(pair, "solve_each", "solve_batch", 50_000, True)
-    yield cost("Python: `solve` 50,000 easy, one by one", "x a batch", 3, one_by_one).published()
+    yield cost("Python: `solve` 50,000 easy, one by one", "x a batch", 3, one_by_one)
     for name, peer, ours, other, count in PEERS:
         against = partial(pair, ours, other, count, True)
-        yield speed(f"Python: {name}", f"x {peer}", None, against).published()
+        yield speed(f"Python: {name}", f"x {peer}", None, against).published(PYTHON)

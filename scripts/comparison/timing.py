@@ -4,6 +4,7 @@ import os
 import shutil
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -24,6 +25,14 @@ def medians(timers: Sequence[Timer], runs: int, at_least: float = 0) -> list[flo
     while len(rounds) < runs or time.perf_counter() - started < at_least:
         rounds.append([timer() for timer in timers])
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def clean_build(package: Path) -> float:
+    with tempfile.TemporaryDirectory() as target:
+        command = ["cargo", "build", "--quiet", "--release", "--locked", "--target-dir", target]
+        started = time.perf_counter()
+        subprocess.check_call(command, cwd=package)
+        return time.perf_counter() - started
 
 
 @contextmanager
@@ -78,6 +87,16 @@ class Bench:
     def to_file(self, line: str, grids: int, over_old: bool = False) -> Timer:
         command: Command = [self.sudoku, *line.split(), "-c", str(grids), "-qo", "out"]
         return lambda: self.warm_write(command, grids, over_old)
+
+    def to_new_file(self, line: str) -> Timer:
+        """For a file so small that it needs no discarded write."""
+
+        def timer() -> float:
+            elapsed = self.seconds([self.sudoku, *line.split(), "-qo", "out"])
+            (self.folder / "out").unlink()
+            return elapsed
+
+        return timer
 
     def floor_command(self, grids: int, name: str, *target: str) -> Command:
         return [self.peers / "floor", name, str(grids * GRID_BYTES), *target]

@@ -1,0 +1,3 @@
+//! What any Rust program takes to start and end.
+
+fn main() {}
