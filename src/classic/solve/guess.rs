@@ -100,8 +100,9 @@ impl<S: Simd> Guesses<'_, S> {
 fn most_blamed(board: &Candidates, open: CellSet, blame: &Blame) -> usize {
     best_spot(open, |spot| {
         let candidates: u64 = (0..9).map(|index| (board.places(index) >> spot & 1) as u64).sum();
-        // In 256ths, so that the division keeps small differences.
-        256 * (u64::from(blame.by_spot[spot]) + 1) / candidates
+        // In 256ths, so that the division keeps small differences. Hasty rules may stop before
+        // they see that a cell has no candidate.
+        256 * (u64::from(blame.by_spot[spot]) + 1) / candidates.max(1)
     })
 }
 
@@ -121,4 +122,13 @@ fn best_spot(set: CellSet, score: impl Fn(usize) -> u64) -> usize {
 #[inline(always)]
 fn lanes_with<S: Simd>(digits: Vectors<S>, cell: Vectors<S>) -> u64 {
     filled_lanes([digits[0] & cell[0], digits[1] & cell[1]])
+}
+
+#[cfg(test)]
+#[test]
+fn an_open_cell_without_a_candidate_is_guessed_first() {
+    use crate::board::ALL_CELLS;
+
+    let board = Candidates::of_places(&[ALL_CELLS & !(1 << 5); 9]);
+    assert_eq!(most_blamed(&board, ALL_CELLS, &Blame::default()), 5);
 }
