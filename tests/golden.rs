@@ -129,6 +129,24 @@ fn puzzles_under_the_slow_filters() -> Result<(), Error> {
 }
 
 #[test]
+fn the_hardest_puzzles() -> Result<(), Error> {
+    let hardest = || Puzzles::new(3).hardest(true);
+    let cases = [
+        (hardest(), 0..4, "3bb6634911932f70"),
+        (hardest().family(12)?.first_digit(Some(2))?, 1_200_000..1_200_012, "28574f2115bfc3c4"),
+        (hardest().se(10.1..=10.2)?.clues(24..=25)?, 0..2, "210c43b1a8b83cc8"),
+        (Puzzles::new(1).hardest(true).se(10.5..)?, 0..1, "608e67d43ee3e75b"),
+        (Puzzles::new(1).se(11.1..)?, 3..4, "0f36f83babb21141"),
+    ];
+    for (puzzles, positions, hash) in cases {
+        assert_slow_hash(hash, |threads, out| {
+            puzzles.clone().threads(threads).write(positions.clone(), Format::Csv, out)
+        });
+    }
+    Ok(())
+}
+
+#[test]
 fn ratings_on_the_se_scale_and_the_order_of_filling() -> Result<(), Error> {
     let columns = [Field::Puzzle, Field::Se, Field::Technique, Field::Order];
     let layout = Layout::new(Format::Csv).columns(columns);

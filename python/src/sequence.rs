@@ -83,6 +83,7 @@ impl Source {
             .techniques(names(options.get("technique")?.as_ref(), "technique")?)
             .balance(options.switch("balance")?)
             .search(options.switch("search")?)
+            .hardest(options.switch("hardest")?)
             .solutions(solutions)
             .first_digit(options.first_digit()?)
             .map_err(exception)?
@@ -90,6 +91,9 @@ impl Source {
             .map_err(exception)?
             .symmetry(named(&options.typed::<String>("symmetry", "a name")?, "symmetry")?)
             .map_err(exception)?;
+        if let Some(size) = options.get("family")? {
+            puzzles = puzzles.family(whole(&size, "family", 1..=10_000)?).map_err(exception)?;
+        }
         if let Some(clues) = options.get("clues")? {
             let [least, most] = ends(&clues, "clues")?.map(|end| whole(&end, "clues", 0..=81));
             puzzles = puzzles.clues(least?..=most?).map_err(wrong_value("clues"))?;

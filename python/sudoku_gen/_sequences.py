@@ -182,6 +182,8 @@ class Puzzles(_Seeded[tuple[Board, Board], tuple[Array, Array]]):
     technique: str | Sequence[str] | None = None
     balance: bool = False
     search: bool = False
+    hardest: bool = False
+    family: int | None = None
     effort: float = 1.0
     solutions: str = "one"
     symmetry: str = "none"

@@ -77,6 +77,7 @@ def test_another_thread_runs_during_an_endless_call(heeding_ctrl_c):
     [
         "sg.Puzzles(1)[:5_000_000]",
         "sg.Puzzles(1, se=(10.5, None), effort=99)[0]",
+        "sg.Puzzles(1, se=(11.6, None))[0]",
         "sg.rate(np.tile(x, (5000, 1, 1)))",
         "sg.explain(np.tile(x, (5000, 1, 1)))",
         "sg.write('old.csv', sg.Puzzles(1, count=10**7))",

@@ -46,6 +46,13 @@ def test_puzzles_are_the_commands(command, options, flags):
     assert np.array_equal(puzzles[:20], sg.read("a.csv"))
 
 
+def test_the_hardest_puzzles_are_the_commands(command):
+    command("puzzles -c 5 --seed 3 --hardest --family 3 --columns puzzle,solution -o a.csv")
+    puzzles = pickle.loads(pickle.dumps(sg.Puzzles(seed=3, hardest=True, family=3)))
+    assert np.array_equal(puzzles[:5], sg.read("a.csv"))
+    assert len(puzzles) == 1_881_169_920
+
+
 def test_indexing_is_that_of_an_array():
     grids, whole = sg.Grids(seed=1, skip=5, count=40), sg.Grids(seed=1)[5:45]
     slices = np.s_[:, 3:9, 9:3, -5:, ::-3, 30:999, :1]
@@ -106,6 +113,8 @@ def test_shards_cover_the_records_once_and_resume():
         ({"difficulty": "evil"}, ValueError, "not one of easy"),
         ({"se": float("nan")}, ValueError, "se: "),
         ({"difficulty": "easy", "se": 8}, ValueError, "easy"),
+        ({"family": 2}, ValueError, "add hardest"),
+        ({"hardest": True, "family": 0}, ValueError, "family must be from 1"),
         ({"effort": 0}, ValueError, "effort"),
         ({"first_digit": 0}, ValueError, "first_digit must be from 1 to 9"),
         ({"balance": "no"}, TypeError, "balance must be True or False"),

@@ -82,16 +82,21 @@ def against_release(bench: Bench, name: str, target: float | None, timer: TimerO
 
 
 def each_of(
-    bench: Bench, name: str, target: float | None, line: Callable[[int], str], count: int
+    bench: Bench,
+    name: str,
+    target: float | None,
+    line: Callable[[int], str],
+    count: int,
+    is_long: bool = False,
 ) -> Case:
     """The time for each of `count` puzzles, against one that the crate makes meanwhile."""
     made = 3_000
     peer = partial(bench.seconds, [bench.peers / "peer", "puzzles", str(made)], pin=True)
 
     def measure(scale: int, runs: int) -> Reading:
-        timers: list[Timer] = [bench.ours(line(scale * count), pin=True), peer]
-        ours, other = medians(timers, max(3, runs // 5))
-        each, unit = ours / (scale * count), other / made
+        timers: list[Timer] = [peer, bench.ours(line(scale * count), pin=True), peer]
+        before, ours, after = medians(timers, max(1 if is_long else 3, runs // 5))
+        each, unit = ours / (scale * count), (before + after) / (2 * made)
         return Reading(each / unit, duration(each), duration(unit))
 
     return Case(f"{name} (mean of {count:,})", CRATE_PUZZLES, target, measure)

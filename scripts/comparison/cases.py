@@ -39,6 +39,15 @@ SEARCHES = [
     ("--se 9.5..", 5, None),
 ]
 
+# The same for searches whose times vary so much that one long run says more than three short ones.
+LONG_SEARCHES = [
+    ("--hardest", 100, 2_500),
+    ("--hardest --family 100", 300, None),
+    ("--hardest --se 10.5..", 20, 40_000),
+    ("--hardest --se 10.5.. --family 100", 400, 2_000),
+    ("--hardest --se 11.0..", 6, 250_000),
+]
+
 
 def grid_cases(bench: Bench) -> Iterator[Case]:
     def to_file(line: str, over_old: bool, scale: int) -> tuple[Timer, Timer]:
@@ -251,8 +260,10 @@ def search_cases(bench: Bench) -> Iterator[Case]:
     def line(flags: str, count: int) -> str:
         return f"puzzles --seed 1 -t1 -qo- -c {count} {flags}"
 
-    for flags, count, target in SEARCHES:
-        yield each_of(bench, f"`{flags}`", target, partial(line, flags), count).published(FILTERS)
+    for flags, count, target in SEARCHES + LONG_SEARCHES:
+        is_long = (flags, count, target) in LONG_SEARCHES
+        case = each_of(bench, f"`{flags}`", target, partial(line, flags), count, is_long)
+        yield case.published(FILTERS)
 
 
 def memory_cases(bench: Bench) -> Iterator[Case]:

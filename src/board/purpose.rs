@@ -16,6 +16,8 @@ pub enum Purpose {
     Flaws = 9,
     Equivalents = 10,
     AddedClues = 11,
+    Families = 12,
+    Placing = 13,
 }
 
 impl Purpose {

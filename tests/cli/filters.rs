@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn column<'a>(table: &'a str, name: &str) -> Vec<&'a str> {
+pub fn column<'a>(table: &'a str, name: &str) -> Vec<&'a str> {
     let at = table.lines().next().unwrap().split(',').position(|it| it == name).unwrap();
     table.lines().skip(1).map(|row| row.split(',').nth(at).unwrap()).collect()
 }
@@ -29,7 +29,7 @@ fn what_cannot_be_had_is_refused_at_once_with_advice() {
         ("--clues 18 --symmetry mirror", &["no symmetry"]),
         ("--clues 18 --skip 362880", &["362880 distinct"]),
         ("--se 9.5.. --first-digit 3 --skip 40320", &["40320 distinct"]),
-        ("--se 11.5..", &["out of reach", "at most"]),
+        ("--se 11.8..", &["out of reach", "at most 11.7"]),
         ("--se 6.3..6.4", &["no known puzzle", "SE 6.3 to 6.4"]),
         ("--se 1.0", &["65 clues"]),
         ("--se 8..7", &["--se", "backwards"]),

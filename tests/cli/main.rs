@@ -8,6 +8,7 @@ mod explain;
 mod filters;
 mod formats;
 mod generate;
+mod hardest;
 mod inputs;
 #[cfg(target_os = "linux")]
 mod output_faults;

@@ -2,11 +2,13 @@
 
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::sync::Once;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use sudoku_gen::{Progress, Workers};
+
+const TICK: Duration = Duration::from_millis(200);
 
 /// Workers, and the bar that shows their progress.
 pub struct Bar {
@@ -33,24 +35,30 @@ impl Bar {
     /// Keeps the bar moving between records that come seldom. It costs a thread.
     pub fn ticking(self) -> Self {
         if !self.bar.is_hidden() {
-            self.bar.enable_steady_tick(Duration::from_millis(200));
+            self.bar.enable_steady_tick(TICK);
         }
         self
     }
 
-    /// Prints `advice` once, if a second has passed and a record has cost over 5 ms.
-    pub fn with_advice_if_slow(mut self, advice: &'static str) -> Self {
+    /// Prints `advice` once, if a second has passed and a record has cost over 5 ms. A thread of
+    /// its own looks, since the first record may take minutes.
+    pub fn with_advice_if_slow(mut self, advice: String) -> Self {
+        let bar = self.bar.clone();
+        self.workers = self.workers.clone().on_progress(move |progress| show(&bar, progress));
         let bar = self.bar.clone();
         let started = self.started;
-        let once = Once::new();
         let busy = self.workers.threads().min(Workers::default().threads()) as f64;
-        self.workers = self.workers.clone().on_progress(move |progress| {
-            show(&bar, progress);
-            let seconds = started.elapsed().as_secs_f64();
-            if seconds > 1.0 && seconds * busy > 0.005 * progress.done as f64 {
-                once.call_once(|| bar.suspend(|| crate::tell(format_args!("note: {advice}"))));
+        let advise = move || {
+            while !bar.is_finished() {
+                let seconds = started.elapsed().as_secs_f64();
+                if seconds > 1.0 && seconds * busy > 0.005 * bar.position() as f64 {
+                    return bar.suspend(|| crate::tell(format_args!("note: {advice}")));
+                }
+                thread::sleep(TICK);
             }
-        });
+        };
+        // The run can do without advice.
+        drop(thread::Builder::new().spawn(advise));
         self
     }
 

@@ -4,13 +4,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use strum::VariantArray;
 
+use super::families::{Demand, Families};
 use super::goal::{Goal, Verdict};
 use super::removal::cells_of;
 use super::search::{Clued, LocalSearch, SPARSE_CLUES, changes_the_grid};
 use super::{Puzzles, Solutions};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::{Cells, Grid, Purpose, Puzzle, UNITS};
+use crate::board::{Cells, Grid, Purpose, Puzzle};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::Se;
 use crate::classic::solve::Uniqueness;
@@ -31,18 +32,23 @@ const GRIDS_PER_PUZZLE: u64 = 200;
 const WORK: f64 = 3e6;
 const RARE: Se = Se(94);
 
-/// The work done so far. It sets the size of jobs, and never shows in the output.
+/// The work done so far. It sets the size of jobs and saves searching again, but never shows in
+/// the output.
 #[derive(Debug, Default)]
 pub struct WorkSpent {
     attempts: AtomicU64,
     puzzles: AtomicU64,
+    pub families: Families,
 }
 
 impl Puzzles {
     pub(crate) fn make(&self, position: u64, cancel: &Cancel) -> Result<(Puzzle, Grid)> {
         let goal = self.goal(position);
         self.check_goal(&goal, u128::from(position) + 1)?;
-        let found = if self.solutions != Solutions::One {
+        let found = if self.is_hardest() {
+            let puzzle = self.member(position, &Demand::only(position), cancel)?.puzzle;
+            Some((puzzle.cells(), puzzle.solution))
+        } else if self.solutions != Solutions::One {
             self.flawed(position, goal.clues, cancel)?
         } else if self.must_search || goal.needs_steps() || goal.clues == Some(SPARSE_CLUES) {
             self.by_search(position, &goal, cancel)?
@@ -131,17 +137,12 @@ impl Puzzles {
     /// of the round has. But another position may move on to a later grid with that first box, so
     /// this returns `None` if the solution equals one of those.
     fn made_distinct(&self, puzzle: Clued, position: u64) -> Option<Clued> {
-        let own = self.grid(position, 0);
-        let mut names = [0; 10];
-        for cell in UNITS[18].map(usize::from) {
-            names[usize::from(puzzle.solution[cell])] = own[cell];
-        }
-        let solution = puzzle.solution.map(|digit| names[usize::from(digit)]);
+        let puzzle = puzzle.with_first_box_of(&self.grid(position, 0));
         let round = self.grids.round_length();
         let sharer =
             |turn| (u128::from(position) + round - u128::from(turn) * LENGTH % round) % round;
         let mut later = (1..GRIDS_PER_PUZZLE).map(|turn| self.grid(sharer(turn) as u64, turn));
-        later.all(|grid| grid != solution).then_some(Clued { solution, ..puzzle })
+        later.all(|grid| grid != puzzle.solution).then_some(puzzle)
     }
 
     pub(super) fn count_work(&self, attempts: u64) {

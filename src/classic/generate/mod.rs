@@ -2,6 +2,7 @@
 //!
 //! Record `n` depends on the seed, the options and `n`, and on nothing else.
 
+mod families;
 mod first_boxes;
 mod flawed;
 mod frames;
@@ -15,6 +16,7 @@ mod search;
 mod stencil;
 mod uniform;
 
+pub use families::{Demand, Member};
 pub use flawed::Solutions;
 pub use grids::Grids;
 pub use puzzles::Puzzles;

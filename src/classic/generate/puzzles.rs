@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 use std::sync::Arc;
 
+use super::families::{LARGEST_FAMILY, ORDERS_OF_LINES};
 use super::make::{LENGTH, WorkSpent};
 use super::removal::{Orbits, Symmetry};
 use super::search::changes_the_grid;
@@ -46,6 +47,8 @@ pub struct Puzzles {
     pub(crate) techniques: Vec<Technique>,
     pub(crate) must_search: bool,
     pub(crate) is_balanced: bool,
+    pub(super) asks_for_hardest: bool,
+    pub(crate) family: Option<u32>,
     pub(crate) solutions: Solutions,
     pub(crate) effort: f64,
     pub(crate) threads: usize,
@@ -66,6 +69,8 @@ impl Puzzles {
             techniques: vec![],
             must_search: false,
             is_balanced: false,
+            asks_for_hardest: false,
+            family: None,
             solutions: Solutions::One,
             effort: 1.0,
             threads: 0,
@@ -108,7 +113,8 @@ impl Puzzles {
         Self { difficulties: sorted(difficulties), spent: Arc::default(), ..self }
     }
 
-    /// Keeps only puzzles with this [SE](Puzzle::rate), and so [searches](Puzzles::search).
+    /// Keeps only puzzles with this [SE](Puzzle::rate), and so [searches](Puzzles::search). A range
+    /// that starts past 11.0 implies [`Puzzles::hardest`].
     ///
     /// # Errors
     ///
@@ -150,6 +156,43 @@ impl Puzzles {
         Self { must_search: search, spent: Arc::default(), ..self }
     }
 
+    /// Makes minimal puzzles of SE 10.0 and up, by a search of their own that builds them round one
+    /// pattern. [`Puzzles::se`] narrows it.
+    ///
+    /// It also combines with a first digit, an effort, and 22 to 29 clues. Any other filter is
+    /// refused once a puzzle is asked for. The sequence has 1,881,169,920 puzzles, or a ninth of
+    /// that with a first digit.
+    ///
+    /// ```
+    /// use sudoku_gen::Puzzles;
+    ///
+    /// let (puzzle, _) = Puzzles::new(1).hardest(true).get(0)?;
+    /// assert!(puzzle.rate().unwrap().se().tenths() >= 100);
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    #[must_use]
+    pub fn hardest(self, hardest: bool) -> Self {
+        Self { asks_for_hardest: hardest, spent: Arc::default(), ..self }
+    }
+
+    /// Takes each run of this many of the [hardest](Puzzles::hardest) puzzles from one search,
+    /// counted from position 0. That is much faster. They are kin, but no two are equivalent.
+    ///
+    /// Clones share the latest families. So take positions in order: one far from the last costs
+    /// its family's search up to that member.
+    ///
+    /// # Errors
+    ///
+    /// Unless it is from 1 to 10,000.
+    pub fn family(self, size: u32) -> Result<Self> {
+        match (1..=LARGEST_FAMILY).contains(&size) {
+            true => Ok(Self { family: Some(size), spent: Arc::default(), ..self }),
+            false => Err(Error::Impossible(format!(
+                "a family has from 1 to {LARGEST_FAMILY} puzzles, not {size}"
+            ))),
+        }
+    }
+
     /// Gives equal numbers of each chosen difficulty, or of all five. Counted from position 0,
     /// each run of that many puzzles has each once.
     #[must_use]
@@ -165,15 +208,16 @@ impl Puzzles {
     }
 
     /// Multiplies the bound on the search for one puzzle, which is under a minute, or a few
-    /// minutes from SE 9.4; or on the attempts at one with no or many solutions. It never changes a
-    /// puzzle that is found, and so does not bound the fresh attempts that come before a search.
+    /// minutes from SE 9.4, or most of an hour from 11.2; or on the attempts at one with no or many
+    /// solutions. It never changes a puzzle that is found, and so does not bound the fresh attempts
+    /// that come before a search.
     ///
     /// # Errors
     ///
     /// Unless it is a finite number above 0.
     pub fn effort(self, effort: f64) -> Result<Self> {
         match effort.is_finite() && effort > 0.0 {
-            true => Ok(Self { effort, ..self }),
+            true => Ok(Self { effort, spent: Arc::default(), ..self }),
             false => Err(Error::Impossible(format!("the effort must be above 0, not {effort}"))),
         }
     }
@@ -185,8 +229,11 @@ impl Puzzles {
     }
 
     /// How many puzzles the sequence has: 10^18, or fewer where [the search](Puzzles::search)
-    /// changes the solution.
+    /// changes the solution, and for the [hardest](Puzzles::hardest).
     pub fn capacity(&self) -> u128 {
+        if self.is_hardest() {
+            return self.grids.round_length() * ORDERS_OF_LINES as u128;
+        }
         let is_limited = |goal| changes_the_grid(&goal, &self.orbits);
         match self.solutions == Solutions::One && self.goals(0..LENGTH).any(is_limited) {
             true => self.grids.round_length(),

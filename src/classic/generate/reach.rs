@@ -15,9 +15,6 @@ const ALWAYS_EASY: usize = 76;
 /// A full house can start only in a unit with one blank, so 21 blanks are the most that it fills.
 const FEWEST_FOR_FULL_HOUSES: usize = 60;
 
-/// The search has not been seen to come near this, and already needs minutes for 10.0.
-const HARDEST_IN_REACH: Se = Se(110);
-
 impl Puzzles {
     /// Refuses a run if any of its positions would be refused.
     pub(crate) fn check_reach(&self, positions: Range<u128>) -> Result<()> {
@@ -37,16 +34,35 @@ impl Puzzles {
 
     /// `end` is one past the last position that may have this goal.
     pub(super) fn check_goal(&self, goal: &Goal, end: u128) -> Result<()> {
-        if let Some(cause) = self.contradiction(goal, end) {
+        if self.is_hardest() {
+            return self.check_hardest(end);
+        }
+        if let Some(cause) = self.contradiction(goal) {
             return Err(Error::Impossible(cause));
+        }
+        if self.solutions == Solutions::One && changes_the_grid(goal, &self.orbits) {
+            self.check_room(end, self.grids.round_length())?;
         }
         self.out_of_reach(goal).map_or(Ok(()), |cause| Err(Error::GaveUp(cause)))
     }
 
-    fn contradiction(&self, goal: &Goal, end: u128) -> Option<String> {
+    pub(super) fn check_room(&self, end: u128, capacity: u128) -> Result<()> {
+        if end <= capacity {
+            return Ok(());
+        }
+        Err(Error::Impossible(format!(
+            "these options give {capacity} distinct puzzles, and the request needs {end}; use \
+            another seed for more"
+        )))
+    }
+
+    fn contradiction(&self, goal: &Goal) -> Option<String> {
         let clues = goal.clues.unwrap_or(0);
         let is_filtered = goal.needs_steps() || !goal.difficulties.is_empty();
         Some(match self.solutions {
+            _ if self.family.is_some() => {
+                "only the hardest puzzles come in families; add hardest".into()
+            }
             Solutions::None | Solutions::Many if is_filtered => {
                 "only a puzzle with one solution has a difficulty, a rating or a technique".into()
             }
@@ -59,21 +75,12 @@ impl Puzzles {
                 "no known puzzle has {}; see the table of ratings in docs/rating.md",
                 wanted(goal).join(" and ")
             ),
-            Solutions::One
-                if changes_the_grid(goal, &self.orbits) && end > self.grids.round_length() =>
-            {
-                format!(
-                    "these options give {} distinct puzzles, and the request needs {end}; use another seed for more",
-                    self.grids.round_length()
-                )
-            }
             Solutions::One => return None,
         })
     }
 
     fn out_of_reach(&self, goal: &Goal) -> Option<String> {
         let clues = goal.clues;
-        let level = goal.level();
         let is_easy = || {
             goal.tightened().difficulties.first().is_none_or(|&easiest| easiest == Difficulty::Easy)
         };
@@ -85,7 +92,6 @@ impl Puzzles {
             }
             Some(SPARSE_CLUES) if is_symmetric => "try more clues, or no symmetry",
             Some(ALWAYS_EASY..) if !is_easy() => "try fewer clues, or more difficulties",
-            _ if level > HARDEST_IN_REACH => "try a rating of at most 10.5",
             None | Some(..FEWEST_FOR_FULL_HOUSES)
                 if goal.needs_steps() && goal.ratings().eq([Se(10)]) =>
             {
@@ -97,11 +103,12 @@ impl Puzzles {
     }
 
     pub(super) fn give_up(&self, position: u64, goal: &Goal) -> Error {
+        let middle = if self.is_hardest() { 26 } else { 30 };
         let advice = [
             Some("more effort"),
-            goal.clues.map(|count| if count < 30 { "more clues" } else { "fewer clues" }),
+            goal.clues.map(|count| if count < middle { "more clues" } else { "fewer clues" }),
             goal.difficulties.first().map(|_| "more difficulties"),
-            goal.se.as_ref().map(|_| "a wider range of ratings"),
+            self.se.as_ref().map(|_| "a wider range of ratings"),
             goal.techniques.first().map(|_| "more techniques"),
             (self.symmetry != Symmetry::None).then_some("no symmetry"),
         ];

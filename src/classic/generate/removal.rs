@@ -8,7 +8,7 @@ use strum::{Display, VariantArray};
 use crate::base::bits;
 use crate::base::error::{Error, Result};
 use crate::base::random::Rng;
-use crate::board::{ALL_CELLS, CellSet, Cells, spot_of};
+use crate::board::{ALL_CELLS, CellSet, Cells, spot_of, spots};
 use crate::classic::solve::Uniqueness;
 
 /// A symmetry of the places of a puzzle's clues.
@@ -75,6 +75,11 @@ impl Orbits {
         let size = sizes.clone().max().unwrap_or(1);
         let small = sizes.filter(|&other| other < size).count();
         Self { sets, size, small }
+    }
+
+    /// Each of these cells alone, and no others.
+    pub fn within(cells: CellSet) -> Self {
+        Self { sets: spots(cells).map(|spot| 1 << spot).collect(), size: 1, small: 0 }
     }
 
     /// Whether some choice of orbits has this many cells.

@@ -8,7 +8,7 @@ mod random;
 pub use arrangement::Arrangement;
 pub use colours::{quick_form, to_quick_form};
 pub use minlex::Minlex;
-pub use random::random_arrangement;
+pub use random::{drawn_arrangement, random_arrangement};
 
 use crate::board::{Grid, Puzzle};
 

@@ -2,6 +2,7 @@
 
 use super::Arrangement;
 use crate::base::permutation::{PERMUTATIONS_OF_NINE, nth_of_nine, reorder};
+use crate::base::random::Key;
 use crate::board::Purpose;
 
 /// The orders of three bands, times those of the rows in each.
@@ -9,7 +10,11 @@ const LINE_ORDERS: usize = 6 * 6 * 6 * 6;
 
 /// The arrangement for one copy of one record. Each is drawn uniformly, and by itself.
 pub fn random_arrangement(seed: u64, index: u64, copy: u64) -> Arrangement {
-    let mut rng = Purpose::Equivalents.key(seed).child(index).child(copy).rng();
+    drawn_arrangement(Purpose::Equivalents.key(seed).child(index).child(copy))
+}
+
+pub fn drawn_arrangement(key: Key) -> Arrangement {
+    let mut rng = key.rng();
     Arrangement {
         is_transposed: rng.below(2) == 1,
         rows: line_order(rng.below(LINE_ORDERS)),

@@ -43,6 +43,18 @@ pub enum Field {
     Solved,
     /// Only for scores: the [share of blanks](crate::Score::cell_accuracy) filled rightly.
     CellAccuracy,
+    /// Only for a run of the [hardest](crate::Puzzles::hardest) puzzles: the number of the
+    /// [family](crate::Puzzles::family), from 0.
+    Family,
+}
+
+/// The records that have fields of their own.
+#[derive(Clone, Copy, PartialEq, Display)]
+pub enum Speciality {
+    #[strum(to_string = "scores")]
+    Scores,
+    #[strum(to_string = "puzzles that are being made with hardest")]
+    Hardest,
 }
 
 /// The types of a table's values, under the names that Arrow gives them.
@@ -60,13 +72,19 @@ impl Field {
         matches!(self, Self::Puzzle | Self::Solution)
     }
 
-    pub(super) fn is_of_answer(self) -> bool {
-        matches!(self, Self::Answer | Self::Solved | Self::CellAccuracy)
+    pub(super) fn speciality(self) -> Option<Speciality> {
+        match self {
+            Self::Answer | Self::Solved | Self::CellAccuracy => Some(Speciality::Scores),
+            Self::Family => Some(Speciality::Hardest),
+            _ => None,
+        }
     }
 
     pub(crate) fn value_type(self) -> ValueType {
         match self {
-            Self::Index | Self::Clues | Self::Rating | Self::SolutionCount => ValueType::Int64,
+            Self::Index | Self::Clues | Self::Rating | Self::SolutionCount | Self::Family => {
+                ValueType::Int64
+            }
             Self::Se | Self::CellAccuracy => ValueType::Float64,
             Self::Solved => ValueType::Bool,
             _ => ValueType::String,

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 #[cfg(feature = "parquet")]
 use super::parquet;
-use super::{Chunk, Field, Format, Layout, Row, html, npy, table, text};
+use super::{Chunk, Field, Format, Layout, Row, Speciality, html, npy, table, text};
 use crate::base::error::{Error, Result};
 use crate::board::Cells;
 
@@ -25,14 +25,16 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(layout: Layout) -> Result<Self> {
-        if let Some(field) = layout.shown().find(|field| field.is_of_answer()) {
-            return Err(Error::Impossible(format!("only scores have the column {field}")));
-        }
-        Self::for_scores(layout)
+        Self::allowing(layout, None)
     }
 
-    /// Like [`Self::new`], but allows the columns of an answer.
-    pub fn for_scores(layout: Layout) -> Result<Self> {
+    /// Like [`Self::new`], but allows the columns that only these records have.
+    pub fn allowing(layout: Layout, records: Option<Speciality>) -> Result<Self> {
+        for field in layout.shown() {
+            if let Some(owners) = field.speciality().filter(|&owners| Some(owners) != records) {
+                return Err(Error::Impossible(format!("only {owners} have the column {field}")));
+            }
+        }
         layout.check()?;
         Ok(Self { prefixes: table::prefixes(&layout), layout, lacks_solutions: false })
     }

@@ -23,7 +23,7 @@ mod text;
 mod zstd_frame;
 
 pub use chunk::Chunk;
-pub use columns::{Column, Field, ValueType};
+pub use columns::{Column, Field, Speciality, ValueType};
 pub use compression::Compression;
 pub use encoder::{Encoder, GRID_ROW_GROUP, ROW_GROUP};
 pub use explanation::Explanation;

@@ -17,6 +17,7 @@ pub struct Row {
     pub rated: Option<Rated>,
     pub remark: Remark,
     pub solution_count: Option<u64>,
+    pub family: Option<u32>,
     /// Boxed, because only scores have one.
     pub answer: Option<Box<ScoredAnswer>>,
 }
@@ -63,6 +64,7 @@ impl Row {
             rated: None,
             remark: Remark::Silent,
             solution_count: Some(1),
+            family: None,
             answer: None,
         }
     }
@@ -93,6 +95,7 @@ impl Row {
                 self.rated.and_then(|rated| Some(Shown::Word(rated.technique()?.into())))
             }
             Field::Order => self.rated.as_ref().map(Shown::Order),
+            Field::Family => self.family.map(|family| Shown::Number(family.into())),
             Field::Answer => answer.and_then(|answer| answer.cells.as_ref()).map(Shown::Cells),
             Field::Solved => answer.map(|answer| Shown::Truth(answer.is_solved)),
             Field::CellAccuracy => answer.map(|answer| Shown::Decimal(answer.cell_accuracy)),

@@ -60,6 +60,11 @@ fn header(manifest @ Manifest { run, layout, .. }: &Manifest) -> String {
 fn introduction(Manifest { run, .. }: &Manifest) -> String {
     let records = match run.solutions() {
         _ if run.has_grids() => "Solved sudoku grids, all distinct.",
+        _ if run.is_hardest() => {
+            "Minimal sudoku puzzles of SE 10.0 and up, with one solution each. No solution or \
+            family is in two splits. They are grown from one pattern, the tridagon, which a solver \
+            that knows it can exploit."
+        }
         Solutions::One => "Sudoku puzzles with one solution each. No solution is in two splits.",
         Solutions::None => "Sudoku puzzles that have no solution.",
         Solutions::Many => "Sudoku puzzles that have several solutions.",
@@ -129,6 +134,7 @@ fn meaning(field: Field, blank: char) -> String {
             "The blank cells in the order in which a person can fill them, as r4c7 r1c2"
         }
         Field::SolutionCount => "The number of solutions, or empty if that is over a million",
+        Field::Family => "The search that it came from. Puzzles of one family are alike",
         Field::Answer | Field::Solved | Field::CellAccuracy => "Part of a score",
     };
     meaning.into()

@@ -14,7 +14,7 @@ use crate::files::output::{Output, claim};
 use crate::tasks::run::{Run, sorted_json};
 
 const NAME: &str = "manifest.json";
-const FORMAT_VERSION: u64 = 1;
+const LATEST_VERSION: u64 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -34,7 +34,7 @@ impl Manifest {
             return Err(Error::Impossible("parts cannot be html, which is not read back".into()));
         }
         let layout = run.encoder(layout)?.layout().clone();
-        Ok(Self { format_version: FORMAT_VERSION, parts, run: run.clone(), layout })
+        Ok(Self { format_version: version_of(run), parts, run: run.clone(), layout })
     }
 
     pub fn read(folder: &Path) -> Result<Option<Self>> {
@@ -56,10 +56,14 @@ impl Manifest {
         }
 
         let Version { format_version } = serde_json::from_slice(bytes)?;
-        if format_version != FORMAT_VERSION {
+        if format_version > LATEST_VERSION {
             Err(format!("it has format version {format_version}, which needs a later release"))?;
         }
         let manifest: Self = serde_json::from_slice(bytes)?;
+        let expected = version_of(&manifest.run);
+        if format_version != expected {
+            Err(format!("it has format version {format_version}, but the keys of {expected}"))?;
+        }
         check_parts(&manifest.run, manifest.parts)?;
         Ok(manifest)
     }
@@ -83,8 +87,10 @@ impl Manifest {
             .into_iter()
             .filter_map(Value::as_object)
             .flat_map(|object| object.keys());
-        // More effort changes no record, and is the way to finish a run that gave up.
-        let keys = BTreeSet::from_iter(keys.filter(|&key| key != "effort"));
+        // More effort changes no record, and is the way to finish a run that gave up. The version
+        // follows from the other keys.
+        let keys =
+            BTreeSet::from_iter(keys.filter(|&key| key != "effort" && key != "format_version"));
         let difference = |key: &String| {
             let name = key.replace('_', "-");
             let there = &found[key];
@@ -101,6 +107,11 @@ impl Manifest {
             differences.join("; ")
         )))
     }
+}
+
+/// A reader of version 1 skips the key `hardest`, and would fill the folder with other puzzles.
+fn version_of(run: &Run) -> u64 {
+    if run.is_hardest() { 2 } else { 1 }
 }
 
 /// The largest split must have that many parts.

@@ -37,6 +37,8 @@ impl Recipe {
         });
         self.value("clues", clues);
         self.list("difficulty", &puzzles.difficulties);
+        self.switch("hardest", puzzles.is_hardest());
+        self.value("family", puzzles.family);
         self.value("se", se);
         self.list("technique", &puzzles.techniques);
         self.switch("balance", puzzles.is_balanced);

@@ -54,6 +54,10 @@ pub struct Filters {
     #[serde(skip_serializing_if = "Option::is_none")]
     balance: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    hardest: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    family: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<Solutions>,
     #[serde(skip_serializing_if = "Option::is_none")]
     effort: Option<f64>,
@@ -67,18 +71,24 @@ impl Filters {
             technique: Some(puzzles.techniques.clone()).filter(|list| !list.is_empty()),
             search: puzzles.must_search.then_some(true),
             balance: puzzles.is_balanced.then_some(true),
+            hardest: puzzles.is_hardest().then_some(true),
+            family: puzzles.family,
             solutions: Some(puzzles.solutions).filter(|&kind| kind != Solutions::One),
             effort: Some(puzzles.effort).filter(|&effort| effort != 1.0),
         }
     }
 
     fn apply(self, puzzles: Puzzles) -> Result<Puzzles> {
-        let puzzles = puzzles
+        let mut puzzles = puzzles
             .techniques(self.technique.unwrap_or_default())
             .search(self.search.unwrap_or(false))
             .balance(self.balance.unwrap_or(false))
+            .hardest(self.hardest.unwrap_or(false))
             .solutions(self.solutions.unwrap_or_default())
             .effort(self.effort.unwrap_or(1.0))?;
+        if let Some(size) = self.family {
+            puzzles = puzzles.family(size)?;
+        }
         match self.se {
             Some((least, Some(most))) => puzzles.se(least..=most),
             Some((least, None)) => puzzles.se(least..),

@@ -1,6 +1,7 @@
 //! Making records from a seed. A run is a range of positions in a seeded sequence.
 
 mod description;
+mod hardest;
 mod splits;
 mod write;
 
@@ -134,7 +135,10 @@ impl Run {
             Sequence::Puzzles(puzzles) => match puzzles.solutions {
                 Solutions::None => &[Puzzle, Clues],
                 Solutions::Many => &[Puzzle, Solution, Clues, SolutionCount],
-                _ if puzzles.se.is_some() => &[Puzzle, Solution, Clues, Difficulty, Se],
+                _ if self.family().is_some() => &[Puzzle, Solution, Clues, Difficulty, Se, Family],
+                _ if puzzles.se.is_some() || puzzles.is_hardest() => {
+                    &[Puzzle, Solution, Clues, Difficulty, Se]
+                }
                 _ => &[Puzzle, Solution, Clues, Difficulty],
             },
         })
@@ -154,6 +158,18 @@ impl Run {
         match &self.sequence {
             Sequence::Grids(_) => Solutions::One,
             Sequence::Puzzles(puzzles) => puzzles.solutions,
+        }
+    }
+
+    pub(crate) fn is_hardest(&self) -> bool {
+        matches!(&self.sequence, Sequence::Puzzles(puzzles) if puzzles.is_hardest())
+    }
+
+    /// The size of its families, if it was given one.
+    pub(crate) fn family(&self) -> Option<u32> {
+        match &self.sequence {
+            Sequence::Puzzles(puzzles) if puzzles.is_hardest() => puzzles.family,
+            _ => None,
         }
     }
 

@@ -18,7 +18,7 @@ impl Run {
     /// # Errors
     ///
     /// Unless the counts are above 0 and add up to the run's, and the names differ and have only
-    /// ASCII letters, digits and `_`.
+    /// ASCII letters, digits and `_`. Also if a [family](crate::Puzzles::family) would lie in two.
     ///
     /// ```
     /// use sudoku_gen::{Format, Parts, Puzzles, Run, Workers};
@@ -53,7 +53,23 @@ impl Run {
         if sum != count && !splits.is_empty() {
             return refuse(format!("the splits add up to {sum} records, but the count is {count}"));
         }
-        Ok(Self { splits, ..self })
+        let run = Self { splits, ..self };
+        run.cut_family().map_or(Ok(run), refuse)
+    }
+
+    /// Says so if a family would lie in two splits, and which counts would keep it whole.
+    fn cut_family(&self) -> Option<String> {
+        let size = u128::from(self.family()?);
+        let mut splits = self.each_split();
+        splits.pop();
+        let (name, split) = splits.iter().find(|(_, split)| split.positions.end % size != 0)?;
+        let count = split.count();
+        let over = split.positions.end % size;
+        let fewer = (count > over).then(|| format!("{} or ", count - over)).unwrap_or_default();
+        Some(format!(
+            "{name}={count} would put a family of {size} in two splits; give it {fewer}{} records",
+            count + size - over
+        ))
     }
 
     /// Each split's name and records. A run without splits counts as one with an empty name.

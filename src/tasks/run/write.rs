@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Cancel, Meter, Workers};
 use crate::board::{Grid, Puzzle};
 use crate::classic::generate::{Grids, Puzzles, Solutions};
-use crate::files::encode::{Encoder, Field, Format, GRID_ROW_GROUP, Layout, Row};
+use crate::files::encode::{Encoder, Field, Format, GRID_ROW_GROUP, Layout, Row, Speciality};
 use crate::files::output::Output;
 use crate::files::write::{Tally, Writer};
 use crate::tasks::grid_encoder::GridEncoder;
@@ -49,6 +49,9 @@ impl<W: Write> Writer<'_, W> {
                     grid_encoder.encode_range(grids, positions, chunk)
                 })
             }
+            Sequence::Puzzles(puzzles) if puzzles.is_hardest() => {
+                writer.write_hardest(puzzles, run, encoder, meter)
+            }
             Sequence::Puzzles(puzzles) => {
                 let jobs = jobs(run.positions(), |_| job_size::for_puzzles(puzzles) as u128);
                 writer.write_rows(encoder, meter, jobs, |positions, chunk, cancel| {
@@ -66,7 +69,7 @@ impl<W: Write> Writer<'_, W> {
 }
 
 /// If the search gave up, says how to make the puzzles before that position again.
-fn with_what_was_found(error: Error, run: &Run, position: u64) -> Error {
+pub(super) fn with_what_was_found(error: Error, run: &Run, position: u64) -> Error {
     let skip = run.positions().start;
     match (error, u128::from(position) - skip) {
         (Error::GaveUp(cause), count @ 1..) => Error::GaveUp(format!(
@@ -152,7 +155,8 @@ impl Run {
             let cause = "these puzzles have no solution, and only a table can leave one empty";
             return Err(Error::Impossible(cause.into()));
         }
-        let mut encoder = Encoder::new(self.complete(layout))?;
+        let speciality = self.is_hardest().then_some(Speciality::Hardest);
+        let mut encoder = Encoder::allowing(self.complete(layout), speciality)?;
         encoder.lacks_solutions =
             self.solutions() == Solutions::None && layout.shows(Field::Solution);
         Ok(encoder)

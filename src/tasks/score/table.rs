@@ -8,7 +8,7 @@ use super::Scorecard;
 use crate::base::error::{Error, ReadError, Result};
 use crate::board::Puzzle;
 use crate::classic::grade::Grade;
-use crate::files::encode::{Encoder, Field, Layout, ScoredAnswer};
+use crate::files::encode::{Encoder, Field, Layout, ScoredAnswer, Speciality};
 use crate::files::read::{Answers, Reader};
 use crate::files::write::Writer;
 use crate::tasks::inputs::{InputJobs, puzzles_only};
@@ -98,7 +98,7 @@ fn scores_encoder(layout: &Layout) -> Result<Encoder> {
             format!("scores need the format csv, jsonl or parquet, not {format}")
         }
         _ if layout.shows(Solution) => "scores have the column answer, but no solution".into(),
-        _ => return Encoder::for_scores(layout),
+        _ => return Encoder::allowing(layout, Some(Speciality::Scores)),
     };
     Err(Error::Impossible(cause))
 }

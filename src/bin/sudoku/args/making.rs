@@ -56,6 +56,19 @@ pub struct PuzzleArgs {
     #[arg(long, value_name = "RANGE", value_parser = values::se, allow_negative_numbers = true)]
     pub se: Option<(Bound<f64>, Bound<f64>)>,
 
+    /// Puzzles of SE 10.0 and up; --se narrows it
+    ///
+    /// They come from a search of their own, which builds them round one pattern. The usual
+    /// columns gain se. An --se past 11.0 implies it.
+    #[arg(long)]
+    pub hardest: bool,
+
+    /// With --hardest, take each K puzzles from one search: much faster, and they are kin [default: 1]
+    ///
+    /// The usual columns then gain family.
+    #[arg(long, value_name = "K", value_parser = values::family, allow_negative_numbers = true, hide_short_help = true)]
+    pub family: Option<u32>,
+
     /// The hardest step, such as x-wing,swordfish
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub technique: Vec<Technique>,

@@ -126,7 +126,7 @@ pub struct TableArgs {
     /// The columns of a table, such as puzzle,se
     ///
     /// Each is FIELD or NAME=FIELD. The fields are index, source, puzzle, solution, clues,
-    /// difficulty, rating, se, technique, order, solution_count and remark.
+    /// difficulty, rating, se, technique, order, solution_count, remark and, with --hardest, family.
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<Column>,
 }

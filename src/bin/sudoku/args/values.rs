@@ -95,6 +95,10 @@ pub fn part(text: &str) -> FlagValue<u32> {
     within(text, 1..=99_999, "16")
 }
 
+pub fn family(text: &str) -> FlagValue<u32> {
+    within(text, 1..=10_000, "100")
+}
+
 /// An absurd number is not an error. It is clamped later.
 pub fn threads(text: &str) -> FlagValue<NonZeroUsize> {
     let threads = within::<u128>(text, 1..=u128::MAX, "8")?;

@@ -1,6 +1,6 @@
 //! `sudoku -c N` and `sudoku puzzles -c N`.
 
-use std::ops::Range;
+use std::ops::{Bound, Range, RangeInclusive};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -12,6 +12,9 @@ use crate::bar::Bar;
 use crate::{Outcome, tell};
 
 const PAST_THE_END: &str = "--count and --skip go past the capacity";
+
+/// An `--se` that starts here takes longer without `--hardest` than with it.
+const SLOWER_THAN_HARDEST: RangeInclusive<f64> = 9.2..=11.0;
 
 pub fn grids(args: &GridArgs) -> Result<Outcome> {
     let layout = args.run.output.layout(args.run.usual(Format::Text), Format::Text, &[])?;
@@ -35,8 +38,12 @@ pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
         .techniques(args.technique.iter().copied())
         .balance(args.balance)
         .search(args.search)
+        .hardest(args.hardest)
         .solutions(args.solutions)
         .effort(args.effort)?;
+    if let Some(size) = args.family {
+        puzzles = puzzles.family(size)?;
+    }
     if let Some(ratings) = args.se {
         puzzles = puzzles.se(ratings).context("cannot meet --se")?;
     }
@@ -46,11 +53,12 @@ pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
     let run = Run::puzzles(&puzzles, args.run.positions(args.count)).context(PAST_THE_END)?;
     let target = args.run.output.or_named("puzzles", &layout);
     let mut bar = target.bar("puzzles", args.run.json).ticking();
-    if args.could_gain_from_search() && !(args.run.json || target.work.quiet) {
-        bar = bar
-            .with_advice_if_slow("this is slow; --search would be faster, and give other puzzles");
-    }
     run.check_reach()?;
+    if let Some(flag) = args.faster_flag(&puzzles).filter(|_| !(args.run.json || target.work.quiet))
+    {
+        let advice = format!("this is slow; {flag} would be faster, and give other puzzles");
+        bar = bar.with_advice_if_slow(advice);
+    }
     write(run, &layout, &bar, &args.run, &target).map_err(|error| match error.downcast_ref() {
         Some(Error::GaveUp(_)) => anyhow!("{error:#}.\n{}", args.run.how_to_keep_work()),
         _ => error,
@@ -58,9 +66,24 @@ pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
 }
 
 impl PuzzleArgs {
+    fn faster_flag(&self, puzzles: &Puzzles) -> Option<&'static str> {
+        let hardest = self.could_gain_from_hardest(puzzles).then_some("--hardest");
+        hardest.or(self.could_gain_from_search().then_some("--search"))
+    }
+
+    /// Whether the hardest puzzles would pass its filters, and are not what it makes already.
+    fn could_gain_from_hardest(&self, puzzles: &Puzzles) -> bool {
+        let Some((Bound::Included(least), _)) = self.se else { return false };
+        let hardest = Run::puzzles(&puzzles.clone().hardest(true), 0..1);
+        !self.hardest
+            && SLOWER_THAN_HARDEST.contains(&least)
+            && hardest.is_ok_and(|run| run.check_reach().is_ok())
+    }
+
     /// Whether it has a filter that fresh attempts are left to meet.
     fn could_gain_from_search(&self) -> bool {
-        let searches = self.search || self.se.is_some() || !self.technique.is_empty();
+        let searches =
+            self.search || self.hardest || self.se.is_some() || !self.technique.is_empty();
         self.clues.as_ref().is_some_and(|clues| *clues.end() > 18)
             && !searches
             && self.solutions == Solutions::One

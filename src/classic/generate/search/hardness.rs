@@ -62,6 +62,6 @@ fn strong_links(marks: &Marks) -> i32 {
         + in_units.filter(|places| places.count_ones() == 2).count() as i32
 }
 
-fn count(set: MarkSet) -> i32 {
+pub fn count(set: MarkSet) -> i32 {
     set.iter().map(|places| places.count_ones() as i32).sum()
 }

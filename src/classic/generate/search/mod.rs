@@ -13,12 +13,14 @@
 //!     if next scores better, or by chance if it is a little worse, puzzle = next      `anneal`
 //! ```
 //!
-//! For 18 clues no score helps, so `sparse` tries swaps systematically instead.
+//! For 18 clues no score helps, so `sparse` tries swaps systematically instead. `hardest` is
+//! a search of its own, made of the same moves.
 //!
 //! All of this is frozen: a change to a move, a score or a schedule changes what seeds give. It
 //! steers only by facts about puzzles, in whole numbers, so no processor or solver can change it.
 
 mod anneal;
+pub mod hardest;
 mod hardness;
 mod sparse;
 mod swap;
@@ -29,7 +31,7 @@ use super::removal::{Orbits, cells_of};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::base::random::Rng;
-use crate::board::{CellSet, Cells};
+use crate::board::{CellSet, Cells, UNITS};
 use crate::classic::rate::Se;
 use anneal::Schedule;
 use swap::SwapWalk;
@@ -55,6 +57,15 @@ impl Clued {
 
     pub fn count(&self) -> usize {
         self.clues.count_ones() as usize
+    }
+
+    /// Relabelled, so that its solution has the first box of `grid`.
+    pub fn with_first_box_of(self, grid: &Cells) -> Self {
+        let mut names = [0; 10];
+        for cell in UNITS[18].map(usize::from) {
+            names[usize::from(self.solution[cell])] = grid[cell];
+        }
+        Self { solution: self.solution.map(|digit| names[usize::from(digit)]), ..self }
     }
 }
 

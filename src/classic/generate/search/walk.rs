@@ -23,7 +23,11 @@ impl<'a> GridWalk<'a> {
     pub fn new(solution: &Cells, orbits: &'a Orbits, rng: &mut Rng) -> Self {
         let mut uniqueness = Uniqueness::new(solution);
         let clues = orbits.remove(&mut uniqueness, None, rng).unwrap_or(ALL_CELLS);
-        let puzzle = Clued { solution: *solution, clues };
+        Self::at(Clued { solution: *solution, clues }, orbits, uniqueness)
+    }
+
+    /// `uniqueness` must be that of the puzzle's solution.
+    pub fn at(puzzle: Clued, orbits: &'a Orbits, uniqueness: Uniqueness) -> Self {
         let uniqueness = uniqueness.with_memory();
         let mut walk = Self { puzzle, orbits, uniqueness, given: vec![], blank: vec![] };
         walk.accept(puzzle);
