@@ -65,7 +65,7 @@ impl Run {
         let (name, split) = splits.iter().find(|(_, split)| split.positions.end % size != 0)?;
         let count = split.count();
         let over = split.positions.end % size;
-        let fewer = (count > over).then(|| format!("{} or ", count - over)).unwrap_or_default();
+        let fewer = if count > over { format!("{} or ", count - over) } else { String::new() };
         Some(format!(
             "{name}={count} would put a family of {size} in two splits; give it {fewer}{} records",
             count + size - over
