@@ -76,13 +76,13 @@ pub struct Selection {
     for_exclusion: Duplicates,
     records: StoredRecords,
     count: u64,
-    /// The memory for each of the two sets of indices to drop.
-    sieve_memory: u64,
+    /// An eighth of the spare memory.
+    eighth: u64,
 }
 
 impl Selection {
     /// Of the spare memory, each search for repeats gets three eighths, the records one, and the
-    /// indices to drop one.
+    /// indices to drop one. The sieves come last, and take over what the searches leave.
     pub fn new(budget: &Budget) -> Self {
         let eighth = budget.spare / 8;
         let finder = || Duplicates::new(3 * eighth, budget.workers.threads());
@@ -91,7 +91,7 @@ impl Selection {
             for_exclusion: finder(),
             records: StoredRecords::new(eighth),
             count: 0,
-            sieve_memory: eighth / 2,
+            eighth,
         }
     }
 
@@ -114,14 +114,14 @@ impl Selection {
         dropped: &'a mut Converted,
     ) -> Result<impl Iterator<Item = Result<KeptRecords>> + use<'a>> {
         let indices_of = |finder: Duplicates, is_dropped: fn(&Repeat) -> bool| -> Result<Sieve> {
-            let indices = Mutex::new(StoredNumbers::new(self.sieve_memory));
+            let indices = Mutex::new(StoredNumbers::new(self.eighth / 4));
             finder.find_all(workers, &|repeats| {
                 let mut indices = indices.lock().unwrap_or_else(PoisonError::into_inner);
                 let mut to_drop = repeats.iter().filter(|repeat| is_dropped(repeat));
                 to_drop.try_for_each(|repeat| indices.add(repeat.place - 1))
             })?;
             let indices = indices.into_inner().unwrap_or_else(PoisonError::into_inner);
-            Ok(indices.into_sieve(self.count)?)
+            Ok(indices.into_sieve(self.count, self.eighth)?)
         };
         let mut duplicates = indices_of(self.for_dedupe, |_| true)?;
         let mut excluded = indices_of(self.for_exclusion, |repeat| {

@@ -6,6 +6,10 @@ use std::sync::Arc;
 use crate::base::spill::{Spill, SpillReader, read_array};
 use crate::files::read::Record;
 use crate::tasks::inputs::InputJob;
+use crate::tasks::repeats::Entry;
+
+/// A puzzle is stored as an entry, whose place is its line above two flags.
+const FLAG_BITS: u32 = 2;
 
 /// Records in order, with the input that each is from.
 pub struct StoredRecords {
@@ -47,31 +51,29 @@ impl StoredRecords {
 }
 
 fn store(record: &Record, spill: &mut Spill) -> io::Result<()> {
-    spill.write(&[record.solution.is_some().into(), record.lacks_solution.into()])?;
-    spill.write(&record.line.to_le_bytes())?;
-    spill.write(&record.puzzle.0)?;
-    record.solution.map_or(Ok(()), |solution| spill.write(&solution.0))
+    let flags = u64::from(record.solution.is_some()) | u64::from(record.lacks_solution) << 1;
+    spill.write(&Entry::new(&record.puzzle.0, record.line << FLAG_BITS | flags).0)?;
+    record.solution.map_or(Ok(()), |solution| spill.write(&Entry::new(&solution.0, 0).0))
 }
 
 fn load(stored: &mut SpillReader) -> io::Result<Record> {
-    let [has_solution, lacks_solution] = read_array(stored)?.map(|flag| flag == 1);
-    let line = u64::from_le_bytes(read_array(stored)?);
-    let puzzle = read_array(stored)?;
+    let puzzle = Entry(read_array(stored)?);
+    let [has_solution, lacks_solution] = [1, 2].map(|flag| puzzle.place() & flag != 0);
     let solution = has_solution.then(|| read_array(stored)).transpose()?;
-    Ok(Record { lacks_solution, ..Record::new(puzzle, solution, line) })
+    let solution = solution.map(|bytes| Entry(bytes).cells());
+    let line = puzzle.place() >> FLAG_BITS;
+    Ok(Record { lacks_solution, ..Record::new(puzzle.cells(), solution, line) })
 }
 
 /// A set of numbers that are added in any order.
 pub struct StoredNumbers {
     spill: Spill,
     count: u64,
-    /// The most bytes for the window of its [`Sieve`].
-    window_memory: u64,
 }
 
 impl StoredNumbers {
     pub fn new(memory: u64) -> Self {
-        Self { spill: Spill::new(memory / 2), count: 0, window_memory: memory / 2 }
+        Self { spill: Spill::new(memory), count: 0 }
     }
 
     pub fn add(&mut self, number: u64) -> io::Result<()> {
@@ -79,9 +81,9 @@ impl StoredNumbers {
         self.spill.write(&number.to_le_bytes())
     }
 
-    /// All the numbers must be below `end`.
-    pub fn into_sieve(self, end: u64) -> io::Result<Sieve> {
-        let window = vec![0; self.window_memory.min(end / 8 + 1).max(1) as usize];
+    /// All the numbers must be below `end`. The sieve's window takes up to `memory` bytes.
+    pub fn into_sieve(self, end: u64, memory: u64) -> io::Result<Sieve> {
+        let window = vec![0; memory.min(end / 8 + 1).max(1) as usize];
         Ok(Sieve { stored: self.spill.into_reader()?, count: self.count, window, start: None })
     }
 }
@@ -122,7 +124,7 @@ fn a_sieve_of_any_size_holds_what_was_added() {
     for memory in [0, 6, 100, 1 << 20] {
         let mut numbers = StoredNumbers::new(memory);
         added.iter().for_each(|&number| numbers.add(number).unwrap());
-        let mut sieve = numbers.into_sieve(1_000).unwrap();
+        let mut sieve = numbers.into_sieve(1_000, memory).unwrap();
         assert!(
             (0..1_000).all(|number| sieve.contains(number).unwrap() == added.contains(&number))
         );

@@ -26,6 +26,16 @@ impl Entry {
         Self(bytes)
     }
 
+    #[inline]
+    pub fn cells(&self) -> Cells {
+        let mut cells = [self.last_cell(); 81];
+        for (at, byte) in self.0[..40].iter().enumerate() {
+            cells[at] = byte & 0xf;
+            cells[40 + at] = byte >> 4;
+        }
+        cells
+    }
+
     /// The same cells as the solution of a puzzle, and not as a record.
     pub fn marked_as_solution(mut self) -> Self {
         self.0[40] |= IS_SOLUTION;
@@ -45,7 +55,7 @@ impl Entry {
         u64::from_le_bytes(self.0.as_chunks().0[at])
     }
 
-    fn place(&self) -> u64 {
+    pub fn place(&self) -> u64 {
         self.word(5) >> 8
     }
 
