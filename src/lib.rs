@@ -72,6 +72,24 @@
 //! [`Puzzle::rate`] gives the *SE*, a value on the scale of Sudoku Explainer, and
 //! [`Puzzle::explain`] the [`steps`] behind it. [`Puzzle::grade`] gives the coarser *grade*.
 //!
+//! # Other sizes
+//!
+//! A [`Board`] has any [`Size`] from 4 x 4 to 25 x 25. [`SizedGrids`] and [`SizedPuzzles`] make
+//! them, and runs, readers and writers take them as they take 9 x 9.
+//!
+//! ```
+//! use sudoku_gen::{Format, Output, Reader, Run, Size, SizedPuzzles, Workers};
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("six.csv");
+//!
+//! let puzzles = SizedPuzzles::new(1, Size::new(6)?)?.clues(14..=14)?;
+//! let run = Run::sized_puzzles(&puzzles, 0..100)?;
+//! run.save(Output::create(&path)?, Format::Csv, &Workers::default())?;
+//! let first = Reader::open(&path)?.boards().next().unwrap()?;
+//! assert_eq!((first.puzzle, first.solution.unwrap()), puzzles.get(0)?);
+//! # Ok::<(), sudoku_gen::Error>(())
+//! ```
+//!
 //! # Debug builds
 //!
 //! Unoptimised vector code is very slow. Put this in your `Cargo.toml`; it optimises your
@@ -89,6 +107,8 @@ mod board;
 
 mod classic;
 
+mod general;
+
 mod files;
 
 mod tasks;
@@ -102,11 +122,10 @@ struct Readme;
 
 pub use base::error::{Error, ReadError};
 pub use base::pipeline::{Progress, Workers};
-pub use board::{Grid, Puzzle};
+pub use board::{Board, Grid, Puzzle, Size, Solved, Symbols};
 pub use classic::generate::{Grids, Puzzles, Solutions, Symmetry};
 pub use classic::grade::{Difficulty, Grade};
 pub use classic::rate::{Rated, Se, Technique, steps};
-pub use classic::solve::Solved;
 pub use files::encode::{
     Column, Compression, ExtensionError, Field, Format, Layout, LayoutChoice, LineEnding, Note,
     NoteKind,
@@ -114,6 +133,7 @@ pub use files::encode::{
 pub use files::output::Output;
 pub use files::read::{Answers, Reader, Record};
 pub use files::write::{Tally, Writer};
+pub use general::generate::{SizedGrids, SizedPuzzles};
 pub use tasks::convert::{Conversion, Converted, Dedupe};
 pub use tasks::other_columns::OtherColumns;
 pub use tasks::parts::Parts;

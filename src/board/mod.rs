@@ -1,18 +1,26 @@
-//! Solved grids and puzzles, the rules that make them valid, and the geometry that the engines
-//! share: units, peers and sets of cells. It also lists the purposes that a seed is used for.
+//! Solved grids and puzzles of 9 x 9, boards of any size, and the rules that make them valid. It
+//! also has the units, peers and sets of cells of 9 x 9, and the purposes that a seed is used for.
 //!
 //! It holds no algorithm beyond checking the rules, and may import only `base`.
 
+mod any_size;
 mod purpose;
+mod request;
 mod sets;
+mod size;
+mod symbols;
 mod validity;
 
+pub use any_size::Board;
 pub use purpose::Purpose;
+pub use request::{check_effort, check_end};
 pub use sets::{
     ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, UNITS_OF, cell_at,
     cell_set, in_each_band, seen_from, spot_of, spots,
 };
-pub use validity::{first_clash, is_solved};
+pub use size::{LONGEST_SIDE, Size};
+pub use symbols::{Symbols, character_of};
+pub use validity::{first_clash, is_solved, why_unsolved};
 
 use std::fmt::{self, Write};
 use std::ops::Index;
@@ -40,9 +48,10 @@ pub fn cell_of(character: u8) -> Option<u8> {
     }
 }
 
-pub fn is_complete(cells: &Cells) -> bool {
+#[inline]
+pub fn is_complete(cells: &[u8]) -> bool {
     // No early exit, so that it compiles to vector code.
-    cells.iter().fold(true, |complete, &cell| complete & (cell != 0))
+    cells.iter().fold(u8::MAX, |least, &cell| least.min(cell)) != 0
 }
 
 /// Whether `grid` has every clue of `puzzle`, as far as both go.
@@ -50,11 +59,12 @@ pub fn keeps_clues(puzzle: &[u8], grid: &[u8]) -> bool {
     puzzle.iter().zip(grid).all(|(&clue, &digit)| clue == 0 || clue == digit)
 }
 
-pub fn solves(grid: &Cells, puzzle: &Cells) -> bool {
-    is_solved(grid) && keeps_clues(puzzle, grid)
+pub fn solves(size: Size, grid: &[u8], puzzle: &[u8]) -> bool {
+    is_solved(size, grid) && keeps_clues(puzzle, grid)
 }
 
-pub fn count_clues(cells: &Cells) -> usize {
+#[inline]
+pub fn count_clues(cells: &[u8]) -> usize {
     cells.iter().filter(|&&cell| cell != 0).count()
 }
 
@@ -83,6 +93,17 @@ pub fn parse_cells(text: &[u8]) -> Result<Cells, String> {
         81 => Ok(cells),
         count => Err(format!("{count} cells instead of 81")),
     }
+}
+
+/// What solving a puzzle found. For a [`Board`], the solution is a `Board` too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Solved<Solution = Grid> {
+    /// There is no solution.
+    None,
+    /// This is the only solution.
+    Unique(Solution),
+    /// This is one of several solutions. Which one may change between releases.
+    Multiple(Solution),
 }
 
 /// A solved grid. It is always valid.
@@ -117,14 +138,8 @@ impl TryFrom<[u8; 81]> for Grid {
     type Error = Error;
 
     fn try_from(cells: [u8; 81]) -> Result<Self> {
-        if is_solved(&cells) {
-            return Ok(Self(cells));
-        }
         let Puzzle(cells) = cells.try_into()?;
-        Err(Error::Invalid(first_clash(&cells).unwrap_or_else(|| {
-            let blank = cells.iter().take_while(|&&cell| cell != 0).count();
-            format!("unfinished grid: row {}, column {} is blank", blank / 9 + 1, blank % 9 + 1)
-        })))
+        why_unsolved(Size::CLASSIC, &cells).map_or(Ok(Self(cells)), |why| Err(Error::Invalid(why)))
     }
 }
 

@@ -18,6 +18,9 @@ pub enum Purpose {
     AddedClues = 11,
     Families = 12,
     Placing = 13,
+    Transforms = 14,
+    Forms = 15,
+    Listed = 16,
 }
 
 impl Purpose {

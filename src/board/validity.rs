@@ -2,16 +2,17 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
-use super::UNITS;
+use super::Size;
 
-/// Describes the first digit that stands twice in a unit. Cells must be at most 9.
-pub fn first_clash(cells: &[u8; 81]) -> Option<String> {
-    for (number, unit) in UNITS.iter().enumerate() {
-        let mut seen = 0u16;
-        for digit in unit.map(|cell| cells[usize::from(cell)]) {
+/// Describes the first digit that stands twice in a unit. No cell may be above the side.
+pub fn first_clash(size: Size, cells: &[u8]) -> Option<String> {
+    let side = size.side();
+    for (number, unit) in size.units().enumerate() {
+        let mut seen = 0u32;
+        for digit in unit.map(|cell| cells[cell]) {
             if seen & (1 << digit) & !1 != 0 {
-                let kind = ["row", "column", "box"][number / 9];
-                return Some(format!("digit {digit} twice in {kind} {}", number % 9 + 1));
+                let kind = ["row", "column", "box"][number / side];
+                return Some(format!("digit {digit} twice in {kind} {}", number % side + 1));
             }
             seen |= 1 << digit;
         }
@@ -19,9 +20,23 @@ pub fn first_clash(cells: &[u8; 81]) -> Option<String> {
     None
 }
 
-/// Whether every unit holds each of 1 to 9.
-pub fn is_solved(cells: &[u8; 81]) -> bool {
-    is_solved_at(Level::new(), cells)
+/// Whether every unit holds each digit.
+#[inline]
+pub fn is_solved(size: Size, cells: &[u8]) -> bool {
+    match cells.try_into() {
+        Ok(classic) => is_solved_at(Level::new(), classic),
+        Err(_) => !cells.contains(&0) && first_clash(size, cells).is_none(),
+    }
+}
+
+/// Why the cells are no solved grid, or `None` if they are one.
+pub fn why_unsolved(size: Size, cells: &[u8]) -> Option<String> {
+    let unfinished = || {
+        let blank = cells.iter().take_while(|&&cell| cell != 0).count();
+        let (row, column) = (blank / size.side() + 1, blank % size.side() + 1);
+        format!("unfinished grid: row {row}, column {column} is blank")
+    };
+    (!is_solved(size, cells)).then(|| first_clash(size, cells).unwrap_or_else(unfinished))
 }
 
 fn is_solved_at(level: Level, cells: &[u8; 81]) -> bool {
@@ -86,7 +101,8 @@ mod tests {
                 3 => cells.swap(9 * a + b, a / 3 * 27 + b),
                 _ => {}
             }
-            let plain = cells.iter().all(|c| (1..=9).contains(c)) && first_clash(&cells).is_none();
+            let plain = cells.iter().all(|c| (1..=9).contains(c))
+                && first_clash(Size::CLASSIC, &cells).is_none();
             verdicts[usize::from(plain)] += 1;
             for level in levels() {
                 assert_eq!(is_solved_at(level, &cells), plain, "{cells:?}");
@@ -100,7 +116,7 @@ mod tests {
         let clash = |a: usize, b: usize| {
             let mut cells = [0; 81];
             (cells[a], cells[b]) = (5, 5);
-            first_clash(&cells)
+            first_clash(Size::CLASSIC, &cells)
         };
         assert_eq!(clash(9, 17).unwrap(), "digit 5 twice in row 2");
         assert_eq!(clash(2, 74).unwrap(), "digit 5 twice in column 3");

@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use crate::base::error::{Error, ReadError, Result, cannot_start_thread};
 use crate::base::pipeline::Cancel;
-use crate::files::read::{Reader, Record};
+use crate::files::read::{Reader, Records};
 
 /// How often a wait for input looks whether it has been cancelled.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// How many batches are read ahead.
 const AHEAD: usize = 4;
 
-type Delivery = Result<Vec<Record>, ReadError>;
+type Delivery = Result<Records, ReadError>;
 
 /// The records of a reader in batches.
 pub struct Feed {
@@ -42,12 +42,12 @@ impl Feed {
     }
 
     /// The next batch. Unless it `may_wait`, that is empty if no input has come.
-    pub fn next(&mut self, may_wait: bool, cancel: &Cancel) -> Result<Option<Vec<Record>>> {
+    pub fn next(&mut self, may_wait: bool, cancel: &Cancel) -> Result<Option<Records>> {
         while let Some((batches, _)) = &self.reading {
             match batches.recv_timeout(if may_wait { PATIENCE } else { Duration::ZERO }) {
                 Ok(batch) => return Ok(Some(batch?)),
                 Err(RecvTimeoutError::Timeout) if may_wait => cancel.check()?,
-                Err(RecvTimeoutError::Timeout) => return Ok(Some(vec![])),
+                Err(RecvTimeoutError::Timeout) => return Ok(Some(Records::default())),
                 Err(RecvTimeoutError::Disconnected) => {
                     let reader = self.reading.take().and_then(|(_, thread)| thread.join().ok());
                     self.reader =

@@ -1,11 +1,11 @@
-//! Solved grids into a chunk: through a stencil where the layout allows, and otherwise as rows.
+//! Solved grids of 9 x 9 into a chunk: through a stencil where the layout allows, and otherwise as rows.
 
 use std::ops::Range;
 
 use fearless_simd::Level;
 
 use crate::base::error::Result;
-use crate::board::Cells;
+use crate::board::{Board, Cells};
 use crate::classic::generate::{Grids, Stencil};
 use crate::files::encode::{Chunk, Encoder, Row};
 
@@ -39,7 +39,8 @@ impl<'a> GridEncoder<'a> {
     /// Overwrites `chunk` with these grids, which are numbered from `first`.
     pub fn encode_list(&self, first: u64, grids: &[Cells], chunk: &mut Chunk) -> Result<()> {
         let Some(stencil) = &self.stencil else {
-            let row = |(at, grid)| Row::of_grid(first.wrapping_add(at as u64), grid);
+            let row =
+                |(at, &grid)| Row::of_grid(first.wrapping_add(at as u64), Board::of_classic(grid));
             return self.encoder.encode(grids.iter().enumerate().map(row), chunk);
         };
         chunk.records = grids.len() as u64;
@@ -64,7 +65,9 @@ fn the_stencil_writes_what_the_plain_encoder_writes() {
             let mut grids = Grids::new(3).uniform(uniform);
             let (mut fast, mut plain) = (Chunk::default(), Chunk::default());
             for positions in [0..2_880, 40_319..40_320, 40_333..40_400, 2_870..2_890] {
-                let rows = positions.clone().map(|at| Row::of_grid(0, &grids.cells_at(at)));
+                let rows = positions
+                    .clone()
+                    .map(|at| Row::of_grid(0, Board::of_classic(grids.cells_at(at))));
                 encoder.encode(rows, &mut plain).unwrap();
                 for level in crate::testing::levels() {
                     grids.level = level;

@@ -4,11 +4,16 @@ use std::sync::Arc;
 
 use crate::base::error::{ReadError, Result};
 use crate::base::pipeline::{Cancel, Meter, Workers};
-use crate::files::read::{Reader, Record};
+use crate::board::Size;
+use crate::files::encode::{Encoder, Layout};
+use crate::files::read::{ParseError, Reader, Record, Records};
 use crate::tasks::feed::Feed;
 
 /// Readers that are opened only in their turn, since there may be thousands.
 pub type Inputs<'a> = Box<dyn Iterator<Item = Result<Reader, ReadError>> + 'a>;
+
+/// Makes a task's encoder from a layout that has the size of the input, or refuses that.
+pub type EncoderFor<'a> = &'a dyn Fn(&Layout) -> Result<Encoder>;
 
 /// Some consecutive records of one input.
 pub struct InputJob {
@@ -16,13 +21,13 @@ pub struct InputJob {
     pub file: Arc<str>,
     /// The index of the first record. Indices count on through all inputs.
     pub first: u64,
-    pub records: Vec<Record>,
+    pub records: Records,
 }
 
 impl InputJob {
     /// Each record with its index.
-    pub fn indexed(&self) -> impl Iterator<Item = (u64, &Record)> {
-        (self.first..).zip(&self.records)
+    pub fn indexed(&self) -> impl Iterator<Item = (u64, Record<&[u8]>)> {
+        (self.first..).zip(self.records.iter())
     }
 }
 
@@ -38,6 +43,10 @@ pub struct InputJobs<'a> {
     /// How many of those came from the inputs before the current one.
     count_before: u64,
     passed_over: u64,
+    /// That of the first record. All must have it.
+    size: Option<Size>,
+    /// The first job, if it was read to learn the size.
+    first: Option<InputJob>,
 }
 
 impl<'a> InputJobs<'a> {
@@ -57,6 +66,8 @@ impl<'a> InputJobs<'a> {
             count: 0,
             count_before: 0,
             passed_over: 0,
+            size: None,
+            first: None,
         }
     }
 
@@ -65,7 +76,24 @@ impl<'a> InputJobs<'a> {
         self.passed_over
     }
 
+    /// The size of the records, if there are any. It waits for the first.
+    pub fn size(&mut self) -> Result<Option<Size>> {
+        if self.count == 0 {
+            self.first = self.try_next()?;
+        }
+        Ok(self.size)
+    }
+
+    /// The encoder at their size. A layout that no size could suit is refused before any is read.
+    pub fn encoder(&mut self, layout: &Layout, encoder_for: EncoderFor<'_>) -> Result<Encoder> {
+        let likely = encoder_for(&layout.at_likely_size())?;
+        self.size()?.map_or(Ok(likely), |size| encoder_for(&layout.at_size(size)))
+    }
+
     fn try_next(&mut self) -> Result<Option<InputJob>> {
+        if let Some(first) = self.first.take() {
+            return Ok(Some(first));
+        }
         loop {
             let Some((feed, file)) = &mut self.current else {
                 let Some(input) = self.unopened.next().transpose()? else { return Ok(None) };
@@ -84,6 +112,11 @@ impl<'a> InputJobs<'a> {
             };
             if let Some(expected) = feed.reader().and_then(Reader::expected) {
                 self.meter.expect(self.count_before + expected);
+            }
+            self.size = self.size.or(records.size());
+            if let Some((own, before)) = records.size().zip(self.size).filter(|(a, b)| a != b) {
+                let cause = format!("is {own}, but the inputs before it are {before}");
+                return Err(ParseError::of_file(cause).in_file(file).into());
             }
             let first = self.count;
             self.count += records.len() as u64;

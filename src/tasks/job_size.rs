@@ -1,8 +1,9 @@
 //! How many records make one job. Each size aims at about a millisecond of work: enough to pay for
 //! the trip through the pipeline, and little enough to keep all workers busy. None shows in the
-//! output.
+//! output. They are for 9 x 9, and a reader gives fewer of larger boards.
 
 use crate::base::pipeline::Workers;
+use crate::board::Size;
 use crate::classic::generate::Puzzles;
 use crate::files::encode::Layout;
 
@@ -37,6 +38,16 @@ pub fn for_rows(layout: &Layout) -> usize {
 /// For making puzzles, judged by what those made so far have cost.
 pub fn for_puzzles(puzzles: &Puzzles) -> usize {
     puzzles.made_in(ATTEMPTS).clamp(1, ATTEMPTS) as usize
+}
+
+/// For making puzzles of another size. A filter is not allowed for.
+pub fn for_sized_puzzles(size: Size) -> usize {
+    match size.side() {
+        4 => 1_024,
+        6 => 32,
+        8 => 8,
+        _ => 1,
+    }
 }
 
 /// At most `largest`, and small enough that a short slice gives every worker a few jobs.

@@ -1,10 +1,11 @@
 //! One home for each thing that a user asks for: `run`, `answer`, `convert`, `score`, `verify`,
-//! `parts`, and `slices` for boards in memory.
+//! `parts`, and `slices` and `boards` for boards in memory.
 //!
-//! A task takes records from a seed or a reader, asks the engine for facts about them, and hands
+//! A task takes records from a seed or a reader, asks an engine for facts about them, and hands
 //! finished rows to the one writer. This is the top floor, and may import all the others.
 
 mod answer;
+mod boards;
 pub mod convert;
 pub mod other_columns;
 pub mod parts;
@@ -14,6 +15,7 @@ mod slices;
 pub mod verify;
 
 // What several tasks share.
+mod engine;
 mod feed;
 mod grid_encoder;
 mod inputs;

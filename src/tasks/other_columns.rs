@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use strum::VariantArray;
 
 use crate::base::names;
+use crate::board::{LONGEST_SIDE, Size};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::Technique;
 use crate::files::encode::Field;
-use crate::files::read::Reader;
+use crate::files::read::{BOX_COLUMN, Reader};
 
 /// Some files have a key of its own for each record.
 const MOST_NAMES: usize = 32;
@@ -60,6 +61,10 @@ impl OtherColumns {
 
     fn add(&self, name: &[u8], text: Option<&[u8]>) {
         let text = text.and_then(|text| str::from_utf8(text).ok());
+        if name == BOX_COLUMN && text.is_some_and(|text| Size::parse_box(text).is_ok()) {
+            // The reader takes this as part of the boards.
+            return;
+        }
         let mut others = self.lock();
         let at = others.iter().position(|other| other.name == name).unwrap_or(others.len());
         if at == others.len() && at < MOST_NAMES {
@@ -84,7 +89,7 @@ fn can_show(field: Field, text: &str) -> bool {
     let is_up_to = |most| text.parse::<u64>().is_ok_and(|number| number <= most);
     match field {
         Field::Source => text == "sudoku-gen",
-        Field::Clues => is_up_to(81),
+        Field::Clues => is_up_to(LONGEST_SIDE.pow(2) as u64),
         Field::Rating => is_up_to(15) && text != "0",
         Field::Index | Field::SolutionCount => is_up_to(u64::MAX),
         Field::Difficulty => is_name_of(Difficulty::VARIANTS, text),

@@ -1,42 +1,20 @@
 //! From a puzzle to a finished row. The engine is asked only for what the layout shows.
 
+use super::engine::Engine;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::{Cells, Grid, Puzzle};
-use crate::classic::grade::Grade;
+use crate::board::{Board, Solved};
 use crate::classic::rate::Rated;
-use crate::classic::solve::{MOST_COUNTED, Solved, Solver};
+use crate::classic::solve::MOST_COUNTED;
 use crate::files::encode::{Chunk, Encoder, Field, Format, Layout, NoteKind, Remark, Row};
 use crate::files::read::Record;
 
-/// The row of a puzzle that is known to have just this solution.
-pub fn unique_row(
-    index: u64,
-    puzzle: Cells,
-    solution: Cells,
-    layout: &Layout,
-    cancel: &Cancel,
-) -> Result<Row> {
-    let grade = layout.shows_grade().then(|| Grade::of(&puzzle));
-    let rated = layout.shows_steps().then(|| Rated::of(&puzzle, &solution, cancel)).transpose()?;
-    Ok(Row { grade, rated, ..Row::new(index, puzzle, Some(solution)) })
-}
-
-/// The row of a puzzle that has no solution, or has several of which this is one.
-pub fn flawed_row(index: u64, puzzle: Cells, solution: Option<Cells>, layout: &Layout) -> Row {
-    let remark = if solution.is_some() { Remark::Multiple } else { Remark::None };
-    let solution_count = layout
-        .shows(Field::SolutionCount)
-        .then(|| Puzzle(puzzle).count_solutions(MOST_COUNTED + 1))
-        .filter(|&count| count <= MOST_COUNTED);
-    Row { remark, solution_count, ..Row::new(index, puzzle, solution) }
-}
-
-/// Makes the rows of one job, for puzzles of which nothing is known yet.
+/// Makes the rows of one job.
 pub struct RowMaker<'a> {
-    solver: Solver,
+    pub engine: Engine<'a>,
     layout: &'a Layout,
-    cancel: &'a Cancel,
+    shows_grade: bool,
+    shows_steps: bool,
     needs_uniqueness: bool,
     needs_solution: bool,
 }
@@ -44,30 +22,53 @@ pub struct RowMaker<'a> {
 impl<'a> RowMaker<'a> {
     pub fn new(layout: &'a Layout, cancel: &'a Cancel) -> Self {
         Self {
-            solver: Solver::default(),
+            engine: Engine::new(layout.size, cancel),
             layout,
-            cancel,
+            shows_grade: layout.shows_grade(),
+            shows_steps: layout.shows_steps(),
             needs_uniqueness: layout.needs_uniqueness(),
             needs_solution: layout.shows(Field::Solution),
         }
     }
 
-    pub fn solved(&mut self, index: u64, &Puzzle(puzzle): &Puzzle) -> Result<Row> {
-        match self.solver.solve(&puzzle) {
-            Solved::Unique(Grid(grid)) => unique_row(index, puzzle, grid, self.layout, self.cancel),
-            Solved::Multiple(Grid(grid)) => Ok(flawed_row(index, puzzle, Some(grid), self.layout)),
-            Solved::None => Ok(flawed_row(index, puzzle, None, self.layout)),
+    /// The row of a puzzle that is known to have just this solution.
+    pub fn unique(&self, index: u64, puzzle: Board, solution: Board) -> Result<Row> {
+        let grade = self.shows_grade.then(|| self.engine.grade(puzzle.cells()));
+        let to_rate = puzzle.classic().zip(solution.classic()).filter(|_| self.shows_steps);
+        let rated =
+            to_rate.map(|(puzzle, solution)| Rated::of(puzzle, solution, self.engine.cancel));
+        Ok(Row { grade, rated: rated.transpose()?, ..Row::new(index, puzzle, Some(solution)) })
+    }
+
+    /// The row of a puzzle that has no solution, or has several of which this is one.
+    pub fn flawed(&self, index: u64, puzzle: Board, solution: Option<Board>) -> Result<Row> {
+        let remark = if solution.is_some() { Remark::Multiple } else { Remark::None };
+        let count = || self.engine.count(puzzle.cells(), MOST_COUNTED + 1);
+        let count = self.layout.shows(Field::SolutionCount).then(count).transpose()?;
+        let solution_count = count.filter(|&count| count <= MOST_COUNTED);
+        Ok(Row { remark, solution_count, ..Row::new(index, puzzle, solution) })
+    }
+
+    /// The row of a puzzle of which nothing is known yet.
+    pub fn solved(&mut self, index: u64, cells: &[u8]) -> Result<Row> {
+        let puzzle = Board::of(self.layout.size, cells);
+        match self.engine.solve(cells)? {
+            Solved::Unique(grid) => self.unique(index, puzzle, grid),
+            Solved::Multiple(grid) => self.flawed(index, puzzle, Some(grid)),
+            Solved::None => self.flawed(index, puzzle, None),
         }
     }
 
     /// Keeps a given solution unchecked, and solves only if a column needs that.
-    pub fn as_given(&mut self, index: u64, record: &Record) -> Result<Row> {
-        let given = record.solution.map(|solution| solution.0);
+    #[inline]
+    pub fn as_given(&mut self, index: u64, record: Record<&[u8]>) -> Result<Row> {
+        let size = self.layout.size;
+        let given = record.solution.map(|solution| Board::of(size, solution));
         if self.needs_uniqueness || (self.needs_solution && given.is_none()) {
-            let solved = self.solved(index, &record.puzzle)?;
+            let solved = self.solved(index, record.puzzle)?;
             return Ok(Row { solution: given.or(solved.solution), ..solved });
         }
-        Ok(Row::new(index, record.puzzle.0, given))
+        Ok(Row::new(index, Board::of(size, record.puzzle), given))
     }
 }
 

@@ -1,14 +1,14 @@
-//! Making or answering slices of boards in memory, on all cores.
+//! Making or answering slices of 9 x 9 boards in memory, on all cores.
 
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Cancel, Workers};
-use crate::board::{Grid, Puzzle};
+use crate::board::{Grid, Puzzle, Solved};
 use crate::classic::generate::{Grids, Puzzles};
 use crate::classic::grade::Grade;
 use crate::classic::rank::{rank_all, unrank_all};
 use crate::classic::rate::Rated;
 use crate::classic::rate::steps::{Step, Steps};
-use crate::classic::solve::{Solved, Solver, count_solutions};
+use crate::classic::solve::{Solver, count_solutions};
 use crate::classic::symmetry::Minlex;
 use crate::tasks::job_size;
 
@@ -253,7 +253,7 @@ impl Workers {
     }
 
     /// Does each job, which returns how many of the `total` records it has finished.
-    fn for_each<Job: Send>(
+    pub(super) fn for_each<Job: Send>(
         &self,
         total: usize,
         jobs: impl Iterator<Item = Job>,

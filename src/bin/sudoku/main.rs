@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::Context;
 use sudoku_gen::Error;
 
-use args::{Cli, Command};
+use args::{Cli, Command, ReadArgs};
 use commands::{answer, convert, generate, manual, score, verify};
 
 /// How a command that ran to its end turned out.
@@ -46,10 +46,14 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
     if std::process::id() == 1 {
         watch_signals()?;
     }
+    cli.check_size().context("--size and --box disagree")?;
     match cli.command {
         None => match cli.grids.solve {
             None => generate::grids(&cli.grids),
-            Some(file) => answer::solve_classic(&file, &cli.grids.names, cli.grids.run.output),
+            Some(file) => {
+                let reading = ReadArgs { board: cli.grids.run.board, names: cli.grids.names };
+                answer::solve_classic(&file, &reading, cli.grids.run.output)
+            }
         },
         Some(Command::Puzzles(args)) => generate::puzzles(&args),
         Some(Command::Solve(args)) => answer::solve(&args),

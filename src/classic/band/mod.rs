@@ -135,8 +135,9 @@ mod tests {
     fn top_bands_are_valid_and_distinct() {
         let mut bands: Vec<_> = (0..TOP_BANDS as u32).map(Band::top).collect();
         for band in bands.iter().step_by(7) {
-            let cells = std::array::from_fn(|cell| if cell < 27 { band.0[cell] + 1 } else { 0 });
-            assert_eq!(first_clash(&cells), None);
+            let cells: [u8; 81] =
+                std::array::from_fn(|cell| if cell < 27 { band.0[cell] + 1 } else { 0 });
+            assert_eq!(first_clash(crate::Size::CLASSIC, &cells), None);
         }
         bands.sort_unstable();
         bands.dedup();

@@ -5,13 +5,12 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::check_end;
 use super::first_boxes::{BLOCK, FirstBoxes};
 use super::frames::{self, Frames};
 use super::stencil::Stencil;
 use super::uniform::{self, Uniform};
-use crate::base::error::{Error, Result};
-use crate::board::{Cells, Grid};
+use crate::base::error::Result;
+use crate::board::{Cells, Grid, Size, check_end};
 
 /// The distinct solved grids of a seed, in a fixed order: the same that `sudoku -c` writes.
 ///
@@ -61,9 +60,7 @@ impl Grids {
     ///
     /// If the digit is not 1 to 9.
     pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
-        if let Some(digit @ (0 | 10..)) = digit {
-            return Err(Error::Impossible(format!("the first digit must be 1 to 9, not {digit}")));
-        }
+        Size::CLASSIC.check_first_digit(digit)?;
         Ok(Self { first_digit: digit, first_boxes: FirstBoxes::new(self.seed, digit), ..self })
     }
 

@@ -23,17 +23,5 @@ pub use puzzles::Puzzles;
 pub use removal::Symmetry;
 pub use stencil::Stencil;
 
-use crate::base::error::{Error, Result};
-
-/// Refuses a request that ends past the last of `capacity` records.
-fn check_end(end: u128, capacity: u128, noun: &str) -> Result<()> {
-    if end <= capacity {
-        return Ok(());
-    }
-    Err(Error::Impossible(format!(
-        "these options give {capacity} distinct {noun}, and the request needs {end}"
-    )))
-}
-
 #[cfg(test)]
 mod tests;

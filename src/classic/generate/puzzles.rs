@@ -8,10 +8,10 @@ use super::families::{LARGEST_FAMILY, ORDERS_OF_LINES};
 use super::make::{LENGTH, WorkSpent};
 use super::removal::{Orbits, Symmetry};
 use super::search::changes_the_grid;
-use super::{Grids, Solutions, check_end};
+use super::{Grids, Solutions};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
-use crate::board::{Grid, Puzzle};
+use crate::board::{Grid, Puzzle, Size, check_effort, check_end};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::{Se, Technique};
 
@@ -216,10 +216,7 @@ impl Puzzles {
     ///
     /// Unless it is a finite number above 0.
     pub fn effort(self, effort: f64) -> Result<Self> {
-        match effort.is_finite() && effort > 0.0 {
-            true => Ok(Self { effort, spent: Arc::default(), ..self }),
-            false => Err(Error::Impossible(format!("the effort must be above 0, not {effort}"))),
-        }
+        check_effort(effort).map(|()| Self { effort, spent: Arc::default(), ..self })
     }
 
     /// Sets how many workers [`Puzzles::write`] uses, as [`Grids::threads`] does.
@@ -263,14 +260,11 @@ impl Puzzles {
     }
 
     fn checked(self) -> Result<Self> {
+        self.clues.iter().try_for_each(|clues| Size::CLASSIC.check_clues(clues))?;
         let cause = match self.clues.clone().map(RangeInclusive::into_inner) {
-            Some((least, most)) if least > most => {
-                format!("the range of clues {least}..{most} is backwards")
-            }
             Some((..FEWEST_CLUES, _)) => {
                 format!("no puzzle with fewer than {FEWEST_CLUES} clues has one solution")
             }
-            Some((_, 82..)) => "a puzzle has at most 81 clues".into(),
             Some(_) if self.clue_counts().is_empty() => {
                 format!(
                     "{} symmetry makes only 4k or 4k + 1 clues, such as 24, 25, 28 or 29",

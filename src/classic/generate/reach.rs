@@ -6,6 +6,7 @@ use super::goal::Goal;
 use super::search::{SPARSE_CLUES, changes_the_grid};
 use super::{Puzzles, Solutions, Symmetry};
 use crate::base::error::{Error, Result};
+use crate::board::check_end;
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::Se;
 
@@ -14,6 +15,10 @@ const ALWAYS_EASY: usize = 76;
 
 /// A full house can start only in a unit with one blank, so 21 blanks are the most that it fills.
 const FEWEST_FOR_FULL_HOUSES: usize = 60;
+
+/// With fewer clues than these, more would help a search that fails. Otherwise fewer would.
+const MIDDLE: usize = 30;
+const MIDDLE_OF_THE_HARDEST: usize = 26;
 
 impl Puzzles {
     /// Refuses a run if any of its positions would be refused.
@@ -47,13 +52,8 @@ impl Puzzles {
     }
 
     pub(super) fn check_room(&self, end: u128, capacity: u128) -> Result<()> {
-        if end <= capacity {
-            return Ok(());
-        }
-        Err(Error::Impossible(format!(
-            "these options give {capacity} distinct puzzles, and the request needs {end}; use \
-            another seed for more"
-        )))
+        check_end(end, capacity, "puzzles")
+            .map_err(|cause| Error::Impossible(format!("{cause}; use another seed for more")))
     }
 
     fn contradiction(&self, goal: &Goal) -> Option<String> {
@@ -103,7 +103,7 @@ impl Puzzles {
     }
 
     pub(super) fn give_up(&self, position: u64, goal: &Goal) -> Error {
-        let middle = if self.is_hardest() { 26 } else { 30 };
+        let middle = if self.is_hardest() { MIDDLE_OF_THE_HARDEST } else { MIDDLE };
         let advice = [
             Some("more effort"),
             goal.clues.map(|count| if count < middle { "more clues" } else { "fewer clues" }),

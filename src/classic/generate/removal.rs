@@ -33,14 +33,15 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
-    fn image(self, cell: usize) -> usize {
-        let (row, column) = (cell / 9, cell % 9);
+    /// Where it takes a cell, on a board with this side.
+    pub(crate) fn image(self, side: usize, cell: usize) -> usize {
+        let (row, column) = (cell / side, cell % side);
         match self {
             Self::None => cell,
-            Self::Rotate180 => 80 - cell,
-            Self::Rotate90 => 9 * column + 8 - row,
-            Self::Mirror => 9 * row + 8 - column,
-            Self::Diagonal => 9 * column + row,
+            Self::Rotate180 => side * side - 1 - cell,
+            Self::Rotate90 => side * column + side - 1 - row,
+            Self::Mirror => side * row + side - 1 - column,
+            Self::Diagonal => side * column + row,
         }
     }
 }
@@ -66,7 +67,7 @@ pub struct Orbits {
 impl Orbits {
     pub fn new(symmetry: Symmetry) -> Self {
         let orbit =
-            |cell| std::iter::successors(Some(cell), |&at| Some(symmetry.image(at))).take(4);
+            |cell| std::iter::successors(Some(cell), |&at| Some(symmetry.image(9, at))).take(4);
         let sets: Vec<CellSet> = (0..81)
             .filter(|&cell| orbit(cell).all(|other| cell <= other))
             .map(|cell| orbit(cell).fold(0, |set, at| set | 1 << spot_of(at)))

@@ -85,6 +85,18 @@ impl Grade {
     /// With no blank, no technique is needed.
     pub(crate) const OF_GRIDS: Self = Self(0);
 
+    pub(crate) const BEYOND_THE_LADDER: Self = Self(LADDER.len() as u8 + 1);
+
+    /// Rungs count from 0.
+    pub(crate) fn of_rung(rung: usize) -> Self {
+        Self(rung as u8 + 1)
+    }
+
+    pub(crate) fn highest_of(difficulty: Difficulty) -> Self {
+        let last = LADDER.iter().rposition(|rung| rung.1 == difficulty);
+        last.map_or(Self::BEYOND_THE_LADDER, Self::of_rung)
+    }
+
     /// Grades a puzzle that has one solution.
     pub(crate) fn of(cells: &Cells) -> Self {
         Self::on_ladder(cells, &LADDER)

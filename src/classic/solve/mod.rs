@@ -15,24 +15,13 @@ pub use uniqueness::Uniqueness;
 use fearless_simd::{Level, dispatch};
 
 use crate::base::search::depth_first;
-use crate::board::{CellSet, Cells, Grid, Puzzle};
+use crate::board::{CellSet, Cells, Grid, Puzzle, Solved};
 use candidates::Candidates;
 use guess::{Blame, Guesses};
 use propagate::propagate;
 
 /// Where nobody has chosen a limit, counting stops here, after a fraction of a second.
 pub const MOST_COUNTED: u64 = 1_000_000;
-
-/// What solving a puzzle found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Solved {
-    /// There is no solution.
-    None,
-    /// This is the only solution.
-    Unique(Grid),
-    /// This is one of several solutions. Which one may change between releases.
-    Multiple(Grid),
-}
 
 impl Puzzle {
     /// Solves the puzzle, and checks whether the solution is the only one.

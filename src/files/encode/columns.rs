@@ -17,9 +17,9 @@ pub enum Field {
     Index,
     /// The word `sudoku-gen`.
     Source,
-    /// The puzzle's 81 cells.
+    /// The puzzle's cells.
     Puzzle,
-    /// The 81 cells of its solution, or of one of them. Empty if it has none.
+    /// The cells of its solution, or of one of them. Empty if it has none.
     Solution,
     /// How many cells the puzzle gives.
     Clues,
@@ -46,6 +46,9 @@ pub enum Field {
     /// Only for a run of the [hardest](crate::Puzzles::hardest) puzzles: the number of the
     /// [family](crate::Puzzles::family), from 0.
     Family,
+    /// The rows and columns of a box, as `2x6`. CSV and JSON Lines usually have it if that is not
+    /// the usual box of the [size](crate::Size), so that they can be read back.
+    Box,
 }
 
 /// The records that have fields of their own.
@@ -70,6 +73,11 @@ pub enum ValueType {
 impl Field {
     pub(super) fn is_board(self) -> bool {
         matches!(self, Self::Puzzle | Self::Solution)
+    }
+
+    /// Whether it needs the puzzle to be solved step by step.
+    pub(super) fn needs_steps(self) -> bool {
+        matches!(self, Self::Se | Self::Technique | Self::Order)
     }
 
     pub(super) fn speciality(self) -> Option<Speciality> {

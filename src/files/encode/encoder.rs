@@ -6,19 +6,20 @@ use std::borrow::Borrow;
 use super::parquet;
 use super::{Chunk, Field, Format, Layout, Row, Speciality, html, npy, table, text};
 use crate::base::error::{Error, Result};
-use crate::board::Cells;
+use crate::board::{Board, Cells};
 
-/// Rows in a Parquet row group.
-pub const ROW_GROUP: usize = 1 << 13;
+/// Rows of 9 x 9 in a Parquet row group.
+const ROW_GROUP: usize = 1 << 13;
 
 /// The same for solved grids, which are made so fast that one job makes a whole group.
-pub const GRID_ROW_GROUP: usize = 1 << 15;
+const GRID_ROW_GROUP: usize = 1 << 15;
 
 /// A checked [`Layout`], with what can be prepared once.
 pub struct Encoder {
     layout: Layout,
     /// For a table, what stands before each value of a row.
     prefixes: Vec<Vec<u8>>,
+    words: text::Words,
     /// True if the solutions are empty, so that the file's size is unknown.
     pub lacks_solutions: bool,
 }
@@ -36,22 +37,31 @@ impl Encoder {
             }
         }
         layout.check()?;
-        Ok(Self { prefixes: table::prefixes(&layout), layout, lacks_solutions: false })
+        let words = text::Words::new(&layout);
+        Ok(Self { prefixes: table::prefixes(&layout), words, layout, lacks_solutions: false })
     }
 
     pub fn layout(&self) -> &Layout {
         &self.layout
     }
 
-    /// Whether the bytes of any two solved grids differ only where their cells stand.
+    /// Whether the bytes of any two solved grids of 9 x 9 differ only where their usual digits stand.
     pub fn varies_only_in_cells(&self) -> bool {
-        self.layout.shown().eq([Field::Solution]) && self.is_flat()
+        self.layout.shown().eq([Field::Solution]) && self.is_flat() && self.layout.symbols.is_none()
     }
 
     /// Whether a chunk becomes a row group. Its size then shows in the file, and should be
     /// large and fixed.
     pub fn has_row_groups(&self) -> bool {
         self.layout.format == Format::Parquet
+    }
+
+    pub fn row_group(&self) -> usize {
+        self.layout.size.scale_count(ROW_GROUP)
+    }
+
+    pub fn grid_row_group(&self) -> usize {
+        self.layout.size.scale_count(GRID_ROW_GROUP)
     }
 
     /// Whether the file is a header, and then each record's bytes in turn.
@@ -100,40 +110,58 @@ impl Encoder {
         if !self.is_flat() || self.layout.compression.is_some() || self.lacks_solutions {
             return (0, false);
         }
-        let is_exact = self.layout.shown().all(Field::is_board);
-        let record = self.encode_grid(&[1; 81]).len() as u128;
+        let is_fixed = |field| match field {
+            Field::Puzzle => self.layout.format != Format::Text || !self.words.are_uneven(),
+            _ => matches!(field, Field::Solution | Field::Box),
+        };
+        let is_exact = self.layout.shown().all(is_fixed);
+        let record = self.shortest_record().len() as u128;
         (count.saturating_mul(record).saturating_add(self.header(count).len() as u128), is_exact)
     }
 
     /// The number of lines in a text file of `count` records.
     pub fn lines(&self, count: u128) -> u128 {
         let lines = |text: Vec<u8>| memchr::memchr_iter(b'\n', &text).count() as u128;
-        lines(self.header(count)) + count * lines(self.encode_grid(&[1; 81]))
+        lines(self.header(count)) + count * lines(self.shortest_record())
     }
 
     pub(super) fn header(&self, count: u128) -> Vec<u8> {
         match self.layout.format {
             Format::Csv => table::csv_header(&self.layout),
-            Format::Npy => npy::header(count, self.layout.shown().count()),
+            Format::Npy => npy::header(count, self.layout.shown().count(), self.layout.size),
             _ => vec![],
         }
     }
 
-    /// The bytes of a solved grid at index 0. No row of this layout is shorter.
+    /// The bytes of a solved grid of 9 x 9 at index 0.
     pub fn encode_grid(&self, cells: &Cells) -> Vec<u8> {
         let mut bytes = vec![];
-        self.append(&Row::of_grid(0, cells), &mut bytes);
+        self.append(&Row::of_grid(0, Board::of_classic(*cells)), &mut bytes);
+        bytes
+    }
+
+    /// No row of this layout is shorter, if its solution has each digit equally often.
+    fn shortest_record(&self) -> Vec<u8> {
+        let size = self.layout.size;
+        let digits = Vec::from_iter((1..=size.side() as u8).cycle().take(size.cells()));
+        let row = Row { puzzle: Board::empty(size), ..Row::of_grid(0, Board::of(size, &digits)) };
+        let mut bytes = vec![];
+        self.append(&row, &mut bytes);
         bytes
     }
 
     fn append(&self, row: &Row, out: &mut Vec<u8>) {
         let layout = &self.layout;
-        let boards = layout.shown().filter_map(|field| row.cells(field));
+        let boards = layout.shown().filter_map(|field| row.board(field));
         match layout.format {
-            Format::Text => boards.for_each(|cells| text::spaced(layout, cells, out)),
-            Format::Pretty => boards.for_each(|cells| text::ruled(layout, cells, out)),
+            Format::Text => {
+                boards.for_each(|board| text::spaced(layout, &self.words, board.cells(), out))
+            }
+            Format::Pretty => {
+                boards.for_each(|board| text::ruled(layout, &self.words, board.cells(), out))
+            }
             Format::Line => text::line(layout, boards.last(), row.remark.into(), out),
-            Format::Npy => boards.for_each(|cells| out.extend_from_slice(cells)),
+            Format::Npy => boards.for_each(|board| out.extend_from_slice(board.cells())),
             Format::Csv | Format::Jsonl => table::row(layout, &self.prefixes, row, out),
             Format::Parquet | Format::Html => unreachable!("these are not flat"),
         }

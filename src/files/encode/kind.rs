@@ -15,9 +15,9 @@ use crate::base::error::{Error, Result};
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
-    /// Nine lines of nine spaced cells, then an empty line.
+    /// A line of spaced cells for each row, then an empty line.
     Text,
-    /// 81 cells a line.
+    /// A line for each board, with a character for each cell.
     Line,
     /// A ruled block, for a terminal.
     Pretty,

@@ -7,9 +7,9 @@ use strum::{Display, VariantArray};
 
 use super::{Column, Compression, Field, Format};
 use crate::base::error::{Error, Result};
-use crate::board::{BLANKS, Cells};
+use crate::board::{BLANKS, Board, Size, Symbols, character_of};
 
-/// A format, with the columns, blank, line ending and compression to write it with.
+/// A format, with the columns, blank, symbols, line ending and compression to write it with.
 ///
 /// Wherever a layout is wanted, a plain [`Format`] will do.
 ///
@@ -33,6 +33,11 @@ pub struct Layout {
     pub(crate) columns: Vec<Column>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) compression: Option<Compression>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) symbols: Option<Symbols>,
+    /// That of the boards. A task sets it once it knows.
+    #[serde(skip)]
+    pub(crate) size: Size,
 }
 
 /// How the lines of a text format end.
@@ -72,7 +77,15 @@ impl From<&Layout> for Layout {
 impl Layout {
     /// The usual columns of whatever is written, `.` for a blank, and LF.
     pub fn new(format: Format) -> Self {
-        Self { format, line_ending: LineEnding::Lf, blank: '.', columns: vec![], compression: None }
+        Self {
+            format,
+            line_ending: LineEnding::Lf,
+            blank: '.',
+            columns: vec![],
+            compression: None,
+            symbols: None,
+            size: Size::CLASSIC,
+        }
     }
 
     /// Chooses the columns. None at all stands for the usual ones.
@@ -111,6 +124,14 @@ impl Layout {
         layout.check_blank().map(|()| layout)
     }
 
+    /// Sets the characters of the digits, for every format but an array. They also stand in place of
+    /// the numbers in [`Format::Text`] and [`Format::Pretty`]. Writing fails unless there is one for
+    /// each digit, and the blank is none of them.
+    #[must_use]
+    pub fn symbols(self, symbols: Option<Symbols>) -> Self {
+        Self { symbols, ..self }
+    }
+
     /// Sets how lines end.
     #[must_use]
     pub fn line_ending(self, line_ending: LineEnding) -> Self {
@@ -134,12 +155,25 @@ impl Layout {
         self.format
     }
 
-    /// This layout, with these fields unless columns were chosen.
-    pub(crate) fn or_fields(&self, usual: &[Field]) -> Self {
-        match self.columns.is_empty() {
-            true => self.clone().columns(usual.iter().copied()),
-            false => self.clone(),
+    pub(crate) fn at_size(&self, size: Size) -> Self {
+        Self { size, ..self.clone() }
+    }
+
+    /// For checking it before the size of the boards is known.
+    pub(crate) fn at_likely_size(&self) -> Self {
+        self.at_size(self.symbols.map_or(Size::CLASSIC, |symbols| symbols.size()))
+    }
+
+    /// This layout, with these columns unless others were chosen.
+    pub(crate) fn or_fields(&self, usual: &[impl Into<Column> + Clone]) -> Self {
+        if !self.columns.is_empty() {
+            return self.clone();
         }
+        // Parquet has a better place for it.
+        let needs_box =
+            matches!(self.format, Format::Csv | Format::Jsonl) && !self.size.has_usual_box();
+        let usual = usual.iter().cloned().map(Into::into);
+        self.clone().columns(usual.chain(needs_box.then(|| Field::Box.into())))
     }
 
     pub(crate) fn shows(&self, field: Field) -> bool {
@@ -153,7 +187,7 @@ impl Layout {
 
     /// Whether a column needs the puzzle to be solved step by step.
     pub(crate) fn shows_steps(&self) -> bool {
-        self.shown().any(|field| matches!(field, Field::Se | Field::Technique | Field::Order))
+        self.shown().any(Field::needs_steps)
     }
 
     /// Whether a column depends on the puzzle having exactly one solution.
@@ -190,8 +224,31 @@ impl Layout {
         }
     }
 
-    pub(super) fn characters(&self, cells: &Cells) -> [u8; 81] {
-        cells.map(|cell| if cell == 0 { self.blank as u8 } else { b'0' + cell })
+    #[inline]
+    pub(super) fn end_line(&self, out: &mut Vec<u8>) {
+        out.extend((self.line_ending == LineEnding::Crlf).then_some(b'\r'));
+        out.push(b'\n');
+    }
+
+    pub(super) fn character(&self, cell: u8) -> u8 {
+        match (cell, &self.symbols) {
+            (0, _) => self.blank as u8,
+            (digit, Some(symbols)) => symbols.characters()[usize::from(digit) - 1],
+            (digit, None) => character_of(digit),
+        }
+    }
+
+    /// Appends a character for each cell.
+    #[inline]
+    pub(super) fn push_characters(&self, board: &Board, out: &mut Vec<u8>) {
+        let blank = self.blank as u8;
+        let usual = move |&cell: &u8| if cell == 0 { blank } else { character_of(cell) };
+        // Without symbols this is vector code, and for a known length it has no loop.
+        match (&self.symbols, board.classic()) {
+            (Some(_), _) => out.extend(board.cells().iter().map(|&cell| self.character(cell))),
+            (None, Some(cells)) => out.extend(cells.iter().map(usual)),
+            (None, None) => out.extend(board.cells().iter().map(usual)),
+        }
     }
 
     fn check_blank(&self) -> Result<()> {
@@ -204,6 +261,15 @@ impl Layout {
     pub(super) fn check(&self) -> Result<()> {
         let refuse = |cause: String| Err(Error::Impossible(cause));
         self.check_blank()?;
+        if let Some(symbols) = self.symbols {
+            symbols.check_size(self.size)?;
+            if symbols.characters().contains(&(self.blank as u8)) {
+                return refuse(format!("the blank {:?} is one of the symbols", self.blank));
+            }
+        }
+        if let Some(field) = self.shown().find(|field| field.needs_steps()) {
+            self.size.only_classic(format_args!("the column {field}"))?;
+        }
         if self.format == Format::Parquet && cfg!(not(feature = "parquet")) {
             return refuse(
                 "this build has no Parquet support; enable the `parquet` feature".into(),

@@ -25,11 +25,13 @@ mod zstd_frame;
 pub use chunk::Chunk;
 pub use columns::{Column, Field, Speciality, ValueType};
 pub use compression::Compression;
-pub use encoder::{Encoder, GRID_ROW_GROUP, ROW_GROUP};
+pub use encoder::Encoder;
 pub use explanation::Explanation;
 pub use kind::Format;
 pub use layout::{Layout, LineEnding};
 pub use note::{Note, NoteKind};
+#[cfg(feature = "parquet")]
+pub use parquet::{BOX_KEY, SYMBOLS_KEY};
 pub use path::{ExtensionError, LayoutChoice};
 pub use row::{Remark, Row, ScoredAnswer};
 pub use sink::{Amend, Sink};

@@ -1,16 +1,22 @@
 //! The header of a NumPy array file, version 1.0.
 
+use crate::board::Size;
+
 /// Any count fits in this, and NumPy wants a multiple of 64.
 const HEADER_SIZE: usize = 128;
 
 /// The header for `count` records of one or two boards each.
-pub fn header(count: u128, boards: usize) -> Vec<u8> {
-    let shape =
-        if boards == 1 { format!("({count}, 9, 9)") } else { format!("({count}, {boards}, 9, 9)") };
+pub fn header(count: u128, boards: usize, size: Size) -> Vec<u8> {
+    let pairs = if boards == 1 { String::new() } else { format!("{boards}, ") };
+    let shape = format!("({count}, {pairs}{0}, {0})", size.side());
     let mut header = b"\x93NUMPY\x01\x00".to_vec();
     header.extend((HEADER_SIZE as u16 - 10).to_le_bytes());
     header
         .extend(format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape}, }}").bytes());
+    if !size.has_usual_box() {
+        // NumPy reads the header as Python. It refuses another key, but skips a comment.
+        header.extend(format!(" # box {}", size.box_text()).bytes());
+    }
     header.resize(HEADER_SIZE - 1, b' ');
     header.push(b'\n');
     header

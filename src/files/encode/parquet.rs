@@ -23,6 +23,10 @@ use crate::base::error::Result;
 /// How many rows are held as plain values at a time.
 const BATCH: usize = 1024;
 
+/// The keys of the metadata that say how to read the boards. 9 x 9 with its usual digits has neither.
+pub const BOX_KEY: &str = "sudoku.box";
+pub const SYMBOLS_KEY: &str = "sudoku.symbols";
+
 /// The compressed columns of one chunk.
 #[derive(Default)]
 pub struct RowGroup(Vec<(Bytes, ColumnCloseResult)>);
@@ -48,10 +52,19 @@ fn schema(layout: &Layout) -> Result<Arc<Type>, ParquetError> {
     Type::group_type_builder("schema").with_fields(fields).build().map(Arc::new)
 }
 
-fn properties(origin: Option<String>) -> Arc<WriterProperties> {
+fn properties(layout: &Layout, origin: Option<String>) -> Arc<WriterProperties> {
+    let is_usual = layout.size.is_classic() && layout.symbols.is_none();
+    let values = [
+        ("sudoku", origin),
+        (BOX_KEY, (!is_usual).then(|| layout.size.box_text())),
+        (SYMBOLS_KEY, layout.symbols.map(String::from)),
+    ];
+    let pairs =
+        values.into_iter().filter_map(|(key, value)| Some(KeyValue::new(key.into(), value?)));
+    let metadata = Some(Vec::from_iter(pairs)).filter(|pairs| !pairs.is_empty());
     let builder = WriterProperties::builder()
         .set_created_by("sudoku-gen".into())
-        .set_key_value_metadata(origin.map(|json| vec![KeyValue::new("sudoku".into(), json)]))
+        .set_key_value_metadata(metadata)
         // Cells never repeat and have no useful range, so these would only cost time and space.
         .set_dictionary_enabled(false)
         .set_statistics_enabled(EnabledStatistics::None)
@@ -65,7 +78,7 @@ pub fn encode(
     chunk: &mut Chunk,
 ) -> Result<()> {
     let schema = SchemaDescriptor::new(schema(layout).map_err(failed)?);
-    let properties = properties(None);
+    let properties = properties(layout, None);
     chunk.row_group.0.clear();
     for (column, descriptor) in layout.columns.iter().zip(schema.columns()) {
         let mut bytes = TrackedWrite::new(vec![]);
@@ -117,7 +130,12 @@ fn encode_column(
             let value = row.borrow().value(field);
             is_present.push(i16::from(!matches!(value, Shown::Missing)));
             match value {
-                Shown::Cells(cells) => texts.push(layout.characters(cells).to_vec().into()),
+                Shown::Cells(board) => {
+                    let mut text = Vec::with_capacity(board.cells().len());
+                    layout.push_characters(board, &mut text);
+                    texts.push(text.into());
+                }
+                Shown::Box(size) => texts.push(size.box_text().into_bytes().into()),
                 Shown::Word(word) => texts.push(Bytes::from_static(word.as_bytes()).into()),
                 Shown::Number(number) => numbers.push(number.cast_signed()),
                 Shown::Decimal(number) => decimals.push(number),
@@ -152,7 +170,9 @@ pub struct FileWriter(SerializedFileWriter<Vec<u8>>);
 impl FileWriter {
     pub fn new(layout: &Layout, origin: Option<String>) -> io::Result<Self> {
         let schema = schema(layout).map_err(failed)?;
-        SerializedFileWriter::new(vec![], schema, properties(origin)).map(Self).map_err(failed)
+        SerializedFileWriter::new(vec![], schema, properties(layout, origin))
+            .map(Self)
+            .map_err(failed)
     }
 
     pub fn write(&mut self, chunk: &mut Chunk, out: &mut impl Write) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use strum::IntoStaticStr;
 
 use super::Field;
-use crate::board::{Cells, count_clues};
+use crate::board::{Board, Size};
 use crate::classic::grade::Grade;
 use crate::classic::rate::Rated;
 
@@ -11,8 +11,8 @@ use crate::classic::rate::Rated;
 #[derive(Clone)]
 pub struct Row {
     pub index: u64,
-    pub puzzle: Cells,
-    pub solution: Option<Cells>,
+    pub puzzle: Board,
+    pub solution: Option<Board>,
     pub grade: Option<Grade>,
     pub rated: Option<Rated>,
     pub remark: Remark,
@@ -26,7 +26,7 @@ pub struct Row {
 #[derive(Clone)]
 pub struct ScoredAnswer {
     /// `None` if it was unreadable.
-    pub cells: Option<Cells>,
+    pub board: Option<Board>,
     pub is_solved: bool,
     pub cell_accuracy: f64,
 }
@@ -43,7 +43,8 @@ pub enum Remark {
 
 /// The value of one column in one row.
 pub enum Shown<'a> {
-    Cells(&'a Cells),
+    Cells(&'a Board),
+    Box(Size),
     /// A word that needs no quoting or escaping.
     Word(&'static str),
     Number(u64),
@@ -55,7 +56,7 @@ pub enum Shown<'a> {
 }
 
 impl Row {
-    pub fn new(index: u64, puzzle: Cells, solution: Option<Cells>) -> Self {
+    pub fn new(index: u64, puzzle: Board, solution: Option<Board>) -> Self {
         Self {
             index,
             puzzle,
@@ -70,11 +71,11 @@ impl Row {
     }
 
     /// A solved grid is its own solution, and all grids have the same grade and SE.
-    pub fn of_grid(index: u64, cells: &Cells) -> Self {
+    pub fn of_grid(index: u64, grid: Board) -> Self {
         Self {
             grade: Some(Grade::OF_GRIDS),
             rated: Some(Rated::OF_GRIDS),
-            ..Self::new(index, *cells, Some(*cells))
+            ..Self::new(index, grid.clone(), Some(grid))
         }
     }
 
@@ -85,7 +86,8 @@ impl Row {
             Field::Source => Some(Shown::Word("sudoku-gen")),
             Field::Puzzle => Some(Shown::Cells(&self.puzzle)),
             Field::Solution => self.solution.as_ref().map(Shown::Cells),
-            Field::Clues => Some(Shown::Number(count_clues(&self.puzzle) as u64)),
+            Field::Clues => Some(Shown::Number(self.puzzle.clues() as u64)),
+            Field::Box => Some(Shown::Box(self.puzzle.size())),
             Field::Difficulty => self.grade.map(|grade| Shown::Word(grade.difficulty().into())),
             Field::Rating => self.grade.map(|grade| Shown::Number(grade.rating().into())),
             Field::Remark => Some(Shown::Word(self.remark.into())),
@@ -96,16 +98,16 @@ impl Row {
             }
             Field::Order => self.rated.as_ref().map(Shown::Order),
             Field::Family => self.family.map(|family| Shown::Number(family.into())),
-            Field::Answer => answer.and_then(|answer| answer.cells.as_ref()).map(Shown::Cells),
+            Field::Answer => answer.and_then(|answer| answer.board.as_ref()).map(Shown::Cells),
             Field::Solved => answer.map(|answer| Shown::Truth(answer.is_solved)),
             Field::CellAccuracy => answer.map(|answer| Shown::Decimal(answer.cell_accuracy)),
         };
         value.unwrap_or(Shown::Missing)
     }
 
-    pub fn cells(&self, field: Field) -> Option<&Cells> {
+    pub fn board(&self, field: Field) -> Option<&Board> {
         match self.value(field) {
-            Shown::Cells(cells) => Some(cells),
+            Shown::Cells(board) => Some(board),
             _ => None,
         }
     }

@@ -47,7 +47,7 @@ impl<'a, W: Write> Sink<'a, W> {
             (Format::Parquet, _) => {
                 Body::Parquet(super::parquet::FileWriter::new(encoder.layout(), origin)?.into())
             }
-            (Format::Html, _) => Body::Page(html::Page::default()),
+            (Format::Html, _) => Body::Page(html::Page::new(encoder.layout().size)),
             (Format::Npy, None) if amend.is_none() => Body::Spooled(temporary_file()?),
             _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
         };

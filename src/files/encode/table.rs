@@ -30,10 +30,15 @@ pub fn prefixes(layout: &Layout) -> Vec<Vec<u8>> {
 pub fn row(layout: &Layout, prefixes: &[Vec<u8>], row: &Row, out: &mut Vec<u8>) {
     let [quote, missing, close]: [&[u8]; 3] =
         if layout.format == Format::Jsonl { [b"\"", b"null", b"}"] } else { [b""; 3] };
-    let mut put = |parts: &[&[u8]]| parts.iter().for_each(|part| out.extend_from_slice(part));
     for (column, prefix) in layout.columns.iter().zip(prefixes) {
+        let mut put = |parts: &[&[u8]]| parts.iter().for_each(|part| out.extend_from_slice(part));
         match row.value(column.field) {
-            Shown::Cells(cells) => put(&[prefix, quote, &layout.characters(cells), quote]),
+            Shown::Cells(board) => {
+                put(&[prefix, quote]);
+                layout.push_characters(board, out);
+                out.extend_from_slice(quote);
+            }
+            Shown::Box(size) => put(&[prefix, quote, size.box_text().as_bytes(), quote]),
             Shown::Word(word) => put(&[prefix, quote, word.as_bytes(), quote]),
             Shown::Number(number) => put(&[prefix, itoa::Buffer::new().format(number).as_bytes()]),
             // This way a whole number keeps its `.0`, and loaders take the column for decimals.
@@ -43,5 +48,6 @@ pub fn row(layout: &Layout, prefixes: &[Vec<u8>], row: &Row, out: &mut Vec<u8>) 
             Shown::Missing => put(&[prefix, missing]),
         }
     }
-    put(&[close, layout.line_end()]);
+    out.extend_from_slice(close);
+    layout.end_line(out);
 }

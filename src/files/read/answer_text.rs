@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use super::csv::{Csv, Splitter};
 use super::error::{ParseError, Parsed};
-use super::find::value_of;
+use super::find::value_in;
 use super::json::{self, Document};
 use super::lines::{LONGEST_LINE, Lines, Stream, lines_of};
 use super::loose::{Kind, Label, Remains, classify, is_gap};
@@ -13,9 +13,11 @@ use super::normalise::normalise;
 use super::options::{Options, Role};
 use super::reply::RowStack;
 use super::row::InputRow;
+use super::spelling::cell_of_spelled;
+use super::strict::{self, StrictLine};
 use super::value::Value;
 use super::words::{number_of, words};
-use crate::board::is_complete;
+use crate::board::{Board, is_complete};
 
 /// How much of the text tells its form, and how many of its first rows may be titles.
 const SAMPLE: usize = 64 << 10;
@@ -36,6 +38,8 @@ enum AnswerForm {
     Lines,
     Table(Csv),
     Blocks(RowStack),
+    /// The rows of the open block at another size. A damaged one is empty.
+    StrictBlocks(Vec<Vec<u8>>),
     Json(Document),
 }
 
@@ -43,7 +47,7 @@ impl AnswerText {
     pub fn new(stream: Stream, options: Options) -> Result<Self, ParseError> {
         let mut lines = Lines::new(stream);
         skip_comments(&mut lines)?;
-        let is_json = json::is_next(&mut lines)?;
+        let is_json = json::is_next(&mut lines, &options)?;
         let has_line =
             |text: &[u8]| text.len() > LONGEST_LINE || text[..text.len() - 1].contains(&b'\n');
         let sample = lines.peek(|text| text.len() >= SAMPLE && has_line(text))?;
@@ -73,13 +77,20 @@ impl AnswerText {
         match form {
             AnswerForm::Blocks(stack) => {
                 if line.is_some() {
-                    take_block_line(&normalise(text), stack)
+                    take_block_line(&normalise(text), stack, options)
                 } else {
                     stack.end()
                 }
-                let values =
-                    stack.boards.drain(..).map(|board| board.map_or(Value::Other, Value::Board));
+                let values = stack
+                    .boards
+                    .drain(..)
+                    .map(|board| board.map(Board::of_classic).map_or(Value::Other, Value::Board));
                 ready.extend(values.map(|value| InputRow::of(value, number)));
+            }
+            AnswerForm::StrictBlocks(rows) => {
+                let values =
+                    take_strict_line(line.as_deref().map(normalise).as_deref(), rows, options);
+                ready.extend(values.into_iter().map(|value| InputRow::of(value, number)));
             }
             _ if line.is_none() => {}
             // A missing answer in a wider table would have its delimiters.
@@ -140,15 +151,20 @@ impl AnswerForm {
             _ if is_json => return (Self::Json(Document::default()), 0),
             _ => {}
         }
-        let rows =
-            lines.iter().filter(|line| matches!(classify(line, false), Ok(Kind::Row(_)))).count();
-        let has_blocks = rows >= 9 && rows > lines.iter().filter(|line| has_board(line)).count();
+        let is_row = |line: &[u8]| match &options.spelling {
+            Some(spelling) => matches!(strict::classify(line, spelling), Ok(StrictLine::Row(_))),
+            None => matches!(classify(line, false), Ok(Kind::Row(_))),
+        };
+        let rows = lines.iter().filter(|line| is_row(line)).count();
+        let has_blocks = rows >= options.size().side()
+            && rows > lines.iter().filter(|line| has_board(line, options)).count();
         // Rows of a board may also stand inside the quotes of a table.
         let may_be_table = !has_blocks || sample.contains(&b'"');
         let splitters = Splitter::each_for(sample).filter(|_| may_be_table);
         let tables = splitters.filter_map(|splitter| table_in(sample, splitter, options));
         match tables.max_by_key(|(table, _)| table.width) {
             Some((table, header_lines)) => (Self::Table(table), header_lines),
+            None if has_blocks && options.spelling.is_some() => (Self::StrictBlocks(vec![]), 0),
             None if has_blocks => (Self::Blocks(RowStack::default()), 0),
             None => (Self::Lines, 0),
         }
@@ -166,9 +182,9 @@ fn table_in(sample: &[u8], mut splitter: Splitter, options: &Options) -> Option<
     while let Some(count) = splitter.take(&mut lines) {
         let fields = splitter.fields();
         taken += count;
-        if fields.iter().any(|field| has_board(field)) {
+        if fields.iter().any(|field| has_board(field, options)) {
             widths.push(fields.len());
-            needs_columns |= count >= 9 || is_no_reply(&fields);
+            needs_columns |= count >= options.size().side() || is_no_reply(&fields, options);
         } else if widths.is_empty() && headers.len() < MOST_TITLES && !is_comment(fields[0]) {
             headers.push((Csv::new(&fields, &splitter, options), taken));
         }
@@ -189,9 +205,13 @@ fn table_in(sample: &[u8], mut splitter: Splitter, options: &Options) -> Option<
 
 /// Whether a row would be misread as one reply: a list of cells would run into the numbers beside
 /// it, and of two grids, one may be the key.
-fn is_no_reply(fields: &[&[u8]]) -> bool {
-    let is_grid =
-        |field: &&&[u8]| value_of(field, Role::Unnamed, false).board().is_some_and(is_complete);
+fn is_no_reply(fields: &[&[u8]], options: &Options) -> bool {
+    let as_key = Options { holds_answers: false, ..options.clone() };
+    let is_grid = |field: &&&[u8]| {
+        value_in(field, Role::Unnamed, &as_key)
+            .board()
+            .is_some_and(|board| is_complete(board.cells()))
+    };
     let grids = Vec::from_iter(fields.iter().filter(is_grid));
     match fields.len() {
         1 => false,
@@ -220,8 +240,8 @@ fn header_rank(table: &Csv, width: Option<usize>, options: &Options) -> Option<[
     (is_known || has_words).then_some([fits, names_boards, is_known, has_no_spaces])
 }
 
-fn has_board(text: &[u8]) -> bool {
-    value_of(text, Role::Unnamed, true).board().is_some()
+fn has_board(text: &[u8], options: &Options) -> bool {
+    value_in(text, Role::Unnamed, options).board().is_some()
 }
 
 /// Or a fence of Markdown, if no reply stands in its line.
@@ -253,7 +273,7 @@ fn take_line(text: &[u8], line: u64, options: &Options, ready: &mut VecDeque<Inp
     let mut rest = Lines::of(text, line - 1);
     if !matches!(text, [b'{', b'"' | b' ', ..] | [b'[', b'{', ..]) {
         let list = text.starts_with(b"[").then(|| json_row(&mut rest, options)).flatten();
-        let as_reply = || InputRow::of(value_of(text, Role::Unnamed, true), line);
+        let as_reply = || InputRow::of(value_in(text, Role::Unnamed, options), line);
         ready.push_back(list.filter(|_| rest.buffered().is_empty()).unwrap_or_else(as_reply));
         return Ok(());
     }
@@ -269,21 +289,60 @@ fn take_line(text: &[u8], line: u64, options: &Options, ready: &mut VecDeque<Inp
     Ok(())
 }
 
-/// Among blocks, a line of other text is an answer too, unless it is a title.
-fn take_block_line(text: &[u8], stack: &mut RowStack) {
+fn is_title(text: &[u8]) -> bool {
     let is_numbered =
         words(text).count() <= 2 && words(text).next_back().and_then(number_of).is_some();
-    let is_title = is_numbered || text.trim_ascii_end().ends_with(b":") || Label::of(text).is_bare;
+    is_numbered || text.trim_ascii_end().ends_with(b":") || Label::of(text).is_bare
+}
+
+/// Among blocks, a line of other text is an answer too, unless it is a title.
+fn take_block_line(text: &[u8], stack: &mut RowStack, options: &Options) {
     match classify(text, false) {
         Ok(Kind::Row(row)) => stack.row(Some(row)),
         Ok(Kind::Gap | Kind::EmptyFields) => stack.gap(),
         Ok(Kind::Rule | Kind::RuleOrRow(_) | Kind::AllDashes) => {}
-        Ok(Kind::Note(Remains::None)) if is_title => stack.end(),
+        Ok(Kind::Note(Remains::None)) if is_title(text) => stack.end(),
         Ok(Kind::Note(Remains::Row | Remains::Cells(_))) => stack.row(None),
         Err(_) if words(text).flatten().count() < SHORTEST_REPLY => stack.row(None),
         _ => {
             stack.end();
-            stack.boards.push(value_of(text, Role::Unnamed, true).board().copied());
+            stack.boards.push(
+                value_in(text, Role::Unnamed, options).board().and_then(Board::classic).copied(),
+            );
         }
     }
+}
+
+/// The same at another size, where `None` is the end of the file. Returns the answers that end here.
+fn take_strict_line(text: Option<&[u8]>, rows: &mut Vec<Vec<u8>>, options: &Options) -> Vec<Value> {
+    let size = options.size();
+    let line = text.zip(options.spelling.as_deref());
+    let mut reply = None;
+    let ends_block = match line.map(|(text, spelling)| (text, strict::classify(text, spelling))) {
+        Some((_, Ok(StrictLine::Row(row)))) => {
+            rows.push(row);
+            false
+        }
+        Some((text, Err(_)))
+            if words(text).flatten().count() < 3 * size.side()
+                && text.iter().any(u8::is_ascii_digit) =>
+        {
+            rows.push(vec![]);
+            false
+        }
+        Some((_, Ok(StrictLine::Rule(_)))) => false,
+        // A gap may stand between bands.
+        Some((_, Ok(StrictLine::Gap))) => !rows.len().is_multiple_of(size.box_rows()),
+        Some((text, _)) if !is_title(text) => {
+            reply = Some(value_in(text, Role::Unnamed, options));
+            true
+        }
+        _ => true,
+    };
+    let is_over = rows.len() == size.side() || (ends_block && !rows.is_empty());
+    let block = is_over.then(|| {
+        let cells = Vec::from_iter(rows.drain(..).flatten().map(cell_of_spelled));
+        Board::new(size, &cells).map_or(Value::Other, Value::Board)
+    });
+    block.into_iter().chain(reply).collect()
 }

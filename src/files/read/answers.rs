@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
+use super::error::ParseError;
 use super::options::Options;
 use super::reader::Reader;
 use super::row::InputRow;
 use super::survey::Survey;
 use crate::base::error::ReadError;
-use crate::board::Puzzle;
+use crate::board::{Board, Puzzle};
 
 /// The column is chosen by this many rows, and the rest must bear the choice out.
 const SAMPLE: usize = 1_024;
@@ -80,6 +81,11 @@ impl Answers {
         Ok(count)
     }
 
+    /// The next answer at any [size](Reader::size). As an iterator, this gives only 9 x 9.
+    pub fn next_board(&mut self) -> Option<Result<Option<Board>, ReadError>> {
+        Some(self.next_row().transpose()?.map(|row| self.answer_in(&row)))
+    }
+
     fn next_row(&mut self) -> Result<Option<InputRow>, ReadError> {
         if let Some(row) = self.sample.pop_front() {
             return Ok(Some(row));
@@ -94,7 +100,7 @@ impl Answers {
         Ok(Some(row))
     }
 
-    fn answer_in(&self, row: &InputRow) -> Option<Puzzle> {
+    fn answer_in(&self, row: &InputRow) -> Option<Board> {
         let field = match &row.fields[..] {
             [only] if only.name.is_empty() => only,
             fields => fields.iter().find(|field| Some(&*field.name) == self.column())?,
@@ -107,7 +113,10 @@ impl Iterator for Answers {
     type Item = Result<Option<Puzzle>, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.next_row().transpose()?.map(|row| self.answer_in(&row)))
+        Some(self.next_board()?.and_then(|answer| {
+            let classic = answer.as_ref().map(Puzzle::try_from).transpose();
+            classic.map_err(|cause| ParseError::of_file(cause).in_file(&self.file))
+        }))
     }
 }
 

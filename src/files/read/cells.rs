@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use crate::board::{Cells, cell_of, count_clues, parse_cells};
+use crate::board::{Cells, Size, cell_of, count_clues, parse_cells};
 
 /// A run of cells this long is not a time or a rank, which has at most 22 digits.
 pub const LONG_RUN: usize = 23;
@@ -48,12 +48,13 @@ pub fn is_digit_or_dot(character: &u8) -> bool {
     matches!(character, b'0'..=b'9' | b'.')
 }
 
-pub fn cell_of_number(number: f64) -> Option<u8> {
+pub fn cell_of_number(number: f64, size: Size) -> Option<u8> {
     let is_blank = number.is_nan() || number == -1.0;
     if is_blank {
         Some(0)
     } else {
-        Some(number as u8).filter(|&cell| cell <= 9 && f64::from(cell) == number)
+        Some(number as u8)
+            .filter(|&cell| usize::from(cell) <= size.side() && f64::from(cell) == number)
     }
 }
 
@@ -64,7 +65,8 @@ pub fn spelled_cell(word: &[u8]) -> Option<u8> {
         _ if is_missing(word) => Some(b'.'),
         // Not `007` or `.00`, which are three cells.
         [b'0'..=b'9', b'.' | b'e' | b'E', ..] | [b'-', b'1'] | [b'-', b'1', b'.', ..] => {
-            cell_of_number(str::from_utf8(word).ok()?.parse().ok()?).map(|cell| b'0' + cell)
+            cell_of_number(str::from_utf8(word).ok()?.parse().ok()?, Size::CLASSIC)
+                .map(|cell| b'0' + cell)
         }
         _ => None,
     }
@@ -123,14 +125,14 @@ pub fn looks_like_board(word: &[u8]) -> bool {
 }
 
 /// Whether a board is a grid, or could be one that has lost a few cells.
-pub fn is_nearly_grid(board: &Cells) -> bool {
-    const FEWEST_CLUES: usize = 70;
-    count_clues(board) >= FEWEST_CLUES
+pub fn is_nearly_grid(board: &[u8]) -> bool {
+    const FEWEST_CLUES_OF_81: usize = 70;
+    81 * count_clues(board) >= FEWEST_CLUES_OF_81 * board.len()
 }
 
 /// Whether it is ones and zeros that say which cells are given.
-pub fn is_mask(board: &Cells) -> bool {
-    board.iter().all(|&cell| cell <= 1) && count_clues(board) > 9
+pub fn is_mask(board: &[u8]) -> bool {
+    board.iter().all(|&cell| cell <= 1) && count_clues(board) > board.len().isqrt()
 }
 
 /// The first byte of each character of UTF-8.

@@ -4,9 +4,9 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 
 use super::cells::{is_digit_or_dot, looks_like_board};
 use super::error::{ParseError, fail};
-use super::find::value_of;
+use super::find::value_in;
 use super::header::{Header, Heading};
-use super::lines::{LONGEST_LINE, Lines};
+use super::lines::{LONGEST_LINE, Lines, lines_of};
 use super::loose::{is_gap, is_mangled};
 use super::normalise::normalise;
 use super::options::{Options, Role};
@@ -15,6 +15,7 @@ use super::row::InputRow;
 use super::unused::Unused;
 use super::value::Value;
 use super::words::{DELIMITERS, bare, split};
+use crate::board::Board;
 
 /// Splits rows into fields. A row goes on over lines while a quote is open.
 pub struct Splitter {
@@ -87,8 +88,8 @@ pub struct Csv {
     pub header: Header,
     pub width: usize,
     /// For each column, whether every record takes it.
-    pub taken: Vec<bool>,
-    pub unused: Unused,
+    taken: Vec<bool>,
+    unused: Unused,
     pub has_rows: bool,
 }
 
@@ -106,6 +107,41 @@ impl Csv {
             unused: Unused::named(names),
             has_rows: false,
         }
+    }
+
+    /// The table that these lines start, if they name a board or its cells. One name alone counts
+    /// only if the user chose it, or if it `may_be_narrow`.
+    pub fn under(text: &[u8], may_be_narrow: bool, options: &Options) -> Option<Self> {
+        Splitter::each_for(text).find_map(|mut splitter| {
+            splitter.take(&mut lines_of(text))?;
+            let table = Self::new(&splitter.fields(), &splitter, options);
+            let is_wide = table.width > 1 || may_be_narrow || options.has_chosen_names();
+            (is_wide && table.header.names_boards()).then_some(table)
+        })
+    }
+
+    /// Takes the row that starts with this normalised line. A comment or an empty row has no record.
+    #[inline]
+    pub fn take_record(
+        &mut self,
+        first: &[u8],
+        line: u64,
+        lines: &mut Lines,
+        options: &Options,
+    ) -> Result<Option<Record<Board>>, ParseError> {
+        if self.is_comment(first) {
+            return Ok(None);
+        }
+        self.take_row(first, lines, options)?;
+        let fields = self.splitter.fields();
+        if fields.iter().all(|field| field.is_empty()) {
+            return Ok(None);
+        }
+        let record = self.record(&fields, line, options)?;
+        self.has_rows = true;
+        let is_taken = |column| self.taken.get(column) == Some(&true);
+        self.unused.in_row(&fields, is_taken, &record, options);
+        Ok(Some(record))
     }
 
     /// Takes the row that starts with this normalised line into the splitter.
@@ -149,23 +185,23 @@ impl Csv {
 
     fn is_row(&self, text: &[u8], options: &Options) -> bool {
         let fields = Vec::from_iter(split(text, self.splitter.delimiter));
-        text.len() >= 81 && self.record(&fields, 0, options).is_ok()
+        text.len() >= options.size().cells() && self.record(&fields, 0, options).is_ok()
     }
 
     pub fn row(&self, fields: &[&[u8]], line: u64, options: &Options) -> InputRow {
-        self.header.row(line, |column, role| match fields.get(column) {
-            Some(field) => value_of(field, role, options.holds_answers),
+        self.header.row(line, options.size(), |column, role| match fields.get(column) {
+            Some(field) => value_in(field, role, options),
             None => Value::Other,
         })
     }
 
     /// The record of a row, whose fields must fit the header.
-    pub fn record(
+    fn record(
         &self,
         fields: &[&[u8]],
         line: u64,
         options: &Options,
-    ) -> Result<Record, ParseError> {
+    ) -> Result<Record<Board>, ParseError> {
         let mut named = self.header.0.iter().filter(|heading| heading.role != Role::Unnamed);
         if let Some(Heading { role, .. }) = named.find(|heading| heading.columns[0] >= fields.len())
         {
@@ -177,7 +213,7 @@ impl Csv {
                 return fail(line, format!("{} fields do not fit the header", fields.len()));
             }
             // `cat` joins the last row of a file that has no last line end to the next file's first.
-            if fields[self.width - 1..].iter().any(|field| hides_board(field, &row)) {
+            if fields[self.width - 1..].iter().any(|field| hides_board(field, &row, options)) {
                 return fail(
                     line,
                     "this row is longer than the header, and seems to hold two records",
@@ -189,8 +225,12 @@ impl Csv {
 }
 
 /// Whether a field has the cells of a board that the row does not use.
-fn hides_board(field: &[u8], row: &InputRow) -> bool {
-    let value = value_of(field, Role::Unnamed, false);
+fn hides_board(field: &[u8], row: &InputRow, options: &Options) -> bool {
+    let value = value_in(field, Role::Unnamed, options);
     let is_used = row.boards().any(|own| Some(own) == value.board());
-    !is_used && field.iter().filter(|byte| is_digit_or_dot(byte)).count() >= 81
+    let is_cell = |byte: &&u8| match &options.spelling {
+        Some(spelling) => spelling.character(**byte).is_some(),
+        None => is_digit_or_dot(byte),
+    };
+    !is_used && field.iter().filter(is_cell).count() >= options.size().cells()
 }

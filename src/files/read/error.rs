@@ -36,6 +36,11 @@ impl ParseError {
         Self { excerpt: self.excerpt.or_else(|| Some(excerpt(text))), ..self }
     }
 
+    /// Quotes the text of a line, if that is the one at fault.
+    pub fn quoting_line(self, line: u64, text: &[u8]) -> Self {
+        if self.line == Some(line) { self.quoting(text) } else { self }
+    }
+
     pub fn and(self, more: impl Display) -> Self {
         Self { cause: format!("{}; {more}", self.cause), ..self }
     }

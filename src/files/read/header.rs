@@ -1,21 +1,21 @@
 //! The names of a table's columns, and the rows that its values make.
 
-use std::array::from_fn;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::options::{Options, Role};
 use super::row::{InputRow, NamedValue};
-use super::value::Value;
+use super::value::{Value, out_of_range};
+use crate::board::{Board, Size};
 
 /// A wider table is not searched for columns of cells.
-const WIDEST_TABLE: usize = 1_000;
+const WIDEST_TABLE: usize = 1_500;
 
 /// A field of each row.
 pub struct Heading {
     pub name: Arc<str>,
     pub role: Role,
-    /// Its column, or one for each of its 81 cells.
+    /// Its column, or one for each of its cells.
     pub columns: Vec<usize>,
 }
 
@@ -32,9 +32,10 @@ impl Header {
             let name = String::from_utf8_lossy(names[columns[0]]).into();
             Heading { name, role, columns: columns.into() }
         };
-        let cells = cell_columns(names);
-        let mut headings =
-            Vec::from_iter(cells.chunks(81).map(|cells| heading(cells, Role::Unnamed)));
+        let cells = cell_columns(names, options.size());
+        let mut headings = Vec::from_iter(
+            cells.chunks(options.size().cells()).map(|cells| heading(cells, Role::Unnamed)),
+        );
         for at in (0..names.len()).filter(|at| !cells.contains(at)) {
             let is_named = named.contains(&Some(at));
             // Beside columns of cells, a `puzzle` may be just a number.
@@ -63,12 +64,20 @@ impl Header {
     }
 
     /// `value_at` gives the value in a column that has a role.
-    pub fn row(&self, line: u64, mut value_at: impl FnMut(usize, Role) -> Value) -> InputRow {
+    pub fn row(
+        &self,
+        line: u64,
+        size: Size,
+        mut value_at: impl FnMut(usize, Role) -> Value,
+    ) -> InputRow {
         let field = |Heading { name, role, columns }: &Heading| {
             let value = if let [column] = columns[..] {
                 value_at(column, *role)
             } else {
-                board_of(from_fn(|cell| value_at(columns[cell], *role).cell()))
+                board_of(
+                    columns.iter().map(|&column| value_at(column, *role).cell()).collect(),
+                    size,
+                )
             };
             NamedValue { name: name.clone(), role: *role, value }
         };
@@ -76,16 +85,17 @@ impl Header {
     }
 }
 
-fn board_of(cells: [Option<u8>; 81]) -> Value {
+fn board_of(cells: Vec<Option<u8>>, size: Size) -> Value {
     match cells.iter().position(Option::is_none) {
-        Some(at) => Value::Damaged(format!("cell {} holds a value outside 0 to 9", at + 1)),
-        None => Value::Board(cells.map(Option::unwrap_or_default)),
+        Some(at) => Value::Damaged(out_of_range(format_args!("cell {}", at + 1), size)),
+        None => Value::Board(Board::of(size, &Vec::from_iter(cells.into_iter().flatten()))),
     }
 }
 
 /// The columns of a table that has one for each cell of a board or of two, in the order of the cells.
-fn cell_columns(names: &[&[u8]]) -> Vec<usize> {
-    if !(81..WIDEST_TABLE).contains(&names.len()) {
+fn cell_columns(names: &[&[u8]], size: Size) -> Vec<usize> {
+    let count = size.cells();
+    if !(count..WIDEST_TABLE).contains(&names.len()) {
         return vec![];
     }
     // Columns whose names differ only in their digits, each with its number.
@@ -99,18 +109,18 @@ fn cell_columns(names: &[&[u8]]) -> Vec<usize> {
             None => series.push((stem, vec![(number, at)])),
         }
     }
-    series.retain(|(_, columns)| columns.len() >= 9);
+    series.retain(|(_, columns)| columns.len() >= size.side());
     series.iter_mut().for_each(|(_, columns)| columns.sort_unstable());
     let mut cells =
         Vec::from_iter(series.iter().flat_map(|(_, columns)| columns).map(|&(_, at)| at));
-    // A row of cells also has 81 fields with digits, but those repeat.
+    // A row of cells also has as many fields with digits, but those repeat.
     let distinct = BTreeSet::from_iter(cells.iter().map(|&at| names[at]));
-    if !matches!(cells.len(), 81 | 162) || distinct.len() < 81 {
+    if ![count, 2 * count].contains(&cells.len()) || distinct.len() < count {
         return vec![];
     }
     // Where numbers count the cells, they give the order, even if the names were sorted as text.
     let counts_cells = |columns: &[(u64, usize)]| {
-        columns.len() >= 81 && columns.is_sorted_by(|a, b| a.0 == b.0.wrapping_sub(1))
+        columns.len() >= count && columns.is_sorted_by(|a, b| a.0 == b.0.wrapping_sub(1))
     };
     if !series.iter().all(|(_, columns)| counts_cells(columns)) {
         cells.sort_unstable();

@@ -138,9 +138,9 @@ impl Lines {
         self.number
     }
 
-    /// How many bytes have been taken.
-    pub fn offset(&self) -> u64 {
-        self.offset
+    /// About how many records a text of this many bytes has, by those in what has been taken.
+    pub fn extrapolate(&self, records: u64, bytes: u64) -> Option<u64> {
+        (u128::from(records) * u128::from(bytes)).checked_div(self.offset.into())?.try_into().ok()
     }
 
     pub fn refill(&mut self) -> Result<(), ParseError> {

@@ -10,7 +10,7 @@ use super::error::{ParseError, Parsed, fail};
 use super::options::{Options, Role, is_chosen};
 use super::pile::Pile;
 use super::row::InputRow;
-use crate::board::{Cells, count_clues};
+use crate::board::Board;
 
 /// An object with more boards than this is a list with names, and the rest are not paired.
 const MOST_BOARDS: usize = 16;
@@ -30,7 +30,7 @@ struct Member {
 }
 
 impl Member {
-    fn single_board(&self) -> Option<&Cells> {
+    fn single_board(&self) -> Option<&Board> {
         self.pile.held[0].only_board().filter(|_| self.is_single)
     }
 
@@ -38,7 +38,7 @@ impl Member {
         let name = self.name.to_ascii_lowercase();
         let is_hinted = HINTS.iter().any(|hint| name.contains(hint)) && !name.contains("unsolved");
         self.pile.grids == self.pile.count
-            || self.single_board().is_some_and(is_nearly_grid)
+            || self.single_board().is_some_and(|board| is_nearly_grid(board.cells()))
             || (is_hinted && self.is_unpaired())
     }
 
@@ -83,7 +83,7 @@ impl Members {
         let board =
             first.boards().next().filter(|_| role == Role::Unnamed && !options.holds_answers);
         let is_copy = |other: &Member| is_single && other.single_board() == board;
-        if board.is_some_and(|board| is_mask(board) || self.members.iter().any(is_copy)) {
+        if board.is_some_and(|board| is_mask(board.cells()) || self.members.iter().any(is_copy)) {
             options.pass_over(name.as_bytes(), None);
             return Ok(());
         }
@@ -294,7 +294,7 @@ fn rows_side_by_side<Rows: Iterator<Item = io::Result<InputRow>>>(
 
 fn last_fullest(pile: Pile) -> io::Result<Pile> {
     let fullness = |row: &io::Result<InputRow>| {
-        row.as_ref().map_or(Some(usize::MAX), |row| row.boards().map(count_clues).max())
+        row.as_ref().map_or(Some(usize::MAX), |row| row.boards().map(Board::clues).max())
     };
     Ok(pile.drain()?.max_by_key(fullness).transpose()?.map(Pile::of).unwrap_or_default())
 }

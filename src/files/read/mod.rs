@@ -9,6 +9,9 @@
 //! A format with columns gives *rows* of named values, and `find` says which board a string holds.
 //! Only loose text is guessed at. Among puzzles, a line is a record, an error, or passed over for a
 //! reason that `docs/input.md` states. Among answers, a bad one is merely unreadable.
+//!
+//! At another size than 9 x 9, or with other symbols, the formats with columns are read by the same
+//! code. Only strings and loose text go elsewhere, to `strict`.
 
 mod answer_text;
 mod answers;
@@ -24,8 +27,10 @@ mod loose;
 mod members;
 mod normalise;
 mod npy;
+mod open;
 mod opensudoku;
 mod options;
+mod other_size;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod parse;
@@ -35,6 +40,9 @@ mod record;
 mod reply;
 mod row;
 mod source;
+mod spelling;
+mod strict;
+mod strict_text;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -46,9 +54,9 @@ mod words;
 
 pub use answers::Answers;
 pub use error::ParseError;
-pub use options::{ColumnName, Options};
+pub use options::{BOX_COLUMN, ColumnName, Options};
 #[cfg(feature = "parquet")]
 pub use parquet::count_rows as parquet_rows;
 pub use reader::Reader;
-pub use record::Record;
+pub use record::{Record, Records};
 pub use source::Source;

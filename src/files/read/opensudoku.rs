@@ -8,7 +8,7 @@ use super::cells::{LONGEST_ID, looks_like_board, parse_board};
 use super::error::{ParseError, fail};
 use super::lines::{LONGEST_LINE, Stream};
 use super::normalise::normalise;
-use super::record::Record;
+use super::record::{Record, Records};
 use super::source::Source;
 
 const DEEPEST: usize = 32;
@@ -27,7 +27,7 @@ impl Games {
 }
 
 impl Source for Games {
-    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
+    fn read(&mut self, out: &mut Records, _: usize) -> Result<bool, ParseError> {
         self.buffer.clear();
         self.parser.get_mut().event_size = 0;
         let line = self.parser.get_ref().newlines + 1;
@@ -48,7 +48,7 @@ impl Source for Games {
             Event::Start(tag) | Event::Empty(tag) if tag.name().as_ref() == "game" => {
                 let cells = cells_of(tag)
                     .map_err(|cause| ParseError::at(line, cause).quoting(tag.as_bytes()))?;
-                out.push(Record::new(cells, None, line));
+                out.classic.push(Record::new(cells, None, line));
                 return Ok(true);
             }
             Event::Start(tag) | Event::Empty(tag) => tag.as_bytes(),

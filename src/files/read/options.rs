@@ -2,12 +2,18 @@
 
 use std::sync::Arc;
 
+use super::error::ParseError;
 use super::normalise::normalise;
+use super::spelling::Spelling;
 use super::words::{bare, is_among};
+use crate::board::{Size, Symbols};
 
 /// Where a table has several of these, the earlier counts.
 const PUZZLE_NAMES: [&str; 6] = ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions"];
 const SOLUTION_NAMES: [&str; 4] = ["solution", "solutions", "answer", "answers"];
+
+/// The column in which our tables give a box that is not the usual one.
+pub const BOX_COLUMN: &[u8] = b"box";
 
 /// A column whose name ends in one of these words holds what a solver or a model said.
 const REPLY_WORDS: &str = "prediction predicted pred output response completion answer ans guess \
@@ -29,6 +35,11 @@ pub struct Options {
     pub solution: ColumnName,
     pub answer: Option<String>,
     pub on_other_column: Option<OnOtherColumn>,
+    /// These three are set together, by [`Options::with_size`].
+    pub given_size: Option<Size>,
+    pub symbols: Option<Symbols>,
+    /// `None` for 9 x 9 with its usual digits.
+    pub spelling: Option<Arc<Spelling>>,
 }
 
 /// Is given the name of a column that no record takes, and one of its values if that is plain text.
@@ -68,6 +79,29 @@ impl Role {
 }
 
 impl Options {
+    pub fn size(&self) -> Size {
+        self.given_size.unwrap_or_default()
+    }
+
+    #[must_use]
+    pub fn with_size(&self, size: Size, symbols: Option<Symbols>) -> Self {
+        let is_usual = size.is_classic() && symbols.is_none();
+        let spelling = (!is_usual).then(|| Spelling::new(size, symbols).into());
+        Self { given_size: Some(size), symbols, spelling, ..self.clone() }
+    }
+
+    /// Takes the size that a file states, unless the user has given another. A size alone leaves
+    /// the box open.
+    pub fn agree_with(&self, stated: Size) -> Result<Size, ParseError> {
+        let differs = |given: &Size| {
+            given.side() != stated.side() || (!given.has_usual_box() && *given != stated)
+        };
+        match self.given_size.filter(differs) {
+            Some(given) => Err(ParseError::of_file(format!("is {stated}, not {given}"))),
+            None => Ok(stated),
+        }
+    }
+
     /// The role of a column. Of several with one role, that of the lowest rank counts.
     pub fn role_of(&self, name: &[u8]) -> (Role, usize) {
         let columns = [(Role::Puzzle, &self.puzzle), (Role::Solution, &self.solution)];

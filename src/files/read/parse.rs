@@ -3,13 +3,14 @@
 use std::io::Cursor;
 use std::str::FromStr;
 
-use super::find::value_of;
-use super::options::Role;
+use super::find::value_in;
+use super::options::{Options, Role};
 use super::reader::Reader;
 use super::record::Record;
 use super::reply::is_models_role;
+use super::spelling::Spelling;
 use crate::base::error::{Error, ReadError, Result};
-use crate::board::{Grid, Puzzle, parse_cells};
+use crate::board::{Board, Grid, Puzzle, Size, parse_cells};
 
 impl Puzzle {
     /// The answer in a model's reply: the last of its fullest boards. Answer tags and `\boxed{}`
@@ -23,14 +24,49 @@ impl Puzzle {
     /// assert_eq!(Puzzle::in_reply(&format!("<think>{grid}</think> I give up.")), None);
     /// ```
     pub fn in_reply(reply: &str) -> Option<Self> {
-        value_of(reply.as_bytes(), Role::Unnamed, true).answer()
+        Board::in_reply(reply, Size::CLASSIC)?.classic().copied().map(Self)
     }
 
     /// [The answer](Puzzle::in_reply) in the last message of the assistant. Each message is its
     /// role and its content.
     pub fn in_chat<'a>(messages: impl IntoIterator<Item = (&'a str, &'a str)>) -> Option<Self> {
+        Board::in_chat(messages, Size::CLASSIC)?.classic().copied().map(Self)
+    }
+}
+
+impl Board {
+    /// The puzzle of one record in any text [`Format`](crate::Format) but HTML.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no such record. Without a size it must be 9 x 9, or one word of cells.
+    pub fn parse(text: &str, size: Option<Size>) -> Result<Self> {
+        let word = text.trim().as_bytes();
+        match (size, Size::with_cells(word.len()).filter(|_| is_one_word(text))) {
+            (Some(size), _) if !size.is_classic() => {
+                only_record_of(Reader::new("", Cursor::new(text.to_owned())).size(size))
+                    .map(|record| record.puzzle)
+            }
+            (None, Some(size)) if !size.is_classic() => {
+                Spelling::new(size, None).packed(word).map_err(Error::Invalid)
+            }
+            _ => text.parse::<Puzzle>().map(Self::from),
+        }
+    }
+
+    /// [`Puzzle::in_reply`] at any size.
+    pub fn in_reply(reply: &str, size: Size) -> Option<Self> {
+        let options = Options { holds_answers: true, ..Options::default() }.with_size(size, None);
+        value_in(reply.as_bytes(), Role::Unnamed, &options).answer()
+    }
+
+    /// [`Puzzle::in_chat`] at any size.
+    pub fn in_chat<'a>(
+        messages: impl IntoIterator<Item = (&'a str, &'a str)>,
+        size: Size,
+    ) -> Option<Self> {
         let is_models = |(role, _): &(&str, _)| is_models_role(role.as_bytes()) == Some(true);
-        Self::in_reply(messages.into_iter().filter(is_models).last()?.1)
+        Self::in_reply(messages.into_iter().filter(is_models).last()?.1, size)
     }
 }
 
@@ -52,19 +88,28 @@ impl FromStr for Grid {
     }
 }
 
+fn is_one_word(text: &str) -> bool {
+    !text
+        .trim()
+        .contains(|character: char| character.is_whitespace() || matches!(character, ',' | '"'))
+}
+
 fn only_record(text: &str) -> Result<Record> {
-    let word = text.trim();
-    if !word.contains(|character: char| character.is_whitespace() || matches!(character, ',' | '"'))
-    {
-        return Ok(Puzzle(parse_cells(word.as_bytes()).map_err(Error::Invalid)?).into());
+    if is_one_word(text) {
+        return Ok(Puzzle(parse_cells(text.trim().as_bytes()).map_err(Error::Invalid)?).into());
     }
+    let reader = Reader::new("", Cursor::new(text.to_owned())).size(Size::CLASSIC);
+    only_record_of(reader).map(Record::into_classic)
+}
+
+fn only_record_of(reader: Reader) -> Result<Record<Board>> {
     let invalid = |ReadError { line, cause, .. }| match line {
         Some(line) => Error::Invalid(format!("line {line}: {cause}")),
         None => Error::Invalid(cause),
     };
-    let records = Reader::new("", Cursor::new(text.to_owned())).collect::<Result<Vec<_>, _>>();
-    match records.map_err(invalid)?[..] {
-        [record] => Ok(record),
-        ref several => Err(Error::Invalid(format!("{} records instead of one", several.len()))),
-    }
+    let records = reader.boards().collect::<Result<Vec<_>, _>>().map_err(invalid)?;
+    let [record] = records.try_into().map_err(|several: Vec<_>| {
+        Error::Invalid(format!("{} records instead of one", several.len()))
+    })?;
+    Ok(record)
 }

@@ -6,7 +6,7 @@ use super::options::Role;
 use super::row::{InputRow, NamedValue};
 use super::value::Value;
 use crate::base::spill::{Spill, SpillReader, read_array};
-use crate::board::is_complete;
+use crate::board::{Board, Size, is_complete};
 
 /// Beyond this many, rows go to a temporary file.
 const HELD: usize = 64;
@@ -58,7 +58,7 @@ impl Pile {
         self.count += 1;
         self.has_boards |= row.boards().next().is_some();
         if let Some(board) = row.only_board() {
-            *if is_complete(board) { &mut self.grids } else { &mut self.puzzles } += 1;
+            *if is_complete(board.cells()) { &mut self.grids } else { &mut self.puzzles } += 1;
         }
     }
 }
@@ -93,21 +93,29 @@ fn store(row: &InputRow, spill: &mut Spill) -> io::Result<()> {
     spill.write(&row.line.to_le_bytes())?;
     spill.write(&(row.fields.len() as u32).to_le_bytes())?;
     row.fields.iter().try_for_each(|NamedValue { name, role, value }| {
-        spill.write(&[*role as u8, value.board().is_some().into()])?;
+        let size = value.board().map(Board::size);
+        let [rows, columns] = size.map_or([0; 2], |size| [size.box_rows(), size.box_columns()]);
+        spill.write(&[*role as u8, rows as u8, columns as u8])?;
         spill.write(&(name.len() as u32).to_le_bytes())?;
         spill.write(name.as_bytes())?;
-        value.board().map_or(Ok(()), |board| spill.write(board))
+        value.board().map_or(Ok(()), |board| spill.write(board.cells()))
     })
 }
 
 fn load(stored: &mut SpillReader) -> io::Result<InputRow> {
     let line = u64::from_le_bytes(read_array(stored)?);
     let fields = (0..u32::from_le_bytes(read_array(stored)?)).map(|_| {
-        let [role, has_board] = read_array(stored)?;
+        let [role, rows, columns] = read_array(stored)?;
         let role = [Role::Unnamed, Role::Puzzle, Role::Solution][usize::from(role)];
         let mut name = vec![0; u32::from_le_bytes(read_array(stored)?) as usize];
         stored.read_exact(&mut name)?;
-        let value = if has_board == 1 { Value::Board(read_array(stored)?) } else { Value::Empty };
+        let mut value = Value::Empty;
+        if rows > 0 {
+            let size = Size::of_box(rows.into(), columns.into()).map_err(io::Error::other)?;
+            let mut board = Board::empty(size);
+            stored.read_exact(board.cells_mut())?;
+            value = Value::Board(board);
+        }
         Ok(NamedValue { name: String::from_utf8_lossy(&name).into(), role, value })
     });
     Ok(InputRow { line, fields: fields.collect::<io::Result<_>>()? })

@@ -5,26 +5,28 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::answer_text::AnswerText;
-use super::archive::{self, Unzipped};
 use super::error::ParseError;
 use super::lines::Lines;
 use super::loose::is_gap;
-use super::npy::{Array, ArrayHeader};
-use super::opensudoku::Games;
+use super::open::{open, open_records};
 use super::options::{ColumnName, Options};
-use super::record::Record;
+use super::other_size::Replay;
+use super::record::{Record, Records};
 use super::row::InputRow;
-use super::source::{Opened, RowSource, Source};
-use super::text::Text;
+use super::source::{InMemory, Opened, RowSource, Source};
 use super::unwrap::{Content, Input};
 use crate::base::error::ReadError;
+use crate::board::{Board, Size, Symbols};
+
+/// How many records an iterator reads at a time.
+const BATCH: usize = 256;
 
 /// The records of a file of grids or puzzles, in any form that `docs/input.md` lists.
 ///
 /// The form is found from the content, and the file is streamed. All records before a damaged
 /// one come before the error, and nothing comes after it. Records that are already in memory
-/// convert into a reader from a `Vec`.
+/// convert into a reader from a `Vec`. As an iterator it gives only 9 x 9, and [`Reader::boards`]
+/// gives any size.
 ///
 /// ```
 /// use std::io::Cursor;
@@ -50,6 +52,10 @@ pub struct Reader {
     /// Records that were read, but not yet handed over.
     ready: std::vec::IntoIter<Record>,
     has_records: bool,
+    /// Until the first record, unless the size is given.
+    replay: Option<Replay>,
+    /// That of the records so far.
+    size: Size,
     batch_size: usize,
 }
 
@@ -64,12 +70,8 @@ enum State {
 }
 
 impl State {
-    fn of(opened: Result<Opened, ParseError>) -> Self {
-        match opened {
-            Ok(Opened::Records(source)) => Self::Reading(source),
-            Ok(Opened::Rows(rows)) => Self::Reading(Box::new(rows)),
-            Err(error) => Self::Damaged(error),
-        }
+    fn of(source: Result<Box<dyn Source>, ParseError>) -> Self {
+        source.map_or_else(Self::Damaged, Self::Reading)
     }
 }
 
@@ -129,6 +131,39 @@ impl Reader {
         self
     }
 
+    /// Says what size the boards have. Text without columns needs this unless it is 9 x 9; other
+    /// inputs show their size. If this has the usual box, a box that the input gives counts.
+    pub fn size(mut self, size: Size) -> Self {
+        self.options = self.options.with_size(size, self.options.symbols);
+        self
+    }
+
+    /// Says which characters stand for the digits, and so what size the boards have.
+    pub fn symbols(mut self, symbols: Symbols) -> Self {
+        let size = self.options.given_size.unwrap_or(symbols.size());
+        self.options = self.options.with_size(size, Some(symbols));
+        self
+    }
+
+    /// The records, at whichever size they have.
+    pub fn boards(mut self) -> impl Iterator<Item = Result<Record<Board>, ReadError>> + Send {
+        std::iter::from_fn(move || self.next_batch(BATCH)).flat_map(|batch| {
+            let (records, error) = match batch {
+                Ok(records) => (records, None),
+                Err(error) => (Records::default(), Some(Err(error))),
+            };
+            records.into_boards().map(Ok).chain(error)
+        })
+    }
+
+    /// A reader of records in memory, like that from a `Vec` of 9 x 9. A board that differs in size
+    /// from the first is an error.
+    pub fn of_boards(records: Vec<Record<Board>>) -> Self {
+        let size = records.first().map(|first| first.puzzle.size());
+        let source = InMemory { records: (1..).zip(records), size };
+        Self { has_records: true, ..Self::in_state("records", State::Reading(Box::new(source))) }
+    }
+
     pub(crate) fn with_optional_columns(mut self) -> Self {
         self.options.puzzle.make_optional();
         self.options.solution.make_optional();
@@ -156,7 +191,7 @@ impl Reader {
         self,
     ) -> Result<impl Iterator<Item = Result<(u64, String), ReadError>> + Send, ReadError> {
         let content = match self.state {
-            State::Unread(input) => input.unwrap(self.options.largest_block),
+            State::Unread(input) => input.unwrap(&self.options),
             _ => Err(ParseError::of_file("it is being read as records, not as lines")),
         };
         let lines = content.and_then(|content| match content {
@@ -196,6 +231,8 @@ impl Reader {
             state,
             ready: Vec::new().into_iter(),
             has_records: false,
+            replay: None,
+            size: Size::CLASSIC,
             batch_size: 1,
         }
     }
@@ -211,12 +248,12 @@ impl Reader {
                         rows.map(move |row| row.map_err(|error| error.in_file(&self.name))),
                     );
                 }
-                opened => State::of(opened),
+                opened => State::of(opened.map(Opened::into_source)),
             },
             state => state,
         };
         let options = self.options.clone();
-        Box::new(self.map(move |record| Ok(InputRow::of_record(record?, &options))))
+        Box::new(self.boards().map(move |record| Ok(InputRow::of_record(record?, &options))))
     }
 
     /// About how many records the file has, judged by what has been read.
@@ -229,11 +266,11 @@ impl Reader {
 
     /// The next records. Batches start small, so that a short file is still shared between
     /// workers, and grow to about `largest`. They end early rather than wait for a pipe.
-    pub(crate) fn next_batch(&mut self, largest: usize) -> Option<Result<Vec<Record>, ReadError>> {
-        let wanted = self.batch_size.min(largest);
+    pub(crate) fn next_batch(&mut self, largest: usize) -> Option<Result<Records, ReadError>> {
+        let wanted = self.batch_size.min(self.size.scale_count(largest));
         self.batch_size = wanted + wanted.div_ceil(4);
-        let mut records = Vec::with_capacity(wanted);
-        records.extend(self.ready.by_ref().take(wanted));
+        let mut records = Records::with_capacity(if self.size.is_classic() { wanted } else { 0 });
+        records.classic.extend(self.ready.by_ref().take(wanted));
         while records.len() < wanted {
             if let (true, State::Reading(source)) =
                 (self.is_live && !records.is_empty(), &mut self.state)
@@ -243,11 +280,12 @@ impl Reader {
             }
             self.state = match std::mem::replace(&mut self.state, State::Ended) {
                 State::Unstarted(start) => State::Reading(start(&self.options)),
-                State::Unread(input) => State::of(open(input, &self.options)),
+                State::Unread(input) => self.start(input),
                 State::Reading(source) => self.read_on(source, &mut records, wanted),
-                State::Damaged(error) if records.is_empty() => {
-                    return Some(Err(error.in_file(&self.name)));
-                }
+                State::Damaged(error) if records.is_empty() => match self.replay.take() {
+                    Some(replay) => State::of(replay.at_other_size(error, &self.options)),
+                    None => return Some(Err(error.in_file(&self.name))),
+                },
                 last => {
                     self.state = last;
                     break;
@@ -257,10 +295,19 @@ impl Reader {
         (!records.is_empty()).then_some(Ok(records))
     }
 
+    fn start(&mut self, mut input: Input) -> State {
+        if self.options.given_size.is_none() {
+            let (replay, recorded) = Replay::of(input);
+            self.replay = Some(replay);
+            input = recorded;
+        }
+        State::of(open_records(input, &self.options))
+    }
+
     fn read_on(
         &mut self,
         mut source: Box<dyn Source>,
-        records: &mut Vec<Record>,
+        records: &mut Records,
         wanted: usize,
     ) -> State {
         let missing = wanted - records.len();
@@ -268,11 +315,15 @@ impl Reader {
         if let Some(name) =
             self.options.required().next().filter(|_| !records.is_empty() && !source.has_columns())
         {
-            records.clear();
+            *records = Records::default();
             return State::Damaged(ParseError::of_file(format!("no column is named {name:?}")));
         }
         self.passed_over = source.passed_over();
-        self.has_records |= !records.is_empty();
+        if let Some(size) = records.size() {
+            self.has_records = true;
+            self.replay = None;
+            self.size = size;
+        }
         match outcome {
             Ok(true) => State::Reading(source),
             Ok(false) if self.has_records => State::Ended,
@@ -282,46 +333,18 @@ impl Reader {
     }
 }
 
-fn open(input: Input, options: &Options) -> Result<Opened, ParseError> {
-    let source: Box<dyn Source> = match input.unwrap(options.largest_block)? {
-        Content::Text { stream, .. } if options.holds_answers => {
-            let rows = Box::new(AnswerText::new(stream, options.clone())?);
-            return Ok(Opened::Rows(RowSource {
-                rows,
-                count: None,
-                passed_over: 0,
-                options: options.clone(),
-            }));
-        }
-        Content::Text { stream, size } => Box::new(Text::new(stream, size, options.clone())),
-        Content::OpenSudoku(stream) => Box::new(Games::new(stream)),
-        Content::Npy(mut stream) => {
-            Box::new(Array::new(ArrayHeader::read(&mut stream)?, stream, options)?)
-        }
-        Content::Zip(input) => match archive::open(input, options)? {
-            Unzipped::File(input) => return open(input, options),
-            Unzipped::Arrays(rows) => return Ok(Opened::Rows(rows)),
-        },
-        #[cfg(feature = "parquet")]
-        Content::Parquet(input) => {
-            return super::parquet::open(input.into_file()?, options).map(Opened::Rows);
-        }
-        #[cfg(not(feature = "parquet"))]
-        Content::Parquet(_input) => {
-            return Err(ParseError::of_file("is Parquet, which this build has no support for"));
-        }
-    };
-    Ok(Opened::Records(source))
-}
-
 impl Iterator for Reader {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        const BATCH: usize = 256;
         if self.ready.len() == 0 {
             match self.next_batch(BATCH)? {
-                Ok(records) => self.ready = records.into_iter(),
+                Ok(records) if self.size.is_classic() => self.ready = records.classic.into_iter(),
+                Ok(_) => {
+                    self.state = State::Ended;
+                    let cause = format!("is {}, which needs `Reader::boards`", self.size);
+                    return Some(Err(ParseError::of_file(cause).in_file(&self.name)));
+                }
                 Err(error) => return Some(Err(error)),
             }
         }

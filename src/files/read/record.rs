@@ -1,18 +1,19 @@
 //! What a reader yields.
 
-use crate::board::{Cells, Grid, Puzzle, is_complete};
+use crate::board::{Board, Cells, Grid, Puzzle, Size, is_complete};
 
 /// A puzzle or grid of an input, with the solution that the input gives for it.
 ///
 /// Nothing about it has been checked but its cells' range. [`Grid::try_from`] checks a grid, and
-/// a [`Verifier`](crate::Verifier) checks everything.
+/// a [`Verifier`](crate::Verifier) checks everything. [`Reader::boards`](crate::Reader::boards)
+/// gives records of any size, which hold a [`Board`] in place of each [`Puzzle`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Record {
+pub struct Record<B = Puzzle> {
     /// The puzzle. A grid is a puzzle with no blank.
-    pub puzzle: Puzzle,
+    pub puzzle: B,
     /// The given solution. It may be wrong, so it is not a [`Grid`].
-    pub solution: Option<Puzzle>,
+    pub solution: Option<B>,
     /// Where it starts, from 1, or 0 if it was not read. In a binary format, this counts records.
     pub line: u64,
     /// The input has a place for its solution, and that is empty.
@@ -27,10 +28,39 @@ impl Record {
     pub(crate) fn is_grid(&self) -> bool {
         is_complete(&self.puzzle.0)
     }
+}
 
+impl<B> Record<B> {
     /// True if the input gives no solution, and has no empty place for one either.
     pub(crate) fn has_no_solution_field(&self) -> bool {
         self.solution.is_none() && !self.lacks_solution
+    }
+
+    #[inline]
+    pub(crate) fn map<Other>(self, change: impl Fn(B) -> Other) -> Record<Other> {
+        let Self { puzzle, solution, line, lacks_solution } = self;
+        Record { puzzle: change(puzzle), solution: solution.map(change), line, lacks_solution }
+    }
+
+    #[inline]
+    fn view<'a>(&'a self, cells: impl Fn(&'a B) -> &'a [u8]) -> Record<&'a [u8]> {
+        let &Self { line, lacks_solution, .. } = self;
+        let solution = self.solution.as_ref().map(&cells);
+        Record { puzzle: cells(&self.puzzle), solution, line, lacks_solution }
+    }
+}
+
+impl Record<Board> {
+    /// It must be 9 x 9.
+    #[inline]
+    pub(crate) fn into_classic(self) -> Record {
+        self.map(|board| Puzzle(*board.classic().expect("the record is 9 x 9")))
+    }
+}
+
+impl From<Board> for Record<Board> {
+    fn from(puzzle: Board) -> Self {
+        Self { puzzle, solution: None, line: 0, lacks_solution: false }
     }
 }
 
@@ -50,5 +80,69 @@ impl From<Grid> for Record {
 impl<Board: Into<Puzzle>> From<(Puzzle, Board)> for Record {
     fn from((puzzle, solution): (Puzzle, Board)) -> Self {
         Self::new(puzzle.0, Some(solution.into().0), 0)
+    }
+}
+
+/// Some records of one size, so that one of its two lists is empty. Tasks see both as slices.
+#[derive(Default)]
+pub struct Records {
+    pub classic: Vec<Record>,
+    others: Vec<Record<Board>>,
+}
+
+impl Records {
+    pub fn with_capacity(count: usize) -> Self {
+        Self { classic: Vec::with_capacity(count), others: vec![] }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.classic.len() + self.others.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn size(&self) -> Option<Size> {
+        let other = self.others.first().map(|record| record.puzzle.size());
+        other.or(self.classic.first().map(|_| Size::CLASSIC))
+    }
+
+    #[inline]
+    pub fn push(&mut self, record: Record<Board>) {
+        match record.puzzle.classic() {
+            Some(_) => self.classic.push(record.into_classic()),
+            None => self.others.push(record),
+        }
+    }
+
+    /// Adds the records of `more`, with the lines from `first_line` on.
+    pub fn append_renumbered(&mut self, more: Self, first_line: u64) {
+        let lines = || first_line..;
+        self.classic.extend(lines().zip(more.classic).map(|(line, old)| Record { line, ..old }));
+        self.others.extend(lines().zip(more.others).map(|(line, old)| Record { line, ..old }));
+    }
+
+    /// Keeps those for which `keeps` says so. It is asked once for each, in order.
+    pub fn retain(&mut self, mut keeps: impl FnMut() -> bool) {
+        self.classic.retain(|_| keeps());
+        self.others.retain(|_| keeps());
+    }
+
+    #[inline]
+    pub fn get(&self, at: usize) -> Record<&[u8]> {
+        match self.classic.get(at) {
+            Some(record) => record.view(|puzzle| &puzzle.0),
+            None => self.others[at].view(Board::cells),
+        }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Record<&[u8]>> {
+        (0..self.len()).map(|at| self.get(at))
+    }
+
+    pub fn into_boards(self) -> impl Iterator<Item = Record<Board>> {
+        self.classic.into_iter().map(|record| record.map(Board::from)).chain(self.others)
     }
 }

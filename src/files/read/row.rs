@@ -6,10 +6,13 @@ use super::error::{ParseError, fail};
 use super::options::{Options, Role, is_chosen};
 use super::record::Record;
 use super::value::Value;
-use crate::board::{Cells, Puzzle, count_clues, is_complete, keeps_clues};
+use crate::board::{Board, Size, count_clues, is_complete, keeps_clues};
 
 const TWO_PUZZLES: &str = "two puzzles on one line, or a solution with blanks";
-pub const NO_BOARD: &str = "no field holds 81 cells";
+
+pub fn no_board(size: Size) -> String {
+    format!("no field holds {} cells", size.cells())
+}
 
 pub struct NamedValue {
     pub name: Arc<str>,
@@ -30,12 +33,9 @@ impl InputRow {
     }
 
     /// Among answers, a pair stands for its second board.
-    pub fn of_record(record: Record, options: &Options) -> Self {
-        let field = |role, board: Puzzle| NamedValue {
-            name: Arc::default(),
-            role,
-            value: Value::Board(board.0),
-        };
+    pub fn of_record(record: Record<Board>, options: &Options) -> Self {
+        let field =
+            |role, board| NamedValue { name: Arc::default(), role, value: Value::Board(board) };
         let fields = match record.solution {
             Some(solution) if !options.holds_answers => {
                 vec![field(Role::Puzzle, record.puzzle), field(Role::Solution, solution)]
@@ -45,16 +45,16 @@ impl InputRow {
         Self { line: record.line, fields }
     }
 
-    pub fn boards(&self) -> impl Iterator<Item = &Cells> {
+    pub fn boards(&self) -> impl Iterator<Item = &Board> {
         self.fields.iter().filter_map(|field| field.value.board())
     }
 
     /// Its board, if it has no other field.
-    pub fn only_board(&self) -> Option<&Cells> {
+    pub fn only_board(&self) -> Option<&Board> {
         self.boards().next().filter(|_| self.fields.len() == 1)
     }
 
-    pub fn into_record(mut self, options: &Options) -> Result<Record, ParseError> {
+    pub fn into_record(mut self, options: &Options) -> Result<Record<Board>, ParseError> {
         let line = self.line;
         if let [puzzle, solution] = &self.fields[..]
             && (puzzle.role, solution.role) == (Role::Puzzle, Role::Solution)
@@ -62,7 +62,7 @@ impl InputRow {
             && !options.has_chosen_names()
         {
             // The commonest row needs no search.
-            return Ok(Record::new(*puzzle, Some(*solution), line));
+            return Ok(Record { solution: Some(solution.clone()), line, ..puzzle.clone().into() });
         }
         let has = |name| self.fields.iter().any(|field| is_chosen(field.name.as_bytes(), name));
         if let Some(name) = options.required().find(|name| !has(name)) {
@@ -72,10 +72,10 @@ impl InputRow {
             let field = self.fields.iter_mut().find(|field| field.role == role)?;
             Some(std::mem::replace(&mut field.value, Value::Other))
         });
-        match pick(puzzle, solution, self.fields.into_iter().map(|field| field.value)) {
-            Ok(record) => {
-                record.map_or_else(|| fail(line, NO_BOARD), |record| Ok(Record { line, ..record }))
-            }
+        let others = self.fields.into_iter().map(|field| field.value);
+        match pick(puzzle, solution, others, options.size()) {
+            Ok(Some(record)) => Ok(Record { line, ..record }),
+            Ok(None) => fail(line, no_board(options.size())),
             Err(cause) => fail(line, cause),
         }
     }
@@ -98,17 +98,22 @@ pub fn pick(
     named_puzzle: Option<Value>,
     named_solution: Option<Value>,
     others: impl Iterator<Item = Value>,
-) -> Result<Option<Record>, String> {
+    size: Size,
+) -> Result<Option<Record<Board>>, String> {
     let lacks_solution = matches!(named_solution, Some(Value::Empty));
     let (has_puzzle, has_solution) = (named_puzzle.is_some(), named_solution.is_some());
-    let mut puzzle = named_puzzle.map(|field| board_of(field, "puzzle")).transpose()?;
+    let mut puzzle = named_puzzle.map(|field| board_of(field, "puzzle", size)).transpose()?;
     let named_solution = named_solution.filter(|_| !lacks_solution);
-    let mut solution = named_solution.map(|field| board_of(field, "solution")).transpose()?;
+    let mut solution = named_solution.map(|field| board_of(field, "solution", size)).transpose()?;
 
     let mut numbers = vec![];
     for value in others.take(if has_puzzle && has_solution { 0 } else { usize::MAX }) {
         let board = match value {
-            Value::Board(board) if ![puzzle, solution].contains(&Some(board)) => board,
+            Value::Board(board)
+                if ![puzzle.as_ref(), solution.as_ref()].contains(&Some(&board)) =>
+            {
+                board
+            }
             Value::Damaged(cause) => return Err(cause),
             Value::Digits(digits) => {
                 numbers.push(digits);
@@ -116,41 +121,42 @@ pub fn pick(
             }
             _ => continue,
         };
-        match (puzzle, solution) {
+        match (&puzzle, &solution) {
             (None, _) => puzzle = Some(board),
-            (_, None) if is_complete(&board) => solution = Some(board),
+            (_, None) if is_complete(board.cells()) => solution = Some(board),
             _ if has_puzzle => {}
-            (Some(first), None) if is_complete(&first) => {
+            (Some(first), None) if is_complete(first.cells()) => {
                 (puzzle, solution) = (Some(board), puzzle)
             }
             (_, None) => return Err(TWO_PUZZLES.into()),
             _ => return Err("more than two boards on one line".into()),
         }
     }
-    let first = puzzle.or(solution);
-    if let Some(truncated) =
-        numbers.iter().find(|digits| first.is_none_or(|board| is_truncated_board(digits, &board)))
-    {
+    let (first, solution) = if puzzle.is_some() { (puzzle, solution) } else { (solution, None) };
+    let is_truncated = |digits: &&Vec<u8>| {
+        first.as_ref().is_none_or(|board| is_truncated_board(digits, board.cells()))
+    };
+    if let Some(truncated) = numbers.iter().find(is_truncated) {
         return Err(format!("{} cells instead of 81", truncated.len()));
     }
-    Ok(first.map(|cells| Record { lacks_solution, ..Record::new(cells, puzzle.and(solution), 0) }))
+    Ok(first.map(|puzzle| Record { puzzle, solution, line: 0, lacks_solution }))
 }
 
-fn board_of(value: Value, role: &str) -> Result<Cells, String> {
+fn board_of(value: Value, role: &str, size: Size) -> Result<Board, String> {
     match value {
-        Value::Board(cells) => Ok(cells),
+        Value::Board(board) => Ok(board),
         Value::Empty => Err(format!("the {role} is empty")),
         Value::Damaged(cause) => Err(format!("{role}: {cause}")),
-        _ => Err(format!("the {role} is not 81 cells")),
+        _ => Err(format!("the {role} is not {} cells", size.cells())),
     }
 }
 
-/// Whether digits are the start or the end of the other board of a pair, and so no id.
-fn is_truncated_board(digits: &[u8], board: &Cells) -> bool {
+/// Whether digits are the start or the end of the other 9 x 9 board of a pair, and so no id.
+fn is_truncated_board(digits: &[u8], board: &[u8]) -> bool {
     /// Fewer could match by chance.
     const FEWEST_CLUES: usize = 4;
     let has_clues = digits.iter().filter(|&&digit| digit != 0).count() >= FEWEST_CLUES;
-    [&board[..], &board[81 - digits.len()..]].into_iter().any(|part| match count_clues(board) {
+    [board, &board[81 - digits.len()..]].into_iter().any(|part| match count_clues(board) {
         81 => has_clues && keeps_clues(digits, part),
         _ => !digits.contains(&0) && keeps_clues(part, digits),
     })

@@ -1,13 +1,14 @@
 //! What a reader needs of each format.
 
-use super::error::ParseError;
+use super::error::{ParseError, fail};
 use super::options::Options;
-use super::record::Record;
+use super::record::{Record, Records};
 use super::row::InputRow;
+use crate::board::{Board, Size};
 
 pub trait Source: Send {
     /// Appends records, hardly more than `wanted`. Returns false at the end of the file.
-    fn read(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError>;
+    fn read(&mut self, records: &mut Records, wanted: usize) -> Result<bool, ParseError>;
 
     /// About how many records the file has.
     fn expected(&self) -> Option<u64> {
@@ -34,6 +35,15 @@ pub enum Opened {
     Rows(RowSource),
 }
 
+impl Opened {
+    pub fn into_source(self) -> Box<dyn Source> {
+        match self {
+            Self::Records(source) => source,
+            Self::Rows(rows) => Box::new(rows),
+        }
+    }
+}
+
 /// A file that is all rows.
 pub struct RowSource {
     pub rows: Box<dyn Iterator<Item = Result<InputRow, ParseError>> + Send>,
@@ -43,7 +53,7 @@ pub struct RowSource {
 }
 
 impl Source for RowSource {
-    fn read(&mut self, records: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
+    fn read(&mut self, records: &mut Records, _: usize) -> Result<bool, ParseError> {
         let Some(row) = self.rows.next().transpose()? else { return Ok(false) };
         records.push(row.into_record(&self.options)?);
         Ok(true)
@@ -59,5 +69,24 @@ impl Source for RowSource {
 
     fn has_columns(&self) -> bool {
         true
+    }
+}
+
+/// Records that are in memory, each with its place from 1.
+pub struct InMemory<I> {
+    pub records: I,
+    /// That of the first.
+    pub size: Option<Size>,
+}
+
+impl<I: Iterator<Item = (u64, Record<Board>)> + Send> Source for InMemory<I> {
+    fn read(&mut self, records: &mut Records, _: usize) -> Result<bool, ParseError> {
+        let Some((line, record)) = self.records.next() else { return Ok(false) };
+        let sizes = [&record.puzzle].into_iter().chain(&record.solution).map(Board::size);
+        if let Some(other) = sizes.into_iter().find(|&size| Some(size) != self.size) {
+            return fail(line, format!("this board is {other}, unlike the first"));
+        }
+        records.push(Record { line, ..record });
+        Ok(true)
     }
 }

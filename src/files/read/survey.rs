@@ -12,6 +12,7 @@ use super::members::MOST_COLUMNS;
 use super::options::{OWNERS, Options, Role, is_chosen, words_of};
 use super::row::{InputRow, NamedValue};
 use super::words::is_among;
+use crate::board::Board;
 
 /// A column with one of these words in its name is an answer key; or is no answer at all.
 const KEY_WORDS: &str = "target label ideal expected truth true gold correct reference key";
@@ -80,7 +81,7 @@ impl Survey {
             if at == self.columns.len() && at < MOST_COLUMNS {
                 self.columns.push(SurveyedColumn::new(field, options));
             }
-            let board = field.value.board().filter(|board| !is_mask(board));
+            let board = field.value.board().map(Board::cells).filter(|board| !is_mask(board));
             if let (Some(column), Some(board)) = (self.columns.get_mut(at), board) {
                 column.has_boards = true;
                 column.has_grids |= is_nearly_grid(board);

@@ -1,4 +1,4 @@
-//! A text file of puzzles: each line goes to JSON, to the table that it is under, or to loose text.
+//! A text file of 9 x 9 puzzles: each line goes to JSON, to the table that it is under, or to loose text.
 
 use fearless_simd::Level;
 
@@ -11,12 +11,13 @@ use super::lines::{Line, Lines, Stream, lines_of};
 use super::loose::{Kind, Label, Parser, classify, fast};
 use super::normalise::normalise;
 use super::options::{Options, Role};
-use super::record::Record;
+use super::record::{Record, Records};
 use super::row::pick;
 use super::source::Source;
 use super::unused::Unused;
 use super::value::Value;
 use super::words::words;
+use crate::board::{Board, Size};
 
 /// Under a header, a shorter rule could be a row of dashes for missing values.
 const SHORTEST_RULE: usize = 7;
@@ -59,7 +60,7 @@ impl Text {
             for row in document.ready.by_ref().take(wanted) {
                 let row = row?;
                 let label = Label::named(row.fields[0].role);
-                self.parser.record(row.into_record(&self.options)?, label, out)?;
+                self.parser.record(row.into_record(&self.options)?.into_classic(), label, out)?;
             }
             if document.is_read && document.ready.is_empty() {
                 self.parser.notes.passed_over += document.passed_over;
@@ -76,7 +77,7 @@ impl Text {
             }
         }
         if self.table.is_none() && !self.parser.blocks.is_inside() {
-            if json::is_next(&mut self.lines)? {
+            if json::is_next(&mut self.lines, &self.options)? {
                 self.document = Some(Document::default());
                 self.has_documents = true;
                 return Ok(true);
@@ -89,10 +90,7 @@ impl Text {
         let (number, is_ended) = (line.number, line.is_ended);
         let raw = line.text.to_vec();
         let taken = self.take_line(&normalise(&raw), number, is_ended, out);
-        let quoted = |error: ParseError| {
-            if error.line == Some(number) { error.quoting(&raw) } else { error }
-        };
-        taken.map(|()| true).map_err(quoted)
+        taken.map(|()| true).map_err(|error| error.quoting_line(number, &raw))
     }
 
     fn take_line(
@@ -111,7 +109,9 @@ impl Text {
         let kind = self.parser.classify(text);
         match &kind {
             _ if self.options.on_other_column.is_none() => {}
-            Ok(Kind::Record(record)) => self.unused.in_loose_line(text, record, &self.options),
+            Ok(Kind::Record(record)) => {
+                self.unused.in_loose_line(text, &record.map(Board::from), &self.options)
+            }
             Ok(Kind::Note(_)) if self.parser.records() == 0 => self.unused.name_by_title(text),
             _ => {}
         }
@@ -128,12 +128,7 @@ impl Text {
         if !self.options.has_chosen_names() && words(text).any(|word| word.len() > LONGEST_ID) {
             return None;
         }
-        Splitter::each_for(text).find_map(|mut splitter| {
-            splitter.take(&mut lines_of(text))?;
-            let table = Csv::new(&splitter.fields(), &splitter, &self.options);
-            let is_wide = table.width > 1 || self.options.has_chosen_names();
-            (is_wide && table.header.names_boards()).then_some(table)
-        })
+        Csv::under(text, false, &self.options)
     }
 
     fn start_table(&mut self, table: Csv, text: &[u8], line: u64, out: &mut Vec<Record>) -> Parsed {
@@ -149,20 +144,11 @@ impl Text {
         out: &mut Vec<Record>,
     ) -> Result<bool, ParseError> {
         let Some(table) = &mut self.table else { return Ok(false) };
-        if table.is_comment(text) {
-            return Ok(true);
-        }
-        table.take_row(text, &mut self.lines, &self.options)?;
-        let fields = table.splitter.fields();
-        if fields.iter().all(|field| field.is_empty()) {
-            return Ok(true);
-        }
-        let error = match table.record(&fields, line, &self.options) {
-            Ok(record) => {
-                table.has_rows = true;
-                let is_taken = |column| table.taken.get(column) == Some(&true);
-                table.unused.in_row(&fields, is_taken, &record, &self.options);
-                return self.parser.record(record, Label::named(Role::Puzzle), out).map(|()| true);
+        let error = match table.take_record(text, line, &mut self.lines, &self.options) {
+            Ok(None) => return Ok(true),
+            Ok(Some(record)) => {
+                let label = Label::named(Role::Puzzle);
+                return self.parser.record(record.into_classic(), label, out).map(|()| true);
             }
             Err(error) => error,
         };
@@ -211,11 +197,11 @@ impl Text {
         });
         let Some(splitter) = splitter.filter(|_| count > 1) else { return Ok(false) };
         let values = splitter.fields().into_iter().map(quoted_value);
-        let record =
-            pick(None, None, values).map_err(|cause| ParseError::at(line, cause).quoting(&text))?;
+        let record = pick(None, None, values, Size::CLASSIC)
+            .map_err(|cause| ParseError::at(line, cause).quoting(&text))?;
         if let Some(record) = record {
             self.unused.in_fields(&splitter.fields(), &record, &self.options);
-            self.parser.record(Record { line, ..record }, Label::default(), out)?;
+            self.parser.record(Record { line, ..record.into_classic() }, Label::default(), out)?;
         } else if let Some(table) = self.table_under(&text) {
             self.start_table(table, &text, line, out)?;
         } else {
@@ -236,13 +222,13 @@ fn quoted_value(field: &[u8]) -> Value {
 }
 
 impl Source for Text {
-    fn read(&mut self, out: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
+    fn read(&mut self, records: &mut Records, wanted: usize) -> Result<bool, ParseError> {
+        let out = &mut records.classic;
         self.step(out, wanted).inspect_err(|_| self.parser.pairs.release(usize::MAX, out))
     }
 
     fn expected(&self) -> Option<u64> {
-        let scaled = u128::from(self.parser.records()) * u128::from(self.size?);
-        scaled.checked_div(self.lines.offset().into())?.try_into().ok()
+        self.lines.extrapolate(self.parser.records(), self.size?)
     }
 
     fn passed_over(&self) -> u64 {

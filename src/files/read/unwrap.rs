@@ -10,6 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::error::ParseError;
 use super::lines::Stream;
+use super::options::Options;
 use crate::base::error::context;
 use crate::base::spill::temporary_file;
 
@@ -63,9 +64,9 @@ pub enum Content {
 
 /// Bytes that have not been looked at.
 pub struct Input {
-    stream: Stream,
+    pub stream: Stream,
     /// The same bytes, if they can be read in any order.
-    regular_file: Option<File>,
+    pub regular_file: Option<File>,
     /// How many times they have been unpacked.
     pub layers: u32,
 }
@@ -100,26 +101,24 @@ impl Input {
         self.regular_file.map_or_else(|| spool(&mut self.stream), Ok)
     }
 
-    /// `largest_block` bounds the memory that unpacking takes.
-    #[cfg_attr(not(feature = "zstd"), expect(clippy::only_used_in_recursion))]
-    pub fn unwrap(mut self, largest_block: u64) -> Result<Content, ParseError> {
-        let head = read_head(&mut self.stream)?;
+    pub fn unwrap(mut self, options: &Options) -> Result<Content, ParseError> {
+        let head = read_head(&mut self.stream, options.size().cells())?;
         self.stream = Box::new(Cursor::new(head.clone()).chain(self.stream));
         match head[..] {
             [0x1f, 0x8b, ..] => {
                 let stream = Unpacking::new("gzip", self.stream, |packed| {
                     Ok(flate2::read::MultiGzDecoder::new(packed))
                 })?;
-                Self::inner(self.layers, stream)?.unwrap(largest_block)
+                Self::inner(self.layers, stream)?.unwrap(options)
             }
             // A frame, or one of the skippable frames that parallel compressors put first.
             #[cfg(feature = "zstd")]
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 let stream = Unpacking::new("zstd", self.stream, |packed| {
                     let mut decoder = zstd::Decoder::new(packed)?;
-                    decoder.window_log_max(largest_block.ilog2().min(30)).map(|()| decoder)
+                    decoder.window_log_max(options.largest_block.ilog2().min(30)).map(|()| decoder)
                 })?;
-                Self::inner(self.layers, stream)?.unwrap(largest_block)
+                Self::inner(self.layers, stream)?.unwrap(options)
             }
             _ if head.starts_with(b"\x93NUMPY") => Ok(Content::Npy(self.stream)),
             _ if head.starts_with(b"PK\x03\x04") => Ok(Content::Zip(self)),
@@ -157,7 +156,7 @@ impl Input {
 
 /// The first bytes. A first line that could be a puzzle is enough, since its sender may be
 /// waiting for the answer.
-fn read_head(stream: &mut Stream) -> io::Result<Vec<u8>> {
+fn read_head(stream: &mut Stream, cells: usize) -> io::Result<Vec<u8>> {
     let mut head = vec![0; SNIFFED_BYTES];
     let mut filled = 0;
     while filled < head.len() {
@@ -167,7 +166,7 @@ fn read_head(stream: &mut Stream) -> io::Result<Vec<u8>> {
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => return Err(error),
         }
-        if filled > 81 && memchr::memchr2(b'\n', b'\r', &head[81..filled]).is_some() {
+        if filled > cells && memchr::memchr2(b'\n', b'\r', &head[cells..filled]).is_some() {
             break;
         }
     }

@@ -16,7 +16,7 @@ use super::destination::Destination;
 use super::{OnNote, Tally, Writer};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Cancel, Meter};
-use crate::files::encode::{Chunk, Compression, Encoder, ROW_GROUP, Row, Sink};
+use crate::files::encode::{Chunk, Compression, Encoder, Row, Sink};
 
 /// Bytes of text in a compressed block.
 const BLOCK: usize = 256 << 10;
@@ -114,7 +114,7 @@ impl Writer<'_, &mut dyn Destination> {
                 report(&mut chunk, &mut tally, meter, &mut self.on_note)?;
                 Ok(chunk.loose_rows)
             });
-            let mut row_groups = pipeline.map(regrouped(rows, ROW_GROUP), encode);
+            let mut row_groups = pipeline.map(regrouped(rows, encoder.row_group()), encode);
             row_groups.try_for_each(|chunk| sink.write(&mut chunk?))
         })?;
         Ok(Tally { bytes: sink.finish()?, ..tally })

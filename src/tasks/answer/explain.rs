@@ -4,10 +4,9 @@ use std::io::Write;
 
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
-use crate::board::Puzzle;
+use crate::board::{Puzzle, Solved};
 use crate::classic::rate::steps::Steps;
-use crate::classic::solve::Solved;
-use crate::files::encode::{Encoder, Explanation, Field, Format, NoteKind};
+use crate::files::encode::{Encoder, Explanation, Field, Format, Layout, NoteKind};
 use crate::files::read::Reader;
 use crate::files::write::{Tally, Writer};
 use crate::tasks::inputs::puzzles_only;
@@ -23,21 +22,29 @@ impl<W: Write> Writer<'_, W> {
             let cause = format!("steps need the format text, jsonl or html, not {format}");
             return Err(Error::Impossible(cause));
         }
-        let encoder = Encoder::new(self.layout.clone().columns([Field::Puzzle]))?;
+        let encoder_for = |layout: &Layout| {
+            layout.size.only_classic("explaining steps")?;
+            Encoder::new(layout.clone().columns([Field::Puzzle]))
+        };
         let limit = limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
         let input = puzzles_only(input);
-        self.answer_jobs(input, &encoder, job_size::EXPLANATIONS, |job, chunk, cancel| {
-            for (index, record) in job.indexed() {
-                let explanation = explain(index + 1, record.puzzle, limit, format, cancel)?;
-                explanation.encode(encoder.layout(), chunk)?;
-                if let Some(fault) = explanation.fault {
-                    let text = format!("{fault}, so it has no steps");
-                    chunk.note(NoteKind::NoSteps, record.line, text);
-                    chunk.faults += 1;
+        self.answer_jobs(
+            input,
+            &encoder_for,
+            job_size::EXPLANATIONS,
+            |encoder, job, chunk, cancel| {
+                for (index, record) in (job.first..).zip(&job.records.classic) {
+                    let explanation = explain(index + 1, record.puzzle, limit, format, cancel)?;
+                    explanation.encode(encoder.layout(), chunk)?;
+                    if let Some(fault) = explanation.fault {
+                        let text = format!("{fault}, so it has no steps");
+                        chunk.note(NoteKind::NoSteps, record.line, text);
+                        chunk.faults += 1;
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 }
 

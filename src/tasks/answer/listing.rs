@@ -12,56 +12,66 @@ use rayon::prelude::*;
 use super::solutions_encoder;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::Cells;
-use crate::classic::solve::Enumeration;
+use crate::board::Board;
 use crate::files::encode::{Chunk, Encoder, Format, Layout, NoteKind, Remark, Row};
-use crate::files::read::{Reader, Record};
+use crate::files::read::Reader;
 use crate::files::write::{Tally, Writer};
+use crate::tasks::engine::SolutionSearch;
 use crate::tasks::inputs::{InputJob, InputJobs, puzzles_only};
 use crate::tasks::job_size::{self, LISTED_SOLUTIONS};
-use crate::tasks::rows::{flawed_row, push_and_report, unique_row};
+use crate::tasks::rows::{RowMaker, push_and_report};
 
 impl<W: Write> Writer<'_, W> {
     /// Like [`Writer::write_solutions`], but lists up to `limit` solutions of each puzzle. In
     /// [`Format::Line`], an empty line separates the puzzles.
     pub fn write_all_solutions(self, input: impl Into<Reader>, limit: u64) -> Result<Tally> {
-        let encoder = solutions_encoder(&self.layout)?;
         let meter = self.workers.meter(None);
         let pool = self.workers.pool()?;
         let input = [Ok(puzzles_only(input))];
         let mut puzzles = InputJobs::new(input, job_size::COUNTS, &meter, self.workers);
+        let encoder = puzzles.encoder(&self.layout, &solutions_encoder)?;
+        let layout = encoder.layout();
+        let cancel = self.workers.cancel_signal();
+        let size = layout.size.scale_count(LISTED_SOLUTIONS);
         let mut listings = VecDeque::new();
         let jobs = iter::from_fn(|| {
             if listings.is_empty() {
-                listings = match puzzles.next()? {
-                    Ok(job) => pool.install(|| Listing::start_all(job, encoder.layout())),
+                let start = |job| pool.install(|| Listing::start_all(&job, layout, &cancel));
+                listings = match puzzles.next()?.and_then(start) {
+                    Ok(started) => started,
                     Err(error) => return Some(Err(error)),
                 };
             }
-            Some(Ok(pool.install(|| next_job(&mut listings, limit))))
+            Some(pool.install(|| next_job(&mut listings, limit, size, &cancel)))
         });
         let tally = self.write_rows(&encoder, &meter, jobs, |portions, chunk, cancel| {
-            portions.iter().try_for_each(|portion| portion.push(&encoder, limit, chunk, cancel))
+            let rows = RowMaker::new(layout, cancel);
+            portions.into_iter().try_for_each(|portion| portion.push(&encoder, &rows, limit, chunk))
         })?;
         Ok(Tally { passed_over: puzzles.passed_over(), ..tally })
     }
 }
 
-/// Takes solutions from the first listings, and removes those that are finished.
-fn next_job(listings: &mut VecDeque<Listing>, limit: u64) -> Vec<Portion> {
+/// Takes about `size` solutions from the first listings, and removes those that are finished.
+fn next_job(
+    listings: &mut VecDeque<Listing>,
+    limit: u64,
+    size: usize,
+    cancel: &Cancel,
+) -> Result<Vec<Portion>> {
     let mut portions = vec![];
-    let mut size = 0;
-    while size < LISTED_SOLUTIONS
+    let mut taken = 0;
+    while taken < size
         && let Some(listing) = listings.front_mut()
     {
-        let portion = listing.next_portion(limit);
+        let portion = listing.next_portion(limit, size, cancel)?;
         if portion.ending.is_some() {
             listings.pop_front();
         }
-        size += portion.solutions.len();
+        taken += portion.solutions.len();
         portions.push(portion);
     }
-    portions
+    Ok(portions)
 }
 
 /// The search for one puzzle's solutions.
@@ -69,9 +79,9 @@ struct Listing {
     /// The row to show each solution in, if the puzzle turns out to have several or none.
     row: Row,
     line: u64,
-    enumeration: Enumeration,
+    search: SolutionSearch,
     /// Solutions that are found, but not yet listed.
-    ready: VecDeque<Cells>,
+    ready: VecDeque<Board>,
     listed: u64,
 }
 
@@ -80,7 +90,7 @@ struct Portion {
     /// As in its [`Listing`].
     row: Row,
     line: u64,
-    solutions: Vec<Cells>,
+    solutions: Vec<Board>,
     is_first: bool,
     /// Why no portion follows, if none does.
     ending: Option<Ending>,
@@ -94,54 +104,56 @@ enum Ending {
 
 impl Listing {
     /// Finds the first solutions of many puzzles in parallel. Most puzzles have no others.
-    fn start_all(job: InputJob, layout: &Layout) -> VecDeque<Self> {
-        let start = |(at, record): (usize, Record)| {
-            let mut enumeration = Enumeration::new(&record.puzzle.0);
-            let ready = enumeration.wave_of_grids().into();
-            let row = flawed_row(job.first + at as u64, record.puzzle.0, None, layout);
-            Self { row, line: record.line, enumeration, ready, listed: 0 }
+    fn start_all(job: &InputJob, layout: &Layout, cancel: &Cancel) -> Result<VecDeque<Self>> {
+        let start = |at: usize| {
+            let record = job.records.get(at);
+            let rows = RowMaker::new(layout, cancel);
+            let mut search = rows.engine.search(record.puzzle);
+            let ready = search.next_few(cancel)?.into();
+            let row =
+                rows.flawed(job.first + at as u64, Board::of(layout.size, record.puzzle), None)?;
+            Ok(Self { row, line: record.line, search, ready, listed: 0 })
         };
-        job.records.into_par_iter().enumerate().map(start).collect()
+        (0..job.records.len()).into_par_iter().map(start).collect()
     }
 
-    fn next_portion(&mut self, limit: u64) -> Portion {
-        let size = (limit - self.listed).min(self.ready.len().min(LISTED_SOLUTIONS) as u64);
+    fn next_portion(&mut self, limit: u64, most: usize, cancel: &Cancel) -> Result<Portion> {
+        let size = (limit - self.listed).min(self.ready.len().min(most) as u64);
         let solutions = self.ready.drain(..size as usize).collect();
         let is_first = self.listed == 0;
         self.listed += size;
-        while self.ready.is_empty() && !self.enumeration.is_done() {
-            self.ready = self.enumeration.wave_of_grids().into();
+        if self.ready.is_empty() {
+            self.ready = self.search.next_few(cancel)?.into();
         }
         let ending = match self.ready.is_empty() {
             true => Some(Ending::NoMore),
             false => (self.listed == limit).then_some(Ending::AtLimit),
         };
-        Portion { row: self.row.clone(), line: self.line, solutions, is_first, ending }
+        Ok(Portion { row: self.row.clone(), line: self.line, solutions, is_first, ending })
     }
 }
 
 impl Portion {
     fn push(
-        &self,
+        self,
         encoder: &Encoder,
+        rows: &RowMaker<'_>,
         limit: u64,
         chunk: &mut Chunk,
-        cancel: &Cancel,
     ) -> Result<()> {
-        let layout = encoder.layout();
-        let Row { index, puzzle, .. } = self.row;
-        if self.is_first && index > 0 && layout.format == Format::Line {
+        let mut row = self.row;
+        if self.is_first && row.index > 0 && encoder.layout().format == Format::Line {
             encoder.push_line("", chunk);
         }
         let has_all = self.is_first && self.ending == Some(Ending::NoMore);
-        match self.solutions[..] {
-            [] if has_all => push_and_report(encoder, &self.row, self.line, chunk),
+        match &self.solutions[..] {
+            [] if has_all => push_and_report(encoder, &row, self.line, chunk),
             [only] if has_all => {
-                encoder.push(&unique_row(index, puzzle, only, layout, cancel)?, chunk);
+                encoder.push(&rows.unique(row.index, row.puzzle, only.clone())?, chunk)
             }
-            ref solutions => {
-                let mut row = Row { remark: Remark::Silent, ..self.row.clone() };
-                for &solution in solutions {
+            _ => {
+                row.remark = Remark::Silent;
+                for solution in self.solutions {
                     row.solution = Some(solution);
                     encoder.push(&row, chunk);
                 }

@@ -7,12 +7,12 @@ mod ranks;
 
 use std::io::Write;
 
-use super::inputs::{InputJob, InputJobs, puzzles_only};
+use super::engine::Engine;
+use super::inputs::{EncoderFor, InputJob, InputJobs, puzzles_only};
 use super::job_size;
 use super::rows::{RowMaker, push_and_report};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
-use crate::classic::solve::count_solutions;
 use crate::files::encode::{Chunk, Encoder, Field, Format, Layout, NoteKind, Remark};
 use crate::files::read::{Reader, Record};
 use crate::files::write::{Tally, Writer};
@@ -30,9 +30,9 @@ impl<W: Write> Writer<'_, W> {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn write_records(self, input: impl Into<Reader>) -> Result<Tally> {
-        let encoder = Encoder::new(self.layout.or_fields(&[Field::Puzzle]))?;
-        self.answer_records(input.into(), &encoder, |index, record, rows, chunk| {
-            push_and_report(&encoder, &rows.as_given(index, record)?, record.line, chunk);
+        let encoder_for = |layout: &Layout| Encoder::new(layout.or_fields(&[Field::Puzzle]));
+        self.answer_records(input.into(), &encoder_for, |encoder, (index, record), rows, chunk| {
+            push_and_report(encoder, &rows.as_given(index, record)?, record.line, chunk);
             Ok(())
         })
     }
@@ -40,9 +40,9 @@ impl<W: Write> Writer<'_, W> {
     /// Writes a solution of each puzzle. A table usually has the columns `puzzle`, `solution`
     /// and `remark`. A puzzle with no solution is a [fault](Tally::faults).
     pub fn write_solutions(self, input: impl Into<Reader>) -> Result<Tally> {
-        let encoder = solutions_encoder(&self.layout)?;
-        self.answer_records(puzzles_only(input), &encoder, |index, record, rows, chunk| {
-            push_and_report(&encoder, &rows.solved(index, &record.puzzle)?, record.line, chunk);
+        let input = puzzles_only(input);
+        self.answer_records(input, &solutions_encoder, |encoder, (index, record), rows, chunk| {
+            push_and_report(encoder, &rows.solved(index, record.puzzle)?, record.line, chunk);
             Ok(())
         })
     }
@@ -57,9 +57,10 @@ impl<W: Write> Writer<'_, W> {
             return Err(Error::Impossible(cause));
         }
         let usual = [Field::Puzzle, Field::Clues, Field::Difficulty, Field::Rating];
-        let encoder = Encoder::new(self.layout.or_fields(&usual))?;
-        self.answer_records(puzzles_only(input), &encoder, |index, record, rows, chunk| {
-            let row = rows.solved(index, &record.puzzle)?;
+        let encoder_for = |layout: &Layout| Encoder::new(layout.or_fields(&usual));
+        let input = puzzles_only(input);
+        self.answer_records(input, &encoder_for, |encoder, (index, record), rows, chunk| {
+            let row = rows.solved(index, record.puzzle)?;
             encoder.push(&row, chunk);
             let cause = match row.remark {
                 Remark::Silent => return Ok(()),
@@ -75,10 +76,12 @@ impl<W: Write> Writer<'_, W> {
     /// Writes each puzzle's number of solutions, or `limit` and a plus sign if it has more. The
     /// format must be [`Format::Line`]. A puzzle with none is a [fault](Tally::faults).
     pub fn write_counts(self, input: impl Into<Reader>, limit: u64) -> Result<Tally> {
-        let encoder = numbers_encoder(&self.layout, "counts")?;
-        self.answer_jobs(puzzles_only(input), &encoder, job_size::COUNTS, |job, chunk, cancel| {
-            for record in &job.records {
-                let count = count_solutions(&record.puzzle.0, limit.saturating_add(1), cancel)?;
+        let encoder_for = |layout: &Layout| numbers_encoder(layout, "counts");
+        let input = puzzles_only(input);
+        self.answer_jobs(input, &encoder_for, job_size::COUNTS, |encoder, job, chunk, cancel| {
+            let engine = Engine::new(encoder.layout().size, cancel);
+            for record in job.records.iter() {
+                let count = engine.count_with_help(record.puzzle, limit.saturating_add(1))?;
                 let text = if count > limit { format!("{limit}+") } else { count.to_string() };
                 encoder.push_line(&text, chunk);
                 chunk.faults += u64::from(count == 0);
@@ -91,13 +94,14 @@ impl<W: Write> Writer<'_, W> {
     fn answer_records(
         self,
         input: Reader,
-        encoder: &Encoder,
-        answer: impl Fn(u64, &Record, &mut RowMaker<'_>, &mut Chunk) -> Result<()> + Sync,
+        encoder_for: EncoderFor<'_>,
+        answer: impl Fn(&Encoder, (u64, Record<&[u8]>), &mut RowMaker<'_>, &mut Chunk) -> Result<()>
+        + Sync,
     ) -> Result<Tally> {
-        let layout = encoder.layout();
-        self.answer_jobs(input, encoder, job_size::for_rows(layout), |job, chunk, cancel| {
-            let mut rows = RowMaker::new(layout, cancel);
-            job.indexed().try_for_each(|(index, record)| answer(index, record, &mut rows, chunk))
+        let job_size = job_size::for_rows(encoder_for(&self.layout.at_likely_size())?.layout());
+        self.answer_jobs(input, encoder_for, job_size, |encoder, job, chunk, cancel| {
+            let mut rows = RowMaker::new(encoder.layout(), cancel);
+            job.indexed().try_for_each(|record| answer(encoder, record, &mut rows, chunk))
         })
     }
 
@@ -105,25 +109,27 @@ impl<W: Write> Writer<'_, W> {
     fn answer_jobs(
         self,
         input: Reader,
-        encoder: &Encoder,
+        encoder_for: EncoderFor<'_>,
         job_size: usize,
-        answer: impl Fn(InputJob, &mut Chunk, &Cancel) -> Result<()> + Sync,
+        answer: impl Fn(&Encoder, InputJob, &mut Chunk, &Cancel) -> Result<()> + Sync,
     ) -> Result<Tally> {
         let meter = self.workers.meter(None);
         let mut jobs = InputJobs::new([Ok(input)], job_size, &meter, self.workers);
-        let tally = self.write_rows(encoder, &meter, &mut jobs, |job, chunk, cancel| {
+        let encoder = jobs.encoder(&self.layout, encoder_for)?;
+        let tally = self.write_rows(&encoder, &meter, &mut jobs, |job, chunk, cancel| {
             chunk.finished = job.records.len() as u64;
-            answer(job, chunk, cancel)
+            answer(&encoder, job, chunk, cancel)
         })?;
         Ok(Tally { passed_over: jobs.passed_over(), ..tally })
     }
 }
 
 fn solutions_encoder(layout: &Layout) -> Result<Encoder> {
-    Encoder::new(layout.or_fields(match layout.format.is_table() {
+    let usual: &[Field] = match layout.format.is_table() {
         true => &[Field::Puzzle, Field::Solution, Field::Remark],
         false => &[Field::Solution],
-    }))
+    };
+    Encoder::new(layout.or_fields(usual))
 }
 
 /// For a file with a number on each line. `what` names the numbers in an error.

@@ -7,7 +7,7 @@ use super::numbers_encoder;
 use crate::base::error::{ReadError, Result};
 use crate::board::Grid;
 use crate::classic::rank::{rank_all, unrank_all};
-use crate::files::encode::{Encoder, Field, GRID_ROW_GROUP};
+use crate::files::encode::{Encoder, Field, Layout};
 use crate::files::read::Reader;
 use crate::files::write::{Tally, Writer};
 use crate::tasks::grid_encoder::GridEncoder;
@@ -18,29 +18,37 @@ impl<W: Write> Writer<'_, W> {
     /// Writes each grid's [rank](Grid::rank). The format must be [`Line`](crate::Format::Line). A
     /// record that is not a solved grid is an error.
     pub fn write_ranks(self, input: impl Into<Reader>) -> Result<Tally> {
-        let encoder = numbers_encoder(&self.layout, "ranks")?;
-        self.answer_jobs(puzzles_only(input), &encoder, job_size::RANKS, |job, chunk, _| {
-            let mut grids = Vec::with_capacity(job.records.len());
-            for record in &job.records {
-                match Grid::try_from(record.puzzle) {
-                    Ok(grid) => grids.push(grid),
-                    Err(cause) => {
-                        let error = ReadError {
-                            file: job.file.to_string(),
-                            line: Some(record.line),
-                            cause: cause.to_string(),
-                            excerpt: None,
-                        };
-                        chunk.error = Some(error.into());
-                        break;
+        let encoder_for = |layout: &Layout| {
+            layout.size.only_classic("a rank")?;
+            numbers_encoder(layout, "ranks")
+        };
+        self.answer_jobs(
+            puzzles_only(input),
+            &encoder_for,
+            job_size::RANKS,
+            |encoder, job, chunk, _| {
+                let mut grids = Vec::with_capacity(job.records.len());
+                for record in &job.records.classic {
+                    match Grid::try_from(record.puzzle) {
+                        Ok(grid) => grids.push(grid),
+                        Err(cause) => {
+                            let error = ReadError {
+                                file: job.file.to_string(),
+                                line: Some(record.line),
+                                cause: cause.to_string(),
+                                excerpt: None,
+                            };
+                            chunk.error = Some(error.into());
+                            break;
+                        }
                     }
                 }
-            }
-            for rank in rank_all(&grids) {
-                encoder.push_line(itoa::Buffer::new().format(rank), chunk);
-            }
-            Ok(())
-        })
+                for rank in rank_all(&grids) {
+                    encoder.push_line(itoa::Buffer::new().format(rank), chunk);
+                }
+                Ok(())
+            },
+        )
     }
 
     /// Writes the grid that has each rank, usually in the one column `solution`. An error among
@@ -48,7 +56,8 @@ impl<W: Write> Writer<'_, W> {
     pub fn write_unranked(self, ranks: impl IntoIterator<Item = Result<u128>>) -> Result<Tally> {
         let encoder = Encoder::new(self.layout.or_fields(&[Field::Solution]))?;
         let grid_encoder = GridEncoder::new(&encoder);
-        let size = if encoder.has_row_groups() { GRID_ROW_GROUP } else { job_size::RANKS };
+        let size =
+            if encoder.has_row_groups() { encoder.grid_row_group() } else { job_size::RANKS };
         let mut ranks = ranks.into_iter().peekable();
         let jobs = (0..).step_by(size).map_while(|first| {
             let until_error = iter::from_fn(|| ranks.next_if(Result::is_ok)?.ok());

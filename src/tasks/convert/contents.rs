@@ -1,5 +1,6 @@
 //! The usual columns of a conversion, which follow the input's first record.
 
+use crate::board::is_complete;
 use crate::files::encode::{Column, Field, Format, Layout};
 use crate::files::read::Record;
 
@@ -12,8 +13,8 @@ pub enum Contents {
 }
 
 impl Contents {
-    pub fn of(record: &Record) -> Self {
-        match (record.has_no_solution_field(), record.is_grid()) {
+    pub fn of(record: Record<&[u8]>) -> Self {
+        match (record.has_no_solution_field(), is_complete(record.puzzle)) {
             (true, true) => Self::Grid,
             (true, false) => Self::Puzzle,
             (false, _) => Self::Pair,
@@ -25,8 +26,8 @@ impl Contents {
         match (self, layout.format) {
             (Self::Grid, Format::Html) => layout.or_fields(&[Field::Solution]),
             // The column shows the record itself, so a later puzzle is written as it is, not solved.
-            (Self::Grid, format) if format.is_table() && layout.columns.is_empty() => {
-                layout.clone().columns([Column::named("solution", Field::Puzzle)])
+            (Self::Grid, format) if format.is_table() => {
+                layout.or_fields(&[Column::named("solution", Field::Puzzle)])
             }
             (_, Format::Text | Format::Line | Format::Pretty) => layout.or_fields(&[Field::Puzzle]),
             (_, Format::Html) | (Self::Pair, _) => {
@@ -37,7 +38,7 @@ impl Contents {
     }
 
     /// A test for a record that holds more than all before it, and would have got more columns.
-    pub fn watch_for_fuller(self, layout: Layout) -> impl FnMut(&Record) -> bool {
+    pub fn watch_for_fuller(self, layout: Layout) -> impl FnMut(Record<&[u8]>) -> bool {
         let mut most = self;
         move |record| {
             let contents = Self::of(record);

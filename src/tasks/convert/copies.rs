@@ -7,7 +7,7 @@ use super::clues::add_clues;
 use super::jobs::CopyJob;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::{Puzzle, solves};
+use crate::board::{Board, count_clues, solves};
 use crate::classic::symmetry::{Arrangement, Minlex, random_arrangement};
 use crate::files::encode::{Chunk, Encoder, Field, Format, NoteKind, Remark, Row};
 use crate::files::read::Record;
@@ -66,9 +66,9 @@ impl<'a> Copier<'a> {
         let mut written = 0;
         for (kept_before, at) in (job.kept_before..).zip(job.records.clone()) {
             let index = job.group.indices[at];
-            let record = &job.group.records[at];
+            let record = job.group.records.get(at);
             let mut original = match (&self.changes.clues, &record.solution) {
-                (Some(_), None) => self.rows.solved(index, &record.puzzle)?,
+                (Some(_), None) => self.rows.solved(index, record.puzzle)?,
                 _ => self.rows.as_given(index, record)?,
             };
             let clues = self.clues_for(record, &original);
@@ -117,28 +117,36 @@ impl<'a> Copier<'a> {
     /// output.
     fn change(&mut self, row: &mut Row, copy: u64, position: Option<u64>) -> Result<()> {
         if let Some((_, seed)) = self.changes.augment {
-            rearrange(row, &random_arrangement(seed, row.index, copy));
+            let index = row.index;
+            match row.puzzle.classic() {
+                // One draw serves both boards.
+                Some(_) => rearrange(row, &random_arrangement(seed, index, copy)),
+                None => {
+                    boards_of(row).for_each(|board| *board = board.equivalent(seed, index, copy))
+                }
+            }
         }
         if let (Some(clues), Some(solution), Some(position)) =
             (&self.changes.clues, &row.solution, position)
         {
-            add_clues(&mut row.puzzle, solution, clues, position);
+            add_clues(row.puzzle.cells_mut(), solution.cells(), clues, position);
         }
-        if self.changes.is_canonical {
-            rearrange(row, &self.minlex.arrangement(&row.puzzle));
+        if let Some(cells) = row.puzzle.classic().filter(|_| self.changes.is_canonical) {
+            let arrangement = self.minlex.arrangement(cells);
+            rearrange(row, &arrangement);
         }
         if self.solves_each_copy {
-            let solved = self.rows.solved(row.index, &Puzzle(row.puzzle))?;
-            *row = Row { solution: row.solution, ..solved };
+            let solved = self.rows.solved(row.index, row.puzzle.cells())?;
+            *row = Row { solution: row.solution.take(), ..solved };
         }
         Ok(())
     }
 
-    fn clues_for(&self, record: &Record, row: &Row) -> Clues {
+    fn clues_for(&self, record: Record<&[u8]>, row: &Row) -> Clues {
         let Some((wanted, _)) = &self.changes.clues else { return Clues::Kept };
         match (record.solution, row.remark) {
-            _ if record.puzzle.clues() > *wanted.end() => Clues::TooMany,
-            (Some(given), _) if solves(&given.0, &row.puzzle) => Clues::Added,
+            _ if count_clues(record.puzzle) > *wanted.end() => Clues::TooMany,
+            (Some(given), _) if solves(row.puzzle.size(), given, record.puzzle) => Clues::Added,
             (Some(_), _) => Clues::Refused("the given solution is wrong"),
             (None, Remark::Silent) => Clues::Added,
             // Which solution the solver finds may change between releases, and so would the clues.
@@ -148,9 +156,15 @@ impl<'a> Copier<'a> {
     }
 }
 
+fn boards_of(row: &mut Row) -> impl Iterator<Item = &mut Board> {
+    [&mut row.puzzle].into_iter().chain(&mut row.solution)
+}
+
+/// The row must be 9 x 9.
 fn rearrange(row: &mut Row, arrangement: &Arrangement) {
-    row.puzzle = arrangement.apply(&row.puzzle);
-    if let Some(solution) = &mut row.solution {
-        *solution = arrangement.apply(solution);
+    for board in boards_of(row) {
+        if let Some(cells) = board.classic() {
+            *board = Board::of_classic(arrangement.apply(cells));
+        }
     }
 }

@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::error::Result;
-use crate::files::read::Record;
+use crate::files::read::{Record, Records};
 use crate::tasks::inputs::InputJob;
 
 /// A group of records from one input. Their indices have gaps where others were dropped.
 #[derive(Default)]
 pub struct KeptRecords {
     pub file: Arc<str>,
-    pub records: Vec<Record>,
+    pub records: Records,
     pub indices: Vec<u64>,
 }
 
@@ -41,7 +41,7 @@ pub fn cut_into_jobs(
     groups: impl Iterator<Item = Result<KeptRecords>>,
     copies_each: u64,
     size: usize,
-    mut is_fuller: impl FnMut(&Record) -> bool,
+    mut is_fuller: impl FnMut(Record<&[u8]>) -> bool,
 ) -> impl Iterator<Item = Result<CopyJob>> {
     let records_per_job = (size as u64 / copies_each).max(1) as usize;
     let mut groups = groups.fuse();
@@ -60,7 +60,8 @@ pub fn cut_into_jobs(
         }
         let records = next_record..group.records.len().min(next_record + records_per_job);
         let copies = next_copy..copies_each.min((size as u64).saturating_add(next_copy));
-        let fuller = group.records[records.clone()].iter().find(|record| is_fuller(record));
+        let fuller =
+            records.clone().map(|at| group.records.get(at)).find(|&record| is_fuller(record));
         let mut job = CopyJob {
             group: group.clone(),
             records: records.clone(),

@@ -16,6 +16,7 @@ use std::str::FromStr;
 use strum::{Display, VariantArray};
 
 use crate::base::error::{Error, ReadError, Result};
+use crate::board::{LONGEST_SIDE, Size};
 use crate::files::read::Reader;
 use crate::tasks::inputs::Inputs;
 use crate::tasks::repeats::Budget;
@@ -24,7 +25,7 @@ use crate::tasks::repeats::Budget;
 /// none.
 ///
 /// They happen in this order, whichever they are chosen in: dedupe, exclude, augment, clues,
-/// canonical.
+/// canonical. Those that need a minlex form are refused at any size but 9 x 9.
 ///
 /// ```
 /// use sudoku_gen::{Conversion, Dedupe, Format, Grids, Workers, Writer};
@@ -143,19 +144,11 @@ impl<'a> Conversion<'a> {
     ///
     /// # Errors
     ///
-    /// If the range is backwards, or goes past 81.
+    /// If the range is backwards. Writing fails if it goes past the cells of the boards.
     pub fn clues(mut self, clues: RangeInclusive<usize>, seed: u64) -> Result<Self> {
-        let cause = match clues.clone().into_inner() {
-            (least, most) if least > most => {
-                format!("the range of clues {least}..{most} is backwards")
-            }
-            (_, 82..) => "a puzzle has at most 81 clues".into(),
-            _ => {
-                self.changes.clues = Some((clues, seed));
-                return Ok(self);
-            }
-        };
-        Err(Error::Impossible(cause))
+        Size::new(LONGEST_SIDE)?.check_clues(&clues)?;
+        self.changes.clues = Some((clues, seed));
+        Ok(self)
     }
 
     /// Writes each puzzle's [minlex form](crate::Puzzle::canonical), with its solution moved
@@ -168,6 +161,13 @@ impl<'a> Conversion<'a> {
 }
 
 impl Changes {
+    fn check_size(&self, size: Size) -> Result<()> {
+        if self.is_canonical {
+            size.only_classic("a canonical form")?;
+        }
+        self.clues.iter().try_for_each(|(clues, _)| size.check_clues(clues))
+    }
+
     /// How many records each one becomes.
     fn copies(&self) -> u64 {
         self.augment.map_or(1, |(copies, _)| copies)

@@ -10,11 +10,11 @@ use super::jobs::KeptRecords;
 use super::spool::{Sieve, StoredNumbers, StoredRecords};
 use super::{Converted, Dedupe};
 use crate::base::error::Result;
-use crate::base::pipeline::Workers;
-use crate::board::{Cells, solves};
-use crate::classic::solve::{Solved, Solver};
+use crate::base::pipeline::{Cancel, Workers};
+use crate::board::{Board, Solved, solves};
 use crate::classic::symmetry::Minlex;
 use crate::files::read::Record;
+use crate::tasks::engine::Engine;
 use crate::tasks::inputs::InputJob;
 use crate::tasks::repeats::{Budget, Duplicates, Entry, Repeat};
 
@@ -31,43 +31,62 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn of_excluded(job: &InputJob) -> Self {
-        let mut minlex = Minlex::default();
-        let entry = |record: &Record| Entry::new(&minlex.form(&record.puzzle.0), EXCLUDED);
-        Self { for_dedupe: vec![], for_exclusion: job.records.iter().map(entry).collect() }
+    pub fn of_excluded(job: &InputJob) -> Result<Self> {
+        Ok(Self {
+            for_dedupe: vec![],
+            for_exclusion: forms(job, "excluding equivalents", |_| EXCLUDED)?,
+        })
     }
 
-    pub fn new(job: &InputJob, dedupe: Option<Dedupe>, has_exclusions: bool) -> Self {
-        let needs_form = has_exclusions || dedupe == Some(Dedupe::Symmetry);
-        let mut keys = Self::default();
-        let mut minlex = Minlex::default();
-        let mut solver = Solver::default();
-        for (index, record) in job.indexed() {
-            let form = needs_form.then(|| minlex.form(&record.puzzle.0));
-            let key = match dedupe {
-                None => None,
-                Some(Dedupe::Exact) => Some(record.puzzle.0),
-                Some(Dedupe::Symmetry) => form,
-                Some(Dedupe::Solution) => Some(solution_or_puzzle(record, &mut solver)),
-            };
-            let entry = |cells| Entry::new(&cells, index + 1);
-            keys.for_dedupe.extend(key.map(entry));
-            keys.for_exclusion.extend(form.filter(|_| has_exclusions).map(entry));
-        }
-        keys
+    pub fn new(
+        job: &InputJob,
+        dedupe: Option<Dedupe>,
+        has_exclusions: bool,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let place = |index| index + 1;
+        let for_exclusion =
+            if has_exclusions { forms(job, "excluding equivalents", place)? } else { vec![] };
+        let mut engine = Engine::new(job.records.size().unwrap_or_default(), cancel);
+        let for_dedupe = match dedupe {
+            None => vec![],
+            Some(Dedupe::Symmetry) if has_exclusions => for_exclusion.clone(),
+            Some(Dedupe::Symmetry) => forms(job, "deduping by canonical form", place)?,
+            Some(Dedupe::Exact) => job
+                .indexed()
+                .map(|(index, record)| Entry::of(record.puzzle, place(index)))
+                .collect(),
+            Some(Dedupe::Solution) => {
+                let entry = |(index, record)| {
+                    Ok(Entry::of(solution_or_puzzle(record, &mut engine)?.cells(), place(index)))
+                };
+                job.indexed().map(entry).collect::<Result<_>>()?
+            }
+        };
+        Ok(Self { for_dedupe, for_exclusion })
     }
 }
 
+/// The minlex forms, each at the `place` of its index. `purpose` names them in an error.
+fn forms(job: &InputJob, purpose: &str, place: fn(u64) -> u64) -> Result<Vec<Entry>> {
+    job.records.size().unwrap_or_default().only_classic(purpose)?;
+    let mut minlex = Minlex::default();
+    let records = (job.first..).zip(&job.records.classic);
+    Ok(records
+        .map(|(index, record)| Entry::new(&minlex.form(&record.puzzle.0), place(index)))
+        .collect())
+}
+
 /// The given solution if it is right, or else the only solution, or else the puzzle itself.
-fn solution_or_puzzle(record: &Record, solver: &mut Solver) -> Cells {
-    let puzzle = &record.puzzle.0;
-    match record.solution {
-        Some(given) if solves(&given.0, puzzle) => given.0,
-        _ => match solver.solve(puzzle) {
-            Solved::Unique(grid) => grid.0,
-            _ => *puzzle,
+fn solution_or_puzzle(record: Record<&[u8]>, engine: &mut Engine<'_>) -> Result<Board> {
+    let size = engine.size;
+    Ok(match record.solution {
+        Some(given) if solves(size, given, record.puzzle) => Board::of(size, given),
+        _ => match engine.solve(record.puzzle)? {
+            Solved::Unique(grid) => grid,
+            _ => Board::of(size, record.puzzle),
         },
-    }
+    })
 }
 
 /// The first pass. The keys of excluded inputs must be added before the others.
@@ -128,19 +147,21 @@ impl Selection {
             repeat.original == EXCLUDED && repeat.place != EXCLUDED
         })?;
         Ok(self.records.into_jobs(size)?.map(move |job| {
-            let job = job?;
-            let mut kept = KeptRecords { file: job.file.clone(), ..KeptRecords::default() };
-            for (index, &record) in job.indexed() {
+            let InputJob { file, first, mut records } = job?;
+            let mut indices = Vec::with_capacity(records.len());
+            for index in (first..).take(records.len()) {
                 if excluded.contains(index)? {
                     dropped.excluded += 1;
                 } else if duplicates.contains(index)? {
                     dropped.duplicates += 1;
                 } else {
-                    kept.records.push(record);
-                    kept.indices.push(index);
+                    indices.push(index);
                 }
             }
-            Ok(kept)
+            let mut kept = indices.iter().peekable();
+            let mut all = first..;
+            records.retain(|| all.next().is_some_and(|index| kept.next_if_eq(&&index).is_some()));
+            Ok(KeptRecords { file, records, indices })
         }))
     }
 }

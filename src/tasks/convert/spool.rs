@@ -1,14 +1,16 @@
 //! What must wait until all inputs have been read: the records, and the indices of those to drop.
 
-use std::io::{self, Seek};
+use std::io::{self, Read, Seek};
 use std::sync::Arc;
 
 use crate::base::spill::{Spill, SpillReader, read_array};
-use crate::files::read::Record;
+use crate::board::{Board, Size};
+use crate::files::read::{Record, Records};
+use crate::tasks::engine::as_classic;
 use crate::tasks::inputs::InputJob;
 use crate::tasks::repeats::Entry;
 
-/// A puzzle is stored as an entry, whose place is its line above two flags.
+/// A puzzle is stored with a number: its line above two flags.
 const FLAG_BITS: u32 = 2;
 
 /// Records in order, with the input that each is from.
@@ -16,14 +18,16 @@ pub struct StoredRecords {
     spill: Spill,
     /// Each input's name, and its number of records.
     files: Vec<(Arc<str>, u64)>,
+    size: Size,
 }
 
 impl StoredRecords {
     pub fn new(memory: u64) -> Self {
-        Self { spill: Spill::new(memory), files: vec![] }
+        Self { spill: Spill::new(memory), files: vec![], size: Size::CLASSIC }
     }
 
     pub fn extend(&mut self, InputJob { file, records, .. }: &InputJob) -> io::Result<()> {
+        self.size = records.size().unwrap_or(self.size);
         match self.files.last_mut() {
             Some((last, count)) if last == file => *count += records.len() as u64,
             _ => self.files.push((file.clone(), records.len() as u64)),
@@ -31,17 +35,24 @@ impl StoredRecords {
         records.iter().try_for_each(|record| store(record, &mut self.spill))
     }
 
-    /// Reads them back, up to `size` at a time.
-    pub fn into_jobs(self, size: usize) -> io::Result<impl Iterator<Item = io::Result<InputJob>>> {
+    /// Reads them back, in jobs of up to `length` at 9 x 9.
+    pub fn into_jobs(
+        self,
+        length: usize,
+    ) -> io::Result<impl Iterator<Item = io::Result<InputJob>>> {
+        let size = self.size;
+        let length = size.scale_count(length);
         let mut stored = self.spill.into_reader()?;
-        let sizes = self.files.into_iter().flat_map(move |(file, count)| {
-            (0..count).step_by(size).map(move |at| (file.clone(), (count - at).min(size as u64)))
+        let counts = self.files.into_iter().flat_map(move |(file, count)| {
+            (0..count)
+                .step_by(length)
+                .map(move |at| (file.clone(), (count - at).min(length as u64)))
         });
         let mut next_index = 0;
-        Ok(sizes.map(move |(file, count)| {
-            let mut records = Vec::with_capacity(size);
+        Ok(counts.map(move |(file, count)| {
+            let mut records = Records::with_capacity(length);
             for _ in 0..count {
-                records.push(load(&mut stored)?);
+                records.push(load(size, &mut stored)?);
             }
             let first = next_index;
             next_index += count;
@@ -50,19 +61,37 @@ impl StoredRecords {
     }
 }
 
-fn store(record: &Record, spill: &mut Spill) -> io::Result<()> {
+fn store(record: Record<&[u8]>, spill: &mut Spill) -> io::Result<()> {
     let flags = u64::from(record.solution.is_some()) | u64::from(record.lacks_solution) << 1;
-    spill.write(&Entry::new(&record.puzzle.0, record.line << FLAG_BITS | flags).0)?;
-    record.solution.map_or(Ok(()), |solution| spill.write(&Entry::new(&solution.0, 0).0))
+    store_board(record.puzzle, record.line << FLAG_BITS | flags, spill)?;
+    record.solution.map_or(Ok(()), |solution| store_board(solution, 0, spill))
 }
 
-fn load(stored: &mut SpillReader) -> io::Result<Record> {
-    let puzzle = Entry(read_array(stored)?);
-    let [has_solution, lacks_solution] = [1, 2].map(|flag| puzzle.place() & flag != 0);
-    let solution = has_solution.then(|| read_array(stored)).transpose()?;
-    let solution = solution.map(|bytes| Entry(bytes).cells());
-    let line = puzzle.place() >> FLAG_BITS;
-    Ok(Record { lacks_solution, ..Record::new(puzzle.cells(), solution, line) })
+#[inline]
+fn load(size: Size, stored: &mut SpillReader) -> io::Result<Record<Board>> {
+    let (puzzle, number) = load_board(size, stored)?;
+    let [has_solution, lacks_solution] = [1, 2].map(|flag| number & flag != 0);
+    let solution = if has_solution { Some(load_board(size, stored)?.0) } else { None };
+    Ok(Record { puzzle, solution, line: number >> FLAG_BITS, lacks_solution })
+}
+
+/// 9 x 9 goes as an entry, which has two cells in a byte.
+fn store_board(cells: &[u8], number: u64, spill: &mut Spill) -> io::Result<()> {
+    match as_classic(cells) {
+        Some(cells) => spill.write(&Entry::new(cells, number).0),
+        None => spill.write(cells).and_then(|()| spill.write(&number.to_le_bytes())),
+    }
+}
+
+#[inline]
+fn load_board(size: Size, stored: &mut SpillReader) -> io::Result<(Board, u64)> {
+    if size.is_classic() {
+        let entry = Entry(read_array(stored)?);
+        return Ok((Board::of_classic(entry.cells()), entry.place()));
+    }
+    let mut board = Board::empty(size);
+    stored.read_exact(board.cells_mut())?;
+    Ok((board, u64::from_le_bytes(read_array(stored)?)))
 }
 
 /// A set of numbers that are added in any order.

@@ -9,6 +9,7 @@ use super::select::{Keys, Selection};
 use super::{Changes, Conversion, Converted, Dedupe};
 use crate::base::error::{ReadError, Result};
 use crate::base::pipeline::{Cancel, Meter};
+use crate::board::Size;
 use crate::files::encode::Encoder;
 use crate::files::read::Reader;
 use crate::files::write::Writer;
@@ -29,7 +30,7 @@ impl<W: Write> Writer<'_, W> {
         conversion: Conversion<'_>,
     ) -> Result<Converted> {
         // Refuse an impossible layout before any input is read.
-        Encoder::new(Contents::Puzzle.complete(&self.layout))?;
+        Encoder::new(Contents::Puzzle.complete(&self.layout.at_likely_size()))?;
         let inputs = Box::new(inputs.into_iter());
         if conversion.dedupe.is_none() && conversion.excluded.is_none() {
             self.convert_all(inputs, &conversion)
@@ -46,8 +47,10 @@ impl<W: Write> Writer<'_, W> {
         let meter = self.workers.meter(None);
         let size = self.copies_per_job(changes).min(budget.job_size);
         let mut jobs = InputJobs::new(inputs, size, &meter, self.workers);
+        let board_size = jobs.size()?;
         let groups = jobs.by_ref().map(|job| job.map(KeptRecords::from));
-        let written = self.with_workers(&workers).write_groups(groups, None, changes, &meter)?;
+        let written =
+            self.with_workers(&workers).write_groups(groups, board_size, None, changes, &meter)?;
         Ok(Converted { passed_over: jobs.passed_over(), ..written })
     }
 
@@ -58,7 +61,7 @@ impl<W: Write> Writer<'_, W> {
         let mut selection = Selection::new(&budget);
         let has_exclusions = excluded.is_some();
         if let Some(excluded) = excluded {
-            read_keys(excluded, &budget, &Keys::of_excluded, &mut |keys, _| {
+            read_keys(excluded, &budget, &|job, _| Keys::of_excluded(job), &mut |keys, _| {
                 Ok(selection.add_keys(keys)?)
             })?;
         }
@@ -66,11 +69,18 @@ impl<W: Write> Writer<'_, W> {
         // Equivalent puzzles have the same canonical form, and so would be exact duplicates.
         let is_up_to_symmetry = dedupe == Some(Dedupe::Exact) && changes.is_canonical;
         let dedupe = if is_up_to_symmetry { Some(Dedupe::Symmetry) } else { dedupe };
-        let keys_of = |job: &InputJob| Keys::new(job, dedupe, has_exclusions);
+        let keys_of =
+            |job: &InputJob, cancel: &Cancel| Keys::new(job, dedupe, has_exclusions, cancel);
         let mut first_contents = None;
+        let mut board_size = None;
         let mut read = 0;
         let passed_over = read_keys(inputs, &budget, &keys_of, &mut |keys, job| {
-            first_contents = first_contents.or(job.records.first().map(Contents::of));
+            if let (None, Some(size)) = (board_size, job.records.size()) {
+                // Refuse now, and not after the first pass.
+                self.encoder_at(size, Contents::Puzzle, &changes)?;
+                board_size = Some(size);
+                first_contents = Some(Contents::of(job.records.get(0)));
+            }
             read += job.records.len() as u64;
             selection.add_keys(keys)?;
             Ok(selection.store(job)?)
@@ -83,9 +93,14 @@ impl<W: Write> Writer<'_, W> {
         let mut dropped = Converted::default();
         let groups = selection.finish(size, &budget.workers, &mut dropped)?;
         meter.expect(read);
-        let written = writer.write_groups(groups, first_contents, &changes, &meter)?;
+        let written = writer.write_groups(groups, board_size, first_contents, &changes, &meter)?;
         let Converted { duplicates, excluded, .. } = dropped;
         Ok(Converted { read, duplicates, excluded, passed_over, ..written })
+    }
+
+    fn encoder_at(&self, size: Size, contents: Contents, changes: &Changes) -> Result<Encoder> {
+        changes.check_size(size)?;
+        Encoder::new(contents.complete(&self.layout.at_size(size)))
     }
 
     fn copies_per_job(&self, changes: &Changes) -> usize {
@@ -104,16 +119,18 @@ impl<W: Write> Writer<'_, W> {
     fn write_groups(
         self,
         groups: impl Iterator<Item = Result<KeptRecords>>,
+        board_size: Option<Size>,
         first_contents: Option<Contents>,
         changes: &Changes,
         meter: &Meter,
     ) -> Result<Converted> {
         let mut groups = groups.peekable();
-        let first = groups.peek().and_then(|group| group.as_ref().ok()?.records.first());
+        let first = groups.peek().and_then(|group| group.as_ref().ok()?.records.iter().next());
         let contents = first_contents.or(first.map(Contents::of)).unwrap_or(Contents::Puzzle);
-        let encoder = Encoder::new(contents.complete(&self.layout))?;
+        let board_size = board_size.unwrap_or(self.layout.at_likely_size().size);
+        let encoder = self.encoder_at(board_size, contents, changes)?;
         let is_fuller = contents.watch_for_fuller(self.layout.clone());
-        let size = self.copies_per_job(changes);
+        let size = board_size.scale_count(self.copies_per_job(changes));
         let jobs: &mut dyn Iterator<Item = _> =
             &mut cut_into_jobs(groups, changes.copies(), size, is_fuller);
         let counts = Counts::default();
@@ -136,7 +153,7 @@ impl<W: Write> Writer<'_, W> {
 fn read_keys(
     inputs: Inputs<'_>,
     budget: &Budget,
-    keys_of: &(dyn Fn(&InputJob) -> Keys + Sync),
+    keys_of: &(dyn Fn(&InputJob, &Cancel) -> Result<Keys> + Sync),
     take: &mut dyn FnMut(&Keys, &InputJob) -> Result<()>,
 ) -> Result<u64> {
     let inputs = inputs.map(|input| {
@@ -147,7 +164,9 @@ fn read_keys(
     let meter = budget.workers.meter(None);
     let mut jobs = InputJobs::new(inputs, budget.job_size, &meter, &budget.workers);
     budget.workers.pipeline(|pipeline| {
-        for keyed in pipeline.map(&mut jobs, |job, _: &Cancel| Ok((keys_of(&job), job))) {
+        for keyed in
+            pipeline.map(&mut jobs, |job, cancel: &Cancel| Ok((keys_of(&job, cancel)?, job)))
+        {
             let (keys, job) = keyed?;
             take(&keys, &job)?;
             meter.advance(job.records.len() as u64);

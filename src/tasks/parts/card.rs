@@ -11,7 +11,11 @@ use crate::tasks::run::sorted_json;
 pub const NAME: &str = "README.md";
 
 pub fn card(manifest: &Manifest) -> String {
-    let sections = [introduction(manifest), command(manifest), columns(&manifest.layout)];
+    let sections = [
+        introduction(manifest),
+        command(manifest),
+        columns(&manifest.layout.at_size(manifest.run.size())),
+    ];
     format!("---\n{}---\n\n{}", header(manifest), sections.join("\n"))
 }
 
@@ -65,11 +69,23 @@ fn introduction(Manifest { run, .. }: &Manifest) -> String {
             family is in two splits. They are grown from one pattern, the tridagon, which a solver \
             that knows it can exploit."
         }
+        _ if run.size().side() == 4 => {
+            "Sudoku puzzles with one solution each. No puzzle repeats, so none is in two splits. \
+            Solutions do repeat, since there are only 288 grids."
+        }
         Solutions::One => "Sudoku puzzles with one solution each. No solution is in two splits.",
         Solutions::None => "Sudoku puzzles that have no solution.",
         Solutions::Many => "Sudoku puzzles that have several solutions.",
     };
-    let mut text = format!("# Sudoku\n\n{records}\n\n| Split | Records |\n|---|---|\n");
+    let size = run.size();
+    let board = match size.is_classic() {
+        true => String::new(),
+        false => {
+            let (side, rows, columns) = (size.side(), size.box_rows(), size.box_columns());
+            format!(" A board is {side} x {side}, and a box has {rows} rows and {columns} columns.")
+        }
+    };
+    let mut text = format!("# Sudoku\n\n{records}{board}\n\n| Split | Records |\n|---|---|\n");
     text.extend(
         run.each_split().iter().map(|(name, split)| format!("| `{name}` | {} |\n", split.count())),
     );
@@ -94,32 +110,44 @@ fn columns(layout: &Layout) -> String {
     let shown = Vec::from_iter(layout.shown().map(|field| field.to_string())).join(" and the ");
     let blank = layout.blank;
     let format = layout.format;
+    let side = layout.size.side();
     if format == Format::Npy {
         return format!(
-            "Each record is the {shown}, as 9 x 9 of `uint8`. A blank is 0. Load a part with `numpy.load`.\n"
+            "Each record is the {shown}, as {side} x {side} of `uint8`. A blank is 0. Load a part with `numpy.load`.\n"
         );
     }
+    let digits = match layout.symbols {
+        Some(symbols) => format!("The digits from 1 to {side} are written `{symbols}`.\n\n"),
+        None if side > 9 && !matches!(format, Format::Text | Format::Pretty) => {
+            "The digits from 10 on are written `A`, `B` and so on.\n\n".into()
+        }
+        None => String::new(),
+    };
     if !format.is_table() {
-        return format!("Each record is the {shown}, row by row. A blank is `{blank}`.\n");
+        return format!("{digits}Each record is the {shown}, row by row. A blank is `{blank}`.\n");
     }
-    let mut text = String::from("| Column | Type | Meaning |\n|---|---|---|\n");
+    let mut text = format!("{digits}| Column | Type | Meaning |\n|---|---|---|\n");
     for Column { name, field } in &layout.columns {
         text += &format!(
             "| {} | {} | {} |\n",
             markdown(name),
             field.value_type(),
-            meaning(*field, blank)
+            meaning(*field, layout)
         );
     }
     text
 }
 
-fn meaning(field: Field, blank: char) -> String {
+fn meaning(field: Field, layout: &Layout) -> String {
+    let (cells, blank) = (layout.size.cells(), layout.blank);
     let meaning = match field {
-        Field::Puzzle => return format!("The puzzle's 81 cells, row by row. A blank is `{blank}`"),
+        Field::Puzzle => {
+            return format!("The puzzle's {cells} cells, row by row. A blank is `{blank}`");
+        }
         Field::Index => "The position in the seed's sequence, from 0",
         Field::Source => "The word sudoku-gen",
-        Field::Solution => "The 81 digits of the solved grid, row by row",
+        Field::Solution => return format!("The {cells} digits of the solved grid, row by row"),
+        Field::Box => "The rows and columns of a box",
         Field::Clues => "The number of given cells",
         Field::Difficulty => {
             "easy, medium, hard, expert or extreme, by the hardest technique needed"

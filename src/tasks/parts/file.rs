@@ -47,9 +47,10 @@ impl Parts {
 }
 
 impl PartFile {
-    /// A reader that is told which columns have the boards, whatever their names suggest.
+    /// A reader that is told the size, and which columns have the boards, whatever their names suggest.
     pub fn open(&self, layout: &Layout) -> Result<Reader> {
         let mut reader = Reader::open(&self.path)?;
+        reader.options = reader.options.with_size(layout.size, layout.symbols);
         if layout.format.is_table() {
             let column_of = |field| layout.columns.iter().find(|column| column.field == field);
             let shown = [Field::Puzzle, Field::Solution].into_iter().filter_map(column_of);

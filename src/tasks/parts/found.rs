@@ -2,22 +2,27 @@
 
 use super::{PartFile, Parts};
 use crate::base::error::{Error, Result};
-use crate::board::{Grid, Puzzle};
-use crate::files::read::Record;
+use crate::board::Board;
+use crate::files::read::Records;
 
 /// What reading a part has shown.
 #[derive(Default)]
 pub struct Found {
     count: u128,
-    first: Option<Puzzle>,
-    last: Puzzle,
+    /// The cells of its first and its last record.
+    first: Vec<u8>,
+    last: Vec<u8>,
 }
 
 impl Found {
-    pub fn add(&mut self, records: &[Record]) {
+    pub fn add(&mut self, records: &Records) {
+        if let Some(last) = records.iter().next_back() {
+            self.last = last.puzzle.into();
+            if self.count == 0 {
+                self.first = records.get(0).puzzle.into();
+            }
+        }
         self.count += records.len() as u128;
-        self.first = self.first.or(records.first().map(|record| record.puzzle));
-        self.last = records.last().map_or(self.last, |record| record.puzzle);
     }
 }
 
@@ -28,12 +33,12 @@ impl PartFile {
         (count != expected).then(|| format!("{length}: {count} records instead of {expected}"))
     }
 
-    fn has_at(&self, position: u128, board: Puzzle) -> Result<bool> {
+    fn has_at(&self, position: u128, board: &[u8]) -> Result<bool> {
         match self.run.boards_at(position) {
             // The part was made with more effort than the manifest says, so we cannot make this
             // record again. Only the checksum can confirm it.
             Err(Error::GaveUp(_)) => Ok(true),
-            boards => boards.map(|boards| is_either(board, boards)),
+            boards => boards.map(|boards| is_either(board, &boards)),
         }
     }
 }
@@ -42,7 +47,7 @@ impl Parts {
     /// What is wrong with a part, by its count and by making its first and last record again.
     pub(crate) fn mismatch(&self, part: &PartFile, found: &Found) -> Result<Option<String>> {
         let positions = part.run.positions();
-        let first = found.first.unwrap_or_default();
+        let first = &found.first;
         Ok(if !part.has_at(positions.start, first)? {
             Some(match self.starting_with(first) {
                 Some(other) => format!("swapped: it holds the records of {other}"),
@@ -50,7 +55,7 @@ impl Parts {
             })
         } else if let Some(reason) = part.wrong_count(found) {
             Some(reason)
-        } else if !part.has_at(positions.end - 1, found.last)? {
+        } else if !part.has_at(positions.end - 1, &found.last)? {
             Some("it does not end with the record that the manifest gives".into())
         } else {
             None
@@ -58,18 +63,18 @@ impl Parts {
     }
 
     /// The name of the part that should start with this board.
-    fn starting_with(&self, board: Puzzle) -> Option<String> {
+    fn starting_with(&self, board: &[u8]) -> Option<String> {
         let first_of = |file: PartFile| {
             Some((file.run.boards_at(file.run.positions().start).ok()?, file.path))
         };
         let all = || self.files(1..=self.count()).filter_map(first_of).collect();
         let (_, path) =
-            self.firsts.get_or_init(all).iter().find(|first| is_either(board, first.0))?;
+            self.firsts.get_or_init(all).iter().find(|first| is_either(board, &first.0))?;
         Some(path.strip_prefix(&self.folder).unwrap_or(path).display().to_string())
     }
 }
 
 /// A file may hold the puzzles, or only their solutions.
-fn is_either(board: Puzzle, (puzzle, solution): (Puzzle, Grid)) -> bool {
-    board == puzzle || board == solution.into()
+fn is_either(board: &[u8], (puzzle, solution): &(Board, Board)) -> bool {
+    board == puzzle.cells() || board == solution.cells()
 }

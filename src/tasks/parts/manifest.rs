@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::error::{Error, Result};
-use crate::files::encode::{Format, Layout};
+use crate::files::encode::{Field, Format, Layout};
 use crate::files::output::{Output, claim};
 use crate::tasks::run::{Run, sorted_json};
 
@@ -34,7 +34,7 @@ impl Manifest {
             return Err(Error::Impossible("parts cannot be html, which is not read back".into()));
         }
         let layout = run.encoder(layout)?.layout().clone();
-        Ok(Self { format_version: version_of(run), parts, run: run.clone(), layout })
+        Ok(Self { format_version: version_of(run, &layout), parts, run: run.clone(), layout })
     }
 
     pub fn read(folder: &Path) -> Result<Option<Self>> {
@@ -60,7 +60,7 @@ impl Manifest {
             Err(format!("it has format version {format_version}, which needs a later release"))?;
         }
         let manifest: Self = serde_json::from_slice(bytes)?;
-        let expected = version_of(&manifest.run);
+        let expected = version_of(&manifest.run, &manifest.layout);
         if format_version != expected {
             Err(format!("it has format version {format_version}, but the keys of {expected}"))?;
         }
@@ -109,9 +109,11 @@ impl Manifest {
     }
 }
 
-/// A reader of version 1 skips the key `hardest`, and would fill the folder with other puzzles.
-fn version_of(run: &Run) -> u64 {
-    if run.is_hardest() { 2 } else { 1 }
+/// A reader of version 1 skips the keys `hardest`, `size` and `symbols`, and would fill the folder
+/// with other records. It does not know the column `box` either.
+fn version_of(run: &Run, layout: &Layout) -> u64 {
+    let is_spelled_anew = layout.symbols.is_some() || layout.shows(Field::Box);
+    if run.is_hardest() || !run.size().is_classic() || is_spelled_anew { 2 } else { 1 }
 }
 
 /// The largest split must have that many parts.

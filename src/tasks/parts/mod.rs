@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use crate::base::error::{Error, Result, context};
-use crate::board::{Grid, Puzzle};
+use crate::board::Board;
 use crate::files::encode::{Encoder, Layout};
 use crate::tasks::run::Run;
 use manifest::Manifest;
@@ -57,7 +57,7 @@ pub struct Parts {
     /// The only split that counts, if it was opened by itself, and the path that was given for it.
     split: Option<(String, PathBuf)>,
     /// The first record of each part, made only if one starts wrongly.
-    firsts: OnceLock<Vec<((Puzzle, Grid), PathBuf)>>,
+    firsts: OnceLock<Vec<((Board, Board), PathBuf)>>,
 }
 
 impl Parts {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Found, PartFile, Parts, is_part};
 use crate::base::error::{Error, ReadError, Result};
 use crate::files::encode::Encoder;
-use crate::files::read::{Options, ParseError, Reader, Record, Source};
+use crate::files::read::{Options, ParseError, Reader, Records, Source};
 
 impl Reader {
     /// Reads a file, a folder of [`Parts`], or one of its splits.
@@ -74,10 +74,13 @@ impl PartSource {
         if let Some(reason) = part.damage(&self.encoder)? {
             return Err(bad_part(&part.path, &reason));
         }
-        let mut reader = part.open(self.encoder.layout())?;
+        let layout = self.encoder.layout();
+        let size = self.options.agree_with(layout.size)?;
+        let mut reader = part.open(layout)?;
         reader.options.largest_block = self.options.largest_block;
         if self.options.required().next().is_some() {
-            reader.options = Options { holds_answers: false, ..self.options.clone() };
+            reader.options =
+                Options { holds_answers: false, ..self.options.with_size(size, layout.symbols) };
         }
         reader.options.on_other_column = self.options.on_other_column.clone();
         Ok(reader)
@@ -85,7 +88,7 @@ impl PartSource {
 }
 
 impl Source for PartSource {
-    fn read(&mut self, records: &mut Vec<Record>, wanted: usize) -> Result<bool, ParseError> {
+    fn read(&mut self, records: &mut Records, wanted: usize) -> Result<bool, ParseError> {
         let Some((part, reader, found)) = &mut self.current else {
             let Some(part) = self.unread.next() else { return Ok(false) };
             let reader = self.open(&part)?;
@@ -94,10 +97,9 @@ impl Source for PartSource {
         };
         if let Some(batch) = reader.next_batch(wanted).transpose()? {
             found.add(&batch);
-            for record in batch {
-                self.taken += 1;
-                records.push(Record { line: self.taken, ..record });
-            }
+            let first_line = self.taken + 1;
+            self.taken += batch.len() as u64;
+            records.append_renumbered(batch, first_line);
             return Ok(true);
         }
         // A checksum has vouched for the records, and making one again can take minutes.

@@ -4,11 +4,13 @@
 //! no list of their flags or keywords is needed here.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use super::manifest::Manifest;
 use crate::classic::generate::{Puzzles, Solutions, Symmetry};
 use crate::classic::rate::Se;
 use crate::files::encode::{Column, Format, Layout, LineEnding};
+use crate::general::generate::SizedPuzzles;
 use crate::tasks::run::{Run, Sequence};
 
 /// Each key with its value as a user would type it. A switch that is on has no value.
@@ -19,9 +21,15 @@ impl Recipe {
     /// It is `None` if the columns cannot be given as text, but only through the library.
     pub fn of(Manifest { run, layout, parts, .. }: &Manifest) -> Option<Self> {
         let mut recipe = Self::default();
+        let size = run.size();
+        recipe.value("size", (!size.is_classic()).then(|| size.side()));
+        recipe.value("box", (!size.has_usual_box()).then(|| size.box_text()));
         match &run.sequence {
-            Sequence::Grids(grids) => recipe.switch("uniform", grids.is_uniform()),
+            Sequence::Grids(_) | Sequence::SizedGrids(_) => {
+                recipe.switch("uniform", run.is_uniform())
+            }
             Sequence::Puzzles(puzzles) => recipe.add_filters(puzzles),
+            Sequence::SizedPuzzles(puzzles) => recipe.add_sized_filters(puzzles),
         }
         recipe.add_records(run);
         recipe.value("parts", Some(parts).filter(|&&parts| parts > 1));
@@ -30,12 +38,11 @@ impl Recipe {
     }
 
     fn add_filters(&mut self, puzzles: &Puzzles) {
-        let clues = puzzles.clues.as_ref().map(|ends| format!("{}..{}", ends.start(), ends.end()));
         let se = puzzles.se.as_ref().map(|ends| match *ends.end() {
             Se::MAX => format!("{}..", ends.start()),
             most => format!("{}..{most}", ends.start()),
         });
-        self.value("clues", clues);
+        self.clues(&puzzles.clues);
         self.list("difficulty", &puzzles.difficulties);
         self.switch("hardest", puzzles.is_hardest());
         self.value("family", puzzles.family);
@@ -48,6 +55,18 @@ impl Recipe {
         self.unless_usual("symmetry", puzzles.symmetry, Symmetry::None);
     }
 
+    fn add_sized_filters(&mut self, puzzles: &SizedPuzzles) {
+        self.clues(&puzzles.clues);
+        self.list("difficulty", &puzzles.difficulties);
+        self.switch("balance", puzzles.is_balanced);
+        self.unless_usual("effort", puzzles.effort, 1.0);
+        self.unless_usual("symmetry", puzzles.symmetry, Symmetry::None);
+    }
+
+    fn clues(&mut self, clues: &Option<RangeInclusive<usize>>) {
+        self.value("clues", clues.as_ref().map(|ends| format!("{}..{}", ends.start(), ends.end())));
+    }
+
     fn add_records(&mut self, run: &Run) {
         if run.has_splits() {
             let split = |(name, split): (&str, Run)| format!("{name}={}", split.count());
@@ -57,12 +76,13 @@ impl Recipe {
         }
         self.value("seed", Some(run.seed()));
         self.unless_usual("skip", run.positions().start, 0);
-        let usual_digit = if run.has_grids() { "4" } else { "any" };
+        let usual_digit = if matches!(run.sequence, Sequence::Grids(_)) { "4" } else { "any" };
         self.unless_usual("first_digit", &*run.first_digit_text(), usual_digit);
     }
 
     fn add_layout(&mut self, run: &Run, layout: &Layout) -> Option<()> {
         self.value("format", Some(layout.format));
+        self.value("symbols", layout.symbols);
         self.value("compression", layout.compression);
         // The usual line ending of `text` depends on the system, so it is always stated.
         let is_usual = layout.line_ending == LineEnding::Lf && layout.format != Format::Text;

@@ -3,7 +3,8 @@
 //! Entries are dealt into buckets by hash, so equal ones meet in a bucket that is small enough
 //! for the cache. A bucket that outgrows its share of memory spills to a temporary file. If
 //! it is too large to read back, only its [`Suspects`] are searched, and those of them that still
-//! do not fit are dealt again by another hash. Hashes never decide equality: whole boards are compared.
+//! do not fit are dealt again by another hash. These hashes never decide
+//! equality: whole boards of 9 x 9 are compared, and the SHA-256 of other boards.
 
 mod budget;
 mod seen;

@@ -1,5 +1,7 @@
 //! Boards as entries, and a table that finds the repeats among those in memory.
 
+use sha2::{Digest, Sha256};
+
 use crate::board::Cells;
 
 pub const ENTRY_SIZE: usize = 48;
@@ -9,6 +11,9 @@ pub const BUCKET_BITS: u32 = 6;
 
 /// A flag in the byte of the last cell. It marks the solution of a puzzle.
 const IS_SOLUTION: u8 = 0x10;
+
+/// In place of the last cell, it marks the digest of a board of another size.
+const IS_DIGEST: u8 = 0xf;
 
 /// 81 cells in 41 bytes, then in seven bytes the record's *place*: a number that the caller chooses
 /// to find the record again.
@@ -26,6 +31,19 @@ impl Entry {
         Self(bytes)
     }
 
+    /// For a board of any size. The largest has 625 cells, so other sizes go by their SHA-256.
+    #[inline]
+    pub fn of(cells: &[u8], place: u64) -> Self {
+        if let Ok(classic) = cells.try_into() {
+            return Self::new(classic, place);
+        }
+        let mut bytes = [0; ENTRY_SIZE];
+        bytes[..32].copy_from_slice(&Sha256::digest(cells));
+        bytes[40..].copy_from_slice(&(place << 8 | u64::from(IS_DIGEST)).to_le_bytes());
+        Self(bytes)
+    }
+
+    /// The cells that were given to [`Self::new`].
     #[inline]
     pub fn cells(&self) -> Cells {
         let mut cells = [self.last_cell(); 81];

@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Run, Sequence};
 use crate::base::error::{Error, Result};
+use crate::board::Size;
 use crate::classic::generate::{Grids, Puzzles, Solutions, Symmetry};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::{Se, Technique};
+use crate::general::generate::{SizedGrids, SizedPuzzles};
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Description {
@@ -15,6 +17,11 @@ pub struct Description {
     pub count: WideNumber,
     /// A digit, or `any`.
     pub first_digit: String,
+    /// Both are left out for 9 x 9.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<usize>,
+    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
+    pub boxed: Option<String>,
     #[serde(flatten)]
     pub kind: RunKind,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -43,7 +50,7 @@ pub enum RunKind {
 }
 
 /// Each key is left out unless its option is used.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Filters {
     #[serde(skip_serializing_if = "Option::is_none")]
     se: Option<(f64, Option<f64>)>,
@@ -76,6 +83,22 @@ impl Filters {
             solutions: Some(puzzles.solutions).filter(|&kind| kind != Solutions::One),
             effort: Some(puzzles.effort).filter(|&effort| effort != 1.0),
         }
+    }
+
+    fn of_sized(puzzles: &SizedPuzzles) -> Self {
+        Self {
+            balance: puzzles.is_balanced.then_some(true),
+            effort: Some(puzzles.effort).filter(|&effort| effort != 1.0),
+            ..Self::default()
+        }
+    }
+
+    fn apply_to_sized(self, puzzles: SizedPuzzles) -> Result<SizedPuzzles> {
+        let Self { balance, effort, .. } = self;
+        if self != (Self { balance, effort, ..Self::default() }) {
+            puzzles.grids.size.only_classic("one of its filters")?;
+        }
+        puzzles.balance(balance.unwrap_or(false)).effort(effort.unwrap_or(1.0))
     }
 
     fn apply(self, puzzles: Puzzles) -> Result<Puzzles> {
@@ -123,7 +146,10 @@ impl WideNumber {
 impl From<Run> for Description {
     fn from(run: Run) -> Self {
         let split = |(name, count)| Split { name, count: WideNumber::new(count) };
+        let size = Some(run.size()).filter(|size| !size.is_classic());
         Self {
+            size: size.map(Size::side),
+            boxed: size.map(Size::box_text),
             seed: run.seed(),
             skip: WideNumber::new(run.positions.start),
             count: WideNumber::new(run.count()),
@@ -131,6 +157,13 @@ impl From<Run> for Description {
             splits: Vec::from_iter(run.splits.into_iter().map(split)),
             kind: match run.sequence {
                 Sequence::Grids(grids) => RunKind::Grids { uniform: grids.is_uniform() },
+                Sequence::SizedGrids(grids) => RunKind::Grids { uniform: grids.is_uniform },
+                Sequence::SizedPuzzles(puzzles) => RunKind::Puzzles {
+                    filters: Filters::of_sized(&puzzles),
+                    clues: puzzles.clues.map(|clues| clues.into_inner().into()),
+                    difficulty: puzzles.difficulties,
+                    symmetry: puzzles.symmetry,
+                },
                 Sequence::Puzzles(puzzles) => RunKind::Puzzles {
                     filters: Filters::of(&puzzles),
                     clues: puzzles.clues.map(|clues| clues.into_inner().into()),
@@ -146,7 +179,7 @@ impl TryFrom<Description> for Run {
     type Error = Error;
 
     fn try_from(
-        Description { seed, skip, count, first_digit, kind, splits }: Description,
+        Description { seed, skip, count, first_digit, size, boxed, kind, splits }: Description,
     ) -> Result<Self> {
         let skip = skip.value()?;
         let positions = skip..skip.saturating_add(count.value()?);
@@ -156,7 +189,24 @@ impl TryFrom<Description> for Run {
             Err(_) => return Err(Error::Invalid(format!("{first_digit:?} is not a first digit"))),
         };
         let splits = splits.into_iter().map(|split| Ok((split.name, split.count.value()?)));
+        let mut size = size.map_or(Ok(Size::CLASSIC), Size::new)?;
+        if let Some(boxed) = boxed {
+            size = size.with_box(Size::parse_box(&boxed)?)?;
+        }
         let run = match kind {
+            RunKind::Grids { uniform } if !size.is_classic() => {
+                let grids = SizedGrids::new(seed, size)?.first_digit(first_digit)?;
+                Self::sized_grids(&grids.uniform(uniform), positions)
+            }
+            RunKind::Puzzles { clues, difficulty, symmetry, filters } if !size.is_classic() => {
+                let puzzles = SizedPuzzles::new(seed, size)?.first_digit(first_digit)?;
+                let mut puzzles =
+                    filters.apply_to_sized(puzzles)?.difficulties(difficulty).symmetry(symmetry)?;
+                if let Some([least, most]) = clues {
+                    puzzles = puzzles.clues(least..=most)?;
+                }
+                Self::sized_puzzles(&puzzles, positions)
+            }
             RunKind::Grids { uniform } => {
                 Self::grids(&Grids::new(seed).first_digit(first_digit)?.uniform(uniform), positions)
             }

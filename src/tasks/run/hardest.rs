@@ -7,6 +7,7 @@ use super::Run;
 use super::write::with_what_was_found;
 use crate::base::error::Result;
 use crate::base::pipeline::Meter;
+use crate::board::Board;
 use crate::classic::generate::{Demand, Member, Puzzles};
 use crate::classic::grade::Grade;
 use crate::classic::rate::Rated;
@@ -37,10 +38,14 @@ impl<W: Write> Writer<'_, W> {
                 rated = Rated::of(&cells, &puzzle.solution, cancel)?;
             }
             let row = Row {
-                grade: Some(Grade::of(&cells)),
+                grade: encoder.layout().shows_grade().then(|| Grade::of(&cells)),
                 rated: Some(rated),
                 family: u32::try_from(position / puzzles.family_size()).ok(),
-                ..Row::new(position, cells, Some(puzzle.solution))
+                ..Row::new(
+                    position,
+                    Board::of_classic(cells),
+                    Some(Board::of_classic(puzzle.solution)),
+                )
             };
             encoder.push(&row, chunk);
             chunk.finished += 1;

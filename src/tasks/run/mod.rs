@@ -10,9 +10,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
-use crate::board::{Grid, Puzzle};
+use crate::board::{Board, Size};
 use crate::classic::generate::{Grids, Puzzles, Solutions};
 use crate::files::encode::{Field, Layout};
+use crate::general::generate::{SizedGrids, SizedPuzzles};
 use description::Description;
 
 /// Part names have five digits, so that they sort.
@@ -49,6 +50,8 @@ pub struct Run {
 pub enum Sequence {
     Grids(Grids),
     Puzzles(Puzzles),
+    SizedGrids(SizedGrids),
+    SizedPuzzles(SizedPuzzles),
 }
 
 impl Run {
@@ -72,9 +75,34 @@ impl Run {
         Ok(Self { sequence: Sequence::Puzzles(puzzles.clone()), positions, splits: vec![] })
     }
 
+    /// The grids of another size at `positions`.
+    ///
+    /// # Errors
+    ///
+    /// If `positions` goes past [`SizedGrids::capacity`].
+    pub fn sized_grids(grids: &SizedGrids, positions: Range<u128>) -> Result<Self> {
+        grids.check_end(positions.end)?;
+        Ok(Self { sequence: Sequence::SizedGrids(grids.clone()), positions, splits: vec![] })
+    }
+
+    /// The puzzles of another size at `positions`.
+    ///
+    /// # Errors
+    ///
+    /// If `positions` goes past [`SizedPuzzles::capacity`].
+    pub fn sized_puzzles(puzzles: &SizedPuzzles, positions: Range<u128>) -> Result<Self> {
+        puzzles.check_end(positions.end)?;
+        Ok(Self { sequence: Sequence::SizedPuzzles(puzzles.clone()), positions, splits: vec![] })
+    }
+
     /// The seed.
     pub fn seed(&self) -> u64 {
-        self.source().seed
+        self.basis().seed
+    }
+
+    /// The size of its boards.
+    pub fn size(&self) -> Size {
+        self.basis().size
     }
 
     /// The positions in the seed's sequence.
@@ -117,21 +145,24 @@ impl Run {
     }
 
     /// The puzzle and the solution at a position. A grid is both.
-    pub(crate) fn boards_at(&self, position: u128) -> Result<(Puzzle, Grid)> {
+    pub(crate) fn boards_at(&self, position: u128) -> Result<(Board, Board)> {
+        let twice = |grid: Board| Ok((grid.clone(), grid));
         match &self.sequence {
-            Sequence::Grids(grids) => {
-                let cells = grids.cells_at(position);
-                Ok((Puzzle(cells), Grid(cells)))
+            Sequence::Grids(grids) => twice(Board::of_classic(grids.cells_at(position))),
+            Sequence::SizedGrids(grids) => twice(grids.board_at(position as u64)),
+            Sequence::Puzzles(puzzles) => {
+                puzzles.get(position).map(|(puzzle, solution)| (puzzle.into(), solution.into()))
             }
-            Sequence::Puzzles(puzzles) => puzzles.get(position),
+            Sequence::SizedPuzzles(puzzles) => puzzles.get(position),
         }
     }
 
-    /// `layout`, with this run's usual columns unless it has its own.
+    /// `layout`, with this run's size, and its usual columns unless it has its own.
     pub(crate) fn complete(&self, layout: &Layout) -> Layout {
         use Field::*;
-        layout.or_fields(match &self.sequence {
-            Sequence::Grids(_) => &[Solution],
+        let usual: &[Field] = match &self.sequence {
+            Sequence::Grids(_) | Sequence::SizedGrids(_) => &[Solution],
+            Sequence::SizedPuzzles(_) => &[Puzzle, Solution, Clues, Difficulty],
             Sequence::Puzzles(puzzles) => match puzzles.solutions {
                 Solutions::None => &[Puzzle, Clues],
                 Solutions::Many => &[Puzzle, Solution, Clues, SolutionCount],
@@ -141,14 +172,16 @@ impl Run {
                 }
                 _ => &[Puzzle, Solution, Clues, Difficulty],
             },
-        })
+        };
+        layout.at_size(self.size()).or_fields(usual)
     }
 
     /// Refuses at once a run whose filters contradict each other, or are known to be out of reach.
     /// Writing it does so too.
     pub fn check_reach(&self) -> Result<()> {
         match &self.sequence {
-            Sequence::Grids(_) => Ok(()),
+            Sequence::Grids(_) | Sequence::SizedGrids(_) => Ok(()),
+            Sequence::SizedPuzzles(puzzles) => puzzles.check_reach(),
             Sequence::Puzzles(puzzles) => puzzles.check_reach(self.positions()),
         }
     }
@@ -156,8 +189,8 @@ impl Run {
     /// How many solutions each record has.
     pub(crate) fn solutions(&self) -> Solutions {
         match &self.sequence {
-            Sequence::Grids(_) => Solutions::One,
             Sequence::Puzzles(puzzles) => puzzles.solutions,
+            _ => Solutions::One,
         }
     }
 
@@ -174,25 +207,40 @@ impl Run {
     }
 
     pub(crate) fn has_grids(&self) -> bool {
-        matches!(self.sequence, Sequence::Grids(_))
+        matches!(self.sequence, Sequence::Grids(_) | Sequence::SizedGrids(_))
     }
 
     pub(crate) fn is_uniform(&self) -> bool {
-        self.source().is_uniform()
+        self.basis().is_uniform
     }
 
     /// The top-left digit, or `any`.
     pub(crate) fn first_digit_text(&self) -> String {
-        self.source().first_digit.map_or("any".into(), |digit| digit.to_string())
+        self.basis().first_digit.map_or("any".into(), |digit| digit.to_string())
     }
 
-    /// The grids, or those that the puzzles are made from.
-    fn source(&self) -> &Grids {
+    fn basis(&self) -> Basis {
         match &self.sequence {
-            Sequence::Grids(grids) => grids,
-            Sequence::Puzzles(puzzles) => &puzzles.grids,
+            Sequence::Grids(grids) | Sequence::Puzzles(Puzzles { grids, .. }) => Basis {
+                seed: grids.seed,
+                size: Size::CLASSIC,
+                first_digit: grids.first_digit,
+                is_uniform: grids.is_uniform(),
+            },
+            Sequence::SizedGrids(grids) | Sequence::SizedPuzzles(SizedPuzzles { grids, .. }) => {
+                let SizedGrids { seed, size, first_digit, is_uniform, .. } = *grids;
+                Basis { seed, size, first_digit, is_uniform }
+            }
         }
     }
+}
+
+/// The options of a run's grids, or of those that its puzzles are made from.
+struct Basis {
+    seed: u64,
+    size: Size,
+    first_digit: Option<u8>,
+    is_uniform: bool,
 }
 
 impl PartialEq for Run {

@@ -13,7 +13,7 @@ const LONGEST_NAME: usize = 100;
 
 impl Run {
     /// Cuts the run into splits that follow each other, each with a name and a count. No solution
-    /// is then in two. [`Parts`](crate::Parts) gives each split a folder.
+    /// is then in two, except at 4 x 4, where only no puzzle is. [`Parts`](crate::Parts) gives each split a folder.
     ///
     /// # Errors
     ///

@@ -5,15 +5,15 @@ use std::ops::Range;
 
 use super::{Run, Sequence, sorted_json};
 use crate::base::error::{Error, Result};
-use crate::base::pipeline::{Cancel, Meter, Workers};
-use crate::board::{Grid, Puzzle};
+use crate::base::pipeline::{Meter, Workers};
+use crate::board::Board;
 use crate::classic::generate::{Grids, Puzzles, Solutions};
-use crate::files::encode::{Encoder, Field, Format, GRID_ROW_GROUP, Layout, Row, Speciality};
+use crate::files::encode::{Encoder, Field, Format, Layout, Row, Speciality};
 use crate::files::output::Output;
 use crate::files::write::{Tally, Writer};
 use crate::tasks::grid_encoder::GridEncoder;
 use crate::tasks::job_size;
-use crate::tasks::rows::{flawed_row, unique_row};
+use crate::tasks::rows::RowMaker;
 
 /// This many grids take less time to make than a thread takes to start.
 const FEW_GRIDS: u128 = 100;
@@ -41,7 +41,7 @@ impl<W: Write> Writer<'_, W> {
             Sequence::Grids(grids) => {
                 let grid_encoder = GridEncoder::new(encoder);
                 let jobs = jobs(run.positions(), |start| match encoder.has_row_groups() {
-                    true => GRID_ROW_GROUP as u128,
+                    true => encoder.grid_row_group() as u128,
                     false => Grids::rest_of_block(start),
                 });
                 writer.write_chunks(encoder, meter, jobs, |positions, chunk, _| {
@@ -49,22 +49,58 @@ impl<W: Write> Writer<'_, W> {
                     grid_encoder.encode_range(grids, positions, chunk)
                 })
             }
+            Sequence::SizedGrids(grids) => {
+                let jobs = jobs(run.positions(), |start| match encoder.has_row_groups() {
+                    true => encoder.grid_row_group() as u128,
+                    false => grids.rest_of_block(start),
+                });
+                writer.write_chunks(encoder, meter, jobs, |positions, chunk, _| {
+                    let positions = positions.start as u64..positions.end as u64;
+                    chunk.finished = positions.end - positions.start;
+                    let cells = grids.cells_in(positions.clone());
+                    let row =
+                        |(position, grid)| Row::of_grid(position, Board::of(grids.size, grid));
+                    encoder.encode(positions.zip(cells.chunks(grids.size.cells())).map(row), chunk)
+                })
+            }
             Sequence::Puzzles(puzzles) if puzzles.is_hardest() => {
                 writer.write_hardest(puzzles, run, encoder, meter)
             }
             Sequence::Puzzles(puzzles) => {
-                let jobs = jobs(run.positions(), |_| job_size::for_puzzles(puzzles) as u128);
-                writer.write_rows(encoder, meter, jobs, |positions, chunk, cancel| {
-                    for position in positions.start as u64..positions.end as u64 {
-                        let row = puzzle_row(puzzles, position, encoder.layout(), cancel);
-                        let row = row.map_err(|error| with_what_was_found(error, run, position))?;
-                        encoder.push(&row, chunk);
-                        chunk.finished += 1;
-                    }
-                    Ok(())
+                let job_size = || job_size::for_puzzles(puzzles);
+                writer.write_puzzles(run, encoder, meter, &job_size, &|position, rows| {
+                    puzzle_row(puzzles, position, encoder.layout(), rows)
+                })
+            }
+            Sequence::SizedPuzzles(puzzles) => {
+                let job_size = || job_size::for_sized_puzzles(run.size());
+                writer.write_puzzles(run, encoder, meter, &job_size, &|position, rows| {
+                    let (puzzle, solution) = puzzles.make(position.into(), rows.engine.cancel)?;
+                    rows.unique(position, puzzle, solution)
                 })
             }
         }
+    }
+
+    fn write_puzzles(
+        self,
+        run: &Run,
+        encoder: &Encoder,
+        meter: &Meter,
+        job_size: &dyn Fn() -> usize,
+        row_at: &(dyn Fn(u64, &RowMaker<'_>) -> Result<Row> + Sync),
+    ) -> Result<Tally> {
+        let jobs = jobs(run.positions(), |_| job_size() as u128);
+        self.write_rows(encoder, meter, jobs, |positions, chunk, cancel| {
+            let rows = RowMaker::new(encoder.layout(), cancel);
+            for position in positions.start as u64..positions.end as u64 {
+                let row = row_at(position, &rows);
+                let row = row.map_err(|error| with_what_was_found(error, run, position))?;
+                encoder.push(&row, chunk);
+                chunk.finished += 1;
+            }
+            Ok(())
+        })
     }
 }
 
@@ -80,15 +116,21 @@ pub(super) fn with_what_was_found(error: Error, run: &Run, position: u64) -> Err
     }
 }
 
-fn puzzle_row(puzzles: &Puzzles, position: u64, layout: &Layout, cancel: &Cancel) -> Result<Row> {
-    let (Puzzle(puzzle), Grid(solution)) = puzzles.make(position, cancel)?;
-    Ok(match puzzles.solutions {
-        Solutions::One => unique_row(position, puzzle, solution, layout, cancel)?,
+fn puzzle_row(
+    puzzles: &Puzzles,
+    position: u64,
+    layout: &Layout,
+    rows: &RowMaker<'_>,
+) -> Result<Row> {
+    let (puzzle, solution) = puzzles.make(position, rows.engine.cancel)?;
+    let (puzzle, solution) = (puzzle.into(), solution.into());
+    match puzzles.solutions {
+        Solutions::One => rows.unique(position, puzzle, solution),
         // This format would print the remark, but a list of puzzles should hold only cells.
-        _ if layout.format == Format::Line => Row::new(position, puzzle, Some(solution)),
-        Solutions::Many => flawed_row(position, puzzle, Some(solution), layout),
-        Solutions::None => flawed_row(position, puzzle, None, layout),
-    })
+        _ if layout.format == Format::Line => Ok(Row::new(position, puzzle, Some(solution))),
+        Solutions::Many => rows.flawed(position, puzzle, Some(solution)),
+        Solutions::None => rows.flawed(position, puzzle, None),
+    }
 }
 
 /// Cuts positions into ranges, each as long as `size` says for its start.

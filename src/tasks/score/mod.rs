@@ -2,15 +2,14 @@
 
 mod table;
 
-use std::array::from_fn;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use crate::base::error::Result;
 use crate::base::pipeline::Workers;
-use crate::board::{Puzzle, keeps_clues, solves};
+use crate::board::{Board, Puzzle, Solved, count_clues, keeps_clues, solves};
 use crate::classic::grade::Difficulty;
-use crate::classic::solve::Solved;
+use crate::tasks::engine::Engine;
 use crate::tasks::job_size;
 
 /// The score of one answer, or the sum for many.
@@ -78,10 +77,7 @@ impl Puzzle {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn score(&self, answer: &Self) -> Score {
-        let blanks = 81 - self.clues() as u64;
-        let is_solved = solves(&answer.0, &self.0);
-        let right = if is_solved { blanks } else { self.count_right(answer) };
-        Score { puzzles: 1, solved: is_solved.into(), blanks, right }
+        Board::from(*self).score(&Board::from(*answer))
     }
 
     /// A reward for training: 1 if the answer solves the puzzle, and otherwise 0. If `partial`,
@@ -97,24 +93,46 @@ impl Puzzle {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn reward(&self, answer: &Self, partial: bool) -> f64 {
-        if partial && keeps_clues(&self.0, &answer.0) {
-            self.score(answer).cell_accuracy()
-        } else {
-            solves(&answer.0, &self.0).into()
+        Board::from(*self).reward(&Board::from(*answer), partial)
+    }
+}
+
+pub(super) fn score(engine: &mut Engine<'_>, puzzle: &[u8], answer: &Board) -> Result<Score> {
+    let blanks = (puzzle.len() - count_clues(puzzle)) as u64;
+    let fits = answer.size() == engine.size;
+    let is_solved = fits && solves(engine.size, answer.cells(), puzzle);
+    let right = match is_solved {
+        true => blanks,
+        false if fits && answer.clues() > 0 => count_right(engine, puzzle, answer.cells())?,
+        false => 0,
+    };
+    Ok(Score { puzzles: 1, solved: is_solved.into(), blanks, right })
+}
+
+pub(super) fn reward(
+    engine: &mut Engine<'_>,
+    puzzle: &[u8],
+    answer: &Board,
+    partial: bool,
+) -> Result<f64> {
+    if partial && keeps_clues(puzzle, answer.cells()) {
+        return Ok(score(engine, puzzle, answer)?.cell_accuracy());
+    }
+    Ok((answer.size() == engine.size && solves(engine.size, answer.cells(), puzzle)).into())
+}
+
+fn count_right(engine: &mut Engine<'_>, puzzle: &[u8], answer: &[u8]) -> Result<u64> {
+    let pairs = || puzzle.iter().zip(answer);
+    let filled =
+        Vec::from_iter(pairs().map(|(&clue, &digit)| if clue == 0 { digit } else { clue }));
+    for board in [&filled, puzzle] {
+        if let Solved::Unique(grid) | Solved::Multiple(grid) = engine.solve(board)? {
+            let is_right =
+                |((clue, digit), solved): &((&u8, &u8), &u8)| **clue == 0 && digit == solved;
+            return Ok(pairs().zip(grid.cells()).filter(is_right).count() as u64);
         }
     }
-
-    fn count_right(&self, answer: &Self) -> u64 {
-        let filled = Self(from_fn(|cell| if self[cell] == 0 { answer[cell] } else { self[cell] }));
-        let solution = [filled, *self].into_iter().find_map(|board| match board.solve() {
-            Solved::Unique(grid) | Solved::Multiple(grid) => Some(grid),
-            Solved::None => None,
-        });
-        let is_right = |&cell: &usize| {
-            self[cell] == 0 && solution.is_some_and(|grid| grid[cell] == answer[cell])
-        };
-        (0..81).filter(is_right).count() as u64
-    }
+    Ok(0)
 }
 
 impl Workers {

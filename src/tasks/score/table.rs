@@ -4,24 +4,25 @@ use std::io::Write;
 use std::iter;
 use std::sync::{Mutex, PoisonError};
 
-use super::Scorecard;
+use super::{Scorecard, score};
 use crate::base::error::{Error, ReadError, Result};
-use crate::board::Puzzle;
+use crate::board::{Board, Size};
 use crate::classic::grade::Grade;
-use crate::files::encode::{Encoder, Field, Layout, ScoredAnswer, Speciality};
+use crate::files::encode::{Encoder, Field, Layout, Remark, ScoredAnswer, Speciality};
 use crate::files::read::{Answers, Reader};
 use crate::files::write::Writer;
-use crate::tasks::inputs::{InputJobs, puzzles_only};
+use crate::tasks::inputs::{InputJob, InputJobs, puzzles_only};
 use crate::tasks::job_size;
 use crate::tasks::rows::RowMaker;
 
 impl<W: Write> Writer<'_, W> {
-    /// [Scores](Puzzle::score) answer n against puzzle n, and returns the sums. For those alone,
+    /// [Scores](crate::Puzzle::score) answer n against puzzle n, and returns the sums. For those alone,
     /// write to [`std::io::sink`].
     ///
     /// The table usually has the columns `index`, `puzzle`, `answer`, `difficulty`, `solved` and
     /// `cell_accuracy`. An answer that is missing, short or unreadable is wrong, and no error.
-    /// Different numbers of puzzles and answers are an error.
+    /// Different numbers of puzzles and answers are an error. The answers are read at the size of the
+    /// puzzles.
     ///
     /// ```
     /// use std::io::{Cursor, sink};
@@ -39,11 +40,7 @@ impl<W: Write> Writer<'_, W> {
         puzzles: impl IntoIterator<Item = Result<Reader, ReadError>>,
         answers: impl Into<Reader>,
     ) -> Result<Scorecard> {
-        let encoder = scores_encoder(&self.layout)?;
-        let layout = encoder.layout();
         let meter = self.workers.meter(None);
-        let answers = answers.into().answers()?;
-        let answer_column = answers.column().map(String::from);
         let puzzles = puzzles.into_iter().map(|input| {
             let mut input = puzzles_only(input?);
             // The key may stand only beside the answers.
@@ -51,30 +48,32 @@ impl<W: Write> Writer<'_, W> {
             Ok(input)
         });
         // The scorecard needs each puzzle's grade, even if no column shows it.
-        let size = job_size::for_rows(layout).min(job_size::GRADES);
-        let mut pairing = Pairing {
-            puzzles: InputJobs::new(puzzles, size, &meter, self.workers),
-            answers,
-            paired: 0,
-        };
+        let job_size = job_size::for_rows(&self.layout).min(job_size::GRADES);
+        let mut puzzles = InputJobs::new(puzzles, job_size, &meter, self.workers);
+        let encoder = puzzles.encoder(&self.layout, &scores_encoder)?;
+        let layout = encoder.layout();
+        let answers = answers.into().size(layout.size).answers()?;
+        let answer_column = answers.column().map(String::from);
+        let mut pairing = Pairing { puzzles, answers, size: layout.size, paired: 0 };
         let jobs = iter::from_fn(|| pairing.next_job().transpose());
 
         let card = Mutex::new(Scorecard { answer_column, ..Scorecard::default() });
-        let shows_grade = layout.shows_grade();
         self.write_rows(&encoder, &meter, jobs, |job, chunk, cancel| {
             let mut rows = RowMaker::new(layout, cancel);
             let mut scores = vec![];
-            for (index, (puzzle, answer)) in (job.first..).zip(job.pairs) {
-                let score = puzzle.score(&answer);
+            for ((index, record), answer) in job.puzzles.indexed().zip(job.answers) {
+                let score = score(&mut rows.engine, record.puzzle, &answer)?;
                 let is_readable = answer.clues() > 0;
-                let mut row = rows.solved(index, &puzzle)?;
+                let mut row = rows.solved(index, record.puzzle)?;
                 row.answer = Some(Box::new(ScoredAnswer {
-                    cells: is_readable.then_some(answer.0),
+                    board: is_readable.then_some(answer),
                     is_solved: score.solved == 1,
                     cell_accuracy: score.cell_accuracy(),
                 }));
                 encoder.push(&row, chunk);
-                let grade = if shows_grade { row.grade } else { puzzle.grade() };
+                let is_unique = row.remark == Remark::Silent;
+                let grade =
+                    row.grade.or_else(|| is_unique.then(|| rows.engine.grade(record.puzzle)));
                 scores.push((grade.map(Grade::difficulty), score, is_readable));
             }
             chunk.finished = scores.len() as u64;
@@ -104,16 +103,16 @@ fn scores_encoder(layout: &Layout) -> Result<Encoder> {
 }
 
 struct ScoreJob {
-    /// The index of the first pair.
-    first: u64,
-    /// Each is a puzzle and its answer.
-    pairs: Vec<(Puzzle, Puzzle)>,
+    puzzles: InputJob,
+    /// One for each. An unreadable one is all blanks.
+    answers: Vec<Board>,
 }
 
 /// Reads puzzles and answers in step.
 struct Pairing<'a> {
     puzzles: InputJobs<'a>,
     answers: Answers,
+    size: Size,
     paired: u64,
 }
 
@@ -125,19 +124,19 @@ impl Pairing<'_> {
                 extra => Err(self.mismatch(self.paired, self.paired + extra)),
             };
         };
-        let mut pairs = Vec::with_capacity(job.records.len());
-        for record in &job.records {
-            let Some(answer) = self.answers.next().transpose()? else {
+        let mut answers = Vec::with_capacity(job.records.len());
+        for _ in 0..job.records.len() {
+            let Some(answer) = self.answers.next_board().transpose()? else {
                 let mut puzzles = job.first + job.records.len() as u64;
                 for later in &mut self.puzzles {
                     puzzles += later?.records.len() as u64;
                 }
                 return Err(self.mismatch(puzzles, self.paired));
             };
-            pairs.push((record.puzzle, answer.unwrap_or_default()));
+            answers.push(answer.unwrap_or_else(|| Board::empty(self.size)));
             self.paired += 1;
         }
-        Ok(Some(ScoreJob { first: job.first, pairs }))
+        Ok(Some(ScoreJob { puzzles: job, answers }))
     }
 
     fn mismatch(&self, puzzles: u64, answers: u64) -> Error {

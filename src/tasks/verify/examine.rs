@@ -1,16 +1,18 @@
 //! What a worker checks in each record by itself.
 
 use super::{Checks, FaultKind};
-use crate::board::{Cells, Grid, first_clash, is_complete, is_solved};
-use crate::classic::solve::{Solved, Solver};
+use crate::base::error::Result;
+use crate::base::pipeline::Cancel;
+use crate::board::{Board, Size, Solved, first_clash, is_complete, is_solved, why_unsolved};
 use crate::classic::symmetry::quick_form;
-use crate::files::read::Record;
+use crate::files::read::{Record, Records};
+use crate::tasks::engine::{Engine, as_classic};
 use crate::tasks::repeats::Entry;
 
 /// What a worker found in a batch.
 #[derive(Default)]
 pub struct Findings {
-    pub records: Vec<Record>,
+    pub records: Records,
     pub entries: Vec<Entry>,
     /// Each with its line and its reason.
     pub faults: Vec<(FaultKind, u64, String)>,
@@ -20,35 +22,51 @@ pub struct Findings {
 
 impl Findings {
     /// A record's place is `base` plus its line.
-    pub fn examine(&mut self, records: Vec<Record>, base: u64, checks: Checks) {
+    pub fn examine(
+        &mut self,
+        records: Records,
+        base: u64,
+        checks: Checks,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let size = records.size().unwrap_or_default();
+        size.check_first_digit(checks.first_digit)?;
+        if checks.up_to_symmetry {
+            size.only_classic("checking up to symmetry")?;
+        }
         self.entries.clear();
         self.grids = 0;
         self.last_line = 0;
-        let mut solver = Solver::default();
-        for record in &records {
+        let mut engine = Engine::new(size, cancel);
+        for record in records.iter() {
             self.last_line = self.last_line.max(record.line);
-            let cells = &record.puzzle.0;
-            if is_solved(cells) {
-                self.add(record, Some(cells), base, checks);
+            if is_solved(size, record.puzzle) {
+                self.add(size, record, Some(record.puzzle), base, checks);
                 continue;
             }
-            let solution = only_solution(cells, &mut solver);
+            let solution = only_solution(size, record.puzzle, engine.solve(record.puzzle)?);
             let solution =
                 solution.map_err(|(kind, why)| self.faults.push((kind, record.line, why)));
-            self.add(record, solution.as_ref().ok(), base, checks);
+            self.add(size, record, solution.as_ref().ok().map(Board::cells), base, checks);
         }
         self.records = records;
+        Ok(())
     }
 
     /// Checks a record against its only solution, if it has one, and makes its entries.
     #[inline]
-    fn add(&mut self, record: &Record, solution: Option<&Cells>, base: u64, checks: Checks) {
-        let cells = &record.puzzle.0;
+    fn add(
+        &mut self,
+        size: Size,
+        record: Record<&[u8]>,
+        solution: Option<&[u8]>,
+        base: u64,
+        checks: Checks,
+    ) {
+        let cells = record.puzzle;
         let place = base + record.line;
         let mut fault = |kind, reason| self.faults.push((kind, record.line, reason));
-        if let Some(reason) =
-            record.solution.as_ref().and_then(|given| wrong_solution(cells, &given.0))
-        {
+        if let Some(reason) = record.solution.and_then(|given| wrong_solution(size, cells, given)) {
             fault(FaultKind::WrongSolution, reason);
         }
         if record.lacks_solution && solution.is_some() {
@@ -61,11 +79,11 @@ impl Findings {
 
         let is_grid = is_complete(cells);
         self.grids += u64::from(is_grid);
-        let entry = |cells| match solution {
-            Some(solution) if checks.up_to_symmetry => {
+        let entry = |cells| match as_classic(cells).zip(solution.and_then(as_classic)) {
+            Some((cells, solution)) if checks.up_to_symmetry => {
                 Entry::new(&quick_form(cells, solution), place)
             }
-            _ => Entry::new(cells, place),
+            _ => Entry::of(cells, place),
         };
         self.entries.push(entry(cells));
         if let Some(solution) = solution.filter(|_| !is_grid) {
@@ -74,11 +92,15 @@ impl Findings {
     }
 }
 
-fn only_solution(cells: &Cells, solver: &mut Solver) -> Result<Cells, (FaultKind, String)> {
-    match solver.solve(cells) {
-        Solved::Unique(grid) => Ok(grid.0),
+fn only_solution(
+    size: Size,
+    cells: &[u8],
+    solved: Solved<Board>,
+) -> Result<Board, (FaultKind, String)> {
+    match solved {
+        Solved::Unique(grid) => Ok(grid),
         Solved::Multiple(_) => Err((FaultKind::Multiple, "more than one solution".into())),
-        Solved::None => Err(match first_clash(cells) {
+        Solved::None => Err(match first_clash(size, cells) {
             Some(clash) => (FaultKind::Invalid, clash),
             None => (FaultKind::Unsolvable, "no solution".into()),
         }),
@@ -86,14 +108,11 @@ fn only_solution(cells: &Cells, solver: &mut Solver) -> Result<Cells, (FaultKind
 }
 
 /// Why `given` does not solve the puzzle, or `None` if it does.
-fn wrong_solution(puzzle: &Cells, given: &Cells) -> Option<String> {
-    if let Err(error) = Grid::try_from(*given) {
-        return Some(format!("the given solution is wrong: {error}"));
+fn wrong_solution(size: Size, puzzle: &[u8], given: &[u8]) -> Option<String> {
+    if let Some(why) = why_unsolved(size, given) {
+        return Some(format!("the given solution is wrong: {why}"));
     }
-    let cell = (0..81).find(|&cell| puzzle[cell] != 0 && puzzle[cell] != given[cell])?;
-    Some(format!(
-        "the given solution changes the clue in row {}, column {}",
-        cell / 9 + 1,
-        cell % 9 + 1
-    ))
+    let cell = puzzle.iter().zip(given).position(|(&clue, &digit)| clue != 0 && clue != digit)?;
+    let (row, column) = (cell / size.side() + 1, cell % size.side() + 1);
+    Some(format!("the given solution changes the clue in row {row}, column {column}"))
 }

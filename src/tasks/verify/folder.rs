@@ -29,7 +29,7 @@ impl Verifier {
     ///
     /// As for [`Verifier::add`], but a part that cannot be read is a fault and not an error.
     pub fn add_parts(&mut self, parts: &Parts) -> Result<()> {
-        if parts.run().is_uniform() {
+        if parts.run().is_uniform() && parts.run().size().is_classic() {
             let spare = self.checks.memory.saturating_sub(FIXED_MEMORY + TABLE_MEMORY);
             self.duplicates.shrink(spare.max(LEAST_FOR_DUPLICATES))?;
             if spare < LEAST_FOR_DUPLICATES {

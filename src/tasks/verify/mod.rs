@@ -11,7 +11,7 @@ use std::fmt;
 
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Meter, Workers};
-use crate::files::read::{Reader, Record};
+use crate::files::read::{Reader, Records};
 use crate::tasks::repeats::{Budget, Duplicates};
 use examine::Findings;
 use matches::Matches;
@@ -21,7 +21,8 @@ use matches::Matches;
 #[non_exhaustive]
 pub struct Checks {
     /// Count records as duplicates if relabelling, transposing and swapping lines turns one
-    /// into the other. Puzzles without exactly one solution are still compared exactly.
+    /// into the other. Puzzles without exactly one solution are still compared exactly. It is only
+    /// for 9 x 9.
     pub up_to_symmetry: bool,
     /// Count it as a fault if a puzzle has the same solution as another record.
     pub distinct_solutions: bool,
@@ -149,7 +150,7 @@ impl Verifier {
         &mut self,
         mut input: Reader,
         expected: Option<FaultKind>,
-        mut watch: impl FnMut(&[Record]),
+        mut watch: impl FnMut(&Records),
     ) -> Result<()> {
         let name = input.name().to_owned();
         let base = self.last_place;
@@ -159,9 +160,8 @@ impl Verifier {
         let outcome = self.workers.run(
             std::iter::from_fn(|| input.next_batch(self.job_size))
                 .map(|records| records.map_err(Error::from)),
-            |records, findings: &mut Findings, _| {
-                findings.examine(records, base, checks);
-                Ok(())
+            |records, findings: &mut Findings, cancel| {
+                findings.examine(records, base, checks, cancel)
             },
             |findings| {
                 watch(&findings.records);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use sudoku_gen::{Difficulty, Solutions, Symmetry, Technique};
 
-use super::{Corner, NameArgs, OutputArgs, TableArgs, values};
+use super::{Corner, NameArgs, OutputArgs, SizeArgs, TableArgs, values};
 
 #[derive(Args)]
 #[command(mut_group("NameArgs", |names| names.requires("solve").conflicts_with_all(["count", "splits"])))]
@@ -107,6 +107,9 @@ pub struct PuzzleArgs {
 /// What making grids and making puzzles share.
 #[derive(Args)]
 pub struct RunArgs {
+    #[command(flatten)]
+    pub board: SizeArgs,
+
     /// Fixes the output [default: fresh, and reported]
     ///
     /// A whole number below 2^64.
@@ -117,7 +120,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "K", default_value = "0", value_parser = values::position, allow_negative_numbers = true, hide_short_help = true)]
     pub skip: u128,
 
-    /// The top-left digit: 1 to 9, or any [default: 4 for grids, any for puzzles]
+    /// The top-left digit: a number, or any [default: 4 for grids of 9 x 9, otherwise any]
     #[arg(long, value_name = "D", allow_negative_numbers = true, hide_short_help = true)]
     pub first_digit: Option<Corner>,
 
@@ -128,7 +131,7 @@ pub struct RunArgs {
     /// Make a dataset, such as train=90k,test=10k
     ///
     /// Each split is a subfolder of the folder given by -o, in Parquet unless --format says
-    /// otherwise. No solution is in two. Run again to resume.
+    /// otherwise. No puzzle is in two, nor any solution above 4 x 4. Run again to resume.
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::split, requires = "output")]
     pub splits: Vec<(String, u128)>,
 

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Args, CommandFactory, Parser, Subcommand, ValueHint};
-use sudoku_gen::{Column, Compression, Format, LineEnding};
+use sudoku_gen::{Column, Compression, Format, LineEnding, Size, Symbols};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -121,12 +121,60 @@ pub struct WorkArgs {
     pub quiet: bool,
 }
 
+#[derive(Args, Clone, Copy)]
+pub struct SizeArgs {
+    /// The board: 4 to 25, such as 16 [default: 9]
+    ///
+    /// It needs boxes of at least 2 x 2; 16x16 works too. Among inputs, only text without named
+    /// columns needs this.
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub size: Option<Size>,
+
+    /// The rows and columns of a box, such as 2x6 [default: the squarest, no taller than wide]
+    #[arg(long = "box", id = "box", value_name = "RxC", value_parser = Size::parse_box, hide_short_help = true)]
+    pub boxed: Option<Size>,
+
+    /// The characters of the digits, to read and write, such as 0123456789ABCDEF [default: 1 to 9, A to P]
+    #[arg(long, value_name = "TEXT", hide_short_help = true)]
+    pub symbols: Option<Symbols>,
+}
+
+impl SizeArgs {
+    /// The size that any of these flags gives.
+    pub fn size(&self) -> Option<Size> {
+        self.boxed.or(self.size).or(self.symbols.map(|symbols| symbols.size()))
+    }
+}
+
+impl Cli {
+    /// Refuses a `--box` that does not go with `--size`.
+    pub fn check_size(&self) -> Result<(), sudoku_gen::Error> {
+        let board = match &self.command {
+            None => self.grids.run.board,
+            Some(Command::Puzzles(args)) => args.run.board,
+            Some(
+                Command::Solve(SolveArgs { input, .. })
+                | Command::Grade(GradeArgs { input, .. })
+                | Command::Explain(ExplainArgs { input, .. })
+                | Command::Rank(input),
+            ) => input.reading.board,
+            Some(
+                Command::Convert(ConvertArgs { reading, .. })
+                | Command::Score(ScoreArgs { reading, .. })
+                | Command::Verify(VerifyArgs { reading, .. }),
+            ) => reading.board,
+            Some(Command::Unrank(_) | Command::Completions { .. } | Command::Man) => return Ok(()),
+        };
+        board.size.zip(board.boxed).map_or(Ok(()), |(size, boxed)| size.with_box(boxed).map(drop))
+    }
+}
+
 #[derive(Args)]
 pub struct TableArgs {
     /// The columns of a table, such as puzzle,se
     ///
     /// Each is FIELD or NAME=FIELD. The fields are index, source, puzzle, solution, clues,
-    /// difficulty, rating, se, technique, order, solution_count, remark and, with --hardest, family.
+    /// difficulty, rating, se, technique, order, solution_count, remark, box and, with --hardest, family.
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<Column>,
 }

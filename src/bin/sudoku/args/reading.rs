@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Arg, Args};
 use sudoku_gen::Dedupe;
 
-use super::{Corner, OutputArgs, TableArgs, WorkArgs, values};
+use super::{Corner, OutputArgs, SizeArgs, TableArgs, WorkArgs, values};
 
 #[derive(Args)]
 pub struct GradeArgs {
@@ -30,14 +30,23 @@ pub struct ExplainArgs {
 
 #[derive(Args)]
 pub struct FileArgs {
-    /// A file, a folder of parts, or 81 cells; - is standard input
+    /// A file, a folder of parts, or a puzzle's cells; - is standard input
     pub file: PathBuf,
 
     #[command(flatten)]
-    pub names: NameArgs,
+    pub reading: ReadArgs,
 
     #[command(flatten)]
     pub output: OutputArgs,
+}
+
+#[derive(Args)]
+pub struct ReadArgs {
+    #[command(flatten)]
+    pub board: SizeArgs,
+
+    #[command(flatten)]
+    pub names: NameArgs,
 }
 
 #[derive(Args)]
@@ -79,7 +88,7 @@ pub struct VerifyArgs {
     pub files: Vec<PathBuf>,
 
     #[command(flatten)]
-    pub names: NameArgs,
+    pub reading: ReadArgs,
 
     /// Also count equivalent records as duplicates
     #[arg(long)]
@@ -93,7 +102,7 @@ pub struct VerifyArgs {
     #[arg(short, long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
     pub count: Option<u128>,
 
-    /// Check the top-left digit: 1 to 9, or any
+    /// Check the top-left digit: a number, or any
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     pub first_digit: Option<Corner>,
 
@@ -128,7 +137,7 @@ pub struct ConvertArgs {
     pub files: Vec<PathBuf>,
 
     #[command(flatten)]
-    pub names: NameArgs,
+    pub reading: ReadArgs,
 
     /// Drop duplicates: exact, symmetry or solution
     ///
@@ -204,7 +213,7 @@ pub struct ScoreArgs {
     pub answer_column: Option<String>,
 
     #[command(flatten)]
-    pub names: NameArgs,
+    pub reading: ReadArgs,
 
     /// Give the report as one line of JSON
     #[arg(long, conflicts_with = "quiet")]

@@ -109,10 +109,10 @@ impl FromStr for Corner {
     type Err = String;
 
     fn from_str(text: &str) -> FlagValue<Self> {
-        match text.to_ascii_lowercase().as_bytes() {
-            b"any" => Ok(Self(None)),
-            [digit @ b'1'..=b'9'] => Ok(Self(Some(digit - b'0'))),
-            _ => Err("it takes a digit from 1 to 9, or `any`".into()),
+        match text.parse() {
+            Ok(digit @ 1..) => Ok(Self(Some(digit))),
+            _ if text.eq_ignore_ascii_case("any") => Ok(Self(None)),
+            _ => Err("it takes a digit from 1 to 9, or up to the size, or `any`".into()),
         }
     }
 }
@@ -150,7 +150,7 @@ pub fn effort(text: &str) -> FlagValue<f64> {
 pub fn clues(text: &str) -> FlagValue<RangeInclusive<usize>> {
     let (least, most) = ends(text);
     let range = least.trim().parse().and_then(|least| Ok(least..=most.trim().parse()?));
-    range.map_err(|_| "it takes a number up to 81, such as 30, or a range, such as 24..32".into())
+    range.map_err(|_| "it takes a number, such as 30, or a range, such as 24..32".into())
 }
 
 pub fn blank(text: &str) -> FlagValue<char> {

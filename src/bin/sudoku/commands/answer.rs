@@ -9,24 +9,24 @@ use sudoku_gen::{Error, Format, Grid, Layout, OtherColumns, Output, Reader, Tall
 use super::{check_nothing_lost, replaces_any};
 use crate::Outcome;
 use crate::args::{
-    ExplainArgs, FileArgs, GradeArgs, NameArgs, OutputArgs, SolveArgs, UnrankArgs, whole_number,
+    ExplainArgs, FileArgs, GradeArgs, OutputArgs, ReadArgs, SolveArgs, UnrankArgs, whole_number,
 };
 use crate::bar::Bar;
 
 const DEFAULT_LIMIT: u64 = 1_000_000;
 
 /// `sudoku -s FILE`.
-pub fn solve_classic(file: &PathBuf, names: &NameArgs, args: OutputArgs) -> Result<Outcome> {
+pub fn solve_classic(file: &PathBuf, reading: &ReadArgs, args: OutputArgs) -> Result<Outcome> {
     let layout = args.layout(Format::Text, Format::Text, &[])?;
     let args = args.or_named("sudoku", &layout);
-    answer(file, names, "puzzles", &args, layout, |writer, input| writer.write_solutions(input))
+    answer(file, reading, "puzzles", &args, layout, |writer, input| writer.write_solutions(input))
 }
 
 pub fn solve(args: &SolveArgs) -> Result<Outcome> {
-    let FileArgs { file, names, output } = &args.input;
+    let FileArgs { file, reading, output } = &args.input;
     let layout = output.layout(Format::Line, Format::Line, &args.table.columns)?;
     let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
-    answer(file, names, "puzzles", output, layout, |writer, input| match args {
+    answer(file, reading, "puzzles", output, layout, |writer, input| match args {
         SolveArgs { count: true, .. } => writer.write_counts(input, limit),
         SolveArgs { all: true, .. } => writer.write_all_solutions(input, limit),
         _ => writer.write_solutions(input),
@@ -34,22 +34,22 @@ pub fn solve(args: &SolveArgs) -> Result<Outcome> {
 }
 
 pub fn grade(args: &GradeArgs) -> Result<Outcome> {
-    let FileArgs { file, names, output } = &args.input;
+    let FileArgs { file, reading, output } = &args.input;
     let layout = output.layout(Format::Csv, Format::Csv, &args.table.columns)?;
-    answer(file, names, "puzzles", output, layout, |writer, input| writer.write_grades(input))
+    answer(file, reading, "puzzles", output, layout, |writer, input| writer.write_grades(input))
 }
 
 pub fn explain(args: &ExplainArgs) -> Result<Outcome> {
-    let FileArgs { file, names, output } = &args.input;
+    let FileArgs { file, reading, output } = &args.input;
     let layout = output.layout(Format::Text, Format::Text, &[])?;
-    answer(file, names, "puzzles", output, layout, |writer, input| {
+    answer(file, reading, "puzzles", output, layout, |writer, input| {
         writer.write_explanations(input, args.steps)
     })
 }
 
-pub fn rank(FileArgs { file, names, output }: &FileArgs) -> Result<Outcome> {
+pub fn rank(FileArgs { file, reading, output }: &FileArgs) -> Result<Outcome> {
     let layout = output.layout(Format::Line, Format::Line, &[])?;
-    answer(file, names, "ranks", output, layout, |writer, input| writer.write_ranks(input))
+    answer(file, reading, "ranks", output, layout, |writer, input| writer.write_ranks(input))
 }
 
 pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
@@ -92,13 +92,13 @@ fn parse_rank(text: &str, place: impl std::fmt::Display) -> Result<u128, Error> 
 
 fn answer(
     file: &PathBuf,
-    names: &NameArgs,
+    reading: &ReadArgs,
     noun: &'static str,
     args: &OutputArgs,
     layout: Layout,
     write: impl FnOnce(Writer<'_, &mut Output>, Reader) -> Result<Tally, Error>,
 ) -> Result<Outcome> {
-    let mut input = names.open(file)?;
+    let mut input = reading.open(file)?;
     let bar = args.bar(noun, false);
     let mut output = args.open()?;
     let name = input.name().to_owned();
@@ -108,7 +108,7 @@ fn answer(
         input = others.watch(input);
     }
     let writer = output
-        .writer(layout, &bar.workers)
+        .writer(layout.symbols(reading.board.symbols), &bar.workers)
         .on_note(|line, note| bar.note(format_args!("{name}:{line}: {note}")));
     let tally = write(writer, input)?;
     if tally.faults > 0 && replaces_input {

@@ -6,9 +6,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
 use sudoku_gen::{Conversion, Converted, Format, Layout, OtherColumns};
 
-use super::{
-    check_all_exist, check_nothing_lost, check_stdin_once, quoted, replaces_any, seed_or_fresh,
-};
+use super::{check_nothing_lost, check_stdin_once, quoted, replaces_any, seed_or_fresh};
 use crate::Outcome;
 use crate::args::ConvertArgs;
 use crate::bar::Bar;
@@ -17,14 +15,14 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     let layout = layout(args)?;
     let target = &args.output;
     let (files, excluded) = (&args.files, &args.exclude);
-    check_all_exist(files.iter().chain(excluded))?;
+    args.reading.check_all_exist(files.iter().chain(excluded))?;
     check_stdin_once(files.iter().chain(excluded))?;
 
     let seed = seed_or_fresh(args.seed)?;
     let mut conversion =
         Conversion::default().dedupe(args.dedupe).canonical(args.canonical).memory(args.memory);
     if !excluded.is_empty() {
-        conversion = conversion.exclude(excluded.iter().map(|path| args.names.open(path)));
+        conversion = conversion.exclude(excluded.iter().map(|path| args.reading.open(path)));
     }
     if let Some(copies) = args.augment {
         conversion = conversion.augment(copies, seed)?;
@@ -44,7 +42,7 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
         ));
     }
     let others = OtherColumns::default();
-    let inputs = files.iter().map(|path| Ok(others.watch(args.names.open(path)?)));
+    let inputs = files.iter().map(|path| Ok(others.watch(args.reading.open(path)?)));
     let done = output
         .writer(layout, &bar.workers)
         .on_note(|_, note| bar.note(note))
@@ -66,7 +64,7 @@ fn layout(args: &ConvertArgs) -> Result<Layout> {
     let columns = &args.table.columns;
     let layout = args.output.layout_of_any_format(Format::Line, Format::Line, columns)?;
     let layout = layout.only_columns(columns.clone()).context("cannot meet --columns")?;
-    Ok(layout.blank(args.blank)?)
+    Ok(layout.blank(args.blank)?.symbols(args.reading.board.symbols))
 }
 
 /// A column of ours is not left behind if `--columns` has it worked out again.

@@ -4,7 +4,10 @@ use std::ops::{Bound, Range, RangeInclusive};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sudoku_gen::{Error, Format, Grids, Layout, Parts, Puzzles, Run, Solutions, Tally, Workers};
+use sudoku_gen::{
+    Error, Format, Grids, Layout, Parts, Puzzles, Run, Size, SizedGrids, SizedPuzzles, Solutions,
+    Tally, Workers,
+};
 
 use super::seed_or_fresh;
 use crate::args::{Corner, GridArgs, OutputArgs, PuzzleArgs, RunArgs};
@@ -18,11 +21,20 @@ const SLOWER_THAN_HARDEST: RangeInclusive<f64> = 9.2..=11.0;
 
 pub fn grids(args: &GridArgs) -> Result<Outcome> {
     let layout = args.run.output.layout(args.run.usual(Format::Text), Format::Text, &[])?;
-    let mut grids = Grids::new(seed_or_fresh(args.run.seed)?).uniform(args.uniform);
-    if let Some(Corner(digit)) = args.run.corner() {
-        grids = grids.first_digit(digit)?;
-    }
-    let run = Run::grids(&grids, args.run.positions(args.count)).context(PAST_THE_END)?;
+    let layout = layout.symbols(args.run.board.symbols);
+    let seed = seed_or_fresh(args.run.seed)?;
+    let positions = args.run.positions(args.count);
+    let run = if let Some(size) = args.run.other_size() {
+        let grids = SizedGrids::new(seed, size)?.first_digit(args.run.first_digit_or_any())?;
+        Run::sized_grids(&grids.uniform(args.uniform), positions)
+    } else {
+        let mut grids = Grids::new(seed).uniform(args.uniform);
+        if let Some(Corner(digit)) = args.run.corner() {
+            grids = grids.first_digit(digit)?;
+        }
+        Run::grids(&grids, positions)
+    };
+    let run = run.context(PAST_THE_END)?;
     let target = args.run.output.or_named("sudoku", &layout);
     write(run, &layout, &target.bar("grids", args.run.json), &args.run, &target)
 }
@@ -30,32 +42,20 @@ pub fn grids(args: &GridArgs) -> Result<Outcome> {
 pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
     let layout =
         args.run.output.layout(args.run.usual(Format::Csv), Format::Text, &args.table.columns)?;
-    let layout = layout.blank(args.blank)?;
-    let mut puzzles = Puzzles::new(seed_or_fresh(args.run.seed)?)
-        .first_digit(args.run.corner().and_then(|corner| corner.0))?
-        .symmetry(args.symmetry)?
-        .difficulties(args.difficulty.iter().copied())
-        .techniques(args.technique.iter().copied())
-        .balance(args.balance)
-        .search(args.search)
-        .hardest(args.hardest)
-        .solutions(args.solutions)
-        .effort(args.effort)?;
-    if let Some(size) = args.family {
-        puzzles = puzzles.family(size)?;
-    }
-    if let Some(ratings) = args.se {
-        puzzles = puzzles.se(ratings).context("cannot meet --se")?;
-    }
-    if let Some(clues) = args.clues.clone() {
-        puzzles = puzzles.clues(clues).context("cannot meet --clues")?;
-    }
-    let run = Run::puzzles(&puzzles, args.run.positions(args.count)).context(PAST_THE_END)?;
+    let layout = layout.blank(args.blank)?.symbols(args.run.board.symbols);
+    let seed = seed_or_fresh(args.run.seed)?;
+    let positions = args.run.positions(args.count);
+    let (run, faster_flag) = if let Some(size) = args.run.other_size() {
+        (Run::sized_puzzles(&args.sized_puzzles(seed, size)?, positions), None)
+    } else {
+        let puzzles = args.puzzles(seed)?;
+        (Run::puzzles(&puzzles, positions), args.faster_flag(&puzzles))
+    };
+    let run = run.context(PAST_THE_END)?;
     let target = args.run.output.or_named("puzzles", &layout);
     let mut bar = target.bar("puzzles", args.run.json).ticking();
     run.check_reach()?;
-    if let Some(flag) = args.faster_flag(&puzzles).filter(|_| !(args.run.json || target.work.quiet))
-    {
+    if let Some(flag) = faster_flag.filter(|_| !(args.run.json || target.work.quiet)) {
         let advice = format!("this is slow; {flag} would be faster, and give other puzzles");
         bar = bar.with_advice_if_slow(advice);
     }
@@ -66,6 +66,53 @@ pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
 }
 
 impl PuzzleArgs {
+    fn puzzles(&self, seed: u64) -> Result<Puzzles> {
+        let mut puzzles = Puzzles::new(seed)
+            .first_digit(self.run.first_digit_or_any())?
+            .symmetry(self.symmetry)?
+            .difficulties(self.difficulty.iter().copied())
+            .techniques(self.technique.iter().copied())
+            .balance(self.balance)
+            .search(self.search)
+            .hardest(self.hardest)
+            .solutions(self.solutions)
+            .effort(self.effort)?;
+        if let Some(size) = self.family {
+            puzzles = puzzles.family(size)?;
+        }
+        if let Some(ratings) = self.se {
+            puzzles = puzzles.se(ratings).context("cannot meet --se")?;
+        }
+        if let Some(clues) = self.clues.clone() {
+            puzzles = puzzles.clues(clues).context("cannot meet --clues")?;
+        }
+        Ok(puzzles)
+    }
+
+    fn sized_puzzles(&self, seed: u64, size: Size) -> Result<SizedPuzzles> {
+        let only_classic = [
+            ("--se", self.se.is_some()),
+            ("--technique", !self.technique.is_empty()),
+            ("--hardest", self.hardest),
+            ("--family", self.family.is_some()),
+            ("--search", self.search),
+            ("--solutions", self.solutions != Solutions::One),
+        ];
+        for (flag, is_given) in only_classic {
+            ensure!(!is_given, "{flag} is only for 9 x 9, not for {size}");
+        }
+        let puzzles = SizedPuzzles::new(seed, size)?
+            .first_digit(self.run.first_digit_or_any())?
+            .symmetry(self.symmetry)?
+            .difficulties(self.difficulty.iter().copied())
+            .balance(self.balance)
+            .effort(self.effort)?;
+        match self.clues.clone() {
+            Some(clues) => puzzles.clues(clues).context("cannot meet --clues"),
+            None => Ok(puzzles),
+        }
+    }
+
     fn faster_flag(&self, puzzles: &Puzzles) -> Option<&'static str> {
         let hardest = self.could_gain_from_hardest(puzzles).then_some("--hardest");
         hardest.or(self.could_gain_from_search().then_some("--search"))
@@ -93,6 +140,15 @@ impl PuzzleArgs {
 impl RunArgs {
     fn corner(&self) -> Option<Corner> {
         self.first_digit.or(self.student_id)
+    }
+
+    fn first_digit_or_any(&self) -> Option<u8> {
+        self.corner().and_then(|corner| corner.0)
+    }
+
+    /// The size, unless it is 9 x 9.
+    fn other_size(&self) -> Option<Size> {
+        self.board.size().filter(|&size| size != Size::CLASSIC)
     }
 
     fn positions(&self, count: Option<u128>) -> Range<u128> {

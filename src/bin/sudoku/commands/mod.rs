@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rand::TryRng;
-use sudoku_gen::{OtherColumns, Output, Parts, ReadError, Reader};
+use sudoku_gen::{Board, OtherColumns, Output, Parts, ReadError, Reader};
 
-use crate::args::{NameArgs, OutputArgs};
+use crate::args::{OutputArgs, ReadArgs};
 use crate::is_closed_pipe;
 use crate::target::print;
 
@@ -31,14 +31,6 @@ fn print_report(text: &str) -> Result<()> {
 
 fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-/// A mistyped name should not cost the time that the inputs before it take.
-fn check_all_exist<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    for path in paths.into_iter().filter(|path| !is_stdin(path) && typed_puzzle(path).is_none()) {
-        path.metadata().with_context(|| path.display().to_string())?;
-    }
-    Ok(())
 }
 
 fn check_stdin_once<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
@@ -82,26 +74,44 @@ fn quoted(names: &[String]) -> String {
     Vec::from_iter(names.iter().map(|name| format!("{name:?}"))).join(", ")
 }
 
-impl NameArgs {
-    /// Opens an input, and tells its reader the names of the columns.
+impl ReadArgs {
+    /// A mistyped name should not cost the time that the inputs before it take.
+    fn check_all_exist<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        for path in paths.into_iter().filter(|path| !is_stdin(path) && self.typed(path).is_none()) {
+            path.metadata().with_context(|| path.display().to_string())?;
+        }
+        Ok(())
+    }
+
+    /// Opens an input, and tells its reader what the flags say of it.
     fn open(&self, path: &Path) -> Result<Reader, ReadError> {
-        let reader = self.puzzle_column.iter().fold(open_input(path)?, Reader::puzzle_column);
-        Ok(self.solution_column.iter().fold(reader, Reader::solution_column))
+        let reader = self.typed(path).map_or_else(|| open_input(path), Ok)?;
+        let reader =
+            self.names.puzzle_column.iter().fold(self.with_size(reader), Reader::puzzle_column);
+        Ok(self.names.solution_column.iter().fold(reader, Reader::solution_column))
+    }
+
+    fn with_size(&self, reader: Reader) -> Reader {
+        let reader = self.board.size().into_iter().fold(reader, Reader::size);
+        self.board.symbols.into_iter().fold(reader, Reader::symbols)
+    }
+
+    /// A reader of the argument itself, if it is a puzzle and names no file.
+    fn typed(&self, path: &Path) -> Option<Reader> {
+        let text = path.to_str().filter(|_| !is_stdin(path) && !path.exists())?;
+        let reader = || Reader::new("the argument", Cursor::new(text.to_owned()));
+        let is_board = || matches!(self.with_size(reader()).boards().next(), Some(Ok(_)));
+        (is_nearly_all_cells(text) || Board::parse(text, None).is_ok() || is_board()).then(reader)
     }
 }
 
 fn open_input(path: &Path) -> Result<Reader, ReadError> {
-    match typed_puzzle(path) {
-        Some(cells) => Ok(Reader::new("the argument", Cursor::new(cells.to_owned()))),
-        None if is_stdin(path) => Ok(Reader::stdin()),
-        None => Reader::open(path),
-    }
+    if is_stdin(path) { Ok(Reader::stdin()) } else { Reader::open(path) }
 }
 
-/// An argument that names no file and is nearly all cells, whether or not there are 81.
-fn typed_puzzle(path: &Path) -> Option<&str> {
+/// Whether or not there are 81, so that a mistyped puzzle is not called a missing file.
+fn is_nearly_all_cells(text: &str) -> bool {
     const FEWEST_CELLS: usize = 17;
-    let text = path.to_str()?;
     let cells = text
         .chars()
         .filter(|&character| character.is_numeric() || "._xX*-?$·".contains(character))
@@ -110,5 +120,5 @@ fn typed_puzzle(path: &Path) -> Option<&str> {
         .chars()
         .filter(|&character| character.is_alphabetic() && !"xX".contains(character))
         .count();
-    (cells >= FEWEST_CELLS + 10 * letters && !path.exists()).then_some(text)
+    cells >= FEWEST_CELLS + 10 * letters
 }

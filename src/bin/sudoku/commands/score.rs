@@ -7,7 +7,7 @@ use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
 use sudoku_gen::{Field, Format, Layout, Reader, Score, Scorecard, Writer};
 
-use super::{check_all_exist, check_stdin_once, print_report, replaces_any};
+use super::{check_stdin_once, print_report, replaces_any};
 use crate::args::ScoreArgs;
 use crate::bar::Bar;
 use crate::{Outcome, tell};
@@ -33,18 +33,20 @@ pub fn run(args: &ScoreArgs) -> Result<Outcome> {
 
 fn score(args: &ScoreArgs) -> Result<Scorecard> {
     let paths = [args.puzzles.clone(), args.answers.clone()];
-    check_all_exist(&paths)?;
+    args.reading.check_all_exist(&paths)?;
     let target = &args.output;
     check_stdin_once(paths.iter())?;
-    let puzzles = [Ok(args.names.open(&args.puzzles)?)];
+    let puzzles = [Ok(args.reading.open(&args.puzzles)?)];
     let answers =
-        args.answer_column.iter().fold(args.names.open(&args.answers)?, Reader::answer_column);
+        args.answer_column.iter().fold(args.reading.open(&args.answers)?, Reader::answer_column);
     if target.output.is_none() {
         let bar = Bar::new("puzzles", target.work.threads, target.work.quiet);
         let least = Layout::new(Format::Csv).columns([Field::Difficulty]);
         return Ok(Writer::new(io::sink(), least, &bar.workers).write_scores(puzzles, answers)?);
     }
-    let layout = target.layout(Format::Csv, Format::Csv, &args.table.columns)?;
+    let layout = target
+        .layout(Format::Csv, Format::Csv, &args.table.columns)?
+        .symbols(args.reading.board.symbols);
     let bar = target.bar("puzzles", false);
     let mut output = target.open()?;
     ensure!(!replaces_any(&output, &paths)?, "-o would replace the puzzles or the answers");

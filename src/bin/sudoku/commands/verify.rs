@@ -3,13 +3,13 @@
 use anyhow::Result;
 use sudoku_gen::{Checks, Verifier};
 
-use super::{check_all_exist, is_stdin, print_report};
+use super::{is_stdin, print_report};
 use crate::Outcome;
 use crate::args::VerifyArgs;
 use crate::bar::Bar;
 
 pub fn run(args: &VerifyArgs) -> Result<Outcome> {
-    check_all_exist(&args.files)?;
+    args.reading.check_all_exist(&args.files)?;
     let mut checks = Checks::default();
     checks.up_to_symmetry = args.up_to_symmetry;
     checks.distinct_solutions = args.distinct_solutions;
@@ -22,7 +22,7 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     for path in &args.files {
         match !is_stdin(path) && path.is_dir() {
             true => verifier.add_folder(path)?,
-            false => verifier.add(args.names.open(path)?)?,
+            false => verifier.add(args.reading.open(path)?)?,
         }
     }
     let report = verifier.finish()?;

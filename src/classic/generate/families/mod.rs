@@ -24,7 +24,6 @@ use super::goal::Goal;
 use super::search::hardest::{Aim, Pool};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::Purpose;
 use crate::classic::rate::Se;
 use family::{Family, Standing};
 
@@ -128,8 +127,7 @@ impl Puzzles {
 
     /// All members of a family have one number of clues.
     fn aim_of(&self, family: u64) -> Goal {
-        let clues = Purpose::ClueCounts.key(self.seed).deal(&mut self.clue_counts(), family);
-        Goal { clues, difficulties: vec![], se: Some(self.hardest_ratings()), techniques: vec![] }
+        Goal { se: Some(self.hardest_ratings()), ..self.goal(family) }
     }
 
     pub(crate) fn family_size(&self) -> u64 {

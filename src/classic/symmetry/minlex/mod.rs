@@ -10,7 +10,7 @@ mod partial;
 
 use super::Arrangement;
 use crate::base::bits::ones;
-use crate::board::{Cells, is_complete, is_solved};
+use crate::board::{Cells, Size, is_complete, is_solved};
 use partial::{Least, Partial};
 
 /// Fewer partials are not worth sorting to find the ones that repeat.
@@ -38,7 +38,7 @@ impl Minlex {
 
     /// An arrangement that gives the form.
     pub fn arrangement(&mut self, cells: &Cells) -> Arrangement {
-        self.search(&sides_of(cells), is_complete(cells) && is_solved(cells))
+        self.search(&sides_of(cells), is_complete(cells) && is_solved(Size::CLASSIC, cells))
     }
 
     fn search(&mut self, sides: &Sides, is_grid: bool) -> Arrangement {

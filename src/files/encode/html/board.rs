@@ -1,15 +1,18 @@
 //! A board in SVG.
 
-use crate::board::{Cells, Puzzle, UNITS};
+use crate::board::{Board, Puzzle, Size, UNITS};
 use crate::classic::pattern::MarkSet;
 use crate::classic::rate::steps::{Candidate, Cell, Unit};
+use crate::files::encode::{Format, Layout};
 
-/// The colours, one rule a line; and the grid's lines and the arrow's tip. A page has them once.
+/// The colours, one rule a line. A page has them once.
 pub const STYLE: &str = include_str!("board.css");
-pub const DEFINITIONS: &str = include_str!("defs.svg");
 
 /// The side of a cell.
 const SIDE: usize = 36;
+
+/// The room on each side for the outer line.
+const MARGIN: usize = 2;
 
 /// The distance between a cell's candidates.
 const PITCH: usize = 11;
@@ -18,24 +21,50 @@ const PITCH: usize = 11;
 const RADIUS: f64 = 5.5;
 
 /// Its shapes are in layers, so they may be added in any order.
-#[derive(Default)]
 pub struct Drawing {
+    size: Size,
+    /// By cell.
+    characters: Vec<u8>,
     label: String,
     shading: String,
     arrows: String,
-    /// Digits with their positions, by class.
+    /// Characters with their positions, by class.
     text: Vec<(&'static str, Vec<Placed>)>,
 }
 
 type Placed = (usize, usize, u8);
 
+impl Default for Drawing {
+    fn default() -> Self {
+        Self::new(&Format::Html.into())
+    }
+}
+
 impl Drawing {
+    pub fn new(layout: &Layout) -> Self {
+        let digits = (1..=layout.size.side() as u8).map(|digit| layout.character(digit));
+        Self {
+            size: layout.size,
+            characters: [b'.'].into_iter().chain(digits).collect(),
+            label: String::new(),
+            shading: String::new(),
+            arrows: String::new(),
+            text: vec![],
+        }
+    }
+
     /// Shows the filled cells of `now`. Those that are no clues get another colour.
-    pub fn with_digits(mut self, clues: &Cells, now: &Cells) -> Self {
-        self.label = Puzzle(*now).to_string();
+    pub fn with_digits(mut self, clues: &[u8], now: &[u8]) -> Self {
+        let side = self.size.side();
+        self.label =
+            now.iter().map(|&cell| char::from(self.characters[usize::from(cell)])).collect();
         for (class, is_clue) in [("clues", true), ("solved", false)] {
-            let cells = (0..81).filter(|&cell| now[cell] != 0 && (clues[cell] != 0) == is_clue);
-            self.write(class, cells.map(|at| (at % 9 * SIDE + 18, at / 9 * SIDE + 27, now[at])));
+            let cells =
+                (0..now.len()).filter(|&cell| now[cell] != 0 && (clues[cell] != 0) == is_clue);
+            self.write(
+                class,
+                cells.map(|at| (at % side * SIDE + 18, at / side * SIDE + 27, now[at])),
+            );
         }
         self
     }
@@ -50,7 +79,8 @@ impl Drawing {
     }
 
     fn write(&mut self, class: &'static str, digits: impl Iterator<Item = Placed>) {
-        self.text.push((class, digits.collect()));
+        let spelled = digits.map(|(x, y, digit)| (x, y, self.characters[usize::from(digit)]));
+        self.text.push((class, spelled.collect()));
     }
 
     pub fn shade_unit(&mut self, class: &str, unit: Unit) {
@@ -99,19 +129,29 @@ impl Drawing {
     /// A whole picture. Its style does not reach a page that it is put in.
     pub fn finish_alone(self) -> String {
         let style = String::from_iter(STYLE.lines().map(|rule| format!(".sudoku {rule}")));
-        let attributes = r#" xmlns="http://www.w3.org/2000/svg" class="sudoku" width="328" height="328" font-family="sans-serif""#;
-        let paper = r##"<path fill="#fff" d="M-2-2h328v328H-2z"/>"##;
+        let width = self.width();
+        let attributes = format!(
+            r#" xmlns="http://www.w3.org/2000/svg" class="sudoku" width="{width}" height="{width}" font-family="sans-serif""#
+        );
+        let paper =
+            format!(r##"<path fill="#fff" d="M-{MARGIN}-{MARGIN}h{width}v{width}H-{MARGIN}z"/>"##);
+        let start = format!("<style>{style}</style>{}{paper}", definitions(self.size));
         // Some viewers cannot place each digit of an element.
-        self.element(attributes, &format!("<style>{style}</style>{DEFINITIONS}{paper}"), 1)
+        self.element(&attributes, &start, 1)
+    }
+
+    fn width(&self) -> usize {
+        self.size.side() * SIDE + 2 * MARGIN
     }
 
     fn element(self, attributes: &str, start: &str, digits_in_a_text: usize) -> String {
-        let Self { label, shading, arrows, text } = self;
+        let (width, lines) = (self.width(), id_of_lines(self.size));
+        let Self { label, shading, arrows, text, .. } = self;
         let text = String::from_iter(text.iter().flat_map(|(class, digits)| {
             digits.chunks(digits_in_a_text).map(|digits| text_element(class, digits))
         }));
         format!(
-            r##"<svg viewBox="-2 -2 328 328" role="img" aria-label="{label}"{attributes}>{start}{shading}<use href="#lines"/>{arrows}{text}</svg>"##
+            r##"<svg viewBox="-{MARGIN} -{MARGIN} {width} {width}" role="img" aria-label="{label}"{attributes}>{start}{shading}<use href="#{lines}"/>{arrows}{text}</svg>"##
         )
     }
 }
@@ -119,8 +159,45 @@ impl Drawing {
 impl Puzzle {
     /// A picture of the board, as an SVG document.
     pub fn to_svg(&self) -> String {
-        Drawing::default().with_digits(&self.0, &self.0).finish_alone()
+        Board::from(*self).to_svg()
     }
+}
+
+impl Board {
+    /// A picture of the board, as an SVG document.
+    pub fn to_svg(&self) -> String {
+        let layout = Layout::new(Format::Html).at_size(self.size());
+        Drawing::new(&layout).with_digits(self.cells(), self.cells()).finish_alone()
+    }
+}
+
+/// The grid's lines and the arrow's tip. A page has them once.
+pub fn definitions(size: Size) -> String {
+    let length = size.side() * SIDE;
+    let lines = |is_thick: bool| {
+        let between = |width: usize| {
+            let places = (1..size.side()).filter(move |at| at.is_multiple_of(width) == is_thick);
+            places.map(|at| at * SIDE)
+        };
+        let down = between(size.box_columns()).map(|x| format!("M{x} 0v{length}"));
+        String::from_iter(down.chain(between(size.box_rows()).map(|y| format!("M0 {y}h{length}"))))
+    };
+    let (id, thin, thick) = (id_of_lines(size), lines(false), lines(true));
+    let tip = include_str!("tip.svg");
+    format!(
+        r##"<defs>
+<g id="{id}" fill="none" stroke="#1f2328">
+<path stroke-width=".5" d="{thin}"/>
+<path stroke-width="2" d="M0 0h{length}v{length}H0z{thick}"/>
+</g>
+{tip}</defs>
+"##
+    )
+}
+
+/// Pictures of several sizes may share a notebook's page.
+fn id_of_lines(size: Size) -> String {
+    if size.is_classic() { "lines".into() } else { format!("lines{}", size.box_text()) }
 }
 
 fn text_element(class: &str, digits: &[Placed]) -> String {
@@ -128,10 +205,8 @@ fn text_element(class: &str, digits: &[Placed]) -> String {
         Vec::from_iter(digits.iter().map(|placed| pick(placed).to_string()))
     };
     let (xs, ys) = (list(|placed| placed.0).join(" "), list(|placed| placed.1).join(" "));
-    format!(
-        r#"<text class="{class}" x="{xs}" y="{ys}">{}</text>"#,
-        list(|placed| placed.2.into()).concat()
-    )
+    let characters = String::from_iter(digits.iter().map(|placed| char::from(placed.2)));
+    format!(r#"<text class="{class}" x="{xs}" y="{ys}">{characters}</text>"#)
 }
 
 fn centre(Candidate { cell, digit }: Candidate) -> (usize, usize) {

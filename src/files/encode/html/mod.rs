@@ -11,7 +11,8 @@ use std::io::{self, Write};
 
 use super::{Chunk, Field, Layout, Row};
 use crate::base::error::{Error, Result};
-use board::{DEFINITIONS, Drawing, STYLE};
+use crate::board::{Board, Size};
+use board::{Drawing, STYLE, definitions};
 
 /// This many puzzles and their answers are 2,500 sheets, which a browser opens in seconds.
 const MOST_RECORDS: u128 = 10_000;
@@ -43,11 +44,10 @@ pub fn figure(layout: &Layout, row: &Row, chunk: &mut Chunk) {
     };
     let remark = row.grade.filter(|_| layout.shows(Field::Puzzle));
     let remark = remark.map_or(row.remark.into(), |grade| <&str>::from(grade.difficulty()));
-    let solved = row.solution.filter(|_| layout.shows(Field::Solution));
-    let solved = solved.map(|solution| Drawing::default().with_digits(&row.puzzle, &solution));
+    let draw = |now: &Board| Drawing::new(layout).with_digits(row.puzzle.cells(), now.cells());
+    let solved = row.solution.as_ref().filter(|_| layout.shows(Field::Solution)).map(draw);
     if layout.shows(Field::Puzzle) {
-        let puzzle = Drawing::default().with_digits(&row.puzzle, &row.puzzle);
-        chunk.bytes.extend(figure(remark, puzzle).bytes());
+        chunk.bytes.extend(figure(remark, draw(&row.puzzle)).bytes());
         chunk.answers.extend(solved.map(|drawing| figure("", drawing)).unwrap_or_default().bytes());
     } else {
         chunk
@@ -57,19 +57,23 @@ pub fn figure(layout: &Layout, row: &Row, chunk: &mut Chunk) {
 }
 
 /// A page is gathered whole, so that one that is too large is refused and not cut.
-#[derive(Default)]
 pub struct Page {
+    size: Size,
     body: Vec<u8>,
     answers: Vec<u8>,
     records: u128,
 }
 
 impl Page {
+    pub fn new(size: Size) -> Self {
+        Self { size, body: vec![], answers: vec![], records: 0 }
+    }
+
     pub fn add(&mut self, chunk: &Chunk) -> Result<()> {
         self.records += u128::from(chunk.records);
         check_count(self.records)?;
         if self.body.len() + chunk.bytes.len() > MOST_BYTES {
-            return Err(too_much("holds at most 32 MiB, which is about 250 ordinary explanations"));
+            return Err(too_much("holds at most 32 MiB, such as 250 ordinary explanations"));
         }
         self.body.extend(&chunk.bytes);
         self.answers.extend(&chunk.answers);
@@ -78,9 +82,10 @@ impl Page {
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let head = include_str!("head.html");
-        writeln!(out, "{head}{STYLE}</style>\n</head>\n<body>")?;
+        let larger = larger_figures(self.size);
+        writeln!(out, "{head}{STYLE}{larger}</style>\n</head>\n<body>")?;
         let hidden = r#"<svg width="0" height="0" style="position: absolute" aria-hidden="true">"#;
-        writeln!(out, "{hidden}{DEFINITIONS}</svg>\n<main>")?;
+        writeln!(out, "{hidden}{}</svg>\n<main>", definitions(self.size))?;
         out.write_all(&self.body)?;
         out.write_all(b"</main>\n")?;
         if !self.answers.is_empty() {
@@ -90,4 +95,17 @@ impl Page {
         }
         out.write_all(b"</body>\n</html>\n")
     }
+}
+
+/// The style that leaves a cell of a large board room to write in. A sheet then has two puzzles or
+/// four answers, and past 16 x 16 half as many.
+fn larger_figures(size: Size) -> String {
+    let (puzzle, answer) = match size.side() {
+        ..=9 => return String::new(),
+        10..=16 => (114, 80),
+        _ => (168, 110),
+    };
+    let rule =
+        |selector, width| format!("{selector} {{ width: {width}mm; height: {}mm; }}\n", width + 10);
+    rule("figure", puzzle) + &rule("section figure", answer)
 }

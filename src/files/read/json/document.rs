@@ -179,9 +179,10 @@ impl Document {
                     line,
                     "the puzzle beside this grid seems to have an object or a key for each cell",
                 );
-                Item::Damaged(
-                    error.and("store it as 81 numbers, or name the grid as the puzzle column"),
-                )
+                Item::Damaged(error.and(format_args!(
+                    "store it as {} numbers, or name the grid as the puzzle column",
+                    options.size().cells()
+                )))
             }
             item => item,
         })

@@ -2,11 +2,12 @@
 
 use json_event_parser::JsonEvent;
 
+use crate::board::Size;
 use crate::files::read::error::ParseError;
-use crate::files::read::find::value_of;
+use crate::files::read::find::value_in;
 use crate::files::read::options::{Options, Role};
 use crate::files::read::pile::Pile;
-use crate::files::read::row::{InputRow, NO_BOARD};
+use crate::files::read::row::{InputRow, no_board};
 use crate::files::read::value::Value;
 
 pub enum Item {
@@ -23,12 +24,8 @@ pub enum Item {
 impl Item {
     pub fn of_scalar(event: &JsonEvent<'_>, role: Role, line: u64, options: &Options) -> Self {
         let value = match event {
-            JsonEvent::String(text) => value_of(text.as_bytes(), role, options.holds_answers),
-            JsonEvent::Number(digit) if digit.len() == 1 => Value::Cell(digit.as_bytes()[0] - b'0'),
-            JsonEvent::Number(text) => match text.parse().map_or(Value::Other, Value::of_number) {
-                Value::Other => Value::of_word(text.as_bytes()),
-                cell => cell,
-            },
+            JsonEvent::String(text) => value_in(text.as_bytes(), role, options),
+            JsonEvent::Number(text) => value_of_number(text, options),
             JsonEvent::Null => Value::Empty,
             _ => Value::Other,
         };
@@ -54,8 +51,25 @@ impl Item {
             Self::Message(content, _) => content.into_rows(line, options),
             _ if options.holds_answers => Ok(Pile::of(InputRow::of(Value::Other, line))),
             Self::Damaged(error) => Err(error),
-            _ => Err(ParseError::at(line, NO_BOARD)
-                .and("a board is a string of cells, 81 numbers or 9 x 9")),
+            _ => Err(ParseError::at(line, no_board(options.size()))
+                .and(format_args!("a board is {}", ways_to_write(options.size())))),
         }
     }
+}
+
+/// A number too large for a cell may be a board that has lost its quotes.
+fn value_of_number(text: &str, options: &Options) -> Value {
+    let number = match text.as_bytes() {
+        [digit] => Some(f64::from(digit - b'0')),
+        _ => text.parse().ok(),
+    };
+    match (number.map(|number| Value::of_number(number, options.size())), &options.spelling) {
+        (Some(cell @ Value::Cell(_)), _) => cell,
+        (_, Some(spelling)) => spelling.packed(text.as_bytes()).map_or(Value::Other, Value::Board),
+        (_, None) => Value::of_word(text.as_bytes()),
+    }
+}
+
+pub fn ways_to_write(size: Size) -> String {
+    format!("a string of cells, {} numbers or {1} x {1}", size.cells(), size.side())
 }

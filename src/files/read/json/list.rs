@@ -3,20 +3,16 @@
 use std::mem;
 
 use super::item::Item;
-use crate::board::is_complete;
+use crate::board::{Board, is_complete};
 use crate::files::read::error::{ParseError, Parsed};
 use crate::files::read::members::Members;
 use crate::files::read::options::{Options, Role};
 use crate::files::read::pile::Pile;
 use crate::files::read::row::{InputRow, NamedValue};
-use crate::files::read::value::{MOST_ITEMS, Value};
+use crate::files::read::value::{MOST_ITEMS, Value, scaled};
 
-/// A list with this many rows is meant as a board.
-const FEWEST_ROWS: usize = 5;
-
-/// A list with this many cells, in at most this many items, is meant as a row of a board.
-const FEWEST_IN_ROW: usize = 6;
-const MOST_IN_ROW: usize = 12;
+/// A list that has lost or gained up to one cell in this many is meant as a row of a board.
+const CELLS_PER_SLIP: usize = 3;
 
 #[derive(Default)]
 pub struct List {
@@ -73,8 +69,12 @@ impl List {
                 self.catch_up(line, options)?;
                 return Ok(self.pile.append(item.into_rows(line, options)?)?);
             }
-            Item::Plain(Value::Row(row)) => return self.push_row(row, line, options),
-            Item::Plain(value) if self.length <= MOST_ITEMS => self.cells.extend(value.cell()),
+            Item::Plain(Value::Row(row)) => {
+                return self.push_row(&row[..options.size().side()], line, options);
+            }
+            Item::Plain(value) if self.length <= scaled(MOST_ITEMS, options.size()) => {
+                self.cells.extend(value.cell())
+            }
             Item::Plain(_) | Item::Rows(_) => {}
             Item::BadRow => self.bad_rows += 1,
             Item::Damaged(error) => drop(self.error.get_or_insert(error)),
@@ -97,7 +97,8 @@ impl List {
     /// Moves the items that have been waiting into the pile.
     fn catch_up(&mut self, line: u64, options: &Options) -> Parsed {
         if options.holds_answers {
-            let count = mem::take(&mut self.strays) + mem::take(&mut self.rows).len() / 9;
+            let count = mem::take(&mut self.strays)
+                + mem::take(&mut self.rows).len() / options.size().side();
             return Ok(
                 (0..count).try_for_each(|_| self.pile.push(InputRow::of(Value::Other, line)))?
             );
@@ -109,15 +110,16 @@ impl List {
         Ok(self.pile.append(mem::take(&mut self.columns).into_records(options, &mut 0)?)?)
     }
 
-    fn push_row(&mut self, row: [u8; 9], line: u64, options: &Options) -> Parsed {
+    fn push_row(&mut self, row: &[u8], line: u64, options: &Options) -> Parsed {
         if self.rows.is_empty() {
             self.catch_up(line, options)?;
             self.rows_line = line;
         }
         self.rows.extend(row);
-        if let Ok(cells) = self.rows[..].try_into() {
+        if self.rows.len() == options.size().cells() {
+            let board = Board::of(options.size(), &self.rows);
             self.rows.clear();
-            self.pile.push(InputRow::of(Value::Board(cells), self.rows_line))?;
+            self.pile.push(InputRow::of(Value::Board(board), self.rows_line))?;
         }
         Ok(())
     }
@@ -130,16 +132,19 @@ impl List {
         options: &Options,
     ) -> Result<Item, ParseError> {
         let has_rows = self.pile.count > 0 || self.is_streaming;
-        let value = match Value::of_list(&self.cells, self.length) {
+        let value = match Value::of_list(&self.cells, self.length, options.size()) {
             // Keys do not tell a row from a column.
             Value::Row(_) if self.is_keyed => Value::Other,
             value => value,
         };
-        if let ([row], 9, None, false) =
-            (&self.pile.held[..], self.length, self.stray, self.is_streaming)
-            && let Some(&board) = row.only_board().filter(|_| self.rows.is_empty())
+        if let ([row], true, None, false) = (
+            &self.pile.held[..],
+            self.length == options.size().side(),
+            self.stray,
+            self.is_streaming,
+        ) && let Some(board) = row.only_board().filter(|_| self.rows.is_empty())
         {
-            return Ok(Item::Plain(Value::Board(board)));
+            return Ok(Item::Plain(Value::Board(board.clone())));
         }
         if options.holds_answers
             && !has_rows
@@ -158,7 +163,7 @@ impl List {
         if self.is_chat && !self.is_streaming {
             let last = self.pile.drain()?.last().transpose()?;
             return Ok(Item::Plain(
-                last.and_then(|row| row.boards().next().copied())
+                last.and_then(|row| row.boards().next().cloned())
                     .map_or(Value::Other, Value::Board),
             ));
         }
@@ -169,7 +174,7 @@ impl List {
             return Ok(Item::Rows(self.pile));
         }
         let boards = (1..).zip(&self.pile.held).filter_map(|(number, row): (u32, _)| {
-            let value = Value::Board(*row.only_board()?);
+            let value = Value::Board(row.only_board()?.clone());
             Some(NamedValue { name: number.to_string().into(), role: Role::Unnamed, value })
         });
         Ok(match Vec::from_iter(boards) {
@@ -185,14 +190,17 @@ impl List {
         line: u64,
         options: &Options,
     ) -> Item {
-        let rows = self.rows.len() / 9;
+        let side = options.size().side();
+        let slips = side / CELLS_PER_SLIP;
+        let rows = self.rows.len() / side;
         let has_records = self.pile.count > 0 || self.is_streaming;
         let is_like_row =
-            self.cells.len() >= FEWEST_IN_ROW && self.length <= MOST_IN_ROW && !self.is_keyed;
+            self.cells.len() >= side - slips && self.length <= side + slips && !self.is_keyed;
         match (self.error, self.stray) {
             (Some(error), _) => return Item::Damaged(error),
             _ if has_records => {}
-            _ if rows + self.bad_rows < FEWEST_ROWS => {
+            // A list with most of its rows is meant as a board.
+            _ if 2 * (rows + self.bad_rows) <= side => {
                 return if is_like_row && matches!(value, Value::Other) {
                     Item::BadRow
                 } else {
@@ -200,16 +208,19 @@ impl List {
                 };
             }
             (_, Some(line)) => {
-                return damaged(line, "this row of the board is not 9 cells from 0 to 9".into());
+                return damaged(
+                    line,
+                    format!("this row of the board is not {side} cells from 0 to {side}"),
+                );
             }
-            _ => return damaged(line, format!("this board has {rows} rows instead of 9")),
+            _ => return damaged(line, format!("this board has {rows} rows instead of {side}")),
         }
         let is_pair = (self.pile.count, self.pile.puzzles, self.pile.grids) == (2, 1, 1);
         let is_row = (may_be_row && !self.has_containers || self.is_chat)
             && !self.is_streaming
             && (is_pair || self.pile.count == 1);
         if is_row && is_pair {
-            self.pile.held.sort_by_key(|row| row.boards().any(is_complete));
+            self.pile.held.sort_by_key(|row| row.boards().any(|board| is_complete(board.cells())));
             let line = self.pile.held[0].line;
             let fields = self.pile.held.into_iter().flat_map(|row| row.fields).collect();
             self.pile = Pile::of(InputRow { line, fields });
@@ -218,7 +229,7 @@ impl List {
             options.pass_over(b"items beside a board", None);
         }
         // A row may hold an id or a rating, but not what is left of a board.
-        let is_clean = is_row && !self.is_chat && self.bad_rows == 0 && self.length < 9 + rows;
+        let is_clean = is_row && !self.is_chat && self.bad_rows == 0 && self.length < side + rows;
         match self.stray.or((rows > 0).then_some(self.rows_line)) {
             Some(line) if !is_clean || rows > 1 => Item::Damaged(not_a_record(line)),
             _ => Item::Rows(self.pile),

@@ -11,6 +11,8 @@ use super::cells::LONGEST_ID;
 use super::error::{ParseError, Parsed};
 use super::lines::Lines;
 use super::loose::{Kind, classify};
+use super::options::Options;
+use super::strict::{self, StrictLine};
 use super::words::words;
 
 /// How far the first cell or key of a value is sought, and how much of its line is looked at.
@@ -21,7 +23,7 @@ const JUDGED: usize = 2 << 10;
 ///
 /// Brackets around one row or one board a line are left to the reader of loose text, which
 /// also takes them in the syntax of Python, NumPy and C.
-pub fn is_next(lines: &mut Lines) -> Result<bool, ParseError> {
+pub fn is_next(lines: &mut Lines, options: &Options) -> Result<bool, ParseError> {
     let first = lines.peek(|_| true)?.iter().find(|byte| !b" \t".contains(byte));
     if !matches!(first, Some(b'[' | b'{')) {
         return Ok(false);
@@ -43,13 +45,22 @@ pub fn is_next(lines: &mut Lines) -> Result<bool, ParseError> {
             && before_string.all(|byte| b"0123456789-+.eE,[]{ \tnul".contains(byte)));
     // Lists of strings in a list may be the rows of a table.
     let is_in_row = line[0] == b'"'
-        && line.len() > 81
+        && line.len() > options.size().cells()
         && brackets.trim_ascii()[1..].contains(&b'[')
         && brackets.contains(&b'\n');
-    Ok(is_json && (line.len() == JUDGED || is_in_row || !holds_one_row_or_board(line)))
+    Ok(is_json && (line.len() == JUDGED || is_in_row || !holds_one_row_or_board(line, options)))
 }
 
-fn holds_one_row_or_board(line: &[u8]) -> bool {
+fn holds_one_row_or_board(line: &[u8], options: &Options) -> bool {
+    if let Some(spelling) = &options.spelling {
+        return match strict::classify(line, spelling) {
+            Ok(StrictLine::Records(records)) => {
+                matches!(&records[..], [only] if only.has_no_solution_field())
+                    && !line.contains(&b'{')
+            }
+            kind => matches!(kind, Ok(StrictLine::Row(_))),
+        };
+    }
     match classify(line, false) {
         Ok(Kind::Record(record)) => {
             let boards = words(line).filter(|word| word.len() > LONGEST_ID).count();

@@ -1,6 +1,6 @@
 //! What the members of a JSON object add up to: a chat message, or rows of a table.
 
-use super::item::Item;
+use super::item::{Item, ways_to_write};
 use crate::files::read::error::{ParseError, Parsed};
 use crate::files::read::members::Members;
 use crate::files::read::options::{Options, Role};
@@ -60,10 +60,7 @@ impl Object {
             }
             // A count, such as `"puzzles": 3`.
             (Item::Plain(Value::Cell(_) | Value::Other), _) if key.ends_with('s') => return Ok(()),
-            _ => ParseError::at(
-                line,
-                format!("{key:?} must be a string of cells, 81 numbers or 9 x 9"),
-            ),
+            _ => ParseError::at(line, format!("{key:?} must be {}", ways_to_write(options.size()))),
         };
         self.error[self.role as usize].get_or_insert(error);
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::rows::{Blanks, BlockRow};
 use super::sheet;
-use crate::board::{Cells, first_clash};
+use crate::board::{Cells, Size, first_clash};
 use crate::files::read::error::{ParseError, Parsed, fail};
 use crate::files::read::record::Record;
 
@@ -50,7 +50,9 @@ impl Block {
         let is_empty_header = first.blanks == Blanks::Spaces && first.cells == [0; 9] && is_odd();
         is_empty_header
             || (first.may_be_header()
-                && (first.cells[0] == 0 || is_odd() || first_clash(&self.cells()).is_some()))
+                && (first.cells[0] == 0
+                    || is_odd()
+                    || first_clash(Size::CLASSIC, &self.cells()).is_some()))
     }
 
     fn drop_header(&mut self) {
@@ -65,7 +67,8 @@ impl Block {
 
     fn record(&self) -> Result<Record, ParseError> {
         let [(first, _), (second, _), ..] = &self.rows[..] else { return Err(self.too_short(1)) };
-        let is_from_zero = || first.cells[0] == 0 && first_clash(&self.cells()).is_some();
+        let is_from_zero =
+            || first.cells[0] == 0 && first_clash(Size::CLASSIC, &self.cells()).is_some();
         if first.may_be_header() && (second.is_labelled && !first.is_labelled || is_from_zero()) {
             return Err(self.too_short(8));
         }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::label::Label;
 use super::rows::{Blanks, BlockRow, sheet_fields, sheet_row, spaced_row};
-use crate::board::cell_of;
+use crate::board::{Size, cell_of};
 use crate::files::read::cells::{
     ABOUT_A_BOARD, FEW_STRAYS, LONG_RUN, MANY_CELLS, PENCIL_MARKS, is_cell, is_digit_or_dot,
     is_missing, is_spreadsheet_error, length_of, looks_like_board, parse_board, plain_spelling,
@@ -134,8 +134,8 @@ pub fn classify(line: &[u8], has_labels: bool) -> Classified {
     // A `#` before the cells is part of an id, such as "Puzzle #1".
     let has_boards = code.len() == line.len() || words(code).any(looks_like_board);
     let values = words(if has_boards { code } else { line }).map(Value::of_word);
-    match pick(None, None, values)? {
-        Some(record) => Ok(Kind::Record(record)),
+    match pick(None, None, values, Size::CLASSIC)? {
+        Some(record) => Ok(Kind::Record(record.into_classic())),
         None if is_mangled(line) => spread_cells(code.trim_ascii()).and_then(|kind| match kind {
             Kind::Note(_) | Kind::Gap => {
                 Err("this looks like a board with many stray characters".into())

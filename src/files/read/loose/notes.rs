@@ -9,7 +9,8 @@ use super::label::Label;
 use crate::files::read::cells::{is_missing, is_spreadsheet_error, looks_like_board};
 use crate::files::read::error::{ParseError, Parsed, excerpt, fail};
 use crate::files::read::options::Role;
-use crate::files::read::words::{between_delimiters, number_of};
+use crate::files::read::spelling::board_of_any_size;
+use crate::files::read::words::{between_delimiters, number_of, words};
 
 /// More cells than this are a damaged row rather than a number.
 const LONGEST_NUMBER: usize = 4;
@@ -95,6 +96,10 @@ impl Notes {
             return Err(
                 note.error("what follows is a game in progress, not a puzzle, and must go too")
             );
+        }
+        if let Some(board) = words(text).filter(|word| word.len() > 81).find_map(board_of_any_size)
+        {
+            return Err(note.error(&format!("this is a board of {}, not 9 x 9", board.size())));
         }
         if remains != Remains::None {
             self.rows.push(note.clone());

@@ -1,9 +1,10 @@
 //! NumPy's element types, under every name that it has for them.
 
+use crate::board::{Board, Size};
 use crate::files::read::cells::cell_of_number;
-use crate::files::read::find::value_of;
-use crate::files::read::options::Role;
-use crate::files::read::value::Value;
+use crate::files::read::find::value_in;
+use crate::files::read::options::{Options, Role};
+use crate::files::read::value::{Value, out_of_range};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Family {
@@ -38,7 +39,7 @@ const ALIASES: [(&str, &str); 11] = [
 ];
 
 /// Longer strings hold no board.
-const LONGEST_STRING: usize = 1 << 10;
+const LONGEST_STRING: usize = 4 << 10;
 
 impl Dtype {
     pub fn parse(descr: &str) -> Option<Self> {
@@ -58,39 +59,41 @@ impl Dtype {
     }
 
     /// Whether one element has room for a whole board.
-    pub fn is_long_string(self) -> bool {
+    pub fn is_long_string(self, size: Size) -> bool {
         match self.family {
-            Family::Bytes => self.size >= 81,
-            Family::Unicode => self.size >= 4 * 81,
+            Family::Bytes => self.size >= size.cells(),
+            Family::Unicode => self.size >= 4 * size.cells(),
             _ => false,
         }
     }
 
-    /// The board in one long string, or in 81 other elements.
-    pub fn board(self, bytes: &[u8], is_reply: bool) -> Result<[u8; 81], String> {
-        if let Ok(cells) = <[u8; 81]>::try_from(bytes)
-            && cells.iter().max() <= Some(&9)
+    /// The board in one long string, or in an element for each cell.
+    pub fn board(self, bytes: &[u8], options: &Options) -> Result<Board, String> {
+        let size = options.size();
+        if bytes.len() == size.cells()
+            && let Ok(board) = Board::new(size, bytes)
         {
-            return Ok(cells);
+            return Ok(board);
         }
-        if self.is_long_string() {
-            return match value_of(&self.text(bytes), Role::Puzzle, is_reply) {
-                Value::Board(cells) => Ok(cells),
+        if self.is_long_string(size) {
+            return match value_in(&self.text(bytes), Role::Puzzle, options) {
+                Value::Board(board) => Ok(board),
                 Value::Damaged(cause) => Err(cause),
                 _ => Err("the string is empty".into()),
             };
         }
-        let mut cells = [0; 81];
-        for (cell, element) in cells.iter_mut().zip(bytes.chunks_exact(self.size)) {
-            *cell = self.cell(element).ok_or("a cell holds a value outside 0 to 9")?;
+        let mut board = Board::empty(size);
+        for (cell, element) in board.cells_mut().iter_mut().zip(bytes.chunks_exact(self.size)) {
+            *cell = self.cell(element, options).ok_or_else(|| out_of_range("a cell", size))?;
         }
-        Ok(cells)
+        Ok(board)
     }
 
-    fn cell(self, element: &[u8]) -> Option<u8> {
+    fn cell(self, element: &[u8], options: &Options) -> Option<u8> {
         if matches!(self.family, Family::Bytes | Family::Unicode) {
-            return value_of(&self.text(element), Role::Unnamed, false).cell();
+            return value_in(&self.text(element), Role::Unnamed, options).cell();
         }
+        let cell_of_number = |number| cell_of_number(number, options.size());
         let bits = self.word(element);
         let all_ones = u64::MAX >> (64 - 8 * self.size);
         match (self.family, self.size) {
@@ -98,7 +101,7 @@ impl Dtype {
             (Family::Float, 4) => cell_of_number(f32::from_bits(bits as u32).into()),
             (Family::Float, _) => cell_of_number(f64::from_bits(bits)),
             (Family::Signed, _) if bits == all_ones => cell_of_number(-1.0),
-            _ => (bits <= 9).then_some(bits as u8),
+            _ => (bits <= options.size().side() as u64).then_some(bits as u8),
         }
     }
 

@@ -7,9 +7,10 @@ use std::io::{self, BufReader, ErrorKind, Read};
 
 use super::error::{ParseError, fail};
 use super::options::Options;
-use super::record::Record;
+use super::record::{Record, Records};
 use super::source::Source;
 use super::unwrap::spool;
+use crate::board::{Board, Size};
 use dtype::Dtype;
 use fortran::Fortran;
 
@@ -17,6 +18,8 @@ pub struct ArrayHeader {
     descr: String,
     is_fortran: bool,
     shape: Vec<u64>,
+    /// We give an unusual box in a comment after the dictionary.
+    boxed: Option<Size>,
 }
 
 impl ArrayHeader {
@@ -37,26 +40,44 @@ impl ArrayHeader {
             shape: sizes
                 .map(|size| size.trim_end_matches('L').parse().ok())
                 .collect::<Option<_>>()?,
+            boxed: dictionary.split_once("}#box").and_then(|(_, text)| Size::parse_box(text).ok()),
         })
     }
 
+    /// The options with the size that the header shows, if it shows one.
+    pub fn settle_size(&self, options: &Options) -> Result<Options, ParseError> {
+        // The shape (16, 16) is one large board rather than 16 small ones.
+        let mut likeliest = [options.size()].into_iter().chain(Size::all().rev());
+        match self.boxed.or_else(|| likeliest.find(|&size| self.records(size).is_some())) {
+            Some(size) => Ok(options.with_size(options.agree_with(size)?, options.symbols)),
+            None => Ok(options.clone()),
+        }
+    }
+
     /// Whether it is shaped like boards, and is not a mask or a list of other values.
-    pub fn has_boards(&self) -> bool {
-        let is_long_string = Dtype::parse(&self.descr).is_some_and(Dtype::is_long_string);
-        self.records(is_long_string).is_some() && !self.descr.ends_with("b1") && self.shape != [81]
+    pub fn has_boards(&self, size: Size) -> bool {
+        self.records(size).is_some()
+            && !self.descr.ends_with("b1")
+            && self.shape != [size.cells() as u64]
     }
 
     /// The number of records, and the boards in each.
-    fn records(&self, is_long_string: bool) -> Option<(u64, usize)> {
+    fn records(&self, size: Size) -> Option<(u64, usize)> {
         // An axis of length 1, such as the channel of an image, changes nothing.
-        let later = self.shape.iter().skip(1).filter(|&&size| size != 1);
-        let sizes: Vec<_> = self.shape.first().into_iter().chain(later).copied().collect();
-        match (is_long_string, &sizes[..]) {
-            (false, [9, 9] | [81]) | (true, []) => Some((1, 1)),
-            (false, &([count, 9, 9] | [count, 81])) | (true, &[count]) => Some((count, 1)),
-            (false, &([count, 2, 9, 9] | [count, 2, 81] | [count, 162])) | (true, &[count, 2]) => {
-                Some((count, 2))
-            }
+        let later = self.shape.iter().skip(1).filter(|&&length| length != 1);
+        let axes = Vec::from_iter(self.shape.first().into_iter().chain(later).copied());
+        let (side, cells) = (size.side() as u64, size.cells() as u64);
+        let is_long_string =
+            Dtype::parse(&self.descr).is_some_and(|dtype| dtype.is_long_string(size));
+        let is_board = |axes: &[u64]| match is_long_string {
+            true => axes.is_empty(),
+            false => axes == [side, side] || axes == [cells],
+        };
+        match axes[..] {
+            ref all if is_board(all) => Some((1, 1)),
+            [count, ref rest @ ..] if is_board(rest) => Some((count, 1)),
+            [count, 2, ref rest @ ..] if is_board(rest) => Some((count, 2)),
+            [count, both] if both == 2 * cells && !is_long_string => Some((count, 2)),
             _ => None,
         }
     }
@@ -82,8 +103,7 @@ pub struct Array<R> {
     board_size: usize,
     /// The bytes of one record.
     raw: Vec<u8>,
-    /// If so, a board that cannot be read is one of blanks.
-    holds_answers: bool,
+    options: Options,
 }
 
 impl<R: Read> Array<R> {
@@ -94,23 +114,25 @@ impl<R: Read> Array<R> {
                 header.descr
             ))
         })?;
-        let (count, boards) = header.records(dtype.is_long_string()).ok_or_else(|| {
+        let size = options.size();
+        let side = size.side();
+        let (count, boards) = header.records(size).ok_or_else(|| {
             ParseError::of_file(format!(
-                "the shape {:?} is not (N, 9, 9) or (N, 2, 9, 9); reshape it",
+                "the shape {:?} is not (N, {side}, {side}) or (N, 2, {side}, {side}); reshape it",
                 header.shape
             ))
         })?;
-        let board_size = dtype.size * if dtype.is_long_string() { 1 } else { 81 };
+        let board_size = dtype.size * if dtype.is_long_string(size) { 1 } else { size.cells() };
         let raw = vec![0; boards * board_size];
         let turn =
             || Fortran::new(spool(&mut stream)?, &header.shape, count, raw.len(), dtype.size);
         let fortran = header.is_fortran.then(turn).transpose()?;
         let stream = BufReader::with_capacity(128 << 10, stream);
-        let holds_answers = options.holds_answers;
-        Ok(Self { stream, fortran, dtype, count, taken: 0, board_size, raw, holds_answers })
+        let options = options.clone();
+        Ok(Self { stream, fortran, dtype, count, taken: 0, board_size, raw, options })
     }
 
-    pub fn next_record(&mut self) -> Result<Option<Record>, ParseError> {
+    pub fn next_record(&mut self) -> Result<Option<Record<Board>>, ParseError> {
         let line = self.taken + 1;
         let count = self.count;
         if self.taken == count {
@@ -131,18 +153,19 @@ impl<R: Read> Array<R> {
         })?;
         self.taken = line;
 
-        let board = |bytes| match self.dtype.board(bytes, self.holds_answers) {
-            Err(_) if self.holds_answers => Ok([0; 81]),
+        let board = |bytes| match self.dtype.board(bytes, &self.options) {
+            Err(_) if self.options.holds_answers => Ok(Board::empty(self.options.size())),
             board => board.map_err(|cause| ParseError::at(line, cause)),
         };
         let (puzzle, solution) = self.raw.split_at(self.board_size);
-        let solution = (!solution.is_empty()).then(|| board(solution));
-        Ok(Some(Record::new(board(puzzle)?, solution.transpose()?, line)))
+        let puzzle = board(puzzle)?;
+        let solution = (!solution.is_empty()).then(|| board(solution)).transpose()?;
+        Ok(Some(Record { puzzle, solution, line, lacks_solution: false }))
     }
 }
 
 impl<R: Read + Send> Source for Array<R> {
-    fn read(&mut self, out: &mut Vec<Record>, _: usize) -> Result<bool, ParseError> {
+    fn read(&mut self, out: &mut Records, _: usize) -> Result<bool, ParseError> {
         Ok(self.next_record()?.map(|record| out.push(record)).is_some())
     }
 

@@ -20,16 +20,19 @@ use super::header::{Header, Heading};
 use super::options::{Options, Role};
 use super::row::InputRow;
 use super::source::RowSource;
-use super::value::Value;
+use super::value::{Value, scaled};
+use crate::board::{Size, Symbols};
+use crate::files::encode::{BOX_KEY, SYMBOLS_KEY};
 use pages::{PageSize, Pages, TooLarge, check_size};
 use values::Leaf;
 
 /// How many rows are decoded at a time, and how many tell whether a column has boards.
 const BATCH: usize = 128;
 
-/// The most bytes that a board's string takes, and the most items that its list has.
-const WIDEST_STRING: u64 = 2 << 10;
-const LONGEST_LIST: i64 = 200;
+/// The most bytes that a board's string takes, and the most items that its list has. Both grow
+/// with a larger board.
+const WIDEST_STRING: usize = 2 << 10;
+const LONGEST_LIST: usize = 200;
 
 struct Table {
     file: Arc<File>,
@@ -58,6 +61,7 @@ fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Parse
 
 pub fn open(file: File, options: &Options) -> Result<RowSource, ParseError> {
     let metadata = guarded(|| read_index(&file, options.largest_block))?;
+    let options = &settle_size(&metadata, options)?;
     let count = metadata.file_metadata().num_rows().try_into().ok();
     let mut table = Table {
         file: Arc::new(file),
@@ -80,7 +84,25 @@ pub fn open(file: File, options: &Options) -> Result<RowSource, ParseError> {
     Ok(RowSource { rows, count, passed_over: 0, options: options.clone() })
 }
 
+/// The options with the size and the symbols that a file of ours gives.
+fn settle_size(metadata: &ParquetMetaData, options: &Options) -> Result<Options, ParseError> {
+    let pairs = metadata.file_metadata().key_value_metadata().into_iter().flatten();
+    let value_of = |key| pairs.clone().find(|pair| pair.key == key)?.value.as_deref();
+    let Some(boxed) = value_of(BOX_KEY) else { return Ok(options.clone()) };
+    let size = options.agree_with(Size::parse_box(boxed).map_err(ParseError::of_file)?)?;
+    let symbols = value_of(SYMBOLS_KEY).map(str::parse).transpose().map_err(ParseError::of_file)?;
+    symbols
+        .iter()
+        .try_for_each(|own: &Symbols| own.check_size(size))
+        .map_err(ParseError::of_file)?;
+    Ok(options.with_size(size, symbols))
+}
+
 impl Table {
+    fn limit(&self, for_classic: usize) -> u64 {
+        scaled(for_classic, self.options.size()).max(for_classic) as u64
+    }
+
     fn choose_columns(&mut self) -> Result<(), ParquetError> {
         let options = &self.options;
         let columns = self.metadata.file_metadata().schema_descr().columns();
@@ -122,15 +144,16 @@ impl Table {
     /// Judges by the column's size, and among puzzles by its first rows too.
     fn may_have_boards(&self, group: &RowGroupMetaData, at: usize) -> Result<bool, ParquetError> {
         let chunk = group.column(at);
-        let is_too_long = chunk.num_values() / group.num_rows() > LONGEST_LIST;
+        let is_too_long = chunk.num_values() / group.num_rows() > self.limit(LONGEST_LIST) as i64;
         if is_too_long || self.options.holds_answers {
             return Ok(!is_too_long);
         }
         let page = PageSize::at(&self.file, chunk.byte_range().0)?;
         let width = page.bytes / page.values.max(1);
-        let is_too_narrow =
-            page.bytes > self.options.largest_block && is_bytes(chunk.column_descr()) && width < 81;
-        if is_too_narrow || width > WIDEST_STRING {
+        let is_too_narrow = page.bytes > self.options.largest_block
+            && is_bytes(chunk.column_descr())
+            && width < self.options.size().cells() as u64;
+        if is_too_narrow || width > self.limit(WIDEST_STRING) {
             return Ok(false);
         }
         let values = self.leaf(group, at, Role::Unnamed)?.read(BATCH)?;
@@ -151,12 +174,18 @@ impl Table {
         };
         let speakers = (0..group.num_columns()).filter(|_| is_reply).find(is_role);
         let speakers = speakers.map(|other| self.reader(group, other)).transpose()?;
-        Ok(Leaf { reader: self.reader(group, at)?, speakers, column, role, is_reply })
+        Ok(Leaf {
+            reader: self.reader(group, at)?,
+            speakers,
+            column,
+            role,
+            options: self.options.clone(),
+        })
     }
 
     fn reader(&self, group: &RowGroupMetaData, at: usize) -> Result<ColumnReader, ParquetError> {
         let chunk = group.column(at);
-        if chunk.num_values() / group.num_rows().max(1) > LONGEST_LIST {
+        if chunk.num_values() / group.num_rows().max(1) > self.limit(LONGEST_LIST) as i64 {
             return Err(fault(format!(
                 "the lists of {} are too long for boards",
                 chunk.column_path()
@@ -197,9 +226,9 @@ impl Table {
             }
         }
         self.rows += 1;
-        Ok(Some(
-            self.header.row(self.rows, |at, _| self.decoded[at].next().unwrap_or(Value::Other)),
-        ))
+        Ok(Some(self.header.row(self.rows, self.options.size(), |at, _| {
+            self.decoded[at].next().unwrap_or(Value::Other)
+        })))
     }
 }
 

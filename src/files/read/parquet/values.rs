@@ -5,9 +5,9 @@ use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result};
 use parquet::schema::types::ColumnDescPtr;
 
-use crate::board::{Cells, count_clues};
-use crate::files::read::find::value_of;
-use crate::files::read::options::Role;
+use crate::board::{Board, Size};
+use crate::files::read::find::value_in;
+use crate::files::read::options::{Options, Role};
 use crate::files::read::reply::is_models_role;
 use crate::files::read::value::Value;
 
@@ -18,22 +18,23 @@ pub struct Leaf {
     pub speakers: Option<ColumnReader>,
     pub column: ColumnDescPtr,
     pub role: Role,
-    pub is_reply: bool,
+    pub options: Options,
 }
 
 impl Leaf {
     /// The values of the next rows.
     pub fn read(&mut self, rows: usize) -> Result<Vec<Value>> {
         use ColumnReader::*;
-        let Self { column, is_reply, .. } = &*self;
-        let is_reply = *is_reply;
+        let (column, options) = (&self.column, &self.options);
+        let (size, is_reply) = (options.size(), options.holds_answers);
         let role = if column.max_rep_level() > 0 { Role::Unnamed } else { self.role };
-        let text = |bytes: &[u8]| match Cells::try_from(bytes) {
-            Ok(cells) if cells.iter().all(|&cell| cell <= 9) => Value::Board(cells),
-            _ => value_of(bytes, role, is_reply),
+        let is_cell = |&byte: &u8| usize::from(byte) <= size.side();
+        let text = |bytes: &[u8]| match bytes.len() == size.cells() && bytes.iter().all(is_cell) {
+            true => Value::Board(Board::of(size, bytes)),
+            false => value_in(bytes, role, options),
         };
-        let number = Value::of_number;
-        let mut batch = Batch { column: column.clone(), rows, is_reply, models: None };
+        let number = |number| Value::of_number(number, size);
+        let mut batch = Batch { column: column.clone(), rows, size, is_reply, models: None };
         if let Some(ByteArrayColumnReader(roles)) = &mut self.speakers {
             let (levels, stored) = decode(roles, rows)?;
             let highest = levels.iter().map(|level| level.0).max();
@@ -79,6 +80,7 @@ fn decode<T: DataType>(
 struct Batch {
     column: ColumnDescPtr,
     rows: usize,
+    size: Size,
     is_reply: bool,
     /// In a chat, whether each place has a message of the model's.
     models: Option<Vec<bool>>,
@@ -108,15 +110,16 @@ impl Batch {
             lists.extend((repetition == 0).then(Flattened::default));
             let Some(list) = lists.last_mut() else { continue };
             // An inner list must start where a row does, and only there.
-            list.is_ragged |= innermost > 1 && (repetition < innermost) != (list.length % 9 == 0);
+            list.is_ragged |=
+                innermost > 1 && (repetition < innermost) != (list.length % self.size.side() == 0);
             let item = item(definition)?;
             match self.models.as_ref().map(|models| models.get(place)) {
-                None if definition >= null_item => list.push(item),
-                Some(Some(true)) => list.boards = Vec::from_iter(item.board().copied()),
+                None if definition >= null_item => list.push(item, self.size.side()),
+                Some(Some(true)) => list.boards = Vec::from_iter(item.board().cloned()),
                 _ => {}
             }
         }
-        Ok(lists.into_iter().map(|list| list.finish(self.is_reply)).collect())
+        Ok(lists.into_iter().map(|list| list.finish(self.size, self.is_reply)).collect())
     }
 }
 
@@ -126,27 +129,27 @@ struct Flattened {
     cells: Vec<u8>,
     length: usize,
     is_ragged: bool,
-    boards: Vec<Cells>,
+    boards: Vec<Board>,
 }
 
 impl Flattened {
-    fn push(&mut self, item: Value) {
+    fn push(&mut self, item: Value, side: usize) {
+        self.length += if matches!(item, Value::Row(_)) { side } else { 1 };
         match item {
             Value::Board(board) => self.boards.push(board),
-            Value::Row(row) => self.cells.extend(row),
+            Value::Row(row) => self.cells.extend(&row[..side]),
             _ => self.cells.extend(item.cell()),
         }
-        self.length += if matches!(item, Value::Row(_)) { 9 } else { 1 };
     }
 
-    fn finish(self, is_reply: bool) -> Value {
-        match (Value::of_list(&self.cells, self.length), self.boards.len()) {
+    fn finish(self, size: Size, is_reply: bool) -> Value {
+        match (Value::of_list(&self.cells, self.length, size), self.boards.len()) {
             (Value::Board(_), _) if self.is_ragged => {
-                Value::Damaged("its rows are not 9 cells each".into())
+                Value::Damaged(format!("its rows are not {} cells each", size.side()))
             }
             (_, 2..) if !is_reply => Value::Other,
             (value, _) => {
-                self.boards.into_iter().max_by_key(count_clues).map_or(value, Value::Board)
+                self.boards.into_iter().max_by_key(Board::clues).map_or(value, Value::Board)
             }
         }
     }

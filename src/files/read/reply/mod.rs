@@ -13,13 +13,16 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::normalise::normalise;
-use crate::board::{Cells, count_clues};
+use super::spelling::Spelling;
+use super::strict;
+use crate::board::Board;
 
 const THOUGHT_TAGS: [&str; 2] = ["think", "thinking"];
 const ANSWER_TAGS: [&str; 3] = ["answer", "final_answer", "solution"];
 const BOXED: &[u8] = b"boxed{";
 
-/// Tags with fewer digits than a puzzle has hold a remark or one cell, and not the answer.
+/// Tags with fewer digits than a puzzle has hold a remark or one cell, and not the answer. At
+/// other sizes, that is as many cells as a row has.
 const FEWEST_DIGITS: usize = 17;
 
 /// Whether the `role` of a chat message is the model's, if it is a role at all.
@@ -31,7 +34,8 @@ pub fn is_models_role(role: &[u8]) -> Option<bool> {
     }
 }
 
-pub fn final_board(reply: &[u8]) -> Option<Cells> {
+/// `spelling` is `None` for 9 x 9 with its usual digits.
+pub fn final_board(reply: &[u8], spelling: Option<&Spelling>) -> Option<Board> {
     let mut parts = vec![];
     let mut start = 0;
     for thought in inside(reply, &THOUGHT_TAGS) {
@@ -40,18 +44,27 @@ pub fn final_board(reply: &[u8]) -> Option<Cells> {
     }
     parts.push(&reply[start..]);
     let parts = Vec::from_iter(parts.into_iter().map(normalise));
-    let mut chosen = Vec::from_iter(parts.iter().flat_map(|part| marked_answers(part)));
+    let mut chosen = Vec::from_iter(parts.iter().flat_map(|part| marked_answers(part, spelling)));
     if chosen.is_empty() {
         chosen.extend(parts.iter().map(|part| &**part));
     }
-    chosen.into_iter().flat_map(scan::boards).max_by_key(count_clues)
+    let parts = chosen.into_iter();
+    match spelling {
+        None => parts.flat_map(scan::boards).map(Board::of_classic).max_by_key(Board::clues),
+        Some(spelling) => {
+            parts.flat_map(|part| strict::boards(part, spelling)).max_by_key(Board::clues)
+        }
+    }
 }
 
-pub fn has_tags(text: &[u8]) -> bool {
-    !inside(text, &THOUGHT_TAGS).is_empty() || marked_answers(text).next().is_some()
+pub fn has_tags(text: &[u8], spelling: Option<&Spelling>) -> bool {
+    !inside(text, &THOUGHT_TAGS).is_empty() || marked_answers(text, spelling).next().is_some()
 }
 
-fn marked_answers(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn marked_answers<'a>(
+    text: &'a [u8],
+    spelling: Option<&Spelling>,
+) -> impl Iterator<Item = &'a [u8]> {
     let mut ranges = inside(text, &ANSWER_TAGS);
     let mut end = 0;
     while let Some(found) = memmem::find(&text[end..], BOXED) {
@@ -65,9 +78,12 @@ fn marked_answers(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         ranges.push(start..end);
     }
     ranges.sort_by_key(|range| range.end);
-    let has_digits = |part: &&[u8]| {
-        part.iter().filter(|byte| byte.is_ascii_digit()).nth(FEWEST_DIGITS - 1).is_some()
+    let fewest = spelling.map_or(FEWEST_DIGITS, |spelling| spelling.size.side());
+    let is_digit = move |&&byte: &&u8| match spelling {
+        Some(spelling) => spelling.character(byte).is_some() && !spelling.is_like_prose(byte),
+        None => byte.is_ascii_digit(),
     };
+    let has_digits = move |part: &&[u8]| part.iter().filter(is_digit).nth(fewest - 1).is_some();
     ranges.into_iter().map(|range| &text[range]).filter(has_digits)
 }
 

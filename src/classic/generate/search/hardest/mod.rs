@@ -23,7 +23,7 @@ use std::ops::RangeInclusive;
 use super::Clued;
 use crate::classic::rate::Se;
 
-/// The ratings that the search has been seen to reach.
+/// The ratings that it is asked for. It has been seen to reach 11.5.
 pub const RATINGS: RangeInclusive<Se> = Se(100)..=Se(117);
 
 /// The numbers of clues that it reaches within a minute or so.

@@ -1,0 +1,140 @@
+//! A board of any size.
+
+use std::fmt::{self, Write};
+
+use super::{Cells, Grid, LONGEST_SIDE, Puzzle, Size, character_of, count_clues};
+use crate::base::error::{Error, Result};
+
+/// A puzzle or a grid of any [`Size`]. Any of its cells may be blank, and they may clash.
+///
+/// It prints as one character for each cell: 1 to 9, then A to P, and `.` for a blank.
+///
+/// ```
+/// use sudoku_gen::{Board, Size, Solved};
+///
+/// let puzzle = Board::parse("...3 ..41 14.. 3...", Some(Size::new(4)?))?;
+/// assert_eq!((puzzle.clues(), puzzle.cells()[3]), (6, 3));
+/// let Solved::Unique(solution) = puzzle.solve() else { unreachable!() };
+/// assert_eq!(solution.to_string(), "4123234114323214");
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Board(Storage);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Storage {
+    /// These are held inline, so that 9 x 9 pays for no allocation.
+    Classic(Cells),
+    Other(Size, Box<[u8]>),
+}
+
+impl Board {
+    /// The board with these cells, row by row, and 0 for a blank.
+    ///
+    /// # Errors
+    ///
+    /// If they are too few or too many, or one is above the side.
+    pub fn new(size: Size, cells: &[u8]) -> Result<Self> {
+        let side = size.side() as u8;
+        let cause = if cells.len() != size.cells() {
+            format!("{} cells instead of {}", cells.len(), size.cells())
+        } else if cells.iter().fold(0, |most, &cell| cell.max(most)) > side {
+            let at = cells.iter().take_while(|&&cell| cell <= side).count();
+            format!("cell {} holds {}", at + 1, cells[at])
+        } else {
+            return Ok(Self::of(size, cells));
+        };
+        Err(Error::Invalid(cause))
+    }
+
+    /// The board with no clues.
+    pub fn empty(size: Size) -> Self {
+        Self::of(size, &[0; LONGEST_SIDE * LONGEST_SIDE][..size.cells()])
+    }
+
+    /// [`Board::new`] for cells that are known to fit.
+    #[inline]
+    pub(crate) fn of(size: Size, cells: &[u8]) -> Self {
+        match cells.try_into() {
+            Ok(cells) => Self(Storage::Classic(cells)),
+            Err(_) => Self(Storage::Other(size, cells.into())),
+        }
+    }
+
+    /// Its size.
+    #[inline]
+    pub fn size(&self) -> Size {
+        match self.0 {
+            Storage::Classic(_) => Size::CLASSIC,
+            Storage::Other(size, _) => size,
+        }
+    }
+
+    /// The cells, row by row, with 0 for a blank.
+    #[inline]
+    pub fn cells(&self) -> &[u8] {
+        match &self.0 {
+            Storage::Classic(cells) => cells,
+            Storage::Other(_, cells) => cells,
+        }
+    }
+
+    /// How many cells are given.
+    pub fn clues(&self) -> usize {
+        count_clues(self.cells())
+    }
+
+    #[inline]
+    pub(crate) fn cells_mut(&mut self) -> &mut [u8] {
+        match &mut self.0 {
+            Storage::Classic(cells) => cells,
+            Storage::Other(_, cells) => cells,
+        }
+    }
+
+    /// Its cells, if it is 9 x 9.
+    #[inline]
+    pub(crate) fn classic(&self) -> Option<&Cells> {
+        if let Storage::Classic(cells) = &self.0 { Some(cells) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn of_classic(cells: Cells) -> Self {
+        Self(Storage::Classic(cells))
+    }
+}
+
+impl From<Puzzle> for Board {
+    fn from(puzzle: Puzzle) -> Self {
+        Self::of_classic(puzzle.0)
+    }
+}
+
+impl From<Grid> for Board {
+    fn from(grid: Grid) -> Self {
+        Self::of_classic(grid.0)
+    }
+}
+
+/// It fails unless the board is 9 x 9.
+impl TryFrom<&Board> for Puzzle {
+    type Error = Error;
+
+    fn try_from(board: &Board) -> Result<Self> {
+        let other = || Error::Invalid(format!("the board is {}, not 9 x 9", board.size()));
+        board.classic().copied().map(Self).ok_or_else(other)
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let character = |&cell| if cell == 0 { '.' } else { character_of(cell).into() };
+        self.cells().iter().map(character).try_for_each(|character| f.write_char(character))
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({self})")
+    }
+}

@@ -1,0 +1,115 @@
+//! An input that fails as 9 x 9 before its first record may have another size.
+//!
+//! Its start is read again at each size. If columns hold the boards, the size that fits is sure
+//! enough to go on with. Loose text is only named, since 16 lines of 16 cells may be one board or 16.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::error::ParseError;
+use super::lines::Stream;
+use super::open::open_records;
+use super::options::Options;
+use super::record::Records;
+use super::source::Source;
+use super::unwrap::Input;
+use crate::board::{Size, first_clash};
+
+/// The first record must lie within this many bytes.
+const START: usize = 512 << 10;
+
+/// A way back to the start of an input.
+pub enum Replay {
+    File(File),
+    Stream(Recorded),
+}
+
+/// A stream that keeps what has been read of it, until that is too much.
+#[derive(Clone)]
+pub struct Recorded(Arc<Mutex<(Stream, Option<Vec<u8>>)>>);
+
+impl Recorded {
+    fn lock(&self) -> MutexGuard<'_, (Stream, Option<Vec<u8>>)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Read for Recorded {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (stream, start) = &mut *self.lock();
+        let size = stream.read(buffer)?;
+        start.take_if(|start| start.len() > START);
+        start.iter_mut().for_each(|start| start.extend(&buffer[..size]));
+        Ok(size)
+    }
+}
+
+impl Replay {
+    /// Also returns the input, to be read as before.
+    pub fn of(input: Input) -> (Self, Input) {
+        if let Some(Ok(file)) = input.regular_file.as_ref().map(File::try_clone) {
+            return (Self::File(file), input);
+        }
+        let recorded = Recorded(Arc::new(Mutex::new((input.stream, Some(vec![])))));
+        (Self::Stream(recorded.clone()), Input { stream: Box::new(recorded), ..input })
+    }
+
+    /// The input at the size that it has, or else the error to give. That is `error` if no size fits.
+    pub fn at_other_size(
+        &self,
+        error: ParseError,
+        options: &Options,
+    ) -> Result<Box<dyn Source>, ParseError> {
+        let others = Size::all().rev().filter(|size| !size.is_classic());
+        let fitting = others.filter_map(|size| self.try_size(size, options));
+        match fitting.min_by_key(|trial| trial.has_clash) {
+            Some(Trial { size, has_columns: true, .. }) => {
+                open_records(self.input(true)?, &options.with_size(size, None))
+            }
+            Some(Trial { size, .. }) => Err(error.and(seems_to_be(size))),
+            None => Err(error),
+        }
+    }
+
+    fn try_size(&self, size: Size, options: &Options) -> Option<Trial> {
+        let options = Options { on_other_column: None, ..options.with_size(size, None) };
+        let mut source = open_records(self.input(false).ok()?, &options).ok()?;
+        let mut records = Records::default();
+        while matches!(source.read(&mut records, 1), Ok(true)) && records.is_empty() {}
+        let has_clash = first_clash(records.size()?, records.get(0).puzzle).is_some();
+        (records.size()?.side() == size.side()).then(|| Trial {
+            size,
+            has_clash,
+            has_columns: source.has_columns(),
+        })
+    }
+
+    /// The input from its start. Unless it `is_whole`, it is cut short, and never waits for a pipe.
+    fn input(&self, is_whole: bool) -> io::Result<Input> {
+        let most = if is_whole { u64::MAX } else { START as u64 };
+        match self {
+            Self::File(file) => {
+                let mut file = file.try_clone()?;
+                file.rewind()?;
+                Ok(Input::with_file(file.try_clone()?.take(most), file))
+            }
+            Self::Stream(recorded) => {
+                let start =
+                    Cursor::new(recorded.lock().1.clone().ok_or(io::ErrorKind::Unsupported)?);
+                Ok(Input::new(start.chain(recorded.clone().take(if is_whole { most } else { 0 }))))
+            }
+        }
+    }
+}
+
+struct Trial {
+    size: Size,
+    /// Of the first record. Several small boards in a row read as a large one with clashes.
+    has_clash: bool,
+    has_columns: bool,
+}
+
+fn seems_to_be(size: Size) -> String {
+    format!("the file seems to be {size}, which needs --size {}", size.side())
+}

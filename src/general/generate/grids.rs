@@ -1,0 +1,192 @@
+//! A seeded sequence of distinct solved grids.
+//!
+//! A position's grid is a [reduced form](super::forms) under a transform that no other position
+//! has. A transform is a list of choices, the first box first. A keyed permutation turns the
+//! position into a number, and that number's digits make the choices. Where there are more than
+//! 10^18 transforms, the last choices are drawn.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use fearless_simd::Level;
+
+use super::forms::{MOVES_PER_CELL, all_forms, drawn_form};
+use crate::base::error::{Error, Result};
+use crate::board::{Board, Purpose, Size, check_end};
+use crate::general::transform::{Rows, Transform};
+
+/// No sequence is longer.
+const LONGEST: u128 = 10u128.pow(18);
+
+/// By default, this many neighbours share a form.
+const KIN: u64 = 1_024;
+
+/// Drawing this many forms takes some milliseconds.
+const FEW_FORMS: u64 = 16;
+
+/// The sizes with too few transforms, each with its number of reduced forms. Those are listed, and
+/// the form is one more choice.
+const LISTED_FORMS: [(usize, usize); 2] = [(4, 3), (6, 816)];
+
+/// The distinct solved grids of a seed, at any size but 9 x 9: the same that `sudoku -c --size`
+/// writes. For 9 x 9 there is [`Grids`](crate::Grids).
+///
+/// ```
+/// use sudoku_gen::{Size, SizedGrids};
+///
+/// let grids = SizedGrids::new(1, Size::new(16)?)?.first_digit(Some(16))?;
+/// assert!(grids.get(1_000_000).unwrap().to_string().starts_with('G'));
+/// assert_eq!(SizedGrids::new(1, Size::new(4)?)?.capacity(), 288);
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct SizedGrids {
+    pub(crate) seed: u64,
+    pub(crate) size: Size,
+    pub(crate) first_digit: Option<u8>,
+    pub(crate) is_uniform: bool,
+    /// How many of the first choices a position decides.
+    decided: usize,
+    /// The ways to make those of them that are even in number, and those that are odd.
+    shape: (u64, u64),
+    listed: Arc<OnceLock<Vec<Rows>>>,
+}
+
+impl SizedGrids {
+    /// The grids of `seed`, with any first digit. Each 1,024 neighbours are equivalent, except at
+    /// sizes 4 and 6, where every grid is equally likely.
+    ///
+    /// # Errors
+    ///
+    /// If the size is 9 x 9.
+    pub fn new(seed: u64, size: Size) -> Result<Self> {
+        match size.is_classic() {
+            true => Err(Error::Impossible("9 x 9 is made by `Grids` and `Puzzles`".into())),
+            false => Ok(Self::at_any_size(seed, size, None)),
+        }
+    }
+
+    pub(in crate::general) fn at_any_size(seed: u64, size: Size, first_digit: Option<u8>) -> Self {
+        let mut all_ways = Vec::from_iter(listed_forms(size));
+        Transform::chosen(size, 1, first_digit, |ways| {
+            all_ways.push(ways);
+            0
+        });
+        let mut shape = [1, 1];
+        let mut decided = 0;
+        for ways in all_ways {
+            if u128::from(shape[0] * shape[1]) * ways as u128 > LONGEST {
+                break;
+            }
+            shape[decided % 2] *= ways as u64;
+            decided += 1;
+        }
+        let listed = Arc::default();
+        Self { seed, size, first_digit, is_uniform: false, decided, shape: shape.into(), listed }
+    }
+
+    /// Sets the top-left digit, or lets it be any.
+    ///
+    /// # Errors
+    ///
+    /// If the size has no such digit.
+    pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
+        self.size.check_first_digit(digit)?;
+        Ok(Self::at_any_size(self.seed, self.size, digit).uniform(self.is_uniform))
+    }
+
+    /// Draws each grid afresh, by a random walk that has no known bias. That is some hundred times
+    /// the work. It changes nothing at sizes 4 and 6, which are exactly uniform anyway.
+    #[must_use]
+    pub fn uniform(self, uniform: bool) -> Self {
+        Self { is_uniform: uniform, ..self }
+    }
+
+    /// How many grids the sequence has. At sizes 4 and 6, that is all there are.
+    pub fn capacity(&self) -> u128 {
+        (self.shape.0 * self.shape.1).into()
+    }
+
+    /// The grid at a position, in constant time, or `None` past the end.
+    pub fn get(&self, position: u128) -> Option<Board> {
+        (position < self.capacity()).then(|| self.board_at(position as u64))
+    }
+
+    pub(crate) fn check_end(&self, end: u128) -> Result<()> {
+        check_end(end, self.capacity(), "grids")
+    }
+
+    /// How many grids from `position` on make a good job.
+    pub(crate) fn rest_of_block(&self, position: u128) -> u128 {
+        let draws_each = self.is_uniform && listed_forms(self.size).is_none();
+        let block = u128::from(if draws_each { FEW_FORMS } else { KIN });
+        block - position % block
+    }
+
+    pub(crate) fn board_at(&self, position: u64) -> Board {
+        Board::of(self.size, &self.cells_in(position..position + 1))
+    }
+
+    /// The cells of one grid after another.
+    pub(crate) fn cells_in(&self, positions: Range<u64>) -> Vec<u8> {
+        let level = Level::new();
+        let key = Purpose::Transforms.key(self.seed);
+        let count = positions.end.saturating_sub(positions.start) as usize;
+        // A transform writes a little past its board.
+        let mut cells = Vec::with_capacity((count + 2) * self.size.cells());
+        let listed = listed_forms(self.size).map(|_| self.listed.get_or_init(|| self.list_forms()));
+        let mut drawn = None;
+        for position in positions {
+            let number = key.child(0).permute(position, self.shape);
+            let mut halves = [number / self.shape.1, number % self.shape.1];
+            let mut rng = key.child(1).child(position).rng();
+            let mut made = 0;
+            let mut choose = |ways: usize| {
+                made += 1;
+                if made > self.decided {
+                    return rng.below(ways);
+                }
+                let half = &mut halves[(made - 1) % 2];
+                let choice = *half % ways as u64;
+                *half /= ways as u64;
+                choice as usize
+            };
+            let form = match listed {
+                Some(forms) => &forms[choose(forms.len())],
+                None => {
+                    let number = if self.is_uniform { position } else { position / KIN };
+                    drawn.take_if(|(last, _)| *last != number);
+                    &drawn.get_or_insert_with(|| (number, self.draw_form(number))).1
+                }
+            };
+            Transform::chosen(self.size, 1, self.first_digit, choose)
+                .apply(level, form, &mut cells);
+        }
+        cells
+    }
+
+    fn list_forms(&self) -> Vec<Rows> {
+        all_forms(self.size).iter().map(|form| Rows::of(self.size, form)).collect()
+    }
+
+    fn draw_form(&self, number: u64) -> Rows {
+        let mut rng = Purpose::Forms.key(self.seed).child(number).rng();
+        Rows::of(self.size, &drawn_form(self.size, MOVES_PER_CELL * self.size.cells(), &mut rng))
+    }
+}
+
+fn listed_forms(size: Size) -> Option<usize> {
+    LISTED_FORMS.iter().find(|(side, _)| *side == size.side()).map(|&(_, count)| count)
+}
+
+impl fmt::Debug for SizedGrids {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SizedGrids")
+            .field("seed", &self.seed)
+            .field("size", &self.size)
+            .field("first_digit", &self.first_digit)
+            .field("uniform", &self.is_uniform)
+            .finish()
+    }
+}

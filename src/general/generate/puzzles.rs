@@ -1,0 +1,258 @@
+//! A seeded sequence of puzzles, each with one solution.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
+
+use strum::VariantArray;
+
+use super::SizedGrids;
+use super::listed::{self, Listed};
+use super::removal::{LARGEST_MINIMAL, Orbits, Removal};
+use crate::base::error::{Error, Result};
+use crate::base::pipeline::Cancel;
+use crate::board::{Board, Purpose, Size, check_effort, check_end};
+use crate::classic::generate::Symmetry;
+use crate::classic::grade::Difficulty;
+use crate::general::ladder::grade;
+
+/// The usual bound on the work for one puzzle, times the board's cells. It takes under a minute.
+const WORK: f64 = 2e9;
+
+/// The puzzles of a seed, at any size but 9 x 9: the same that `sudoku puzzles --size` writes. For
+/// 9 x 9 there is [`Puzzles`](crate::Puzzles).
+///
+/// Each has exactly one solution, and no puzzle repeats. Nor does a solution, except at 4 x 4.
+///
+/// ```
+/// use sudoku_gen::{Difficulty, Size, SizedPuzzles, Solved};
+///
+/// let puzzles = SizedPuzzles::new(7, Size::new(16)?)?.difficulties([Difficulty::Medium]);
+/// let (puzzle, solution) = puzzles.get(0)?;
+/// assert_eq!(puzzle.solve(), Solved::Unique(solution));
+/// assert_eq!(puzzle.grade().unwrap().difficulty(), Difficulty::Medium);
+/// assert_eq!(SizedPuzzles::new(7, Size::new(4)?)?.clues(4..=4)?.capacity(), 25_728);
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SizedPuzzles {
+    pub(crate) grids: SizedGrids,
+    pub(crate) symmetry: Symmetry,
+    orbits: Arc<Orbits>,
+    pub(crate) clues: Option<RangeInclusive<usize>>,
+    /// Ascending. Empty stands for all.
+    pub(crate) difficulties: Vec<Difficulty>,
+    pub(crate) is_balanced: bool,
+    pub(crate) effort: f64,
+    listed: Arc<OnceLock<Listed>>,
+}
+
+impl SizedPuzzles {
+    /// Puzzles of any grade. Up to 12 x 12 they are minimal. Above that, a clue goes only if the
+    /// techniques up to the hardest chosen difficulty still solve the puzzle, so none is extreme.
+    ///
+    /// # Errors
+    ///
+    /// If the size is 9 x 9.
+    pub fn new(seed: u64, size: Size) -> Result<Self> {
+        SizedGrids::new(seed, size).map(Self::of_grids)
+    }
+
+    pub(in crate::general) fn of_grids(grids: SizedGrids) -> Self {
+        Self {
+            symmetry: Symmetry::None,
+            orbits: Orbits::new(grids.size, Symmetry::None).into(),
+            grids: grids.uniform(true),
+            clues: None,
+            difficulties: vec![],
+            is_balanced: false,
+            effort: 1.0,
+            listed: Arc::default(),
+        }
+    }
+
+    /// Spreads the puzzles evenly over these numbers of clues, leaving out any that the symmetry
+    /// cannot make. At 4 x 4, a number whose puzzles have run out leaves its turn to the others.
+    ///
+    /// # Errors
+    ///
+    /// If no puzzle of this size has so few or so many, or the symmetry can make none of them.
+    pub fn clues(self, clues: RangeInclusive<usize>) -> Result<Self> {
+        Self { clues: Some(clues), ..self }.checked()
+    }
+
+    /// As [`Puzzles::symmetry`](crate::Puzzles::symmetry).
+    pub fn symmetry(self, symmetry: Symmetry) -> Result<Self> {
+        Self { symmetry, orbits: Orbits::new(self.grids.size, symmetry).into(), ..self }.checked()
+    }
+
+    /// As [`SizedGrids::first_digit`], for the solutions.
+    pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
+        Self { grids: self.grids.first_digit(digit)?, ..self }.checked()
+    }
+
+    /// Keeps only these grades. None at all stands for every grade.
+    #[must_use]
+    pub fn difficulties(self, difficulties: impl IntoIterator<Item = Difficulty>) -> Self {
+        Self { difficulties: BTreeSet::from_iter(difficulties).into_iter().collect(), ..self }
+    }
+
+    /// Gives equal numbers of each chosen difficulty, or of all that the size has.
+    #[must_use]
+    pub fn balance(self, balance: bool) -> Self {
+        Self { is_balanced: balance, ..self }
+    }
+
+    /// Multiplies the bound on the attempts at one puzzle, which is under a minute. It never
+    /// changes a puzzle that is found.
+    ///
+    /// # Errors
+    ///
+    /// Unless it is a finite number above 0.
+    pub fn effort(self, effort: f64) -> Result<Self> {
+        check_effort(effort).map(|()| Self { effort, ..self })
+    }
+
+    /// How many puzzles the sequence has. At 4 x 4, that is all there are with these options.
+    pub fn capacity(&self) -> u128 {
+        self.listed().map_or(self.grids.capacity(), |listed| listed.capacity().into())
+    }
+
+    /// The puzzle at a position below the [capacity](SizedPuzzles::capacity), and its solution.
+    ///
+    /// # Errors
+    ///
+    /// If the position is too large, the size has no such difficulty, or the
+    /// [bounded](SizedPuzzles::effort) attempts do not meet the filters.
+    pub fn get(&self, position: u128) -> Result<(Board, Board)> {
+        self.make(position, &Cancel::default())
+    }
+
+    pub(crate) fn check_end(&self, end: u128) -> Result<()> {
+        check_end(end, self.capacity(), "puzzles")
+    }
+
+    /// Refuses a difficulty that no puzzle of this size is made with.
+    pub(crate) fn check_reach(&self) -> Result<()> {
+        let size = self.grids.size;
+        let hardest = self.hardest_at_this_size();
+        let needed =
+            if self.is_balanced { self.difficulties.last() } else { self.difficulties.first() };
+        let Some(needed) = needed.filter(|&&needed| needed > hardest) else { return Ok(()) };
+        Err(Error::Impossible(match hardest {
+            Difficulty::Easy => format!("every puzzle of {size} is easy, and none is {needed}"),
+            _ => format!(
+                "{needed} puzzles are made only up to size {LARGEST_MINIMAL}; at {size}, try {hardest}"
+            ),
+        }))
+    }
+
+    pub(crate) fn make(&self, position: u128, cancel: &Cancel) -> Result<(Board, Board)> {
+        self.check_end(position.saturating_add(1))?;
+        self.check_reach()?;
+        let position = position as u64;
+        let SizedGrids { seed, size, .. } = self.grids;
+        if let Some(listed) = self.listed() {
+            return Ok(listed.get(seed, position));
+        }
+        let target = Purpose::ClueCounts.key(seed).deal(&mut self.clue_counts(), position);
+        let wanted = self.difficulties_at(position);
+        let grid = self.grids.board_at(position);
+        let hardest = wanted.last().copied().unwrap_or(Difficulty::Easy);
+        let mut removal =
+            Removal { grid: &grid, orbits: &self.orbits, target, hardest, cancel, work: 0 };
+        // No attempt is too hard, so only a gap among the easier ones calls for a grade.
+        let takes_all = Difficulty::VARIANTS.starts_with(&wanted);
+        let is_wanted = |puzzle: &Board| {
+            takes_all || wanted.contains(&grade(size, puzzle.cells()).difficulty())
+        };
+        let mut rng = Purpose::Removal.key(seed).child(position).rng();
+        while (removal.work as f64) < self.effort * WORK / size.cells() as f64 {
+            if let Some(puzzle) = removal.attempt(&mut rng)?.filter(is_wanted) {
+                return Ok((puzzle, grid));
+            }
+            // An attempt that ends at once must count too.
+            removal.work += 1;
+        }
+        Err(self.give_up(position, target, &wanted))
+    }
+
+    fn hardest_at_this_size(&self) -> Difficulty {
+        match self.grids.size.side() {
+            listed::SIDE => Difficulty::Easy,
+            ..=LARGEST_MINIMAL => Difficulty::Extreme,
+            _ => Difficulty::Expert,
+        }
+    }
+
+    /// Those that the puzzle at a position may have, ascending.
+    fn difficulties_at(&self, position: u64) -> Vec<Difficulty> {
+        let chosen =
+            if self.difficulties.is_empty() { Difficulty::VARIANTS } else { &self.difficulties };
+        let mut wanted = chosen.to_vec();
+        wanted.retain(|&difficulty| difficulty <= self.hardest_at_this_size());
+        match self.is_balanced {
+            true => Vec::from_iter(
+                Purpose::Difficulties.key(self.grids.seed).deal(&mut wanted, position),
+            ),
+            false => wanted,
+        }
+    }
+
+    fn clue_counts(&self) -> Vec<usize> {
+        self.clues
+            .clone()
+            .into_iter()
+            .flatten()
+            .filter(|&count| self.orbits.can_make(count))
+            .collect()
+    }
+
+    fn listed(&self) -> Option<&Listed> {
+        let SizedGrids { size, first_digit, .. } = self.grids;
+        let list = || Listed::new(size, &self.orbits, &self.clue_counts(), first_digit);
+        (size.side() == listed::SIDE).then(|| self.listed.get_or_init(list))
+    }
+
+    fn checked(self) -> Result<Self> {
+        let size = self.grids.size;
+        if let Some(clues) = &self.clues {
+            size.check_clues(clues)?;
+            let fewest = fewest_clues(size);
+            if *clues.start() < fewest {
+                let cause =
+                    format!("no puzzle of {size} with fewer than {fewest} clues has one solution");
+                return Err(Error::Impossible(cause));
+            }
+            if self.clue_counts().is_empty() {
+                let Orbits { size: step, small, .. } = *self.orbits;
+                let more = if small > 0 { ", or one more" } else { "" };
+                return Err(Error::Impossible(format!(
+                    "at {size}, {} symmetry makes only a multiple of {step} clues{more}",
+                    self.symmetry
+                )));
+            }
+        }
+        Ok(Self { listed: Arc::default(), ..self })
+    }
+
+    fn give_up(&self, position: u64, clues: Option<usize>, difficulties: &[Difficulty]) -> Error {
+        let SizedGrids { seed, size, .. } = self.grids;
+        let clues = clues.map(|count| format!("{count} clues and ")).unwrap_or_default();
+        let names = Vec::from_iter(difficulties.iter().map(Difficulty::to_string)).join(" or ");
+        Error::GaveUp(format!(
+            "found no puzzle of {size} with {clues}difficulty {names} at position {position}, with \
+            seed {seed} and an effort of {}; try more effort, or looser filters",
+            self.effort
+        ))
+    }
+}
+
+/// The least is known for sizes 4 and 6. At any size, two digits that no clue has could be swapped.
+fn fewest_clues(size: Size) -> usize {
+    match size.side() {
+        4 => 4,
+        6 => 8,
+        side => side - 1,
+    }
+}

@@ -1,0 +1,169 @@
+//! The candidates of a board, and the singles among them.
+//!
+//! A board is a list of *needs*. Each cell needs one digit, and each unit needs one place for each
+//! digit. A need has a bit for each candidate that could still meet it, so a candidate has four:
+//!
+//! ```text
+//! digit 7 in r2c5    need of the cell    bit 7    its digit
+//!                    row 2 needs a 7     bit 5    its place in the row
+//!                    column 5 needs a 7  bit 2
+//!                    box 2 needs a 7     bit 5
+//! ```
+//!
+//! A need with one bit is a single, and one that loses its last is a contradiction. In the code,
+//! digits and places count from 0.
+
+use super::geometry::Geometry;
+use crate::base::bits::ones;
+use crate::board::Size;
+
+#[derive(Clone)]
+pub struct Marks {
+    pub geometry: &'static Geometry,
+    /// The digits from 1, and 0 for an open cell.
+    pub cells: Vec<u8>,
+    /// Those of the cells, and then those of each unit by digit. One that is met has no bits.
+    pub needs: Vec<u32>,
+    /// How many cells are open.
+    pub open: usize,
+    pub has_contradiction: bool,
+    /// The needs that have come down to one bit. Some may have been met since.
+    naked: Vec<u16>,
+    hidden: Vec<u16>,
+}
+
+impl Marks {
+    pub fn new(size: Size, cells: &[u8]) -> Self {
+        let geometry = Geometry::of(size);
+        let mut marks = Self {
+            geometry,
+            cells: cells.into(),
+            needs: vec![0; cells.len() + geometry.units() * geometry.side],
+            open: 0,
+            has_contradiction: false,
+            naked: vec![],
+            hidden: vec![],
+        };
+        let mut missing = vec![(1u32 << geometry.side) - 1; geometry.units()];
+        for (&clue, homes) in cells.iter().zip(&geometry.homes).filter(|(clue, _)| **clue != 0) {
+            for home in homes {
+                let digits = &mut missing[usize::from(home.unit)];
+                marks.has_contradiction |= *digits >> (clue - 1) & 1 == 0;
+                *digits &= !(1 << (clue - 1));
+            }
+        }
+        for cell in (0..cells.len()).filter(|&cell| cells[cell] == 0) {
+            let homes = geometry.homes[cell].iter();
+            for digit in ones(homes.fold(!0, |all, home| all & missing[usize::from(home.unit)])) {
+                for (need, bit) in marks.needs_of(cell, digit) {
+                    marks.needs[need] |= 1 << bit;
+                }
+            }
+            marks.open += 1;
+            marks.take_stock(cell);
+        }
+        for (unit, digits) in missing.into_iter().enumerate() {
+            ones(digits).for_each(|digit| marks.take_stock(marks.need_of(unit, digit)));
+        }
+        marks
+    }
+
+    /// The needs that a candidate could meet, each with its bit there.
+    #[inline(always)]
+    pub fn needs_of(&self, cell: usize, digit: usize) -> [(usize, usize); 4] {
+        let homes = &self.geometry.homes[cell];
+        let at = |kind: usize| {
+            (self.need_of(homes[kind].unit.into(), digit), usize::from(homes[kind].place))
+        };
+        [(cell, digit), at(0), at(1), at(2)]
+    }
+
+    /// The set of a unit's places where a digit could go.
+    #[inline]
+    pub fn places(&self, unit: usize, digit: usize) -> u32 {
+        self.needs[self.need_of(unit, digit)]
+    }
+
+    /// The set of digits that could go in a cell.
+    #[inline]
+    pub fn digits(&self, cell: usize) -> u32 {
+        self.needs[cell]
+    }
+
+    /// Fills an open cell with one of its candidates.
+    pub fn place(&mut self, cell: usize, digit: usize) {
+        let needs = self.needs_of(cell, digit);
+        let [digits, places @ ..] =
+            needs.map(|(need, bit)| std::mem::take(&mut self.needs[need]) & !(1 << bit));
+        self.cells[cell] = digit as u8 + 1;
+        self.open -= 1;
+        ones(digits).for_each(|other| self.clear(cell, other));
+        for (home, places) in self.geometry.homes[cell].into_iter().zip(places) {
+            for place in ones(places) {
+                self.clear(self.geometry.cell_at(home.unit.into(), place), digit);
+            }
+        }
+    }
+
+    /// Removes these digits from a cell's candidates, and returns whether it had any.
+    pub fn remove(&mut self, cell: usize, digits: u32) -> bool {
+        let found = self.digits(cell) & digits;
+        ones(found).for_each(|digit| self.clear(cell, digit));
+        found != 0
+    }
+
+    /// Fills hidden singles until there are none, and returns whether there were any.
+    pub fn fill_hidden_singles(&mut self) -> bool {
+        let before = self.open;
+        while let Some(need) = self.hidden.pop().map(usize::from) {
+            if let Some(place) = ones(self.needs[need]).next() {
+                let number = (need - self.cells.len()) as u32;
+                let side = self.geometry.side as u32;
+                let cell = self.geometry.cell_at((number / side) as usize, place);
+                self.place(cell, (number % side) as usize);
+            }
+        }
+        self.open < before
+    }
+
+    /// The same for singles of both kinds.
+    pub fn fill_singles(&mut self) -> bool {
+        let before = self.open;
+        while !self.has_contradiction {
+            match self.naked.pop().map(usize::from) {
+                Some(cell) => ones(self.digits(cell)).for_each(|digit| self.place(cell, digit)),
+                None if self.fill_hidden_singles() => {}
+                None => break,
+            }
+        }
+        self.open < before
+    }
+
+    #[inline(always)]
+    fn need_of(&self, unit: usize, digit: usize) -> usize {
+        self.cells.len() + unit * self.geometry.side + digit
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, cell: usize, digit: usize) {
+        for (need, bit) in self.needs_of(cell, digit) {
+            let before = self.needs[need];
+            let after = before & !(1 << bit);
+            self.needs[need] = after;
+            if (after != before) & (after & after.wrapping_sub(1) == 0) {
+                self.take_stock(need);
+            }
+        }
+    }
+
+    /// Notes a single or a contradiction in a need that is not met.
+    #[inline(always)]
+    fn take_stock(&mut self, need: usize) {
+        match self.needs[need] {
+            0 => self.has_contradiction = true,
+            bits if bits & (bits - 1) != 0 => {}
+            _ if need < self.cells.len() => self.naked.push(need as u16),
+            _ => self.hidden.push(need as u16),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Which guess comes next, and how one solution leads to the next.
+//!
+//! After a solution, its last guess is turned round, and nothing at or below that level may be
+//! undone until all that is above has been searched. So no solution comes twice, and none needs
+//! to be remembered.
+
+use super::learn::Tracer;
+use super::trail::{Cause, Claim, Trail};
+use crate::base::error::Result;
+use crate::base::pipeline::Cancel;
+use crate::general::marks::Marks;
+
+/// Each dead end weighs this much more than the one before, so that old blame fades.
+const GROWTH: f32 = 1.05;
+
+/// Here all blame is scaled down, well before it could overflow.
+const HEAVIEST: f32 = 1e20;
+
+/// The blame of every candidate at the start. It makes the cell with the fewest come first.
+const FIRST_BLAME: f32 = 1e-3;
+
+/// The dead ends of the shortest run between two fresh starts.
+const SHORTEST_RUN: u64 = 100;
+
+/// How many clauses are kept at first, and how many more after each time that half are forgotten.
+const FIRST_ROOM: usize = 2_000;
+const MORE_ROOM: usize = 100;
+
+pub struct Learner {
+    trail: Trail,
+    tracer: Tracer,
+    cells: usize,
+    /// By candidate, how much it has had to do with recent dead ends.
+    blame: Vec<f32>,
+    weight: f32,
+    /// By candidate, whether it was placed when this run got furthest, and how far that was.
+    was_placed: Vec<bool>,
+    furthest: usize,
+    /// The highest level that holds a guess which has been turned round.
+    floor: u32,
+    is_at_solution: bool,
+    runs: u64,
+    dead_ends_in_run: u64,
+    room_for_clauses: usize,
+}
+
+impl Learner {
+    /// The marks must have no single and no contradiction.
+    pub fn new(marks: &Marks) -> Self {
+        let trail = Trail::new(marks);
+        let candidates = trail.needs_of.len();
+        Self {
+            trail,
+            tracer: Tracer::new(candidates),
+            cells: marks.cells.len(),
+            blame: vec![FIRST_BLAME; candidates],
+            weight: 1.0,
+            was_placed: vec![false; candidates],
+            furthest: 0,
+            floor: 0,
+            is_at_solution: false,
+            runs: 1,
+            dead_ends_in_run: 0,
+            room_for_clauses: FIRST_ROOM,
+        }
+    }
+
+    /// Finds the next solution. After it has returned false, it must not be called again.
+    pub fn advance(&mut self, cancel: &Cancel) -> Result<bool> {
+        let mut has_more = !std::mem::take(&mut self.is_at_solution) || self.turn_last_guess();
+        while has_more && !self.is_at_solution {
+            cancel.check()?;
+            match self.trail.follow() {
+                Err(_) if self.trail.level() == self.floor => has_more = self.turn_last_guess(),
+                Err(dead_end) => self.learn(dead_end),
+                Ok(()) => {
+                    self.tidy();
+                    match self.next_guess() {
+                        Some(candidate) => self.trail.guess(Claim::placed(candidate)),
+                        None => self.is_at_solution = true,
+                    }
+                }
+            }
+        }
+        Ok(has_more)
+    }
+
+    /// Writes the digits that it has placed.
+    pub fn fill(&self, cells: &mut [u8]) {
+        for claim in self.trail.claims.iter().filter(|claim| claim.is_placing()) {
+            let (cell, digit) = self.trail.needs_of[claim.candidate()][0];
+            cells[usize::from(cell)] = digit + 1;
+        }
+    }
+
+    /// Returns false if there is none, and so the search is over.
+    fn turn_last_guess(&mut self) -> bool {
+        let Some(&at) = self.trail.guesses.last() else { return false };
+        let guess = self.trail.claims[at];
+        self.floor = self.trail.level() - 1;
+        self.trail.back_to(self.floor);
+        self.trail.assume(!guess, Cause::Guess);
+        true
+    }
+
+    /// Keeps the clause of a dead end, and goes back to the first level at which it decides a claim.
+    fn learn(&mut self, dead_end: Cause) {
+        let blame = |candidate: usize| self.blame[candidate] += self.weight;
+        let clause = self.tracer.trace(&self.trail, dead_end, blame);
+        self.dead_ends_in_run += 1;
+        self.weight *= GROWTH;
+        if self.weight > HEAVIEST {
+            self.blame
+                .iter_mut()
+                .for_each(|blame| *blame = (*blame / self.weight).max(FIRST_BLAME));
+            self.weight = 1.0;
+        }
+        if let Some(&before_guess) = self.trail.guesses.last().filter(|&&at| at > self.furthest) {
+            self.furthest = before_guess;
+            for claim in &self.trail.claims[..before_guess] {
+                self.was_placed[claim.candidate()] = claim.is_placing();
+            }
+        }
+
+        let decided = clause.claims[0];
+        let level = clause.claims.get(1).map_or(0, |claim| self.trail.levels[claim.candidate()]);
+        self.trail.back_to(level.max(self.floor));
+        let cause = self.trail.add(clause);
+        self.trail.assume(decided, cause);
+    }
+
+    /// Starts afresh and forgets clauses, each when it is due.
+    fn tidy(&mut self) {
+        if self.dead_ends_in_run >= SHORTEST_RUN * luby(self.runs) {
+            self.trail.back_to(self.floor);
+            self.runs += 1;
+            self.dead_ends_in_run = 0;
+            self.furthest = 0;
+        }
+        if self.trail.clauses.len() > self.room_for_clauses {
+            self.trail.forget_half();
+            self.room_for_clauses += MORE_ROOM;
+        }
+    }
+
+    /// A candidate of the open cell that has the most blame for the fewest candidates.
+    fn next_guess(&self) -> Option<usize> {
+        let alive = &self.trail.alive[..self.cells];
+        let candidates = |cell: usize| self.trail.members(cell, alive[cell]);
+        let urgency = |cell: usize| {
+            let add =
+                |(blame, count), candidate: usize| (blame + self.blame[candidate], count + 1.0);
+            let (blame, count): (f32, f32) = candidates(cell).fold((0.0, 0.0), add);
+            (cell, blame / (count * count))
+        };
+        let open = (0..self.cells).filter(|&cell| alive[cell] & (alive[cell] - 1) != 0);
+        let (cell, _) = open.map(urgency).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        // Positive floats are in the order of their bits.
+        candidates(cell).max_by_key(|&at| (self.was_placed[at], self.blame[at].to_bits()))
+    }
+}
+
+/// Term `number` of 1, 1, 2, 1, 1, 2, 4, 1 and so on, which gives each length of run equal time.
+fn luby(number: u64) -> u64 {
+    let power = 1 << number.ilog2();
+    if number == 2 * power - 1 { power } else { luby(number + 1 - power) }
+}
