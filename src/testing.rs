@@ -5,7 +5,7 @@ use std::array::from_fn;
 use fearless_simd::Level;
 
 use crate::base::random::Rng;
-use crate::board::{Cells, Grid, Purpose};
+use crate::board::{Cells, Grid, Purpose, Size};
 
 pub fn rng(seed: u64) -> Rng {
     Purpose::Frames.key(seed).rng()
@@ -21,6 +21,11 @@ pub fn levels() -> Vec<Level> {
     );
     levels.push(best);
     levels
+}
+
+/// Every shape of box, the tall ones too.
+pub fn all_sizes() -> impl Iterator<Item = Size> {
+    (2..=12).flat_map(|rows| (2..=12).filter_map(move |columns| Size::of_box(rows, columns).ok()))
 }
 
 /// The grid whose rows are all shifts of the first.

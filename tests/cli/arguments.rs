@@ -71,9 +71,10 @@ fn short_help_fits_a_screen_and_long_help_has_the_rest() {
     for command in "puzzles solve grade explain convert score verify rank unrank".split(' ') {
         let help = folder.ok(&format!("{command} -h"));
         assert!(help.lines().count() < 24 && help.lines().all(|it| it.len() <= 80), "{help}");
+        assert!(folder.ok("-h").contains(help.lines().next().unwrap()), "{help}");
     }
     let help = folder.ok("-h");
-    assert!(help.lines().count() <= 33 && help.lines().all(|it| it.len() <= 80), "{help}");
+    assert!(help.lines().count() <= 34 && help.lines().all(|it| it.len() <= 80), "{help}");
     assert!(!help.contains("--student-id") && folder.ok("--help").contains("--student-id"));
 }
 

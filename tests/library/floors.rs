@@ -5,12 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each floor, with the others that it may import.
-const FLOORS: [(&str, &[&str]); 5] = [
+const FLOORS: [(&str, &[&str]); 6] = [
     ("base", &[]),
     ("board", &["base"]),
     ("classic", &["base", "board"]),
+    ("general", &["base", "board", "classic"]),
     ("files", &["base", "board", "classic"]),
-    ("tasks", &["base", "board", "classic", "files"]),
+    ("tasks", &["base", "board", "classic", "general", "files"]),
 ];
 
 /// A module's path from the crate's root, and its code without comments or tests.
@@ -131,9 +132,22 @@ fn files_work_nothing_out() {
     }
 }
 
+/// Otherwise the tests that set one against the other would prove little.
+#[test]
+fn the_two_engines_share_only_names() {
+    let names = ["generate::Symmetry", "grade::Grade", "grade::Difficulty", "grade::"];
+    for module in modules_in("general") {
+        for import in module.imports().into_iter().filter(|import| import[0] == "classic") {
+            assert!(names.contains(&&*import[1..].join("::")), "{import:?}");
+        }
+        assert!(!module.code.contains("Grade::of("), "{:?}", module.path);
+    }
+}
+
 #[test]
 fn the_files_of_the_chains_and_of_the_reader_import_each_other_in_no_cycle() {
-    for folder in ["classic/rate/chain", "files/read", "files/read/json", "files/read/loose"] {
+    let reader = ["files/read", "files/read/json", "files/read/loose", "files/read/strict"];
+    for folder in reader.into_iter().chain(["classic/rate/chain"]) {
         assert_eq!(cycle_among(folder), [""; 0], "in {folder}");
     }
 }

@@ -45,6 +45,11 @@ impl ParseError {
         Self { cause: format!("{}; {more}", self.cause), ..self }
     }
 
+    /// For a fault that is not that line's, so that nobody is told to mend it.
+    pub fn unquoted(self) -> Self {
+        Self { excerpt: None, ..self }
+    }
+
     pub fn in_file(self, name: &str) -> ReadError {
         let file = self.file.map_or(name.into(), String::from);
         ReadError { file, line: self.line, cause: self.cause, excerpt: self.excerpt }

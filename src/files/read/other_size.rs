@@ -67,7 +67,7 @@ impl Replay {
             Some(Trial { size, has_columns: true, .. }) => {
                 open_records(self.input(true)?, &options.with_size(size, None))
             }
-            Some(Trial { size, .. }) => Err(error.and(seems_to_be(size))),
+            Some(Trial { size, .. }) => Err(error.and(seems_to_be(size)).unquoted()),
             None => Err(error),
         }
     }

@@ -42,16 +42,16 @@ impl Board {
     /// If the text is no such record. Without a size it must be 9 x 9, or one word of cells.
     pub fn parse(text: &str, size: Option<Size>) -> Result<Self> {
         let word = text.trim().as_bytes();
-        match (size, Size::with_cells(word.len()).filter(|_| is_one_word(text))) {
-            (Some(size), _) if !size.is_classic() => {
-                only_record_of(Reader::new("", Cursor::new(text.to_owned())).size(size))
-                    .map(|record| record.puzzle)
-            }
-            (None, Some(size)) if !size.is_classic() => {
-                Spelling::new(size, None).packed(word).map_err(Error::Invalid)
-            }
-            _ => text.parse::<Puzzle>().map(Self::from),
+        let packed = Size::with_cells(word.len()).filter(|_| is_one_word(text));
+        let size = size.or(packed).unwrap_or_default();
+        if size.is_classic() {
+            return text.parse::<Puzzle>().map(Self::from);
         }
+        if packed.is_some_and(|packed| packed.side() == size.side()) {
+            return Spelling::new(size, None).packed(word).map_err(Error::Invalid);
+        }
+        let reader = Reader::new("", Cursor::new(text.to_owned())).size(size);
+        only_record_of(reader).map(|record| record.puzzle)
     }
 
     /// [`Puzzle::in_reply`] at any size.

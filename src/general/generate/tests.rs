@@ -1,1 +1,200 @@
+use std::collections::HashSet;
 
+use strum::VariantArray;
+
+use super::forms::all_forms;
+use super::removal::{Orbits, Removal};
+use super::{SizedGrids, SizedPuzzles};
+use crate::base::pipeline::Cancel;
+use crate::board::{Board, Size, Solved, is_solved};
+use crate::classic::generate::Symmetry;
+use crate::classic::grade::Difficulty;
+use crate::general::ladder::grade;
+use crate::testing::{all_sizes, rng};
+
+fn size_of(side: usize) -> Size {
+    Size::new(side).unwrap()
+}
+
+/// The sets of four cells, in two boxes, whose two digits could be swapped.
+fn rectangles(size: Size, cells: &[u8]) -> usize {
+    let side = size.side();
+    let pairs = || (0..side).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let at = |row: usize, column: usize| cells[row * side + column];
+    let in_rows = |(top, bottom): (usize, usize)| {
+        let is_in_band = top / size.box_rows() == bottom / size.box_rows();
+        let is_swappable = |&(left, right): &(usize, usize)| {
+            (is_in_band || left / size.box_columns() == right / size.box_columns())
+                && at(top, left) == at(bottom, right)
+                && at(top, right) == at(bottom, left)
+        };
+        pairs().filter(is_swappable).count()
+    };
+    pairs().map(in_rows).sum()
+}
+
+/// Whether the mean number of rectangles is within four standard errors.
+fn has_rectangles(expected: f64, grids: &SizedGrids, count: u64) -> bool {
+    let cells = grids.cells_in(0..count);
+    let counts = cells.chunks(grids.size.cells()).map(|grid| rectangles(grids.size, grid) as f64);
+    let counts = Vec::from_iter(counts);
+    let mean = counts.iter().sum::<f64>() / count as f64;
+    let squares: f64 = counts.iter().map(|one| (one - mean).powi(2)).sum();
+    (mean - expected).abs() < 4.0 * squares.sqrt() / count as f64
+}
+
+#[test]
+fn the_draws_match_the_census() {
+    let uniform = |side| SizedGrids::at_any_size(1, size_of(side), None).uniform(true);
+    assert!(has_rectangles(11.579, &uniform(9), 20_000));
+    assert!(!has_rectangles(11.8, &uniform(9), 20_000));
+    assert!(has_rectangles(7.3235, &uniform(6), 20_000));
+}
+
+#[test]
+fn the_listed_forms_give_every_grid_of_the_small_sizes() {
+    for size in all_sizes().filter(|size| size.side() == 6) {
+        let forms = all_forms(size);
+        assert_eq!(forms.len(), 816);
+        let all: usize = forms.iter().map(|form| rectangles(size, form)).sum();
+        assert_eq!(format!("{:.4}", all as f64 / 816.0), "7.3235");
+        assert_eq!(SizedGrids::new(1, size).unwrap().capacity(), 28_200_960);
+    }
+    let grids = SizedGrids::new(1, size_of(4)).unwrap();
+    assert_eq!(HashSet::<_>::from_iter((0..).map_while(|at| grids.get(at))).len(), 288);
+    assert_eq!(grids.first_digit(Some(3)).unwrap().capacity(), 72);
+    assert_eq!(SizedGrids::new(1, size_of(8)).unwrap().capacity(), 46_448_640);
+}
+
+#[test]
+fn grids_are_valid_and_distinct_with_any_box() {
+    for size in all_sizes().filter(|size| size.side() > 4) {
+        for digit in [None, Some(size.side() as u8)] {
+            let grids = SizedGrids::at_any_size(2, size, digit);
+            let last = grids.capacity() as u64;
+            let cells = [grids.cells_in(1_000..1_100), grids.cells_in(last - 100..last)].concat();
+            let all = HashSet::<_>::from_iter(cells.chunks(size.cells()));
+            assert_eq!(all.len(), 200);
+            assert!(all.iter().all(|grid| is_solved(size, grid)), "{size}");
+            assert!(all.iter().all(|grid| digit.is_none_or(|digit| grid[0] == digit)));
+            assert!(all.contains(grids.board_at(1_050).cells()));
+        }
+    }
+}
+
+/// By chance alone, so many draws from so few grids would repeat some.
+#[test]
+fn no_grid_repeats_where_the_capacity_is_small() {
+    for (side, count) in [(6, 300_000), (8, 300_000)] {
+        let cells = SizedGrids::new(3, size_of(side)).unwrap().cells_in(0..count);
+        assert_eq!(HashSet::<_>::from_iter(cells.chunks(side * side)).len() as u64, count);
+    }
+}
+
+#[test]
+fn the_puzzles_of_4_are_those_of_the_census() {
+    let puzzles = || SizedPuzzles::new(1, size_of(4)).unwrap();
+    let with_clues = |clues| puzzles().clues(clues).unwrap().capacity();
+    let counts = [4, 5, 6, 7, 8].map(|clues| with_clues(clues..=clues));
+    assert_eq!(counts, [25_728, 284_160, 1_041_408, 2_141_184, 2_961_024]);
+    assert_eq!(with_clues(4..=16), 13_579_680);
+
+    let minimal = puzzles();
+    let all = HashSet::<_>::from_iter((0..minimal.capacity()).map(|at| minimal.get(at).unwrap()));
+    let counts = [4, 5, 6].map(|clues| all.iter().filter(|pair| pair.0.clues() == clues).count());
+    assert_eq!(counts, [25_728, 58_368, 1_536]);
+    assert_eq!(all.len() as u128, minimal.capacity());
+    // Every other puzzle has the clues of one of these, and so is no harder.
+    for (puzzle, solution) in all {
+        assert_eq!(puzzle.grade().unwrap().difficulty(), Difficulty::Easy);
+        assert_eq!(puzzle.solve(), Solved::Unique(solution));
+    }
+}
+
+#[test]
+fn a_count_of_clues_that_has_run_out_leaves_its_turn_to_the_others() {
+    let puzzles = SizedPuzzles::new(1, size_of(4)).unwrap().clues(14..=16).unwrap();
+    let all = Vec::from_iter((0..puzzles.capacity()).map(|at| puzzles.get(at).unwrap().0));
+    assert_eq!(HashSet::<_>::from_iter(&all).len(), 288 * (120 + 16 + 1));
+    assert_eq!(all[..3 * 288].iter().filter(|puzzle| puzzle.clues() == 16).count(), 288);
+    assert!(puzzles.get(puzzles.capacity()).is_err());
+}
+
+/// Decides each orbit from scratch.
+fn remove_plainly(
+    grid: &Board,
+    orbits: &Orbits,
+    seed: u64,
+    may_stand: impl Fn(&Board) -> bool,
+) -> Board {
+    let mut order = Vec::from_iter(&orbits.sets);
+    rng(seed).shuffle(&mut order);
+    order.into_iter().fold(grid.clone(), |puzzle, orbit| {
+        let mut thinner = puzzle.clone();
+        orbit.iter().for_each(|&cell| thinner.cells_mut()[cell] = 0);
+        if may_stand(&thinner) { thinner } else { puzzle }
+    })
+}
+
+#[test]
+fn removal_by_halves_agrees_with_plain_removal() {
+    let cases = [
+        (6, Difficulty::Extreme),
+        (9, Difficulty::Extreme),
+        (12, Difficulty::Extreme),
+        (14, Difficulty::Easy),
+        (15, Difficulty::Medium),
+        (16, Difficulty::Expert),
+    ];
+    for (side, hardest) in cases {
+        let size = size_of(side);
+        for (seed, &symmetry) in (0..).zip(Symmetry::VARIANTS) {
+            let grid = &SizedGrids::at_any_size(seed, size, None).board_at(0);
+            let orbits = &Orbits::new(size, symmetry);
+            let cancel = &Cancel::default();
+            let mut removal = Removal { grid, orbits, target: None, hardest, cancel, work: 0 };
+            let plain = remove_plainly(grid, orbits, seed, |puzzle| match hardest {
+                Difficulty::Extreme => puzzle.count_solutions(2) == 1,
+                _ => grade(size, puzzle.cells()).difficulty() <= hardest,
+            });
+            assert_eq!(removal.attempt(&mut rng(seed)).unwrap(), Some(plain), "{size} {symmetry}");
+        }
+    }
+}
+
+#[test]
+fn puzzles_meet_their_filters() {
+    for (side, clues) in [(4, 8..=12), (6, 12..=16), (9, 28..=32), (15, 100..=104)] {
+        for &symmetry in Symmetry::VARIANTS {
+            let grids = SizedGrids::at_any_size(4, size_of(side), Some(2));
+            let puzzles = SizedPuzzles::of_grids(grids).symmetry(symmetry).unwrap();
+            let puzzles = puzzles.clues(clues.clone()).unwrap().difficulties([Difficulty::Easy]);
+            let mut counts = HashSet::new();
+            for (puzzle, solution) in (0..5).map(|at| puzzles.get(at).unwrap()) {
+                let is_given = |cell: usize| puzzle.cells()[cell] != 0;
+                assert!(
+                    (0..side * side)
+                        .all(|cell| is_given(cell) == is_given(symmetry.image(side, cell)))
+                );
+                assert_eq!(puzzle.grade().unwrap().difficulty(), Difficulty::Easy);
+                assert_eq!(solution.cells()[0], 2);
+                assert_eq!(puzzle.solve(), Solved::Unique(solution));
+                counts.insert(puzzle.clues());
+            }
+            let possible =
+                clues.clone().filter(|&count| Orbits::new(size_of(side), symmetry).can_make(count));
+            assert_eq!(counts, possible.collect(), "{side} {symmetry}");
+        }
+    }
+}
+
+#[test]
+fn a_balance_has_each_difficulty_that_the_size_has() {
+    for (side, kinds) in [(4, 1), (6, 5), (10, 5), (14, 4)] {
+        let puzzles = SizedPuzzles::new(5, size_of(side)).unwrap().balance(true);
+        let difficulty = |at| puzzles.get(at).unwrap().0.grade().unwrap().difficulty();
+        let mut found = Vec::from_iter((0..kinds as u128).map(difficulty));
+        found.sort();
+        assert_eq!(found, Difficulty::VARIANTS[..kinds]);
+    }
+}

@@ -153,7 +153,7 @@ impl Learner {
             let (blame, count): (f32, f32) = candidates(cell).fold((0.0, 0.0), add);
             (cell, blame / (count * count))
         };
-        let open = (0..self.cells).filter(|&cell| alive[cell] & (alive[cell] - 1) != 0);
+        let open = (0..self.cells).filter(|&cell| alive[cell] & alive[cell].wrapping_sub(1) != 0);
         let (cell, _) = open.map(urgency).max_by(|a, b| a.1.total_cmp(&b.1))?;
         // Positive floats are in the order of their bits.
         candidates(cell).max_by_key(|&at| (self.was_placed[at], self.blame[at].to_bits()))

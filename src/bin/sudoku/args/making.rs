@@ -104,7 +104,7 @@ pub struct PuzzleArgs {
     pub run: RunArgs,
 }
 
-/// What making grids and making puzzles share.
+// What making grids and making puzzles share. A doc comment would become their help.
 #[derive(Args)]
 pub struct RunArgs {
     #[command(flatten)]
