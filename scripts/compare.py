@@ -2,7 +2,7 @@
 """Measure every speed target side by side: against the write floor, the peers and a release.
 
 A full run rewrites the tables in docs/performance.md and the chart in docs/comparison.svg.
-It needs Linux, git, cargo, pip, GNU time, qqwing and 12 GB of free disk.
+It needs Linux, git, cargo, pip, GNU time, qqwing, cadical, sgt-puzzles and 12 GB of free disk.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from comparison.case import Case, Reading
 from comparison.cases import PUZZLE_SETS, building_case, cases
 from comparison.chart import chart
 from comparison.python_cases import python_cases
+from comparison.size_cases import size_cases
 from comparison.table import tables
 from comparison.timing import Bench, Command
 
@@ -91,7 +92,7 @@ def measure(bench: Bench, sets: dict[str, Path], options: argparse.Namespace) ->
     """Prints every row with its target, and returns those for the manual."""
     results = []
     building = building_case(ROOT, release_source())
-    for case in [*cases(bench, sets), *python_cases(bench), building]:
+    for case in [*cases(bench, sets), *size_cases(bench), *python_cases(bench), building]:
         if re.search(options.only or "", f"{case.name}, {case.unit}"):
             reading = case.measure(options.scale, options.runs)
             figures = f"{case.show(reading.value)} ({reading.ours} / {reading.other})"

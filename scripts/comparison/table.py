@@ -6,7 +6,7 @@ from .cases import GROUPS
 
 def comparison(case: Case, reading: Reading) -> str:
     """Empty where the other side is only a yardstick for a target."""
-    if case.unit in (CRATE_PUZZLES, "x release"):
+    if case.unit in (CRATE_PUZZLES, "x release", "MiB"):
         return ""
     words = case.show(reading.value)
     if case.higher_is_better:

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-GRID_BYTES = 163
 TIMED = Path(__file__).resolve().parent.parent / "peer/timed.py"
 
 Command = Sequence[str | Path]
@@ -51,6 +50,7 @@ class Bench:
     peers: Path
     python: Path
     folder: Path
+    grid_bytes: int = 163
 
     def seconds(self, command: Command, stdin: Path | None = None, pin: bool = False) -> float:
         """The wall time of a command."""
@@ -76,6 +76,9 @@ class Bench:
         """The same, with the released command in place of this one."""
         return replace(self, sudoku=self.release)
 
+    def with_grid_bytes(self, count: int) -> "Bench":
+        return replace(self, grid_bytes=count)
+
     def piped(self, line: str) -> Timer:
         script = f'"$0" {line} -qo- | cat'
         return lambda: self.seconds(["bash", "-o", "pipefail", "-c", script, self.sudoku])
@@ -99,7 +102,7 @@ class Bench:
         return timer
 
     def floor_command(self, grids: int, name: str, *target: str) -> Command:
-        return [self.peers / "floor", name, str(grids * GRID_BYTES), *target]
+        return [self.peers / "floor", name, str(grids * self.grid_bytes), *target]
 
     def warm_write(self, command: Command, grids: int, over_old: bool, pin: bool = False) -> float:
         """Times a write right after a discarded one: a cold one can be ten times as slow."""

@@ -29,6 +29,9 @@ const FEW_FORMS: u64 = 16;
 /// the form is one more choice.
 const LISTED_FORMS: [(usize, usize); 2] = [(4, 3), (6, 816)];
 
+/// Where forms are listed, a position that needs later grids has this many in all.
+const LISTED_SHARE: u64 = 16;
+
 /// The distinct solved grids of a seed, at any size but 9 x 9: the same that `sudoku -c --size`
 /// writes. For 9 x 9 there is [`Grids`](crate::Grids).
 ///
@@ -50,6 +53,8 @@ pub struct SizedGrids {
     decided: usize,
     /// The ways to make those of them that are even in number, and those that are odd.
     shape: (u64, u64),
+    /// Which of a position's drawn forms it takes. Only puzzles go past the first.
+    redraws: u64,
     listed: Arc<OnceLock<Vec<Rows>>>,
 }
 
@@ -83,7 +88,8 @@ impl SizedGrids {
             decided += 1;
         }
         let listed = Arc::default();
-        Self { seed, size, first_digit, is_uniform: false, decided, shape: shape.into(), listed }
+        let shape = shape.into();
+        Self { seed, size, first_digit, is_uniform: false, decided, shape, redraws: 0, listed }
     }
 
     /// Sets the top-left digit, or lets it be any.
@@ -126,6 +132,23 @@ impl SizedGrids {
 
     pub(crate) fn board_at(&self, position: u64) -> Board {
         Board::of(self.size, &self.cells_in(position..position + 1))
+    }
+
+    /// How many positions can have [later grids](Self::later_board).
+    pub(super) fn capacity_with_later_grids(&self) -> u128 {
+        self.capacity() / u128::from(listed_forms(self.size).map_or(1, |_| LISTED_SHARE))
+    }
+
+    /// Grid `number` of a position, where 0 is its own. No other position has it. A drawn form is
+    /// drawn anew. Listed forms have no such freedom, so the position takes turns among a few grids.
+    pub(super) fn later_board(&self, position: u64, number: u64) -> Board {
+        match listed_forms(self.size) {
+            Some(_) => {
+                let stride = self.capacity_with_later_grids() as u64;
+                self.board_at(position + number % LISTED_SHARE * stride)
+            }
+            None => Self { redraws: number, ..self.clone() }.board_at(position),
+        }
     }
 
     /// The cells of one grid after another.
@@ -171,7 +194,7 @@ impl SizedGrids {
     }
 
     fn draw_form(&self, number: u64) -> Rows {
-        let mut rng = Purpose::Forms.key(self.seed).child(number).rng();
+        let mut rng = Purpose::Forms.key(self.seed).child(number).child(self.redraws).rng();
         Rows::of(self.size, &drawn_form(self.size, MOVES_PER_CELL * self.size.cells(), &mut rng))
     }
 }

@@ -16,8 +16,11 @@ use crate::classic::generate::Symmetry;
 use crate::classic::grade::Difficulty;
 use crate::general::ladder::grade;
 
-/// The usual bound on the work for one puzzle, times the board's cells. It takes under a minute.
-const WORK: f64 = 2e9;
+/// The usual bound on the work for one puzzle, times the board's cells. It takes about a minute.
+const WORK: f64 = 1e9;
+
+/// Some grids have no puzzle that meets a filter, so after this many attempts the next is tried.
+const ATTEMPTS_PER_GRID: u64 = 256;
 
 /// The puzzles of a seed, at any size but 9 x 9: the same that `sudoku puzzles --size` writes. For
 /// 9 x 9 there is [`Puzzles`](crate::Puzzles).
@@ -103,7 +106,7 @@ impl SizedPuzzles {
         Self { is_balanced: balance, ..self }
     }
 
-    /// Multiplies the bound on the attempts at one puzzle, which is under a minute. It never
+    /// Multiplies the bound on the attempts at one puzzle, which is about a minute. It never
     /// changes a puzzle that is found.
     ///
     /// # Errors
@@ -113,9 +116,15 @@ impl SizedPuzzles {
         check_effort(effort).map(|()| Self { effort, ..self })
     }
 
-    /// How many puzzles the sequence has. At 4 x 4, that is all there are with these options.
+    /// How many puzzles the sequence has. At 4 x 4, that is all there are with these options. At
+    /// 6 x 6, a filter on clues or difficulty leaves a sixteenth of the grids' capacity.
     pub fn capacity(&self) -> u128 {
-        self.listed().map_or(self.grids.capacity(), |listed| listed.capacity().into())
+        let has_filter = self.clues.is_some() || !self.difficulties.is_empty() || self.is_balanced;
+        match self.listed() {
+            Some(listed) => listed.capacity().into(),
+            None if has_filter => self.grids.capacity_with_later_grids(),
+            None => self.grids.capacity(),
+        }
     }
 
     /// The puzzle at a position below the [capacity](SizedPuzzles::capacity), and its solution.
@@ -157,22 +166,26 @@ impl SizedPuzzles {
         }
         let target = Purpose::ClueCounts.key(seed).deal(&mut self.clue_counts(), position);
         let wanted = self.difficulties_at(position);
-        let grid = self.grids.board_at(position);
         let hardest = wanted.last().copied().unwrap_or(Difficulty::Easy);
-        let mut removal =
-            Removal { grid: &grid, orbits: &self.orbits, target, hardest, cancel, work: 0 };
+        let grid = self.grids.board_at(position);
+        let mut removal = Removal { grid, orbits: &self.orbits, target, hardest, cancel, work: 0 };
         // No attempt is too hard, so only a gap among the easier ones calls for a grade.
         let takes_all = Difficulty::VARIANTS.starts_with(&wanted);
         let is_wanted = |puzzle: &Board| {
             takes_all || wanted.contains(&grade(size, puzzle.cells()).difficulty())
         };
         let mut rng = Purpose::Removal.key(seed).child(position).rng();
+        let mut attempts = 0;
         while (removal.work as f64) < self.effort * WORK / size.cells() as f64 {
             if let Some(puzzle) = removal.attempt(&mut rng)?.filter(is_wanted) {
-                return Ok((puzzle, grid));
+                return Ok((puzzle, removal.grid));
             }
             // An attempt that ends at once must count too.
             removal.work += 1;
+            attempts += 1;
+            if attempts % ATTEMPTS_PER_GRID == 0 {
+                removal.grid = self.grids.later_board(position, attempts / ATTEMPTS_PER_GRID);
+            }
         }
         Err(self.give_up(position, target, &wanted))
     }
@@ -238,11 +251,16 @@ impl SizedPuzzles {
 
     fn give_up(&self, position: u64, clues: Option<usize>, difficulties: &[Difficulty]) -> Error {
         let SizedGrids { seed, size, .. } = self.grids;
-        let clues = clues.map(|count| format!("{count} clues and ")).unwrap_or_default();
         let names = Vec::from_iter(difficulties.iter().map(Difficulty::to_string)).join(" or ");
+        let has_difficulty = self.is_balanced || !self.difficulties.is_empty();
+        let filters = [
+            clues.map(|count| format!("{count} clues")),
+            has_difficulty.then(|| format!("difficulty {names}")),
+        ];
+        let filters = Vec::from_iter(filters.into_iter().flatten()).join(" and ");
         Error::GaveUp(format!(
-            "found no puzzle of {size} with {clues}difficulty {names} at position {position}, with \
-            seed {seed} and an effort of {}; try more effort, or looser filters",
+            "found no puzzle of {size} with {filters} at position {position}, with seed {seed} and \
+            an effort of {}; try more effort, or looser filters",
             self.effort
         ))
     }

@@ -50,7 +50,7 @@ impl Orbits {
 
 /// Attempts at a puzzle with one solution.
 pub struct Removal<'a> {
-    pub grid: &'a Board,
+    pub grid: Board,
     pub orbits: &'a Orbits,
     /// Without one, every orbit is tried.
     pub target: Option<usize>,

@@ -149,11 +149,11 @@ fn removal_by_halves_agrees_with_plain_removal() {
     for (side, hardest) in cases {
         let size = size_of(side);
         for (seed, &symmetry) in (0..).zip(Symmetry::VARIANTS) {
-            let grid = &SizedGrids::at_any_size(seed, size, None).board_at(0);
+            let grid = SizedGrids::at_any_size(seed, size, None).board_at(0);
             let orbits = &Orbits::new(size, symmetry);
             let cancel = &Cancel::default();
             let mut removal = Removal { grid, orbits, target: None, hardest, cancel, work: 0 };
-            let plain = remove_plainly(grid, orbits, seed, |puzzle| match hardest {
+            let plain = remove_plainly(&removal.grid, orbits, seed, |puzzle| match hardest {
                 Difficulty::Extreme => puzzle.count_solutions(2) == 1,
                 _ => grade(size, puzzle.cells()).difficulty() <= hardest,
             });
@@ -196,5 +196,22 @@ fn a_balance_has_each_difficulty_that_the_size_has() {
         let mut found = Vec::from_iter((0..kinds as u128).map(difficulty));
         found.sort();
         assert_eq!(found, Difficulty::VARIANTS[..kinds]);
+    }
+}
+
+/// Some grids of 6 x 6 have no hard puzzle at all.
+#[test]
+fn a_position_moves_on_to_grids_that_no_other_has() {
+    let puzzles = SizedPuzzles::new(1, size_of(6)).unwrap().difficulties([Difficulty::Hard]);
+    assert_eq!(puzzles.capacity(), 1_762_560);
+    let has_moved = |at: u64| puzzles.get(at.into()).unwrap().1 != puzzles.grids.board_at(at);
+    assert!((0..20).filter(|&at| has_moved(at)).count() > 0);
+
+    for side in [6, 8] {
+        let grids = SizedGrids::new(1, size_of(side)).unwrap().uniform(true);
+        let last = grids.capacity_with_later_grids() as u64 - 1;
+        let places = (0..100).chain([last]).flat_map(|at| (0..16).map(move |later| (at, later)));
+        let all = HashSet::<_>::from_iter(places.map(|(at, later)| grids.later_board(at, later)));
+        assert_eq!(all.len(), 101 * 16);
     }
 }

@@ -1,0 +1,67 @@
+"""The other sizes, against the write floor, Tatham's Solo and cadical."""
+
+import random
+import subprocess
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from .case import Case, Reading, cost, duration, rounded, speed
+from .cases import MILLION, SIZES
+from .sat import formula
+from .timing import Bench, Timer, pinned
+
+SOLO = "/usr/games/sgt-solo"
+BYTES_AT_16 = 625
+
+# Backtracking is at its worst near this share of clues.
+HARDEST_SHARE = 0.45
+SATISFIABLE = 10
+
+
+def size_cases(bench: Bench) -> Iterator[Case]:
+    def to_file(scale: int) -> tuple[Timer, Timer]:
+        large = bench.with_grid_bytes(BYTES_AT_16)
+        return large.to_file("--size 16", scale * MILLION), large.floor(scale * MILLION)
+
+    def against_solo(edge: int, count: int, scale: int) -> tuple[Timer, Timer]:
+        line = f"puzzles --size {edge * edge} --difficulty easy -qt1 -o- -c {scale * count}"
+        solo = [SOLO, "--generate", str(scale * count), f"{edge}x{edge}dba"]
+        return bench.ours(line, pin=True), partial(bench.seconds, solo, pin=True)
+
+    def cadical(puzzle: str) -> float:
+        path = bench.folder / "puzzle.cnf"
+        path.write_text(formula(puzzle, 5, 5))
+        with pinned(True):
+            started = time.perf_counter()
+            status = subprocess.call(["cadical", "-q", path], stdout=subprocess.DEVNULL)
+            assert status == SATISFIABLE
+            return time.perf_counter() - started
+
+    def slowest_solve(scale: int, _runs: int) -> Reading:
+        line = f"--size 25 --uniform --seed 1 --format line -c {scale * 100}"
+        grids = (bench.folder / bench.made(f"large-{scale}.txt", line)).read_text().split()
+        draws = random.Random(1)
+        pairs = []
+        for grid in grids:
+            given = set(draws.sample(range(len(grid)), round(HARDEST_SHARE * len(grid))))
+            puzzle = "".join(it if cell in given else "." for cell, it in enumerate(grid))
+            (bench.folder / "puzzle.txt").write_text(puzzle)
+            ours = bench.ours("solve puzzle.txt --size 25 -t1", pin=True)
+            pairs.append((ours(), cadical(puzzle)))
+        ours_at_worst, other = max(pairs, key=lambda pair: pair[0] / pair[1])
+        return Reading(ours_at_worst / other, duration(ours_at_worst), duration(other))
+
+    def peak(_scale: int, _runs: int) -> Reading:
+        most = max(bench.peak_mib("--size 25 -c 3M -qt8 -o-", delay=1) for _ in range(3))
+        return Reading(most, f"{rounded(most)} MiB")
+
+    yield cost("1M grids of 16 x 16 to a new file", "x its floor", 4, to_file).published(
+        SIZES, "all"
+    )
+    for edge, count, target in ((4, 100, 25), (5, 10, 100)):
+        title = f"{count} easy puzzles of {edge * edge} x {edge * edge}"
+        yield speed(title, "x Solo", target, partial(against_solo, edge, count)).published(SIZES)
+    title = "solve a 25 x 25 with 45% given, the worst of 100"
+    yield Case(title, "x cadical", 10, slowest_solve).published(SIZES)
+    yield Case("peak memory, 3M grids of 25 x 25", "MiB", 64, peak).published(SIZES, "8")
