@@ -3,12 +3,12 @@
 use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use sudoku_gen::{Grid, Puzzle, Solved};
+use sudoku_gen::{Board, Grid, Solved};
 
-use crate::arguments::{Argument, FROM_ONE, seed_or_fresh, whole, whole_or, wrong_type};
-use crate::arrays::{self, Cells, Room};
-use crate::boards::{Boards, blame};
-use crate::calls::{Threads, exception, map_each};
+use crate::arguments::{self, Argument, FROM_ONE, seed_or_fresh, whole, whole_or, wrong_type};
+use crate::arrays::{self, Room};
+use crate::boards::Boards;
+use crate::calls::{Threads, blame, exception, map_each};
 
 type Answer<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -28,27 +28,34 @@ const FEW_COPIES: usize = 256;
 /// >>> sg.solve("11" + "." * 79) is None
 /// True
 #[pyfunction]
-#[pyo3(signature = (puzzles, *, threads = None))]
-pub fn solve<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
+#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None))]
+pub fn solve<'py>(
+    puzzles: &Bound<'py, PyAny>,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
+    threads: Argument<'_, 'py>,
+) -> Answer<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles)?;
-    let cells = |solved| match solved {
-        Solved::Unique(grid) | Solved::Multiple(grid) => Some(Cells::from(grid)),
-        Solved::None => None,
+    let boards = Boards::new(puzzles, arguments::size(size, r#box)?)?;
+    let solved = match boards.quick_one() {
+        Some(puzzle) => vec![py.detach(|| puzzle.solve())],
+        None => threads.run(py, |workers| workers.solve_boards(&boards.all))?,
     };
     if boards.is_single {
-        let solution = cells(py.detach(|| boards.all[0].solve()));
-        return solution.map(|cells| arrays::single(py, cells)).transpose()?.into_bound_py_any(py);
+        let solution = any_solution(&solved[0]).map(|grid| arrays::single(py, grid));
+        return solution.transpose()?.into_bound_py_any(py);
     }
-    let solutions = threads.run(py, |workers| {
-        Ok(workers
-            .solve(&boards.all)?
-            .into_iter()
-            .map(|solved| cells(solved).unwrap_or([0; 81]))
-            .collect())
-    })?;
-    arrays::batch(py, solutions)
+    let none = Board::empty(boards.size);
+    let solutions = solved.iter().map(|solved| any_solution(solved).unwrap_or(&none).cells());
+    arrays::batch(py, boards.size, py.detach(|| Vec::from_iter(solutions).concat()))
+}
+
+fn any_solution(solved: &Solved<Board>) -> Option<&Board> {
+    match solved {
+        Solved::Unique(grid) | Solved::Multiple(grid) => Some(grid),
+        Solved::None => None,
+    }
 }
 
 /// The number of solutions of each puzzle, or `limit` if it has at least that many.
@@ -58,23 +65,25 @@ pub fn solve<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> An
 /// >>> sg.count_solutions(["11" + "." * 79, "." * 81], limit=5).tolist()
 /// [0, 5]
 #[pyfunction]
-#[pyo3(signature = (puzzles, limit = None, *, threads = None))]
+#[pyo3(signature = (puzzles, limit = None, *, size = None, r#box = None, threads = None))]
 pub fn count_solutions<'py>(
     puzzles: &Bound<'py, PyAny>,
     limit: Argument<'_, 'py>,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
 ) -> Answer<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles)?;
+    let boards = Boards::new(puzzles, arguments::size(size, r#box)?)?;
     let limit = whole_or(limit, "limit", FROM_ONE, 1_000_000)?;
-    if boards.is_single {
-        let count = py.detach(|| boards.all[0].count_solutions(limit.min(FEW_SOLUTIONS)));
+    if let Some(puzzle) = boards.quick_one() {
+        let count = py.detach(|| puzzle.count_solutions(limit.min(FEW_SOLUTIONS)));
         if count < FEW_SOLUTIONS {
             return count.into_bound_py_any(py);
         }
     }
-    let counts = threads.run(py, |workers| workers.count_solutions(&boards.all, limit))?;
+    let counts = threads.run(py, |workers| workers.count_board_solutions(&boards.all, limit))?;
     match boards.is_single {
         true => counts[0].into_bound_py_any(py),
         false => Ok(PyArray1::from_iter(py, counts.into_iter().map(u64::cast_signed)).into_any()),
@@ -90,12 +99,12 @@ pub fn count_solutions<'py>(
 pub fn canonical<'py>(boards: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
     let py = boards.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(boards)?;
+    let boards = Boards::new(boards, None)?;
+    let puzzles = boards.classic("canonical")?;
     if boards.is_single {
-        return arrays::single(py, py.detach(|| boards.all[0].canonical()).into());
+        return arrays::single(py, &py.detach(|| puzzles[0].canonical()).into());
     }
-    let forms = threads.run(py, |workers| workers.canonical(&boards.all))?;
-    arrays::batch(py, forms.into_iter().map(Cells::from).collect())
+    arrays::classic_batch(py, threads.run(py, |workers| workers.canonical(&puzzles))?)
 }
 
 /// A batch with `copies` random equivalents of each board in turn.
@@ -108,29 +117,38 @@ pub fn canonical<'py>(boards: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) ->
 /// >>> x.shape, bool((sg.solve(x) == y).all())
 /// ((80, 9, 9), True)
 #[pyfunction]
-#[pyo3(signature = (boards, copies = None, *, solutions = None, seed = None, threads = None))]
+#[pyo3(signature = (
+    boards, copies = None, *, solutions = None, seed = None, size = None, r#box = None, threads = None
+))]
 pub fn augment<'py>(
     boards: &Bound<'py, PyAny>,
     copies: Argument<'_, 'py>,
     solutions: Argument<'_, 'py>,
     seed: Argument<'_, 'py>,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
 ) -> Answer<'py> {
     let py = boards.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(boards)?;
+    let boards = Boards::new(boards, arguments::size(size, r#box)?)?;
+    let size = boards.size;
     let copies: usize = whole_or(copies, "copies", FROM_ONE, 1)?;
     let seed = seed_or_fresh(py, seed)?;
     let solutions = solutions.map(|given| boards.solutions(given)).transpose()?;
-    let moved = |boards: &[_]| -> Answer<'py> {
+    let moved = |boards: &[Board]| -> Answer<'py> {
         if let ([board], ..=FEW_COPIES) = (boards, copies) {
-            let copy = |copy| Puzzle::equivalent(board, seed, 0, copy).into();
-            return arrays::batch(py, (0..copies as u64).map(copy).collect());
+            let mut cells = Vec::with_capacity(copies * size.cells());
+            (0..copies as u64)
+                .for_each(|copy| cells.extend(board.equivalent(seed, 0, copy).cells()));
+            return arrays::batch(py, size, cells);
         }
-        let array = arrays::empty(py, boards.len().saturating_mul(copies))?.into_any();
-        let mut room = Room::new(&array)?;
-        let room = room.boards()?;
-        threads.run(py, |workers| workers.augment(boards, seed, room)).map(|()| array.clone())
+        let array = arrays::empty(py, size, boards.len().saturating_mul(copies))?;
+        let mut room = Room::new(&array, size)?;
+        let cells = room.cells()?;
+        threads
+            .run(py, |workers| workers.augment_boards(boards, seed, cells))
+            .map(|()| array.clone())
     };
     match solutions {
         Some(solutions) => (moved(&boards.all)?, moved(&solutions)?).into_bound_py_any(py),
@@ -147,11 +165,12 @@ pub fn augment<'py>(
 pub fn rank<'py>(grids: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
     let py = grids.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(grids)?;
+    let boards = Boards::new(grids, None)?;
+    let puzzles = boards.classic("rank")?;
     if boards.is_single {
-        return Grid::try_from(boards.all[0]).map_err(exception)?.rank().into_bound_py_any(py);
+        return Grid::try_from(puzzles[0]).map_err(exception)?.rank().into_bound_py_any(py);
     }
-    let grids = map_each(py, boards.all, |at, board| {
+    let grids = map_each(py, puzzles, |at, board| {
         Grid::try_from(board)
             .map_err(|error| blame(py, format_args!("record {at}"), exception(error)))
     })?;
@@ -175,12 +194,11 @@ pub fn unrank<'py>(ranks: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Ans
         }
         Ok(items) => items,
         Err(_) => {
-            return arrays::single(py, Grid::unrank(number(ranks)?).map_err(exception)?.into());
+            return arrays::single(py, &Grid::unrank(number(ranks)?).map_err(exception)?.into());
         }
     };
     let ranks = map_each(py, items, |at, item| {
         number(&item?).map_err(|error| blame(py, format_args!("record {at}"), error))
     })?;
-    let grids = threads.run(py, |workers| workers.unrank(&ranks))?;
-    arrays::batch(py, grids.into_iter().map(Cells::from).collect())
+    arrays::classic_batch(py, threads.run(py, |workers| workers.unrank(&ranks))?)
 }

@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyList, PyRange, PyRangeMethods, PyString, PyTuple};
-use sudoku_gen::Error;
+use sudoku_gen::{Error, Size, Symbols};
 
 /// An argument that may be left out, or be `None`.
 pub type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
@@ -51,6 +51,8 @@ pub fn whole_or<T: TryFrom<u128>>(
     value.map_or(Ok(usual), |value| whole(value, name, range))
 }
 
+pub const LONGEST_SIDE: usize = 25;
+
 pub const FROM_ONE: RangeInclusive<u128> = 1..=u64::MAX as u128;
 
 /// A fresh seed has 53 bits, so that no reader of JSON rounds it.
@@ -62,10 +64,38 @@ pub fn seed_or_fresh(py: Python<'_>, seed: Argument<'_, '_>) -> PyResult<u64> {
     }
 }
 
-/// A digit, or `"any"`.
-pub fn first_digit(value: Argument<'_, '_>) -> PyResult<Option<u8>> {
+/// The size that `size` and `box` give, if either does.
+pub fn size(size: Argument<'_, '_>, boxed: Argument<'_, '_>) -> PyResult<Option<Size>> {
+    let of_side = |side: &Bound<'_, PyAny>| match side.extract::<&str>() {
+        Ok(text) => named(text, "size"),
+        Err(_) => {
+            Size::new(whole(side, "size", 4..=LONGEST_SIDE as u128)?).map_err(wrong_value("size"))
+        }
+    };
+    match (size.map(of_side).transpose()?, boxed.map(of_box).transpose()?) {
+        (Some(size), Some(boxed)) => size.with_box(boxed).map(Some).map_err(wrong_value("box")),
+        (size, boxed) => Ok(size.or(boxed)),
+    }
+}
+
+/// From `"2x6"` or `(2, 6)`.
+pub fn of_box(value: &Bound<'_, PyAny>) -> PyResult<Size> {
+    let size = match (value.extract::<&str>(), value.extract::<[usize; 2]>()) {
+        (Ok(text), _) => Size::parse_box(text),
+        (_, Ok([rows, columns])) => Size::of_box(rows, columns),
+        _ => return Err(wrong_type(value, "box", r#"such as "2x6" or (2, 6)"#)),
+    };
+    size.map_err(wrong_value("box"))
+}
+
+pub fn symbols(text: Option<&str>) -> PyResult<Option<Symbols>> {
+    text.map(|text| named(text, "symbols")).transpose()
+}
+
+/// A digit up to `side`, or `"any"`.
+pub fn first_digit(value: Argument<'_, '_>, side: usize) -> PyResult<Option<u8>> {
     let digit = value.filter(|digit| digit.extract::<&str>().ok() != Some("any"));
-    digit.map(|digit| whole(digit, "first_digit", 1..=9)).transpose()
+    digit.map(|digit| whole(digit, "first_digit", 1..=side as u128)).transpose()
 }
 
 pub fn named<T: FromStr<Err = Error>>(text: &str, name: &str) -> PyResult<T> {

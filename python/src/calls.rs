@@ -83,7 +83,11 @@ fn watch<T: Send>(
 pub fn exception(error: Error) -> PyErr {
     match error {
         Error::Io(error) => os_error(error),
-        Error::Invalid(_) | Error::Impossible(_) | Error::GaveUp(_) | Error::Read(_) => {
+        Error::Read(mut error) => {
+            error.cause = error.cause.replace("needs --size ", "needs size=");
+            PyValueError::new_err(error.to_string())
+        }
+        Error::Invalid(_) | Error::Impossible(_) | Error::GaveUp(_) => {
             PyValueError::new_err(error.to_string())
         }
         _ => PyRuntimeError::new_err(error.to_string()),
@@ -112,6 +116,15 @@ fn os_error(error: io::Error) -> PyErr {
     };
     let number = Python::try_attach(|py| py.import("errno")?.getattr(name)?.extract::<i32>());
     PyOSError::new_err((number.and_then(Result::ok), error.to_string()))
+}
+
+/// The same kind of error, with a place before its message.
+pub fn blame(py: Python<'_>, place: impl std::fmt::Display, error: PyErr) -> PyErr {
+    let message = format!("{place}: {}", error.value(py));
+    match error.is_instance_of::<PyValueError>(py) {
+        true => PyValueError::new_err(message),
+        false => PyErr::from_type(error.get_type(py), message),
+    }
 }
 
 /// Gives an `OSError` the name of its file.

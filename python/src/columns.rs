@@ -4,9 +4,9 @@ use numpy::{Element, PyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use sudoku_gen::{Field, Puzzle, Rated};
+use sudoku_gen::{Board, Field, Rated};
 
-use crate::arguments::Argument;
+use crate::arguments::{self, Argument};
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
 use crate::replies;
@@ -22,14 +22,19 @@ type Columns<'py> = PyResult<Bound<'py, PyDict>>;
 /// >>> sg.grade(x)["difficulty"].tolist()
 /// ['hard', 'hard']
 #[pyfunction]
-#[pyo3(signature = (puzzles, *, threads = None))]
-pub fn grade<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Columns<'py> {
+#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None))]
+pub fn grade<'py>(
+    puzzles: &Bound<'py, PyAny>,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
+    threads: Argument<'_, 'py>,
+) -> Columns<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles)?;
-    let grades = match boards.is_single {
-        true => vec![py.detach(|| boards.all[0].grade())],
-        false => threads.run(py, |workers| workers.grade(&boards.all))?,
+    let boards = Boards::new(puzzles, arguments::size(size, r#box)?)?;
+    let grades = match boards.quick_one() {
+        Some(puzzle) => vec![py.detach(|| puzzle.grade())],
+        None => threads.run(py, |workers| workers.grade_boards(&boards.all))?,
     };
     let table = ColumnDict::of_puzzles(py, &boards)?;
     table.numbers(Field::Clues, boards.all.iter().map(|board| board.clues() as i64))?;
@@ -59,8 +64,9 @@ pub fn grade<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Co
 pub fn rate<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Columns<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles)?;
-    let rated = threads.run(py, |workers| workers.rate(&boards.all))?;
+    let boards = Boards::new(puzzles, None)?;
+    let puzzles = boards.classic("rate")?;
+    let rated = threads.run(py, |workers| workers.rate(&puzzles))?;
     let order = |rated: Rated| Vec::from_iter(rated.order().map(|cell| cell.to_string())).join(" ");
     let table = ColumnDict::of_puzzles(py, &boards)?;
     table.decimals(Field::Se, rated.iter().map(|rated| rated.map(|rated| rated.se().into())))?;
@@ -83,28 +89,31 @@ pub fn rate<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Col
 /// >>> scores["solved"].tolist(), scores["cell_accuracy"].tolist()
 /// ([True, False], [1.0, 0.0])
 #[pyfunction]
-#[pyo3(signature = (puzzles, answers, *, answer_column = None, threads = None))]
+#[pyo3(signature = (
+    puzzles, answers, *, answer_column = None, size = None, r#box = None, threads = None
+))]
 pub fn score<'py>(
     puzzles: &Bound<'py, PyAny>,
     answers: &Bound<'py, PyAny>,
     answer_column: Option<String>,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
 ) -> Columns<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles)?;
+    let boards = Boards::new(puzzles, arguments::size(size, r#box)?)?;
     let answers = replies::answers(&boards, answers, answer_column)?;
-    let pairs = map_each(py, answers, |at, answer| Ok((boards.all[at], answer)))?;
-    let scores = match pairs[..] {
-        [(puzzle, answer)] => vec![py.detach(|| puzzle.score(&answer))],
-        _ => threads.run(py, |workers| workers.score(&pairs))?,
+    let scores = match boards.quick_one() {
+        Some(puzzle) => vec![py.detach(|| puzzle.score(&answers[0]))],
+        None => threads.run(py, |workers| workers.score_boards(&boards.all, &answers))?,
     };
     let table = ColumnDict { columns: PyDict::new(py), is_single: boards.is_single };
     table.numbers(Field::Solved, scores.iter().map(|score| score.solved == 1))?;
     table.numbers(Field::CellAccuracy, scores.iter().map(|score| score.cell_accuracy()))?;
     table.numbers("blanks", scores.iter().map(|score| score.blanks.cast_signed()))?;
     table.numbers("right", scores.iter().map(|score| score.right.cast_signed()))?;
-    table.numbers("unreadable", pairs.iter().map(|(_, answer)| answer.clues() == 0))?;
+    table.numbers("unreadable", answers.iter().map(|answer| answer.clues() == 0))?;
     Ok(table.columns)
 }
 
@@ -116,7 +125,7 @@ struct ColumnDict<'py> {
 impl<'py> ColumnDict<'py> {
     fn of_puzzles(py: Python<'py>, boards: &Boards) -> PyResult<Self> {
         let table = Self { columns: PyDict::new(py), is_single: boards.is_single };
-        table.objects(Field::Puzzle, boards.all.iter().map(Puzzle::to_string)).map(|()| table)
+        table.objects(Field::Puzzle, boards.all.iter().map(Board::to_string)).map(|()| table)
     }
 
     fn numbers<T: Element + IntoPyObject<'py>>(

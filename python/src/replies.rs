@@ -4,43 +4,62 @@
 use std::path::Path;
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use sudoku_gen::{Error, Puzzle, Reader};
+use pyo3::types::{PyDict, PyList};
+use sudoku_gen::{Board, Error, Reader, Size};
 
-use crate::arguments::wrong_type;
-use crate::boards::{BoardValue, Boards, blame};
-use crate::calls::{Threads, map_each};
+use crate::arguments::{self, Argument, of_box, wrong_type};
+use crate::board_value::BoardValue;
+use crate::boards::Boards;
+use crate::calls::{Threads, blame, map_each};
 use crate::files::check_exists;
 
 /// A reward for each completion: 1.0 if it solves its puzzle, and otherwise 0.0.
 ///
 /// A completion is read as `score` reads an answer. `puzzle` has one for each, or one for all. With
 /// `partial` the reward is the share of blanks that are right, or 0.0 if a clue was changed or left
-/// out. Other keywords are ignored, so TRL can call this as it is.
+/// out. The puzzles may differ in size, and `box` may be a list with one for each. Other keywords are
+/// ignored, so TRL can call this as it is.
 ///
 /// >>> x, y = sg.Puzzles(seed=1)[0]
 /// >>> chat = [{"role": "assistant", "content": f"<answer>{y}</answer>"}]
 /// >>> sg.reward([chat, "I give up."], puzzle=[x, x], prompts=None)
 /// [1.0, 0.0]
 #[pyfunction]
-#[pyo3(signature = (completions, puzzle, *, partial = false, **ignored))]
+#[pyo3(signature = (completions, puzzle, *, partial = false, size = None, r#box = None, **ignored))]
 pub fn reward(
     completions: &Bound<'_, PyAny>,
     puzzle: &Bound<'_, PyAny>,
     partial: bool,
+    size: Argument<'_, '_>,
+    r#box: Argument<'_, '_>,
     ignored: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Vec<f64>> {
     let _ = ignored;
     let py = puzzle.py();
-    let puzzles = Boards::new(puzzle).map_err(|error| blame(py, "puzzle", error))?;
+    // TRL passes each column of a dataset as a list, whatever that column means.
+    let is_column = |value: &&Bound<'_, PyAny>| value.is_instance_of::<PyList>();
+    let [size, shared_box] = [size, r#box].map(|value| value.filter(|value| !is_column(value)));
+    let puzzles = Boards::of_any_sizes(puzzle, arguments::size(size, shared_box)?);
+    let mut puzzles = puzzles.map_err(|error| blame(py, "puzzle", error))?;
+    if let Some(boxes) = r#box.filter(is_column) {
+        for (puzzle, boxed) in puzzles.all.iter_mut().zip(boxes.try_iter()?) {
+            if let Ok(Ok(board)) = of_box(&boxed?).map(|size| Board::new(size, puzzle.cells())) {
+                *puzzle = board;
+            }
+        }
+    }
+    let size_at =
+        |at: usize| puzzles.all.get(at).or(puzzles.all.first()).map_or(puzzles.size, Board::size);
     let answers = match BoardValue::new(completions) {
         Ok(BoardValue::Text(_)) | Err(_) => Err(wrong_type(completions, "completions", "a list")),
-        Ok(list) => batch(py, list),
+        Ok(list) => batch(py, list, size_at),
     }?;
     let answers =
         if puzzles.is_single { answers } else { puzzles.as_many(answers, "completions")? };
     let pairs = puzzles.all.iter().cycle().zip(answers);
-    map_each(py, pairs, |_, (puzzle, answer)| Ok(puzzle.reward(&answer, partial)))
+    pairs
+        .map(|(puzzle, answer)| py.check_signals().map(|()| puzzle.reward(&answer, partial)))
+        .collect()
 }
 
 /// An answer for each puzzle. `column` is theirs in a file.
@@ -48,38 +67,46 @@ pub fn answers(
     puzzles: &Boards,
     value: &Bound<'_, PyAny>,
     column: Option<String>,
-) -> PyResult<Vec<Puzzle>> {
+) -> PyResult<Vec<Board>> {
     let py = value.py();
+    let size = puzzles.size;
     // For one puzzle, a string is the reply itself.
     let is_path = value.hasattr("__fspath__")? || column.is_some() || !puzzles.is_single;
     let answers = match (value.extract::<std::path::PathBuf>(), BoardValue::new(value)) {
-        (Ok(path), _) if is_path => in_file(py, &path, column, puzzles.all.len())?,
+        (Ok(path), _) if is_path => in_file(py, &path, column, puzzles)?,
         _ if column.is_some() => {
             return Err(wrong_type(value, "with answer_column, answers", "a path"));
         }
-        (_, list) if !puzzles.is_single => batch(py, list?)?,
-        (_, Ok(list)) if list.is_batch() && messages(&list).is_none() => batch(py, list)?,
-        _ => vec![answer(value)],
+        (_, list) if !puzzles.is_single => batch(py, list?, |_| size)?,
+        (_, Ok(list)) if list.is_batch(Some(size)) && messages(&list).is_none() => {
+            batch(py, list, |_| size)?
+        }
+        _ => vec![answer(value, size)],
     };
     puzzles.as_many(answers, "answers")
 }
 
-fn batch(py: Python<'_>, list: BoardValue<'_>) -> PyResult<Vec<Puzzle>> {
+/// `size_at` gives the size of the puzzle at an index.
+fn batch(
+    py: Python<'_>,
+    list: BoardValue<'_>,
+    size_at: impl Fn(usize) -> Size,
+) -> PyResult<Vec<Board>> {
     match list {
-        BoardValue::Items(items) => map_each(py, &items, |_, item| Ok(answer(item))),
-        array => array.batch(&|_| Ok(Puzzle::default())),
+        BoardValue::Items(items) => map_each(py, &items, |at, item| Ok(answer(item, size_at(at)))),
+        array => array.batch(Some(size_at(0)), &|_| Ok(Board::empty(size_at(0)))),
     }
 }
 
-fn answer(value: &Bound<'_, PyAny>) -> Puzzle {
+fn answer(value: &Bound<'_, PyAny>, size: Size) -> Board {
     let lone_message = || BoardValue::Items(vec![value.clone()]);
     let value = BoardValue::new(value).unwrap_or_else(|_| lone_message());
     let found = match (&value, messages(&value)) {
-        (BoardValue::Text(reply), _) => Puzzle::in_reply(reply),
-        (_, Some(chat)) => Puzzle::in_chat(chat.iter().map(|(role, text)| (&**role, &**text))),
-        _ => value.board().ok(),
+        (BoardValue::Text(reply), _) => Board::in_reply(reply, size),
+        (_, Some(chat)) => Board::in_chat(chat.iter().map(|(role, text)| (&**role, &**text)), size),
+        _ => value.board(Some(size)).ok(),
     };
-    found.unwrap_or_default()
+    found.unwrap_or_else(|| Board::empty(size))
 }
 
 /// The role and the content of each message, if the value is a chat.
@@ -111,20 +138,21 @@ fn in_file(
     py: Python<'_>,
     path: &Path,
     column: Option<String>,
-    expected: usize,
-) -> PyResult<Vec<Puzzle>> {
+    puzzles: &Boards,
+) -> PyResult<Vec<Board>> {
     check_exists(py, path)?;
     Threads::new(None)?.run(py, |workers| {
         let reader = column.into_iter().fold(Reader::open(path)?, Reader::answer_column);
-        let mut answers = reader.answers()?;
+        let mut answers = reader.size(puzzles.size).answers()?;
+        let unreadable = || Board::empty(puzzles.size);
         let mut all = vec![];
-        for answer in answers.by_ref().take(expected) {
+        for answer in std::iter::from_fn(|| answers.next_board()).take(puzzles.all.len()) {
             if workers.is_cancelled() {
                 return Err(Error::Cancelled);
             }
-            all.push(answer?.unwrap_or_default());
+            all.push(answer?.unwrap_or_else(unreadable));
         }
-        all.resize(all.len() + answers.count_rest()? as usize, Puzzle::default());
+        all.resize_with(all.len() + answers.count_rest()? as usize, unreadable);
         Ok(all)
     })
 }

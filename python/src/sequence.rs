@@ -1,9 +1,11 @@
 //! The seeded sequence behind a `Grids` or a `Puzzles` of Python, which does the indexing.
 
-use std::ops::{Bound as End, Range};
+use std::ops::{Bound as End, Range, RangeInclusive};
+use std::str::FromStr;
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sudoku_gen::{Error, Grids, Puzzles, Run, Solutions};
+use sudoku_gen::{Error, Grids, Puzzles, Run, Size, SizedGrids, SizedPuzzles, Solutions};
 
 use crate::arguments::{
     self, Argument, ends, named, names, seed_or_fresh, whole, whole_or, wrong_type, wrong_value,
@@ -14,6 +16,7 @@ use crate::calls::{Threads, exception};
 #[pyclass(frozen, module = "sudoku_gen._native")]
 pub struct Source {
     kind: Records,
+    pub size: Size,
     pub threads: Threads,
     #[pyo3(get)]
     seed: u64,
@@ -26,6 +29,8 @@ pub struct Source {
 enum Records {
     Grids(Grids),
     Puzzles(Box<Puzzles>, Solutions),
+    SizedGrids(SizedGrids),
+    SizedPuzzles(SizedPuzzles),
 }
 
 /// The attributes of the Python object. One that is `None` is left out.
@@ -45,12 +50,57 @@ impl<'py> Attributes<'_, 'py> {
         self.typed(name, "True or False")
     }
 
+    fn name<T: FromStr<Err = Error>>(&self, name: &str) -> PyResult<T> {
+        named(&self.typed::<String>(name, "a name")?, name)
+    }
+
+    fn size(&self) -> PyResult<Size> {
+        Ok(arguments::size(self.get("size")?.as_ref(), self.get("box")?.as_ref())?
+            .unwrap_or_default())
+    }
+
     fn first_digit(&self) -> PyResult<Option<u8>> {
-        arguments::first_digit(self.get("first_digit")?.as_ref())
+        arguments::first_digit(self.get("first_digit")?.as_ref(), self.size()?.side())
+    }
+
+    fn clues(&self) -> PyResult<Option<RangeInclusive<usize>>> {
+        let Some(clues) = self.get("clues")? else { return Ok(None) };
+        let cells = self.size()?.cells() as u128;
+        let [least, most] = ends(&clues, "clues")?.map(|end| whole(&end, "clues", 0..=cells));
+        Ok(Some(least?..=most?))
     }
 
     fn seed(&self) -> PyResult<u64> {
         seed_or_fresh(self.0.py(), self.get("seed")?.as_ref())
+    }
+
+    fn sized_puzzles(&self, seed: u64) -> PyResult<SizedPuzzles> {
+        let size = self.size()?;
+        let only_classic = [
+            ("se", self.get("se")?.is_some()),
+            ("technique", self.get("technique")?.is_some()),
+            ("hardest", self.switch("hardest")?),
+            ("family", self.get("family")?.is_some()),
+            ("search", self.switch("search")?),
+            ("solutions", self.name::<Solutions>("solutions")? != Solutions::One),
+        ];
+        if let Some((name, _)) = only_classic.iter().find(|(_, is_given)| *is_given) {
+            return Err(PyValueError::new_err(format!("{name} is only for 9 x 9, not for {size}")));
+        }
+        let puzzles = SizedPuzzles::new(seed, size)
+            .map_err(exception)?
+            .difficulties(names(self.get("difficulty")?.as_ref(), "difficulty")?)
+            .balance(self.switch("balance")?)
+            .first_digit(self.first_digit()?)
+            .map_err(exception)?
+            .effort(self.typed("effort", "a number")?)
+            .map_err(exception)?
+            .symmetry(self.name("symmetry")?)
+            .map_err(exception)?;
+        self.clues()?
+            .into_iter()
+            .try_fold(puzzles, SizedPuzzles::clues)
+            .map_err(wrong_value("clues"))
     }
 
     fn source(&self, kind: Records, seed: u64, capacity: u128) -> PyResult<Source> {
@@ -58,7 +108,7 @@ impl<'py> Attributes<'_, 'py> {
         let left = capacity - start;
         let count = whole_or(self.get("count")?.as_ref(), "count", 0..=left, left)?;
         let threads = Threads::new(self.get("threads")?.as_ref())?;
-        Ok(Source { kind, threads, seed, start, stop: start + count })
+        Ok(Source { kind, size: self.size()?, threads, seed, start, stop: start + count })
     }
 }
 
@@ -68,16 +118,30 @@ impl Source {
     fn grids(options: &Bound<'_, PyAny>) -> PyResult<Self> {
         let options = Attributes(options);
         let seed = options.seed()?;
-        let grids = Grids::new(seed).uniform(options.switch("uniform")?);
-        let grids = grids.first_digit(options.first_digit()?).map_err(exception)?;
-        options.source(Records::Grids(grids.clone()), seed, grids.capacity())
+        let (size, digit) = (options.size()?, options.first_digit()?);
+        let uniform = options.switch("uniform")?;
+        if size == Size::CLASSIC {
+            let grids = Grids::new(seed).uniform(uniform).first_digit(digit).map_err(exception)?;
+            return options.source(Records::Grids(grids.clone()), seed, grids.capacity());
+        }
+        let grids = SizedGrids::new(seed, size).and_then(|grids| grids.first_digit(digit));
+        let grids = grids.map_err(exception)?.uniform(uniform);
+        options.source(Records::SizedGrids(grids.clone()), seed, grids.capacity())
     }
 
     #[staticmethod]
     fn puzzles(options: &Bound<'_, PyAny>) -> PyResult<Self> {
         let options = Attributes(options);
         let seed = options.seed()?;
-        let solutions = named(&options.typed::<String>("solutions", "a name")?, "solutions")?;
+        if options.size()? != Size::CLASSIC {
+            let puzzles = options.sized_puzzles(seed)?;
+            return options.source(
+                Records::SizedPuzzles(puzzles.clone()),
+                seed,
+                puzzles.capacity(),
+            );
+        }
+        let solutions = options.name("solutions")?;
         let mut puzzles = Puzzles::new(seed)
             .difficulties(names(options.get("difficulty")?.as_ref(), "difficulty")?)
             .techniques(names(options.get("technique")?.as_ref(), "technique")?)
@@ -89,14 +153,13 @@ impl Source {
             .map_err(exception)?
             .effort(options.typed("effort", "a number")?)
             .map_err(exception)?
-            .symmetry(named(&options.typed::<String>("symmetry", "a name")?, "symmetry")?)
+            .symmetry(options.name("symmetry")?)
             .map_err(exception)?;
         if let Some(size) = options.get("family")? {
             puzzles = puzzles.family(whole(&size, "family", 1..=10_000)?).map_err(exception)?;
         }
-        if let Some(clues) = options.get("clues")? {
-            let [least, most] = ends(&clues, "clues")?.map(|end| whole(&end, "clues", 0..=81));
-            puzzles = puzzles.clues(least?..=most?).map_err(wrong_value("clues"))?;
+        if let Some(clues) = options.clues()? {
+            puzzles = puzzles.clues(clues).map_err(wrong_value("clues"))?;
         }
         if let Some(ratings) = options.get("se")? {
             let [least, most] = ends(&ratings, "se")?.map(|end| end_of_ratings(&end));
@@ -106,6 +169,11 @@ impl Source {
         let has_count = options.get("count")?.is_some();
         let capacity = if has_count { Puzzles::new(seed).capacity() } else { puzzles.capacity() };
         options.source(Records::Puzzles(puzzles.into(), solutions), seed, capacity)
+    }
+
+    #[getter]
+    fn side(&self) -> usize {
+        self.size.side()
     }
 
     /// Fills an array, and for puzzles another with their solutions. Each of `runs` is a position,
@@ -118,32 +186,51 @@ impl Source {
         solutions: Argument<'_, '_>,
     ) -> PyResult<()> {
         let py = boards.py();
-        let mut room = Room::new(boards)?;
         let runs = joined(runs);
-        let mut solutions = solutions.map(Room::new).transpose()?;
-        let solutions = solutions.as_mut().map_or(Ok(&mut [][..]), Room::boards)?;
-        match (&self.kind, room.boards()?) {
-            (Records::Grids(grids), [board]) if runs.len() == 1 => {
-                fill_one(grids, runs[0].0, board).map_err(exception)
-            }
-            (Records::Grids(grids), mut rest) => self.threads.run(py, |workers| {
+        let positions = runs.iter().flat_map(|&(start, count)| (start..).take(count));
+        let mut room = Room::new(boards, self.size)?;
+        let mut cells = room.cells()?;
+        let mut solutions = solutions.map(|array| Room::new(array, self.size)).transpose()?;
+        let solutions = solutions.as_mut().map_or(Ok(&mut [][..]), Room::cells)?;
+        if let (Records::Grids(grids), [(position, 1)]) = (&self.kind, &runs[..])
+            && let Ok(board) = cells.try_into()
+        {
+            return fill_one(grids, *position, board).map_err(exception);
+        }
+        let mut next_cells = |count: usize| {
+            cells.split_off_mut(..count.saturating_mul(self.size.cells())).unwrap_or_default()
+        };
+        self.threads.run(py, |workers| match &self.kind {
+            Records::Grids(grids) => {
                 runs.iter().try_for_each(|&(start, count)| {
-                    match rest.split_off_mut(..count).unwrap_or_default() {
+                    match next_cells(count).as_chunks_mut().0 {
                         [board] if !workers.is_cancelled() => fill_one(grids, start, board),
                         boards => grids.fill(start, boards, workers),
                     }
                 })
-            }),
-            (Records::Puzzles(puzzles, kind), boards) => self.threads.run(py, |workers| {
-                let positions = runs.iter().flat_map(|&(start, count)| (start..).take(count));
-                puzzles.fill_at(positions, boards, solutions, workers)?;
+            }
+            Records::SizedGrids(grids) => runs
+                .iter()
+                .try_for_each(|&(start, count)| grids.fill(start, next_cells(count), workers)),
+            Records::Puzzles(puzzles, kind) => {
+                let boards: &mut [Cells] = next_cells(positions.clone().count()).as_chunks_mut().0;
+                puzzles.fill_at::<_, Cells>(
+                    positions,
+                    boards,
+                    solutions.as_chunks_mut().0,
+                    workers,
+                )?;
                 // The library gives the grid that each was made from, which solves nothing.
                 if *kind == Solutions::None {
-                    solutions.fill([0; 81]);
+                    solutions.fill(0);
                 }
                 Ok(())
-            }),
-        }
+            }
+            Records::SizedPuzzles(puzzles) => {
+                let positions = Vec::from_iter(positions);
+                puzzles.fill_at(&positions, next_cells(positions.len()), solutions, workers)
+            }
+        })
     }
 }
 
@@ -156,6 +243,8 @@ impl Source {
         let run = match &self.kind {
             Records::Grids(grids) => Run::grids(grids, positions),
             Records::Puzzles(puzzles, _) => Run::puzzles(puzzles, positions),
+            Records::SizedGrids(grids) => Run::sized_grids(grids, positions),
+            Records::SizedPuzzles(puzzles) => Run::sized_puzzles(puzzles, positions),
         };
         run.map_err(exception)
     }

@@ -30,16 +30,17 @@ pub fn explain<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles)?;
+    let boards = Boards::new(puzzles, None)?;
+    let puzzles = boards.classic("explain")?;
     let limit = steps.map(|steps| whole(steps, "steps", FROM_ONE)).transpose()?;
-    let explained = threads.run(py, |workers| workers.explain(&boards.all, limit))?;
+    let explained = threads.run(py, |workers| workers.explain(&puzzles, limit))?;
     let list = |puzzle, all: Vec<steps::Step>| {
         let count = all.len();
         let explained = Py::new(py, Explained { puzzle, all })?;
         PyResult::Ok(Vec::from_iter((0..count).map(|at| Step { of: explained.clone_ref(py), at })))
     };
     let mut lists = map_each(py, explained, |at, steps| {
-        steps.map(|steps| list(boards.all[at], steps)).transpose()?.into_bound_py_any(py)
+        steps.map(|steps| list(puzzles[at], steps)).transpose()?.into_bound_py_any(py)
     })?;
     if boards.is_single { Ok(lists.remove(0)) } else { lists.into_bound_py_any(py) }
 }

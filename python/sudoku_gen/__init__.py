@@ -1,7 +1,7 @@
 """Sudoku data in bulk: fast, reproducible and unbiased.
 
-A board is 9 x 9 of uint8, with 0 for a blank. Functions take one board or a batch, as strings,
-nested lists or arrays.
+A board is a square of uint8, with 0 for a blank: 9 x 9, or any `size` from 4 to 25. Functions take
+one board or a batch, as strings, nested lists or arrays.
 
 >>> puzzles = sg.Puzzles(seed=1, clues=30)
 >>> x, y = puzzles[:256]

@@ -10,7 +10,7 @@ from . import _native
 
 
 class Board(np.ndarray[Any, np.dtype[np.uint8]]):
-    """One board: 9 x 9 of uint8, which prints as 81 cells and draws itself in a notebook.
+    """One board: a square of uint8, which prints as its cells and draws itself in a notebook.
 
     Every single board that this package returns is one. Make one from any other form:
 
@@ -21,15 +21,15 @@ class Board(np.ndarray[Any, np.dtype[np.uint8]]):
 
     __module__ = "sudoku_gen"
 
-    def __new__(cls, board: ArrayLike) -> "Board":
-        return _native.to_array(board).view(cls)
+    def __new__(cls, board: ArrayLike, *, size: int | str | None = None) -> "Board":
+        return _native.to_array(board, size).view(cls)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """A sum or a comparison is no board."""
         return array.view(np.ndarray)[()]
 
     def argsort(self, *args: Any, **kwargs: Any) -> Any:
-        """Nor are indices, though they too run from 0 to 8."""
+        """Nor are indices, though they too are small numbers."""
         return self.view(np.ndarray).argsort(*args, **kwargs)
 
     def argpartition(self, *args: Any, **kwargs: Any) -> Any:

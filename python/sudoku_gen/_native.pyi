@@ -14,6 +14,8 @@ _Path: TypeAlias = str | PathLike[str]
 _One: TypeAlias = str | bytes | Board
 _Boards: TypeAlias = ArrayLike | Sequence[Any]
 _Number: TypeAlias = SupportsIndex | None
+_Size: TypeAlias = SupportsIndex | str | None
+_Box: TypeAlias = str | tuple[int, int] | None
 
 __all__ = [
     "VERSION",
@@ -29,6 +31,7 @@ __all__ = [
     "read",
     "reward",
     "score",
+    "side_of",
     "solve",
     "to_array",
     "to_line",
@@ -41,24 +44,52 @@ __all__ = [
 VERSION: str
 
 @overload
-def solve(puzzles: _One, *, threads: _Number = None) -> Board | None: ...  # type: ignore[overload-overlap]
+def solve(
+    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None
+) -> Board | None: ...  # type: ignore[overload-overlap]
 @overload
-def solve(puzzles: _Boards, *, threads: _Number = None) -> _Array: ...
+def solve(
+    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None
+) -> _Array: ...
 @overload
-def count_solutions(puzzles: _One, limit: _Number = None, *, threads: _Number = None) -> int: ...
+def count_solutions(
+    puzzles: _One,
+    limit: _Number = None,
+    *,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+) -> int: ...
 @overload
-def count_solutions(puzzles: _Boards, limit: _Number = None, *, threads: _Number = None) -> Any: ...
-def grade(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
+def count_solutions(
+    puzzles: _Boards,
+    limit: _Number = None,
+    *,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+) -> Any: ...
+def grade(
+    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None
+) -> dict[str, Any]: ...
 def rate(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
 def score(
     puzzles: _Boards,
     answers: _Boards | dict[str, Any] | _Path | None,
     *,
     answer_column: str | None = None,
+    size: _Size = None,
+    box: _Box = None,
     threads: _Number = None,
 ) -> dict[str, Any]: ...
 def reward(
-    completions: _Boards, puzzle: _Boards, *, partial: bool = False, **ignored: Any
+    completions: _Boards,
+    puzzle: _Boards,
+    *,
+    partial: bool = False,
+    size: _Size | list[Any] = None,
+    box: _Box | list[Any] = None,
+    **ignored: Any,
 ) -> list[float]: ...
 @overload
 def explain(
@@ -77,6 +108,8 @@ def augment(
     *,
     solutions: None = None,
     seed: _Number = None,
+    size: _Size = None,
+    box: _Box = None,
     threads: _Number = None,
 ) -> _Array: ...
 @overload
@@ -86,6 +119,8 @@ def augment(
     *,
     solutions: _Boards,
     seed: _Number = None,
+    size: _Size = None,
+    box: _Box = None,
     threads: _Number = None,
 ) -> tuple[_Array, _Array]: ...
 @overload
@@ -97,7 +132,13 @@ def unrank(ranks: int | np.integer[Any], *, threads: _Number = None) -> Board: .
 @overload
 def unrank(ranks: Iterable[SupportsIndex], *, threads: _Number = None) -> _Array: ...
 def read(
-    path: _Path, *, puzzle_column: str | None = None, solution_column: str | None = None
+    path: _Path,
+    *,
+    puzzle_column: str | None = None,
+    solution_column: str | None = None,
+    size: _Size = None,
+    box: _Box = None,
+    symbols: str | None = None,
 ) -> tuple[_Array, _Array | None]: ...
 def write(
     path: _Path,
@@ -112,6 +153,9 @@ def write(
     splits: dict[str, int] | None = None,
     parts: _Number = None,
     sync: bool = False,
+    size: _Size = None,
+    box: _Box = None,
+    symbols: str | None = None,
     threads: _Number = None,
 ) -> int: ...
 def verify(
@@ -124,9 +168,13 @@ def verify(
     memory: _Number = None,
     puzzle_column: str | None = None,
     solution_column: str | None = None,
+    size: _Size = None,
+    box: _Box = None,
+    symbols: str | None = None,
     threads: _Number = None,
 ) -> dict[str, Any]: ...
-def to_array(board: _Boards) -> Board: ...
+def side_of(size: _Size, box: _Box) -> int: ...
+def to_array(board: _Boards, size: _Size = None) -> Board: ...
 def to_line(board: _Boards) -> str: ...
 def to_svg(board: _Boards) -> str: ...
 
@@ -152,6 +200,8 @@ class Source:
     def puzzles(options: Puzzles) -> Source: ...
     @property
     def seed(self) -> int: ...
+    @property
+    def side(self) -> int: ...
     @property
     def start(self) -> int: ...
     @property

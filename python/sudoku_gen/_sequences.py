@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._board import Board
-from ._native import Source
+from ._native import Source, side_of
 
 Array = NDArray[np.uint8]
 # A position, and how many records are taken from there on.
@@ -110,7 +110,8 @@ class _Seeded(Generic[One, Many]):
         return [_together(boards) for boards in zip(*arrays, strict=True)]
 
     def _make(self, runs: list[Run]) -> list[Array]:
-        shape = (sum(count for _, count in runs), 9, 9)
+        side = self._source.side
+        shape = (sum(count for _, count in runs), side, side)
         arrays = [np.empty(shape, np.uint8) for _ in range(self._ARRAYS)]
         self._source.fill(runs, *arrays)
         return arrays
@@ -139,7 +140,8 @@ class Grids(_Seeded[Board, Array]):
     """The distinct solved grids of a seed: the same that `sudoku -c` writes.
 
     The options are the command's flags. Without a seed it takes a fresh one, and without a count
-    it has all the grids of that seed. For training data, pass `uniform=True`.
+    it has all the grids of that seed. The usual first digit is 4 at 9 x 9, and otherwise any. For
+    training data, pass `uniform=True`.
 
     >>> grids = sg.Grids(seed=1)
     >>> grids[:1000].shape, str(grids[0])[:9]
@@ -148,8 +150,10 @@ class Grids(_Seeded[Board, Array]):
 
     seed: int | None = None
     _: KW_ONLY
+    size: int | str | None = None
+    box: str | tuple[int, int] | None = None
     uniform: bool = False
-    first_digit: int | Literal["any"] = 4
+    first_digit: int | Literal["any", "usual"] = "usual"
     skip: int = 0
     count: int | None = None
     threads: int | None = None
@@ -158,6 +162,8 @@ class Grids(_Seeded[Board, Array]):
     _STRIDE: ClassVar[int] = 4096
 
     def __post_init__(self) -> None:
+        if self.first_digit == "usual":
+            vars(self).update(first_digit=4 if side_of(self.size, self.box) == 9 else "any")
         self._start(Source.grids(self))
 
 
@@ -176,6 +182,8 @@ class Puzzles(_Seeded[tuple[Board, Board], tuple[Array, Array]]):
 
     seed: int | None = None
     _: KW_ONLY
+    size: int | str | None = None
+    box: str | tuple[int, int] | None = None
     clues: int | tuple[int, int] | range | None = None
     difficulty: str | Sequence[str] | None = None
     se: float | tuple[float | None, float | None] | None = None

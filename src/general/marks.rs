@@ -92,9 +92,11 @@ impl Marks {
 
     /// Fills an open cell with one of its candidates.
     pub fn place(&mut self, cell: usize, digit: usize) {
-        let needs = self.needs_of(cell, digit);
-        let [digits, places @ ..] =
-            needs.map(|(need, bit)| std::mem::take(&mut self.needs[need]) & !(1 << bit));
+        let mut rivals = [0; 4];
+        for (rivals, (need, bit)) in rivals.iter_mut().zip(self.needs_of(cell, digit)) {
+            *rivals = std::mem::take(&mut self.needs[need]) & !(1 << bit);
+        }
+        let [digits, places @ ..] = rivals;
         self.cells[cell] = digit as u8 + 1;
         self.open -= 1;
         ones(digits).for_each(|other| self.clear(cell, other));
@@ -115,28 +117,40 @@ impl Marks {
     /// Fills hidden singles until there are none, and returns whether there were any.
     pub fn fill_hidden_singles(&mut self) -> bool {
         let before = self.open;
-        while let Some(need) = self.hidden.pop().map(usize::from) {
-            if let Some(place) = ones(self.needs[need]).next() {
-                let number = (need - self.cells.len()) as u32;
-                let side = self.geometry.side as u32;
-                let cell = self.geometry.cell_at((number / side) as usize, place);
-                self.place(cell, (number % side) as usize);
-            }
-        }
+        while self.take_hidden_single() {}
         self.open < before
     }
 
     /// The same for singles of both kinds.
     pub fn fill_singles(&mut self) -> bool {
         let before = self.open;
-        while !self.has_contradiction {
-            match self.naked.pop().map(usize::from) {
-                Some(cell) => ones(self.digits(cell)).for_each(|digit| self.place(cell, digit)),
-                None if self.fill_hidden_singles() => {}
-                None => break,
-            }
-        }
+        while !self.has_contradiction && (self.take_naked_single() || self.take_hidden_single()) {}
         self.open < before
+    }
+
+    /// Fills singles until there are none, or until this cell is filled.
+    pub fn fill_singles_up_to(&mut self, cell: usize) {
+        while self.cells[cell] == 0 && (self.take_naked_single() || self.take_hidden_single()) {}
+    }
+
+    /// Fills the newest, unless that has been done. Returns false if none is waiting.
+    #[inline]
+    fn take_naked_single(&mut self) -> bool {
+        let Some(cell) = self.naked.pop().map(usize::from) else { return false };
+        ones(self.digits(cell)).for_each(|digit| self.place(cell, digit));
+        true
+    }
+
+    #[inline]
+    fn take_hidden_single(&mut self) -> bool {
+        let Some(need) = self.hidden.pop().map(usize::from) else { return false };
+        if let Some(place) = ones(self.needs[need]).next() {
+            let number = (need - self.cells.len()) as u32;
+            let side = self.geometry.side as u32;
+            let cell = self.geometry.cell_at((number / side) as usize, place);
+            self.place(cell, (number % side) as usize);
+        }
+        true
     }
 
     #[inline(always)]

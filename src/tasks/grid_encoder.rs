@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use crate::base::error::Result;
-use crate::board::{Board, Cells};
+use crate::board::Cells;
 use crate::classic::generate::{Grids, Stencil};
-use crate::files::encode::{Chunk, Encoder, Row};
+use crate::files::encode::{Chunk, Encoder};
 
 pub struct GridEncoder<'a> {
     encoder: &'a Encoder,
@@ -39,9 +39,7 @@ impl<'a> GridEncoder<'a> {
     /// Overwrites `chunk` with these grids, which are numbered from `first`.
     pub fn encode_list(&self, first: u64, grids: &[Cells], chunk: &mut Chunk) -> Result<()> {
         let Some(stencil) = &self.stencil else {
-            let row =
-                |(at, &grid)| Row::of_grid(first.wrapping_add(at as u64), Board::of_classic(grid));
-            return self.encoder.encode(grids.iter().enumerate().map(row), chunk);
+            return self.encoder.encode_grids(first, grids.as_flattened(), chunk);
         };
         chunk.records = grids.len() as u64;
         stencil.records(Level::new(), grids.len(), &mut chunk.bytes).push_grids(grids);
@@ -54,7 +52,8 @@ impl<'a> GridEncoder<'a> {
 fn the_stencil_writes_what_the_plain_encoder_writes() {
     use crate::Format::{Csv, Jsonl, Line, Npy, Pretty, Text};
     use crate::LineEnding::{Crlf, Lf};
-    use crate::{Field, Layout};
+    use crate::files::encode::Row;
+    use crate::{Board, Field, Layout};
 
     for format in [Text, Line, Pretty, Csv, Jsonl, Npy] {
         for (uniform, ending) in [(false, Lf), (false, Crlf), (true, Crlf)] {

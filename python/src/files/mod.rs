@@ -7,22 +7,27 @@ pub use reading::{check_exists, read, verify};
 pub use writing::write;
 
 use pyo3::prelude::*;
-use sudoku_gen::Record;
+use sudoku_gen::{Reader, Record, Size};
 
 use crate::arguments::Argument;
 use crate::boards::Boards;
 use crate::calls::map_each;
 
 /// Boards with their solutions, if those are given. A board of zeros stands for none.
-fn records(boards: &Bound<'_, PyAny>, solutions: Argument<'_, '_>) -> PyResult<Vec<Record>> {
+fn records(
+    boards: &Bound<'_, PyAny>,
+    solutions: Argument<'_, '_>,
+    size: Option<Size>,
+) -> PyResult<Reader> {
     let py = boards.py();
-    let boards = Boards::new(boards)?;
-    let solutions = solutions.map(|given| boards.solutions(given)).transpose()?;
-    map_each(py, boards.all, |at, board| {
+    let boards = Boards::new(boards, size)?;
+    let mut given =
+        solutions.map(|given| boards.solutions(given)).transpose()?.into_iter().flatten();
+    let records = map_each(py, boards.all, |_, board| {
         let mut record = Record::from(board);
-        record.solution =
-            solutions.as_ref().map(|all| all[at]).filter(|solution| solution.clues() > 0);
+        record.solution = given.next().filter(|solution| solution.clues() > 0);
         record.lacks_solution = solutions.is_some() && record.solution.is_none();
         Ok(record)
-    })
+    });
+    records.map(Reader::of_boards)
 }

@@ -6,11 +6,11 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
-use sudoku_gen::{Checks, Error, Grid, Puzzle, Reader, Verifier};
+use sudoku_gen::{Board, Checks, Error, Grid, Reader, Size, Symbols, Verifier};
 
 use super::records;
-use crate::arguments::{self, Argument, whole, whole_or};
-use crate::arrays::{self, Cells};
+use crate::arguments::{self, Argument, LONGEST_SIDE, whole, whole_or};
+use crate::arrays;
 use crate::calls::Threads;
 use crate::steps::from_json;
 
@@ -20,7 +20,8 @@ const STRETCH: usize = 1_024;
 /// The boards of a file in any common form, or of a folder of parts or a split, and their given solutions.
 ///
 /// If it gives none, the solutions are `None`. A missing one among others is a board of zeros.
-/// `puzzle_column` and `solution_column` name the columns, keys or arrays that have them.
+/// `puzzle_column` and `solution_column` name the columns, keys or arrays that have them. Only text
+/// without named columns needs `size`.
 ///
 /// >>> sg.write("few.csv.gz", sg.Puzzles(seed=1, count=5))
 /// 5
@@ -28,33 +29,42 @@ const STRETCH: usize = 1_024;
 /// >>> x.shape, y.shape
 /// ((5, 9, 9), (5, 9, 9))
 #[pyfunction]
-#[pyo3(signature = (path, *, puzzle_column = None, solution_column = None))]
-pub fn read(
-    py: Python<'_>,
+#[pyo3(signature = (
+    path, *, puzzle_column = None, solution_column = None, size = None, r#box = None, symbols = None
+))]
+pub fn read<'py>(
+    py: Python<'py>,
     path: PathBuf,
     puzzle_column: Option<String>,
     solution_column: Option<String>,
-) -> PyResult<Bound<'_, PyAny>> {
-    let names = ColumnNames { puzzle: puzzle_column, solution: solution_column };
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
+    symbols: Option<&str>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let size = arguments::size(size, r#box)?;
+    let symbols = arguments::symbols(symbols)?;
+    let options = ReadOptions { puzzle_column, solution_column, size, symbols };
     check_exists(py, &path)?;
-    let (boards, solutions) = Threads::new(None)?.run(py, |workers| {
-        let mut boards = Vec::<Cells>::new();
-        let mut solutions = Vec::<Cells>::new();
-        for record in names.open(&path)? {
+    let (size, boards, solutions) = Threads::new(None)?.run(py, |workers| {
+        let mut size = Size::CLASSIC;
+        let mut boards = vec![];
+        let mut solutions = vec![];
+        for (at, record) in options.open(&path)?.boards().enumerate() {
             let record = record?;
-            boards.push(record.puzzle.into());
+            size = record.puzzle.size();
             if record.solution.is_some() || record.lacks_solution || !solutions.is_empty() {
-                solutions.resize(boards.len() - 1, [0; 81]);
-                solutions.push(record.solution.unwrap_or_default().into());
+                solutions.resize(boards.len(), 0);
+                solutions.extend(record.solution.unwrap_or_else(|| Board::empty(size)).cells());
             }
-            if boards.len().is_multiple_of(STRETCH) && workers.is_cancelled() {
+            boards.extend(record.puzzle.cells());
+            if at.is_multiple_of(STRETCH) && workers.is_cancelled() {
                 return Err(Error::Cancelled);
             }
         }
-        Ok((boards, Some(solutions).filter(|all| !all.is_empty())))
+        Ok((size, boards, Some(solutions).filter(|all| !all.is_empty())))
     })?;
-    let solutions = solutions.map(|all| arrays::batch(py, all)).transpose()?;
-    (arrays::batch(py, boards)?, solutions).into_bound_py_any(py)
+    let solutions = solutions.map(|all| arrays::batch(py, size, all)).transpose()?;
+    (arrays::batch(py, size, boards)?, solutions).into_bound_py_any(py)
 }
 
 /// Checks boards, files and folders of parts together, as `sudoku verify` does.
@@ -70,7 +80,8 @@ pub fn read(
 #[pyfunction]
 #[pyo3(signature = (
     *inputs, solutions = None, up_to_symmetry = false, distinct_solutions = false, count = None,
-    first_digit = None, memory = None, puzzle_column = None, solution_column = None, threads = None
+    first_digit = None, memory = None, puzzle_column = None, solution_column = None, size = None,
+    r#box = None, symbols = None, threads = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn verify<'py>(
@@ -83,20 +94,25 @@ pub fn verify<'py>(
     memory: Argument<'_, 'py>,
     puzzle_column: Option<String>,
     solution_column: Option<String>,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
+    symbols: Option<&str>,
     threads: Argument<'_, 'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = inputs.py();
+    let size = arguments::size(size, r#box)?;
+    let symbols = arguments::symbols(symbols)?;
     let mut checks = Checks::default();
     checks.up_to_symmetry = up_to_symmetry;
     checks.distinct_solutions = distinct_solutions;
     checks.count = count.map(|count| whole(count, "count", 0..=Grid::COUNT)).transpose()?;
-    checks.first_digit = arguments::first_digit(first_digit)?;
+    checks.first_digit = arguments::first_digit(first_digit, LONGEST_SIDE)?;
     let sizes = Checks::LEAST_MEMORY.into()..=u64::MAX.into();
     checks.memory = whole_or(memory, "memory", sizes, checks.memory)?;
 
-    let inputs = inputs.iter().map(|input| match path_in(&input) {
+    let inputs = inputs.iter().map(|input| match path_in(&input, size) {
         Some(path) => check_exists(py, &path).map(|()| Checked::Path(path)),
-        None => records(&input, solutions).map(|records| Checked::Boards(Box::new(records.into()))),
+        None => records(&input, solutions, size).map(|reader| Checked::Boards(reader.into())),
     });
     let inputs = inputs.collect::<PyResult<Vec<_>>>()?;
     match (&inputs[..], solutions) {
@@ -104,10 +120,10 @@ pub fn verify<'py>(
         ([Checked::Boards(_)], _) | (_, None) => {}
         _ => return Err(PyValueError::new_err("solutions go with a single batch of boards")),
     }
-    let names = ColumnNames { puzzle: puzzle_column, solution: solution_column };
+    let options = ReadOptions { puzzle_column, solution_column, size, symbols };
     let report = Threads::new(threads)?.run(py, |workers| {
         let mut verifier = Verifier::new(checks, workers);
-        inputs.into_iter().try_for_each(|input| input.add_to(&mut verifier, &names))?;
+        inputs.into_iter().try_for_each(|input| input.add_to(&mut verifier, &options))?;
         verifier.finish()
     })?;
     let dictionary = from_json(py, serde_json::to_string(&report))?;
@@ -120,24 +136,24 @@ enum Checked {
 }
 
 impl Checked {
-    fn add_to(self, verifier: &mut Verifier, names: &ColumnNames) -> Result<(), Error> {
+    fn add_to(self, verifier: &mut Verifier, options: &ReadOptions) -> Result<(), Error> {
         match self {
             Self::Boards(boards) => verifier.add(*boards),
             Self::Path(path) if path.is_dir() => verifier.add_folder(path),
-            Self::Path(path) => verifier.add(names.open(&path)?),
+            Self::Path(path) => verifier.add(options.open(&path)?),
         }
     }
 }
 
 /// A string is a path, unless it is a board or nearly all cells.
-fn path_in(input: &Bound<'_, PyAny>) -> Option<PathBuf> {
+fn path_in(input: &Bound<'_, PyAny>, size: Option<Size>) -> Option<PathBuf> {
     let is_board = input.cast::<PyString>().is_ok_and(|text| {
         let text = text.to_string_lossy();
         let cells = text
             .chars()
             .filter(|character| character.is_ascii_digit() || *character == '.')
             .count();
-        cells >= 70 || text.parse::<Puzzle>().is_ok()
+        cells >= 70 || Board::parse(&text, size).is_ok()
     });
     input.extract().ok().filter(|path: &PathBuf| !is_board || path.exists())
 }
@@ -147,15 +163,19 @@ pub fn check_exists(py: Python<'_>, path: &Path) -> PyResult<()> {
     py.import("os")?.call_method1("stat", (path.as_os_str(),)).map(drop)
 }
 
-/// The columns that the caller has named.
-struct ColumnNames {
-    puzzle: Option<String>,
-    solution: Option<String>,
+/// What the caller has said of the files.
+struct ReadOptions {
+    puzzle_column: Option<String>,
+    solution_column: Option<String>,
+    size: Option<Size>,
+    symbols: Option<Symbols>,
 }
 
-impl ColumnNames {
+impl ReadOptions {
     fn open(&self, file: &Path) -> Result<Reader, Error> {
-        let reader = self.puzzle.iter().fold(Reader::open(file)?, Reader::puzzle_column);
-        Ok(self.solution.iter().fold(reader, Reader::solution_column))
+        let reader = self.puzzle_column.iter().fold(Reader::open(file)?, Reader::puzzle_column);
+        let reader = self.solution_column.iter().fold(reader, Reader::solution_column);
+        let reader = self.size.into_iter().fold(reader, Reader::size);
+        Ok(self.symbols.into_iter().fold(reader, Reader::symbols))
     }
 }

@@ -11,7 +11,7 @@ use sudoku_gen::{
 };
 
 use super::records;
-use crate::arguments::{Argument, named, names, whole, wrong_value};
+use crate::arguments::{self, Argument, named, names, whole, wrong_value};
 use crate::calls::{Threads, about_file, exception};
 use crate::sequence::Source;
 
@@ -29,7 +29,8 @@ use crate::sequence::Source;
 #[pyfunction]
 #[pyo3(signature = (
     path, boards, solutions = None, *, format = None, columns = None, blank = ".", line_ending = "lf",
-    compression = None, splits = None, parts = None, sync = false, threads = None
+    compression = None, splits = None, parts = None, sync = false, size = None, r#box = None,
+    symbols = None, threads = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn write<'py>(
@@ -44,11 +45,16 @@ pub fn write<'py>(
     splits: Option<&Bound<'py, PyDict>>,
     parts: Argument<'_, 'py>,
     sync: bool,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
+    symbols: Option<&str>,
     threads: Argument<'_, 'py>,
 ) -> PyResult<u64> {
     let py = boards.py();
+    let size = arguments::size(size, r#box)?;
     let usual = splits.map(|_| Format::Parquet);
     let layout = layout_for(&path, format, compression, usual)?
+        .symbols(arguments::symbols(symbols)?)
         .line_ending(named(line_ending, "line_ending")?)
         .blank(blank.parse().unwrap_or_default())
         .map_err(wrong_value("blank"))?
@@ -63,7 +69,7 @@ pub fn write<'py>(
                 "only a Grids or a Puzzles can be cut into splits or parts",
             ));
         }
-        let records = records(boards, solutions)?;
+        let records = records(boards, solutions, size)?;
         let written = Threads::new(threads)?.run(py, |workers| {
             let mut output = Output::create(&path)?.sync(sync);
             let mut unsolvable = None;
@@ -73,7 +79,7 @@ pub fn write<'py>(
                 }
             };
             let writer = output.writer(layout, workers).watch_notes(watch);
-            let done = writer.write_converted([Ok(records.into())], Conversion::default())?;
+            let done = writer.write_converted([Ok(records)], Conversion::default())?;
             match unsolvable {
                 Some(at) => {
                     Err(Error::Invalid(format!("record {at}: it has no solution to write")))
@@ -88,10 +94,13 @@ pub fn write<'py>(
     if solutions.is_some() {
         return Err(PyValueError::new_err("a sequence has its own solutions"));
     }
-    let size = |(name, count): (Bound<'_, PyAny>, Bound<'_, PyAny>)| {
+    if let Some(size) = size.filter(|&size| size != source.size) {
+        return Err(PyValueError::new_err(format!("the sequence is {}, not {size}", source.size)));
+    }
+    let split = |(name, count): (Bound<'_, PyAny>, Bound<'_, PyAny>)| {
         Ok((name.extract::<String>()?, whole::<u128>(&count, "a split's count", 1..=Grid::COUNT)?))
     };
-    let splits = splits.into_iter().flatten().map(size).collect::<PyResult<Vec<_>>>()?;
+    let splits = splits.into_iter().flatten().map(split).collect::<PyResult<Vec<_>>>()?;
     let mut positions = source.positions();
     if boards.getattr("count")?.is_none() {
         if splits.is_empty() {

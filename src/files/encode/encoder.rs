@@ -19,7 +19,8 @@ pub struct Encoder {
     layout: Layout,
     /// For a table, what stands before each value of a row.
     prefixes: Vec<Vec<u8>>,
-    words: text::Words,
+    spaced: text::Spaced,
+    ruled: text::Ruled,
     /// True if the solutions are empty, so that the file's size is unknown.
     pub lacks_solutions: bool,
 }
@@ -37,8 +38,13 @@ impl Encoder {
             }
         }
         layout.check()?;
-        let words = text::Words::new(&layout);
-        Ok(Self { prefixes: table::prefixes(&layout), words, layout, lacks_solutions: false })
+        Ok(Self {
+            prefixes: table::prefixes(&layout),
+            spaced: text::Spaced::new(&layout),
+            ruled: text::Ruled::new(&layout),
+            layout,
+            lacks_solutions: false,
+        })
     }
 
     pub fn layout(&self) -> &Layout {
@@ -105,13 +111,37 @@ impl Encoder {
         Ok(())
     }
 
+    /// [`Self::encode`] for the cells of one grid after another, numbered from `first`.
+    pub fn encode_grids(&self, first: u64, cells: &[u8], chunk: &mut Chunk) -> Result<()> {
+        let size = self.layout.size;
+        let grids = cells.chunks(size.cells()).enumerate();
+        let grids = grids.map(|(at, grid)| (first.wrapping_add(at as u64), grid));
+        if self.has_row_groups() {
+            let row = |(index, grid)| Row::of_grid(index, Board::of(size, grid));
+            return self.encode(grids.map(row), chunk);
+        }
+        chunk.clear_records();
+        // One row serves for all, since a new one would allocate.
+        let mut row = Row::of_grid(first, Board::empty(size));
+        for (index, grid) in grids {
+            row.index = index;
+            for board in row.solution.iter_mut().chain([&mut row.puzzle]) {
+                board.cells_mut().copy_from_slice(grid);
+            }
+            self.push(&row, chunk);
+        }
+        Ok(())
+    }
+
     /// The size of a file of `count` records, and whether that is exact or a lower bound.
     pub fn file_size(&self, count: u128) -> (u128, bool) {
         if !self.is_flat() || self.layout.compression.is_some() || self.lacks_solutions {
             return (0, false);
         }
         let is_fixed = |field| match field {
-            Field::Puzzle => self.layout.format != Format::Text || !self.words.are_uneven(),
+            Field::Puzzle => {
+                self.layout.format != Format::Text || text::widest_word(&self.layout) == 1
+            }
             _ => matches!(field, Field::Solution | Field::Box),
         };
         let is_exact = self.layout.shown().all(is_fixed);
@@ -154,12 +184,8 @@ impl Encoder {
         let layout = &self.layout;
         let boards = layout.shown().filter_map(|field| row.board(field));
         match layout.format {
-            Format::Text => {
-                boards.for_each(|board| text::spaced(layout, &self.words, board.cells(), out))
-            }
-            Format::Pretty => {
-                boards.for_each(|board| text::ruled(layout, &self.words, board.cells(), out))
-            }
+            Format::Text => boards.for_each(|board| self.spaced.append(layout, board.cells(), out)),
+            Format::Pretty => boards.for_each(|board| self.ruled.append(board.cells(), out)),
             Format::Line => text::line(layout, boards.last(), row.remark.into(), out),
             Format::Npy => boards.for_each(|board| out.extend_from_slice(board.cells())),
             Format::Csv | Format::Jsonl => table::row(layout, &self.prefixes, row, out),

@@ -1,87 +1,134 @@
 //! The three plain text formats.
 
 use super::Layout;
-use crate::board::{Board, LONGEST_SIDE};
+use crate::board::Board;
 
-/// The bytes of a word, with its space and some padding.
-const WORD: usize = 4;
+/// The bytes of two words, with their spaces and some padding.
+const PAIR: usize = 8;
 
-/// The word of each cell in `text` and `pretty`: a number, unless it is a blank or a symbol.
-pub struct Words {
-    /// Each has a space after it, and its length with that in its last byte. There is room for any
-    /// five bits, so that no index needs a check.
-    words: [[u8; WORD]; 32],
+/// With this much, a store at any offset that fits a byte needs no check.
+const ROOM_FOR_LINE: usize = 256 + PAIR;
+
+/// Its word is empty.
+const NO_CELL: u8 = 31;
+
+/// The word of a cell in `text` and `pretty`: a number, unless it is a blank or a symbol. One
+/// character has a space before it.
+#[inline]
+fn word_of(layout: &Layout, cell: u8) -> [u8; 2] {
+    match cell {
+        10.. if layout.symbols.is_none() => [b'0' + cell / 10, b'0' + cell % 10],
+        _ => [b' ', layout.character(cell)],
+    }
+}
+
+/// The most characters in a word.
+pub fn widest_word(layout: &Layout) -> usize {
+    word_of(layout, layout.size.side() as u8).trim_ascii_start().len()
+}
+
+/// The format `text`.
+pub struct Spaced {
+    /// For each two cells, their words with a space after each, and that length in the last byte.
+    /// There is room for any five bits, so that no index needs a check.
+    pairs: Box<[[[u8; PAIR]; 32]; 32]>,
     widest: usize,
 }
 
-impl Words {
+impl Spaced {
     pub fn new(layout: &Layout) -> Self {
-        let mut words = [[0; WORD]; 32];
-        for cell in 0..=layout.size.side() as u8 {
-            words[usize::from(cell)] = match cell {
-                10.. if layout.symbols.is_none() => [b'0' + cell / 10, b'0' + cell % 10, b' ', 3],
-                _ => [layout.character(cell), b' ', 0, 2],
-            };
-        }
-        Self { words, widest: usize::from(words[layout.size.side()][WORD - 1]) - 1 }
-    }
-
-    /// Whether some are longer than others.
-    pub fn are_uneven(&self) -> bool {
-        self.widest > 1
-    }
-
-    #[inline]
-    fn of(&self, cell: u8) -> ([u8; WORD], usize) {
-        let word = self.words[usize::from(cell % 32)];
-        (word, usize::from(word[WORD - 1]))
-    }
-}
-
-pub fn spaced(layout: &Layout, words: &Words, cells: &[u8], out: &mut Vec<u8>) {
-    // Each word is stored whole, and the next overwrites its padding.
-    let mut line = [0; 128];
-    const { assert!(LONGEST_SIDE * WORD <= 128) };
-    for row in cells.chunks(layout.size.side()) {
-        let mut end = 0;
-        for &cell in row {
-            let (word, length) = words.of(cell);
-            line[end..end + WORD].copy_from_slice(&word);
-            end += length;
-        }
-        out.extend_from_slice(&line[..end - 1]);
-        layout.end_line(out);
-    }
-    layout.end_line(out);
-}
-
-pub fn ruled(layout: &Layout, words: &Words, cells: &[u8], out: &mut Vec<u8>) {
-    let size = layout.size;
-    let rule = |out: &mut Vec<u8>| {
-        for _ in 0..size.box_rows() {
-            out.push(b'+');
-            out.resize(out.len() + size.box_columns() * (words.widest + 1) + 1, b'-');
-        }
-        out.push(b'+');
-        layout.end_line(out);
-    };
-    for band in cells.chunks(size.side() * size.box_rows()) {
-        rule(out);
-        for row in band.chunks(size.side()) {
-            for in_box in row.chunks(size.box_columns()) {
-                out.extend(b"| ");
-                for (word, length) in in_box.iter().map(|&cell| words.of(cell)) {
-                    out.extend((length <= words.widest).then_some(b' '));
-                    out.extend(word);
-                    out.truncate(out.len() - WORD + length);
+        let cells = || 0..=layout.size.side() as u8;
+        let mut pairs = Box::new([[[0; PAIR]; 32]; 32]);
+        for (first, second) in cells().flat_map(|a| cells().chain([NO_CELL]).map(move |b| (a, b))) {
+            let pair = &mut pairs[usize::from(first)][usize::from(second)];
+            let mut length = 0;
+            for cell in [first, second].into_iter().filter(|&cell| cell != NO_CELL) {
+                for &character in word_of(layout, cell).trim_ascii_start().iter().chain(b" ") {
+                    pair[length] = character;
+                    length += 1;
                 }
             }
-            out.push(b'|');
-            layout.end_line(out);
+            pair[PAIR - 1] = length as u8;
+        }
+        Self { pairs, widest: widest_word(layout) }
+    }
+
+    pub fn append(&self, layout: &Layout, cells: &[u8], out: &mut Vec<u8>) {
+        let side = layout.size.side();
+        let line_end = layout.line_end();
+        let mut start = out.len();
+        out.resize(start + cells.len() * (self.widest + 1) + side + ROOM_FOR_LINE, 0);
+        for row in cells.chunks(side) {
+            let line = &mut out[start..][..ROOM_FOR_LINE];
+            let mut length = 0u8;
+            // A pair is stored whole, and the next overwrites its padding.
+            let mut store = |first: u8, second: u8| {
+                let pair = self.pairs[usize::from(first % 32)][usize::from(second % 32)];
+                line[length.into()..][..PAIR].copy_from_slice(&pair);
+                length += pair[PAIR - 1];
+            };
+            let (pairs, odd) = row.as_chunks();
+            pairs.iter().for_each(|&[first, second]| store(first, second));
+            odd.iter().for_each(|&last| store(last, NO_CELL));
+            // The line's end replaces the last space.
+            line[usize::from(length) - 1] = line_end[0];
+            line[usize::from(length)] = b'\n';
+            start += usize::from(length) - 1 + line_end.len();
+        }
+        out.truncate(start);
+        layout.end_line(out);
+    }
+}
+
+/// The format `pretty`.
+pub struct Ruled {
+    /// A board with its rules, and spaces for its cells.
+    frame: Vec<u8>,
+    /// Where each cell's two bytes go. Where all words are narrow, the first is the space before it.
+    places: Vec<usize>,
+    words: Vec<[u8; 2]>,
+}
+
+impl Ruled {
+    pub fn new(layout: &Layout) -> Self {
+        let size = layout.size;
+        let pitch = widest_word(layout) + 1;
+        let mut frame = vec![];
+        let mut places = vec![];
+        let rule = |frame: &mut Vec<u8>| {
+            let stretch = format!("+{}", "-".repeat(size.box_columns() * pitch + 1));
+            frame.extend(stretch.repeat(size.box_rows()).bytes().chain(*b"+"));
+            layout.end_line(frame);
+        };
+        for row in 0..size.side() {
+            if row.is_multiple_of(size.box_rows()) {
+                rule(&mut frame);
+            }
+            for _stack in 0..size.box_rows() {
+                frame.push(b'|');
+                for _ in 0..size.box_columns() {
+                    frame.resize(frame.len() + pitch, b' ');
+                    places.push(frame.len() - 2);
+                }
+                frame.push(b' ');
+            }
+            frame.push(b'|');
+            layout.end_line(&mut frame);
+        }
+        rule(&mut frame);
+        layout.end_line(&mut frame);
+        let words = (0..=size.side() as u8).map(|cell| word_of(layout, cell)).collect();
+        Self { frame, places, words }
+    }
+
+    pub fn append(&self, cells: &[u8], out: &mut Vec<u8>) {
+        let start = out.len();
+        out.extend_from_slice(&self.frame);
+        let board = &mut out[start..];
+        for (&place, &cell) in self.places.iter().zip(cells) {
+            board[place..][..2].copy_from_slice(&self.words[usize::from(cell)]);
         }
     }
-    rule(out);
-    layout.end_line(out);
 }
 
 pub fn line(layout: &Layout, board: Option<&Board>, remark: &str, out: &mut Vec<u8>) {
@@ -93,4 +140,27 @@ pub fn line(layout: &Layout, board: Option<&Board>, remark: &str, out: &mut Vec<
     }
     out.extend_from_slice(remark.as_bytes());
     layout.end_line(out);
+}
+
+#[cfg(test)]
+#[test]
+fn the_tables_write_what_plain_formatting_does() {
+    use crate::{Format, LineEnding};
+
+    for size in crate::testing::all_sizes() {
+        let mut rng = crate::testing::rng(1);
+        let cells = Vec::from_iter((0..size.cells()).map(|_| rng.below(size.side() + 1) as u8));
+        let word = |&cell: &u8| if cell == 0 { ".".into() } else { cell.to_string() };
+        let row = |row: &[u8]| Vec::from_iter(row.iter().map(word)).join(" ") + "\r\n";
+        let plain = String::from_iter(cells.chunks(size.side()).map(row)) + "\r\n";
+
+        let layout = Layout { size, ..Layout::new(Format::Text).line_ending(LineEnding::Crlf) };
+        let [mut spaced, mut ruled] = [vec![], vec![]];
+        Spaced::new(&layout).append(&layout, &cells, &mut spaced);
+        assert_eq!(spaced, plain.as_bytes());
+        Ruled::new(&layout).append(&cells, &mut ruled);
+        let ruled = String::from_utf8(ruled).unwrap();
+        assert!(ruled.replace(['+', '-', '|'], "").split_whitespace().eq(plain.split_whitespace()));
+        assert!(ruled.trim_end().lines().all(|line| Some(line.len()) == ruled.find('\r')));
+    }
 }

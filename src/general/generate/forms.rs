@@ -150,9 +150,10 @@ impl Walk {
             for home in self.geometry.homes[cell] {
                 let clashing =
                     usize::from(self.cell_with[usize::from(home.unit)][usize::from(new)]);
-                if std::mem::take(&mut self.cells[clashing]) != 0 {
-                    self.changes.push((clashing, new ^ both));
-                }
+                // A branch here would be mispredicted all the time.
+                let is_new = std::mem::take(&mut self.cells[clashing]) != 0;
+                self.changes.push((clashing, new ^ both));
+                self.changes.truncate(self.changes.len() - usize::from(!is_new));
             }
             done += 1;
         }

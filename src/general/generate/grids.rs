@@ -13,6 +13,7 @@ use fearless_simd::Level;
 
 use super::forms::{MOVES_PER_CELL, all_forms, drawn_form};
 use crate::base::error::{Error, Result};
+use crate::base::random::Key;
 use crate::board::{Board, Purpose, Size, check_end};
 use crate::general::transform::{Rows, Transform};
 
@@ -20,7 +21,10 @@ use crate::general::transform::{Rows, Transform};
 const LONGEST: u128 = 10u128.pow(18);
 
 /// By default, this many neighbours share a form.
-const KIN: u64 = 1_024;
+const KIN: u64 = 2_048;
+
+/// Above this side, a job is only half of them, so that its bytes stay few.
+const LARGEST_WHOLE_JOB: usize = 16;
 
 /// Drawing this many forms takes some milliseconds.
 const FEW_FORMS: u64 = 16;
@@ -51,7 +55,7 @@ pub struct SizedGrids {
     pub(crate) is_uniform: bool,
     /// How many of the first choices a position decides.
     decided: usize,
-    /// The ways to make those of them that are even in number, and those that are odd.
+    /// The number of ways to make those, as the two factors that the permutation needs.
     shape: (u64, u64),
     /// Which of a position's drawn forms it takes. Only puzzles go past the first.
     redraws: u64,
@@ -59,7 +63,7 @@ pub struct SizedGrids {
 }
 
 impl SizedGrids {
-    /// The grids of `seed`, with any first digit. Each 1,024 neighbours are equivalent, except at
+    /// The grids of `seed`, with any first digit. Each 2,048 neighbours are equivalent, except at
     /// sizes 4 and 6, where every grid is equally likely.
     ///
     /// # Errors
@@ -126,7 +130,11 @@ impl SizedGrids {
     /// How many grids from `position` on make a good job.
     pub(crate) fn rest_of_block(&self, position: u128) -> u128 {
         let draws_each = self.is_uniform && listed_forms(self.size).is_none();
-        let block = u128::from(if draws_each { FEW_FORMS } else { KIN });
+        let block = u128::from(match self.size.side() {
+            _ if draws_each => FEW_FORMS,
+            ..=LARGEST_WHOLE_JOB => KIN,
+            _ => KIN / 2,
+        });
         block - position % block
     }
 
@@ -160,9 +168,9 @@ impl SizedGrids {
         let mut cells = Vec::with_capacity((count + 2) * self.size.cells());
         let listed = listed_forms(self.size).map(|_| self.listed.get_or_init(|| self.list_forms()));
         let mut drawn = None;
-        for position in positions {
-            let number = key.child(0).permute(position, self.shape);
-            let mut halves = [number / self.shape.1, number % self.shape.1];
+        // These are worked out first, so that their long chains of steps overlap.
+        let shares = Vec::from_iter(positions.clone().map(|at| self.share_of(key.child(0), at)));
+        for (position, mut share) in positions.zip(shares) {
             let mut rng = key.child(1).child(position).rng();
             let mut made = 0;
             let mut choose = |ways: usize| {
@@ -170,10 +178,9 @@ impl SizedGrids {
                 if made > self.decided {
                     return rng.below(ways);
                 }
-                let half = &mut halves[(made - 1) % 2];
-                let choice = *half % ways as u64;
-                *half /= ways as u64;
-                choice as usize
+                let scaled = u128::from(share) * ways as u128;
+                share = scaled as u64;
+                (scaled >> u64::BITS) as usize
             };
             let form = match listed {
                 Some(forms) => &forms[choose(forms.len())],
@@ -187,6 +194,14 @@ impl SizedGrids {
                 .apply(level, form, &mut cells);
         }
         cells
+    }
+
+    /// A position's number, as a share of the capacity in 64 bits. It then gives its digits by
+    /// multiplying, which is quicker than dividing.
+    #[inline]
+    fn share_of(&self, key: Key, position: u64) -> u64 {
+        let number = key.permute(position, self.shape);
+        (u128::from(number) << u64::BITS).div_ceil(self.capacity()) as u64
     }
 
     fn list_forms(&self) -> Vec<Rows> {

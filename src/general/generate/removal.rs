@@ -20,6 +20,9 @@ pub const LARGEST_MINIMAL: usize = 12;
 /// A search or a climb counts as this many clues that singles decide.
 const HARD_LOOK: u64 = 20;
 
+/// Past this many new clues, it is quicker to work the marks out afresh than to place each.
+const MANY_CLUES: usize = 12;
+
 /// The sets of cells that a symmetry makes stay or go together.
 #[derive(Debug)]
 pub struct Orbits {
@@ -101,6 +104,7 @@ impl Removal<'_> {
         if attempt.is_too_hard || self.target.is_some_and(has_ended) {
             return Ok(());
         }
+        orbits.iter().copied().flatten().for_each(|&cell| marks.fill_singles_up_to(cell));
         if let [orbit] = orbits {
             return self.decide_one(orbit, marks, attempt);
         }
@@ -168,12 +172,18 @@ impl Removal<'_> {
     }
 }
 
-/// Places the clues that `puzzle` has in these orbits, and the singles that follow.
+/// Places the clues that `puzzle` has in these orbits.
 fn give_clues(marks: &mut Marks, orbits: &[&[usize]], puzzle: &Board) {
-    for &cell in orbits.iter().copied().flatten() {
-        if let (0, clue @ 1..) = (marks.cells[cell], puzzle.cells()[cell]) {
-            marks.place(cell, usize::from(clue) - 1);
+    let clues = puzzle.cells();
+    let cells = orbits.iter().copied().flatten().copied().filter(|&cell| clues[cell] != 0);
+    if cells.clone().filter(|&cell| marks.cells[cell] == 0).count() > MANY_CLUES {
+        cells.for_each(|cell| marks.cells[cell] = clues[cell]);
+        *marks = Marks::new(puzzle.size(), &marks.cells);
+    } else {
+        for cell in cells {
+            if marks.cells[cell] == 0 {
+                marks.place(cell, usize::from(clues[cell]) - 1);
+            }
         }
     }
-    marks.fill_singles();
 }

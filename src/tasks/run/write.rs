@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::{Run, Sequence, sorted_json};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Meter, Workers};
-use crate::board::Board;
 use crate::classic::generate::{Grids, Puzzles, Solutions};
 use crate::files::encode::{Encoder, Field, Format, Layout, Row, Speciality};
 use crate::files::output::Output;
@@ -58,9 +57,7 @@ impl<W: Write> Writer<'_, W> {
                     let positions = positions.start as u64..positions.end as u64;
                     chunk.finished = positions.end - positions.start;
                     let cells = grids.cells_in(positions.clone());
-                    let row =
-                        |(position, grid)| Row::of_grid(position, Board::of(grids.size, grid));
-                    encoder.encode(positions.zip(cells.chunks(grids.size.cells())).map(row), chunk)
+                    encoder.encode_grids(positions.start, &cells, chunk)
                 })
             }
             Sequence::Puzzles(puzzles) if puzzles.is_hardest() => {
