@@ -3,8 +3,8 @@
 
 use sha2::{Digest, Sha256};
 use sudoku_gen::{
-    Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles, Run,
-    Solutions, Symmetry, Technique, Workers, Writer,
+    Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles, Reader,
+    Record, Run, Size, SizedGrids, SizedPuzzles, Solutions, Symmetry, Technique, Workers, Writer,
 };
 
 fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
@@ -178,6 +178,55 @@ fn conversions() -> Result<(), Error> {
                 .map(drop)
         });
     }
+    Ok(())
+}
+
+#[test]
+fn grids_of_other_sizes() -> Result<(), Error> {
+    let plain = |side| SizedGrids::new(5, Size::new(side)?);
+    let cases = [
+        (plain(4)?, 288, Format::Text, "da473cf96aa48ef7"),
+        (plain(6)?.first_digit(Some(6))?, 3_000, Format::Csv, "83ec0e6648989c43"),
+        (SizedGrids::new(5, Size::of_box(6, 2)?)?, 3_000, Format::Npy, "a88c6172ee580e05"),
+        (plain(16)?, 3_000, Format::Text, "6bb3b50e1cf665f8"),
+        (plain(25)?.uniform(true), 20, Format::Pretty, "7fe2262cec97baa6"),
+    ];
+    for (grids, count, format, hash) in cases {
+        let run = Run::sized_grids(&grids, grids.capacity() - count..grids.capacity())?;
+        assert_hash(hash, |threads, out| {
+            Writer::new(out, format, &Workers::new(threads)).write_run(&run).map(drop)
+        });
+    }
+    Ok(())
+}
+
+#[test]
+fn puzzles_of_other_sizes_and_their_copies() -> Result<(), Error> {
+    let plain = |side| SizedPuzzles::new(6, Size::new(side)?);
+    let cases = [
+        (plain(4)?, 100, "4b36107975008775"),
+        (plain(4)?.clues(6..=10)?.symmetry(Symmetry::Mirror)?, 100, "91ca9be1b499b042"),
+        // These two move on to later grids.
+        (plain(6)?.clues(8..=9)?, 10, "631fa80780a8af7d"),
+        (plain(8)?.clues(17..=17)?, 4, "9486380cc0e5bd2d"),
+        (plain(12)?.symmetry(Symmetry::Rotate180)?, 10, "5b593ef5316cb797"),
+        (plain(16)?.balance(true), 4, "4e98701d583e8454"),
+        (plain(25)?.difficulties([Difficulty::Easy]).clues(300..=310)?, 4, "5d16c99a9f51ba69"),
+    ];
+    for (puzzles, count, hash) in cases {
+        let run = Run::sized_puzzles(&puzzles, 0..count)?;
+        assert_slow_hash(hash, |threads, out| {
+            Writer::new(out, Format::Csv, &Workers::new(threads)).write_run(&run).map(drop)
+        });
+    }
+    let puzzles = [plain(16)?.get(0)?.0, plain(16)?.get(1)?.0];
+    assert_hash("3bb9a629c48ee5fe", |threads, out| {
+        let reader = Reader::of_boards(puzzles.iter().cloned().map(Record::from).collect());
+        let conversion = Conversion::default().augment(5, 7)?.clues(100..=120, 7)?;
+        Writer::new(out, Format::Line, &Workers::new(threads))
+            .write_converted([Ok(reader)], conversion)
+            .map(drop)
+    });
     Ok(())
 }
 

@@ -15,6 +15,7 @@ mod output_faults;
 mod parts;
 mod rank;
 mod score;
+mod sizes;
 mod solve;
 mod splits;
 mod verify;

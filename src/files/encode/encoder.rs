@@ -184,7 +184,7 @@ impl Encoder {
         let layout = &self.layout;
         let boards = layout.shown().filter_map(|field| row.board(field));
         match layout.format {
-            Format::Text => boards.for_each(|board| self.spaced.append(layout, board.cells(), out)),
+            Format::Text => boards.for_each(|board| self.spaced.append(layout, board, out)),
             Format::Pretty => boards.for_each(|board| self.ruled.append(board.cells(), out)),
             Format::Line => text::line(layout, boards.last(), row.remark.into(), out),
             Format::Npy => boards.for_each(|board| out.extend_from_slice(board.cells())),

@@ -1,7 +1,7 @@
 //! The three plain text formats.
 
 use super::Layout;
-use crate::board::Board;
+use crate::board::{Board, Cells};
 
 /// The bytes of two words, with their spaces and some padding.
 const PAIR: usize = 8;
@@ -53,7 +53,15 @@ impl Spaced {
         Self { pairs, widest: widest_word(layout) }
     }
 
-    pub fn append(&self, layout: &Layout, cells: &[u8], out: &mut Vec<u8>) {
+    pub fn append(&self, layout: &Layout, board: &Board, out: &mut Vec<u8>) {
+        match (board.classic(), layout.symbols) {
+            (Some(cells), None) => append_classic(layout, cells, out),
+            _ => self.append_pairs(layout, board.cells(), out),
+        }
+        layout.end_line(out);
+    }
+
+    fn append_pairs(&self, layout: &Layout, cells: &[u8], out: &mut Vec<u8>) {
         let side = layout.size.side();
         let line_end = layout.line_end();
         let mut start = out.len();
@@ -76,6 +84,18 @@ impl Spaced {
             start += usize::from(length) - 1 + line_end.len();
         }
         out.truncate(start);
+    }
+}
+
+/// With known lengths and no table, this is vector code.
+fn append_classic(layout: &Layout, cells: &Cells, out: &mut Vec<u8>) {
+    let blank = layout.character(0);
+    let mut words = [[b' '; 2]; 81];
+    for (word, &cell) in words.iter_mut().zip(cells) {
+        *word = [if cell == 0 { blank } else { b'0' + cell }, b' '];
+    }
+    for [line @ .., _last_space] in words.as_flattened().as_chunks::<{ 2 * 9 }>().0 {
+        out.extend_from_slice(line);
         layout.end_line(out);
     }
 }
@@ -156,7 +176,7 @@ fn the_tables_write_what_plain_formatting_does() {
 
         let layout = Layout { size, ..Layout::new(Format::Text).line_ending(LineEnding::Crlf) };
         let [mut spaced, mut ruled] = [vec![], vec![]];
-        Spaced::new(&layout).append(&layout, &cells, &mut spaced);
+        Spaced::new(&layout).append(&layout, &Board::of(size, &cells), &mut spaced);
         assert_eq!(spaced, plain.as_bytes());
         Ruled::new(&layout).append(&cells, &mut ruled);
         let ruled = String::from_utf8(ruled).unwrap();

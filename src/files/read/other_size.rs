@@ -12,6 +12,7 @@ use super::lines::Stream;
 use super::open::open_records;
 use super::options::Options;
 use super::record::Records;
+use super::row::is_about_solution;
 use super::source::Source;
 use super::unwrap::Input;
 use crate::board::{Size, first_clash};
@@ -76,7 +77,14 @@ impl Replay {
         let options = Options { on_other_column: None, ..options.with_size(size, None) };
         let mut source = open_records(self.input(false).ok()?, &options).ok()?;
         let mut records = Records::default();
-        while matches!(source.read(&mut records, 1), Ok(true)) && records.is_empty() {}
+        let mut outcome = Ok(true);
+        while matches!(outcome, Ok(true)) && records.is_empty() {
+            outcome = source.read(&mut records, 1);
+        }
+        // A damaged solution should be named as such, and not its puzzle as the wrong size.
+        if records.is_empty() && outcome.is_err_and(|error| is_about_solution(&error.cause)) {
+            return Some(Trial { size, has_clash: false, has_columns: source.has_columns() });
+        }
         let has_clash = first_clash(records.size()?, records.get(0).puzzle).is_some();
         (records.size()?.side() == size.side()).then(|| Trial {
             size,

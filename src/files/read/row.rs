@@ -151,6 +151,11 @@ fn board_of(value: Value, role: &str, size: Size) -> Result<Board, String> {
     }
 }
 
+/// Whether [`board_of`] gave this cause for a solution, and so had taken the row's puzzle.
+pub fn is_about_solution(cause: &str) -> bool {
+    cause.starts_with("solution: ") || cause.starts_with("the solution ")
+}
+
 /// Whether digits are the start or the end of the other 9 x 9 board of a pair, and so no id.
 fn is_truncated_board(digits: &[u8], board: &[u8]) -> bool {
     /// Fewer could match by chance.

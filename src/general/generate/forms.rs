@@ -16,6 +16,9 @@ use crate::general::transform::{Rows, Transform};
 /// At 9 x 9, one move for each cell leaves a measurable bias, and two leave none.
 pub const MOVES_PER_CELL: usize = 2;
 
+/// Small boards get a margin, since it costs them little.
+pub const FEWEST_MOVES: usize = 400;
+
 /// The reduced forms of a small size, ascending.
 pub fn all_forms(size: Size) -> Vec<Vec<u8>> {
     let geometry = Geometry::of(size);

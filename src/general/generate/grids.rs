@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
 
-use super::forms::{MOVES_PER_CELL, all_forms, drawn_form};
+use super::forms::{FEWEST_MOVES, MOVES_PER_CELL, all_forms, drawn_form};
 use crate::base::error::{Error, Result};
 use crate::base::random::Key;
 use crate::board::{Board, Purpose, Size, check_end};
@@ -210,7 +210,8 @@ impl SizedGrids {
 
     fn draw_form(&self, number: u64) -> Rows {
         let mut rng = Purpose::Forms.key(self.seed).child(number).child(self.redraws).rng();
-        Rows::of(self.size, &drawn_form(self.size, MOVES_PER_CELL * self.size.cells(), &mut rng))
+        let moves = FEWEST_MOVES.max(MOVES_PER_CELL * self.size.cells());
+        Rows::of(self.size, &drawn_form(self.size, moves, &mut rng))
     }
 }
 

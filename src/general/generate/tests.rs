@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use strum::VariantArray;
 
-use super::forms::all_forms;
+use super::forms::{MOVES_PER_CELL, all_forms, drawn_form};
 use super::removal::{Orbits, Removal};
 use super::{SizedGrids, SizedPuzzles};
 use crate::base::pipeline::Cancel;
@@ -34,10 +34,10 @@ fn rectangles(size: Size, cells: &[u8]) -> usize {
 }
 
 /// Whether the mean number of rectangles is within four standard errors.
-fn has_rectangles(expected: f64, grids: &SizedGrids, count: u64) -> bool {
-    let cells = grids.cells_in(0..count);
-    let counts = cells.chunks(grids.size.cells()).map(|grid| rectangles(grids.size, grid) as f64);
-    let counts = Vec::from_iter(counts);
+fn has_rectangles(expected: f64, size: Size, cells: &[u8]) -> bool {
+    let counts =
+        Vec::from_iter(cells.chunks(size.cells()).map(|grid| rectangles(size, grid) as f64));
+    let count = counts.len();
     let mean = counts.iter().sum::<f64>() / count as f64;
     let squares: f64 = counts.iter().map(|one| (one - mean).powi(2)).sum();
     (mean - expected).abs() < 4.0 * squares.sqrt() / count as f64
@@ -45,10 +45,17 @@ fn has_rectangles(expected: f64, grids: &SizedGrids, count: u64) -> bool {
 
 #[test]
 fn the_draws_match_the_census() {
-    let uniform = |side| SizedGrids::at_any_size(1, size_of(side), None).uniform(true);
-    assert!(has_rectangles(11.579, &uniform(9), 20_000));
-    assert!(!has_rectangles(11.8, &uniform(9), 20_000));
-    assert!(has_rectangles(7.3235, &uniform(6), 20_000));
+    for (size, mean) in [(size_of(9), 11.579), (size_of(6), 7.3235)] {
+        let grids = SizedGrids::at_any_size(1, size, None).uniform(true);
+        assert!(has_rectangles(mean, size, &grids.cells_in(0..20_000)));
+    }
+    // Without the margin, as on large boards, the moves are enough; a quarter of them are not.
+    let mut rng = rng(1);
+    for (moves, is_enough) in [(MOVES_PER_CELL * 81, true), (MOVES_PER_CELL * 81 / 4, false)] {
+        let forms =
+            Vec::from_iter((0..20_000).flat_map(|_| drawn_form(Size::CLASSIC, moves, &mut rng)));
+        assert_eq!(has_rectangles(11.579, Size::CLASSIC, &forms), is_enough);
+    }
 }
 
 #[test]

@@ -92,9 +92,9 @@ impl<'a> Copier<'a> {
             if is_left_out {
                 continue;
             }
-            for copy in job.copies.clone() {
+            let count = (job.copies.end - job.copies.start) as usize;
+            for (copy, mut row) in job.copies.clone().zip(std::iter::repeat_n(original, count)) {
                 let position = kept_before.wrapping_mul(self.changes.copies()).wrapping_add(copy);
-                let mut row = original.clone();
                 self.change(&mut row, copy, (clues == Clues::Added).then_some(position))?;
                 // A printed book numbers its puzzles without gaps or repeats.
                 row.index = if layout.format == Format::Html { position } else { index };

@@ -15,6 +15,9 @@ const LARGE_NUMBER: u64 = 1_000;
 /// A word that is this much longer or shorter than a row may be a damaged one.
 const SLIPS: usize = 2;
 
+/// A word of this many letters can show that a line with many digits is a title.
+const SHORTEST_PROSE: usize = 3;
+
 pub enum StrictLine {
     /// An empty line or a comment.
     Gap,
@@ -122,11 +125,15 @@ fn records_of(spelled: &[u8], spelling: &Spelling) -> Result<Vec<Record<Board>>,
     Ok(boards.into_iter().map(Record::from).collect())
 }
 
-/// A rule such as `+-----+-----+` has a stretch for each stack.
+/// A rule such as `+-----+-----+` has a stretch for each stack. It counts only if those are as
+/// long as ours, with two or three characters for a cell, since it may be mere ornament.
 fn boxes_of_rule(rule: &[u8], size: Size) -> Option<Size> {
-    let inner = rule.strip_prefix(b"+")?.strip_suffix(b"+")?;
-    let stacks = inner.split(|&byte| byte == b'+').count();
-    Size::of_box(stacks, size.side() / stacks).ok().filter(|drawn| drawn.side() == size.side())
+    let stretches =
+        Vec::from_iter(rule.strip_prefix(b"+")?.strip_suffix(b"+")?.split(|&byte| byte == b'+'));
+    let width = size.side() / stretches.len();
+    let is_ours =
+        stretches.iter().all(|stretch| [2 * width + 1, 3 * width + 1].contains(&stretch.len()));
+    Size::of_box(stretches.len(), width).ok().filter(|drawn| is_ours && drawn.side() == size.side())
 }
 
 /// A title, or else a row or a board that has been damaged.
@@ -148,7 +155,15 @@ fn not_whole(words: &[&[u8]], spelling: &Spelling) -> Result<StrictLine, String>
     let has_no_letters =
         !characters.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
     let is_mostly_singles = 2 * singles > side.max(words.len());
-    let is_like_row = characters.len() + SLIPS >= side && 2 * sure > characters.len();
+    let is_prose = |word: &&[u8]| {
+        word.len() >= SHORTEST_PROSE
+            && word.iter().all(u8::is_ascii_alphabetic)
+            && word.iter().any(|&byte| spelling.is_like_prose(byte))
+            && spelling.characters(word).is_err()
+    };
+    let is_like_row = characters.len() + SLIPS >= side
+        && 2 * sure > characters.len()
+        && !(words.iter().any(is_prose) && characters.len() < size.cells());
     let is_all_cells = sure == characters.len() && !characters.iter().all(u8::is_ascii_alphabetic);
     if !(has_no_letters || is_mostly_singles || is_like_row || is_all_cells) {
         return Ok(StrictLine::Title);

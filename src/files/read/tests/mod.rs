@@ -3,6 +3,7 @@ mod forms;
 mod json;
 mod pairs;
 mod replies;
+mod sizes;
 mod tables;
 
 use std::io::{Cursor, Read};
