@@ -83,6 +83,29 @@ def check_other_cards(folder: Path) -> None:
     raise AssertionError("arrays were loaded as something else")
 
 
+def check_converted(folder: Path) -> None:
+    """A table of pandas' with a bad row, and a puzzle without a grade. One cache serves all."""
+    table = pd.DataFrame(made(["puzzles", "--seed", "5"], 300))[["puzzle", "solution"]]
+    table.loc[7, "puzzle"] = None
+    table.loc[8, "puzzle"] = "." * 81
+    table.to_parquet(f"{folder}.parquet")
+    for kind, seed in (("parquet", 1), ("parquet", 2), ("csv", 1), ("jsonl", 1)):
+        flags = f"--keep-going --splits train=80%,test=20% --format {kind} --seed {seed} -q"
+        flags += " --columns index,puzzle,solution,rating"
+        command = [sys.argv[1], "convert", f"{folder}.parquet", *flags.split(), "-o", folder]
+        assert subprocess.run(command, stderr=subprocess.DEVNULL).returncode == 1
+        loaded = datasets.load_dataset(str(folder), cache_dir=f"{folder}-cache")
+        for name in ("train", "test"):
+            puzzles = sudoku("convert", folder / name, "-q").split()
+            assert list(loaded[name]["puzzle"]) == puzzles
+            assert list(table["solution"][list(loaded[name]["index"])]) == list(
+                loaded[name]["solution"]
+            )
+            assert kind != "parquet" or list(pd.read_parquet(folder / name)["puzzle"]) == puzzles
+        assert sum(map(len, loaded.values())) == 299
+        shutil.rmtree(folder)
+
+
 def check_missing_part(folder: Path) -> None:
     sudoku("--splits", "train=4", "--parts", "2", "--part", "1", "--seed", "5", "-qo", folder)
     try:
@@ -152,6 +175,7 @@ def main() -> None:
             check_csv(folder / f"one.{extension}")
         check_remade(folder / "remade")
         check_other_cards(folder / "other")
+        check_converted(folder / "converted")
         check_missing_part(folder / "half")
         check_parts(folder / "parts")
         check_scores(folder)

@@ -61,10 +61,11 @@
 //! # Ok::<(), sudoku_gen::Error>(())
 //! ```
 //!
-//! # Convert and score
+//! # Look, convert and score
 //!
-//! A [`Conversion`] drops repeats, augments and canonicalises records on their way from readers to
-//! a writer. [`Writer::write_scores`] scores a file of answers, and [`Puzzle::in_reply`] finds the
+//! [`Stats`] show what some inputs hold, and what they share. A [`Conversion`] filters, dedupes, sorts and
+//! augments records on their way from readers to a writer, or to [`Splits`].
+//! [`Writer::write_scores`] scores a file of answers, and [`Puzzle::in_reply`] finds the
 //! answer in what a model said.
 //!
 //! # Rate and explain
@@ -134,9 +135,10 @@ pub use files::output::Output;
 pub use files::read::{Answers, Reader, Record};
 pub use files::write::{Tally, Writer};
 pub use general::generate::{SizedGrids, SizedPuzzles};
-pub use tasks::convert::{Conversion, Converted, Dedupe};
+pub use tasks::convert::{Conversion, Converted, Dedupe, SortKey, Splits};
 pub use tasks::other_columns::OtherColumns;
 pub use tasks::parts::Parts;
 pub use tasks::run::Run;
 pub use tasks::score::{Score, Scorecard};
+pub use tasks::stats::{Histogram, InputStats, Overlap, Stats, StatsOptions};
 pub use tasks::verify::{Checks, Fault, FaultKind, Report, Verifier};

@@ -1,10 +1,13 @@
 //! What users have stored. A change that fails here breaks their seeds and ranks: fix the
 //! change, never the values.
 
+use std::io::Write;
+
 use sha2::{Digest, Sha256};
 use sudoku_gen::{
-    Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles, Reader,
-    Record, Run, Size, SizedGrids, SizedPuzzles, Solutions, Symmetry, Technique, Workers, Writer,
+    Board, Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles,
+    Reader, Record, Run, Size, SizedGrids, SizedPuzzles, Solutions, SortKey, Splits, Symmetry,
+    Technique, Workers, Writer,
 };
 
 fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
@@ -227,6 +230,27 @@ fn puzzles_of_other_sizes_and_their_copies() -> Result<(), Error> {
             .write_converted([Ok(reader)], conversion)
             .map(drop)
     });
+    Ok(())
+}
+
+#[test]
+fn a_random_order_and_the_splits_of_a_conversion() -> Result<(), Error> {
+    for (side, hash) in [(9, "c4a9b3be482c6b93"), (6, "c0b8ada4ca5c8cc6"), (12, "d69efb1f4dab1b3e")]
+    {
+        let grid = |at| match side {
+            9 => Grids::new(7).uniform(true).get(at).map(Board::from),
+            _ => SizedGrids::new(7, Size::new(side).ok()?).ok()?.uniform(true).get(at),
+        };
+        let records = Vec::from_iter((0..200).filter_map(grid).map(Record::from));
+        assert_hash(hash, |threads, out| {
+            let scratch = tempfile::tempdir()?;
+            let workers = Workers::new(threads);
+            let inputs = [Ok(Reader::of_boards(records.clone()))];
+            Splits::new(scratch.path(), [("a", 70.0), ("b", 30.0)], 8, Format::Line, &workers)?
+                .write_converted(inputs, Conversion::default().sort(SortKey::Random, 9))?;
+            Ok(out.write_all(&std::fs::read(scratch.path().join("b/part-00001.txt"))?)?)
+        });
+    }
     Ok(())
 }
 

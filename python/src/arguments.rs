@@ -1,6 +1,6 @@
 //! Options as Python gives them. Each error names its argument.
 
-use std::ops::RangeInclusive;
+use std::ops::{Bound as End, RangeInclusive};
 use std::str::FromStr;
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -114,8 +114,26 @@ pub fn names<T: FromStr<Err = Error>>(value: Argument<'_, '_>, name: &str) -> Py
     texts.iter().map(|text| named(text, name)).collect()
 }
 
+/// Numbers of clues on a board of up to this side.
+pub fn clues(value: &Bound<'_, PyAny>, side: usize) -> PyResult<RangeInclusive<usize>> {
+    let [least, most] =
+        ends(value, "clues")?.map(|end| whole(&end, "clues", 0..=(side * side) as u128));
+    Ok(least?..=most?)
+}
+
+/// A range of ratings. An end that is `None` is open.
+pub fn se(value: &Bound<'_, PyAny>) -> PyResult<(End<f64>, End<f64>)> {
+    let [least, most] = ends(value, "se")?.map(|end| {
+        let rating: Option<f64> = end.extract().map_err(|_| wrong_type(&end, "se", "a number"))?;
+        // A `float32` of 7.2 is a little less than that, but prints as 7.2.
+        let as_printed = |rating| end.to_string().parse().unwrap_or(rating);
+        PyResult::Ok(rating.map(as_printed).map_or(End::Unbounded, End::Included))
+    });
+    Ok((least?, most?))
+}
+
 /// The least and the most, both included: from one value, a pair or a `range`.
-pub fn ends<'py>(value: &Bound<'py, PyAny>, name: &str) -> PyResult<[Bound<'py, PyAny>; 2]> {
+fn ends<'py>(value: &Bound<'py, PyAny>, name: &str) -> PyResult<[Bound<'py, PyAny>; 2]> {
     let wrong = || wrong_type(value, name, "a number, or a pair (least, most)");
     if let Ok(range) = value.cast::<PyRange>() {
         let is_plain = range.step().is_ok_and(|step| step == 1) && value.is_truthy()?;

@@ -22,7 +22,7 @@ mod _native {
     #[pymodule_export]
     use crate::columns::{grade, rate, score};
     #[pymodule_export]
-    use crate::files::{read, verify, write};
+    use crate::files::{convert, read, stats, verify, write};
     #[pymodule_export]
     use crate::replies::reward;
     #[pymodule_export]

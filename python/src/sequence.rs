@@ -1,6 +1,6 @@
 //! The seeded sequence behind a `Grids` or a `Puzzles` of Python, which does the indexing.
 
-use std::ops::{Bound as End, Range, RangeInclusive};
+use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use sudoku_gen::{Error, Grids, Puzzles, Run, Size, SizedGrids, SizedPuzzles, Solutions};
 
 use crate::arguments::{
-    self, Argument, ends, named, names, seed_or_fresh, whole, whole_or, wrong_type, wrong_value,
+    self, Argument, named, names, seed_or_fresh, whole, whole_or, wrong_type, wrong_value,
 };
 use crate::arrays::{Cells, Room};
 use crate::calls::{Threads, exception};
@@ -64,10 +64,7 @@ impl<'py> Attributes<'_, 'py> {
     }
 
     fn clues(&self) -> PyResult<Option<RangeInclusive<usize>>> {
-        let Some(clues) = self.get("clues")? else { return Ok(None) };
-        let cells = self.size()?.cells() as u128;
-        let [least, most] = ends(&clues, "clues")?.map(|end| whole(&end, "clues", 0..=cells));
-        Ok(Some(least?..=most?))
+        self.get("clues")?.map(|clues| arguments::clues(&clues, self.size()?.side())).transpose()
     }
 
     fn seed(&self) -> PyResult<u64> {
@@ -162,8 +159,7 @@ impl Source {
             puzzles = puzzles.clues(clues).map_err(wrong_value("clues"))?;
         }
         if let Some(ratings) = options.get("se")? {
-            let [least, most] = ends(&ratings, "se")?.map(|end| end_of_ratings(&end));
-            puzzles = puzzles.se((least?, most?)).map_err(wrong_value("se"))?;
+            puzzles = puzzles.se(arguments::se(&ratings)?).map_err(wrong_value("se"))?;
         }
         // A count may go past the capacity, where only the puzzles beyond it are refused.
         let has_count = options.get("count")?.is_some();
@@ -248,13 +244,6 @@ impl Source {
         };
         run.map_err(exception)
     }
-}
-
-fn end_of_ratings(end: &Bound<'_, PyAny>) -> PyResult<End<f64>> {
-    let rating: Option<f64> = end.extract().map_err(|_| wrong_type(end, "se", "a number"))?;
-    // A `float32` of 7.2 is a little less than that, but prints as 7.2.
-    let as_printed = |rating| end.to_string().parse().unwrap_or(rating);
-    Ok(rating.map(as_printed).map_or(End::Unbounded, End::Included))
 }
 
 /// One grid is made sooner than a worker wakes.

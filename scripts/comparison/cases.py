@@ -174,6 +174,26 @@ def converting_cases(bench: Bench) -> Iterator[Case]:
     yield tenfold(title, dedupe).published(FILES)
     yield against_release(bench, "200,000 puzzles to `csv` with zstd", 1.8, to_zstd)
 
+    def cleaned(steps: str, scale: int) -> Timer:
+        line = f"convert {boards('puzzles', scale * 200_000)} {steps} --seed 1 --format line -qo"
+        return partial(bench.into_folder, line) if "--splits" in steps else bench.ours(f"{line}-")
+
+    def stats(scale: int) -> tuple[Timer, Timer]:
+        puzzles = boards("puzzles", scale * 50_000)
+        return on_one_core(f"stats {puzzles}"), on_one_core(f"grade {puzzles}")
+
+    def overlaps(scale: int) -> Timer:
+        puzzles = boards("puzzles", scale * 50_000)
+        return bench.ours(f"stats {puzzles} {puzzles} --memory 16M")
+
+    yield cost("`stats` of 50,000 puzzles", "x `grade`", 1.5, stats).published(FILES)
+    yield tenfold("`stats --memory 16M` of twice 500,000 puzzles", overlaps)
+    all_steps = "--valid --dedupe class --sort random --splits a=90%,b=10% --memory 16M"
+    for steps in ("--sort random", "--sort random --memory 16M", "--sort clues --memory 16M"):
+        yield tenfold(f"`{steps}` of 2M puzzles", partial(cleaned, steps))
+    title = "2M puzzles cleaned, shuffled and split in 16 MiB"
+    yield tenfold(title, partial(cleaned, all_steps)).published(FILES, "all")
+
 
 def repeated(bench: Bench, source: Path, count: int) -> Path:
     puzzles = [it for it in source.read_text().splitlines() if len(it) == 81 and it[0] != "#"]

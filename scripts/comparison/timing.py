@@ -101,6 +101,12 @@ class Bench:
 
         return timer
 
+    def into_folder(self, line: str) -> float:
+        """Times a command that lacks only the name of its new folder."""
+        elapsed = self.ours(f"{line} folder")()
+        shutil.rmtree(self.folder / "folder")
+        return elapsed
+
     def floor_command(self, grids: int, name: str, *target: str) -> Command:
         return [self.peers / "floor", name, str(grids * self.grid_bytes), *target]
 

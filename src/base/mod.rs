@@ -10,5 +10,6 @@ pub mod permutation;
 pub mod pipeline;
 pub mod random;
 pub mod search;
+pub mod sort;
 pub mod spill;
 pub mod vectors;

@@ -44,6 +44,11 @@ impl Key {
         Self(mix(self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(GOLDEN_RATIO))))
     }
 
+    /// Its own bits, for one draw.
+    pub fn word(self) -> u64 {
+        self.0
+    }
+
     #[inline]
     pub fn rng(self) -> Rng {
         let mut seed = [0; 32];

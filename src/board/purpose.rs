@@ -21,6 +21,8 @@ pub enum Purpose {
     Transforms = 14,
     Forms = 15,
     Listed = 16,
+    Order = 17,
+    Splits = 18,
 }
 
 impl Purpose {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::class::class_mark;
 use super::generate::SizedGrids;
 use super::ladder::grade;
 use super::solve::{Completions, count_solutions, solve};
@@ -182,5 +183,17 @@ fn a_puzzle_and_its_solution_are_moved_alike() {
                 is_solved(size, solution.cells()) && solves(size, solution.cells(), moved.cells())
             );
         }
+    }
+}
+
+#[test]
+fn equivalent_grids_share_a_mark_and_few_others_do() {
+    for size in all_sizes().filter(|size| (8..=16).contains(&size.side())) {
+        let mut marks = HashSet::new();
+        for (grid, copy) in (0..20).map(|position| (grid_of(size, position), position)) {
+            assert_eq!(class_mark(&equivalent(&grid, 1, 0, copy)), class_mark(&grid));
+            marks.insert(class_mark(&grid));
+        }
+        assert!(marks.len() >= 19, "{size}");
     }
 }

@@ -19,13 +19,13 @@ pub type EncoderFor<'a> = &'a dyn Fn(&Layout) -> Result<Encoder>;
 pub struct InputJob {
     /// The name of the input.
     pub file: Arc<str>,
-    /// The index of the first record. Indices count on through all inputs.
+    /// The index of the first row. Indices count on through all inputs, and unreadable rows have one.
     pub first: u64,
     pub records: Records,
 }
 
 impl InputJob {
-    /// Each record with its index.
+    /// Each record with its index, for a reader that does not keep going.
     pub fn indexed(&self) -> impl Iterator<Item = (u64, Record<&[u8]>)> {
         (self.first..).zip(self.records.iter())
     }
@@ -84,6 +84,11 @@ impl<'a> InputJobs<'a> {
         Ok(self.size)
     }
 
+    /// The first record, once [`Self::size`] has read it.
+    pub fn first_record(&self) -> Option<Record<&[u8]>> {
+        self.first.as_ref()?.records.iter().next()
+    }
+
     /// The encoder at their size. A layout that no size could suit is refused before any is read.
     pub fn encoder(&mut self, layout: &Layout, encoder_for: EncoderFor<'_>) -> Result<Encoder> {
         let likely = encoder_for(&layout.at_likely_size())?;
@@ -119,7 +124,7 @@ impl<'a> InputJobs<'a> {
                 return Err(ParseError::of_file(cause).in_file(file).into());
             }
             let first = self.count;
-            self.count += records.len() as u64;
+            self.count += records.rows() as u64;
             return Ok(Some(InputJob { file: file.clone(), first, records }));
         }
     }

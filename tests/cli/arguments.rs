@@ -68,13 +68,13 @@ fn completions_and_the_manual_cover_the_commands() {
 #[test]
 fn short_help_fits_a_screen_and_long_help_has_the_rest() {
     let folder = Folder::new();
-    for command in "puzzles solve grade explain convert score verify rank unrank".split(' ') {
+    for command in "puzzles solve grade explain stats convert score verify rank unrank".split(' ') {
         let help = folder.ok(&format!("{command} -h"));
         assert!(help.lines().count() < 24 && help.lines().all(|it| it.len() <= 80), "{help}");
         assert!(folder.ok("-h").contains(help.lines().next().unwrap()), "{help}");
     }
     let help = folder.ok("-h");
-    assert!(help.lines().count() <= 34 && help.lines().all(|it| it.len() <= 80), "{help}");
+    assert!(help.lines().count() <= 35 && help.lines().all(|it| it.len() <= 80), "{help}");
     assert!(!help.contains("--student-id") && folder.ok("--help").contains("--student-id"));
 }
 

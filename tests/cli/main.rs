@@ -1,6 +1,7 @@
 //! Tests that drive the real binary in temporary folders.
 
 mod arguments;
+mod cleaning;
 #[cfg(feature = "zstd")]
 mod compression;
 mod convert;
@@ -10,6 +11,7 @@ mod formats;
 mod generate;
 mod hardest;
 mod inputs;
+mod keep_going;
 #[cfg(target_os = "linux")]
 mod output_faults;
 mod parts;
@@ -18,6 +20,7 @@ mod score;
 mod sizes;
 mod solve;
 mod splits;
+mod stats;
 mod verify;
 #[cfg(windows)]
 mod windows;

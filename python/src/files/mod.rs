@@ -1,9 +1,13 @@
-//! `read`, `write` and `verify`.
+//! The functions that take or make files.
 
+mod converting;
+mod inputs;
 mod reading;
 mod writing;
 
-pub use reading::{check_exists, read, verify};
+pub use converting::convert;
+pub use inputs::check_exists;
+pub use reading::{read, stats, verify};
 pub use writing::write;
 
 use pyo3::prelude::*;

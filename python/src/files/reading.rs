@@ -1,15 +1,15 @@
-//! `read` and `verify`.
+//! `read`, `verify` and `stats`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
-use sudoku_gen::{Board, Checks, Error, Grid, Reader, Size, Symbols, Verifier};
+use pyo3::types::PyTuple;
+use sudoku_gen::{Board, Checks, Error, Grid, Size, Stats, StatsOptions, Verifier};
 
-use super::records;
-use crate::arguments::{self, Argument, LONGEST_SIDE, whole, whole_or};
+use super::inputs::{self, Input, ReadOptions, check_exists};
+use crate::arguments::{self, Argument, LONGEST_SIDE, names, whole};
 use crate::arrays;
 use crate::calls::Threads;
 use crate::steps::from_json;
@@ -41,9 +41,7 @@ pub fn read<'py>(
     r#box: Argument<'_, 'py>,
     symbols: Option<&str>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let size = arguments::size(size, r#box)?;
-    let symbols = arguments::symbols(symbols)?;
-    let options = ReadOptions { puzzle_column, solution_column, size, symbols };
+    let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
     check_exists(py, &path)?;
     let (size, boards, solutions) = Threads::new(None)?.run(py, |workers| {
         let mut size = Size::CLASSIC;
@@ -80,7 +78,8 @@ pub fn read<'py>(
 #[pyfunction]
 #[pyo3(signature = (
     *inputs, solutions = None, up_to_symmetry = false, distinct_solutions = false, count = None,
-    first_digit = None, memory = None, puzzle_column = None, solution_column = None, size = None,
+    first_digit = None, keep_going = false, memory = None,
+    puzzle_column = None, solution_column = None, size = None,
     r#box = None, symbols = None, threads = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
@@ -91,6 +90,7 @@ pub fn verify<'py>(
     distinct_solutions: bool,
     count: Argument<'_, 'py>,
     first_digit: Argument<'_, 'py>,
+    keep_going: bool,
     memory: Argument<'_, 'py>,
     puzzle_column: Option<String>,
     solution_column: Option<String>,
@@ -100,82 +100,77 @@ pub fn verify<'py>(
     threads: Argument<'_, 'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = inputs.py();
-    let size = arguments::size(size, r#box)?;
-    let symbols = arguments::symbols(symbols)?;
+    let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
     let mut checks = Checks::default();
     checks.up_to_symmetry = up_to_symmetry;
     checks.distinct_solutions = distinct_solutions;
     checks.count = count.map(|count| whole(count, "count", 0..=Grid::COUNT)).transpose()?;
     checks.first_digit = arguments::first_digit(first_digit, LONGEST_SIDE)?;
-    let sizes = Checks::LEAST_MEMORY.into()..=u64::MAX.into();
-    checks.memory = whole_or(memory, "memory", sizes, checks.memory)?;
+    checks.keep_going = keep_going;
+    checks.memory = inputs::memory(memory)?;
 
-    let inputs = inputs.iter().map(|input| match path_in(&input, size) {
-        Some(path) => check_exists(py, &path).map(|()| Checked::Path(path)),
-        None => records(&input, solutions, size).map(|reader| Checked::Boards(reader.into())),
-    });
-    let inputs = inputs.collect::<PyResult<Vec<_>>>()?;
+    let inputs = Input::all(inputs, solutions, options.size)?;
     match (&inputs[..], solutions) {
         ([], _) => return Err(PyValueError::new_err("there is nothing to verify")),
-        ([Checked::Boards(_)], _) | (_, None) => {}
+        ([Input::Boards(_)], _) | (_, None) => {}
         _ => return Err(PyValueError::new_err("solutions go with a single batch of boards")),
     }
-    let options = ReadOptions { puzzle_column, solution_column, size, symbols };
     let report = Threads::new(threads)?.run(py, |workers| {
         let mut verifier = Verifier::new(checks, workers);
-        inputs.into_iter().try_for_each(|input| input.add_to(&mut verifier, &options))?;
+        for input in inputs {
+            match input {
+                Input::Path(path) if path.is_dir() => verifier.add_folder(path)?,
+                input => verifier.add(input.open(&options)?)?,
+            }
+        }
         verifier.finish()
     })?;
     let dictionary = from_json(py, serde_json::to_string(&report))?;
     dictionary.set_item("is_clean", report.is_clean()).map(|()| dictionary)
 }
 
-enum Checked {
-    Path(PathBuf),
-    Boards(Box<Reader>),
-}
-
-impl Checked {
-    fn add_to(self, verifier: &mut Verifier, options: &ReadOptions) -> Result<(), Error> {
-        match self {
-            Self::Boards(boards) => verifier.add(*boards),
-            Self::Path(path) if path.is_dir() => verifier.add_folder(path),
-            Self::Path(path) => verifier.add(options.open(&path)?),
-        }
-    }
-}
-
-/// A string is a path, unless it is a board or nearly all cells.
-fn path_in(input: &Bound<'_, PyAny>, size: Option<Size>) -> Option<PathBuf> {
-    let is_board = input.cast::<PyString>().is_ok_and(|text| {
-        let text = text.to_string_lossy();
-        let cells = text
-            .chars()
-            .filter(|character| character.is_ascii_digit() || *character == '.')
-            .count();
-        cells >= 70 || Board::parse(&text, size).is_ok()
-    });
-    input.extract().ok().filter(|path: &PathBuf| !is_board || path.exists())
-}
-
-/// A file that is missing is an `OSError`, as in the rest of Python.
-pub fn check_exists(py: Python<'_>, path: &Path) -> PyResult<()> {
-    py.import("os")?.call_method1("stat", (path.as_os_str(),)).map(drop)
-}
-
-/// What the caller has said of the files.
-struct ReadOptions {
+/// What boards, files and the splits of folders hold, and what each two share.
+///
+/// It is what `sudoku stats --json` prints. `columns` chooses among `clues`, `difficulty`, `rating`, `se`
+/// and `technique`.
+///
+/// >>> sg.write("data", sg.Puzzles(seed=1, clues=30), splits={"train": 90, "test": 10})
+/// 100
+/// >>> stats = sg.stats("data")
+/// >>> stats["inputs"][1]["clues"], stats["overlaps"][0]["shared_solutions"]
+/// ({'30': 10}, 0)
+#[pyfunction]
+#[pyo3(signature = (
+    *inputs, columns = None, keep_going = false, memory = None, puzzle_column = None,
+    solution_column = None, size = None, r#box = None, symbols = None, threads = None
+))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+pub fn stats<'py>(
+    inputs: &Bound<'py, PyTuple>,
+    columns: Argument<'_, 'py>,
+    keep_going: bool,
+    memory: Argument<'_, 'py>,
     puzzle_column: Option<String>,
     solution_column: Option<String>,
-    size: Option<Size>,
-    symbols: Option<Symbols>,
-}
-
-impl ReadOptions {
-    fn open(&self, file: &Path) -> Result<Reader, Error> {
-        let reader = self.puzzle_column.iter().fold(Reader::open(file)?, Reader::puzzle_column);
-        let reader = self.solution_column.iter().fold(reader, Reader::solution_column);
-        let reader = self.size.into_iter().fold(reader, Reader::size);
-        Ok(self.symbols.into_iter().fold(reader, Reader::symbols))
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
+    symbols: Option<&str>,
+    threads: Argument<'_, 'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = inputs.py();
+    let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
+    let mut wanted = StatsOptions::default();
+    wanted.columns = names(columns, "columns")?;
+    wanted.keep_going = keep_going;
+    wanted.memory = inputs::memory(memory)?;
+    let inputs = Input::all(inputs, None, options.size)?;
+    if inputs.is_empty() {
+        return Err(PyValueError::new_err("there is nothing to count"));
     }
+    let stats = Threads::new(threads)?.run(py, |workers| {
+        let readers =
+            inputs.into_iter().flat_map(Input::into_splits).map(|input| input.open(&options));
+        Stats::of(readers, &wanted, workers)
+    })?;
+    from_json(py, serde_json::to_string(&stats))
 }

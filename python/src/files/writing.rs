@@ -53,13 +53,9 @@ pub fn write<'py>(
     let py = boards.py();
     let size = arguments::size(size, r#box)?;
     let usual = splits.map(|_| Format::Parquet);
-    let layout = layout_for(&path, format, compression, usual)?
-        .symbols(arguments::symbols(symbols)?)
-        .line_ending(named(line_ending, "line_ending")?)
-        .blank(blank.parse().unwrap_or_default())
-        .map_err(wrong_value("blank"))?
-        .only_columns(names::<Column>(columns, "columns")?)
-        .map_err(wrong_value("columns"))?;
+    let layout =
+        layout_for(&path, format, compression, usual)?.symbols(arguments::symbols(symbols)?);
+    let layout = spelled(layout, columns, blank, line_ending)?;
     let parts =
         parts.map(|parts| whole(parts, "parts", 1..=99_999)).transpose()?.or(splits.map(|_| 1));
 
@@ -117,8 +113,22 @@ pub fn write<'py>(
     Ok(tally.map_err(about_file(py, &path))?.records)
 }
 
+pub fn spelled(
+    layout: Layout,
+    columns: Argument<'_, '_>,
+    blank: &str,
+    line_ending: &str,
+) -> PyResult<Layout> {
+    layout
+        .line_ending(named(line_ending, "line_ending")?)
+        .blank(blank.parse().unwrap_or_default())
+        .map_err(wrong_value("blank"))?
+        .only_columns(names::<Column>(columns, "columns")?)
+        .map_err(wrong_value("columns"))
+}
+
 /// What the keywords leave open, the extension decides.
-fn layout_for(
+pub fn layout_for(
     path: &Path,
     format: Option<&str>,
     compression: Option<&str>,

@@ -17,7 +17,7 @@ use anyhow::Context;
 use sudoku_gen::Error;
 
 use args::{Cli, Command, ReadArgs};
-use commands::{answer, convert, generate, manual, score, verify};
+use commands::{answer, convert, generate, manual, score, stats, verify};
 
 /// How a command that ran to its end turned out.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +59,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Solve(args)) => answer::solve(&args),
         Some(Command::Grade(args)) => answer::grade(&args),
         Some(Command::Explain(args)) => answer::explain(&args),
+        Some(Command::Stats(args)) => stats::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Score(args)) => score::run(&args),
         Some(Command::Verify(args)) => verify::run(&args),

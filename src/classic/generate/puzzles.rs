@@ -1,7 +1,7 @@
 //! A seeded sequence of puzzles, each with one solution.
 
 use std::collections::BTreeSet;
-use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
+use std::ops::{Range, RangeBounds, RangeInclusive};
 use std::sync::Arc;
 
 use super::families::{LARGEST_FAMILY, ORDERS_OF_LINES};
@@ -128,14 +128,7 @@ impl Puzzles {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn se(self, ratings: impl RangeBounds<f64>) -> Result<Self> {
-        let mut within = (0..=250).map(Se).filter(|&se| ratings.contains(&se.into()));
-        let empty = || {
-            Error::Impossible("the range is backwards, or has no rating with one decimal".into())
-        };
-        let least = within.next().ok_or_else(empty)?;
-        let most = within.next_back().unwrap_or(least);
-        let most = if ratings.end_bound() == Bound::Unbounded { Se::MAX } else { most };
-        Ok(Self { se: Some(least..=most), spent: Arc::default(), ..self })
+        Ok(Self { se: Some(Se::within(ratings)?), spent: Arc::default(), ..self })
     }
 
     /// Keeps only puzzles whose [hardest step](crate::Rated::technique) is one of these, and so

@@ -1,6 +1,7 @@
 //! The SE scale, and the techniques on it.
 
 use std::fmt;
+use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -20,6 +21,17 @@ impl Se {
 
     /// No puzzle is known to be harder, on the reference's scale.
     pub(crate) const HIGHEST_KNOWN: Self = Self(119);
+
+    /// The least and the most that lie in a range. Without an end, that is [`Se::MAX`].
+    pub(crate) fn within(ratings: impl RangeBounds<f64>) -> Result<RangeInclusive<Self>> {
+        let mut within = (0..=250).map(Se).filter(|&se| ratings.contains(&se.into()));
+        let empty = || {
+            Error::Impossible("the range is backwards, or has no rating with one decimal".into())
+        };
+        let least = within.next().ok_or_else(empty)?;
+        let most = within.next_back().unwrap_or(least);
+        Ok(least..=if ratings.end_bound() == Bound::Unbounded { Se::MAX } else { most })
+    }
 
     /// Ten times the value.
     pub fn tenths(self) -> u8 {

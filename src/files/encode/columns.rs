@@ -76,7 +76,7 @@ impl Field {
     }
 
     /// Whether it needs the puzzle to be solved step by step.
-    pub(super) fn needs_steps(self) -> bool {
+    pub(crate) fn needs_steps(self) -> bool {
         matches!(self, Self::Se | Self::Technique | Self::Order)
     }
 
@@ -97,6 +97,14 @@ impl Field {
             Self::Solved => ValueType::Bool,
             _ => ValueType::String,
         }
+    }
+}
+
+impl FromStr for Field {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        names::find(text)
     }
 }
 

@@ -176,6 +176,10 @@ impl Layout {
         self.clone().columns(usual.chain(needs_box.then(|| Field::Box.into())))
     }
 
+    pub(crate) fn is_compressed(&self) -> bool {
+        self.compression.is_some() || self.format == Format::Parquet
+    }
+
     pub(crate) fn shows(&self, field: Field) -> bool {
         self.shown().any(|shown| shown == field)
     }

@@ -33,4 +33,6 @@ pub enum NoteKind {
     LimitReached,
     /// The record holds more than the columns show, which the first record set.
     TooFewColumns,
+    /// The row holds no record, and the conversion [keeps going](crate::Conversion::keep_going).
+    Unreadable,
 }

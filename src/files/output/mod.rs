@@ -1,6 +1,7 @@
 //! Where records go. A regular file is replaced whole or not at all; the rest is streamed to.
 
 mod checks;
+mod folder;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
@@ -9,6 +10,7 @@ mod temporary;
 mod undo;
 
 pub use checks::check_room;
+pub use folder::StagedFolder;
 pub use staged::{IfBusy, is_busy, sweep_unlocked};
 pub use temporary::{claim, is_temporary};
 pub use undo::Undo;

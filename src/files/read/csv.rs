@@ -22,7 +22,8 @@ pub struct Splitter {
     delimiter: u8,
     /// Made at the first quote, since that takes a while.
     parser: Option<Box<csv_core::Reader>>,
-    is_open: bool,
+    /// A quote is open, so the end of the row is not known.
+    pub is_open: bool,
     /// The fields, one after another, and where each ends.
     bytes: Vec<u8>,
     ends: Vec<usize>,

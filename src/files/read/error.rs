@@ -14,6 +14,8 @@ pub struct ParseError {
     pub line: Option<u64>,
     pub cause: String,
     excerpt: Option<String>,
+    /// Only one row is lost, and its source can go on with the next.
+    pub is_of_row: bool,
 }
 
 pub type Parsed = Result<(), ParseError>;
@@ -28,7 +30,7 @@ impl ParseError {
     }
 
     pub fn of_file(cause: impl Display) -> Self {
-        Self { file: None, line: None, cause: cause.to_string(), excerpt: None }
+        Self { file: None, line: None, cause: cause.to_string(), excerpt: None, is_of_row: false }
     }
 
     /// Quotes the text that was not understood, unless some is quoted already.
@@ -45,6 +47,16 @@ impl ParseError {
         Self { cause: format!("{}; {more}", self.cause), ..self }
     }
 
+    pub fn of_row(self) -> Self {
+        Self { is_of_row: true, ..self }
+    }
+
+    /// [`Self::quoting_line`] for a line that has just been taken. The error is of that row alone
+    /// if the line `stands_alone`, and is the one at fault.
+    pub fn after_line(self, line: u64, text: &[u8], stands_alone: bool) -> Self {
+        Self { is_of_row: stands_alone && self.line == Some(line), ..self.quoting_line(line, text) }
+    }
+
     /// For a fault that is not that line's, so that nobody is told to mend it.
     pub fn unquoted(self) -> Self {
         Self { excerpt: None, ..self }
@@ -58,7 +70,7 @@ impl ParseError {
 
 impl From<ReadError> for ParseError {
     fn from(ReadError { file, line, cause, excerpt }: ReadError) -> Self {
-        Self { file: Some(file.into()), line, cause, excerpt }
+        Self { file: Some(file.into()), line, cause, excerpt, is_of_row: false }
     }
 }
 

@@ -46,8 +46,9 @@ impl Source for Games {
         }
         let text = match &event {
             Event::Start(tag) | Event::Empty(tag) if tag.name().as_ref() == "game" => {
-                let cells = cells_of(tag)
-                    .map_err(|cause| ParseError::at(line, cause).quoting(tag.as_bytes()))?;
+                let cells = cells_of(tag).map_err(|cause| {
+                    ParseError::at(line, cause).quoting(tag.as_bytes()).of_row()
+                })?;
                 out.classic.push(Record::new(cells, None, line));
                 return Ok(true);
             }

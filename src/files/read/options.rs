@@ -31,6 +31,8 @@ pub struct Options {
     pub ignores_solutions: bool,
     /// Strings are replies, and a row without a board is no error.
     pub holds_answers: bool,
+    /// Set a bad row aside, where the next can be found for sure.
+    pub keeps_going: bool,
     pub puzzle: ColumnName,
     pub solution: ColumnName,
     pub answer: Option<String>,

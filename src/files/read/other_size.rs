@@ -12,7 +12,7 @@ use super::lines::Stream;
 use super::open::open_records;
 use super::options::Options;
 use super::record::Records;
-use super::row::is_about_solution;
+use super::row::is_about;
 use super::source::Source;
 use super::unwrap::Input;
 use crate::board::{Size, first_clash};
@@ -63,7 +63,7 @@ impl Replay {
         options: &Options,
     ) -> Result<Box<dyn Source>, ParseError> {
         let others = Size::all().rev().filter(|size| !size.is_classic());
-        let fitting = others.filter_map(|size| self.try_size(size, options));
+        let fitting = others.filter_map(|size| self.try_size(size, &error, options));
         match fitting.min_by_key(|trial| trial.has_clash) {
             Some(Trial { size, has_columns: true, .. }) => {
                 open_records(self.input(true)?, &options.with_size(size, None))
@@ -73,16 +73,20 @@ impl Replay {
         }
     }
 
-    fn try_size(&self, size: Size, options: &Options) -> Option<Trial> {
+    fn try_size(&self, size: Size, at_9: &ParseError, options: &Options) -> Option<Trial> {
         let options = Options { on_other_column: None, ..options.with_size(size, None) };
         let mut source = open_records(self.input(false).ok()?, &options).ok()?;
         let mut records = Records::default();
         let mut outcome = Ok(true);
-        while matches!(outcome, Ok(true)) && records.is_empty() {
+        let goes_on = |error: &ParseError| error.is_of_row && options.keeps_going;
+        while outcome.as_ref().map_or_else(goes_on, |&has_more| has_more) && records.is_empty() {
             outcome = source.read(&mut records, 1);
         }
         // A damaged solution should be named as such, and not its puzzle as the wrong size.
-        if records.is_empty() && outcome.is_err_and(|error| is_about_solution(&error.cause)) {
+        let has_got_further = |error: ParseError| {
+            is_about("solution", &error.cause) && is_about("puzzle", &at_9.cause)
+        };
+        if records.is_empty() && outcome.is_err_and(has_got_further) {
             return Some(Trial { size, has_clash: false, has_columns: source.has_columns() });
         }
         let has_clash = first_clash(records.size()?, records.get(0).puzzle).is_some();

@@ -21,6 +21,9 @@ use crate::board::{Board, Size, Symbols};
 /// How many records an iterator reads at a time.
 const BATCH: usize = 256;
 
+/// Until a record has been read, this many bad rows are taken to mean that the form is mistaken.
+const MOST_BAD_ROWS_AT_START: usize = 256;
+
 /// The records of a file of grids or puzzles, in any form that `docs/input.md` lists.
 ///
 /// The form is found from the content, and the file is streamed. All records before a damaged
@@ -164,6 +167,12 @@ impl Reader {
         Self { has_records: true, ..Self::in_state("records", State::Reading(Box::new(source))) }
     }
 
+    /// Has [`Self::next_batch`] set bad rows aside.
+    pub(crate) fn keep_going(mut self, keep_going: bool) -> Self {
+        self.options.keeps_going = keep_going;
+        self
+    }
+
     pub(crate) fn with_optional_columns(mut self) -> Self {
         self.options.puzzle.make_optional();
         self.options.solution.make_optional();
@@ -271,7 +280,7 @@ impl Reader {
         self.batch_size = wanted + wanted.div_ceil(4);
         let mut records = Records::with_capacity(if self.size.is_classic() { wanted } else { 0 });
         records.classic.extend(self.ready.by_ref().take(wanted));
-        while records.len() < wanted {
+        while records.rows() < wanted || !self.has_records && records.is_empty() {
             if let (true, State::Reading(source)) =
                 (self.is_live && !records.is_empty(), &mut self.state)
                 && source.may_wait()
@@ -282,7 +291,7 @@ impl Reader {
                 State::Unstarted(start) => State::Reading(start(&self.options)),
                 State::Unread(input) => self.start(input),
                 State::Reading(source) => self.read_on(source, &mut records, wanted),
-                State::Damaged(error) if records.is_empty() => match self.replay.take() {
+                State::Damaged(error) if records.rows() == 0 => match self.replay.take() {
                     Some(replay) => State::of(replay.at_other_size(error, &self.options)),
                     None => return Some(Err(error.in_file(&self.name))),
                 },
@@ -292,7 +301,7 @@ impl Reader {
                 }
             };
         }
-        (!records.is_empty()).then_some(Ok(records))
+        (records.rows() > 0).then_some(Ok(records))
     }
 
     fn start(&mut self, mut input: Input) -> State {
@@ -310,7 +319,7 @@ impl Reader {
         records: &mut Records,
         wanted: usize,
     ) -> State {
-        let missing = wanted - records.len();
+        let missing = wanted.saturating_sub(records.rows()).max(1);
         let outcome = source.read(records, missing);
         if let Some(name) =
             self.options.required().next().filter(|_| !records.is_empty() && !source.has_columns())
@@ -324,12 +333,23 @@ impl Reader {
             self.replay = None;
             self.size = size;
         }
-        match outcome {
+        let state = match outcome {
             Ok(true) => State::Reading(source),
             Ok(false) if self.has_records => State::Ended,
             Ok(false) => State::Damaged(ParseError::of_file("no grids or puzzles found")),
+            Err(error) if error.is_of_row && self.options.keeps_going => {
+                records.unreadable.push((records.len(), error.in_file(&self.name)));
+                State::Reading(source)
+            }
             Err(error) => State::Damaged(error),
+        };
+        let has_failed =
+            matches!(state, State::Damaged(_)) || records.rows() == MOST_BAD_ROWS_AT_START;
+        if has_failed && !self.has_records && records.rows() > 0 {
+            let (_, first) = std::mem::take(records).unreadable.swap_remove(0);
+            return State::Damaged(first.into());
         }
+        state
     }
 }
 

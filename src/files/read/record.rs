@@ -1,5 +1,6 @@
 //! What a reader yields.
 
+use crate::base::error::ReadError;
 use crate::board::{Board, Cells, Grid, Puzzle, Size, is_complete};
 
 /// A puzzle or grid of an input, with the solution that the input gives for it.
@@ -88,11 +89,13 @@ impl<Board: Into<Puzzle>> From<(Puzzle, Board)> for Record {
 pub struct Records {
     pub classic: Vec<Record>,
     others: Vec<Record<Board>>,
+    /// The rows that were set aside, each with how many of the records came before it.
+    pub unreadable: Vec<(usize, ReadError)>,
 }
 
 impl Records {
     pub fn with_capacity(count: usize) -> Self {
-        Self { classic: Vec::with_capacity(count), others: vec![] }
+        Self { classic: Vec::with_capacity(count), ..Self::default() }
     }
 
     #[inline]
@@ -102,6 +105,11 @@ impl Records {
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// The records and the unreadable rows together.
+    pub fn rows(&self) -> usize {
+        self.len() + self.unreadable.len()
     }
 
     pub fn size(&self) -> Option<Size> {

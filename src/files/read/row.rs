@@ -151,9 +151,9 @@ fn board_of(value: Value, role: &str, size: Size) -> Result<Board, String> {
     }
 }
 
-/// Whether [`board_of`] gave this cause for a solution, and so had taken the row's puzzle.
-pub fn is_about_solution(cause: &str) -> bool {
-    cause.starts_with("solution: ") || cause.starts_with("the solution ")
+/// Whether [`board_of`] gave this cause for this role. A row's puzzle is taken before its solution.
+pub fn is_about(role: &str, cause: &str) -> bool {
+    cause.strip_prefix("the ").unwrap_or(cause).starts_with(role)
 }
 
 /// Whether digits are the start or the end of the other 9 x 9 board of a pair, and so no id.

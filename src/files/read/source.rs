@@ -8,6 +8,7 @@ use crate::board::{Board, Size};
 
 pub trait Source: Send {
     /// Appends records, hardly more than `wanted`. Returns false at the end of the file.
+    /// It may be called again after an error that is [of a row](ParseError::is_of_row).
     fn read(&mut self, records: &mut Records, wanted: usize) -> Result<bool, ParseError>;
 
     /// About how many records the file has.
@@ -55,7 +56,7 @@ pub struct RowSource {
 impl Source for RowSource {
     fn read(&mut self, records: &mut Records, _: usize) -> Result<bool, ParseError> {
         let Some(row) = self.rows.next().transpose()? else { return Ok(false) };
-        records.push(row.into_record(&self.options)?);
+        records.push(row.into_record(&self.options).map_err(ParseError::of_row)?);
         Ok(true)
     }
 

@@ -66,7 +66,7 @@ impl StrictText {
         if let Some(document) = &mut self.document {
             document.read(&mut self.lines, &self.options)?;
             if let Some(row) = document.ready.next().transpose()? {
-                self.parser.add(row.into_record(&self.options)?);
+                self.parser.add(row.into_record(&self.options).map_err(ParseError::of_row)?);
                 self.parser.release();
             } else {
                 self.parser.passed_over += document.passed_over;
@@ -76,6 +76,9 @@ impl StrictText {
             return Ok(true);
         }
         let may_be_json = self.table.is_none() && !self.parser.is_inside_block();
+        if may_be_json {
+            json::try_line(&mut self.lines, self.has_documents, &self.options)?;
+        }
         if may_be_json && json::is_next(&mut self.lines, &self.options)? {
             self.document = Some(Document::default());
             self.has_documents = true;
@@ -83,8 +86,19 @@ impl StrictText {
         }
         let Some(line) = self.lines.read()? else { return self.parser.end().map(|()| false) };
         let (number, raw) = (line.number, line.text.to_vec());
-        let taken = self.take_line(&normalise(&raw), number);
-        taken.map(|()| true).map_err(|error| error.quoting_line(number, &raw))
+        let text = normalise(&raw);
+        let taken = self.take_line(&text, number);
+        taken
+            .map(|()| true)
+            .map_err(|error| error.after_line(number, &raw, self.stands_alone(&text)))
+    }
+
+    /// Whether the line that has just been taken was meant as one whole record.
+    fn stands_alone(&self, text: &[u8]) -> bool {
+        match &self.table {
+            Some(table) => !table.splitter.is_open,
+            None => self.parser.is_among_lines(text),
+        }
     }
 
     fn take_line(&mut self, text: &[u8], line: u64) -> Parsed {

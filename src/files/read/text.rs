@@ -60,7 +60,8 @@ impl Text {
             for row in document.ready.by_ref().take(wanted) {
                 let row = row?;
                 let label = Label::named(row.fields[0].role);
-                self.parser.record(row.into_record(&self.options)?.into_classic(), label, out)?;
+                let record = row.into_record(&self.options).map_err(ParseError::of_row)?;
+                self.parser.record(record.into_classic(), label, out)?;
             }
             if document.is_read && document.ready.is_empty() {
                 self.parser.notes.passed_over += document.passed_over;
@@ -77,6 +78,7 @@ impl Text {
             }
         }
         if self.table.is_none() && !self.parser.blocks.is_inside() {
+            json::try_line(&mut self.lines, self.has_documents, &self.options)?;
             if json::is_next(&mut self.lines, &self.options)? {
                 self.document = Some(Document::default());
                 self.has_documents = true;
@@ -89,8 +91,19 @@ impl Text {
         let Some(line) = self.lines.read()? else { return self.parser.end(out).map(|()| false) };
         let (number, is_ended) = (line.number, line.is_ended);
         let raw = line.text.to_vec();
-        let taken = self.take_line(&normalise(&raw), number, is_ended, out);
-        taken.map(|()| true).map_err(|error| error.quoting_line(number, &raw))
+        let text = normalise(&raw);
+        let taken = self.take_line(&text, number, is_ended, out);
+        taken
+            .map(|()| true)
+            .map_err(|error| error.after_line(number, &raw, self.stands_alone(&text)))
+    }
+
+    /// Whether the line that has just been taken was meant as one whole record.
+    fn stands_alone(&self, text: &[u8]) -> bool {
+        match &self.table {
+            Some(table) => !table.splitter.is_open,
+            None => self.parser.is_among_lines(text),
+        }
     }
 
     fn take_line(
@@ -119,7 +132,14 @@ impl Text {
             matches!(kind, Err(_) | Ok(Kind::Note(_))) || self.options.has_chosen_names();
         match may_be_header.then(|| self.table_under(text)).flatten() {
             Some(table) => self.start_table(table, text, line, out),
-            None => self.parser.line(kind, &Line { text, number: line, is_ended }, out),
+            None => {
+                if let (Ok(Kind::Note(remains)), true) = (&kind, self.options.keeps_going)
+                    && self.parser.is_among_lines(text)
+                {
+                    self.parser.notes.refuse_stray(text, *remains, line)?;
+                }
+                self.parser.line(kind, &Line { text, number: line, is_ended }, out)
+            }
         }
     }
 
@@ -224,7 +244,10 @@ fn quoted_value(field: &[u8]) -> Value {
 impl Source for Text {
     fn read(&mut self, records: &mut Records, wanted: usize) -> Result<bool, ParseError> {
         let out = &mut records.classic;
-        self.step(out, wanted).inspect_err(|_| self.parser.pairs.release(usize::MAX, out))
+        self.step(out, wanted).inspect_err(|_| {
+            self.parser.pairs.release(usize::MAX, out);
+            self.parser.notes.lost += 1;
+        })
     }
 
     fn expected(&self) -> Option<u64> {

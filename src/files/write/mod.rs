@@ -15,7 +15,7 @@ use super::encode::{Amend, Layout, Note};
 use super::output::Output;
 use crate::base::pipeline::Workers;
 
-type OnNote<'a> = Box<dyn FnMut(&Note) + 'a>;
+pub type OnNote<'a> = Box<dyn FnMut(&Note) + 'a>;
 
 /// Writes one whole file, in any [`Layout`], to any [`Write`].
 ///
@@ -105,6 +105,11 @@ impl<'a, W: Write> Writer<'a, W> {
     /// Announces that the file will hold `count` records, made as the JSON of `origin` says.
     pub(crate) fn with_origin(self, count: u128, origin: String) -> Self {
         Self { count: Some(count), origin: Some(origin), ..self }
+    }
+
+    /// Takes away what watches the notes, for a task that has some of its own.
+    pub(crate) fn take_watcher(&mut self) -> OnNote<'a> {
+        std::mem::replace(&mut self.on_note, Box::new(|_| {}))
     }
 
     pub(crate) fn with_workers(self, workers: &'a Workers) -> Self {

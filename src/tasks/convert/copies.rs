@@ -78,6 +78,7 @@ impl<'a> Copier<'a> {
             let is_left_out = original.solution.is_none() && !can_lack_solution;
             // A record with many copies spans several jobs. Only the first reports on it.
             if job.copies.start == 0 {
+                let earlier_notes = chunk.notes.len();
                 if clues == Clues::TooMany {
                     counts.too_many_clues.fetch_add(1, Relaxed);
                 }
@@ -87,6 +88,12 @@ impl<'a> Copier<'a> {
                     chunk.faults += 1;
                 } else if shows_solution && (record.has_no_solution_field() || is_left_out) {
                     report_flaw(layout, &original, record.line, chunk);
+                }
+                if job.fuller == Some(at) {
+                    chunk.note(NoteKind::TooFewColumns, record.line, TOO_FEW_COLUMNS);
+                }
+                for note in &mut chunk.notes[earlier_notes..] {
+                    note.text = format!("{}:{}: {}", job.group.file_of(at), note.line, note.text);
                 }
             }
             if is_left_out {
@@ -104,12 +111,6 @@ impl<'a> Copier<'a> {
         }
         counts.written.fetch_add(written, Relaxed);
         chunk.finished = job.finished;
-        if let Some(line) = job.fuller_line {
-            chunk.note(NoteKind::TooFewColumns, line, TOO_FEW_COLUMNS);
-        }
-        for note in &mut chunk.notes {
-            note.text = format!("{}:{}: {}", job.group.file, note.line, note.text);
-        }
         Ok(())
     }
 

@@ -8,17 +8,47 @@ use crate::base::error::Result;
 use crate::files::read::{Record, Records};
 use crate::tasks::inputs::InputJob;
 
-/// A group of records from one input. Their indices have gaps where others were dropped.
+/// A group of records. Their indices have gaps where others were dropped or unreadable.
 #[derive(Default)]
 pub struct KeptRecords {
-    pub file: Arc<str>,
+    /// The input of each, or one for all.
+    pub files: Vec<Arc<str>>,
     pub records: Records,
     pub indices: Vec<u64>,
+    /// What each is put in order by. It is empty if the order is kept.
+    pub keys: Vec<u64>,
+    /// How much progress it stands for, counting the rows that were dropped from it.
+    pub rows: u64,
+}
+
+impl KeptRecords {
+    pub fn file_of(&self, at: usize) -> &Arc<str> {
+        self.files.get(at).unwrap_or(&self.files[0])
+    }
+
+    /// Keeps those whose verdict is true. They must all be from one input.
+    pub fn retain(&mut self, verdicts: &[bool]) {
+        let in_turn = || {
+            let mut verdicts = verdicts.iter();
+            move || verdicts.next() == Some(&true)
+        };
+        if verdicts.contains(&false) {
+            self.records.retain(in_turn());
+            for numbers in [&mut self.indices, &mut self.keys] {
+                let mut keeps = in_turn();
+                numbers.retain(|_| keeps());
+            }
+        }
+    }
 }
 
 impl From<InputJob> for KeptRecords {
     fn from(InputJob { file, first, records }: InputJob) -> Self {
-        Self { file, indices: (first..).take(records.len()).collect(), records }
+        let unreadable_before =
+            |at| records.unreadable.partition_point(|(before, _)| *before <= at);
+        let indices =
+            (0..records.len()).map(|at| first + (at + unreadable_before(at)) as u64).collect();
+        Self { files: vec![file], rows: records.rows() as u64, indices, keys: vec![], records }
     }
 }
 
@@ -30,10 +60,10 @@ pub struct CopyJob {
     pub copies: Range<u64>,
     /// How many records were kept before these.
     pub kept_before: u64,
-    /// How many records of the input this job finishes, counting dropped ones.
+    /// How much progress this job makes.
     pub finished: u64,
-    /// The line of a record that holds more than the columns show.
-    pub fuller_line: Option<u64>,
+    /// Which of the group's records holds more than the columns show.
+    pub fuller: Option<usize>,
 }
 
 /// Jobs that each write about `size` copies. An empty group becomes an empty job.
@@ -48,8 +78,7 @@ pub fn cut_into_jobs(
     let mut group = Arc::<KeptRecords>::default();
     // Where in the group the next job starts.
     let (mut next_record, mut next_copy) = (0, 0);
-    // Totals of all jobs so far.
-    let (mut kept, mut finished) = (0, 0);
+    let mut kept = 0;
     std::iter::from_fn(move || {
         if next_record == group.records.len() {
             group = match groups.next()? {
@@ -60,26 +89,22 @@ pub fn cut_into_jobs(
         }
         let records = next_record..group.records.len().min(next_record + records_per_job);
         let copies = next_copy..copies_each.min((size as u64).saturating_add(next_copy));
-        let fuller =
-            records.clone().map(|at| group.records.get(at)).find(|&record| is_fuller(record));
         let mut job = CopyJob {
             group: group.clone(),
             records: records.clone(),
             copies: copies.clone(),
             kept_before: kept,
             finished: 0,
-            fuller_line: fuller.map(|record| record.line),
+            fuller: records.clone().find(|&at| is_fuller(group.records.get(at))),
         };
-        match group.indices[records.clone()].last() {
-            Some(last_index) if copies.end == copies_each => {
-                next_record = records.end;
-                next_copy = 0;
-                kept += records.len() as u64;
-                job.finished = last_index + 1 - finished;
-                finished = last_index + 1;
-            }
-            Some(_) => next_copy = copies.end,
-            None => {}
+        next_copy = copies.end;
+        if copies.end == copies_each || records.is_empty() {
+            next_record = records.end;
+            next_copy = 0;
+            kept += records.len() as u64;
+            let is_last = records.end == group.records.len();
+            let dropped = if is_last { group.rows - records.end as u64 } else { 0 };
+            job.finished = records.len() as u64 + dropped;
         }
         Some(Ok(job))
     })

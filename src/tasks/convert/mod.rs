@@ -1,31 +1,47 @@
 //! Converting: writing the records of other files again, in any format, after dropping and
 //! changing some.
+//!
+//! ```text
+//! inputs -> sift: filters, and keys -> select: dedupe, exclude -> order: sort, splits -> copies
+//! ```
+//!
+//! Groups of records pass from each step to the next. The two in the middle are skipped unless they
+//! are asked for, since each must see all records before it can give any.
 
 mod clues;
 mod contents;
 mod copies;
 mod jobs;
+mod order;
 mod select;
+mod sift;
+mod splits;
 mod spool;
 mod write;
 
+pub use order::SortKey;
+pub use splits::Splits;
+
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{RangeBounds, RangeInclusive};
 use std::str::FromStr;
 
 use strum::{Display, VariantArray};
 
 use crate::base::error::{Error, ReadError, Result};
 use crate::board::{LONGEST_SIDE, Size};
+use crate::classic::grade::Difficulty;
+use crate::classic::rate::Se;
 use crate::files::read::Reader;
 use crate::tasks::inputs::Inputs;
 use crate::tasks::repeats::Budget;
+use sift::Sifting;
 
 /// The steps of [`Writer::write_converted`](crate::Writer::write_converted). By default there are
 /// none.
 ///
-/// They happen in this order, whichever they are chosen in: dedupe, exclude, augment, clues,
-/// canonical. Those that need a minlex form are refused at any size but 9 x 9.
+/// They happen in this order, whichever they are chosen in: valid, difficulties, se, dedupe,
+/// exclude, sort, augment, clues, canonical. Those that need a canonical form or an SE are refused at any size but 9 x 9.
 ///
 /// ```
 /// use sudoku_gen::{Conversion, Dedupe, Format, Grids, Workers, Writer};
@@ -45,8 +61,10 @@ use crate::tasks::repeats::Budget;
 /// # Ok::<(), sudoku_gen::Error>(())
 /// ```
 pub struct Conversion<'a> {
-    dedupe: Option<Dedupe>,
+    sifting: Sifting,
     excluded: Option<Inputs<'a>>,
+    exclude_by: Dedupe,
+    keeps_going: bool,
     memory: u64,
     changes: Changes,
 }
@@ -73,6 +91,8 @@ pub enum Dedupe {
     /// It has the same solution: the given one if that is right, or else the only one. A puzzle
     /// that has neither is compared exactly.
     Solution,
+    /// It has an equivalent solution. A puzzle without one is compared by its minlex form.
+    Class,
 }
 
 /// What a conversion did.
@@ -81,7 +101,15 @@ pub enum Dedupe {
 pub struct Converted {
     /// How many records the inputs have.
     pub read: u64,
-    /// How many of them were dropped as duplicates, and not excluded.
+    /// How many rows were [unreadable](Conversion::keep_going). They are not among those.
+    pub unreadable: u64,
+    /// How many records were dropped as not [valid](Conversion::valid).
+    pub invalid: u64,
+    /// How many of the rest were dropped for their [difficulty](Conversion::difficulties).
+    pub other_difficulty: u64,
+    /// How many of the rest were dropped for their [SE](Conversion::se).
+    pub other_se: u64,
+    /// How many of the rest were dropped as duplicates, and not excluded.
     pub duplicates: u64,
     /// How many were excluded.
     pub excluded: u64,
@@ -97,17 +125,71 @@ pub struct Converted {
     pub bytes: u64,
 }
 
+impl Converted {
+    /// How many records all steps have dropped together.
+    pub fn dropped(&self) -> u64 {
+        self.invalid + self.other_difficulty + self.other_se + self.duplicates + self.excluded
+    }
+}
+
 impl<'a> Conversion<'a> {
     /// The least [memory](Conversion::memory) that can be kept to in writing Parquet: 32 MiB.
     pub const PARQUET_MEMORY: u64 = 32 << 20;
 
-    /// Keeps only the first of each set of duplicates.
+    /// Counts a bad row as unreadable, gives it a [note](crate::NoteKind::Unreadable), and goes on.
+    /// Where the next record cannot be found for sure, it is still an error.
     #[must_use]
-    pub fn dedupe(self, dedupe: Option<Dedupe>) -> Self {
-        Self { dedupe, ..self }
+    pub fn keep_going(self, keep_going: bool) -> Self {
+        Self { keeps_going: keep_going, ..self }
     }
 
-    /// Drops records that are equivalent to one in these inputs, or in those of an earlier call.
+    /// Drops the records in which a [`Verifier`](crate::Verifier) would find a fault, repeats aside.
+    #[must_use]
+    pub fn valid(mut self, valid: bool) -> Self {
+        self.sifting.must_be_valid = valid;
+        self
+    }
+
+    /// Keeps only puzzles of these difficulties. None at all stands for every record.
+    #[must_use]
+    pub fn difficulties(mut self, difficulties: impl IntoIterator<Item = Difficulty>) -> Self {
+        self.sifting.difficulties = difficulties.into_iter().collect();
+        self
+    }
+
+    /// Keeps only puzzles whose [SE](crate::Rated::se) is in this range.
+    ///
+    /// # Errors
+    ///
+    /// If the range holds no rating.
+    pub fn se(mut self, ratings: impl RangeBounds<f64>) -> Result<Self> {
+        self.sifting.se = Some(Se::within(ratings)?);
+        Ok(self)
+    }
+
+    /// Keeps only the first of each set of duplicates.
+    #[must_use]
+    pub fn dedupe(mut self, dedupe: Option<Dedupe>) -> Self {
+        self.sifting.dedupe = dedupe;
+        self
+    }
+
+    /// Sets what makes a record like an [excluded](Conversion::exclude) one. The default is
+    /// [`Dedupe::Symmetry`].
+    #[must_use]
+    pub fn exclude_by(self, kind: Dedupe) -> Self {
+        Self { exclude_by: kind, ..self }
+    }
+
+    /// Writes the records in ascending order of a key. Those with equal keys keep their order, and
+    /// those without one come last. Only [`SortKey::Random`] uses the seed.
+    #[must_use]
+    pub fn sort(mut self, key: SortKey, seed: u64) -> Self {
+        self.sifting.order.sort = Some((key, seed));
+        self
+    }
+
+    /// Drops records that are [like](Conversion::exclude_by) one in these inputs, or in those of an earlier call.
     #[must_use]
     pub fn exclude(
         self,
@@ -176,14 +258,31 @@ impl Changes {
 
 impl Default for Conversion<'_> {
     fn default() -> Self {
-        Self { dedupe: None, excluded: None, memory: Budget::USUAL, changes: Changes::default() }
+        Self {
+            sifting: Sifting::default(),
+            excluded: None,
+            exclude_by: Dedupe::Symmetry,
+            keeps_going: false,
+            memory: Budget::USUAL,
+            changes: Changes::default(),
+        }
     }
 }
 
 impl fmt::Debug for Conversion<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Conversion");
-        fields.field("dedupe", &self.dedupe).field("changes", &self.changes).finish_non_exhaustive()
+        fields
+            .field("sifting", &self.sifting)
+            .field("changes", &self.changes)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Dedupe {
+    /// Whether equivalent boards count as the same, which needs a canonical form.
+    pub(super) fn is_up_to_symmetry(self) -> bool {
+        matches!(self, Self::Symmetry | Self::Class)
     }
 }
 

@@ -3,88 +3,126 @@
 use std::io::{self, Read, Seek};
 use std::sync::Arc;
 
+use super::jobs::KeptRecords;
 use crate::base::spill::{Spill, SpillReader, read_array};
 use crate::board::{Board, Size};
 use crate::files::read::{Record, Records};
 use crate::tasks::engine::as_classic;
-use crate::tasks::inputs::InputJob;
 use crate::tasks::repeats::Entry;
 
 /// A puzzle is stored with a number: its line above two flags.
 const FLAG_BITS: u32 = 2;
 
-/// Records in order, with the input that each is from.
+/// The names of the inputs, so that a stored record needs only a number.
+#[derive(Default)]
+pub struct FileNames(Vec<Arc<str>>);
+
+impl FileNames {
+    /// Inputs come one after another, so only the last can be this one.
+    pub fn number_of(&mut self, name: &Arc<str>) -> u32 {
+        if self.0.last() != Some(name) {
+            self.0.push(name.clone());
+        }
+        self.0.len() as u32 - 1
+    }
+
+    pub fn name_of(&self, number: u32) -> &Arc<str> {
+        &self.0[number as usize]
+    }
+}
+
+/// Groups of records, each from one input, in order.
 pub struct StoredRecords {
     spill: Spill,
-    /// Each input's name, and its number of records.
-    files: Vec<(Arc<str>, u64)>,
+    groups: u64,
+    files: FileNames,
     size: Size,
+    bytes: Vec<u8>,
 }
 
 impl StoredRecords {
     pub fn new(memory: u64) -> Self {
-        Self { spill: Spill::new(memory), files: vec![], size: Size::CLASSIC }
-    }
-
-    pub fn extend(&mut self, InputJob { file, records, .. }: &InputJob) -> io::Result<()> {
-        self.size = records.size().unwrap_or(self.size);
-        match self.files.last_mut() {
-            Some((last, count)) if last == file => *count += records.len() as u64,
-            _ => self.files.push((file.clone(), records.len() as u64)),
+        Self {
+            spill: Spill::new(memory),
+            groups: 0,
+            files: FileNames::default(),
+            size: Size::CLASSIC,
+            bytes: vec![],
         }
-        records.iter().try_for_each(|record| store(record, &mut self.spill))
     }
 
-    /// Reads them back, in jobs of up to `length` at 9 x 9.
-    pub fn into_jobs(
-        self,
-        length: usize,
-    ) -> io::Result<impl Iterator<Item = io::Result<InputJob>>> {
-        let size = self.size;
-        let length = size.scale_count(length);
-        let mut stored = self.spill.into_reader()?;
-        let counts = self.files.into_iter().flat_map(move |(file, count)| {
-            (0..count)
-                .step_by(length)
-                .map(move |at| (file.clone(), (count - at).min(length as u64)))
-        });
-        let mut next_index = 0;
-        Ok(counts.map(move |(file, count)| {
-            let mut records = Records::with_capacity(length);
+    pub fn add(&mut self, group: &KeptRecords) -> io::Result<()> {
+        let Some(size) = group.records.size() else { return Ok(()) };
+        self.size = size;
+        self.groups += 1;
+        // Indices without gaps are told by the first.
+        let count = group.indices.len();
+        let has_gaps = group.indices[count - 1] - group.indices[0] >= count as u64;
+        let indices = &group.indices[..if has_gaps { count } else { 1 }];
+        let file = self.files.number_of(group.file_of(0));
+        let header = [file, count as u32, indices.len() as u32, group.keys.len() as u32];
+        self.bytes.clear();
+        self.bytes.extend(bytemuck::bytes_of(&header));
+        self.bytes.extend(bytemuck::cast_slice::<u64, u8>(indices));
+        self.bytes.extend(bytemuck::cast_slice::<u64, u8>(&group.keys));
+        group.records.iter().for_each(|record| store(record, &mut self.bytes));
+        self.spill.write(&self.bytes)
+    }
+
+    pub fn into_groups(self) -> io::Result<impl Iterator<Item = io::Result<KeptRecords>>> {
+        let Self { spill, groups, files, size, .. } = self;
+        let mut stored = spill.into_reader()?;
+        Ok((0..groups).map(move |_| {
+            let [file, count, listed, keys]: [u32; 4] =
+                bytemuck::cast(read_array::<16>(&mut stored)?);
+            let mut indices = load_numbers(listed, &mut stored)?;
+            indices.extend((indices[0] + 1..).take((count - listed) as usize));
+            let keys = load_numbers(keys, &mut stored)?;
+            let mut records = Records::with_capacity(count as usize);
             for _ in 0..count {
                 records.push(load(size, &mut stored)?);
             }
-            let first = next_index;
-            next_index += count;
-            Ok(InputJob { file, first, records })
+            let files = vec![files.name_of(file).clone()];
+            Ok(KeptRecords { files, records, indices, keys, rows: count.into() })
         }))
     }
 }
 
-fn store(record: Record<&[u8]>, spill: &mut Spill) -> io::Result<()> {
-    let flags = u64::from(record.solution.is_some()) | u64::from(record.lacks_solution) << 1;
-    store_board(record.puzzle, record.line << FLAG_BITS | flags, spill)?;
-    record.solution.map_or(Ok(()), |solution| store_board(solution, 0, spill))
+fn load_numbers(count: u32, stored: &mut SpillReader) -> io::Result<Vec<u64>> {
+    let mut numbers = vec![0; count as usize];
+    stored.read_exact(bytemuck::cast_slice_mut(&mut numbers)).map(|()| numbers)
 }
 
 #[inline]
-fn load(size: Size, stored: &mut SpillReader) -> io::Result<Record<Board>> {
+pub fn store(record: Record<&[u8]>, bytes: &mut Vec<u8>) {
+    let flags = u64::from(record.solution.is_some()) | u64::from(record.lacks_solution) << 1;
+    store_board(record.puzzle, record.line << FLAG_BITS | flags, bytes);
+    record.solution.into_iter().for_each(|solution| store_board(solution, 0, bytes));
+}
+
+#[inline]
+pub fn load(size: Size, stored: &mut impl Read) -> io::Result<Record<Board>> {
     let (puzzle, number) = load_board(size, stored)?;
     let [has_solution, lacks_solution] = [1, 2].map(|flag| number & flag != 0);
     let solution = if has_solution { Some(load_board(size, stored)?.0) } else { None };
     Ok(Record { puzzle, solution, line: number >> FLAG_BITS, lacks_solution })
 }
 
+pub fn width_of_board(size: Size) -> usize {
+    if size.is_classic() { size_of::<Entry>() } else { size.cells() + size_of::<u64>() }
+}
+
 /// 9 x 9 goes as an entry, which has two cells in a byte.
-fn store_board(cells: &[u8], number: u64, spill: &mut Spill) -> io::Result<()> {
+#[inline]
+fn store_board(cells: &[u8], number: u64, bytes: &mut Vec<u8>) {
     match as_classic(cells) {
-        Some(cells) => spill.write(&Entry::new(cells, number).0),
-        None => spill.write(cells).and_then(|()| spill.write(&number.to_le_bytes())),
+        Some(cells) => bytes.extend(Entry::new(cells, number).0),
+        None => bytes.extend(cells.iter().copied().chain(number.to_le_bytes())),
     }
 }
 
 #[inline]
-fn load_board(size: Size, stored: &mut SpillReader) -> io::Result<(Board, u64)> {
+fn load_board(size: Size, stored: &mut impl Read) -> io::Result<(Board, u64)> {
     if size.is_classic() {
         let entry = Entry(read_array(stored)?);
         return Ok((Board::of_classic(entry.cells()), entry.place()));

@@ -1,21 +1,25 @@
-//! Running a conversion: read the inputs, select records, and write their copies.
+//! Running a conversion: its steps, one after another.
 
+use std::cell::RefCell;
 use std::io::Write;
 
 use super::contents::Contents;
 use super::copies::{Copier, Counts};
 use super::jobs::{KeptRecords, cut_into_jobs};
-use super::select::{Keys, Selection};
+use super::order::Ordered;
+use super::select::Selection;
+use super::sift::{Sifted, Sifting};
 use super::{Changes, Conversion, Converted, Dedupe};
 use crate::base::error::{ReadError, Result};
-use crate::base::pipeline::{Cancel, Meter};
-use crate::board::Size;
-use crate::files::encode::Encoder;
+use crate::base::pipeline::{Cancel, Meter, Workers};
+use crate::files::encode::{Encoder, Layout, Note, NoteKind};
 use crate::files::read::Reader;
-use crate::files::write::Writer;
-use crate::tasks::inputs::{InputJob, InputJobs, Inputs};
+use crate::files::write::{OnNote, Writer};
+use crate::tasks::inputs::{InputJobs, Inputs};
 use crate::tasks::job_size;
 use crate::tasks::repeats::Budget;
+
+type Groups<'a, Group = KeptRecords> = &'a mut dyn Iterator<Item = Result<Group>>;
 
 impl<W: Write> Writer<'_, W> {
     /// Writes the records of some inputs, after a [`Conversion`].
@@ -25,153 +29,276 @@ impl<W: Write> Writer<'_, W> {
     /// columns need is worked out. `index` counts on through the inputs. Since there may be
     /// several, the text of each [note](Writer::watch_notes) starts with its file and line.
     pub fn write_converted(
-        self,
+        mut self,
         inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,
         conversion: Conversion<'_>,
     ) -> Result<Converted> {
-        // Refuse an impossible layout before any input is read.
-        Encoder::new(Contents::Puzzle.complete(&self.layout.at_likely_size()))?;
+        let watch = self.take_watcher();
+        let converter = Converter::new(&conversion, &self.layout, self.workers, watch)?;
+        let mut writer = Some(self);
+        let mut write = |start: &Start, groups: Groups<'_>, meter: &Meter| {
+            writer.take().map_or(Ok(()), |writer| converter.write(writer, start, groups, meter))
+        };
         let inputs = Box::new(inputs.into_iter());
-        if conversion.dedupe.is_none() && conversion.excluded.is_none() {
-            self.convert_all(inputs, &conversion)
+        if converter.sifting.order.is_kept() {
+            converter.keep(inputs, conversion.excluded, &mut write)?;
         } else {
-            self.convert_selected(inputs, conversion)
+            let (start, mut ordered) = converter.put_in_order(inputs, conversion.excluded)?;
+            let meter = converter.meter_for(&ordered);
+            write(&start, &mut converter.groups_of(&mut ordered, 0), &meter)?;
         }
+        Ok(converter.done.into_inner())
     }
+}
 
-    /// With nothing to drop, records stream straight through.
-    fn convert_all(self, inputs: Inputs<'_>, conversion: &Conversion<'_>) -> Result<Converted> {
-        let changes = &conversion.changes;
-        let budget = Budget::new(conversion.memory, self.workers);
-        let workers = budget.writers(&self.layout);
-        let meter = self.workers.meter(None);
-        let size = self.copies_per_job(changes).min(budget.job_size);
-        let mut jobs = InputJobs::new(inputs, size, &meter, self.workers);
-        let board_size = jobs.size()?;
-        let groups = jobs.by_ref().map(|job| job.map(KeptRecords::from));
-        let written =
-            self.with_workers(&workers).write_groups(groups, board_size, None, changes, &meter)?;
-        Ok(Converted { passed_over: jobs.passed_over(), ..written })
-    }
+/// What the first record of the inputs settles.
+pub(super) struct Start {
+    pub encoder: Encoder,
+    contents: Contents,
+}
 
-    /// Takes two passes. The first stores the records and finds those to drop.
-    fn convert_selected(self, inputs: Inputs<'_>, conversion: Conversion<'_>) -> Result<Converted> {
-        let Conversion { dedupe, excluded, memory, changes } = conversion;
-        let budget = Budget::new(memory, self.workers);
-        let mut selection = Selection::new(&budget);
-        let has_exclusions = excluded.is_some();
-        if let Some(excluded) = excluded {
-            read_keys(excluded, &budget, &|job, _| Keys::of_excluded(job), &mut |keys, _| {
-                Ok(selection.add_keys(keys)?)
-            })?;
-        }
+/// A conversion that is under way.
+pub(super) struct Converter<'a> {
+    sifting: Sifting,
+    changes: Changes,
+    keeps_going: bool,
+    layout: Layout,
+    budget: Budget,
+    watch: RefCell<OnNote<'a>>,
+    pub done: RefCell<Converted>,
+}
 
+impl<'a> Converter<'a> {
+    /// Refuses an impossible layout before any input is read.
+    pub fn new(
+        conversion: &Conversion<'_>,
+        layout: &Layout,
+        workers: &Workers,
+        watch: OnNote<'a>,
+    ) -> Result<Self> {
+        Encoder::new(Contents::Puzzle.complete(&layout.at_likely_size()))?;
+        let mut sifting = conversion.sifting.clone();
+        sifting.exclude_by = conversion.excluded.as_ref().map(|_| conversion.exclude_by);
         // Equivalent puzzles have the same canonical form, and so would be exact duplicates.
-        let is_up_to_symmetry = dedupe == Some(Dedupe::Exact) && changes.is_canonical;
-        let dedupe = if is_up_to_symmetry { Some(Dedupe::Symmetry) } else { dedupe };
-        let keys_of =
-            |job: &InputJob, cancel: &Cancel| Keys::new(job, dedupe, has_exclusions, cancel);
-        let mut first_contents = None;
-        let mut board_size = None;
-        let mut read = 0;
-        let passed_over = read_keys(inputs, &budget, &keys_of, &mut |keys, job| {
-            if let (None, Some(size)) = (board_size, job.records.size()) {
-                // Refuse now, and not after the first pass.
-                self.encoder_at(size, Contents::Puzzle, &changes)?;
-                board_size = Some(size);
-                first_contents = Some(Contents::of(job.records.get(0)));
+        if sifting.dedupe == Some(Dedupe::Exact) && conversion.changes.is_canonical {
+            sifting.dedupe = Some(Dedupe::Symmetry);
+        }
+        Ok(Self {
+            sifting,
+            changes: conversion.changes.clone(),
+            keeps_going: conversion.keeps_going,
+            layout: layout.clone(),
+            budget: Budget::new(conversion.memory, workers),
+            watch: watch.into(),
+            done: RefCell::default(),
+        })
+    }
+
+    /// The records that stay, ready to be taken in their order.
+    pub fn put_in_order(
+        &self,
+        inputs: Inputs<'_>,
+        excluded: Option<Inputs<'_>>,
+    ) -> Result<(Start, Ordered)> {
+        let mut ordered = None;
+        let start = self.keep(inputs, excluded, &mut |start, groups, meter| {
+            let ordered =
+                ordered.insert(Ordered::new(start.encoder.layout().size, self.memory_of_step()));
+            for group in groups {
+                let group = group?;
+                ordered.add(&group)?;
+                meter.advance(group.rows);
             }
-            read += job.records.len() as u64;
-            selection.add_keys(keys)?;
-            Ok(selection.store(job)?)
+            Ok(())
         })?;
-
-        let workers = budget.writers(&self.layout);
-        let meter = self.workers.meter(None);
-        let writer = self.with_workers(&workers);
-        let size = writer.copies_per_job(&changes).min(budget.job_size);
-        let mut dropped = Converted::default();
-        let groups = selection.finish(size, &budget.workers, &mut dropped)?;
-        meter.expect(read);
-        let written = writer.write_groups(groups, board_size, first_contents, &changes, &meter)?;
-        let Converted { duplicates, excluded, .. } = dropped;
-        Ok(Converted { read, duplicates, excluded, passed_over, ..written })
+        Ok((start, ordered.expect("the records have been handed over")))
     }
 
-    fn encoder_at(&self, size: Size, contents: Contents, changes: &Changes) -> Result<Encoder> {
-        changes.check_size(size)?;
-        Encoder::new(contents.complete(&self.layout.at_size(size)))
+    pub fn meter_for(&self, ordered: &Ordered) -> Meter {
+        self.budget.workers.meter(Some(ordered.counts.iter().sum::<u64>().into()))
     }
 
-    fn copies_per_job(&self, changes: &Changes) -> usize {
+    pub fn groups_of<'o>(
+        &self,
+        ordered: &'o mut Ordered,
+        split: usize,
+    ) -> impl Iterator<Item = Result<KeptRecords>> + use<'o> {
+        ordered.groups_of(split, self.budget.job_size, self.budget.workers.cancel_signal())
+    }
+
+    /// Writes one file, with the copies of these records.
+    pub fn write<W: Write>(
+        &self,
+        writer: Writer<'_, W>,
+        start: &Start,
+        groups: Groups<'_>,
+        meter: &Meter,
+    ) -> Result<()> {
+        let Start { encoder, contents } = start;
+        let changes = &self.changes;
+        let is_fuller = contents.watch_for_fuller(self.layout.clone());
+        let size = encoder.layout().size.scale_count(self.copies_per_job());
+        let jobs: &mut dyn Iterator<Item = _> =
+            &mut cut_into_jobs(groups, changes.copies(), size, is_fuller);
+        let counts = Counts::default();
+        let workers = self.budget.writers(&self.layout);
+        let writer =
+            writer.with_workers(&workers).watch_notes(|note| self.watch.borrow_mut()(note));
+        let tally = writer.write_rows(encoder, meter, jobs, |job, chunk, cancel| {
+            Copier::new(changes, encoder, cancel).write(&job, chunk, &counts)
+        })?;
+        let mut done = self.done.borrow_mut();
+        done.written += counts.written.into_inner();
+        done.too_many_clues += counts.too_many_clues.into_inner();
+        done.faults += tally.faults;
+        done.bytes += tally.bytes;
+        Ok(())
+    }
+
+    /// Hands `take` the records that stay, in the order of the inputs. It must advance the meter.
+    fn keep(
+        &self,
+        inputs: Inputs<'_>,
+        excluded: Option<Inputs<'_>>,
+        take: &mut dyn FnMut(&Start, Groups<'_>, &Meter) -> Result<()>,
+    ) -> Result<Start> {
+        let workers = &self.budget.workers;
+        let meter = workers.meter(None);
+        let mut jobs = self.jobs_of(inputs, &self.sifting, &meter);
+        let size = jobs.size()?.unwrap_or(self.layout.at_likely_size().size);
+        let contents = jobs.first_record().map_or(Contents::Puzzle, Contents::of);
+        self.sifting.check_size(size)?;
+        self.changes.check_size(size)?;
+        let start = Start {
+            encoder: Encoder::new(contents.complete(&self.layout.at_size(size)))?,
+            contents,
+        };
+
+        let mut groups = jobs.by_ref().map(|job| Ok(self.count_read(job?.into(), true)));
+        if self.sifting.has_comparisons() {
+            let mut selection = Selection::new(self.memory_of_step(), workers);
+            excluded.map_or(Ok(()), |excluded| self.add_excluded(excluded, &mut selection))?;
+            let mut stored = 0;
+            self.sift(&self.sifting, &mut groups, &mut |all| {
+                for sifted in all {
+                    let sifted = sifted?;
+                    stored += sifted.group.indices.len() as u128;
+                    meter.advance(sifted.group.rows);
+                    selection.add_entries(&sifted)?;
+                    selection.store(&sifted.group)?;
+                }
+                Ok(())
+            })?;
+            take(
+                &start,
+                &mut selection.finish(workers, &self.done)?,
+                &workers.meter(Some(stored)),
+            )?;
+        } else if self.sifting.has_filters() || !self.sifting.order.is_kept() {
+            self.sift(&self.sifting, &mut groups, &mut |all| {
+                take(&start, &mut all.map(|sifted| Ok(sifted?.group)), &meter)
+            })?;
+        } else {
+            take(&start, &mut groups, &meter)?;
+        }
+        self.done.borrow_mut().passed_over = jobs.passed_over();
+        Ok(start)
+    }
+
+    fn add_excluded(&self, excluded: Inputs<'_>, selection: &mut Selection) -> Result<()> {
+        let sifting = Sifting {
+            exclude_by: self.sifting.exclude_by,
+            is_of_excluded: true,
+            ..Sifting::default()
+        };
+        let meter = self.budget.workers.meter(None);
+        let jobs = self.jobs_of(excluded, &sifting, &meter);
+        self.sift(
+            &sifting,
+            &mut jobs.map(|job| Ok(self.count_read(job?.into(), false))),
+            &mut |all| {
+                for sifted in all {
+                    let sifted = sifted?;
+                    meter.advance(sifted.group.rows);
+                    selection.add_entries(&sifted)?;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Sifts the groups on the workers, counts what is dropped, and lends `take` the results.
+    fn sift(
+        &self,
+        sifting: &Sifting,
+        groups: Groups<'_>,
+        take: &mut dyn FnMut(Groups<'_, Sifted>) -> Result<()>,
+    ) -> Result<()> {
+        let count_dropped = |Sifted { dropped, .. }: &Sifted| {
+            let mut done = self.done.borrow_mut();
+            done.invalid += dropped.invalid;
+            done.other_difficulty += dropped.other_difficulty;
+            done.other_se += dropped.other_se;
+        };
+        self.budget.workers.pipeline(|pipeline| {
+            let all = pipeline.map(groups, |group, cancel: &Cancel| sifting.sift(group, cancel));
+            take(&mut all.map(|sifted| sifted.inspect(count_dropped)))
+        })
+    }
+
+    fn jobs_of<'j>(
+        &self,
+        inputs: Inputs<'j>,
+        sifting: &Sifting,
+        meter: &'j Meter,
+    ) -> InputJobs<'j> {
+        let keeps_going = self.keeps_going;
+        let must_wait = sifting.has_comparisons() || !sifting.order.is_kept();
+        let largest_block = must_wait.then_some(self.budget.memory / 8);
+        let inputs = inputs.map(move |input| {
+            let mut input = input?.keep_going(keeps_going);
+            input.options.largest_block = largest_block.unwrap_or(input.options.largest_block);
+            Ok(input)
+        });
+        let size = if must_wait { usize::MAX } else { self.copies_per_job() };
+        InputJobs::new(
+            inputs,
+            size.min(sifting.job_size()).min(self.budget.job_size),
+            meter,
+            &self.budget.workers,
+        )
+    }
+
+    /// Counts a group's records if it `is_input`, and reports its unreadable rows in any case.
+    fn count_read(&self, mut group: KeptRecords, is_input: bool) -> KeptRecords {
+        self.done.borrow_mut().read += if is_input { group.indices.len() as u64 } else { 0 };
+        for (_, ReadError { file, line, cause, .. }) in group.records.unreadable.drain(..) {
+            let line = line.unwrap_or(0);
+            let text = format!("{file}:{line}: unreadable: {cause}");
+            self.done.borrow_mut().unreadable += 1;
+            self.watch.borrow_mut()(&Note { kind: NoteKind::Unreadable, line, text });
+        }
+        group
+    }
+
+    /// For selecting, and for putting in order. The second holds its memory while the file is written,
+    /// and the allocator may not have given back that of the first.
+    fn memory_of_step(&self) -> u64 {
+        match (self.sifting.order.is_kept(), self.layout.is_compressed()) {
+            (true, _) => self.budget.spare,
+            (false, false) => self.budget.spare / 3,
+            (false, true) => self.budget.spare / 12,
+        }
+    }
+
+    fn copies_per_job(&self) -> usize {
         let layout = Contents::Puzzle.complete(&self.layout);
         if layout.needs_uniqueness() {
             job_size::for_rows(&layout)
-        } else if changes.is_canonical {
+        } else if self.changes.is_canonical {
             job_size::MINLEX_FORMS
         } else {
             job_size::COPIES
         }
     }
-
-    /// The input's first record sets the usual columns. If that record may have been dropped, the
-    /// caller gives its contents.
-    fn write_groups(
-        self,
-        groups: impl Iterator<Item = Result<KeptRecords>>,
-        board_size: Option<Size>,
-        first_contents: Option<Contents>,
-        changes: &Changes,
-        meter: &Meter,
-    ) -> Result<Converted> {
-        let mut groups = groups.peekable();
-        let first = groups.peek().and_then(|group| group.as_ref().ok()?.records.iter().next());
-        let contents = first_contents.or(first.map(Contents::of)).unwrap_or(Contents::Puzzle);
-        let board_size = board_size.unwrap_or(self.layout.at_likely_size().size);
-        let encoder = self.encoder_at(board_size, contents, changes)?;
-        let is_fuller = contents.watch_for_fuller(self.layout.clone());
-        let size = board_size.scale_count(self.copies_per_job(changes));
-        let jobs: &mut dyn Iterator<Item = _> =
-            &mut cut_into_jobs(groups, changes.copies(), size, is_fuller);
-        let counts = Counts::default();
-        let tally = self.write_rows(&encoder, meter, jobs, |job, chunk, cancel| {
-            Copier::new(changes, &encoder, cancel).write(&job, chunk, &counts)
-        })?;
-        Ok(Converted {
-            read: tally.records,
-            written: counts.written.into_inner(),
-            too_many_clues: counts.too_many_clues.into_inner(),
-            faults: tally.faults,
-            bytes: tally.bytes,
-            ..Converted::default()
-        })
-    }
-}
-
-/// Makes the keys of each job on the workers, and hands them to `take` in order. Returns the
-/// number of lines that were passed over.
-fn read_keys(
-    inputs: Inputs<'_>,
-    budget: &Budget,
-    keys_of: &(dyn Fn(&InputJob, &Cancel) -> Result<Keys> + Sync),
-    take: &mut dyn FnMut(&Keys, &InputJob) -> Result<()>,
-) -> Result<u64> {
-    let inputs = inputs.map(|input| {
-        let mut input = input?;
-        input.options.largest_block = budget.memory / 8;
-        Ok(input)
-    });
-    let meter = budget.workers.meter(None);
-    let mut jobs = InputJobs::new(inputs, budget.job_size, &meter, &budget.workers);
-    budget.workers.pipeline(|pipeline| {
-        for keyed in
-            pipeline.map(&mut jobs, |job, cancel: &Cancel| Ok((keys_of(&job, cancel)?, job)))
-        {
-            let (keys, job) = keyed?;
-            take(&keys, &job)?;
-            meter.advance(job.records.len() as u64);
-        }
-        Ok(())
-    })?;
-    Ok(jobs.passed_over())
 }

@@ -6,36 +6,60 @@ use super::manifest::Manifest;
 use super::recipe::Recipe;
 use crate::classic::generate::Solutions;
 use crate::files::encode::{Column, Field, Format, Layout, ValueType};
-use crate::tasks::run::sorted_json;
+use crate::tasks::run::{Run, sorted_json};
 
 pub const NAME: &str = "README.md";
 
-pub fn card(manifest: &Manifest) -> String {
-    let sections = [
-        introduction(manifest),
-        command(manifest),
-        columns(&manifest.layout.at_size(manifest.run.size())),
-    ];
-    format!("---\n{}---\n\n{}", header(manifest), sections.join("\n"))
+pub struct Card<'a> {
+    /// With the size of the boards.
+    pub layout: Layout,
+    /// Names and counts.
+    pub splits: Vec<(&'a str, u128)>,
+    /// The cache of `datasets` is keyed on the header, so this must tell one folder from another.
+    pub description: String,
+    /// What the records are, and where they are from, in prose.
+    pub records: &'static str,
+    pub origin: String,
+    pub has_all_grades: bool,
 }
 
-fn header(manifest @ Manifest { run, layout, .. }: &Manifest) -> String {
+impl<'a> Card<'a> {
+    pub fn of_run(manifest @ Manifest { run, layout, .. }: &'a Manifest) -> Self {
+        Self {
+            layout: layout.at_size(run.size()),
+            splits: run
+                .each_split()
+                .into_iter()
+                .map(|(name, split)| (name, split.count()))
+                .collect(),
+            description: sorted_json(manifest).map_or(String::new(), |json| json.to_string()),
+            records: records_of(run),
+            origin: command(manifest),
+            has_all_grades: run.solutions() == Solutions::One,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let sections = [introduction(self), self.origin.clone(), columns(&self.layout)];
+        format!("---\n{}---\n\n{}", header(self), sections.join("\n"))
+    }
+}
+
+fn header(card @ Card { layout, .. }: &Card<'_>) -> String {
     if layout.format == Format::Npy {
         // `datasets` has no loader for arrays.
         return "tags:\n- sudoku\nviewer: false\n".into();
     }
     let mut files = String::new();
     let mut sizes = String::new();
-    for (name, split) in run.each_split() {
+    for (name, count) in &card.splits {
         let path = yaml(&format!("{name}/part-*.{}", layout.extension()));
         let name = yaml(name);
         files += &format!("  - split: {name}\n    path: {path}\n");
         // `datasets` requires `num_bytes`, but takes 0 for unknown and then checks only the count.
-        sizes +=
-            &format!("  - name: {name}\n    num_bytes: 0\n    num_examples: {}\n", split.count());
+        sizes += &format!("  - name: {name}\n    num_bytes: 0\n    num_examples: {count}\n");
     }
-    // The cache of `datasets` is keyed on this header, so it must tell one run from another.
-    let description = yaml(&sorted_json(manifest).map_or(String::new(), |json| json.to_string()));
+    let description = yaml(&card.description);
     let mut header = format!(
         "tags:\n- sudoku\nconfigs:\n- config_name: default\n  description: {description}\n  data_files:\n{files}"
     );
@@ -46,7 +70,7 @@ fn header(manifest @ Manifest { run, layout, .. }: &Manifest) -> String {
     if layout.format.is_table() {
         let feature = |Column { name, field }: &Column| {
             // The CSV parser refuses an empty integer.
-            let is_empty = *field == Field::Rating && run.solutions() != Solutions::One;
+            let is_empty = *field == Field::Rating && !card.has_all_grades;
             let is_float = is_empty && layout.format == Format::Csv;
             let dtype = if is_float { ValueType::Float64 } else { field.value_type() };
             format!("  - name: {}\n    dtype: {dtype}\n", yaml(name))
@@ -61,8 +85,8 @@ fn header(manifest @ Manifest { run, layout, .. }: &Manifest) -> String {
     format!("{header}{info}  splits:\n{sizes}")
 }
 
-fn introduction(Manifest { run, .. }: &Manifest) -> String {
-    let records = match run.solutions() {
+fn records_of(run: &Run) -> &'static str {
+    match run.solutions() {
         _ if run.has_grids() => "Solved sudoku grids, all distinct.",
         _ if run.is_hardest() => {
             "Minimal sudoku puzzles of SE 10.0 and up, with one solution each. No solution or \
@@ -76,8 +100,11 @@ fn introduction(Manifest { run, .. }: &Manifest) -> String {
         Solutions::One => "Sudoku puzzles with one solution each. No solution is in two splits.",
         Solutions::None => "Sudoku puzzles that have no solution.",
         Solutions::Many => "Sudoku puzzles that have several solutions.",
-    };
-    let size = run.size();
+    }
+}
+
+fn introduction(Card { layout, splits, records, .. }: &Card<'_>) -> String {
+    let size = layout.size;
     let board = match size.is_classic() {
         true => String::new(),
         false => {
@@ -86,9 +113,7 @@ fn introduction(Manifest { run, .. }: &Manifest) -> String {
         }
     };
     let mut text = format!("# Sudoku\n\n{records}{board}\n\n| Split | Records |\n|---|---|\n");
-    text.extend(
-        run.each_split().iter().map(|(name, split)| format!("| `{name}` | {} |\n", split.count())),
-    );
+    text.extend(splits.iter().map(|(name, count)| format!("| `{name}` | {count} |\n")));
     text
 }
 
@@ -144,7 +169,7 @@ fn meaning(field: Field, layout: &Layout) -> String {
         Field::Puzzle => {
             return format!("The puzzle's {cells} cells, row by row. A blank is `{blank}`");
         }
-        Field::Index => "The position in the seed's sequence, from 0",
+        Field::Index => "The position in the seed's sequence or in the input, from 0",
         Field::Source => "The word sudoku-gen",
         Field::Solution => return format!("The {cells} digits of the solved grid, row by row"),
         Field::Box => "The rows and columns of a box",

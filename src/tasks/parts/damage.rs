@@ -11,7 +11,7 @@ use crate::files::encode::Encoder;
 /// What is wrong with the length of a part.
 pub fn wrong_length(part: &PartFile, encoder: &Encoder) -> io::Result<Option<String>> {
     let path = &part.path;
-    let count = part.run.count();
+    let count = part.count();
     let bytes = u128::from(path.metadata()?.len());
     let (found, expected, unit) = match (Checksum::read(&part.checksum), encoder.file_size(count)) {
         (Some(checksum), _) => (bytes, checksum.bytes.into(), "bytes"),

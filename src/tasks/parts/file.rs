@@ -1,6 +1,7 @@
 //! One file of a folder: where it is, what it holds, and whether it is whole.
 
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use super::checksum::Checksum;
@@ -8,16 +9,26 @@ use super::{Parts, damage};
 use crate::base::error::{Error, Result, context};
 use crate::files::encode::{Encoder, Field, Layout};
 use crate::files::read::{ColumnName, Reader};
-use crate::tasks::run::Run;
 
 /// The folder of checksums. It is hidden and outside the splits, so that loaders and globs skip it.
 pub(super) const CHECKSUMS: &str = ".checksums";
 
 /// One part of one split.
+#[derive(Clone)]
 pub struct PartFile {
     pub path: PathBuf,
     pub checksum: PathBuf,
-    pub run: Run,
+    /// Those of its records in the run.
+    pub positions: Range<u128>,
+}
+
+pub(super) fn part_name(part: u32, layout: &Layout) -> String {
+    format!("part-{part:05}.{}", layout.extension())
+}
+
+/// From the top of the folder.
+pub(super) fn checksum_path(split: &str, part: u32) -> PathBuf {
+    [CHECKSUMS, split, &format!("part-{part:05}.sum")].iter().collect()
 }
 
 impl Parts {
@@ -31,22 +42,25 @@ impl Parts {
         splits.flat_map(move |(split, run)| {
             let count = run.count().min(self.count().into()) as u32;
             wanted.clone().filter_map(move |part| {
-                let run = run.part(part, count).ok()?;
+                let positions = run.part(part, count).ok()?.positions();
                 let path = self.path_in(split, part);
-                let checksum =
-                    self.folder.join(CHECKSUMS).join(split).join(format!("part-{part:05}.sum"));
-                Some(PartFile { path, checksum, run })
+                let checksum = self.folder.join(checksum_path(split, part));
+                Some(PartFile { path, checksum, positions })
             })
         })
     }
 
     pub(super) fn path_in(&self, split: &str, part: u32) -> PathBuf {
         let folder = self.split.as_ref().map_or(self.folder.join(split), |(_, path)| path.clone());
-        folder.join(format!("part-{part:05}.{}", self.layout().extension()))
+        folder.join(part_name(part, self.layout()))
     }
 }
 
 impl PartFile {
+    pub fn count(&self) -> u128 {
+        self.positions.end - self.positions.start
+    }
+
     /// A reader that is told the size, and which columns have the boards, whatever their names suggest.
     pub fn open(&self, layout: &Layout) -> Result<Reader> {
         let mut reader = Reader::open(&self.path)?;

@@ -28,34 +28,34 @@ impl Found {
 
 impl PartFile {
     pub(super) fn wrong_count(&self, &Found { count, .. }: &Found) -> Option<String> {
-        let expected = self.run.count();
+        let expected = self.count();
         let length = if count < expected { "short" } else { "long" };
         (count != expected).then(|| format!("{length}: {count} records instead of {expected}"))
     }
+}
 
+impl Parts {
     fn has_at(&self, position: u128, board: &[u8]) -> Result<bool> {
-        match self.run.boards_at(position) {
+        match self.run().boards_at(position) {
             // The part was made with more effort than the manifest says, so we cannot make this
             // record again. Only the checksum can confirm it.
             Err(Error::GaveUp(_)) => Ok(true),
             boards => boards.map(|boards| is_either(board, &boards)),
         }
     }
-}
 
-impl Parts {
     /// What is wrong with a part, by its count and by making its first and last record again.
-    pub(crate) fn mismatch(&self, part: &PartFile, found: &Found) -> Result<Option<String>> {
-        let positions = part.run.positions();
+    pub(super) fn mismatch(&self, part: &PartFile, found: &Found) -> Result<Option<String>> {
+        let positions = &part.positions;
         let first = &found.first;
-        Ok(if !part.has_at(positions.start, first)? {
+        Ok(if !self.has_at(positions.start, first)? {
             Some(match self.starting_with(first) {
                 Some(other) => format!("swapped: it holds the records of {other}"),
                 None => "it does not start with the record that the manifest gives".into(),
             })
         } else if let Some(reason) = part.wrong_count(found) {
             Some(reason)
-        } else if !part.has_at(positions.end - 1, &found.last)? {
+        } else if !self.has_at(positions.end - 1, &found.last)? {
             Some("it does not end with the record that the manifest gives".into())
         } else {
             None
@@ -64,9 +64,8 @@ impl Parts {
 
     /// The name of the part that should start with this board.
     fn starting_with(&self, board: &[u8]) -> Option<String> {
-        let first_of = |file: PartFile| {
-            Some((file.run.boards_at(file.run.positions().start).ok()?, file.path))
-        };
+        let first_of =
+            |file: PartFile| Some((self.run().boards_at(file.positions.start).ok()?, file.path));
         let all = || self.files(1..=self.count()).filter_map(first_of).collect();
         let (_, path) =
             self.firsts.get_or_init(all).iter().find(|first| is_either(board, &first.0))?;

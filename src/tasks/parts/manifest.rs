@@ -8,13 +8,16 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::converted;
 use crate::base::error::{Error, Result};
 use crate::files::encode::{Field, Format, Layout};
 use crate::files::output::{Output, claim};
 use crate::tasks::run::{Run, sorted_json};
 
-const NAME: &str = "manifest.json";
-const LATEST_VERSION: u64 = 2;
+pub const NAME: &str = "manifest.json";
+pub const LATEST_VERSION: u64 = 2;
+
+pub type Parsing<T> = Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -38,28 +41,15 @@ impl Manifest {
     }
 
     pub fn read(folder: &Path) -> Result<Option<Self>> {
-        let path = folder.join(NAME);
-        let manifest = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            Err(error) => Err(error.into()),
-            Ok(bytes) => Self::parse(&bytes),
-        };
-        let blame = |cause| Error::Invalid(format!("cannot use {}: {cause}", path.display()));
-        manifest.map(Some).map_err(blame)
+        read_with(folder, Self::parse)
     }
 
-    fn parse(bytes: &[u8]) -> Result<Self, Box<dyn std::error::Error>> {
-        /// Read first, since a later version may have other keys.
-        #[derive(Deserialize)]
-        struct Version {
-            format_version: u64,
-        }
-
-        let Version { format_version } = serde_json::from_slice(bytes)?;
-        if format_version > LATEST_VERSION {
-            Err(format!("it has format version {format_version}, which needs a later release"))?;
+    fn parse(bytes: &[u8], kind: &str) -> Parsing<Self> {
+        if kind == converted::KIND {
+            Err("it is of a conversion, and not of a run from a seed")?;
         }
         let manifest: Self = serde_json::from_slice(bytes)?;
+        let format_version = manifest.format_version;
         let expected = version_of(&manifest.run, &manifest.layout);
         if format_version != expected {
             Err(format!("it has format version {format_version}, but the keys of {expected}"))?;
@@ -107,6 +97,33 @@ impl Manifest {
             differences.join("; ")
         )))
     }
+}
+
+/// Gives `parse` the bytes of a folder's manifest and its kind, if it has one.
+pub fn read_with<T>(folder: &Path, parse: impl Fn(&[u8], &str) -> Parsing<T>) -> Result<Option<T>> {
+    /// Read first, since a later version may have other keys.
+    #[derive(Deserialize)]
+    struct Head {
+        format_version: u64,
+        #[serde(default)]
+        kind: Value,
+    }
+
+    let parse_whole = |bytes: Vec<u8>| {
+        let Head { format_version, kind } = serde_json::from_slice(&bytes)?;
+        if format_version > LATEST_VERSION {
+            Err(format!("it has format version {format_version}, which needs a later release"))?;
+        }
+        parse(&bytes, kind.as_str().unwrap_or_default())
+    };
+    let path = folder.join(NAME);
+    let manifest = match fs::read(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(error) => Err(error.into()),
+        Ok(bytes) => parse_whole(bytes),
+    };
+    let blame = |cause| Error::Invalid(format!("cannot use {}: {cause}", path.display()));
+    manifest.map(Some).map_err(blame)
 }
 
 /// A reader of version 1 skips the keys `hardest`, `size` and `symbols`, and would fill the folder

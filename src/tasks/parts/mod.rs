@@ -4,18 +4,21 @@
 
 mod card;
 mod checksum;
+mod converted;
 mod damage;
 mod file;
+mod folder;
 mod found;
 mod manifest;
 mod read;
 mod recipe;
 mod write;
 
+pub use converted::NewFolder;
 pub use file::PartFile;
+pub use folder::Folder;
 pub use found::Found;
 
-use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -107,7 +110,7 @@ impl Parts {
     }
 
     /// Opens a folder, or one of its splits, for reading.
-    pub(crate) fn open_with_split(path: &Path) -> Result<Self> {
+    fn open_with_split(path: &Path) -> Result<Self> {
         let as_split = || {
             let full = fs::canonicalize(path).ok()?;
             let parts = Self::open(full.parent()?).ok()?;
@@ -133,14 +136,25 @@ impl Parts {
         self.path_in(self.run().each_split()[0].0, part)
     }
 
-    /// The files of a folder of parts, or of one of its splits, in the order of their records.
+    /// The files of a folder of parts or of [`Splits`](crate::Splits), or of one of its splits, in the
+    /// order of their records.
     ///
     /// # Errors
     ///
     /// As for [`Parts::open`]. The files themselves may be missing.
     pub fn paths(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        let parts = Self::open_with_split(folder.as_ref())?;
-        Ok(parts.files(1..=parts.count()).map(|file| file.path).collect())
+        Ok(Folder::open(folder.as_ref())?.files.into_iter().map(|file| file.path).collect())
+    }
+
+    /// The folder of each split, in order. For anything that has no splits, such as a file or one split
+    /// itself, it is that path alone.
+    pub fn split_paths(path: impl AsRef<Path>) -> Vec<PathBuf> {
+        let path = path.as_ref();
+        let files = Self::paths(path).unwrap_or_default();
+        let mut splits =
+            Vec::from_iter(files.iter().filter_map(|file| Some(file.parent()?.to_owned())));
+        splits.dedup();
+        if splits.is_empty() { vec![path.into()] } else { splits }
     }
 
     /// Whether a part is in the folder.
@@ -158,15 +172,12 @@ impl Parts {
         &self.manifest.layout
     }
 
-    /// The files that a loader would take for parts, but are none of this run's.
-    pub(crate) fn strays(&self) -> Result<Vec<PathBuf>> {
-        let ours: HashSet<_> = self.files(1..=self.count()).map(|file| file.path).collect();
-        let mut found = match &self.split {
-            Some((_, folder)) => list_visible(folder)?,
-            None => list_parts(&self.folder, self.run())?,
-        };
-        found.retain(|path| !ours.contains(path));
-        Ok(found)
+    /// The files that a loader would take for parts.
+    fn listed_files(&self) -> Result<Vec<PathBuf>> {
+        match &self.split {
+            Some((_, folder)) => list_visible(folder),
+            None => list_parts(&self.folder, self.run()),
+        }
     }
 
     /// Gives the folder this manifest, unless it has one.

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use super::{Found, PartFile, Parts, is_part};
+use super::{Folder, Found, PartFile, is_part};
 use crate::base::error::{Error, ReadError, Result};
-use crate::files::encode::Encoder;
 use crate::files::read::{Options, ParseError, Reader, Records, Source};
 
 impl Reader {
-    /// Reads a file, a folder of [`Parts`], or one of its splits.
+    /// Reads a file, a folder of [`Parts`](crate::Parts), or one of its splits.
     ///
     /// In a folder, a record's line is its number among all, from 1. A part that is missing, short,
     /// changed, swapped or foreign is an error.
@@ -32,8 +31,7 @@ impl Reader {
 }
 
 struct PartSource {
-    parts: Parts,
-    encoder: Encoder,
+    folder: Folder,
     options: Options,
     unread: std::vec::IntoIter<PartFile>,
     current: Option<(PartFile, Reader, Found)>,
@@ -44,43 +42,34 @@ struct PartSource {
 impl PartSource {
     /// Makes at once the checks that need no reading.
     fn new(folder: &Path) -> Result<Self, ParseError> {
-        let parts = Parts::open_with_split(folder).map_err(|error| {
+        let folder = Folder::open(folder).map_err(|error| {
             ParseError::of_file("is a directory, but no folder of parts").and(error)
         })?;
-        let encoder = parts.encoder()?;
-        let files = Vec::from_iter(parts.files(1..=parts.count()));
+        let files = folder.files.clone();
         if let Some(missing) = files.iter().find(|file| !file.path.exists()) {
             return Err(bad_part(&missing.path, "missing"));
         }
         if let Some(stray) =
-            parts.strays()?.iter().find(|path| path.file_name().is_some_and(is_part))
+            folder.strays()?.iter().find(|path| path.file_name().is_some_and(is_part))
         {
             return Err(bad_part(stray, "not a part of this run"));
         }
-        let count = files.iter().map(|file| file.run.count()).sum();
+        let count = files.iter().map(|file| file.count()).sum();
         let options = Options::default();
-        Ok(Self {
-            parts,
-            encoder,
-            options,
-            unread: files.into_iter(),
-            current: None,
-            count,
-            taken: 0,
-        })
+        Ok(Self { folder, options, unread: files.into_iter(), current: None, count, taken: 0 })
     }
 
     fn open(&self, part: &PartFile) -> Result<Reader, ParseError> {
-        if let Some(reason) = part.damage(&self.encoder)? {
+        if let Some(reason) = part.damage(&self.folder.encoder)? {
             return Err(bad_part(&part.path, &reason));
         }
-        let layout = self.encoder.layout();
+        let layout = self.folder.encoder.layout();
         let size = self.options.agree_with(layout.size)?;
         let mut reader = part.open(layout)?;
         reader.options.largest_block = self.options.largest_block;
         if self.options.required().next().is_some() {
-            reader.options =
-                Options { holds_answers: false, ..self.options.with_size(size, layout.symbols) };
+            let options = self.options.with_size(size, layout.symbols);
+            reader.options = Options { holds_answers: false, keeps_going: false, ..options };
         }
         reader.options.on_other_column = self.options.on_other_column.clone();
         Ok(reader)
@@ -105,7 +94,7 @@ impl Source for PartSource {
         // A checksum has vouched for the records, and making one again can take minutes.
         let reason = match part.has_checksum() {
             true => part.wrong_count(found),
-            false => self.parts.mismatch(part, found)?,
+            false => self.folder.mismatch(part, found)?,
         };
         if let Some(reason) = reason {
             return Err(bad_part(&part.path, &reason));
@@ -119,7 +108,7 @@ impl Source for PartSource {
     }
 
     fn has_columns(&self) -> bool {
-        self.encoder.layout().format.is_table()
+        self.folder.encoder.layout().format.is_table()
     }
 }
 

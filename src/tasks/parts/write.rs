@@ -6,10 +6,11 @@ use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::thread::{self, ScopedJoinHandle};
 
+use super::card::{self, Card};
 use super::checksum::{Checksum, Summed};
 use super::file::CHECKSUMS;
 use super::manifest::Manifest;
-use super::{PartFile, Parts, card, is_part, list, split_folders};
+use super::{PartFile, Parts, is_part, list, split_folders};
 use crate::base::error::{Error, Result, cannot_start_thread};
 use crate::base::pipeline::{Meter, Workers};
 use crate::files::encode::Encoder;
@@ -81,11 +82,11 @@ impl Parts {
                 missing.push(file);
             }
         }
-        let sizes = missing.iter().map(|file| encoder.file_size(file.run.count()).0);
+        let sizes = missing.iter().map(|file| encoder.file_size(file.count()).0);
         check_room(&self.folder, sizes.clone().sum(), sizes.max().unwrap_or(0))
             .map_err(|error| cannot_write(self.folder.display(), error))?;
 
-        let meter = workers.meter(Some(missing.iter().map(|file| file.run.count()).sum()));
+        let meter = workers.meter(Some(missing.iter().map(|file| file.count()).sum()));
         let deferred = (if_busy == IfBusy::Wait).then(Vec::new);
         let mut writer =
             PartWriter { parts: self, encoder, workers, meter, tally: Tally::default(), deferred };
@@ -112,7 +113,7 @@ impl Parts {
     fn write_card(&self) -> Result<()> {
         let path = self.folder.join(card::NAME);
         if self.run().has_splits() && !path.exists() {
-            Output::publish(&path, card::card(&self.manifest).as_bytes())?;
+            Output::publish(&path, Card::of_run(&self.manifest).text().as_bytes())?;
         }
         Ok(())
     }
@@ -199,7 +200,7 @@ impl<'a> PartWriter<'a> {
     /// Returns `None` if another process has finished the part since the folder was looked at.
     fn fill(
         &self,
-        PartFile { path, run, .. }: &PartFile,
+        PartFile { path, positions, .. }: &PartFile,
         if_busy: IfBusy,
     ) -> Result<Option<Unsealed>> {
         if let Some(split) = path.parent().filter(|_| self.parts.run().has_splits()) {
@@ -209,6 +210,7 @@ impl<'a> PartWriter<'a> {
         if path.exists() {
             return Ok(None);
         }
+        let run = &self.parts.run().at(positions.clone());
         output.reserve(self.encoder.file_size(run.count()))?;
         let mut summed = Summed::new(&mut output);
         let tally = Writer::new(&mut summed, self.encoder.layout(), self.workers).write_metered(

@@ -1,7 +1,7 @@
 //! How a bound on the memory of a whole process is shared out.
 
 use crate::base::pipeline::Workers;
-use crate::files::encode::{Format, Layout};
+use crate::files::encode::Layout;
 
 /// For the program itself, the reader, and the buffers of spilled files.
 pub const FIXED_MEMORY: u64 = 11 << 20;
@@ -42,7 +42,7 @@ impl Budget {
 
     /// The workers for writing a file. Compressing leaves room for fewer.
     pub fn writers(&self, layout: &Layout) -> Workers {
-        if layout.compression.is_none() && layout.format != Format::Parquet {
+        if !layout.is_compressed() {
             return self.workers.clone();
         }
         let threads = (self.memory / MEMORY_PER_COMPRESSOR).try_into().unwrap_or(usize::MAX);

@@ -12,6 +12,9 @@ pub const BUCKET_BITS: u32 = 6;
 /// A flag in the byte of the last cell. It marks the solution of a puzzle.
 const IS_SOLUTION: u8 = 0x10;
 
+/// Where two more bits stand in that byte.
+const SORT_SHIFT: u32 = 5;
+
 /// In place of the last cell, it marks the digest of a board of another size.
 const IS_DIGEST: u8 = 0xf;
 
@@ -57,6 +60,12 @@ impl Entry {
     /// The same cells as the solution of a puzzle, and not as a record.
     pub fn marked_as_solution(mut self) -> Self {
         self.0[40] |= IS_SOLUTION;
+        self
+    }
+
+    /// The same cells as one of four sorts of thing. It repeats no entry of another sort.
+    pub fn of_sort(mut self, sort: u8) -> Self {
+        self.0[40] |= sort << SORT_SHIFT;
         self
     }
 

@@ -5,6 +5,8 @@ mod hardest;
 mod splits;
 mod write;
 
+pub use splits::check_split_names;
+
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -136,7 +138,7 @@ impl Run {
         Ok(self.at(bound(part - 1)..bound(part)))
     }
 
-    fn at(&self, positions: Range<u128>) -> Self {
+    pub(crate) fn at(&self, positions: Range<u128>) -> Self {
         Self { sequence: self.sequence.clone(), positions, splits: vec![] }
     }
 

@@ -36,17 +36,9 @@ impl Run {
     ) -> Result<Self> {
         let splits = Vec::from_iter(splits.into_iter().map(|(name, count)| (name.into(), count)));
         let refuse = |cause| Err(Error::Impossible(cause));
-        for (at, (name, count)) in splits.iter().enumerate() {
-            if let Some(fault) = fault_of(name) {
-                return refuse(format!("a split cannot be named {name:?}: {fault}"));
-            }
-            // Some file systems ignore letter case.
-            if splits[..at].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
-                return refuse(format!("two splits are named {name:?}"));
-            }
-            if *count == 0 {
-                return refuse(format!("the split {name} has no records"));
-            }
+        check_split_names(&Vec::from_iter(splits.iter().map(|(name, _)| &**name)))?;
+        if let Some((name, _)) = splits.iter().find(|(_, count)| *count == 0) {
+            return refuse(format!("the split {name} has no records"));
         }
         let sum = splits.iter().fold(0, |sum, split| split.1.saturating_add(sum));
         let count = self.count();
@@ -88,6 +80,20 @@ impl Run {
     pub(crate) fn has_splits(&self) -> bool {
         !self.splits.is_empty()
     }
+}
+
+pub fn check_split_names(names: &[&str]) -> Result<()> {
+    let refuse = |cause| Err(Error::Impossible(cause));
+    for (at, name) in names.iter().enumerate() {
+        if let Some(fault) = fault_of(name) {
+            return refuse(format!("a split cannot be named {name:?}: {fault}"));
+        }
+        // Some file systems ignore letter case.
+        if names[..at].iter().any(|earlier| earlier.eq_ignore_ascii_case(name)) {
+            return refuse(format!("two splits are named {name:?}"));
+        }
+    }
+    Ok(())
 }
 
 /// What is wrong with the name of a split. It must suit `datasets`, and a folder on any system.

@@ -30,13 +30,18 @@ impl Findings {
         cancel: &Cancel,
     ) -> Result<()> {
         let size = records.size().unwrap_or_default();
-        size.check_first_digit(checks.first_digit)?;
+        size.check_first_digit(checks.first_digit.filter(|_| !records.is_empty()))?;
         if checks.up_to_symmetry {
             size.only_classic("checking up to symmetry")?;
         }
         self.entries.clear();
         self.grids = 0;
         self.last_line = 0;
+        for (_, error) in &records.unreadable {
+            let line = error.line.unwrap_or(0);
+            self.last_line = self.last_line.max(line);
+            self.faults.push((FaultKind::Unreadable, line, format!("unreadable: {}", error.cause)));
+        }
         let mut engine = Engine::new(size, cancel);
         for record in records.iter() {
             self.last_line = self.last_line.max(record.line);

@@ -6,7 +6,7 @@ use super::{Fault, FaultKind, Verifier};
 use crate::base::error::{Error, Result};
 use crate::classic::generate::Solutions;
 use crate::files::encode::{Encoder, Field};
-use crate::tasks::parts::{Found, PartFile, Parts};
+use crate::tasks::parts::{Folder, Found, PartFile, Parts};
 use crate::tasks::repeats::FIXED_MEMORY;
 
 /// For the numbering's tables, which checking a part of uniform grids reads.
@@ -14,13 +14,14 @@ const TABLE_MEMORY: u64 = 8 << 20;
 const LEAST_FOR_DUPLICATES: u64 = 256 << 10;
 
 impl Verifier {
-    /// [`Verifier::add_parts`] for the folder at `path`, or for the one split that is there.
+    /// [`Verifier::add_parts`] for the folder at `path`, which may be one of
+    /// [`Splits`](crate::Splits), or for the one split that is there.
     ///
     /// # Errors
     ///
     /// As for that, or for [`Parts::open`].
     pub fn add_folder(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.add_parts(&Parts::open_with_split(path.as_ref())?)
+        self.add_files_of(&Folder::open(path.as_ref())?)
     }
 
     /// Checks every part as an input, and also that it is there, whole and in its place.
@@ -29,7 +30,12 @@ impl Verifier {
     ///
     /// As for [`Verifier::add`], but a part that cannot be read is a fault and not an error.
     pub fn add_parts(&mut self, parts: &Parts) -> Result<()> {
-        if parts.run().is_uniform() && parts.run().size().is_classic() {
+        self.add_files_of(&Folder::of_parts(parts.clone())?)
+    }
+
+    fn add_files_of(&mut self, folder: &Folder) -> Result<()> {
+        let run = folder.parts.as_ref().map(Parts::run);
+        if run.is_some_and(|run| run.is_uniform() && run.size().is_classic()) {
             let spare = self.checks.memory.saturating_sub(FIXED_MEMORY + TABLE_MEMORY);
             self.duplicates.shrink(spare.max(LEAST_FOR_DUPLICATES))?;
             if spare < LEAST_FOR_DUPLICATES {
@@ -38,21 +44,21 @@ impl Verifier {
                 self.job_size = self.job_size.min(32);
             }
         }
-        let encoder = parts.encoder()?;
-        let has_solutions = parts.run().solutions() != Solutions::None;
+        let encoder = &folder.encoder;
+        let solutions = run.map_or(Solutions::One, |run| run.solutions());
         let has_boards = encoder.layout().shows(Field::Puzzle)
-            || (encoder.layout().shows(Field::Solution) && has_solutions);
-        for file in parts.files(1..=parts.count()) {
+            || (encoder.layout().shows(Field::Solution) && solutions != Solutions::None);
+        for file in &folder.files {
             let reason = match (file.path.exists(), has_boards) {
                 (false, _) => Some("missing".into()),
-                (true, true) => self.add_part(parts, &file, &encoder)?.or(file.damage(&encoder)?),
-                (true, false) => self.count_part(&file, &encoder)?,
+                (true, true) => self.add_part(folder, file, solutions)?.or(file.damage(encoder)?),
+                (true, false) => self.count_part(file, encoder)?,
             };
             if let Some(reason) = reason {
                 self.report.add(Fault::of_file(FaultKind::BadPart, file.path.display(), reason));
             }
         }
-        for stray in parts.strays()? {
+        for stray in folder.strays()? {
             let reason = "not a part of this run".into();
             self.report.add(Fault::of_file(FaultKind::BadPart, stray.display(), reason));
         }
@@ -63,7 +69,7 @@ impl Verifier {
     fn count_part(&mut self, part: &PartFile, encoder: &Encoder) -> Result<Option<String>> {
         self.workers.cancel_signal().check()?;
         let damage = part.damage(encoder)?;
-        let count = part.run.count() as u64;
+        let count = part.count() as u64;
         if damage.is_none() {
             self.report.records += count;
             self.meter.advance(count);
@@ -74,20 +80,21 @@ impl Verifier {
     /// Returns what is wrong with the part.
     fn add_part(
         &mut self,
-        parts: &Parts,
+        folder: &Folder,
         part: &PartFile,
-        encoder: &Encoder,
+        solutions: Solutions,
     ) -> Result<Option<String>> {
-        let expected = match part.run.solutions() {
+        let expected = match solutions {
             Solutions::One => None,
             Solutions::None => Some(FaultKind::Unsolvable),
             Solutions::Many => Some(FaultKind::Multiple),
         };
         let mut found = Found::default();
-        match self.add_watched(part.open(encoder.layout())?, expected, |records| found.add(records))
-        {
+        match self.add_watched(part.open(folder.encoder.layout())?, expected, |records| {
+            found.add(records)
+        }) {
             Err(Error::Read(cause)) => Ok(Some(format!("short or damaged ({cause})"))),
-            outcome => outcome.and_then(|()| parts.mismatch(part, &found)),
+            outcome => outcome.and_then(|()| folder.mismatch(part, &found)),
         }
     }
 }

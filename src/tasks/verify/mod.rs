@@ -30,6 +30,9 @@ pub struct Checks {
     pub first_digit: Option<u8>,
     /// How many records there must be in all.
     pub count: Option<u128>,
+    /// Count a bad row as [unreadable](FaultKind::Unreadable), and go on. Where the next record cannot
+    /// be found for sure, it is still an error.
+    pub keep_going: bool,
     /// A bound in bytes, with room for a small program around the verifier. Beyond it, records
     /// spill to temporary files. The default is 1 GiB.
     pub memory: u64,
@@ -47,6 +50,7 @@ impl Default for Checks {
             distinct_solutions: false,
             first_digit: None,
             count: None,
+            keep_going: false,
             memory: Budget::USUAL,
         }
     }
@@ -108,7 +112,7 @@ impl Verifier {
     ///
     /// If it cannot be read to its end. Faults in its records are not errors.
     pub fn add(&mut self, input: impl Into<Reader>) -> Result<()> {
-        self.add_watched(input.into(), None, |_| {})
+        self.add_watched(input.into().keep_going(self.checks.keep_going), None, |_| {})
     }
 
     /// Looks for repeats among all the inputs, and gives the verdict.

@@ -34,6 +34,8 @@ pub struct Report {
     pub bad_parts: u64,
     /// The count of [`FaultKind::SharedSolution`], whether or not that is a fault.
     pub shared_solutions: u64,
+    /// The count of [`FaultKind::Unreadable`]. They are not among the records.
+    pub unreadable: u64,
     /// How many lines were [passed over](crate::Reader::passed_over).
     pub passed_over: u64,
     #[serde(skip)]
@@ -81,6 +83,9 @@ pub enum FaultKind {
     /// The record has the same solution as an earlier one, and at least one of the two is a
     /// puzzle. It is a fault only with [`distinct_solutions`](crate::Checks::distinct_solutions).
     SharedSolution,
+    /// The row holds no record. It is a fault only with [`keep_going`](crate::Checks::keep_going), and
+    /// otherwise an error.
+    Unreadable,
 }
 
 impl Fault {
@@ -105,6 +110,7 @@ impl Report {
             FaultKind::WrongCount => &mut self.wrong_count,
             FaultKind::BadPart => &mut self.bad_parts,
             FaultKind::SharedSolution => &mut self.shared_solutions,
+            FaultKind::Unreadable => &mut self.unreadable,
         } += 1;
         let at = self.faults.partition_point(|earlier| earlier.place <= fault.place);
         if at < LISTED {
@@ -129,6 +135,7 @@ impl fmt::Display for Report {
         }
         let shared_as_fault = if self.must_be_distinct { self.shared_solutions } else { 0 };
         let counts = [
+            (self.unreadable, "unreadable"),
             (self.invalid, "invalid"),
             (self.duplicates, "duplicates"),
             (self.unsolvable, "unsolvable"),

@@ -1,9 +1,11 @@
 //! The command line. Help, completions and the man page all come from these definitions.
 
+mod converting;
 mod making;
 mod reading;
 mod values;
 
+pub use converting::ConvertArgs;
 pub use making::{GridArgs, PuzzleArgs, RunArgs};
 pub use reading::*;
 pub use values::{Corner, whole_number};
@@ -59,7 +61,9 @@ pub enum Command {
     Grade(GradeArgs),
     /// Solve each puzzle step by step, and say why each step holds
     Explain(ExplainArgs),
-    /// Change the format; dedupe, augment or give canonical forms
+    /// Show what files hold, and what they share
+    Stats(StatsArgs),
+    /// Change the format; clean, sort, split or augment
     Convert(ConvertArgs),
     /// Score the answers of a solver or a model
     Score(ScoreArgs),
@@ -160,6 +164,7 @@ impl Cli {
             ) => input.reading.board,
             Some(
                 Command::Convert(ConvertArgs { reading, .. })
+                | Command::Stats(StatsArgs { reading, .. })
                 | Command::Score(ScoreArgs { reading, .. })
                 | Command::Verify(VerifyArgs { reading, .. }),
             ) => reading.board,

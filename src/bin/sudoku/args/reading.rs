@@ -1,10 +1,9 @@
 //! The arguments of the commands that read records.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::{Arg, Args};
-use sudoku_gen::Dedupe;
+use clap::{Arg, Args, ValueHint};
+use sudoku_gen::Field;
 
 use super::{Corner, OutputArgs, SizeArgs, TableArgs, WorkArgs, values};
 
@@ -106,11 +105,8 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     pub first_digit: Option<Corner>,
 
-    /// The most memory to use
-    ///
-    /// 16M or more. What does not fit spills to TMPDIR.
-    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = values::memory, allow_negative_numbers = true)]
-    pub memory: u64,
+    #[command(flatten)]
+    pub bulk: BulkArgs,
 
     /// Give the report as one line of JSON
     #[arg(long, conflicts_with = "quiet")]
@@ -131,65 +127,50 @@ pub struct UnrankArgs {
 }
 
 #[derive(Args)]
-pub struct ConvertArgs {
-    /// Files or folders of parts, written as one; - is standard input
+pub struct StatsArgs {
+    /// Files or folders, each split by itself; - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
 
     #[command(flatten)]
     pub reading: ReadArgs,
 
-    /// Drop duplicates: exact, symmetry or solution
+    /// What to count [default: clues,difficulty]
     ///
-    /// The first of each stays, in order.
-    #[arg(long, value_name = "KIND")]
-    pub dedupe: Option<Dedupe>,
+    /// Any of clues, difficulty, rating, se and technique.
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub columns: Vec<Field>,
 
-    /// Drop records equivalent to one in this file
+    #[command(flatten)]
+    pub bulk: BulkArgs,
+
+    /// Give the report as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+
+    /// Write the report here; .html gives a page
+    #[arg(short, long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub work: WorkArgs,
+}
+
+// What the commands share that look at whole collections.
+#[derive(Args)]
+pub struct BulkArgs {
+    /// Count a bad row as unreadable, and go on
     ///
-    /// It may be a folder of parts, and may be repeated.
-    #[arg(long, value_name = "FILE")]
-    pub exclude: Vec<PathBuf>,
-
-    /// Write minlex forms: the least of all equivalents
-    #[arg(long, conflicts_with = "augment")]
-    pub canonical: bool,
-
-    /// Write K random equivalents of each record
-    #[arg(long, value_name = "K", value_parser = values::limit, allow_negative_numbers = true)]
-    pub augment: Option<u64>,
-
-    /// Add clues from the solution, such as up to 30
-    ///
-    /// A range, such as 17..34, gives an even spread. No clue is removed.
-    #[arg(long, value_name = "N", value_parser = values::clues, allow_negative_numbers = true)]
-    pub clues: Option<RangeInclusive<usize>>,
-
-    /// Fixes --augment and --clues [default: fresh]
-    ///
-    /// A whole number below 2^64. A fresh one is reported.
-    #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
-    pub seed: Option<u64>,
+    /// It is listed, and the exit status is 1. Where the next record cannot be found for sure, it is
+    /// still an error.
+    #[arg(long)]
+    pub keep_going: bool,
 
     /// The most memory to use
     ///
     /// 16M or more. What does not fit spills to TMPDIR.
-    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = values::memory, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = values::memory, allow_negative_numbers = true, hide_short_help = true)]
     pub memory: u64,
-
-    /// The character for a blank: one of . 0 _ x X * -
-    #[arg(long, value_name = "CHAR", default_value = ".", value_parser = values::blank, hide_short_help = true)]
-    pub blank: char,
-
-    #[command(flatten)]
-    pub table: TableArgs,
-
-    /// Give the summary as one line of JSON
-    #[arg(long, conflicts_with = "quiet")]
-    pub json: bool,
-
-    #[command(flatten)]
-    pub output: OutputArgs,
 }
 
 #[derive(Args)]

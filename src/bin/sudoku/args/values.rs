@@ -78,6 +78,14 @@ pub fn split(text: &str) -> FlagValue<(String, u128)> {
     Ok((name.trim().into(), count(size)?))
 }
 
+pub fn share(text: &str) -> FlagValue<(String, f64)> {
+    let parse = || {
+        let (name, share) = text.split_once('=')?;
+        Some((name.trim().into(), share.trim().strip_suffix('%')?.trim().parse().ok()?))
+    };
+    parse().ok_or_else(|| "it takes NAME=SHARE in percent, such as train=90%,test=10%".into())
+}
+
 pub fn position(text: &str) -> FlagValue<u128> {
     within(text, 0..=sudoku_gen::Grid::COUNT - 1, "1000000 or 1M")
 }

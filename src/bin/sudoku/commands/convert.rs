@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
-use sudoku_gen::{Conversion, Converted, Format, Layout, OtherColumns};
+use serde_json::Value;
+use sudoku_gen::{Conversion, Converted, Format, Layout, OtherColumns, SortKey, Splits};
 
 use super::{check_nothing_lost, check_stdin_once, quoted, replaces_any, seed_or_fresh};
 use crate::Outcome;
@@ -17,25 +18,11 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     let (files, excluded) = (&args.files, &args.exclude);
     args.reading.check_all_exist(files.iter().chain(excluded))?;
     check_stdin_once(files.iter().chain(excluded))?;
-
     let seed = seed_or_fresh(args.seed)?;
-    let mut conversion =
-        Conversion::default().dedupe(args.dedupe).canonical(args.canonical).memory(args.memory);
-    if !excluded.is_empty() {
-        conversion = conversion.exclude(excluded.iter().map(|path| args.reading.open(path)));
-    }
-    if let Some(copies) = args.augment {
-        conversion = conversion.augment(copies, seed)?;
-    }
-    if let Some(clues) = args.clues.clone() {
-        conversion = conversion.clues(clues, seed).context("cannot meet --clues")?;
-    }
+    let conversion = conversion(args, seed)?;
 
     let bar = target.bar("records", args.json);
-    let mut output = target.open()?;
-    ensure!(!replaces_any(&output, excluded)?, "-o would replace a file of --exclude");
-    let replaces_input = replaces_any(&output, files)?;
-    if layout.format() == Format::Parquet && args.memory < Conversion::PARQUET_MEMORY {
+    if layout.format() == Format::Parquet && args.bulk.memory < Conversion::PARQUET_MEMORY {
         let least = Conversion::PARQUET_MEMORY >> 20;
         bar.note(format_args!(
             "warning: writing Parquet takes {least}M, which is more than --memory"
@@ -43,28 +30,84 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     }
     let others = OtherColumns::default();
     let inputs = files.iter().map(|path| Ok(others.watch(args.reading.open(path)?)));
-    let done = output
-        .writer(layout, &bar.workers)
-        .on_note(|_, note| bar.note(note))
-        .write_converted(inputs, conversion)?;
-    if done.faults > 0 && replaces_input {
-        bar.note(target.left_as_it_was());
-        return Ok(Outcome::Faults);
+    let (done, counts) = if args.splits.is_empty() {
+        let mut output = target.open()?;
+        ensure!(!replaces_any(&output, excluded)?, "-o would replace a file of --exclude");
+        let replaces_input = replaces_any(&output, files)?;
+        let writer = output.writer(layout, &bar.workers).on_note(|_, note| bar.note(note));
+        let done = writer.write_converted(inputs, conversion)?;
+        if replaces_input && outcome(&done) == Outcome::Faults {
+            bar.note(target.left_as_it_was());
+            return Ok(Outcome::Faults);
+        }
+        if replaces_input {
+            check_nothing_lost(&others, target)?;
+        }
+        output.commit()?;
+        (done, vec![])
+    } else {
+        let folder =
+            target.path().context("splits cannot go to standard output; give -o a folder")?;
+        let splits = Splits::new(folder, args.splits.clone(), seed, layout, &bar.workers)?;
+        crate::watch_signals()?;
+        splits.watch_notes(|note| bar.note(&note.text)).write_converted(inputs, conversion)?
+    };
+    let is_seeded = args.augment.is_some()
+        || args.clues.is_some()
+        || args.sort == Some(SortKey::Random)
+        || !args.splits.is_empty();
+    let splits = Vec::from_iter(args.splits.iter().map(|(name, _)| &**name).zip(counts));
+    let summary = Summary {
+        done,
+        splits,
+        seed: is_seeded.then_some(seed),
+        left_behind: left_behind(&others, args),
+    };
+    if args.json {
+        bar.conclude(summary.as_json(args, &bar)?);
+    } else if !target.work.quiet {
+        bar.conclude(summary.in_words(args, &bar));
     }
-    if replaces_input {
-        check_nothing_lost(&others, target)?;
-    }
-    output.commit()?;
-    let is_seeded = args.augment.is_some() || args.clues.is_some();
-    summarise(&done, is_seeded.then_some(seed), &left_behind(&others, args), args, &bar)?;
-    Ok(if done.faults > 0 { Outcome::Faults } else { Outcome::Clean })
+    Ok(outcome(&done))
+}
+
+fn outcome(done: &Converted) -> Outcome {
+    if done.faults + done.unreadable > 0 { Outcome::Faults } else { Outcome::Clean }
 }
 
 fn layout(args: &ConvertArgs) -> Result<Layout> {
     let columns = &args.table.columns;
-    let layout = args.output.layout_of_any_format(Format::Line, Format::Line, columns)?;
+    let usual = if args.splits.is_empty() { Format::Line } else { Format::Parquet };
+    let layout = args.output.layout_of_any_format(usual, Format::Line, columns)?;
     let layout = layout.only_columns(columns.clone()).context("cannot meet --columns")?;
     Ok(layout.blank(args.blank)?.symbols(args.reading.board.symbols))
+}
+
+fn conversion(args: &ConvertArgs, seed: u64) -> Result<Conversion<'_>> {
+    let mut conversion = Conversion::default()
+        .keep_going(args.bulk.keep_going)
+        .memory(args.bulk.memory)
+        .valid(args.valid)
+        .difficulties(args.difficulty.iter().copied())
+        .dedupe(args.dedupe)
+        .exclude_by(args.exclude_by)
+        .canonical(args.canonical);
+    if let Some(ratings) = args.se {
+        conversion = conversion.se(ratings).context("cannot meet --se")?;
+    }
+    if !args.exclude.is_empty() {
+        conversion = conversion.exclude(args.exclude.iter().map(|path| args.reading.open(path)));
+    }
+    if let Some(key) = args.sort {
+        conversion = conversion.sort(key, seed);
+    }
+    if let Some(copies) = args.augment {
+        conversion = conversion.augment(copies, seed)?;
+    }
+    if let Some(clues) = args.clues.clone() {
+        conversion = conversion.clues(clues, seed).context("cannot meet --clues")?;
+    }
+    Ok(conversion)
 }
 
 /// A column of ours is not left behind if `--columns` has it worked out again.
@@ -77,43 +120,55 @@ fn left_behind(others: &OtherColumns, args: &ConvertArgs) -> Vec<String> {
     names
 }
 
-fn summarise(
-    done: &Converted,
+struct Summary<'a> {
+    done: Converted,
+    /// Names and counts.
+    splits: Vec<(&'a str, u64)>,
+    /// Only if it was used.
     seed: Option<u64>,
-    left_behind: &[String],
-    args: &ConvertArgs,
-    bar: &Bar,
-) -> Result<()> {
-    let dropped = done.duplicates + done.excluded;
-    let (seconds, _) = bar.timing(done.written);
-    if args.json {
-        let mut json = serde_json::to_value(done)?;
-        json["dropped"] = dropped.into();
+    left_behind: Vec<String>,
+}
+
+impl Summary<'_> {
+    fn as_json(&self, args: &ConvertArgs, bar: &Bar) -> Result<Value> {
+        let mut json = serde_json::to_value(self.done)?;
+        json["dropped"] = self.done.dropped().into();
+        json["splits"] = self.splits.iter().copied().collect();
         json["path"] = args.output.path().map_or("-".into(), Path::to_string_lossy).into();
-        json["left_behind"] = left_behind.into();
-        json["seed"] = seed.into();
-        json["seconds"] = seconds.into();
-        bar.conclude(json);
-    } else if !args.output.work.quiet {
-        let [read, dropped, written] = [done.read, dropped, done.written].map(HumanCount);
-        let details = [
-            ("duplicates", done.duplicates),
-            ("excluded", done.excluded),
-            ("with more clues already", done.too_many_clues),
-            ("lines passed over", done.passed_over),
+        json["left_behind"] = self.left_behind.clone().into();
+        json["seed"] = self.seed.into();
+        json["seconds"] = bar.timing(0).0.into();
+        Ok(json)
+    }
+
+    fn in_words(&self, args: &ConvertArgs, bar: &Bar) -> String {
+        let done = &self.done;
+        let [read, dropped, written] = [done.read, done.dropped(), done.written].map(HumanCount);
+        // A step that was asked for is named even if it has dropped nothing.
+        let counts = [
+            ("unreadable", done.unreadable, args.bulk.keep_going),
+            ("invalid", done.invalid, args.valid),
+            ("other difficulty", done.other_difficulty, !args.difficulty.is_empty()),
+            ("other SE", done.other_se, args.se.is_some()),
+            ("duplicates", done.duplicates, args.dedupe.is_some()),
+            ("excluded", done.excluded, !args.exclude.is_empty()),
+            ("with more clues already", done.too_many_clues, false),
+            ("lines passed over", done.passed_over, false),
         ];
-        let details = details.iter().filter(|(_, count)| *count > 0);
+        let counts = counts.into_iter().filter(|&(_, count, is_asked)| is_asked || count > 0);
+        let counts =
+            counts.map(|(what, count, _)| (what, count)).chain(self.splits.iter().copied());
         let mut details = String::from_iter(
-            details.map(|(what, count)| format!("; {what}: {}", HumanCount(*count))),
+            counts.map(|(what, count)| format!("; {what}: {}", HumanCount(count))),
         );
-        if !left_behind.is_empty() {
-            details += &format!("; columns left behind: {}", quoted(left_behind));
+        if !self.left_behind.is_empty() {
+            details += &format!("; columns left behind: {}", quoted(&self.left_behind));
         }
         let name = args.output.name();
-        let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
-        bar.conclude(format_args!(
+        let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+        let (seconds, _) = bar.timing(0);
+        format!(
             "{read} read, {dropped} dropped, {written} written to {name}{seed}, in {seconds:.3} s{details}"
-        ));
+        )
     }
-    Ok(())
 }

@@ -5,6 +5,7 @@ pub mod convert;
 pub mod generate;
 pub mod manual;
 pub mod score;
+pub mod stats;
 pub mod verify;
 
 use std::io::Cursor;

@@ -15,7 +15,8 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     checks.distinct_solutions = args.distinct_solutions;
     checks.first_digit = args.first_digit.and_then(|corner| corner.0);
     checks.count = args.count;
-    checks.memory = args.memory;
+    checks.keep_going = args.bulk.keep_going;
+    checks.memory = args.bulk.memory;
 
     let bar = Bar::new("records", args.work.threads, args.work.quiet);
     let mut verifier = Verifier::new(checks, &bar.workers);

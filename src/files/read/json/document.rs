@@ -131,6 +131,11 @@ impl Document {
                 return object.push(item, text, line, options);
             }
             Some(Holding::List(list)) => {
+                let is_object = event == JsonEvent::EndObject;
+                let item = match options.keeps_going && (is_outermost || is_object) {
+                    true => item.with_damage_as_row(is_outermost && is_object, line),
+                    false => item,
+                };
                 list.push(item, line, options)?;
                 // The items of the outermost list need not wait for its end.
                 if is_outermost { list.take_settled(options)? } else { return Ok(()) }

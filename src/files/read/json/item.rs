@@ -43,6 +43,17 @@ impl Item {
         matches!(self, Self::Plain(Value::Board(_)) | Self::Rows(_))
     }
 
+    /// Makes a row of damage, so that it fails in its turn and not the whole list. If it `is_record`,
+    /// having no board is damage too.
+    pub fn with_damage_as_row(self, is_record: bool, line: u64) -> Self {
+        let value = match self {
+            Self::Damaged(error) => Value::Damaged(error.cause),
+            Self::Plain(Value::Other | Value::Empty) if is_record => Value::Other,
+            item => return item,
+        };
+        Self::Rows(Pile::of(InputRow::of(value, line)))
+    }
+
     /// Among answers, anything is a row.
     pub fn into_rows(self, line: u64, options: &Options) -> Result<Pile, ParseError> {
         match self {

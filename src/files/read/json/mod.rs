@@ -9,7 +9,7 @@ pub use document::Document;
 
 use super::cells::LONGEST_ID;
 use super::error::{ParseError, Parsed};
-use super::lines::Lines;
+use super::lines::{LONGEST_LINE, Lines};
 use super::loose::{Kind, classify};
 use super::options::Options;
 use super::strict::{self, StrictLine};
@@ -49,6 +49,40 @@ pub fn is_next(lines: &mut Lines, options: &Options) -> Result<bool, ParseError>
         && brackets.trim_ascii()[1..].contains(&b'[')
         && brackets.contains(&b'\n');
     Ok(is_json && (line.len() == JUDGED || is_in_row || !holds_one_row_or_board(line, options)))
+}
+
+/// For a reader that keeps going: tries the next line by itself, if it is one of JSON Lines, and
+/// takes it if it fails. Otherwise the parser would go on into the lines after it.
+pub fn try_line(lines: &mut Lines, follows_json: bool, options: &Options) -> Parsed {
+    if !options.keeps_going {
+        return Ok(());
+    }
+    let line = lines.peek_line()?.to_vec();
+    let is_object =
+        line.strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""));
+    if !is_object || line.len() > LONGEST_LINE || matches!(line.trim_ascii_end(), [.., b'[' | b'{'])
+    {
+        return Ok(());
+    }
+    let next_of =
+        |text: &[u8]| text[line.len()..].iter().copied().find(|byte| !b"\r\n".contains(byte));
+    let ends_here =
+        match next_of(lines.peek(|text| next_of(text).is_some() || text.len() > 2 * LONGEST_LINE)?)
+        {
+            Some(b'{') => true,
+            Some(b' ' | b'\t' | b'"' | b',' | b'[' | b']' | b'}') => false,
+            _ => follows_json,
+        };
+    let mut alone = Lines::of(&line, lines.number());
+    let mut document = Document::default();
+    let mut read_alone = || -> Parsed {
+        while ends_here && !document.is_read {
+            document.read(&mut alone, options)?;
+            document.ready.try_for_each(|row| row?.into_record(options).map(drop))?;
+        }
+        Ok(())
+    };
+    read_alone().or_else(|error| lines.read().and(Err(error.of_row())))
 }
 
 fn holds_one_row_or_board(line: &[u8], options: &Options) -> bool {

@@ -72,7 +72,9 @@ pub struct Notes {
     recent: Vec<PassedLine>,
     latest: Option<PassedLine>,
     rows: Vec<PassedLine>,
-    last_form: Option<Form>,
+    pub last_form: Option<Form>,
+    /// How many rows have been set aside as unreadable.
+    pub lost: u64,
 }
 
 impl Notes {
@@ -136,6 +138,19 @@ impl Notes {
         }
         self.latest = Some(note);
         Ok(())
+    }
+
+    /// Refuses at once a note that the records so far give no reason for. Otherwise that waits for
+    /// the next record, which would be lost with it.
+    pub fn refuse_stray(&self, text: &[u8], remains: Remains, line: u64) -> Parsed {
+        let note = PassedLine::new(text, remains, line);
+        let may_follow_all = match &self.usual {
+            Some(usual) => !usual.is_empty(),
+            None => note.has_value && remains == Remains::None,
+        };
+        let is_expected =
+            may_follow_all || has_kind(&self.titles, &note) || Label::of(text).is_bare;
+        if is_expected { Ok(()) } else { Err(note.not_a_record()) }
     }
 
     /// The notes above a header are titles, whatever they look like.
@@ -215,7 +230,7 @@ impl Notes {
                 .map_or(Ok(()), |note| Err(note.not_a_record()))?,
         }
         match self.count {
-            Some((count, line)) if !counts.contains(&count) => fail(
+            Some((count, line)) if !counts.contains(&count.saturating_sub(self.lost)) => fail(
                 line,
                 format!("this line promises {count} records, but the file has {}", counts[0]),
             ),

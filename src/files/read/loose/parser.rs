@@ -6,6 +6,7 @@ use super::label::Label;
 use super::notes::{Form, Notes};
 use super::pairs::Pairs;
 use super::rows::heads_labels;
+use crate::files::read::cells::looks_like_board;
 use crate::files::read::error::{ParseError, Parsed, fail};
 use crate::files::read::lines::Line;
 use crate::files::read::options::Role;
@@ -34,6 +35,15 @@ impl Parser {
     /// The form of record, if any, for which the fast path may bypass all but the pairing.
     pub fn steady_form(&self) -> Option<Form> {
         self.notes.steady_form().filter(|_| self.blocks.is_idle())
+    }
+
+    /// Whether each line is a whole record, as far as is known at this one.
+    pub fn is_among_lines(&self, text: &[u8]) -> bool {
+        let has_lines = match self.notes.last_form {
+            Some(form) => form == Form::Line,
+            None => words(text).any(looks_like_board),
+        };
+        has_lines && self.blocks.is_idle() && self.pairs.joined == 0
     }
 
     /// The records of a text, whatever notes stand among them.

@@ -155,7 +155,7 @@ impl<R: Read> Array<R> {
 
         let board = |bytes| match self.dtype.board(bytes, &self.options) {
             Err(_) if self.options.holds_answers => Ok(Board::empty(self.options.size())),
-            board => board.map_err(|cause| ParseError::at(line, cause)),
+            board => board.map_err(|cause| ParseError::at(line, cause).of_row()),
         };
         let (puzzle, solution) = self.raw.split_at(self.board_size);
         let puzzle = board(puzzle)?;

@@ -23,10 +23,12 @@ pub struct StrictParser {
     /// A puzzle that a labelled solution may yet follow.
     waiting: Option<Record<Board>>,
     is_solution_next: bool,
+    /// A solution has stood apart from its puzzle.
+    has_pairs: bool,
     /// The first title and its line.
     first_title: Option<(u64, String)>,
 
-    /// The spelled cells of the open block, and its first line.
+    /// The spelled cells of the open block, and the first line of the latest.
     block: Vec<u8>,
     start: u64,
     /// How many rows it had at its first gap. Later gaps must be as far apart.
@@ -46,6 +48,7 @@ impl StrictParser {
             is_eager: false,
             waiting: None,
             is_solution_next: false,
+            has_pairs: false,
             first_title: None,
             block: vec![],
             start: 0,
@@ -56,6 +59,12 @@ impl StrictParser {
 
     pub fn is_inside_block(&self) -> bool {
         !self.block.is_empty()
+    }
+
+    /// Whether each line is a whole record, as far as is known at this one.
+    pub fn is_among_lines(&self, text: &[u8]) -> bool {
+        let has_blocks = self.start > 0;
+        !has_blocks && !self.has_pairs && (self.boards > 0 || self.spelling.looks_like_board(text))
     }
 
     pub fn line(&mut self, kind: StrictLine, text: &[u8], line: u64) -> Parsed {
@@ -96,6 +105,7 @@ impl StrictParser {
             std::mem::take(&mut self.is_solution_next) && record.has_no_solution_field();
         if let Some(puzzle) = self.waiting.as_mut().filter(|_| is_solution) {
             puzzle.solution = Some(record.puzzle);
+            self.has_pairs = true;
             return self.release();
         }
         self.release();

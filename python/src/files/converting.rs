@@ -1,0 +1,142 @@
+//! `convert`.
+
+use std::path::PathBuf;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
+use sudoku_gen::{Conversion, Error, Format, Note, Output, Reader, SortKey, Splits};
+
+use super::inputs::{self, Input, ReadOptions};
+use super::writing::{layout_for, spelled};
+use crate::arguments::{
+    self, Argument, FROM_ONE, LONGEST_SIDE, named, names, seed_or_fresh, whole, wrong_type,
+};
+use crate::calls::{Threads, about_file};
+use crate::steps::from_json;
+
+/// How many notes are returned.
+const LISTED: usize = 20;
+
+/// Writes boards, files and folders again as `output`: cleaned, sorted, split or augmented.
+///
+/// The keywords are the flags of `sudoku convert`, and the result is its `--json` summary, with the first
+/// `notes`. `splits` has shares in percent, such as `{"train": 90, "test": 10}`. `output` cannot be an input.
+///
+/// >>> x, _ = sg.Puzzles(seed=1)[:100]
+/// >>> done = sg.convert(x, x[:5], ["." * 81], output="clean.csv", valid=True, dedupe="class")
+/// >>> done["invalid"], done["duplicates"], done["written"]
+/// (1, 5, 100)
+#[pyfunction]
+#[pyo3(signature = (
+    *inputs, output, keep_going = false, valid = false, difficulty = None, se = None, dedupe = None,
+    exclude = None, exclude_by = "symmetry", sort = None, splits = None, augment = None, clues = None,
+    canonical = false, seed = None, memory = None, format = None, columns = None, blank = ".",
+    line_ending = "lf", compression = None, sync = false, puzzle_column = None, solution_column = None,
+    size = None, r#box = None, symbols = None, threads = None
+))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+pub fn convert<'py>(
+    inputs: &Bound<'py, PyTuple>,
+    output: PathBuf,
+    keep_going: bool,
+    valid: bool,
+    difficulty: Argument<'_, 'py>,
+    se: Argument<'_, 'py>,
+    dedupe: Option<&str>,
+    exclude: Option<Bound<'py, PyAny>>,
+    exclude_by: &str,
+    sort: Option<&str>,
+    splits: Option<&Bound<'py, PyDict>>,
+    augment: Argument<'_, 'py>,
+    clues: Argument<'_, 'py>,
+    canonical: bool,
+    seed: Argument<'_, 'py>,
+    memory: Argument<'_, 'py>,
+    format: Option<&str>,
+    columns: Argument<'_, 'py>,
+    blank: &str,
+    line_ending: &str,
+    compression: Option<&str>,
+    sync: bool,
+    puzzle_column: Option<String>,
+    solution_column: Option<String>,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
+    symbols: Option<&str>,
+    threads: Argument<'_, 'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = inputs.py();
+    let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
+    let layout = layout_for(&output, format, compression, splits.map(|_| Format::Parquet))?;
+    let layout = spelled(layout.symbols(options.symbols), columns, blank, line_ending)?;
+    let inputs = Input::all(inputs, None, options.size)?;
+    if inputs.is_empty() {
+        return Err(PyValueError::new_err("there is nothing to convert"));
+    }
+    let excluded = Input::all(exclude, None, options.size)?;
+    let difficulties = names(difficulty, "difficulty")?;
+    let se = se.map(arguments::se).transpose()?;
+    let dedupe = dedupe.map(|kind| named(kind, "dedupe")).transpose()?;
+    let exclude_by = named(exclude_by, "exclude_by")?;
+    let sort: Option<SortKey> = sort.map(|key| named(key, "sort")).transpose()?;
+    let shares = splits.map(shares).transpose()?;
+    let copies = augment.map(|copies| whole(copies, "augment", FROM_ONE)).transpose()?;
+    let clues = clues.map(|clues| arguments::clues(clues, LONGEST_SIDE)).transpose()?;
+    let is_seeded =
+        sort == Some(SortKey::Random) || shares.is_some() || copies.is_some() || clues.is_some();
+    let seed = seed_or_fresh(py, seed)?;
+    let memory = inputs::memory(memory)?;
+
+    let mut notes = vec![];
+    let outcome = Threads::new(threads)?.run(py, |workers| {
+        let files = Vec::from_iter(inputs.iter().chain(&excluded).flat_map(Input::files));
+        let mut steps = Conversion::default()
+            .keep_going(keep_going)
+            .memory(memory)
+            .valid(valid)
+            .difficulties(difficulties)
+            .dedupe(dedupe)
+            .exclude_by(exclude_by)
+            .canonical(canonical);
+        if !excluded.is_empty() {
+            steps = steps.exclude(excluded.into_iter().map(|input| input.open(&options)));
+        }
+        steps = se.into_iter().try_fold(steps, Conversion::se)?;
+        steps = sort.into_iter().fold(steps, |steps, key| steps.sort(key, seed));
+        steps = copies.into_iter().try_fold(steps, |steps, copies| steps.augment(copies, seed))?;
+        steps = clues.into_iter().try_fold(steps, |steps, clues| steps.clues(clues, seed))?;
+
+        let readers = inputs.into_iter().map(|input| input.open(&options));
+        let watch = |note: &Note| notes.extend((notes.len() < LISTED).then(|| note.text.clone()));
+        if let Some(shares) = shares.clone() {
+            return Splits::new(&output, shares, seed, layout, workers)?
+                .watch_notes(watch)
+                .write_converted(readers, steps);
+        }
+        let mut output = Output::create(&output)?.sync(sync);
+        if files.iter().any(|file| Reader::open(file).is_ok_and(|input| output.replaces(&input))) {
+            return Err(Error::Impossible("the output would replace an input".into()));
+        }
+        let done =
+            output.writer(layout, workers).watch_notes(watch).write_converted(readers, steps)?;
+        output.commit().map(|()| (done, vec![]))
+    });
+    let (done, counts) = outcome.map_err(about_file(py, &output))?;
+    let summary = from_json(py, serde_json::to_string(&done))?;
+    let names = shares.into_iter().flatten().map(|(name, _)| name);
+    summary.set_item("dropped", done.dropped())?;
+    summary.set_item("splits", names.zip(counts).into_py_dict(py)?)?;
+    summary.set_item("seed", is_seeded.then_some(seed))?;
+    summary.set_item("notes", notes).map(|()| summary)
+}
+
+fn shares(splits: &Bound<'_, PyDict>) -> PyResult<Vec<(String, f64)>> {
+    let share = |(name, share): (Bound<'_, PyAny>, Bound<'_, PyAny>)| {
+        Ok((
+            name.extract()?,
+            share.extract().map_err(|_| wrong_type(&share, "a split's share", "a number"))?,
+        ))
+    };
+    splits.iter().map(share).collect()
+}

@@ -1,0 +1,126 @@
+//! What a function is given to read: files, folders or boards.
+
+use std::path::{Path, PathBuf};
+
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString, PyTuple};
+use sudoku_gen::{Board, Checks, Parts, ReadError, Reader, Size, Symbols};
+
+use super::records;
+use crate::arguments::{self, Argument, whole_or};
+
+/// A string with this many digits and dots is a board, though it may be damaged.
+const NEARLY_ALL_CELLS: usize = 70;
+
+pub enum Input {
+    Path(PathBuf),
+    Boards(Box<Reader>),
+}
+
+impl Input {
+    /// A list of paths stands for each of them.
+    pub fn all<'py>(
+        values: impl IntoIterator<Item = Bound<'py, PyAny>>,
+        solutions: Argument<'_, 'py>,
+        size: Option<Size>,
+    ) -> PyResult<Vec<Self>> {
+        let mut inputs = vec![];
+        for value in values {
+            let Some(paths) = paths_in(&value, size) else {
+                inputs.push(Self::Boards(records(&value, solutions, size)?.into()));
+                continue;
+            };
+            for path in paths {
+                check_exists(value.py(), &path)?;
+                inputs.push(Self::Path(path));
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// Each split of a folder, or else itself.
+    pub fn into_splits(self) -> Vec<Self> {
+        match self {
+            Self::Path(path) => Parts::split_paths(path).into_iter().map(Self::Path).collect(),
+            boards => vec![boards],
+        }
+    }
+
+    /// The regular files that it reads.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Path(path) if path.is_file() => vec![path.clone()],
+            Self::Path(path) => Parts::paths(path).unwrap_or_default(),
+            Self::Boards(_) => vec![],
+        }
+    }
+
+    pub fn open(self, options: &ReadOptions) -> Result<Reader, ReadError> {
+        match self {
+            Self::Path(path) => options.open(&path),
+            Self::Boards(reader) => Ok(*reader),
+        }
+    }
+}
+
+fn paths_in(value: &Bound<'_, PyAny>, size: Option<Size>) -> Option<Vec<PathBuf>> {
+    if !value.is_instance_of::<PyList>() && !value.is_instance_of::<PyTuple>() {
+        return path_in(value, size).map(|path| vec![path]);
+    }
+    let existing =
+        |item: PyResult<Bound<'_, PyAny>>| path_in(&item.ok()?, size).filter(|path| path.exists());
+    let paths: Option<Vec<_>> = value.try_iter().ok()?.map(existing).collect();
+    paths.filter(|paths| !paths.is_empty())
+}
+
+/// A string is a path, unless it is a board or nearly all cells.
+fn path_in(input: &Bound<'_, PyAny>, size: Option<Size>) -> Option<PathBuf> {
+    let is_board = input.cast::<PyString>().is_ok_and(|text| {
+        let text = text.to_string_lossy();
+        let cells =
+            text.chars().filter(|character| character.is_ascii_digit() || *character == '.');
+        cells.count() >= NEARLY_ALL_CELLS || Board::parse(&text, size).is_ok()
+    });
+    input.extract().ok().filter(|path: &PathBuf| !is_board || path.exists())
+}
+
+/// A file that is missing is an `OSError`, as in the rest of Python.
+pub fn check_exists(py: Python<'_>, path: &Path) -> PyResult<()> {
+    py.import("os")?.call_method1("stat", (path.as_os_str(),)).map(drop)
+}
+
+/// A bound in bytes, or the usual one.
+pub fn memory(value: Argument<'_, '_>) -> PyResult<u64> {
+    whole_or(
+        value,
+        "memory",
+        Checks::LEAST_MEMORY.into()..=u64::MAX.into(),
+        Checks::default().memory,
+    )
+}
+
+/// What the caller has said of the files.
+pub struct ReadOptions {
+    puzzle_column: Option<String>,
+    solution_column: Option<String>,
+    pub size: Option<Size>,
+    pub symbols: Option<Symbols>,
+}
+
+impl ReadOptions {
+    pub fn new(
+        [puzzle_column, solution_column]: [Option<String>; 2],
+        [size, boxed]: [Argument<'_, '_>; 2],
+        symbols: Option<&str>,
+    ) -> PyResult<Self> {
+        let size = arguments::size(size, boxed)?;
+        Ok(Self { puzzle_column, solution_column, size, symbols: arguments::symbols(symbols)? })
+    }
+
+    pub fn open(&self, file: &Path) -> Result<Reader, ReadError> {
+        let reader = self.puzzle_column.iter().fold(Reader::open(file)?, Reader::puzzle_column);
+        let reader = self.solution_column.iter().fold(reader, Reader::solution_column);
+        let reader = self.size.into_iter().fold(reader, Reader::size);
+        Ok(self.symbols.into_iter().fold(reader, Reader::symbols))
+    }
+}

@@ -1,0 +1,106 @@
+//! The arguments of `sudoku convert`, with its steps in their order.
+
+use std::ops::{Bound, RangeInclusive};
+use std::path::PathBuf;
+
+use clap::Args;
+use sudoku_gen::{Dedupe, Difficulty, SortKey};
+
+use super::{BulkArgs, OutputArgs, ReadArgs, TableArgs, values};
+
+#[derive(Args)]
+#[command(mut_arg("size", |flag| flag.hide_short_help(true)))]
+pub struct ConvertArgs {
+    /// Files or folders of parts, written as one; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub reading: ReadArgs,
+
+    #[command(flatten)]
+    pub bulk: BulkArgs,
+
+    /// Drop what verify would fault, repeats aside
+    #[arg(long)]
+    pub valid: bool,
+
+    /// Keep only easy,medium,hard,expert or extreme
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub difficulty: Vec<Difficulty>,
+
+    /// Keep only these SE ratings: 7.2, 7.0..8.0 or 9.0..
+    #[arg(long, value_name = "RANGE", value_parser = values::se, allow_negative_numbers = true, hide_short_help = true)]
+    pub se: Option<(Bound<f64>, Bound<f64>)>,
+
+    /// Drop repeats: exact, symmetry, solution or class
+    ///
+    /// They have the same puzzle, an equivalent one, the same solution, or an equivalent one. The first
+    /// of each stays, in order.
+    #[arg(long, value_name = "KIND")]
+    pub dedupe: Option<Dedupe>,
+
+    /// Drop records that are like one in this file
+    ///
+    /// It may be a folder of parts, and may be repeated.
+    #[arg(long, value_name = "FILE")]
+    pub exclude: Vec<PathBuf>,
+
+    /// What --exclude compares: a kind of --dedupe
+    #[arg(
+        long,
+        value_name = "KIND",
+        default_value = "symmetry",
+        requires = "exclude",
+        hide_short_help = true
+    )]
+    pub exclude_by: Dedupe,
+
+    /// Sort by clues, rating, se or random
+    ///
+    /// The lowest comes first, and equal ones keep their order.
+    #[arg(long, value_name = "KEY")]
+    pub sort: Option<SortKey>,
+
+    /// Make a dataset, such as train=90%,test=10%
+    ///
+    /// Each split is a subfolder of the new folder given by -o, in Parquet unless --format says otherwise.
+    /// Records with equivalent solutions go to one split, so the shares are approximate.
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::share, requires = "output")]
+    pub splits: Vec<(String, f64)>,
+
+    /// Write K random equivalents of each record
+    #[arg(long, value_name = "K", value_parser = values::limit, allow_negative_numbers = true)]
+    pub augment: Option<u64>,
+
+    /// Add clues from the solution, such as up to 30
+    ///
+    /// A range, such as 17..34, gives an even spread. No clue is removed.
+    #[arg(long, value_name = "N", value_parser = values::clues, allow_negative_numbers = true, hide_short_help = true)]
+    pub clues: Option<RangeInclusive<usize>>,
+
+    /// Write minlex forms: the least of all equivalents
+    #[arg(long, conflicts_with = "augment", hide_short_help = true)]
+    pub canonical: bool,
+
+    /// Fixes all that is random [default: fresh]
+    ///
+    /// That is --sort random, --splits, --augment and --clues. It takes a whole number below 2^64. A fresh one
+    /// is reported.
+    #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+
+    /// The character for a blank: one of . 0 _ x X * -
+    #[arg(long, value_name = "CHAR", default_value = ".", value_parser = values::blank, hide_short_help = true)]
+    pub blank: char,
+
+    #[command(flatten)]
+    pub table: TableArgs,
+
+    /// Give the summary as one line of JSON
+    #[arg(long, conflicts_with = "quiet", hide_short_help = true)]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
