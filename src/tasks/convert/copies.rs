@@ -99,13 +99,15 @@ impl<'a> Copier<'a> {
             if is_left_out {
                 continue;
             }
-            let count = (job.copies.end - job.copies.start) as usize;
-            for (copy, mut row) in job.copies.clone().zip(std::iter::repeat_n(original, count)) {
+            for copy in job.copies.clone() {
+                // Rows are large, so the last copy is made in place.
+                let is_last = copy + 1 == job.copies.end;
+                let row = if is_last { &mut original } else { &mut original.clone() };
                 let position = kept_before.wrapping_mul(self.changes.copies()).wrapping_add(copy);
-                self.change(&mut row, copy, (clues == Clues::Added).then_some(position))?;
+                self.change(row, copy, (clues == Clues::Added).then_some(position))?;
                 // A printed book numbers its puzzles without gaps or repeats.
                 row.index = if layout.format == Format::Html { position } else { index };
-                self.encoder.push(&row, chunk);
+                self.encoder.push(row, chunk);
                 written += 1;
             }
         }

@@ -1,8 +1,8 @@
 //! Putting the records of a conversion in order: by split, and within each by the sort key.
 
 use std::str::FromStr;
-use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
 use strum::{Display, VariantArray};
 
 use super::jobs::KeptRecords;
@@ -10,7 +10,6 @@ use super::spool::{self, FileNames};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
 use crate::base::sort::Sorter;
-use crate::base::spill::read_array;
 use crate::board::{Purpose, Size, count_clues};
 use crate::classic::rate::Se;
 use crate::tasks::facts::Facts;
@@ -102,22 +101,29 @@ pub struct Ordered {
 
 impl Ordered {
     pub fn new(size: Size, memory: u64) -> Self {
-        let sorter = Sorter::new(width_of_row(size), memory);
+        let sorter = Sorter::new(size_of::<RowHead>() + spool::width_of_board(size), memory);
         Self { sorter, size, files: FileNames::default(), counts: vec![] }
     }
 
+    /// Each board is a row of the sorter. A solution has its puzzle's key, and so stays behind it.
     pub fn add(&mut self, group: &KeptRecords) -> Result<()> {
+        let mut boards = vec![];
         let mut row = vec![];
         for (at, (record, &key)) in group.records.iter().zip(&group.keys).enumerate() {
             let split = (key >> SORT_BITS) as usize;
             self.counts.resize(self.counts.len().max(split + 1), 0);
             self.counts[split] += 1;
-            row.clear();
-            row.extend(group.indices[at].to_le_bytes());
-            row.extend(self.files.number_of(group.file_of(at)).to_le_bytes());
-            spool::store(record, &mut row);
-            row.resize(width_of_row(self.size), 0);
-            self.sorter.add(key, &row)?;
+            let file = self.files.number_of(group.file_of(at));
+            let has_solution = record.solution.is_some().into();
+            let head = RowHead { index: group.indices[at], file, has_solution };
+            boards.clear();
+            spool::store(record, &mut boards);
+            for board in boards.chunks(spool::width_of_board(self.size)) {
+                row.clear();
+                row.extend(bytemuck::bytes_of(&head));
+                row.extend(board);
+                self.sorter.add(key, &row)?;
+            }
         }
         Ok(())
     }
@@ -140,19 +146,40 @@ impl Ordered {
 
     fn take(&mut self, count: u64, cancel: &Cancel) -> Result<KeptRecords> {
         let mut group = KeptRecords { rows: count, ..KeptRecords::default() };
+        // The rows lie anywhere in memory. In a loop this short, the waits for them overlap.
+        let mut boards = vec![];
+        let mut take_row = || -> Result<RowHead> {
+            let (_, row) = self.sorter.take(cancel)?.expect("the records have been counted");
+            let (head, board) = row.split_at(size_of::<RowHead>());
+            boards.extend(board);
+            Ok(bytemuck::pod_read_unaligned(head))
+        };
+        let mut files = vec![];
         for _ in 0..count {
-            let (_, mut row) = self.sorter.take(cancel)?.expect("the records have been counted");
-            group.indices.push(u64::from_le_bytes(read_array(&mut row)?));
-            group
-                .files
-                .push(Arc::clone(self.files.name_of(u32::from_le_bytes(read_array(&mut row)?))));
-            group.records.push(spool::load(self.size, &mut row)?);
+            let RowHead { index, file, has_solution } = take_row()?;
+            if has_solution != 0 {
+                take_row()?;
+            }
+            group.indices.push(index);
+            files.push(file);
         }
+        let mut boards = &boards[..];
+        for _ in 0..count {
+            group.records.push(spool::load(self.size, &mut boards)?);
+        }
+        if files.iter().all(|&file| file == files[0]) {
+            files.truncate(1);
+        }
+        group.files = files.into_iter().map(|file| self.files.name_of(file).clone()).collect();
         Ok(group)
     }
 }
 
-/// The index, the input's number, and room for a puzzle and its solution.
-fn width_of_row(size: Size) -> usize {
-    size_of::<u64>() + size_of::<u32>() + 2 * spool::width_of_board(size)
+/// What stands before each board in the sorter.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct RowHead {
+    index: u64,
+    file: u32,
+    has_solution: u32,
 }
