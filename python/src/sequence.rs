@@ -15,7 +15,7 @@ use crate::calls::{Threads, exception};
 
 #[pyclass(frozen, module = "sudoku_gen._native")]
 pub struct Source {
-    kind: Records,
+    kind: Seeded,
     pub size: Size,
     pub threads: Threads,
     #[pyo3(get)]
@@ -26,7 +26,7 @@ pub struct Source {
     stop: u128,
 }
 
-enum Records {
+enum Seeded {
     Grids(Grids),
     Puzzles(Box<Puzzles>, Solutions),
     SizedGrids(SizedGrids),
@@ -100,7 +100,7 @@ impl<'py> Attributes<'_, 'py> {
             .map_err(wrong_value("clues"))
     }
 
-    fn source(&self, kind: Records, seed: u64, capacity: u128) -> PyResult<Source> {
+    fn source(&self, kind: Seeded, seed: u64, capacity: u128) -> PyResult<Source> {
         let start = whole_or(self.get("skip")?.as_ref(), "skip", 0..=capacity - 1, 0)?;
         let left = capacity - start;
         let count = whole_or(self.get("count")?.as_ref(), "count", 0..=left, left)?;
@@ -119,11 +119,11 @@ impl Source {
         let uniform = options.switch("uniform")?;
         if size == Size::CLASSIC {
             let grids = Grids::new(seed).uniform(uniform).first_digit(digit).map_err(exception)?;
-            return options.source(Records::Grids(grids.clone()), seed, grids.capacity());
+            return options.source(Seeded::Grids(grids.clone()), seed, grids.capacity());
         }
         let grids = SizedGrids::new(seed, size).and_then(|grids| grids.first_digit(digit));
         let grids = grids.map_err(exception)?.uniform(uniform);
-        options.source(Records::SizedGrids(grids.clone()), seed, grids.capacity())
+        options.source(Seeded::SizedGrids(grids.clone()), seed, grids.capacity())
     }
 
     #[staticmethod]
@@ -132,11 +132,7 @@ impl Source {
         let seed = options.seed()?;
         if options.size()? != Size::CLASSIC {
             let puzzles = options.sized_puzzles(seed)?;
-            return options.source(
-                Records::SizedPuzzles(puzzles.clone()),
-                seed,
-                puzzles.capacity(),
-            );
+            return options.source(Seeded::SizedPuzzles(puzzles.clone()), seed, puzzles.capacity());
         }
         let solutions = options.name("solutions")?;
         let mut puzzles = Puzzles::new(seed)
@@ -164,7 +160,7 @@ impl Source {
         // A count may go past the capacity, where only the puzzles beyond it are refused.
         let has_count = options.get("count")?.is_some();
         let capacity = if has_count { Puzzles::new(seed).capacity() } else { puzzles.capacity() };
-        options.source(Records::Puzzles(puzzles.into(), solutions), seed, capacity)
+        options.source(Seeded::Puzzles(puzzles.into(), solutions), seed, capacity)
     }
 
     #[getter]
@@ -188,7 +184,7 @@ impl Source {
         let mut cells = room.cells()?;
         let mut solutions = solutions.map(|array| Room::new(array, self.size)).transpose()?;
         let solutions = solutions.as_mut().map_or(Ok(&mut [][..]), Room::cells)?;
-        if let (Records::Grids(grids), [(position, 1)]) = (&self.kind, &runs[..])
+        if let (Seeded::Grids(grids), [(position, 1)]) = (&self.kind, &runs[..])
             && let Ok(board) = cells.try_into()
         {
             return fill_one(grids, *position, board).map_err(exception);
@@ -197,18 +193,16 @@ impl Source {
             cells.split_off_mut(..count.saturating_mul(self.size.cells())).unwrap_or_default()
         };
         self.threads.run(py, |workers| match &self.kind {
-            Records::Grids(grids) => {
-                runs.iter().try_for_each(|&(start, count)| {
-                    match next_cells(count).as_chunks_mut().0 {
-                        [board] if !workers.is_cancelled() => fill_one(grids, start, board),
-                        boards => grids.fill(start, boards, workers),
-                    }
-                })
-            }
-            Records::SizedGrids(grids) => runs
+            Seeded::Grids(grids) => runs.iter().try_for_each(|&(start, count)| {
+                match next_cells(count).as_chunks_mut().0 {
+                    [board] if !workers.is_cancelled() => fill_one(grids, start, board),
+                    boards => grids.fill(start, boards, workers),
+                }
+            }),
+            Seeded::SizedGrids(grids) => runs
                 .iter()
                 .try_for_each(|&(start, count)| grids.fill(start, next_cells(count), workers)),
-            Records::Puzzles(puzzles, kind) => {
+            Seeded::Puzzles(puzzles, kind) => {
                 let boards: &mut [Cells] = next_cells(positions.clone().count()).as_chunks_mut().0;
                 puzzles.fill_at::<_, Cells>(
                     positions,
@@ -222,7 +216,7 @@ impl Source {
                 }
                 Ok(())
             }
-            Records::SizedPuzzles(puzzles) => {
+            Seeded::SizedPuzzles(puzzles) => {
                 let positions = Vec::from_iter(positions);
                 puzzles.fill_at(&positions, next_cells(positions.len()), solutions, workers)
             }
@@ -237,10 +231,10 @@ impl Source {
 
     pub fn run(&self, positions: Range<u128>) -> PyResult<Run> {
         let run = match &self.kind {
-            Records::Grids(grids) => Run::grids(grids, positions),
-            Records::Puzzles(puzzles, _) => Run::puzzles(puzzles, positions),
-            Records::SizedGrids(grids) => Run::sized_grids(grids, positions),
-            Records::SizedPuzzles(puzzles) => Run::sized_puzzles(puzzles, positions),
+            Seeded::Grids(grids) => Run::grids(grids, positions),
+            Seeded::Puzzles(puzzles, _) => Run::puzzles(puzzles, positions),
+            Seeded::SizedGrids(grids) => Run::sized_grids(grids, positions),
+            Seeded::SizedPuzzles(puzzles) => Run::sized_puzzles(puzzles, positions),
         };
         run.map_err(exception)
     }

@@ -46,9 +46,9 @@ __all__ = [
 VERSION: str
 
 @overload
-def solve(
+def solve(  # type: ignore[overload-overlap]
     puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None
-) -> Board | None: ...  # type: ignore[overload-overlap]
+) -> Board | None: ...
 @overload
 def solve(
     puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None

@@ -57,6 +57,8 @@ pub struct ReadError {
     pub cause: String,
     /// The start of the text that was not understood, if it is text.
     pub excerpt: Option<String>,
+    /// Only this row is at fault, so a task that [keeps going](crate::Checks::keep_going) would.
+    pub is_of_row: bool,
 }
 
 impl fmt::Display for ReadError {

@@ -9,7 +9,7 @@ const LONGEST_EDGE: usize = LONGEST_SIDE / 2;
 
 /// One of the units that a cell is in.
 #[derive(Clone, Copy, Default)]
-pub struct Home {
+pub struct UnitPlace {
     pub unit: u8,
     /// The cell's place in it, from 0.
     pub place: u8,
@@ -23,7 +23,7 @@ pub struct Geometry {
     /// The cells of all rows, then of all columns, then of all boxes.
     members: Vec<u16>,
     /// For each cell.
-    pub homes: Vec<[Home; 3]>,
+    pub homes: Vec<[UnitPlace; 3]>,
     /// Each in both orders.
     pub crossings: Vec<Crossing>,
 }
@@ -38,9 +38,9 @@ impl Geometry {
     fn new(size: Size) -> Self {
         let side = size.side();
         let members = Vec::from_iter(size.units().flatten().map(|cell| cell as u16));
-        let mut homes = vec![[Home::default(); 3]; size.cells()];
+        let mut homes = vec![[UnitPlace::default(); 3]; size.cells()];
         for (at, &cell) in members.iter().enumerate() {
-            let home = Home { unit: (at / side) as u8, place: (at % side) as u8 };
+            let home = UnitPlace { unit: (at / side) as u8, place: (at % side) as u8 };
             homes[usize::from(cell)][at / size.cells()] = home;
         }
 
@@ -69,7 +69,8 @@ impl Geometry {
 
     /// The other cells of a cell's units. Those in two of them come twice.
     pub fn peers(&self, cell: usize) -> impl Iterator<Item = usize> + Clone {
-        let unit = |home: Home| &self.members[usize::from(home.unit) * self.side..][..self.side];
+        let unit =
+            |home: UnitPlace| &self.members[usize::from(home.unit) * self.side..][..self.side];
         let all = self.homes[cell].into_iter().flat_map(unit).map(|&peer| usize::from(peer));
         all.filter(move |&peer| peer != cell)
     }

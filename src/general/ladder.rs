@@ -3,15 +3,15 @@
 //! A rung applies its technique wherever it can in one sweep. No order can change a grade, for the
 //! reason that `classic::grade` gives.
 
-use super::marks::Marks;
+use super::marks::SizedMarks;
 use crate::base::bits::ones;
 use crate::board::Size;
 use crate::classic::grade::Grade;
 
 /// Each makes some progress and returns true, or changes nothing.
-const LADDER: [fn(&mut Marks) -> bool; 14] = [
-    Marks::fill_hidden_singles,
-    Marks::fill_singles,
+const LADDER: [fn(&mut SizedMarks) -> bool; 14] = [
+    SizedMarks::fill_hidden_singles,
+    SizedMarks::fill_singles,
     locked_candidates,
     |marks| naked_subsets(marks, 2),
     |marks| hidden_subsets(marks, 2),
@@ -28,12 +28,16 @@ const LADDER: [fn(&mut Marks) -> bool; 14] = [
 
 /// Grades a puzzle that has one solution.
 pub fn grade(size: Size, cells: &[u8]) -> Grade {
-    climb(&mut Marks::new(size, cells), Grade::BEYOND_THE_LADDER, |marks| marks.open == 0)
+    climb(&mut SizedMarks::new(size, cells), Grade::BEYOND_THE_LADDER, |marks| marks.open == 0)
 }
 
 /// Applies the rungs up to `highest`, always the lowest first, until the marks are `enough`.
 /// Returns the highest that it needed, which is beyond the ladder if it got stuck.
-pub(super) fn climb(marks: &mut Marks, highest: Grade, enough: impl Fn(&Marks) -> bool) -> Grade {
+pub(super) fn climb(
+    marks: &mut SizedMarks,
+    highest: Grade,
+    enough: impl Fn(&SizedMarks) -> bool,
+) -> Grade {
     let rungs = &LADDER[..LADDER.len().min(highest.rating().into())];
     let mut hardest = Grade::OF_GRIDS;
     while !enough(marks) {
@@ -46,7 +50,7 @@ pub(super) fn climb(marks: &mut Marks, highest: Grade, enough: impl Fn(&Marks) -
 }
 
 /// If a unit has a digit only where it crosses another, that one has it nowhere else.
-fn locked_candidates(marks: &mut Marks) -> bool {
+fn locked_candidates(marks: &mut SizedMarks) -> bool {
     let geometry = marks.geometry;
     let mut has_progressed = false;
     for &[(unit, shared), (other, shared_in_other)] in &geometry.crossings {
@@ -63,7 +67,7 @@ fn locked_candidates(marks: &mut Marks) -> bool {
 }
 
 /// Some cells of a unit have only as many digits between them. Its other cells lose those.
-fn naked_subsets(marks: &mut Marks, count: usize) -> bool {
+fn naked_subsets(marks: &mut SizedMarks, count: usize) -> bool {
     let geometry = marks.geometry;
     let mut has_progressed = false;
     for unit in 0..geometry.units() {
@@ -77,7 +81,7 @@ fn naked_subsets(marks: &mut Marks, count: usize) -> bool {
 }
 
 /// Some digits have only as many places in a unit. Those cells lose their other digits.
-fn hidden_subsets(marks: &mut Marks, count: usize) -> bool {
+fn hidden_subsets(marks: &mut SizedMarks, count: usize) -> bool {
     let geometry = marks.geometry;
     let mut has_progressed = false;
     for unit in 0..geometry.units() {
@@ -91,7 +95,7 @@ fn hidden_subsets(marks: &mut Marks, count: usize) -> bool {
 
 /// Some rows have a digit in only as many columns, which lose it in the other rows. The same goes
 /// for columns and rows.
-fn fish(marks: &mut Marks, count: usize) -> bool {
+fn fish(marks: &mut SizedMarks, count: usize) -> bool {
     let side = marks.geometry.side;
     let mut has_progressed = false;
     for digit in 0..side {
@@ -110,7 +114,7 @@ fn fish(marks: &mut Marks, count: usize) -> bool {
 
 /// A pivot with `count` digits sees two pincers with two each, and all have three between them. One
 /// of the three cells has the digit that the pincers share, so a cell that sees those cannot.
-fn wings(marks: &mut Marks, count: u32) -> bool {
+fn wings(marks: &mut SizedMarks, count: u32) -> bool {
     let geometry = marks.geometry;
     let mut has_progressed = false;
     for pivot in 0..marks.cells.len() {
@@ -145,7 +149,7 @@ fn wings(marks: &mut Marks, count: u32) -> bool {
 }
 
 /// Removes `digits` from the cells at a set of a unit's places, and returns whether they had any.
-fn remove_at(marks: &mut Marks, unit: usize, places: u32, digits: u32) -> bool {
+fn remove_at(marks: &mut SizedMarks, unit: usize, places: u32, digits: u32) -> bool {
     let geometry = marks.geometry;
     ones(places).fold(false, |any, place| marks.remove(geometry.cell_at(unit, place), digits) | any)
 }

@@ -18,7 +18,7 @@ use crate::base::bits::ones;
 use crate::board::Size;
 
 #[derive(Clone)]
-pub struct Marks {
+pub struct SizedMarks {
     pub geometry: &'static Geometry,
     /// The digits from 1, and 0 for an open cell.
     pub cells: Vec<u8>,
@@ -32,7 +32,7 @@ pub struct Marks {
     hidden: Vec<u16>,
 }
 
-impl Marks {
+impl SizedMarks {
     pub fn new(size: Size, cells: &[u8]) -> Self {
         let geometry = Geometry::of(size);
         let mut marks = Self {

@@ -6,7 +6,7 @@ use super::class::class_mark;
 use super::generate::SizedGrids;
 use super::ladder::grade;
 use super::solve::{Completions, count_solutions, solve};
-use super::transform::{Rows, Transform, equivalent};
+use super::transform::{PaddedRows, Transform, equivalent};
 use crate::base::error::Error;
 use crate::base::pipeline::{Cancel, Workers};
 use crate::base::random::Rng;
@@ -164,7 +164,7 @@ fn the_vector_transform_agrees_with_the_plain_one() {
         assert_eq!(first_clash(size, &plain), None);
         for level in levels() {
             let mut fast = vec![];
-            transform.apply(level, &Rows::of(size, board.cells()), &mut fast);
+            transform.apply(level, &PaddedRows::of(size, board.cells()), &mut fast);
             assert_eq!(fast, plain, "{size} {level:?}");
         }
     }

@@ -56,7 +56,7 @@ impl Transform {
 
     /// Appends the transformed board to `out`. A row takes two shuffles: one moves its cells, and
     /// one renames them.
-    pub fn apply(&self, level: Level, board: &Rows, out: &mut Vec<u8>) {
+    pub fn apply(&self, level: Level, board: &PaddedRows, out: &mut Vec<u8>) {
         let side = board.0.len();
         let start = out.len();
         // Rows are stored as whole vectors, so the last needs room after it.
@@ -74,9 +74,9 @@ impl Transform {
 }
 
 /// A board with each row in a vector of its own.
-pub struct Rows(Vec<[u8; LANES]>);
+pub struct PaddedRows(Vec<[u8; LANES]>);
 
-impl Rows {
+impl PaddedRows {
     pub fn of(size: Size, cells: &[u8]) -> Self {
         Self::new(size.side(), |row, column| cells[row * size.side() + column])
     }
@@ -106,7 +106,7 @@ pub fn equivalent(board: &Board, seed: u64, index: u64, copy: u64) -> Board {
     let side = size.side();
     let mut rng = Purpose::Equivalents.key(seed).child(index).child(copy).rng();
     let is_transposed = size.box_rows() == size.box_columns() && rng.below(2) == 1;
-    let rows = Rows::new(side, |row, column| {
+    let rows = PaddedRows::new(side, |row, column| {
         board.cells()[if is_transposed { column * side + row } else { row * side + column }]
     });
     let mut cells = vec![];

@@ -99,7 +99,7 @@ fn verify_and_stats_count_and_list_them() {
     let bad = "1,2\n".repeat(30);
     folder.write("a.csv", format!("puzzle,solution\n{},{}\n{bad}", pairs[0].0, pairs[0].1));
     for command in ["verify", "stats", "convert"] {
-        folder.run(&format!("{command} a.csv")).fails(&["a.csv:3"]);
+        folder.run(&format!("{command} a.csv")).fails(&["a.csv:3", "--keep-going"]);
     }
     let report = json(&folder.run("verify a.csv --keep-going --json").exits(1).out);
     assert_eq!((&report["records"], &report["unreadable"]), (&1.into(), &30.into()));
@@ -134,6 +134,6 @@ fn where_the_next_record_is_not_sure_it_is_still_an_error() {
         "puzzle,solution\n1,2\n".into(),
     ];
     for text in texts {
-        folder.pipe("verify - --keep-going", text).exits(2);
+        assert!(!folder.pipe("verify - --keep-going", text).exits(2).err.contains("would count"));
     }
 }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 use sudoku_gen::{Conversion, Error, Format, Note, Output, Reader, SortKey, Splits};
 
-use super::inputs::{self, Input, ReadOptions};
+use super::inputs::{self, Given, ReadOptions};
 use super::writing::{layout_for, spelled};
 use crate::arguments::{
     self, Argument, FROM_ONE, LONGEST_SIDE, named, names, seed_or_fresh, whole, wrong_type,
@@ -70,11 +70,11 @@ pub fn convert<'py>(
     let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
     let layout = layout_for(&output, format, compression, splits.map(|_| Format::Parquet))?;
     let layout = spelled(layout.symbols(options.symbols), columns, blank, line_ending)?;
-    let inputs = Input::all(inputs, None, options.size)?;
+    let inputs = Given::all(inputs, None, options.size)?;
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to convert"));
     }
-    let excluded = Input::all(exclude, None, options.size)?;
+    let excluded = Given::all(exclude, None, options.size)?;
     let difficulties = names(difficulty, "difficulty")?;
     let se = se.map(arguments::se).transpose()?;
     let dedupe = dedupe.map(|kind| named(kind, "dedupe")).transpose()?;
@@ -90,7 +90,7 @@ pub fn convert<'py>(
 
     let mut notes = vec![];
     let outcome = Threads::new(threads)?.run(py, |workers| {
-        let files = Vec::from_iter(inputs.iter().chain(&excluded).flat_map(Input::files));
+        let files = Vec::from_iter(inputs.iter().chain(&excluded).flat_map(Given::files));
         let mut steps = Conversion::default()
             .keep_going(keep_going)
             .memory(memory)

@@ -12,12 +12,12 @@ use crate::arguments::{self, Argument, whole_or};
 /// A string with this many digits and dots is a board, though it may be damaged.
 const NEARLY_ALL_CELLS: usize = 70;
 
-pub enum Input {
+pub enum Given {
     Path(PathBuf),
     Boards(Box<Reader>),
 }
 
-impl Input {
+impl Given {
     /// A list of paths stands for each of them.
     pub fn all<'py>(
         values: impl IntoIterator<Item = Bound<'py, PyAny>>,

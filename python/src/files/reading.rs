@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use sudoku_gen::{Board, Checks, Error, Grid, Size, Stats, StatsOptions, Verifier};
 
-use super::inputs::{self, Input, ReadOptions, check_exists};
+use super::inputs::{self, Given, ReadOptions, check_exists};
 use crate::arguments::{self, Argument, LONGEST_SIDE, names, whole};
 use crate::arrays;
 use crate::calls::Threads;
@@ -109,17 +109,17 @@ pub fn verify<'py>(
     checks.keep_going = keep_going;
     checks.memory = inputs::memory(memory)?;
 
-    let inputs = Input::all(inputs, solutions, options.size)?;
+    let inputs = Given::all(inputs, solutions, options.size)?;
     match (&inputs[..], solutions) {
         ([], _) => return Err(PyValueError::new_err("there is nothing to verify")),
-        ([Input::Boards(_)], _) | (_, None) => {}
+        ([Given::Boards(_)], _) | (_, None) => {}
         _ => return Err(PyValueError::new_err("solutions go with a single batch of boards")),
     }
     let report = Threads::new(threads)?.run(py, |workers| {
         let mut verifier = Verifier::new(checks, workers);
         for input in inputs {
             match input {
-                Input::Path(path) if path.is_dir() => verifier.add_folder(path)?,
+                Given::Path(path) if path.is_dir() => verifier.add_folder(path)?,
                 input => verifier.add(input.open(&options)?)?,
             }
         }
@@ -163,13 +163,13 @@ pub fn stats<'py>(
     wanted.columns = names(columns, "columns")?;
     wanted.keep_going = keep_going;
     wanted.memory = inputs::memory(memory)?;
-    let inputs = Input::all(inputs, None, options.size)?;
+    let inputs = Given::all(inputs, None, options.size)?;
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to count"));
     }
     let stats = Threads::new(threads)?.run(py, |workers| {
         let readers =
-            inputs.into_iter().flat_map(Input::into_splits).map(|input| input.open(&options));
+            inputs.into_iter().flat_map(Given::into_splits).map(|input| input.open(&options));
         Stats::of(readers, &wanted, workers)
     })?;
     from_json(py, serde_json::to_string(&stats))

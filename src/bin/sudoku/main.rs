@@ -13,7 +13,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use sudoku_gen::Error;
 
 use args::{Cli, Command, ReadArgs};
@@ -59,14 +59,24 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Solve(args)) => answer::solve(&args),
         Some(Command::Grade(args)) => answer::grade(&args),
         Some(Command::Explain(args)) => answer::explain(&args),
-        Some(Command::Stats(args)) => stats::run(&args),
-        Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Stats(args)) => stats::run(&args).map_err(with_way_past_row),
+        Some(Command::Convert(args)) => convert::run(&args).map_err(with_way_past_row),
         Some(Command::Score(args)) => score::run(&args),
-        Some(Command::Verify(args)) => verify::run(&args),
+        Some(Command::Verify(args)) => verify::run(&args).map_err(with_way_past_row),
         Some(Command::Rank(args)) => answer::rank(&args),
         Some(Command::Unrank(args)) => answer::unrank(&args),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),
+    }
+}
+
+/// For a command that has `--keep-going`.
+fn with_way_past_row(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(Error::Read(cause)) if cause.is_of_row => {
+            anyhow!("{error:#}\n--keep-going would count this row as unreadable, and go on")
+        }
+        _ => error,
     }
 }
 

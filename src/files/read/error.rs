@@ -59,17 +59,18 @@ impl ParseError {
 
     /// For a fault that is not that line's, so that nobody is told to mend it.
     pub fn unquoted(self) -> Self {
-        Self { excerpt: None, ..self }
+        Self { excerpt: None, is_of_row: false, ..self }
     }
 
     pub fn in_file(self, name: &str) -> ReadError {
         let file = self.file.map_or(name.into(), String::from);
-        ReadError { file, line: self.line, cause: self.cause, excerpt: self.excerpt }
+        let Self { line, cause, excerpt, is_of_row, .. } = self;
+        ReadError { file, line, cause, excerpt, is_of_row }
     }
 }
 
 impl From<ReadError> for ParseError {
-    fn from(ReadError { file, line, cause, excerpt }: ReadError) -> Self {
+    fn from(ReadError { file, line, cause, excerpt, .. }: ReadError) -> Self {
         Self { file: Some(file.into()), line, cause, excerpt, is_of_row: false }
     }
 }

@@ -21,7 +21,7 @@ use crate::board::{Size, first_clash};
 const START: usize = 512 << 10;
 
 /// A way back to the start of an input.
-pub enum Replay {
+pub enum Restart {
     File(File),
     Stream(Recorded),
 }
@@ -46,7 +46,7 @@ impl Read for Recorded {
     }
 }
 
-impl Replay {
+impl Restart {
     /// Also returns the input, to be read as before.
     pub fn of(input: Input) -> (Self, Input) {
         if let Some(Ok(file)) = input.regular_file.as_ref().map(File::try_clone) {

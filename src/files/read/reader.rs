@@ -10,7 +10,7 @@ use super::lines::Lines;
 use super::loose::is_gap;
 use super::open::{open, open_records};
 use super::options::{ColumnName, Options};
-use super::other_size::Replay;
+use super::other_size::Restart;
 use super::record::{Record, Records};
 use super::row::InputRow;
 use super::source::{InMemory, Opened, RowSource, Source};
@@ -56,7 +56,7 @@ pub struct Reader {
     ready: std::vec::IntoIter<Record>,
     has_records: bool,
     /// Until the first record, unless the size is given.
-    replay: Option<Replay>,
+    restart: Option<Restart>,
     /// That of the records so far.
     size: Size,
     batch_size: usize,
@@ -240,7 +240,7 @@ impl Reader {
             state,
             ready: Vec::new().into_iter(),
             has_records: false,
-            replay: None,
+            restart: None,
             size: Size::CLASSIC,
             batch_size: 1,
         }
@@ -291,8 +291,8 @@ impl Reader {
                 State::Unstarted(start) => State::Reading(start(&self.options)),
                 State::Unread(input) => self.start(input),
                 State::Reading(source) => self.read_on(source, &mut records, wanted),
-                State::Damaged(error) if records.rows() == 0 => match self.replay.take() {
-                    Some(replay) => State::of(replay.at_other_size(error, &self.options)),
+                State::Damaged(error) if records.rows() == 0 => match self.restart.take() {
+                    Some(restart) => State::of(restart.at_other_size(error, &self.options)),
                     None => return Some(Err(error.in_file(&self.name))),
                 },
                 last => {
@@ -306,8 +306,8 @@ impl Reader {
 
     fn start(&mut self, mut input: Input) -> State {
         if self.options.given_size.is_none() {
-            let (replay, recorded) = Replay::of(input);
-            self.replay = Some(replay);
+            let (restart, recorded) = Restart::of(input);
+            self.restart = Some(restart);
             input = recorded;
         }
         State::of(open_records(input, &self.options))
@@ -330,7 +330,7 @@ impl Reader {
         self.passed_over = source.passed_over();
         if let Some(size) = records.size() {
             self.has_records = true;
-            self.replay = None;
+            self.restart = None;
             self.size = size;
         }
         let state = match outcome {

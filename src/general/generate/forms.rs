@@ -11,7 +11,7 @@ use crate::base::random::Rng;
 use crate::board::Size;
 use crate::general::geometry::Geometry;
 use crate::general::solve::Completions;
-use crate::general::transform::{Rows, Transform};
+use crate::general::transform::{PaddedRows, Transform};
 
 /// At 9 x 9, one move for each cell leaves a measurable bias, and two leave none.
 pub const MOVES_PER_CELL: usize = 2;
@@ -45,7 +45,7 @@ pub fn drawn_form(size: Size, moves: usize, rng: &mut Rng) -> Vec<u8> {
     let mut walk = Walk::new(size);
     (0..moves).for_each(|_| walk.step(rng));
     let mut form = vec![];
-    reducing(size, &walk.cells).apply(Level::new(), &Rows::of(size, &walk.cells), &mut form);
+    reducing(size, &walk.cells).apply(Level::new(), &PaddedRows::of(size, &walk.cells), &mut form);
     form
 }
 

@@ -15,7 +15,7 @@ use super::forms::{FEWEST_MOVES, MOVES_PER_CELL, all_forms, drawn_form};
 use crate::base::error::{Error, Result};
 use crate::base::random::Key;
 use crate::board::{Board, Purpose, Size, check_end};
-use crate::general::transform::{Rows, Transform};
+use crate::general::transform::{PaddedRows, Transform};
 
 /// No sequence is longer.
 const LONGEST: u128 = 10u128.pow(18);
@@ -59,7 +59,7 @@ pub struct SizedGrids {
     shape: (u64, u64),
     /// Which of a position's drawn forms it takes. Only puzzles go past the first.
     redraws: u64,
-    listed: Arc<OnceLock<Vec<Rows>>>,
+    listed: Arc<OnceLock<Vec<PaddedRows>>>,
 }
 
 impl SizedGrids {
@@ -204,14 +204,14 @@ impl SizedGrids {
         (u128::from(number) << u64::BITS).div_ceil(self.capacity()) as u64
     }
 
-    fn list_forms(&self) -> Vec<Rows> {
-        all_forms(self.size).iter().map(|form| Rows::of(self.size, form)).collect()
+    fn list_forms(&self) -> Vec<PaddedRows> {
+        all_forms(self.size).iter().map(|form| PaddedRows::of(self.size, form)).collect()
     }
 
-    fn draw_form(&self, number: u64) -> Rows {
+    fn draw_form(&self, number: u64) -> PaddedRows {
         let mut rng = Purpose::Forms.key(self.seed).child(number).child(self.redraws).rng();
         let moves = FEWEST_MOVES.max(MOVES_PER_CELL * self.size.cells());
-        Rows::of(self.size, &drawn_form(self.size, moves, &mut rng))
+        PaddedRows::of(self.size, &drawn_form(self.size, moves, &mut rng))
     }
 }
 

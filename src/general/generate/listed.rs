@@ -3,7 +3,7 @@
 //! A puzzle is a *pattern*, a set of its cells, and a relabelling. The patterns are the 12 grids
 //! whose top row is 1234.
 
-use super::removal::Orbits;
+use super::removal::SizedOrbits;
 use crate::base::bits::ones;
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Purpose, Size};
@@ -14,13 +14,13 @@ pub const SIDE: usize = 4;
 const CELLS: usize = SIDE * SIDE;
 
 /// A pattern's number, and the set of cells that are given.
-type Clued = (u8, u16);
+type ListedPuzzle = (u8, u16);
 
 #[derive(Debug)]
 pub struct Listed {
     patterns: Vec<Board>,
     /// One for each wanted number of clues, or one of all minimal puzzles. The shortest is first.
-    lists: Vec<Vec<Clued>>,
+    lists: Vec<Vec<ListedPuzzle>>,
     first_digit: Option<u8>,
 }
 
@@ -28,7 +28,7 @@ impl Listed {
     /// Without `clue_counts`, it lists the puzzles from which no orbit can be removed.
     pub fn new(
         size: Size,
-        orbits: &Orbits,
+        orbits: &SizedOrbits,
         clue_counts: &[usize],
         first_digit: Option<u8>,
     ) -> Self {

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::SizedGrids;
 use super::listed::{self, Listed};
-use super::removal::{LARGEST_MINIMAL, Orbits, Removal};
+use super::removal::{LARGEST_MINIMAL, Removal, SizedOrbits};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Purpose, Size, check_effort, check_end};
@@ -41,7 +41,7 @@ const ATTEMPTS_PER_GRID: u64 = 256;
 pub struct SizedPuzzles {
     pub(crate) grids: SizedGrids,
     pub(crate) symmetry: Symmetry,
-    orbits: Arc<Orbits>,
+    orbits: Arc<SizedOrbits>,
     pub(crate) clues: Option<RangeInclusive<usize>>,
     /// Ascending. Empty stands for all.
     pub(crate) difficulties: Vec<Difficulty>,
@@ -64,7 +64,7 @@ impl SizedPuzzles {
     pub(in crate::general) fn of_grids(grids: SizedGrids) -> Self {
         Self {
             symmetry: Symmetry::None,
-            orbits: Orbits::new(grids.size, Symmetry::None).into(),
+            orbits: SizedOrbits::new(grids.size, Symmetry::None).into(),
             grids: grids.uniform(true),
             clues: None,
             difficulties: vec![],
@@ -86,7 +86,8 @@ impl SizedPuzzles {
 
     /// As [`Puzzles::symmetry`](crate::Puzzles::symmetry).
     pub fn symmetry(self, symmetry: Symmetry) -> Result<Self> {
-        Self { symmetry, orbits: Orbits::new(self.grids.size, symmetry).into(), ..self }.checked()
+        Self { symmetry, orbits: SizedOrbits::new(self.grids.size, symmetry).into(), ..self }
+            .checked()
     }
 
     /// As [`SizedGrids::first_digit`], for the solutions.
@@ -238,7 +239,7 @@ impl SizedPuzzles {
                 return Err(Error::Impossible(cause));
             }
             if self.clue_counts().is_empty() {
-                let Orbits { size: step, small, .. } = *self.orbits;
+                let SizedOrbits { size: step, small, .. } = *self.orbits;
                 let more = if small > 0 { ", or one more" } else { "" };
                 return Err(Error::Impossible(format!(
                     "at {size}, {} symmetry makes only a multiple of {step} clues{more}",

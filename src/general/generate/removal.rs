@@ -11,7 +11,7 @@ use crate::board::{Board, Size};
 use crate::classic::generate::Symmetry;
 use crate::classic::grade::{Difficulty, Grade};
 use crate::general::ladder::climb;
-use crate::general::marks::Marks;
+use crate::general::marks::SizedMarks;
 use crate::general::solve::Completions;
 
 /// Up to this side, a clue goes if one solution remains. Above it, proving that can take minutes.
@@ -25,7 +25,7 @@ const MANY_CLUES: usize = 12;
 
 /// The sets of cells that a symmetry makes stay or go together.
 #[derive(Debug)]
-pub struct Orbits {
+pub struct SizedOrbits {
     pub sets: Vec<Vec<usize>>,
     /// The size of all orbits but the small ones.
     pub size: usize,
@@ -33,7 +33,7 @@ pub struct Orbits {
     pub small: usize,
 }
 
-impl Orbits {
+impl SizedOrbits {
     pub fn new(size: Size, symmetry: Symmetry) -> Self {
         let orbit = |cell: usize| {
             let next = |&at: &usize| Some(symmetry.image(size.side(), at)).filter(|&at| at != cell);
@@ -54,7 +54,7 @@ impl Orbits {
 /// Attempts at a puzzle with one solution.
 pub struct Removal<'a> {
     pub grid: Board,
-    pub orbits: &'a Orbits,
+    pub orbits: &'a SizedOrbits,
     /// Without one, every orbit is tried.
     pub target: Option<usize>,
     pub hardest: Difficulty,
@@ -86,7 +86,7 @@ impl Removal<'_> {
             small_untried: self.orbits.small,
             is_too_hard: false,
         };
-        self.decide(&order, Marks::new(size, Board::empty(size).cells()), &mut attempt)?;
+        self.decide(&order, SizedMarks::new(size, Board::empty(size).cells()), &mut attempt)?;
         let is_met =
             !attempt.is_too_hard && self.target.is_none_or(|target| attempt.clues == target);
         Ok(is_met.then_some(attempt.puzzle))
@@ -96,7 +96,7 @@ impl Removal<'_> {
     fn decide(
         &mut self,
         orbits: &[&[usize]],
-        mut marks: Marks,
+        mut marks: SizedMarks,
         attempt: &mut Attempt,
     ) -> Result<()> {
         let has_ended =
@@ -119,7 +119,7 @@ impl Removal<'_> {
     fn decide_one(
         &mut self,
         orbit: &[usize],
-        mut marks: Marks,
+        mut marks: SizedMarks,
         attempt: &mut Attempt,
     ) -> Result<()> {
         self.cancel.check()?;
@@ -149,8 +149,8 @@ impl Removal<'_> {
     }
 
     /// If it does, it solves the rest too, as it did before the orbit was removed.
-    fn ladder_fills(&mut self, orbit: &[usize], marks: &mut Marks) -> bool {
-        let is_filled = |marks: &Marks| orbit.iter().all(|&cell| marks.cells[cell] != 0);
+    fn ladder_fills(&mut self, orbit: &[usize], marks: &mut SizedMarks) -> bool {
+        let is_filled = |marks: &SizedMarks| orbit.iter().all(|&cell| marks.cells[cell] != 0);
         if !is_filled(marks) && self.hardest != Difficulty::Easy {
             self.work += HARD_LOOK;
             climb(marks, Grade::highest_of(self.hardest), is_filled);
@@ -159,7 +159,7 @@ impl Removal<'_> {
     }
 
     /// There was only one solution with the orbit, so another must differ in it.
-    fn has_another_solution(&mut self, orbit: &[usize], marks: &Marks) -> Result<bool> {
+    fn has_another_solution(&mut self, orbit: &[usize], marks: &SizedMarks) -> Result<bool> {
         for &cell in orbit.iter().filter(|&&cell| marks.cells[cell] == 0) {
             self.work += HARD_LOOK;
             let mut others = marks.clone();
@@ -173,12 +173,12 @@ impl Removal<'_> {
 }
 
 /// Places the clues that `puzzle` has in these orbits.
-fn give_clues(marks: &mut Marks, orbits: &[&[usize]], puzzle: &Board) {
+fn give_clues(marks: &mut SizedMarks, orbits: &[&[usize]], puzzle: &Board) {
     let clues = puzzle.cells();
     let cells = orbits.iter().copied().flatten().copied().filter(|&cell| clues[cell] != 0);
     if cells.clone().filter(|&cell| marks.cells[cell] == 0).count() > MANY_CLUES {
         cells.for_each(|cell| marks.cells[cell] = clues[cell]);
-        *marks = Marks::new(puzzle.size(), &marks.cells);
+        *marks = SizedMarks::new(puzzle.size(), &marks.cells);
     } else {
         for cell in cells {
             if marks.cells[cell] == 0 {

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use strum::VariantArray;
 
 use super::forms::{MOVES_PER_CELL, all_forms, drawn_form};
-use super::removal::{Orbits, Removal};
+use super::removal::{Removal, SizedOrbits};
 use super::{SizedGrids, SizedPuzzles};
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Size, Solved, is_solved};
@@ -130,7 +130,7 @@ fn a_count_of_clues_that_has_run_out_leaves_its_turn_to_the_others() {
 /// Decides each orbit from scratch.
 fn remove_plainly(
     grid: &Board,
-    orbits: &Orbits,
+    orbits: &SizedOrbits,
     seed: u64,
     may_stand: impl Fn(&Board) -> bool,
 ) -> Board {
@@ -157,7 +157,7 @@ fn removal_by_halves_agrees_with_plain_removal() {
         let size = size_of(side);
         for (seed, &symmetry) in (0..).zip(Symmetry::VARIANTS) {
             let grid = SizedGrids::at_any_size(seed, size, None).board_at(0);
-            let orbits = &Orbits::new(size, symmetry);
+            let orbits = &SizedOrbits::new(size, symmetry);
             let cancel = &Cancel::default();
             let mut removal = Removal { grid, orbits, target: None, hardest, cancel, work: 0 };
             let plain = remove_plainly(&removal.grid, orbits, seed, |puzzle| match hardest {
@@ -188,8 +188,9 @@ fn puzzles_meet_their_filters() {
                 assert_eq!(puzzle.solve(), Solved::Unique(solution));
                 counts.insert(puzzle.clues());
             }
-            let possible =
-                clues.clone().filter(|&count| Orbits::new(size_of(side), symmetry).can_make(count));
+            let possible = clues
+                .clone()
+                .filter(|&count| SizedOrbits::new(size_of(side), symmetry).can_make(count));
             assert_eq!(counts, possible.collect(), "{side} {symmetry}");
         }
     }

@@ -1,8 +1,9 @@
 //! The solver. It fills the singles, and searches the rest with clause learning.
 //!
 //! Plain backtracking can take hours on a 25 x 25 with 45% of its cells given, since it makes the
-//! same mistake in countless branches. So each dead end is traced to its cause, which is kept as a
-//! *clause*: a list of claims of which at least one must hold.
+//! same mistake in countless branches. So each dead end is traced to its origin, which is kept as a
+//! *clause*: a list of *literals*, each of which places a candidate or rules it out, and of
+//! which at least one must hold.
 //!
 //! `trail` makes guesses and works out what follows, `learn` traces a dead end, and `search`
 //! chooses the guesses and lists the solutions. Their order is the same on every processor, but is
@@ -12,7 +13,7 @@ mod learn;
 mod search;
 mod trail;
 
-use super::marks::Marks;
+use super::marks::SizedMarks;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Size, Solved};
@@ -34,10 +35,10 @@ enum Stage {
 
 impl Completions {
     pub fn new(size: Size, cells: &[u8]) -> Self {
-        Self::of_marks(size, Marks::new(size, cells))
+        Self::of_marks(size, SizedMarks::new(size, cells))
     }
 
-    pub(super) fn of_marks(size: Size, mut marks: Marks) -> Self {
+    pub(super) fn of_marks(size: Size, mut marks: SizedMarks) -> Self {
         marks.fill_singles();
         let stage = match marks.open {
             _ if marks.has_contradiction => Stage::Ended,

@@ -5,10 +5,10 @@
 //! to be remembered.
 
 use super::learn::Tracer;
-use super::trail::{Cause, Claim, Trail};
+use super::trail::{Literal, Origin, Trail};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::general::marks::Marks;
+use crate::general::marks::SizedMarks;
 
 /// Each dead end weighs this much more than the one before, so that old blame fades.
 const GROWTH: f32 = 1.05;
@@ -46,7 +46,7 @@ pub struct Learner {
 
 impl Learner {
     /// The marks must have no single and no contradiction.
-    pub fn new(marks: &Marks) -> Self {
+    pub fn new(marks: &SizedMarks) -> Self {
         let trail = Trail::new(marks);
         let candidates = trail.needs_of.len();
         Self {
@@ -76,7 +76,7 @@ impl Learner {
                 Ok(()) => {
                     self.tidy();
                     match self.next_guess() {
-                        Some(candidate) => self.trail.guess(Claim::placed(candidate)),
+                        Some(candidate) => self.trail.guess(Literal::placed(candidate)),
                         None => self.is_at_solution = true,
                     }
                 }
@@ -87,8 +87,8 @@ impl Learner {
 
     /// Writes the digits that it has placed.
     pub fn fill(&self, cells: &mut [u8]) {
-        for claim in self.trail.claims.iter().filter(|claim| claim.is_placing()) {
-            let (cell, digit) = self.trail.needs_of[claim.candidate()][0];
+        for literal in self.trail.literals.iter().filter(|literal| literal.is_placing()) {
+            let (cell, digit) = self.trail.needs_of[literal.candidate()][0];
             cells[usize::from(cell)] = digit + 1;
         }
     }
@@ -96,15 +96,15 @@ impl Learner {
     /// Returns false if there is none, and so the search is over.
     fn turn_last_guess(&mut self) -> bool {
         let Some(&at) = self.trail.guesses.last() else { return false };
-        let guess = self.trail.claims[at];
+        let guess = self.trail.literals[at];
         self.floor = self.trail.level() - 1;
         self.trail.back_to(self.floor);
-        self.trail.assume(!guess, Cause::Guess);
+        self.trail.assume(!guess, Origin::Guess);
         true
     }
 
-    /// Keeps the clause of a dead end, and goes back to the first level at which it decides a claim.
-    fn learn(&mut self, dead_end: Cause) {
+    /// Keeps the clause of a dead end, and goes back to the first level at which it decides a literal.
+    fn learn(&mut self, dead_end: Origin) {
         let blame = |candidate: usize| self.blame[candidate] += self.weight;
         let clause = self.tracer.trace(&self.trail, dead_end, blame);
         self.dead_ends_in_run += 1;
@@ -117,16 +117,17 @@ impl Learner {
         }
         if let Some(&before_guess) = self.trail.guesses.last().filter(|&&at| at > self.furthest) {
             self.furthest = before_guess;
-            for claim in &self.trail.claims[..before_guess] {
-                self.was_placed[claim.candidate()] = claim.is_placing();
+            for literal in &self.trail.literals[..before_guess] {
+                self.was_placed[literal.candidate()] = literal.is_placing();
             }
         }
 
-        let decided = clause.claims[0];
-        let level = clause.claims.get(1).map_or(0, |claim| self.trail.levels[claim.candidate()]);
+        let decided = clause.literals[0];
+        let level =
+            clause.literals.get(1).map_or(0, |literal| self.trail.levels[literal.candidate()]);
         self.trail.back_to(level.max(self.floor));
-        let cause = self.trail.add(clause);
-        self.trail.assume(decided, cause);
+        let origin = self.trail.add(clause);
+        self.trail.assume(decided, origin);
     }
 
     /// Starts afresh and forgets clauses, each when it is due.

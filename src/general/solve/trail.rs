@@ -1,18 +1,18 @@
 //! The guesses that have been made, and all that follows from them.
 //!
-//! The needs of [`Marks`] are kept as bits, and only learned clauses as lists. A clause is looked
-//! at only when one of its first two claims fails.
+//! The needs of [`SizedMarks`] are kept as bits, and only learned clauses as lists. A clause is
+//! looked at only when one of its first two literals fails.
 
 use std::ops::Not;
 
 use crate::base::bits::ones;
-use crate::general::marks::Marks;
+use crate::general::marks::SizedMarks;
 
 /// That a candidate is in the solution, or that it is not.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Claim(u16);
+pub struct Literal(u16);
 
-impl Claim {
+impl Literal {
     #[inline]
     pub fn placed(candidate: usize) -> Self {
         Self(2 * candidate as u16)
@@ -34,7 +34,7 @@ impl Claim {
     }
 }
 
-impl Not for Claim {
+impl Not for Literal {
     type Output = Self;
 
     #[inline]
@@ -43,9 +43,9 @@ impl Not for Claim {
     }
 }
 
-/// Why a claim holds, or why a dead end is one.
+/// Why a literal holds, or why a dead end is one.
 #[derive(Clone, Copy)]
-pub enum Cause {
+pub enum Origin {
     Guess,
     /// These two candidates cannot both be placed.
     Rivals(u16, u16),
@@ -54,16 +54,16 @@ pub enum Cause {
 }
 
 pub struct Clause {
-    pub claims: Box<[Claim]>,
-    /// How many levels its claims were from. The fewer, the more useful it tends to be.
+    pub literals: Box<[Literal]>,
+    /// How many levels its literals were from. The fewer, the more useful it tends to be.
     pub spread: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Watch {
     clause: u32,
-    /// Another of its claims. While that holds, the clause needs no look.
-    other: Claim,
+    /// Another of its literals. While that holds, the clause needs no look.
+    other: Literal,
 }
 
 /// A *level* is a guess with all that follows from it. Level 0 has no guess.
@@ -77,24 +77,24 @@ pub struct Trail {
     at_start: Vec<u32>,
     pub alive: Vec<u32>,
 
-    /// By claim.
+    /// By literal.
     holds: Vec<bool>,
-    /// By candidate, while one of its two claims holds.
+    /// By candidate, while one of its two literals holds.
     pub levels: Vec<u32>,
-    pub causes: Vec<Cause>,
-    /// The claims that hold, oldest first, and how many of them have been followed up.
-    pub claims: Vec<Claim>,
+    pub origins: Vec<Origin>,
+    /// The literals that hold, oldest first, and how many of them have been followed up.
+    pub literals: Vec<Literal>,
     followed: usize,
-    /// Where each guess stands among the claims.
+    /// Where each guess stands among the literals.
     pub guesses: Vec<usize>,
 
     pub clauses: Vec<Clause>,
-    /// By claim, the clauses to look at when it fails.
+    /// By literal, the clauses to look at when it fails.
     watches: Vec<Vec<Watch>>,
 }
 
 impl Trail {
-    pub fn new(marks: &Marks) -> Self {
+    pub fn new(marks: &SizedMarks) -> Self {
         let side = marks.geometry.side;
         let mut needs_of = vec![];
         let mut members = vec![0; marks.needs.len() * side];
@@ -115,8 +115,8 @@ impl Trail {
             alive: marks.needs.clone(),
             holds: vec![false; 2 * count],
             levels: vec![0; count],
-            causes: vec![Cause::Guess; count],
-            claims: Vec::with_capacity(count),
+            origins: vec![Origin::Guess; count],
+            literals: Vec::with_capacity(count),
             followed: 0,
             guesses: vec![],
             clauses: vec![],
@@ -130,8 +130,8 @@ impl Trail {
     }
 
     #[inline]
-    pub fn holds(&self, claim: Claim) -> bool {
-        self.holds[claim.index()]
+    pub fn holds(&self, literal: Literal) -> bool {
+        self.holds[literal.index()]
     }
 
     /// The candidates at these bits of a need.
@@ -140,35 +140,35 @@ impl Trail {
         ones(bits).map(move |bit| self.members[need * self.side + bit].into())
     }
 
-    /// Hands over the claims of which a cause says that at least one holds.
+    /// Hands over the literals of which an origin says that at least one holds.
     #[inline]
-    pub fn for_claims_of(&self, cause: Cause, mut take: impl FnMut(Claim)) {
-        match cause {
-            Cause::Guess => {}
-            Cause::Rivals(a, b) => {
-                [a, b].into_iter().for_each(|one| take(!Claim::placed(one.into())))
+    pub fn for_literals_of(&self, origin: Origin, mut take: impl FnMut(Literal)) {
+        match origin {
+            Origin::Guess => {}
+            Origin::Rivals(a, b) => {
+                [a, b].into_iter().for_each(|one| take(!Literal::placed(one.into())))
             }
-            Cause::Need(need) => {
+            Origin::Need(need) => {
                 let members = self.members(need.into(), self.at_start[usize::from(need)]);
-                members.map(Claim::placed).for_each(take);
+                members.map(Literal::placed).for_each(take);
             }
-            Cause::Clause(at) => self.clauses[at as usize].claims.iter().copied().for_each(take),
+            Origin::Clause(at) => self.clauses[at as usize].literals.iter().copied().for_each(take),
         }
     }
 
-    pub fn guess(&mut self, claim: Claim) {
-        self.guesses.push(self.claims.len());
-        self.assume(claim, Cause::Guess);
+    pub fn guess(&mut self, literal: Literal) {
+        self.guesses.push(self.literals.len());
+        self.assume(literal, Origin::Guess);
     }
 
     #[inline(always)]
-    pub fn assume(&mut self, claim: Claim, cause: Cause) {
-        let candidate = claim.candidate();
-        self.holds[claim.index()] = true;
+    pub fn assume(&mut self, literal: Literal, origin: Origin) {
+        let candidate = literal.candidate();
+        self.holds[literal.index()] = true;
         self.levels[candidate] = self.level();
-        self.causes[candidate] = cause;
-        self.claims.push(claim);
-        if !claim.is_placing() {
+        self.origins[candidate] = origin;
+        self.literals.push(literal);
+        if !literal.is_placing() {
             for (need, bit) in self.needs_of[candidate] {
                 self.alive[usize::from(need)] &= !(1 << bit);
             }
@@ -178,9 +178,9 @@ impl Trail {
     /// Takes back the levels above this one.
     pub fn back_to(&mut self, level: u32) {
         let Some(&kept) = self.guesses.get(level as usize) else { return };
-        for claim in self.claims.drain(kept..) {
-            self.holds[claim.index()] = false;
-            for (need, bit) in self.needs_of[claim.candidate()] {
+        for literal in self.literals.drain(kept..) {
+            self.holds[literal.index()] = false;
+            for (need, bit) in self.needs_of[literal.candidate()] {
                 self.alive[usize::from(need)] |= 1 << bit;
             }
         }
@@ -189,75 +189,75 @@ impl Trail {
     }
 
     /// Assumes all that follows, unless it comes to a dead end.
-    pub fn follow(&mut self) -> Result<(), Cause> {
-        while let Some(&claim) = self.claims.get(self.followed) {
+    pub fn follow(&mut self) -> Result<(), Origin> {
+        while let Some(&literal) = self.literals.get(self.followed) {
             self.followed += 1;
-            match claim.is_placing() {
-                true => self.rule_out_rivals(claim.candidate())?,
-                false => self.fill_singles(claim.candidate())?,
+            match literal.is_placing() {
+                true => self.rule_out_rivals(literal.candidate())?,
+                false => self.fill_singles(literal.candidate())?,
             }
-            if !self.watches[(!claim).index()].is_empty() {
-                self.look_at_clauses(!claim)?;
+            if !self.watches[(!literal).index()].is_empty() {
+                self.look_at_clauses(!literal)?;
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn rule_out_rivals(&mut self, placed: usize) -> Result<(), Cause> {
+    fn rule_out_rivals(&mut self, placed: usize) -> Result<(), Origin> {
         for (need, bit) in self.needs_of[placed] {
             let need = usize::from(need);
             for other in ones(self.alive[need] & !(1 << bit)) {
                 let rival = self.members[need * self.side + other];
-                let cause = Cause::Rivals(placed as u16, rival);
-                if self.holds(Claim::placed(rival.into())) {
-                    return Err(cause);
+                let origin = Origin::Rivals(placed as u16, rival);
+                if self.holds(Literal::placed(rival.into())) {
+                    return Err(origin);
                 }
-                self.assume(!Claim::placed(rival.into()), cause);
+                self.assume(!Literal::placed(rival.into()), origin);
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn fill_singles(&mut self, ruled_out: usize) -> Result<(), Cause> {
+    fn fill_singles(&mut self, ruled_out: usize) -> Result<(), Origin> {
         for (need, _) in self.needs_of[ruled_out] {
             let alive = self.alive[usize::from(need)];
             if alive & alive.wrapping_sub(1) == 0 {
-                let last = self.members(need.into(), alive).next().ok_or(Cause::Need(need))?;
-                if !self.holds(Claim::placed(last)) {
-                    self.assume(Claim::placed(last), Cause::Need(need));
+                let last = self.members(need.into(), alive).next().ok_or(Origin::Need(need))?;
+                if !self.holds(Literal::placed(last)) {
+                    self.assume(Literal::placed(last), Origin::Need(need));
                 }
             }
         }
         Ok(())
     }
 
-    /// Each clause that watches `failed` takes another claim in its place, or assumes its last.
-    fn look_at_clauses(&mut self, failed: Claim) -> Result<(), Cause> {
+    /// Each clause that watches `failed` takes another literal in its place, or assumes its last.
+    fn look_at_clauses(&mut self, failed: Literal) -> Result<(), Origin> {
         let mut watches = std::mem::take(&mut self.watches[failed.index()]);
         let mut outcome = Ok(());
         watches.retain_mut(|watch| {
             if self.holds[watch.other.index()] || outcome.is_err() {
                 return true;
             }
-            let claims = &mut self.clauses[watch.clause as usize].claims;
-            if claims[0] == failed {
-                claims.swap(0, 1);
+            let literals = &mut self.clauses[watch.clause as usize].literals;
+            if literals[0] == failed {
+                literals.swap(0, 1);
             }
-            let first = claims[0];
+            let first = literals[0];
             watch.other = first;
             if self.holds[first.index()] {
                 return true;
             }
-            if let Some(at) = (2..claims.len()).find(|&at| !self.holds[(!claims[at]).index()]) {
-                claims.swap(1, at);
-                self.watches[claims[1].index()].push(*watch);
+            if let Some(at) = (2..literals.len()).find(|&at| !self.holds[(!literals[at]).index()]) {
+                literals.swap(1, at);
+                self.watches[literals[1].index()].push(*watch);
                 return false;
             }
             match self.holds(!first) {
-                true => outcome = Err(Cause::Clause(watch.clause)),
-                false => self.assume(first, Cause::Clause(watch.clause)),
+                true => outcome = Err(Origin::Clause(watch.clause)),
+                false => self.assume(first, Origin::Clause(watch.clause)),
             }
             true
         });
@@ -265,33 +265,33 @@ impl Trail {
         outcome
     }
 
-    /// Keeps a clause, and returns it as a cause.
-    pub fn add(&mut self, clause: Clause) -> Cause {
+    /// Keeps a clause, and returns it as an origin.
+    pub fn add(&mut self, clause: Clause) -> Origin {
         let at = self.clauses.len() as u32;
-        if let [first, second, ..] = clause.claims[..] {
+        if let [first, second, ..] = clause.literals[..] {
             self.watches[first.index()].push(Watch { clause: at, other: second });
             self.watches[second.index()].push(Watch { clause: at, other: first });
         }
         self.clauses.push(clause);
-        Cause::Clause(at)
+        Origin::Clause(at)
     }
 
-    /// Forgets the less useful half of the clauses, but for those that are the cause of a claim.
+    /// Forgets the less useful half of the clauses, but for those that are the origin of a literal.
     pub fn forget_half(&mut self) {
         let mut clauses = Vec::from_iter((0..).zip(std::mem::take(&mut self.clauses)));
-        clauses.sort_by_key(|(_, clause)| (clause.spread, clause.claims.len()));
+        clauses.sort_by_key(|(_, clause)| (clause.spread, clause.literals.len()));
         self.watches.iter_mut().for_each(Vec::clear);
         let half = clauses.len() / 2;
         let mut renumbered = vec![];
         for (rank, (number, clause)) in clauses.into_iter().enumerate() {
-            let first = clause.claims[0];
-            let cause = self.causes[first.candidate()];
-            if self.holds(first) && matches!(cause, Cause::Clause(at) if at == number) {
+            let first = clause.literals[0];
+            let origin = self.origins[first.candidate()];
+            if self.holds(first) && matches!(origin, Origin::Clause(at) if at == number) {
                 renumbered.push((first.candidate(), self.add(clause)));
             } else if rank < half {
                 self.add(clause);
             }
         }
-        renumbered.into_iter().for_each(|(candidate, cause)| self.causes[candidate] = cause);
+        renumbered.into_iter().for_each(|(candidate, origin)| self.origins[candidate] = origin);
     }
 }

@@ -4,11 +4,11 @@ use std::io::Write;
 use std::iter;
 
 use super::numbers_encoder;
-use crate::base::error::{ReadError, Result};
+use crate::base::error::Result;
 use crate::board::Grid;
 use crate::classic::rank::{rank_all, unrank_all};
 use crate::files::encode::{Encoder, Field, Layout};
-use crate::files::read::Reader;
+use crate::files::read::{ParseError, Reader};
 use crate::files::write::{Tally, Writer};
 use crate::tasks::grid_encoder::GridEncoder;
 use crate::tasks::inputs::puzzles_only;
@@ -32,12 +32,7 @@ impl<W: Write> Writer<'_, W> {
                     match Grid::try_from(record.puzzle) {
                         Ok(grid) => grids.push(grid),
                         Err(cause) => {
-                            let error = ReadError {
-                                file: job.file.to_string(),
-                                line: Some(record.line),
-                                cause: cause.to_string(),
-                                excerpt: None,
-                            };
+                            let error = ParseError::at(record.line, cause).in_file(&job.file);
                             chunk.error = Some(error.into());
                             break;
                         }

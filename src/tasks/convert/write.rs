@@ -19,7 +19,7 @@ use crate::tasks::inputs::{InputJobs, Inputs};
 use crate::tasks::job_size;
 use crate::tasks::repeats::Budget;
 
-type Groups<'a, Group = KeptRecords> = &'a mut dyn Iterator<Item = Result<Group>>;
+type GroupStream<'a, Group = KeptRecords> = &'a mut dyn Iterator<Item = Result<Group>>;
 
 impl<W: Write> Writer<'_, W> {
     /// Writes the records of some inputs, after a [`Conversion`].
@@ -36,7 +36,7 @@ impl<W: Write> Writer<'_, W> {
         let watch = self.take_watcher();
         let converter = Converter::new(&conversion, &self.layout, self.workers, watch)?;
         let mut writer = Some(self);
-        let mut write = |start: &Start, groups: Groups<'_>, meter: &Meter| {
+        let mut write = |start: &Start, groups: GroupStream<'_>, meter: &Meter| {
             writer.take().map_or(Ok(()), |writer| converter.write(writer, start, groups, meter))
         };
         let inputs = Box::new(inputs.into_iter());
@@ -131,7 +131,7 @@ impl<'a> Converter<'a> {
         &self,
         writer: Writer<'_, W>,
         start: &Start,
-        groups: Groups<'_>,
+        groups: GroupStream<'_>,
         meter: &Meter,
     ) -> Result<()> {
         let Start { encoder, contents } = start;
@@ -160,7 +160,7 @@ impl<'a> Converter<'a> {
         &self,
         inputs: Inputs<'_>,
         excluded: Option<Inputs<'_>>,
-        take: &mut dyn FnMut(&Start, Groups<'_>, &Meter) -> Result<()>,
+        take: &mut dyn FnMut(&Start, GroupStream<'_>, &Meter) -> Result<()>,
     ) -> Result<Start> {
         let workers = &self.budget.workers;
         let meter = workers.meter(None);
@@ -231,8 +231,8 @@ impl<'a> Converter<'a> {
     fn sift(
         &self,
         sifting: &Sifting,
-        groups: Groups<'_>,
-        take: &mut dyn FnMut(Groups<'_, Sifted>) -> Result<()>,
+        groups: GroupStream<'_>,
+        take: &mut dyn FnMut(GroupStream<'_, Sifted>) -> Result<()>,
     ) -> Result<()> {
         let count_dropped = |Sifted { dropped, .. }: &Sifted| {
             let mut done = self.done.borrow_mut();

@@ -27,7 +27,7 @@ const LISTED: usize = 20;
 const UNGRADED: usize = usize::MAX;
 
 /// What a worker found in a batch.
-struct Counted {
+struct CountedBatch {
     records: Records,
     /// For each record, the rank in each column.
     ranks: Vec<usize>,
@@ -112,7 +112,7 @@ fn count(
         for counted in pipeline.map(jobs, |(records, first), cancel: &Cancel| {
             count_batch(records, first, columns, cancel)
         }) {
-            let Counted { records, ranks, entries } = counted?;
+            let CountedBatch { records, ranks, entries } = counted?;
             for (at, rank) in ranks.into_iter().enumerate() {
                 *counts[at % columns.len()].entry(rank).or_default() += 1;
             }
@@ -141,7 +141,7 @@ fn count_batch(
     first: Option<u64>,
     columns: &[Field],
     cancel: &Cancel,
-) -> Result<Counted> {
+) -> Result<CountedBatch> {
     let size = records.size().unwrap_or(Size::CLASSIC);
     if let Some(field) = columns.iter().find(|field| field.needs_steps()) {
         size.only_classic(format_args!("the column {field}"))?;
@@ -156,7 +156,7 @@ fn count_batch(
         }
         first.map_or(Ok(()), |first| entries_of(facts, first + at, &mut entries))?;
     }
-    Ok(Counted { records, ranks, entries })
+    Ok(CountedBatch { records, ranks, entries })
 }
 
 fn rank_of(field: Field, facts: &mut Facts<'_, '_>) -> Result<Option<usize>> {
