@@ -60,8 +60,14 @@ impl Spelling {
         match digit {
             Some(0) => Some(b'0'),
             Some(digit) => (usize::from(digit) <= self.size.side()).then_some(digit),
-            None => (matches!(word, b".." | b"__" | b"--") || is_missing(word)).then_some(b'.'),
+            None => (self.is_doubled_blank(word) || is_missing(word)).then_some(b'.'),
         }
+    }
+
+    /// Such as `..` or `xx`, which are as wide as a number of two digits.
+    fn is_doubled_blank(&self, word: &[u8]) -> bool {
+        let is_blank = |character| self.character(character).map(cell_of_spelled) == Some(0);
+        matches!(*word, [one, other] if one == other && is_blank(one))
     }
 
     /// The spelled cells of a word that has a character for each.

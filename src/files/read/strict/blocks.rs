@@ -8,7 +8,7 @@ use crate::files::read::error::{ParseError, Parsed, excerpt, fail};
 use crate::files::read::loose::Label;
 use crate::files::read::options::Role;
 use crate::files::read::record::Record;
-use crate::files::read::spelling::{EMPTY_FIELD, Spelling};
+use crate::files::read::spelling::{EMPTY_FIELD, Spelling, cell_of_spelled};
 
 pub struct StrictParser {
     pub spelling: Arc<Spelling>,
@@ -74,6 +74,7 @@ impl StrictParser {
                 self.drawn = drawn.or(self.drawn);
                 Ok(())
             }
+            StrictLine::Row(row) if self.is_rule_of_dashes(&row) => Ok(()),
             StrictLine::Row(row) => self.row(row, line),
             StrictLine::Records(records) => {
                 self.check_no_block()?;
@@ -161,6 +162,12 @@ impl StrictParser {
         let paragraph = *self.paragraph.get_or_insert(rows);
         let is_regular = self.side().is_multiple_of(paragraph) && rows.is_multiple_of(paragraph);
         if is_regular { Ok(()) } else { self.check_no_block() }
+    }
+
+    /// A dash for each cell is an empty row, unless the block has shown another kind of blank.
+    fn is_rule_of_dashes(&self, row: &[u8]) -> bool {
+        let is_other_blank = |&cell: &u8| cell_of_spelled(cell) == 0 && cell != b'-';
+        row.iter().all(|&cell| cell == b'-') && self.block.iter().any(is_other_blank)
     }
 
     fn row(&mut self, row: Vec<u8>, line: u64) -> Parsed {

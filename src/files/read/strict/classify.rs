@@ -9,7 +9,7 @@ use crate::files::read::value::Value;
 use crate::files::read::words::{number_of, split, words};
 
 /// A title that is only numbers, such as a count or a size, has at most this many, each below this.
-const MOST_NUMBERS: usize = 3;
+const MOST_NUMBERS: usize = 4;
 const LARGE_NUMBER: u64 = 1_000;
 
 /// A word that is this much longer or shorter than a row may be a damaged one.
@@ -46,10 +46,11 @@ pub fn classify(line: &[u8], spelling: &Spelling) -> Result<StrictLine, String> 
     }
     let size = spelling.size;
     let code = Vec::from_iter(words(code_of(trimmed)));
-    let is_ink = |byte: &u8| b"-=+~|*_.:' \t".contains(byte);
+    let is_ink = |byte: &u8| b"-=+~|!*_.:' \t".contains(byte);
     let is_drawn = trimmed.iter().all(is_ink);
     let has_strokes = is_drawn && trimmed.iter().any(|byte| b"-=+~".contains(byte));
-    let cells = one_for_each(&code, spelling);
+    let labelled = || one_for_each(&Vec::from_iter(words(after_label(trimmed)?)), spelling);
+    let cells = one_for_each(&code, spelling).or_else(labelled);
     match cells.or_else(|| in_groups(&code, spelling).filter(|_| !has_strokes)) {
         Some(row) if row.len() == size.side() => return Ok(StrictLine::Row(row)),
         Some(cells) => return records_of(&cells, spelling).map(StrictLine::Records),
@@ -71,7 +72,7 @@ pub fn classify(line: &[u8], spelling: &Spelling) -> Result<StrictLine, String> 
     };
     match pick(None, None, words(trimmed).map(value), size)? {
         Some(record) => Ok(StrictLine::Records(vec![record])),
-        None => not_whole(&code, spelling),
+        None => not_whole(code, spelling),
     }
 }
 
@@ -79,12 +80,19 @@ pub fn classify(line: &[u8], spelling: &Spelling) -> Result<StrictLine, String> 
 fn code_of(line: &[u8]) -> &[u8] {
     let starts = [&b" #"[..], b"//", b"dtype"].map(|start| memchr::memmem::find(line, start));
     let line = &line[..starts.into_iter().flatten().min().unwrap_or(line.len())];
-    let is_label = |at: usize| line[..at].iter().any(u8::is_ascii_lowercase);
-    let label_end = line.iter().rposition(|byte| b"=(:".contains(byte)).filter(|&at| is_label(at));
-    match label_end.map(|at| &line[at + 1..]) {
-        Some(rest) if matches!(rest.trim_ascii_start(), [b'[' | b'{', ..]) => rest,
+    let line = line.strip_suffix(b"\" +").unwrap_or(line);
+    match (line, after_label(line).map(<[u8]>::trim_ascii_start)) {
+        ([b'-', b' ', b'[', rest @ ..] | [b'+', b' ', b'"', rest @ ..], _) => rest,
+        ([b'A'..=b'Z', b'=', rest @ ..] | [b'A'..=b'Z', b' ', b'=', rest @ ..], _) => rest,
+        (_, Some(rest @ [b'[' | b'{', ..])) => rest,
         _ => line,
     }
+}
+
+/// What follows the likes of `Row 1:`, `board =` or `array(`.
+fn after_label(line: &[u8]) -> Option<&[u8]> {
+    let end = line.iter().rposition(|byte| b"=(:".contains(byte))?;
+    line[..end].iter().any(u8::is_ascii_lowercase).then(|| &line[end + 1..])
 }
 
 /// A row or whole boards, with a word for each cell.
@@ -104,13 +112,17 @@ fn in_groups(words: &[&[u8]], spelling: &Spelling) -> Option<Vec<u8>> {
     fits.then(|| spelling.characters(&words.concat()).ok())?
 }
 
-/// A row of a spreadsheet, where a blank is an empty field.
+/// A row of a spreadsheet or of a drawn table, where a blank is an empty field.
 fn sheet_row(line: &[u8], spelling: &Spelling) -> Option<Vec<u8>> {
+    let (line, delimiters) = match line.trim_ascii() {
+        [b'|', inside @ .., b'|'] => (inside, &b"|"[..]),
+        _ => (line, &b",;\t"[..]),
+    };
     let cell =
         |field: &[u8]| if field.is_empty() { Some(EMPTY_FIELD) } else { spelling.word(field) };
     let is_delimiter =
         |&mark: &u8| memchr::memchr_iter(mark, line).count() + 1 == spelling.size.side();
-    split(line, b",;\t".iter().copied().find(is_delimiter)?).map(cell).collect()
+    split(line, delimiters.iter().copied().find(is_delimiter)?).map(cell).collect()
 }
 
 /// Two boards on a line are a puzzle and its solution, if only one of them is complete.
@@ -137,9 +149,12 @@ fn boxes_of_rule(rule: &[u8], size: Size) -> Option<Size> {
 }
 
 /// A title, or else a row or a board that has been damaged.
-fn not_whole(words: &[&[u8]], spelling: &Spelling) -> Result<StrictLine, String> {
+fn not_whole(mut words: Vec<&[u8]>, spelling: &Spelling) -> Result<StrictLine, String> {
     let size = spelling.size;
     let side = size.side();
+    // The size may stand in a title, though all its characters could be cells.
+    let name = format!("{side}x{side}");
+    words.retain(|word| !word.eq_ignore_ascii_case(name.as_bytes()));
     let is_small_number =
         |word: &&[u8]| number_of(word).is_some_and(|number| number < LARGE_NUMBER);
     let is_short = words.iter().map(|word| word.len()).sum::<usize>() < side;

@@ -59,6 +59,14 @@ fn forms(board: &Board) -> Vec<String> {
         format!("Grid 01, {side}x{side}\n\n{}\n", rows(board, number("x"), ";", "@\n")),
         format!("int board[][] = {{\n{}}};\n", rows(board, number("0"), ", ", "  {@},\n")),
         format!("[\n{}]\n", rows(board, number("None"), ", ", "  [@],\n")),
+        format!("{side}x{side}\n{}", rows(board, number("xx"), " ", "@\n")),
+        format!("N={side}\n{}", rows(board, number("**"), " ", "@\n")),
+        format!("A = [{}];\n", rows(board, number("0"), " ", "@;\n")),
+        format!("board:\n{}", rows(board, number("0"), ", ", "- [@]\n")),
+        format!("Puzzle: {}\n", rows(board, number("0"), " ", "@ ")),
+        rows(board, number("0"), " ", "Next row: @\n"),
+        rows(board, letter, "", "\"@\" +\n"),
+        rows(board, number(" "), " | ", "| @ |\n"),
     ]
 }
 
@@ -103,6 +111,13 @@ fn a_block_that_has_lost_a_row_or_a_cell_is_an_error() {
             }
         }
     }
+}
+
+#[test]
+fn dashes_are_a_rule_only_beside_another_blank() {
+    let board = |text| read(text, Size::new(4).ok()).unwrap()[0].to_string();
+    assert_eq!(board("1 0 0 4\n0 0 0 0\n- - - -\n2 0 0 0\n0 0 0 1\n"), "1..4....2......1");
+    assert_eq!(board("1 - - 4\n- - - -\n2 - - -\n- - - 1\n"), "1..4....2......1");
 }
 
 #[test]
