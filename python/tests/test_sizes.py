@@ -69,7 +69,7 @@ def test_functions_answer_at_16():
 
 
 def test_a_reward_takes_the_columns_of_a_mixed_dataset():
-    pairs = [sg.Puzzles(seed=1, box=box)[0] for box in ("2x2", "3x3", "3x2")]
+    pairs = [sg.Puzzles(seed=1, box=box)[1] for box in ("2x2", "3x3", "3x2")]
     puzzles, replies = ([str(pair[at]) for pair in pairs] for at in (0, 1))
     columns = {"box": [None, "no box", "3x2"], "size": ["small", "usual", "odd"]}
     assert sg.reward(replies, puzzle=puzzles, **columns) == [1.0, 1.0, 1.0]
