@@ -1,16 +1,33 @@
 //! The three plain text formats.
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
+
 use super::Layout;
-use crate::board::{Board, Cells};
+use crate::board::{Board, Cells, LONGEST_SIDE};
 
-/// The bytes of two words, with their spaces and some padding.
-const PAIR: usize = 8;
+/// A vector has room for a row, and for the words of a group with their spaces.
+const LANES: usize = 32;
 
-/// With this much, a store at any offset that fits a byte needs no check.
-const ROOM_FOR_LINE: usize = 256 + PAIR;
+/// This many cells are spelled at once.
+const GROUP: usize = 8;
 
-/// Its word is empty.
-const NO_CELL: u8 = 31;
+/// For each set of wide words in a group, the shuffle that makes its text. It picks from two
+/// characters for each cell, which are followed by spaces.
+static SHUFFLES: [[u8; LANES]; 1 << GROUP] = {
+    let mut shuffles = [[2 * GROUP as u8; LANES]; 1 << GROUP];
+    let mut wide = 0;
+    while wide < shuffles.len() {
+        let (mut cell, mut at) = (0, 0);
+        while cell < GROUP {
+            shuffles[wide][at] = 2 * cell as u8;
+            at += wide >> cell & 1;
+            shuffles[wide][at] = 2 * cell as u8 + 1;
+            (cell, at) = (cell + 1, at + 2);
+        }
+        wide += 1;
+    }
+    shuffles
+};
 
 /// The word of a cell in `text` and `pretty`: a number, unless it is a blank or a symbol. One
 /// character has a space before it.
@@ -29,60 +46,56 @@ pub fn widest_word(layout: &Layout) -> usize {
 
 /// The format `text`.
 pub struct Spaced {
-    /// For each two cells, their words with a space after each, and that length in the last byte.
-    /// There is room for any five bits, so that no index needs a check.
-    pairs: Box<[[[u8; PAIR]; 32]; 32]>,
-    widest: usize,
+    level: Level,
+    /// For each cell, the two characters of its word.
+    tens: [u8; LANES],
+    ones: [u8; LANES],
 }
 
 impl Spaced {
     pub fn new(layout: &Layout) -> Self {
-        let cells = || 0..=layout.size.side() as u8;
-        let mut pairs = Box::new([[[0; PAIR]; 32]; 32]);
-        for (first, second) in cells().flat_map(|a| cells().chain([NO_CELL]).map(move |b| (a, b))) {
-            let pair = &mut pairs[usize::from(first)][usize::from(second)];
-            let mut length = 0;
-            for cell in [first, second].into_iter().filter(|&cell| cell != NO_CELL) {
-                for &character in word_of(layout, cell).trim_ascii_start().iter().chain(b" ") {
-                    pair[length] = character;
-                    length += 1;
-                }
-            }
-            pair[PAIR - 1] = length as u8;
-        }
-        Self { pairs, widest: widest_word(layout) }
+        let word = |cell: usize| word_of(layout, cell.min(layout.size.side()) as u8);
+        let [tens, ones] = [0, 1].map(|at| std::array::from_fn(|cell| word(cell)[at]));
+        Self { level: Level::new(), tens, ones }
     }
 
     pub fn append(&self, layout: &Layout, board: &Board, out: &mut Vec<u8>) {
         match (board.classic(), layout.symbols) {
             (Some(cells), None) => append_classic(layout, cells, out),
-            _ => self.append_pairs(layout, board.cells(), out),
+            _ => self.append_rows(layout, board.cells(), out),
         }
         layout.end_line(out);
     }
 
-    fn append_pairs(&self, layout: &Layout, cells: &[u8], out: &mut Vec<u8>) {
+    fn append_rows(&self, layout: &Layout, cells: &[u8], out: &mut Vec<u8>) {
         let side = layout.size.side();
         let line_end = layout.line_end();
+        // Whole vectors are loaded and stored, so the last row needs room after it.
+        let mut padded = [0; LONGEST_SIDE * LONGEST_SIDE + LANES];
+        padded[..cells.len()].copy_from_slice(cells);
         let mut start = out.len();
-        out.resize(start + cells.len() * (self.widest + 1) + side + ROOM_FOR_LINE, 0);
-        for row in cells.chunks(side) {
-            let line = &mut out[start..][..ROOM_FOR_LINE];
-            let mut length = 0u8;
-            // A pair is stored whole, and the next overwrites its padding.
-            let mut store = |first: u8, second: u8| {
-                let pair = self.pairs[usize::from(first % 32)][usize::from(second % 32)];
-                line[length.into()..][..PAIR].copy_from_slice(&pair);
-                length += pair[PAIR - 1];
-            };
-            let (pairs, odd) = row.as_chunks();
-            pairs.iter().for_each(|&[first, second]| store(first, second));
-            odd.iter().for_each(|&last| store(last, NO_CELL));
-            // The line's end replaces the last space.
-            line[usize::from(length) - 1] = line_end[0];
-            line[usize::from(length)] = b'\n';
-            start += usize::from(length) - 1 + line_end.len();
-        }
+        out.resize(start + 3 * cells.len() + side + LANES, 0);
+        dispatch!(self.level, simd => {
+            let space = u8x16::splat(simd, b' ');
+            for row in 0..side {
+                let cells = u8x32::from_slice(simd, &padded[row * side..][..LANES]);
+                let tens = u8x32::load_array(simd, self.tens).swizzle_dyn(cells);
+                let ones = u8x32::load_array(simd, self.ones).swizzle_dyn(cells);
+                let wide = !tens.simd_eq(b' ').to_bitmask();
+                let length_of = |cells: usize| 2 * cells + (wide % (1 << cells)).count_ones() as usize;
+                let (early, late) = tens.interleave(ones);
+                let ((a, b), (c, d)) = (early.split(), late.split());
+                for (first, words) in (0..side).step_by(GROUP).zip([a, b, c, d]) {
+                    let shuffle = u8x32::load_array_ref(simd, &SHUFFLES[usize::from((wide >> first) as u8)]);
+                    let text = words.combine(space).swizzle_dyn(shuffle);
+                    text.store_slice(&mut out[start + length_of(first)..][..LANES]);
+                }
+                // The line's end replaces the last space.
+                start += length_of(side) - 1;
+                out[start..][..2].copy_from_slice(&[line_end[0], b'\n']);
+                start += line_end.len();
+            }
+        });
         out.truncate(start);
     }
 }
