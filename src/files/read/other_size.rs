@@ -15,10 +15,13 @@ use super::record::Records;
 use super::row::is_about;
 use super::source::Source;
 use super::unwrap::Input;
-use crate::board::{Size, first_clash};
+use crate::board::{Size, Symbols, first_clash};
 
 /// The first record must lie within this many bytes.
 const START: usize = 512 << 10;
+
+/// The common ones besides ours, of which a size takes the start.
+const OTHER_ALPHABETS: [&str; 2] = ["0123456789ABCDEFGHIJKLMNO", "ABCDEFGHIJKLMNOPQRSTUVWXY"];
 
 /// A way back to the start of an input.
 pub enum Restart {
@@ -62,19 +65,38 @@ impl Restart {
         error: ParseError,
         options: &Options,
     ) -> Result<Box<dyn Source>, ParseError> {
-        let others = Size::all().rev().filter(|size| !size.is_classic());
-        let fitting = others.filter_map(|size| self.try_size(size, &error, options));
+        let others = || Size::all().rev().filter(|size| !size.is_classic());
+        let fitting = others().filter_map(|size| self.try_size(size, None, &error, options));
         match fitting.min_by_key(|trial| trial.has_clash) {
             Some(Trial { size, has_columns: true, .. }) => {
                 open_records(self.input(true)?, &options.with_size(size, None))
             }
             Some(Trial { size, .. }) => Err(error.and(seems_to_be(size)).unquoted()),
-            None => Err(error),
+            None => match others().find_map(|size| self.hint_of_symbols(size, &error, options)) {
+                Some(hint) => Err(error.and(hint).unquoted()),
+                None => Err(error),
+            },
         }
     }
 
-    fn try_size(&self, size: Size, at_9: &ParseError, options: &Options) -> Option<Trial> {
-        let options = Options { on_other_column: None, ..options.with_size(size, None) };
+    /// Symbols are only ever suggested, since their order cannot be seen.
+    fn hint_of_symbols(&self, size: Size, at_9: &ParseError, options: &Options) -> Option<String> {
+        let fits = |symbols: &&str| {
+            let trial = self.try_size(size, symbols.parse().ok(), at_9, options);
+            trial.is_some_and(|trial| !trial.has_clash)
+        };
+        let symbols = OTHER_ALPHABETS.iter().map(|all| &all[..size.side()]).find(fits)?;
+        Some(format!("{} --symbols {symbols}", seems_to_be(size)))
+    }
+
+    fn try_size(
+        &self,
+        size: Size,
+        symbols: Option<Symbols>,
+        at_9: &ParseError,
+        options: &Options,
+    ) -> Option<Trial> {
+        let options = Options { on_other_column: None, ..options.with_size(size, symbols) };
         let mut source = open_records(self.input(false).ok()?, &options).ok()?;
         let mut records = Records::default();
         let mut outcome = Ok(true);

@@ -66,7 +66,10 @@ impl Sifting {
         let steps = [
             (self.needs_se(), "an SE"),
             (self.dedupe.is_some_and(Dedupe::is_up_to_symmetry), "deduping by canonical form"),
-            (self.exclude_by.is_some_and(Dedupe::is_up_to_symmetry), "excluding equivalents"),
+            (
+                self.exclude_by.is_some_and(Dedupe::is_up_to_symmetry),
+                "excluding by symmetry or class, unlike by exact or solution,",
+            ),
         ];
         steps
             .iter()

@@ -136,6 +136,19 @@ fn a_0_beside_another_blank_asks_for_the_symbols() {
 }
 
 #[test]
+fn without_a_size_the_error_names_a_common_alphabet() {
+    for symbols in ["ABCD", "0123456789ABCDEF", "ABCDEFGHIJKLMNOP", "ABCDEFGHIJKLMNOPQRSTUVWXY"] {
+        let board = puzzle_of(Size::new(symbols.len()).unwrap());
+        let symbol = |cell: u8| format!(".{symbols}")[cell.into()..][..1].to_owned();
+        let line = rows(&board, symbol, "", "@");
+        for text in [rows(&board, symbol, " ", "@\n"), format!("puzzle\n{line}\n"), line] {
+            let error = read(&text, None).unwrap_err();
+            assert!(error.cause.ends_with(&format!("--symbols {symbols}")), "{error}");
+        }
+    }
+}
+
+#[test]
 fn a_reply_gives_its_last_board() {
     for size in [4, 16].map(|side| Size::new(side).unwrap()) {
         let grid = SizedGrids::new(1, size).unwrap().get(0).unwrap();
