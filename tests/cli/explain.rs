@@ -13,7 +13,7 @@ fn steps_are_numbered_and_one_step_is_a_hint() {
         (folder.ok(&format!("explain {HARD}")), folder.ok(&format!("explain {HARD} --steps 1")));
     assert!(all.starts_with(&hint));
     let first = "1. hidden-single (1.2): 8 fits only r5c5 in box 5. Place 8 in r5c5.";
-    assert_eq!(hint, format!("Puzzle 1: {HARD}\n{first}\n"));
+    assert!(hint.lines().eq([&format!("Puzzle 1: {HARD}"), first]), "{hint}");
     let numbers = all.lines().filter_map(|line| line.split_once(". ")?.0.parse::<usize>().ok());
     assert!(numbers.clone().eq(1..=numbers.count()));
     assert!(

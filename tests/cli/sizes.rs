@@ -110,7 +110,7 @@ fn conversions_and_scores_work_at_16() {
     assert_eq!(folder.ok("grade b.npy --columns clues"), format!("clues\n{}", "150\n".repeat(18)));
     folder.run("verify a.csv a.csv").exits(1);
 
-    let grids = folder.ok("solve a.csv --format text");
+    let grids = folder.ok("solve a.csv --format text --line-ending lf");
     let reply = |(at, grid): (usize, &str)| {
         let text =
             if at == 2 { "I give up.".into() } else { format!("Step 1: I got\n{grid}\nDone.") };

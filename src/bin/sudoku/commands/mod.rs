@@ -99,7 +99,12 @@ impl ReadArgs {
 
     /// A reader of the argument itself, if it is a puzzle and names no file.
     fn typed(&self, path: &Path) -> Option<Reader> {
-        let text = path.to_str().filter(|_| !is_stdin(path) && !path.exists())?;
+        // Windows takes any row of dots for the current folder.
+        let is_empty_board =
+            |text: &str| text.len() > "..".len() && text.bytes().all(|byte| byte == b'.');
+        let text = path
+            .to_str()
+            .filter(|text| is_empty_board(text) || !(is_stdin(path) || path.exists()))?;
         let reader = || Reader::new("the argument", Cursor::new(text.to_owned()));
         let is_board = || matches!(self.with_size(reader()).boards().next(), Some(Ok(_)));
         (is_nearly_all_cells(text) || Board::parse(text, None).is_ok() || is_board()).then(reader)
