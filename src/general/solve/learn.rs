@@ -19,7 +19,7 @@ enum Coverage {
 pub struct Tracer {
     /// By candidate.
     coverage: Vec<Coverage>,
-    /// The candidates that are no longer unseen.
+    /// The candidates whose coverage is set, so that only these need clearing.
     seen: Vec<usize>,
 }
 
