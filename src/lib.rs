@@ -128,8 +128,8 @@ pub use classic::generate::{Grids, Puzzles, Solutions, Symmetry};
 pub use classic::grade::{Difficulty, Grade};
 pub use classic::rate::{Rated, Se, Technique, steps};
 pub use files::encode::{
-    Column, Compression, ExtensionError, Field, Format, Layout, LayoutChoice, LineEnding, Note,
-    NoteKind,
+    BoardStyle, Column, Compression, ExtensionError, Field, Format, Layout, LayoutChoice,
+    LineEnding, Note, NoteKind,
 };
 pub use files::output::Output;
 pub use files::read::{Answers, Reader, Record};

@@ -171,7 +171,12 @@ impl<'py> BoardValue<'py> {
     fn add_cells(&self, size: Size, cells: &mut Vec<u8>) -> PyResult<()> {
         let side = size.side();
         let refuse = |at: usize, found: &dyn std::fmt::Display| {
-            PyValueError::new_err(format!("cell {} holds {found}, and not 0 to {side}", at + 1))
+            let hint = match found.to_string() == (side + 1).to_string() {
+                true => "; if the cells have an offset of 1, as HRM's tokens do, subtract it",
+                false => "",
+            };
+            let cell = at + 1;
+            PyValueError::new_err(format!("cell {cell} holds {found}, and not 0 to {side}{hint}"))
         };
         match self {
             // Such a row is refused for its length, whatever it holds.

@@ -1,13 +1,16 @@
 //! The boards that a function is given: one, or a batch.
 
+use std::path::Path;
+
 use numpy::{PyArray2, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sudoku_gen::{Board, Puzzle, Size};
+use sudoku_gen::{Board, Error, Puzzle, Reader, Record, Size};
 
 use crate::arguments::{self, Argument};
 use crate::board_value::BoardValue;
-use crate::calls::{blame, exception};
+use crate::calls::{Threads, blame, exception};
+use crate::files::check_exists;
 
 /// Up to this side, no search is long enough to need a thread that watches for Ctrl-C.
 const LARGEST_QUICK: usize = 9;
@@ -46,6 +49,20 @@ impl Boards {
             Some(all) => Self { size: all[0].size(), all, is_single: false },
             None => Self { size: board.size(), all: vec![board], is_single: true },
         })
+    }
+
+    /// The puzzles of a file or a folder.
+    pub fn in_file(py: Python<'_>, path: &Path, size: Option<Size>) -> PyResult<Self> {
+        check_exists(py, path)?;
+        let all: Vec<Board> = Threads::new(None)?.run(py, |workers| {
+            let records = size.into_iter().fold(Reader::open(path)?, Reader::size).boards();
+            let puzzle = |record: Result<Record<Board>, _>| match workers.is_cancelled() {
+                true => Err(Error::Cancelled),
+                false => Ok(record.map_err(Error::Read)?.puzzle),
+            };
+            records.map(puzzle).collect()
+        })?;
+        Ok(Self { size: all.first().map(Board::size).unwrap_or_default(), all, is_single: false })
     }
 
     /// The solutions of these puzzles.

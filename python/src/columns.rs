@@ -1,9 +1,11 @@
 //! The functions that answer with a table: a dictionary of arrays, or for one board of values.
 
+use std::path::PathBuf;
+
 use numpy::{Element, PyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 use sudoku_gen::{Board, Field, Rated};
 
 use crate::arguments::{self, Argument};
@@ -82,7 +84,8 @@ pub fn rate<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Col
 ///
 /// Any valid completion solves a puzzle, and `right` counts its blanks that are filled rightly. An
 /// answer is a board, a model's reply or a chat. One without a board is wrong, and no error.
-/// `answers` may also be the path of a file, where `answer_column` names their column.
+/// Either may also be a path, and `answer_column` then names the answers' column. Against HRM's folder,
+/// an array of shape (M, 81) or (M, 81, 11) holds tokens or logits, and may end in padding.
 ///
 /// >>> x, y = sg.Puzzles(seed=1)[:2]
 /// >>> scores = sg.score(x, [y[0], "timeout"])
@@ -102,8 +105,14 @@ pub fn score<'py>(
 ) -> Columns<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, arguments::size(size, r#box)?)?;
-    let answers = replies::answers(&boards, answers, answer_column)?;
+    let size = arguments::size(size, r#box)?;
+    let path = puzzles.extract::<PathBuf>().ok();
+    let path = path.filter(|path| path.exists() || !puzzles.is_instance_of::<PyString>());
+    let boards = match &path {
+        Some(path) => Boards::in_file(py, path, size)?,
+        None => Boards::new(puzzles, size)?,
+    };
+    let answers = replies::answers(&boards, path.as_deref(), answers, answer_column)?;
     let scores = match boards.quick_one() {
         Some(puzzle) => vec![py.detach(|| puzzle.score(&answers[0]))],
         None => threads.run(py, |workers| workers.score_boards(&boards.all, &answers))?,

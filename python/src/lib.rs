@@ -15,6 +15,8 @@ mod steps;
 // `calls` is safe across a fork only because a fork holds the GIL.
 #[pyo3::pymodule(gil_used = true)]
 mod _native {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use crate::answers::{augment, canonical, count_solutions, rank, solve, unrank};
     #[pymodule_export]
@@ -28,8 +30,13 @@ mod _native {
     #[pymodule_export]
     use crate::sequence::Source;
     #[pymodule_export]
-    use crate::steps::{Step, explain};
+    use crate::steps::{Step, explain, moves};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("TECHNIQUES", crate::steps::techniques(module.py())?)
+    }
 }

@@ -1,16 +1,20 @@
 //! A model's answers: boards, replies, chats or a file of them. One that cannot be read is a board
 //! of blanks.
 
-use std::path::Path;
+use std::cell::Cell;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
 
+use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyDict, PyList};
 use sudoku_gen::{Board, Error, Reader, Size};
 
 use crate::arguments::{self, Argument, of_box, wrong_type};
 use crate::board_value::BoardValue;
 use crate::boards::Boards;
-use crate::calls::{Threads, blame, map_each};
+use crate::calls::{Threads, blame, exception, map_each};
 use crate::files::check_exists;
 
 /// A reward for each completion: 1.0 if it solves its puzzle, and otherwise 0.0.
@@ -62,9 +66,10 @@ pub fn reward(
         .collect()
 }
 
-/// An answer for each puzzle. `column` is theirs in a file.
+/// An answer for each puzzle. `source` is the puzzles' path, and `column` is the answers' in a file.
 pub fn answers(
     puzzles: &Boards,
+    source: Option<&Path>,
     value: &Bound<'_, PyAny>,
     column: Option<String>,
 ) -> PyResult<Vec<Board>> {
@@ -72,8 +77,21 @@ pub fn answers(
     let size = puzzles.size;
     // For one puzzle, a string is the reply itself.
     let is_path = value.hasattr("__fspath__")? || column.is_some() || !puzzles.is_single;
-    let answers = match (value.extract::<std::path::PathBuf>(), BoardValue::new(value)) {
-        (Ok(path), _) if is_path => in_file(py, &path, column, puzzles)?,
+    let open =
+        |path: &Path| py.detach(|| Reader::open(path)).map_err(|error| exception(error.into()));
+    let read = |reader: Reader| {
+        let reader =
+            source.map(open).transpose()?.iter().fold(reader, |own, to| own.answering([to]));
+        read_all(py, reader, size, puzzles.all.len())
+    };
+    if let Some(array) = source.filter(|_| column.is_none()).and_then(|_| array_of_numbers(value)) {
+        return puzzles.as_many(read(reader_of(&array)?)?, "answers");
+    }
+    let answers = match (value.extract::<PathBuf>(), BoardValue::new(value)) {
+        (Ok(path), _) if is_path => {
+            check_exists(py, &path)?;
+            read(column.into_iter().fold(open(&path)?, Reader::answer_column))?
+        }
         _ if column.is_some() => {
             return Err(wrong_type(value, "with answer_column, answers", "a path"));
         }
@@ -94,7 +112,19 @@ fn batch(
 ) -> PyResult<Vec<Board>> {
     match list {
         BoardValue::Items(items) => map_each(py, &items, |at, item| Ok(answer(item, size_at(at)))),
-        array => array.batch(Some(size_at(0)), &|_| Ok(Board::empty(size_at(0)))),
+        other => {
+            let size = size_at(0);
+            let has_faults = Cell::new(false);
+            let boards = other.batch(Some(size), &|_| {
+                has_faults.set(true);
+                Ok(Board::empty(size))
+            })?;
+            // Tokens in place of digits would all count as wrong. The reader refuses those.
+            if let (BoardValue::Numbers(array), true) = (&other, has_faults.get()) {
+                read_all(py, reader_of(array)?, size, 0)?;
+            }
+            Ok(boards)
+        }
     }
 }
 
@@ -134,19 +164,30 @@ fn text_at(dictionary: &Bound<'_, PyDict>, key: &str) -> Option<String> {
     }
 }
 
-fn in_file(
-    py: Python<'_>,
-    path: &Path,
-    column: Option<String>,
-    puzzles: &Boards,
-) -> PyResult<Vec<Board>> {
-    check_exists(py, path)?;
+/// The array of numbers that a value is, if it is one with a row for each of several boards.
+fn array_of_numbers<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'py, PyUntypedArray>> {
+    value.getattr("__array__").ok()?;
+    let array = value.py().import("numpy").ok()?.call_method1("asarray", (value,)).ok()?;
+    let array = array.cast_into::<PyUntypedArray>().ok()?;
+    (array.ndim() > 1 && b"iuf".contains(&array.dtype().kind())).then_some(array)
+}
+
+/// An array as a file, so that the library's rules for tokens and logits apply to it.
+fn reader_of(array: &Bound<'_, PyUntypedArray>) -> PyResult<Reader> {
+    let py = array.py();
+    let file = py.import("io")?.call_method0("BytesIO")?;
+    py.import("numpy")?.call_method1("save", (&file, array))?;
+    let bytes = file.call_method0("getvalue")?.extract::<PyBackedBytes>()?;
+    Ok(Reader::new("the answers", Cursor::new(bytes)))
+}
+
+/// All answers that a reader has. Past the first `count`, empty lines at the end are none.
+fn read_all(py: Python<'_>, reader: Reader, size: Size, count: usize) -> PyResult<Vec<Board>> {
     Threads::new(None)?.run(py, |workers| {
-        let reader = column.into_iter().fold(Reader::open(path)?, Reader::answer_column);
-        let mut answers = reader.size(puzzles.size).answers()?;
-        let unreadable = || Board::empty(puzzles.size);
+        let mut answers = reader.size(size).answers()?;
+        let unreadable = || Board::empty(size);
         let mut all = vec![];
-        for answer in std::iter::from_fn(|| answers.next_board()).take(puzzles.all.len()) {
+        for answer in std::iter::from_fn(|| answers.next_board()).take(count) {
             if workers.is_cancelled() {
                 return Err(Error::Cancelled);
             }

@@ -1,12 +1,14 @@
-//! `explain`, and the steps that it gives.
+//! `explain`, the steps that it gives, and `moves`.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use numpy::{PyArray1, PyArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use sudoku_gen::Puzzle;
+use pyo3::types::PyTuple;
 use sudoku_gen::steps::{self, Candidate};
+use sudoku_gen::{Puzzle, Technique};
 
 use crate::arguments::{Argument, FROM_ONE, whole};
 use crate::boards::Boards;
@@ -43,6 +45,44 @@ pub fn explain<'py>(
         steps.map(|steps| list(puzzles[at], steps)).transpose()?.into_bound_py_any(py)
     })?;
     if boards.is_single { Ok(lists.remove(0)) } else { lists.into_bound_py_any(py) }
+}
+
+/// The row, column, digit and technique of each cell: the clues, and then the order of solving.
+///
+/// A batch gives the shape (N, 81, 4). Rows and columns count from 0. The technique is a place in
+/// `TECHNIQUES`: 0 for a clue, and for a blank the hardest step since the cell before. A puzzle without
+/// exactly one solution gives `None`, or in a batch zeros.
+///
+/// >>> x, y = sg.Puzzles(seed=1, clues=30)[:10]
+/// >>> moves = sg.moves(x)
+/// >>> row, column, digit, technique = moves[0, 30]
+/// >>> moves.shape, bool(y[0, row, column] == digit), sg.TECHNIQUES[technique]
+/// ((10, 81, 4), True, 'hidden-single')
+#[pyfunction]
+#[pyo3(signature = (puzzles, *, threads = None))]
+pub fn moves<'py>(
+    puzzles: &Bound<'py, PyAny>,
+    threads: Argument<'_, 'py>,
+) -> PyResult<Option<Bound<'py, PyAny>>> {
+    let py = puzzles.py();
+    let threads = Threads::new(threads)?;
+    let boards = Boards::new(puzzles, None)?;
+    let puzzles = boards.classic("moves")?;
+    let all = threads.run(py, |workers| workers.moves(&puzzles))?;
+    let shape = match (boards.is_single, &all[..]) {
+        (true, [None]) => return Ok(None),
+        (true, _) => vec![81, 4],
+        (false, _) => vec![all.len(), 81, 4],
+    };
+    let all = Vec::from_iter(all.into_iter().map(|moves| moves.unwrap_or([[0; 4]; 81])));
+    let numbers = PyArray1::from_vec(py, all.into_flattened().into_flattened());
+    Ok(Some(numbers.reshape(shape)?.into_any()))
+}
+
+/// The name for each number in `moves`.
+pub fn techniques(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
+    let names = (1..).map_while(Technique::from_number).map(<&str>::from);
+    PyTuple::new(py, Vec::from_iter(["clue"].into_iter().chain(names)))
 }
 
 /// The steps of one puzzle. Its pickle is a call of `explain`, so its steps share one such call.

@@ -12,6 +12,7 @@ one board or a batch, as strings, nested lists or arrays.
 from . import _native
 from ._board import Board
 from ._native import (
+    TECHNIQUES,
     Step,
     augment,
     canonical,
@@ -19,6 +20,7 @@ from ._native import (
     count_solutions,
     explain,
     grade,
+    moves,
     rank,
     rate,
     read,
@@ -35,6 +37,7 @@ from ._sequences import Batches, Grids, Puzzles
 __version__ = _native.VERSION
 
 __all__ = [
+    "TECHNIQUES",
     "Batches",
     "Board",
     "Grids",
@@ -46,6 +49,7 @@ __all__ = [
     "count_solutions",
     "explain",
     "grade",
+    "moves",
     "rank",
     "rate",
     "read",

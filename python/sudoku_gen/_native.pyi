@@ -18,6 +18,7 @@ _Size: TypeAlias = SupportsIndex | str | None
 _Box: TypeAlias = str | tuple[int, int] | None
 
 __all__ = [
+    "TECHNIQUES",
     "VERSION",
     "Source",
     "Step",
@@ -27,6 +28,7 @@ __all__ = [
     "count_solutions",
     "explain",
     "grade",
+    "moves",
     "rank",
     "rate",
     "read",
@@ -43,6 +45,7 @@ __all__ = [
     "write",
 ]
 
+TECHNIQUES: tuple[str, ...]
 VERSION: str
 
 @overload
@@ -76,7 +79,7 @@ def grade(
 ) -> dict[str, Any]: ...
 def rate(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
 def score(
-    puzzles: _Boards,
+    puzzles: _Boards | _Path,
     answers: _Boards | dict[str, Any] | _Path | None,
     *,
     answer_column: str | None = None,
@@ -99,6 +102,12 @@ def explain(
 ) -> list[Step] | None: ...
 @overload
 def explain(puzzles: _Boards, steps: _Number = None, *, threads: _Number = None) -> Any: ...
+@overload
+def moves(  # type: ignore[overload-overlap]
+    puzzles: _One, *, threads: _Number = None
+) -> _Array | None: ...
+@overload
+def moves(puzzles: _Boards, *, threads: _Number = None) -> _Array: ...
 @overload
 def canonical(boards: _One, *, threads: _Number = None) -> Board: ...
 @overload
@@ -151,6 +160,10 @@ def write(
     columns: str | Sequence[str] | None = None,
     blank: str = ".",
     line_ending: str = "lf",
+    board: str = "line",
+    no_header: bool = False,
+    prompt: str | None = None,
+    title: str | None = None,
     compression: str | None = None,
     splits: dict[str, int] | None = None,
     parts: _Number = None,
@@ -209,6 +222,10 @@ def convert(
     columns: str | Sequence[str] | None = None,
     blank: str = ".",
     line_ending: str = "lf",
+    board: str = "line",
+    no_header: bool = False,
+    prompt: str | None = None,
+    title: str | None = None,
     compression: str | None = None,
     sync: bool = False,
     puzzle_column: str | None = None,

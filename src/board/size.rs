@@ -91,6 +91,11 @@ impl Size {
         self.side() * self.side()
     }
 
+    /// How many tokens HRM's models have: padding, a blank and the digits.
+    pub(crate) fn tokens(self) -> usize {
+        self.side() + 2
+    }
+
     /// The height of a box.
     pub fn box_rows(self) -> usize {
         self.box_rows.into()

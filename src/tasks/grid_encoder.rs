@@ -50,12 +50,12 @@ impl<'a> GridEncoder<'a> {
 #[cfg(test)]
 #[test]
 fn the_stencil_writes_what_the_plain_encoder_writes() {
-    use crate::Format::{Csv, Jsonl, Line, Npy, Pretty, Text};
+    use crate::Format::{Csv, Json, Jsonl, Line, Npy, Pretty, Text};
     use crate::LineEnding::{Crlf, Lf};
     use crate::files::encode::Row;
     use crate::{Board, Field, Layout};
 
-    for format in [Text, Line, Pretty, Csv, Jsonl, Npy] {
+    for format in [Text, Line, Pretty, Csv, Jsonl, Json, Npy] {
         for (uniform, ending) in [(false, Lf), (false, Crlf), (true, Crlf)] {
             let layout = Layout::new(format).columns([Field::Solution]).line_ending(ending);
             let encoder = Encoder::new(layout).unwrap();

@@ -19,6 +19,8 @@ pub type EncoderFor<'a> = &'a dyn Fn(&Layout) -> Result<Encoder>;
 pub struct InputJob {
     /// The name of the input.
     pub file: Arc<str>,
+    /// The [split](crate::files::read::Origin::split) that the input goes to.
+    pub split: usize,
     /// The index of the first row. Indices count on through all inputs, and unreadable rows have one.
     pub first: u64,
     pub records: Records,
@@ -33,8 +35,8 @@ impl InputJob {
 
 pub struct InputJobs<'a> {
     unopened: Inputs<'a>,
-    /// The input that is being read, and its name.
-    current: Option<(Feed, Arc<str>)>,
+    /// The input that is being read, its name and its split.
+    current: Option<(Feed, Arc<str>, usize)>,
     job_size: usize,
     meter: &'a Meter,
     cancel: Cancel,
@@ -100,10 +102,11 @@ impl<'a> InputJobs<'a> {
             return Ok(Some(first));
         }
         loop {
-            let Some((feed, file)) = &mut self.current else {
+            let Some((feed, file, split)) = &mut self.current else {
                 let Some(input) = self.unopened.next().transpose()? else { return Ok(None) };
                 let file = input.name().into();
-                self.current = Some((Feed::new(input, self.job_size)?, file));
+                let split = input.origin.split;
+                self.current = Some((Feed::new(input, self.job_size)?, file, split));
                 continue;
             };
             // A program that sends input through a pipe may be waiting for our answers. So we
@@ -125,7 +128,7 @@ impl<'a> InputJobs<'a> {
             }
             let first = self.count;
             self.count += records.rows() as u64;
-            return Ok(Some(InputJob { file: file.clone(), first, records }));
+            return Ok(Some(InputJob { file: file.clone(), split: *split, first, records }));
         }
     }
 }

@@ -20,6 +20,7 @@ mod engine;
 mod facts;
 mod feed;
 mod grid_encoder;
+mod hrm;
 mod inputs;
 mod job_size;
 mod repeats;

@@ -1,12 +1,17 @@
 //! From a puzzle to a finished row. The engine is asked only for what the layout shows.
 
+use std::sync::Arc;
+
 use super::engine::Engine;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Solved};
 use crate::classic::rate::Rated;
+use crate::classic::rate::steps::Step;
 use crate::classic::solve::MOST_COUNTED;
-use crate::files::encode::{Chunk, Encoder, Field, Format, Layout, NoteKind, Remark, Row};
+use crate::files::encode::{
+    Chunk, Completion, Encoder, Field, Format, Layout, NoteKind, Remark, Row,
+};
 use crate::files::read::Record;
 
 /// Makes the rows of one job.
@@ -15,6 +20,7 @@ pub struct RowMaker<'a> {
     layout: &'a Layout,
     shows_grade: bool,
     shows_steps: bool,
+    shows_completion: bool,
     needs_uniqueness: bool,
     needs_solution: bool,
 }
@@ -26,6 +32,7 @@ impl<'a> RowMaker<'a> {
             layout,
             shows_grade: layout.shows_grade(),
             shows_steps: layout.shows_steps(),
+            shows_completion: layout.shows(Field::Completion),
             needs_uniqueness: layout.needs_uniqueness(),
             needs_solution: layout.shows(Field::Solution),
         }
@@ -35,9 +42,13 @@ impl<'a> RowMaker<'a> {
     pub fn unique(&self, index: u64, puzzle: Board, solution: Board) -> Result<Row> {
         let grade = self.shows_grade.then(|| self.engine.grade(puzzle.cells()));
         let to_rate = puzzle.classic().zip(solution.classic()).filter(|_| self.shows_steps);
-        let rated =
-            to_rate.map(|(puzzle, solution)| Rated::of(puzzle, solution, self.engine.cancel));
-        Ok(Row { grade, rated: rated.transpose()?, ..Row::new(index, puzzle, Some(solution)) })
+        let mut steps = vec![];
+        let keep = &mut |step| steps.extend(self.shows_completion.then_some(step));
+        let rate =
+            |(puzzle, solution)| Rated::with_steps(puzzle, solution, self.engine.cancel, keep);
+        let rated = to_rate.map(rate).transpose()?;
+        let completion = self.completion(&steps, &solution);
+        Ok(Row { grade, rated, completion, ..Row::new(index, puzzle, Some(solution)) })
     }
 
     /// The row of a puzzle that has no solution, or has several of which this is one.
@@ -46,7 +57,12 @@ impl<'a> RowMaker<'a> {
         let count = || self.engine.count(puzzle.cells(), MOST_COUNTED + 1);
         let count = self.layout.shows(Field::SolutionCount).then(count).transpose()?;
         let solution_count = count.filter(|&count| count <= MOST_COUNTED);
-        Ok(Row { remark, solution_count, ..Row::new(index, puzzle, solution) })
+        let completion = solution.as_ref().and_then(|solution| self.completion(&[], solution));
+        Ok(Row { remark, solution_count, completion, ..Row::new(index, puzzle, solution) })
+    }
+
+    fn completion(&self, steps: &[Step], solution: &Board) -> Option<Arc<Completion>> {
+        self.shows_completion.then(|| Completion::new(steps, solution.clone()).into())
     }
 
     /// The row of a puzzle of which nothing is known yet.

@@ -6,8 +6,8 @@ use crate::board::{Grid, Puzzle, Solved};
 use crate::classic::generate::{Grids, Puzzles};
 use crate::classic::grade::Grade;
 use crate::classic::rank::{rank_all, unrank_all};
-use crate::classic::rate::Rated;
 use crate::classic::rate::steps::{Step, Steps};
+use crate::classic::rate::{Rated, moves};
 use crate::classic::solve::{Solver, count_solutions};
 use crate::classic::symmetry::Minlex;
 use crate::tasks::job_size;
@@ -183,6 +183,13 @@ impl Workers {
                     .collect()
             };
             puzzles.iter().map(|puzzle| puzzle.explain().map(list).transpose()).collect()
+        })
+    }
+
+    /// [`Puzzle::moves`] for each puzzle.
+    pub fn moves(&self, puzzles: &[Puzzle]) -> Result<Vec<Option<[[u8; 4]; 81]>>> {
+        self.map_slice(puzzles, job_size::SE_RATINGS, |puzzles, cancel| {
+            puzzles.iter().map(|puzzle| moves(puzzle, cancel)).collect()
         })
     }
 

@@ -22,6 +22,7 @@ const LISTED: usize = 20;
 ///
 /// The keywords are the flags of `sudoku convert`, and the result is its `--json` summary, with the first
 /// `notes`. `splits` has shares in percent, such as `{"train": 90, "test": 10}`. `output` cannot be an input.
+/// With `format="hrm"` it is a new folder, in which the splits of the inputs keep their names.
 ///
 /// >>> x, _ = sg.Puzzles(seed=1)[:100]
 /// >>> done = sg.convert(x, x[:5], ["." * 81], output="clean.csv", valid=True, dedupe="class")
@@ -32,7 +33,8 @@ const LISTED: usize = 20;
     *inputs, output, keep_going = false, valid = false, difficulty = None, se = None, dedupe = None,
     exclude = None, exclude_by = "symmetry", sort = None, splits = None, augment = None, clues = None,
     canonical = false, seed = None, memory = None, format = None, columns = None, blank = ".",
-    line_ending = "lf", compression = None, sync = false, puzzle_column = None, solution_column = None,
+    line_ending = "lf", board = "line", no_header = false, prompt = None, title = None,
+    compression = None, sync = false, puzzle_column = None, solution_column = None,
     size = None, r#box = None, symbols = None, threads = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
@@ -57,6 +59,10 @@ pub fn convert<'py>(
     columns: Argument<'_, 'py>,
     blank: &str,
     line_ending: &str,
+    board: &str,
+    no_header: bool,
+    prompt: Option<&str>,
+    title: Option<&str>,
     compression: Option<&str>,
     sync: bool,
     puzzle_column: Option<String>,
@@ -69,7 +75,8 @@ pub fn convert<'py>(
     let py = inputs.py();
     let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
     let layout = layout_for(&output, format, compression, splits.map(|_| Format::Parquet))?;
-    let layout = spelled(layout.symbols(options.symbols), columns, blank, line_ending)?;
+    let layout = spelled(layout.symbols(options.symbols), columns, [blank, line_ending, board])?;
+    let layout = layout.no_header(no_header).prompt(prompt).title(title);
     let inputs = Given::all(inputs, None, options.size)?;
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to convert"));
@@ -109,8 +116,8 @@ pub fn convert<'py>(
 
         let readers = inputs.into_iter().map(|input| input.open(&options));
         let watch = |note: &Note| notes.extend((notes.len() < LISTED).then(|| note.text.clone()));
-        if let Some(shares) = shares.clone() {
-            return Splits::new(&output, shares, seed, layout, workers)?
+        if shares.is_some() || layout.format() == Format::Hrm {
+            return Splits::new(&output, shares.unwrap_or_default(), seed, layout, workers)?
                 .watch_notes(watch)
                 .write_converted(readers, steps);
         }
@@ -124,9 +131,8 @@ pub fn convert<'py>(
     });
     let (done, counts) = outcome.map_err(about_file(py, &output))?;
     let summary = from_json(py, serde_json::to_string(&done))?;
-    let names = shares.into_iter().flatten().map(|(name, _)| name);
     summary.set_item("dropped", done.dropped())?;
-    summary.set_item("splits", names.zip(counts).into_py_dict(py)?)?;
+    summary.set_item("splits", counts.into_py_dict(py)?)?;
     summary.set_item("seed", is_seeded.then_some(seed))?;
     summary.set_item("notes", notes).map(|()| summary)
 }

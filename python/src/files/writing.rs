@@ -29,8 +29,8 @@ use crate::sequence::Source;
 #[pyfunction]
 #[pyo3(signature = (
     path, boards, solutions = None, *, format = None, columns = None, blank = ".", line_ending = "lf",
-    compression = None, splits = None, parts = None, sync = false, size = None, r#box = None,
-    symbols = None, threads = None
+    board = "line", no_header = false, prompt = None, title = None, compression = None, splits = None,
+    parts = None, sync = false, size = None, r#box = None, symbols = None, threads = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn write<'py>(
@@ -41,6 +41,10 @@ pub fn write<'py>(
     columns: Argument<'_, 'py>,
     blank: &str,
     line_ending: &str,
+    board: &str,
+    no_header: bool,
+    prompt: Option<&str>,
+    title: Option<&str>,
     compression: Option<&str>,
     splits: Option<&Bound<'py, PyDict>>,
     parts: Argument<'_, 'py>,
@@ -55,7 +59,8 @@ pub fn write<'py>(
     let usual = splits.map(|_| Format::Parquet);
     let layout =
         layout_for(&path, format, compression, usual)?.symbols(arguments::symbols(symbols)?);
-    let layout = spelled(layout, columns, blank, line_ending)?;
+    let layout = spelled(layout, columns, [blank, line_ending, board])?;
+    let layout = layout.no_header(no_header).prompt(prompt).title(title);
     let parts =
         parts.map(|parts| whole(parts, "parts", 1..=99_999)).transpose()?.or(splits.map(|_| 1));
 
@@ -116,10 +121,10 @@ pub fn write<'py>(
 pub fn spelled(
     layout: Layout,
     columns: Argument<'_, '_>,
-    blank: &str,
-    line_ending: &str,
+    [blank, line_ending, board]: [&str; 3],
 ) -> PyResult<Layout> {
     layout
+        .board(named(board, "board")?)
         .line_ending(named(line_ending, "line_ending")?)
         .blank(blank.parse().unwrap_or_default())
         .map_err(wrong_value("blank"))?

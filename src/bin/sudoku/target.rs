@@ -3,10 +3,10 @@
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
-use sudoku_gen::{Column, Error, ExtensionError, Format, Layout, LayoutChoice, LineEnding, Output};
+use anyhow::{Context, Result, anyhow};
+use sudoku_gen::{Error, ExtensionError, Format, Layout, LayoutChoice, LineEnding, Output};
 
-use crate::args::OutputArgs;
+use crate::args::{OutputArgs, TableArgs};
 use crate::bar::Bar;
 use crate::tell;
 
@@ -19,6 +19,11 @@ impl OutputArgs {
     /// The file or folder, or `None` for standard output.
     pub fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| path.as_os_str() != "-")
+    }
+
+    /// The folder for splits.
+    pub fn folder(&self) -> Result<&Path> {
+        self.path().context("splits cannot go to standard output; give -o a folder")
     }
 
     pub fn name(&self) -> String {
@@ -51,28 +56,21 @@ impl OutputArgs {
     }
 
     /// Without `--format` or a telling extension the format is `usual`, and `.txt` is `plain`.
-    /// Columns need a table.
-    pub fn layout(&self, usual: Format, plain: Format, columns: &[Column]) -> Result<Layout> {
-        let layout = self.layout_of_any_format(usual, plain, columns)?;
-        let format = layout.format();
-        ensure!(
-            columns.is_empty() || format.is_table(),
-            "--columns needs the format csv, jsonl or parquet, not {format}"
-        );
-        Ok(layout)
-    }
-
-    pub fn layout_of_any_format(
+    /// The flags for a table make it csv.
+    pub fn layout(
         &self,
         usual: Format,
         plain: Format,
-        columns: &[Column],
+        table: Option<&TableArgs>,
     ) -> Result<Layout> {
+        let columns = table.map_or(&[][..], |table| &table.columns);
+        let prompt = table.and_then(|table| table.prompt.as_deref());
+        let wants_table =
+            !columns.is_empty() || prompt.is_some() || self.board.is_some() || self.no_header;
         let mut choice = LayoutChoice::default();
         choice.format = self.format;
         choice.compression = self.compression;
-        choice.usual =
-            Some(if columns.is_empty() || usual.is_table() { usual } else { Format::Csv });
+        choice.usual = Some(if wants_table && !usual.is_table() { Format::Csv } else { usual });
         choice.txt = Some(plain);
         let layout = choice.for_path(self.path().unwrap_or(Path::new("")));
         let layout = layout.map_err(|error| self.in_words_of_flags(error))?;
@@ -82,13 +80,20 @@ impl OutputArgs {
         }
         let is_crlf = cfg!(windows) && layout.format() == Format::Text;
         let native = if is_crlf { LineEnding::Crlf } else { LineEnding::Lf };
-        Ok(layout.columns(columns.to_vec()).line_ending(self.line_ending.unwrap_or(native)))
+        Ok(layout
+            .only_columns(columns.to_vec())
+            .context("cannot meet --columns")?
+            .line_ending(self.line_ending.unwrap_or(native))
+            .board(self.board.unwrap_or_default())
+            .no_header(self.no_header)
+            .prompt(prompt)
+            .title(self.title.as_deref()))
     }
 
     /// The extension of ours that the output's is a slip away from, or two for a long one.
     fn mistyped_extension(&self) -> Option<&'static str> {
-        const OURS: [&str; 9] =
-            ["txt", "csv", "jsonl", "ndjson", "npy", "parquet", "html", "gz", "zst"];
+        const OURS: [&str; 10] =
+            ["txt", "csv", "jsonl", "json", "ndjson", "npy", "parquet", "html", "gz", "zst"];
         let name = self.path()?.file_name()?.to_str()?.to_ascii_lowercase();
         let name = name.trim_end_matches(".gz").trim_end_matches(".zst");
         let (_, typed) = name.rsplit_once('.')?;

@@ -8,6 +8,7 @@ mod aligned;
 mod chain;
 mod convert;
 mod engine;
+mod moves;
 mod patterns;
 mod scale;
 mod singles;
@@ -15,6 +16,7 @@ pub mod steps;
 mod unique;
 mod words;
 
+pub use moves::moves;
 pub use scale::{Se, Technique};
 
 use crate::base::error::Result;
@@ -41,10 +43,21 @@ impl Rated {
 
     /// Rates a puzzle that has this one solution.
     pub(crate) fn of(cells: &Cells, solution: &Cells, cancel: &Cancel) -> Result<Self> {
+        Self::with_steps(cells, solution, cancel, &mut drop)
+    }
+
+    /// Like [`Rated::of`], and hands each step to `take`.
+    pub(crate) fn with_steps(
+        cells: &Cells,
+        solution: &Cells,
+        cancel: &Cancel,
+        take: &mut dyn FnMut(Step),
+    ) -> Result<Self> {
         let mut steps = Steps::new(cells, solution);
         let mut rated = Self::OF_GRIDS;
         while let Some(step) = steps.try_next(cancel)? {
             rated.add(&step);
+            take(step);
         }
         Ok(rated)
     }

@@ -35,6 +35,21 @@ impl Display for Step {
 }
 
 impl Step {
+    /// Its first line, in words that need none of the others.
+    pub(crate) fn without_chains(&self) -> String {
+        let why = match &self.reason.chains[..] {
+            [chain] if !self.is_cycle() => {
+                format!("if {}, a contradiction follows", chain[0].claim())
+            }
+            _ => self.why(),
+        };
+        format!("{} ({}): {why}. {}.", self.technique, self.se, self.action())
+    }
+
+    fn is_cycle(&self) -> bool {
+        matches!(self.technique, Technique::XCycle | Technique::YCycle | Technique::MixedCycle)
+    }
+
     fn write_indented(&self, f: &mut Formatter<'_>, indent: usize) -> fmt::Result {
         write!(f, "{} ({}): {}. {}.", self.technique, self.se, self.why(), self.action())?;
         for chain in &self.reason.chains {

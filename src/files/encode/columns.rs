@@ -46,9 +46,14 @@ pub enum Field {
     /// Only for a run of the [hardest](crate::Puzzles::hardest) puzzles: the number of the
     /// [family](crate::Puzzles::family), from 0.
     Family,
-    /// The rows and columns of a box, as `2x6`. CSV and JSON Lines usually have it if that is not
+    /// The rows and columns of a box, as `2x6`. CSV and JSON usually have it if that is not
     /// the usual box of the [size](crate::Size), so that they can be read back.
     Box,
+    /// The puzzle inside a [request to solve it](crate::Layout::prompt).
+    Prompt,
+    /// A right reply to that: at 9 x 9 the [steps](crate::Puzzle::explain) in `<think>`, and then a
+    /// solution in `<answer>`. Empty if there is no solution, and without steps if there are several.
+    Completion,
 }
 
 /// The records that have fields of their own.

@@ -4,7 +4,8 @@ use std::borrow::Borrow;
 
 #[cfg(feature = "parquet")]
 use super::parquet;
-use super::{Chunk, Field, Format, Layout, Row, Speciality, html, npy, table, text};
+use super::strings::Speller;
+use super::{BoardStyle, Chunk, Field, Format, Layout, Row, Speciality, html, npy, table, text};
 use crate::base::error::{Error, Result};
 use crate::board::{Board, Cells};
 
@@ -14,11 +15,15 @@ const ROW_GROUP: usize = 1 << 13;
 /// The same for solved grids, which are made so fast that one job makes a whole group.
 const GRID_ROW_GROUP: usize = 1 << 15;
 
+/// The same with steps in words, of which a row can have 128 KiB.
+const WORDY_ROW_GROUP: usize = 1 << 8;
+
 /// A checked [`Layout`], with what can be prepared once.
 pub struct Encoder {
     layout: Layout,
     /// For a table, what stands before each value of a row.
     prefixes: Vec<Vec<u8>>,
+    speller: Speller,
     spaced: text::Spaced,
     ruled: text::Ruled,
     /// True if the solutions are empty, so that the file's size is unknown.
@@ -32,6 +37,12 @@ impl Encoder {
 
     /// Like [`Self::new`], but allows the columns that only these records have.
     pub fn allowing(layout: Layout, records: Option<Speciality>) -> Result<Self> {
+        layout.check_is_file()?;
+        Self::of_file_or_folder(layout, records)
+    }
+
+    /// Also allows [`Format::Hrm`], whose bytes are the tokens of each puzzle and solution in turn.
+    pub fn of_file_or_folder(layout: Layout, records: Option<Speciality>) -> Result<Self> {
         for field in layout.shown() {
             if let Some(owners) = field.speciality().filter(|&owners| Some(owners) != records) {
                 return Err(Error::Impossible(format!("only {owners} have the column {field}")));
@@ -40,6 +51,7 @@ impl Encoder {
         layout.check()?;
         Ok(Self {
             prefixes: table::prefixes(&layout),
+            speller: Speller::new(&layout),
             spaced: text::Spaced::new(&layout),
             ruled: text::Ruled::new(&layout),
             layout,
@@ -63,14 +75,15 @@ impl Encoder {
     }
 
     pub fn row_group(&self) -> usize {
-        self.layout.size.scale_count(ROW_GROUP)
+        let rows = if self.layout.shows_thoughts() { WORDY_ROW_GROUP } else { ROW_GROUP };
+        self.layout.size.scale_count(rows)
     }
 
     pub fn grid_row_group(&self) -> usize {
         self.layout.size.scale_count(GRID_ROW_GROUP)
     }
 
-    /// Whether the file is a header, and then each record's bytes in turn.
+    /// Whether the file is each record's bytes in turn, between a header and a footer.
     fn is_flat(&self) -> bool {
         !matches!(self.layout.format, Format::Parquet | Format::Html)
     }
@@ -105,7 +118,7 @@ impl Encoder {
         chunk.clear_records();
         #[cfg(feature = "parquet")]
         if self.has_row_groups() {
-            return parquet::encode(&self.layout, rows, chunk);
+            return parquet::encode(&self.layout, &self.speller, rows, chunk);
         }
         rows.for_each(|row| self.push(row.borrow(), chunk));
         Ok(())
@@ -138,27 +151,34 @@ impl Encoder {
         if !self.is_flat() || self.layout.compression.is_some() || self.lacks_solutions {
             return (0, false);
         }
+        let is_spaced = self.layout.format == Format::Text || self.layout.board == BoardStyle::Text;
         let is_fixed = |field| match field {
-            Field::Puzzle => {
-                self.layout.format != Format::Text || text::widest_word(&self.layout) == 1
-            }
+            Field::Puzzle => !is_spaced || text::widest_word(&self.layout) == 1,
             _ => matches!(field, Field::Solution | Field::Box),
         };
         let is_exact = self.layout.shown().all(is_fixed);
         let record = self.shortest_record().len() as u128;
-        (count.saturating_mul(record).saturating_add(self.header(count).len() as u128), is_exact)
+        let ends = self.header(count).len() + self.footer(count).len();
+        (count.saturating_mul(record).saturating_add(ends as u128), is_exact)
     }
 
-    /// The number of lines in a text file of `count` records.
-    pub fn lines(&self, count: u128) -> u128 {
-        let lines = |text: Vec<u8>| memchr::memchr_iter(b'\n', &text).count() as u128;
-        lines(self.header(count)) + count * lines(self.shortest_record())
+    /// The number of lines in a text file of `count` records, as `lines_in` counts them.
+    pub fn lines(&self, count: u128, lines_in: impl Fn(&[u8]) -> u128) -> u128 {
+        let ends = [self.header(count), self.footer(count)].concat();
+        lines_in(&ends) + count * lines_in(&self.shortest_record())
     }
 
     pub(super) fn header(&self, count: u128) -> Vec<u8> {
         match self.layout.format {
-            Format::Csv => table::csv_header(&self.layout),
-            Format::Npy => npy::header(count, self.layout.shown().count(), self.layout.size),
+            Format::Csv if !self.layout.no_header => table::csv_header(&self.layout),
+            Format::Npy => npy::boards_header(count, self.layout.shown().count(), self.layout.size),
+            _ => vec![],
+        }
+    }
+
+    pub(super) fn footer(&self, count: u128) -> Vec<u8> {
+        match self.layout.format {
+            Format::Json => table::json_footer(&self.layout, count),
             _ => vec![],
         }
     }
@@ -188,7 +208,12 @@ impl Encoder {
             Format::Pretty => boards.for_each(|board| self.ruled.append(board.cells(), out)),
             Format::Line => text::line(layout, boards.last(), row.remark.into(), out),
             Format::Npy => boards.for_each(|board| out.extend_from_slice(board.cells())),
-            Format::Csv | Format::Jsonl => table::row(layout, &self.prefixes, row, out),
+            Format::Hrm => {
+                boards.for_each(|board| out.extend(board.cells().iter().map(|cell| cell + 1)))
+            }
+            Format::Csv | Format::Jsonl | Format::Json => table::item(layout, out, |out| {
+                table::row(layout, &self.prefixes, &self.speller, row, out)
+            }),
             Format::Parquet | Format::Html => unreachable!("these are not flat"),
         }
     }

@@ -1,12 +1,18 @@
 //! The steps of one puzzle, as text, JSON or HTML.
 
+use std::fmt::Display;
+
 use serde::Serialize;
 
-use super::{Chunk, Format, Layout, html};
+use super::{Chunk, Completion, Format, Layout, html, table};
 use crate::base::error::Result;
-use crate::board::{Grid, Puzzle};
+use crate::board::{Board, Grid, Puzzle};
 use crate::classic::rate::Se;
 use crate::classic::rate::steps::Step;
+
+/// The most bytes of steps that a completion has with their chains. Nested chains take megabytes,
+/// which no model could use.
+const LONGEST_THOUGHTS: usize = 128 << 10;
 
 #[derive(Serialize)]
 pub struct Explanation {
@@ -28,12 +34,13 @@ impl Explanation {
     pub fn encode(&self, layout: &Layout, chunk: &mut Chunk) -> Result<()> {
         let text = match layout.format {
             Format::Html => html::explanation(self),
-            Format::Jsonl => serde_json::to_string(self).map_err(std::io::Error::from)?,
+            format if format.is_json() => {
+                serde_json::to_string(self).map_err(std::io::Error::from)?
+            }
             _ => self.text(),
         };
         for line in text.lines() {
-            chunk.bytes.extend(line.as_bytes());
-            chunk.bytes.extend(layout.line_end());
+            table::item(layout, &mut chunk.bytes, |out| out.extend(line.as_bytes()));
         }
         chunk.records += 1;
         Ok(())
@@ -41,9 +48,8 @@ impl Explanation {
 
     fn text(&self) -> String {
         let gap = if self.number > 1 { "\n" } else { "" };
-        let mut text = format!("{gap}Puzzle {}: {}\n", self.number, self.puzzle);
-        text.extend((1..).zip(&self.steps).map(|(number, step)| format!("{number}. {step}\n")));
-        text + &self.verdict().unwrap_or_default()
+        let title = format!("{gap}Puzzle {}: {}\n", self.number, self.puzzle);
+        title + &numbered(self.steps.iter()) + &self.verdict().unwrap_or_default()
     }
 
     pub(super) fn verdict(&self) -> Option<String> {
@@ -51,4 +57,18 @@ impl Explanation {
             self.se.zip(self.solution).map(|(se, grid)| format!("SE {se}, solution {grid}"));
         rated.or(self.fault.map(|fault| format!("It has {fault}, and so no steps.")))
     }
+}
+
+impl Completion {
+    pub fn new(steps: &[Step], solution: Board) -> Self {
+        let mut text = numbered(steps.iter());
+        if text.len() > LONGEST_THOUGHTS {
+            text = numbered(steps.iter().map(Step::without_chains));
+        }
+        Self { steps: text, solution }
+    }
+}
+
+fn numbered(steps: impl Iterator<Item: Display>) -> String {
+    (1..).zip(steps).map(|(number, step)| format!("{number}. {step}\n")).collect()
 }

@@ -31,6 +31,11 @@ pub enum Format {
     Parquet,
     /// One page to view or print, of at most 10,000 boards. It cannot be read back.
     Html,
+    /// One JSON list of objects.
+    Json,
+    /// The folder of arrays that the Hierarchical Reasoning Model loads. Only
+    /// [`Splits`](crate::Splits) writes it.
+    Hrm,
 }
 
 impl Format {
@@ -60,15 +65,31 @@ impl Format {
             Self::Text | Self::Line | Self::Pretty => "txt",
             Self::Csv => "csv",
             Self::Jsonl => "jsonl",
+            Self::Json => "json",
             Self::Npy => "npy",
             Self::Parquet => "parquet",
             Self::Html => "html",
+            Self::Hrm => "hrm",
         }
     }
 
     /// Whether it has named columns, and so can hold more than boards.
     pub fn is_table(self) -> bool {
-        matches!(self, Self::Csv | Self::Jsonl | Self::Parquet)
+        matches!(self, Self::Csv | Self::Jsonl | Self::Json | Self::Parquet)
+    }
+
+    pub(crate) fn is_json(self) -> bool {
+        matches!(self, Self::Json | Self::Jsonl)
+    }
+
+    /// Refuses any format but a table, for `what` needs one.
+    pub(crate) fn only_table(self, what: &str) -> Result<()> {
+        match self.is_table() {
+            true => Ok(()),
+            false => Err(Error::Impossible(format!(
+                "{what} need the format csv, jsonl, json or parquet, not {self}"
+            ))),
+        }
     }
 }
 

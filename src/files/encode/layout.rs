@@ -5,9 +5,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
-use super::{Column, Compression, Field, Format};
+use super::{BoardStyle, Column, Compression, Field, Format};
 use crate::base::error::{Error, Result};
-use crate::board::{BLANKS, Board, Size, Symbols, character_of};
+use crate::board::{Board, Size, Symbols, character_of};
 
 /// A format, with the columns, blank, symbols, line ending and compression to write it with.
 ///
@@ -35,6 +35,15 @@ pub struct Layout {
     pub(crate) compression: Option<Compression>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) symbols: Option<Symbols>,
+    #[serde(default, skip_serializing_if = "BoardStyle::is_line")]
+    pub(crate) board: BoardStyle,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) no_header: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) prompt: Option<String>,
+    /// A page is never stored with a manifest.
+    #[serde(skip)]
+    pub(crate) title: Option<String>,
     /// That of the boards. A task sets it once it knows.
     #[serde(skip)]
     pub(crate) size: Size,
@@ -84,6 +93,10 @@ impl Layout {
             columns: vec![],
             compression: None,
             symbols: None,
+            board: BoardStyle::Line,
+            no_header: false,
+            prompt: None,
+            title: None,
             size: Size::CLASSIC,
         }
     }
@@ -110,7 +123,8 @@ impl Layout {
         let format = layout.format;
         let both = if layout.has_both_boards() { "and" } else { "or" };
         Err(Error::Impossible(format!(
-            "{format} holds only the puzzle {both} the solution; more needs csv, jsonl or parquet"
+            "{format} holds only the puzzle {both} the solution; \
+            more needs csv, jsonl, json or parquet"
         )))
     }
 
@@ -130,6 +144,46 @@ impl Layout {
     #[must_use]
     pub fn symbols(self, symbols: Option<Symbols>) -> Self {
         Self { symbols, ..self }
+    }
+
+    /// Sets how a board is spelled inside a [table](Format::is_table), also in a prompt or a
+    /// completion. Writing any other format fails unless it is [`BoardStyle::Line`].
+    #[must_use]
+    pub fn board(self, board: BoardStyle) -> Self {
+        Self { board, ..self }
+    }
+
+    /// Leaves out the header of [`Format::Csv`]. Writing any other format then fails.
+    #[must_use]
+    pub fn no_header(self, no_header: bool) -> Self {
+        Self { no_header, ..self }
+    }
+
+    /// Sets the text of [`Field::Prompt`], in which `{puzzle}` stands for the puzzle. The usual
+    /// columns gain that field. Writing fails if the text lacks `{puzzle}`, or no column shows it.
+    ///
+    /// ```
+    /// use sudoku_gen::{BoardStyle, Field, Format, Layout, Run, Size, SizedPuzzles, Workers, Writer};
+    ///
+    /// let layout = Layout::new(Format::Jsonl)
+    ///     .columns([Field::Prompt, Field::Completion])
+    ///     .board(BoardStyle::Rows)
+    ///     .prompt(Some("Solve:\n{puzzle}"));
+    /// let run = Run::sized_puzzles(&SizedPuzzles::new(1, Size::new(4)?)?, 0..1)?;
+    /// let mut out = Vec::new();
+    /// Writer::new(&mut out, layout, &Workers::default()).write_run(&run)?;
+    /// assert!(out.starts_with(br#"{"prompt":"Solve:\n"#) && out.ends_with(b"</answer>\"}\n"));
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    #[must_use]
+    pub fn prompt(self, prompt: Option<&str>) -> Self {
+        Self { prompt: prompt.map(String::from), ..self }
+    }
+
+    /// Sets the title of [`Format::Html`]. It is plain text. Writing any other format then fails.
+    #[must_use]
+    pub fn title(self, title: Option<&str>) -> Self {
+        Self { title: title.map(String::from), ..self }
     }
 
     /// Sets how lines end.
@@ -171,9 +225,10 @@ impl Layout {
         }
         // Parquet has a better place for it.
         let needs_box =
-            matches!(self.format, Format::Csv | Format::Jsonl) && !self.size.has_usual_box();
+            self.format.is_table() && self.format != Format::Parquet && !self.size.has_usual_box();
+        let gained = [needs_box.then_some(Field::Box), self.prompt.as_ref().map(|_| Field::Prompt)];
         let usual = usual.iter().cloned().map(Into::into);
-        self.clone().columns(usual.chain(needs_box.then(|| Field::Box.into())))
+        self.clone().columns(usual.chain(gained.into_iter().flatten().map(Column::from)))
     }
 
     pub(crate) fn is_compressed(&self) -> bool {
@@ -191,13 +246,29 @@ impl Layout {
 
     /// Whether a column needs the puzzle to be solved step by step.
     pub(crate) fn shows_steps(&self) -> bool {
-        self.shown().any(Field::needs_steps)
+        self.shown().any(Field::needs_steps) || self.shows_thoughts()
+    }
+
+    /// Whether a column names cells, and so differs between equivalent puzzles.
+    pub(crate) fn shows_moves(&self) -> bool {
+        self.shows(Field::Order) || self.shows(Field::Completion)
+    }
+
+    /// Whether a column has the steps in words.
+    pub(crate) fn shows_thoughts(&self) -> bool {
+        self.shows(Field::Completion) && self.size.is_classic()
+    }
+
+    /// Whether a column holds the solution.
+    pub(crate) fn gives_solution(&self) -> bool {
+        self.shows(Field::Solution) || self.shows(Field::Completion)
     }
 
     /// Whether a column depends on the puzzle having exactly one solution.
     pub(crate) fn needs_uniqueness(&self) -> bool {
         self.shows_grade()
             || self.shows_steps()
+            || self.shows(Field::Completion)
             || self.shows(Field::Remark)
             || self.shows(Field::SolutionCount)
     }
@@ -218,7 +289,7 @@ impl Layout {
     }
 
     fn has_both_boards(&self) -> bool {
-        self.format.is_table() || matches!(self.format, Format::Npy | Format::Html)
+        self.format.is_table() || matches!(self.format, Format::Npy | Format::Html | Format::Hrm)
     }
 
     pub(super) fn line_end(&self) -> &'static [u8] {
@@ -253,60 +324,5 @@ impl Layout {
             (None, Some(cells)) => out.extend(cells.iter().map(usual)),
             (None, None) => out.extend(board.cells().iter().map(usual)),
         }
-    }
-
-    fn check_blank(&self) -> Result<()> {
-        match BLANKS.contains(self.blank) {
-            true => Ok(()),
-            false => Err(Error::Impossible("a blank must be one of . 0 _ x X * -".into())),
-        }
-    }
-
-    pub(super) fn check(&self) -> Result<()> {
-        let refuse = |cause: String| Err(Error::Impossible(cause));
-        self.check_blank()?;
-        if let Some(symbols) = self.symbols {
-            symbols.check_size(self.size)?;
-            if symbols.characters().contains(&(self.blank as u8)) {
-                return refuse(format!("the blank {:?} is one of the symbols", self.blank));
-            }
-        }
-        if let Some(field) = self.shown().find(|field| field.needs_steps()) {
-            self.size.only_classic(format_args!("the column {field}"))?;
-        }
-        if self.format == Format::Parquet && cfg!(not(feature = "parquet")) {
-            return refuse(
-                "this build has no Parquet support; enable the `parquet` feature".into(),
-            );
-        }
-        match (self.compression, self.format) {
-            (Some(_), Format::Parquet) => {
-                return refuse("parquet is compressed already, and must stay as it is".into());
-            }
-            (Some(_), Format::Npy) => {
-                return refuse("npy cannot be compressed, or numpy would not load it".into());
-            }
-            (Some(Compression::Zstd), _) if cfg!(not(feature = "zstd")) => {
-                return refuse("this build has no zstd support; enable the `zstd` feature".into());
-            }
-            _ => {}
-        }
-        if self.shown().next().is_none() {
-            return refuse(format!("{} needs the column puzzle or solution", self.format));
-        }
-        for (at, Column { name, .. }) in self.columns.iter().enumerate() {
-            if name.is_empty() {
-                return refuse(format!("column {} has no name", at + 1));
-            }
-            if self.columns[..at].iter().any(|earlier| earlier.name == *name) {
-                return refuse(format!("two columns are named {name:?}"));
-            }
-            if self.format == Format::Csv && name.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-                return refuse(format!(
-                    "a spreadsheet would run the column name {name:?} as a formula"
-                ));
-            }
-        }
-        Ok(())
     }
 }

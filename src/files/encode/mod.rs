@@ -2,6 +2,7 @@
 //! in a [`Sink`], which adds the header and the footer.
 
 mod aligned;
+mod checks;
 mod chunk;
 mod columns;
 mod compression;
@@ -17,6 +18,7 @@ mod parquet;
 mod path;
 mod row;
 mod sink;
+mod strings;
 mod table;
 mod text;
 #[cfg(feature = "zstd")]
@@ -30,8 +32,10 @@ pub use explanation::Explanation;
 pub use kind::Format;
 pub use layout::{Layout, LineEnding};
 pub use note::{Note, NoteKind};
+pub use npy::array_header;
 #[cfg(feature = "parquet")]
 pub use parquet::{BOX_KEY, SYMBOLS_KEY};
 pub use path::{ExtensionError, LayoutChoice};
-pub use row::{Remark, Row, ScoredAnswer};
+pub use row::{Completion, Remark, Row, ScoredAnswer};
 pub use sink::{Amend, Sink};
+pub use strings::BoardStyle;

@@ -17,6 +17,7 @@ use parquet::schema::types::{SchemaDescriptor, Type};
 
 use super::columns::ValueType;
 use super::row::{Shown, order_text};
+use super::strings::Speller;
 use super::{Chunk, Column, Field, Layout, Row, zstd_frame};
 use crate::base::error::Result;
 
@@ -74,6 +75,7 @@ fn properties(layout: &Layout, origin: Option<String>) -> Arc<WriterProperties> 
 
 pub fn encode(
     layout: &Layout,
+    speller: &Speller,
     rows: impl Iterator<Item: Borrow<Row>> + Clone,
     chunk: &mut Chunk,
 ) -> Result<()> {
@@ -85,7 +87,7 @@ pub fn encode(
         let pages = Box::new(ZstdPages(SerializedPageWriter::new(&mut bytes)));
         let writer = get_column_writer(descriptor.clone(), properties.clone(), pages);
         let mut summary =
-            encode_column(layout, column.field, rows.clone(), writer).map_err(failed)?;
+            encode_column(speller, column.field, rows.clone(), writer).map_err(failed)?;
         let metadata = summary.metadata.into_builder();
         let metadata = metadata.set_compression(Compression::ZSTD(ZstdLevel::default()));
         summary.metadata = metadata.build().map_err(failed)?;
@@ -114,7 +116,7 @@ impl<W: PageWriter> PageWriter for ZstdPages<W> {
 }
 
 fn encode_column(
-    layout: &Layout,
+    speller: &Speller,
     field: Field,
     rows: impl Iterator<Item: Borrow<Row>>,
     mut writer: ColumnWriter<'_>,
@@ -130,11 +132,7 @@ fn encode_column(
             let value = row.borrow().value(field);
             is_present.push(i16::from(!matches!(value, Shown::Missing)));
             match value {
-                Shown::Cells(board) => {
-                    let mut text = Vec::with_capacity(board.cells().len());
-                    layout.push_characters(board, &mut text);
-                    texts.push(text.into());
-                }
+                Shown::Text(text) => texts.push(speller.spell(text).into()),
                 Shown::Box(size) => texts.push(size.box_text().into_bytes().into()),
                 Shown::Word(word) => texts.push(Bytes::from_static(word.as_bytes()).into()),
                 Shown::Number(number) => numbers.push(number.cast_signed()),

@@ -9,7 +9,7 @@ const SPREADSHEETS: [&str; 3] = ["xlsx", "xls", "ods"];
 
 /// Our extensions, each with those of the foreign formats that are most like it.
 const FOREIGN_FORMATS: [(&str, &str); 6] = [
-    ("jsonl", "json json5 yaml yml toml xml bson cbor msgpack"),
+    ("json", "json5 yaml yml toml xml bson cbor msgpack"),
     ("csv", "tsv psv sqlite sqlite3 db duckdb sql xlsm xlsb numbers arff"),
     ("npy", "npz h5 hdf5 hdf nc mat pt pth safetensors tfrecord zarr"),
     ("parquet", "pkl pickle arrow feather ipc orc avro rds rdata tar rar"),
@@ -24,10 +24,10 @@ const FOREIGN_FORMATS: [(&str, &str); 6] = [
 ///
 /// let mut choice = LayoutChoice::default();
 /// assert_eq!(choice.for_path("set.CSV.gz")?.extension(), "csv.gz");
-/// assert!(choice.for_path("set.json").is_err());
+/// assert!(choice.for_path("set.yaml").is_err());
 ///
 /// choice.format = Some(Format::Jsonl);
-/// assert_eq!(choice.for_path("set.json")?.format(), Format::Jsonl);
+/// assert_eq!(choice.for_path("set.yaml")?.format(), Format::Jsonl);
 /// # Ok::<(), sudoku_gen::ExtensionError>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,5 +1,7 @@
 //! A record as an encoder gets it: with every value already worked out.
 
+use std::sync::Arc;
+
 use strum::IntoStaticStr;
 
 use super::Field;
@@ -20,6 +22,15 @@ pub struct Row {
     pub family: Option<u32>,
     /// Boxed, because only scores have one.
     pub answer: Option<Box<ScoredAnswer>>,
+    pub completion: Option<Arc<Completion>>,
+}
+
+/// A model answer to a puzzle.
+pub struct Completion {
+    /// Numbered lines, or none.
+    pub steps: String,
+    /// One that was worked out, since an input's may be wrong.
+    pub solution: Board,
 }
 
 /// What a solver or a model answered, and how good that is.
@@ -43,7 +54,7 @@ pub enum Remark {
 
 /// The value of one column in one row.
 pub enum Shown<'a> {
-    Cells(&'a Board),
+    Text(Text<'a>),
     Box(Size),
     /// A word that needs no quoting or escaping.
     Word(&'static str),
@@ -53,6 +64,14 @@ pub enum Shown<'a> {
     /// The order of filling, which [`order_text`] spells.
     Order(&'a Rated),
     Missing,
+}
+
+/// A value that a [`Speller`](super::strings::Speller) spells.
+#[derive(Clone, Copy)]
+pub enum Text<'a> {
+    Board(&'a Board),
+    Prompt(&'a Board),
+    Completion(&'a str, &'a Board),
 }
 
 impl Row {
@@ -67,6 +86,7 @@ impl Row {
             solution_count: Some(1),
             family: None,
             answer: None,
+            completion: None,
         }
     }
 
@@ -81,11 +101,14 @@ impl Row {
 
     pub fn value(&self, field: Field) -> Shown<'_> {
         let answer = self.answer.as_deref();
+        let cells = |board| Shown::Text(Text::Board(board));
         let value = match field {
             Field::Index => Some(Shown::Number(self.index)),
             Field::Source => Some(Shown::Word("sudoku-gen")),
-            Field::Puzzle => Some(Shown::Cells(&self.puzzle)),
-            Field::Solution => self.solution.as_ref().map(Shown::Cells),
+            Field::Puzzle => Some(cells(&self.puzzle)),
+            Field::Solution => self.solution.as_ref().map(cells),
+            Field::Prompt => Some(Shown::Text(Text::Prompt(&self.puzzle))),
+            Field::Completion => self.completion().map(Shown::Text),
             Field::Clues => Some(Shown::Number(self.puzzle.clues() as u64)),
             Field::Box => Some(Shown::Box(self.puzzle.size())),
             Field::Difficulty => self.grade.map(|grade| Shown::Word(grade.difficulty().into())),
@@ -98,7 +121,7 @@ impl Row {
             }
             Field::Order => self.rated.as_ref().map(Shown::Order),
             Field::Family => self.family.map(|family| Shown::Number(family.into())),
-            Field::Answer => answer.and_then(|answer| answer.board.as_ref()).map(Shown::Cells),
+            Field::Answer => answer.and_then(|answer| answer.board.as_ref()).map(cells),
             Field::Solved => answer.map(|answer| Shown::Truth(answer.is_solved)),
             Field::CellAccuracy => answer.map(|answer| Shown::Decimal(answer.cell_accuracy)),
         };
@@ -107,8 +130,18 @@ impl Row {
 
     pub fn board(&self, field: Field) -> Option<&Board> {
         match self.value(field) {
-            Shown::Cells(board) => Some(board),
+            Shown::Text(Text::Board(board)) => Some(board),
             _ => None,
+        }
+    }
+
+    fn completion(&self) -> Option<Text<'_>> {
+        match (self.completion.as_deref(), &self.solution) {
+            (Some(Completion { steps, solution }), _) => Some(Text::Completion(steps, solution)),
+            (None, Some(grid)) if self.rated == Some(Rated::OF_GRIDS) => {
+                Some(Text::Completion("", grid))
+            }
+            (None, _) => None,
         }
     }
 }

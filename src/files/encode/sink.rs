@@ -47,7 +47,7 @@ impl<'a, W: Write> Sink<'a, W> {
             (Format::Parquet, _) => {
                 Body::Parquet(super::parquet::FileWriter::new(encoder.layout(), origin)?.into())
             }
-            (Format::Html, _) => Body::Page(html::Page::new(encoder.layout().size)),
+            (Format::Html, _) => Body::Page(html::Page::new(encoder.layout())),
             (Format::Npy, None) if amend.is_none() => Body::Spooled(temporary_file()?),
             _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
         };
@@ -55,6 +55,10 @@ impl<'a, W: Write> Sink<'a, W> {
     }
 
     pub fn write(&mut self, chunk: &mut Chunk) -> Result<()> {
+        if self.encoder.layout().format == Format::Json && self.records == 0 && chunk.records > 0 {
+            // See `table::item`.
+            chunk.bytes[0] = b'[';
+        }
         self.records += u128::from(chunk.records);
         match &mut self.body {
             Body::Direct(aligned) => aligned.write(&mut chunk.bytes, &mut self.out)?,
@@ -83,7 +87,10 @@ impl<'a, W: Write> Sink<'a, W> {
     /// Ends the file, and returns its size. Call it once.
     pub fn finish(&mut self) -> io::Result<u64> {
         match &mut self.body {
-            Body::Direct(aligned) => aligned.flush(&mut self.out)?,
+            Body::Direct(aligned) => {
+                aligned.flush(&mut self.out)?;
+                self.out.write_all(&self.encoder.footer(self.records))?;
+            }
             Body::Spooled(file) => {
                 self.out.write_all(&self.encoder.header(self.records))?;
                 file.rewind()?;

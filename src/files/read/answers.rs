@@ -39,6 +39,15 @@ pub struct Answers {
 }
 
 impl Reader {
+    /// Says which puzzles the [answers](Reader::answers) are to. If those are from
+    /// [HRM's folder](crate::Format::Hrm), an array with a flat row for each board holds that model's
+    /// tokens or logits, and its rows past the last puzzle are padding.
+    /// [`Writer::write_scores`](crate::Writer::write_scores) does this itself.
+    pub fn answering<'a>(mut self, puzzles: impl IntoIterator<Item = &'a Self>) -> Self {
+        self.options.token_rows = puzzles.into_iter().map(|input| input.origin.token_rows).sum();
+        self
+    }
+
     /// Reads the input as [`Answers`].
     ///
     /// # Errors

@@ -83,7 +83,7 @@ fn read_array(
     let is_named = options.role_of(name.as_bytes()).0 != Role::Unnamed
         || (options.holds_answers && options.suggests_answers(name));
     let mut pile = Pile::default();
-    if header.has_boards(options.size()) || is_named {
+    if header.has_boards(options) || is_named {
         let mut array = Array::new(header, stream, options)?;
         while let Some(record) = array.next_record()? {
             pile.push(InputRow::of_record(record, options))?;

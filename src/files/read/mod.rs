@@ -54,9 +54,10 @@ mod words;
 
 pub use answers::Answers;
 pub use error::ParseError;
+pub use npy::array_rows;
 pub use options::{BOX_COLUMN, ColumnName, Options};
 #[cfg(feature = "parquet")]
 pub use parquet::count_rows as parquet_rows;
 pub use reader::Reader;
 pub use record::{Record, Records};
-pub use source::Source;
+pub use source::{Origin, Source};

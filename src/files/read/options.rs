@@ -33,6 +33,8 @@ pub struct Options {
     pub holds_answers: bool,
     /// Set a bad row aside, where the next can be found for sure.
     pub keeps_going: bool,
+    /// If set, flat arrays hold HRM's tokens or logits, and rows past this many are padding.
+    pub token_rows: Option<u64>,
     pub puzzle: ColumnName,
     pub solution: ColumnName,
     pub answer: Option<String>,

@@ -39,11 +39,16 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// If the text is no such record. Without a size it must be 9 x 9, or one word of cells.
+    /// If the text is no such record. Without a size, it is read at the first that it fits, from 9 x 9.
     pub fn parse(text: &str, size: Option<Size>) -> Result<Self> {
         let word = text.trim().as_bytes();
         let packed = Size::with_cells(word.len()).filter(|_| is_one_word(text));
-        let size = size.or(packed).unwrap_or_default();
+        let Some(size) = size.or(packed) else {
+            let at = |size| Self::parse(text, Some(size));
+            let mut others = Size::all().filter(|size| !size.is_classic() && !is_one_word(text));
+            return at(Size::CLASSIC)
+                .or_else(|error| others.find_map(|size| at(size).ok()).ok_or(error));
+        };
         if size.is_classic() {
             return text.parse::<Puzzle>().map(Self::from);
         }

@@ -13,7 +13,7 @@ use super::options::{ColumnName, Options};
 use super::other_size::Restart;
 use super::record::{Record, Records};
 use super::row::InputRow;
-use super::source::{InMemory, Opened, RowSource, Source};
+use super::source::{InMemory, Opened, Origin, RowSource, Source};
 use super::unwrap::{Content, Input};
 use crate::base::error::ReadError;
 use crate::board::{Board, Size, Symbols};
@@ -50,6 +50,7 @@ pub struct Reader {
     pub(crate) file: Option<File>,
     pub(crate) options: Options,
     pub(crate) is_live: bool,
+    pub(crate) origin: Origin,
     passed_over: u64,
     state: State,
     /// Records that were read, but not yet handed over.
@@ -101,8 +102,8 @@ impl Reader {
     }
 
     /// Reads the source that `start` makes, once the options are known.
-    pub(crate) fn of_source(name: &str, start: StartSource) -> Self {
-        Self::in_state(name, State::Unstarted(start))
+    pub(crate) fn of_folder(name: &str, origin: Origin, start: StartSource) -> Self {
+        Self { origin, ..Self::in_state(name, State::Unstarted(start)) }
     }
 
     /// Reads standard input.
@@ -236,6 +237,7 @@ impl Reader {
             file: None,
             options: Options { largest_block: 1 << 30, ..Options::default() },
             is_live: matches!(&state, State::Unread(input) if input.is_live()),
+            origin: Origin::default(),
             passed_over: 0,
             state,
             ready: Vec::new().into_iter(),

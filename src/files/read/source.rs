@@ -1,5 +1,7 @@
 //! What a reader needs of each format.
 
+use std::path::PathBuf;
+
 use super::error::{ParseError, fail};
 use super::options::Options;
 use super::record::{Record, Records};
@@ -29,6 +31,17 @@ pub trait Source: Send {
     fn has_columns(&self) -> bool {
         false
     }
+}
+
+/// What is known of a folder before it is read.
+#[derive(Default)]
+pub struct Origin {
+    /// The name and the folder of each of its splits.
+    pub splits: Vec<(String, PathBuf)>,
+    /// If it is HRM's, how many records it has.
+    pub token_rows: Option<u64>,
+    /// The number of the split that a conversion sends its records to.
+    pub split: usize,
 }
 
 pub enum Opened {

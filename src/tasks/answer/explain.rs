@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
 use crate::board::{Puzzle, Solved};
 use crate::classic::rate::steps::Steps;
-use crate::files::encode::{Encoder, Explanation, Field, Format, Layout, NoteKind};
+use crate::files::encode::{BoardStyle, Encoder, Explanation, Field, Format, Layout, NoteKind};
 use crate::files::read::Reader;
 use crate::files::write::{Tally, Writer};
 use crate::tasks::inputs::puzzles_only;
@@ -14,16 +14,19 @@ use crate::tasks::job_size;
 
 impl<W: Write> Writer<'_, W> {
     /// Writes the [steps](Puzzle::explain) of each puzzle, or only its first `limit`. The format
-    /// must be [`Format::Text`], [`Format::Jsonl`] or [`Format::Html`]. A puzzle without exactly
-    /// one solution has no steps, and is a [fault](Tally::faults).
+    /// must be [`Format::Text`], [`Format::Jsonl`], [`Format::Json`] or [`Format::Html`]. A puzzle without
+    /// exactly one solution has no steps, and is a [fault](Tally::faults).
     pub fn write_explanations(self, input: impl Into<Reader>, limit: Option<u64>) -> Result<Tally> {
         let format = self.layout.format;
-        if !matches!(format, Format::Text | Format::Jsonl | Format::Html) {
-            let cause = format!("steps need the format text, jsonl or html, not {format}");
+        if !matches!(format, Format::Text | Format::Jsonl | Format::Json | Format::Html) {
+            let cause = format!("steps need the format text, jsonl, json or html, not {format}");
             return Err(Error::Impossible(cause));
         }
         let encoder_for = |layout: &Layout| {
             layout.size.only_classic("explaining steps")?;
+            if layout.board != BoardStyle::Line {
+                return Err(Error::Impossible("steps spell a board only as a line".into()));
+            }
             Encoder::new(layout.clone().columns([Field::Puzzle]))
         };
         let limit = limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
@@ -68,7 +71,7 @@ fn explain(
     let mut steps = vec![];
     // JSON always has the SE, which takes every step. Text and HTML stop at the limit, so that a
     // hint comes quickly and does not give the solution away.
-    while (steps.len() < limit || format == Format::Jsonl)
+    while (steps.len() < limit || format.is_json())
         && let Some(step) = all.try_next(cancel)?
     {
         if steps.len() < limit {

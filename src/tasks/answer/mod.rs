@@ -51,11 +51,7 @@ impl<W: Write> Writer<'_, W> {
     /// `rating`. A puzzle without exactly one solution has no grade, and is a
     /// [fault](Tally::faults).
     pub fn write_grades(self, input: impl Into<Reader>) -> Result<Tally> {
-        let format = self.layout.format;
-        if !format.is_table() {
-            let cause = format!("grades need the format csv, jsonl or parquet, not {format}");
-            return Err(Error::Impossible(cause));
-        }
+        self.layout.format.only_table("grades")?;
         let usual = [Field::Puzzle, Field::Clues, Field::Difficulty, Field::Rating];
         let encoder_for = |layout: &Layout| Encoder::new(layout.or_fields(&usual));
         let input = puzzles_only(input);

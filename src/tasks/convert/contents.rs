@@ -30,7 +30,7 @@ impl Contents {
                 layout.or_fields(&[Column::named("solution", Field::Puzzle)])
             }
             (_, Format::Text | Format::Line | Format::Pretty) => layout.or_fields(&[Field::Puzzle]),
-            (_, Format::Html) | (Self::Pair, _) => {
+            (_, Format::Html | Format::Hrm) | (Self::Pair, _) => {
                 layout.or_fields(&[Field::Puzzle, Field::Solution])
             }
             _ => layout.or_fields(&[Field::Puzzle]),

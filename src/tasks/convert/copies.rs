@@ -30,7 +30,8 @@ pub struct Copier<'a> {
     rows: RowMaker<'a>,
     minlex: Minlex,
     /// Equivalent puzzles have the same grade and SE, so copies can usually take their original's.
-    /// That fails if clues are added, and for the order of filling, which moves with the cells.
+    /// That fails if clues are added, and for the order of filling and a completion, which move
+    /// with the cells.
     solves_each_copy: bool,
 }
 
@@ -55,13 +56,14 @@ impl<'a> Copier<'a> {
             rows: RowMaker::new(layout, cancel),
             minlex: Minlex::default(),
             solves_each_copy: (changes.clues.is_some() && layout.needs_uniqueness())
-                || (moves_cells && layout.shows(Field::Order)),
+                || (moves_cells && layout.shows_moves()),
         }
     }
 
     pub fn write(mut self, job: &CopyJob, chunk: &mut Chunk, counts: &Counts) -> Result<()> {
         let layout = self.encoder.layout();
         let shows_solution = layout.shows(Field::Solution);
+        let shows_completion = layout.shows(Field::Completion);
         let can_lack_solution = layout.can_lack_solution();
         let mut written = 0;
         for (kept_before, at) in (job.kept_before..).zip(job.records.clone()) {
@@ -86,7 +88,9 @@ impl<'a> Copier<'a> {
                     let text = format!("{cause}, so no clues are added");
                     chunk.note(NoteKind::NoCluesAdded, record.line, text);
                     chunk.faults += 1;
-                } else if shows_solution && (record.has_no_solution_field() || is_left_out) {
+                } else if shows_completion
+                    || (shows_solution && (record.has_no_solution_field() || is_left_out))
+                {
                     report_flaw(layout, &original, record.line, chunk);
                 }
                 if job.fuller == Some(at) {
@@ -119,7 +123,9 @@ impl<'a> Copier<'a> {
     /// Turns the original into one copy. If it is to get clues, `position` is its place in the
     /// output.
     fn change(&mut self, row: &mut Row, copy: u64, position: Option<u64>) -> Result<()> {
-        if let Some((_, seed)) = self.changes.augment {
+        if let Some((_, seed)) = self.changes.augment
+            && let Some(copy) = copy.checked_sub(self.changes.keeps_original.into())
+        {
             let index = row.index;
             match row.puzzle.classic() {
                 // One draw serves both boards.

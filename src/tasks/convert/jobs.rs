@@ -13,6 +13,8 @@ use crate::tasks::inputs::InputJob;
 pub struct KeptRecords {
     /// The input of each, or one for all.
     pub files: Vec<Arc<str>>,
+    /// That of its input, until the keys are made.
+    pub split: usize,
     pub records: Records,
     pub indices: Vec<u64>,
     /// What each is put in order by. It is empty if the order is kept.
@@ -43,12 +45,13 @@ impl KeptRecords {
 }
 
 impl From<InputJob> for KeptRecords {
-    fn from(InputJob { file, first, records }: InputJob) -> Self {
+    fn from(InputJob { file, split, first, records }: InputJob) -> Self {
         let unreadable_before =
             |at| records.unreadable.partition_point(|(before, _)| *before <= at);
         let indices =
             (0..records.len()).map(|at| first + (at + unreadable_before(at)) as u64).collect();
-        Self { files: vec![file], rows: records.rows() as u64, indices, keys: vec![], records }
+        let rows = records.rows() as u64;
+        Self { files: vec![file], split, rows, indices, keys: vec![], records }
     }
 }
 

@@ -74,6 +74,8 @@ pub struct Conversion<'a> {
 struct Changes {
     /// The number of copies, and their seed.
     augment: Option<(u64, u64)>,
+    /// The record itself comes before those copies.
+    keeps_original: bool,
     /// The numbers of clues, and their seed.
     clues: Option<(RangeInclusive<usize>, u64)>,
     is_canonical: bool,
@@ -208,7 +210,8 @@ impl<'a> Conversion<'a> {
         Self { memory, ..self }
     }
 
-    /// Writes this many random [equivalents](crate::Puzzle::equivalent) in place of each record.
+    /// Writes this many random [equivalents](crate::Puzzle::equivalent) in place of each record. In
+    /// [`Format::Hrm`](crate::Format::Hrm) they follow the record, and only in the split `train`.
     ///
     /// # Errors
     ///
@@ -252,7 +255,7 @@ impl Changes {
 
     /// How many records each one becomes.
     fn copies(&self) -> u64 {
-        self.augment.map_or(1, |(copies, _)| copies)
+        self.augment.map_or(1, |(copies, _)| copies.saturating_add(self.keeps_original.into()))
     }
 }
 

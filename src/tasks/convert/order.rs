@@ -47,8 +47,18 @@ impl FromStr for SortKey {
 pub struct Order {
     /// With its seed.
     pub sort: Option<(SortKey, u64)>,
-    /// The least draw of each split after the first, and the seed.
-    pub splits: Option<(Vec<u64>, u64)>,
+    pub splits: Option<SplitBy>,
+}
+
+/// What decides a record's split.
+#[derive(Clone, Debug)]
+pub enum SplitBy {
+    /// A draw for its solution. `starts` has the least draw of each split after the first.
+    Class {
+        starts: Vec<u64>,
+        seed: u64,
+    },
+    Input,
 }
 
 impl Order {
@@ -66,7 +76,12 @@ impl Order {
 
     /// It is `None` if the order is kept. The draws are frozen.
     #[inline]
-    pub fn key(&self, facts: &mut Facts<'_, '_>, index: u64) -> Result<Option<u64>> {
+    pub fn key(
+        &self,
+        facts: &mut Facts<'_, '_>,
+        index: u64,
+        input_split: usize,
+    ) -> Result<Option<u64>> {
         if self.is_kept() {
             return Ok(None);
         }
@@ -83,10 +98,15 @@ impl Order {
                 Purpose::Order.key(seed).child(index).word() >> (u64::BITS - SORT_BITS)
             }
         };
-        let Some((starts, seed)) = &self.splits else { return Ok(Some(within_split)) };
-        let draw = facts.draw_for_class(Purpose::Splits.key(*seed))?;
-        let split = starts.partition_point(|&start| start <= draw) as u64;
-        Ok(Some(split << SORT_BITS | within_split))
+        let split = match &self.splits {
+            None => 0,
+            Some(SplitBy::Input) => input_split,
+            Some(SplitBy::Class { starts, seed }) => {
+                let draw = facts.draw_for_class(Purpose::Splits.key(*seed))?;
+                starts.partition_point(|&start| start <= draw)
+            }
+        };
+        Ok(Some((split as u64) << SORT_BITS | within_split))
     }
 }
 

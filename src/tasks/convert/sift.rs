@@ -89,7 +89,7 @@ impl Sifting {
             verdicts.push(passes);
             if passes {
                 self.add_entries(facts, index, &mut sifted)?;
-                group.keys.extend(self.order.key(facts, index)?);
+                group.keys.extend(self.order.key(facts, index, group.split)?);
             }
         }
         let keys = std::mem::take(&mut group.keys);

@@ -83,7 +83,7 @@ impl StoredRecords {
                 records.push(load(size, &mut stored)?);
             }
             let files = vec![files.name_of(file).clone()];
-            Ok(KeptRecords { files, records, indices, keys, rows: count.into() })
+            Ok(KeptRecords { files, split: 0, records, indices, keys, rows: count.into() })
         }))
     }
 }

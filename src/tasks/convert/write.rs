@@ -33,6 +33,7 @@ impl<W: Write> Writer<'_, W> {
         inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,
         conversion: Conversion<'_>,
     ) -> Result<Converted> {
+        self.layout.check_is_file()?;
         let watch = self.take_watcher();
         let converter = Converter::new(&conversion, &self.layout, self.workers, watch)?;
         let mut writer = Some(self);
@@ -60,7 +61,7 @@ pub(super) struct Start {
 /// A conversion that is under way.
 pub(super) struct Converter<'a> {
     sifting: Sifting,
-    changes: Changes,
+    pub changes: Changes,
     keeps_going: bool,
     layout: Layout,
     budget: Budget,
@@ -76,7 +77,7 @@ impl<'a> Converter<'a> {
         workers: &Workers,
         watch: OnNote<'a>,
     ) -> Result<Self> {
-        Encoder::new(Contents::Puzzle.complete(&layout.at_likely_size()))?;
+        Encoder::of_file_or_folder(Contents::Puzzle.complete(&layout.at_likely_size()), None)?;
         let mut sifting = conversion.sifting.clone();
         sifting.exclude_by = conversion.excluded.as_ref().map(|_| conversion.exclude_by);
         // Equivalent puzzles have the same canonical form, and so would be exact duplicates.
@@ -169,10 +170,8 @@ impl<'a> Converter<'a> {
         let contents = jobs.first_record().map_or(Contents::Puzzle, Contents::of);
         self.sifting.check_size(size)?;
         self.changes.check_size(size)?;
-        let start = Start {
-            encoder: Encoder::new(contents.complete(&self.layout.at_size(size)))?,
-            contents,
-        };
+        let layout = contents.complete(&self.layout.at_size(size));
+        let start = Start { encoder: Encoder::of_file_or_folder(layout, None)?, contents };
 
         let mut groups = jobs.by_ref().map(|job| Ok(self.count_read(job?.into(), true)));
         if self.sifting.has_comparisons() {

@@ -5,7 +5,7 @@
 use super::manifest::Manifest;
 use super::recipe::Recipe;
 use crate::classic::generate::Solutions;
-use crate::files::encode::{Column, Field, Format, Layout, ValueType};
+use crate::files::encode::{BoardStyle, Column, Field, Format, Layout, ValueType};
 use crate::tasks::run::{Run, sorted_json};
 
 pub const NAME: &str = "README.md";
@@ -65,6 +65,10 @@ fn header(card @ Card { layout, .. }: &Card<'_>) -> String {
     );
     if matches!(layout.format, Format::Text | Format::Pretty) {
         header += "  sample_by: paragraph\n";
+    }
+    if layout.no_header {
+        let names = Vec::from_iter(layout.columns.iter().map(|column| yaml(&column.name)));
+        header += &format!("  column_names: [{}]\n", names.join(", "));
     }
     let mut info = String::from("dataset_info:\n");
     if layout.format.is_table() {
@@ -141,9 +145,11 @@ fn columns(layout: &Layout) -> String {
             "Each record is the {shown}, as {side} x {side} of `uint8`. A blank is 0. Load a part with `numpy.load`.\n"
         );
     }
+    let has_numbers = matches!(format, Format::Text | Format::Pretty)
+        || matches!(layout.board, BoardStyle::Text | BoardStyle::Pretty);
     let digits = match layout.symbols {
         Some(symbols) => format!("The digits from 1 to {side} are written `{symbols}`.\n\n"),
-        None if side > 9 && !matches!(format, Format::Text | Format::Pretty) => {
+        None if side > 9 && !has_numbers => {
             "The digits from 10 on are written `A`, `B` and so on.\n\n".into()
         }
         None => String::new(),
@@ -173,6 +179,8 @@ fn meaning(field: Field, layout: &Layout) -> String {
         Field::Source => "The word sudoku-gen",
         Field::Solution => return format!("The {cells} digits of the solved grid, row by row"),
         Field::Box => "The rows and columns of a box",
+        Field::Prompt => "A request to solve the puzzle",
+        Field::Completion => "A right reply: any steps in think tags, then the grid in answer tags",
         Field::Clues => "The number of given cells",
         Field::Difficulty => {
             "easy, medium, hard, expert or extreme, by the hardest technique needed"

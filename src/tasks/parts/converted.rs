@@ -75,6 +75,7 @@ impl ConvertedManifest {
     ) -> Vec<PartFile> {
         let file = |Share { name, count, .. }: &Share| {
             Some(PartFile {
+                split: name.clone(),
                 path: folder_of(name)?.join(part_name(1, &self.layout)),
                 checksum: folder.join(checksum_path(name, 1)),
                 positions: 0..(*count).into(),
@@ -91,7 +92,7 @@ pub struct NewFolder {
 }
 
 /// Writes a split's file, and returns how many records it has.
-type WriteSplit<'a> = &'a mut dyn FnMut(Writer<'_, &mut dyn Write>) -> Result<u64>;
+pub type WriteSplit<'a> = &'a mut dyn FnMut(Writer<'_, &mut dyn Write>) -> Result<u64>;
 
 impl NewFolder {
     pub fn create(path: &Path, layout: &Layout, seed: u64) -> Result<Self> {

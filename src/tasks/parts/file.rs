@@ -16,6 +16,8 @@ pub(super) const CHECKSUMS: &str = ".checksums";
 /// One part of one split.
 #[derive(Clone)]
 pub struct PartFile {
+    /// Empty if the folder has no splits.
+    pub split: String,
     pub path: PathBuf,
     pub checksum: PathBuf,
     /// Those of its records in the run.
@@ -45,7 +47,7 @@ impl Parts {
                 let positions = run.part(part, count).ok()?.positions();
                 let path = self.path_in(split, part);
                 let checksum = self.folder.join(checksum_path(split, part));
-                Some(PartFile { path, checksum, positions })
+                Some(PartFile { split: split.into(), path, checksum, positions })
             })
         })
     }
@@ -66,9 +68,12 @@ impl PartFile {
         let mut reader = Reader::open(&self.path)?;
         reader.options = reader.options.with_size(layout.size, layout.symbols);
         if layout.format.is_table() {
-            let column_of = |field| layout.columns.iter().find(|column| column.field == field);
-            let shown = [Field::Puzzle, Field::Solution].into_iter().filter_map(column_of);
-            let mut names = shown.map(|column| ColumnName::Required(column.name.clone()));
+            let place_of = |field| layout.columns.iter().position(|column| column.field == field);
+            let shown = [Field::Puzzle, Field::Solution].into_iter().filter_map(place_of);
+            let mut names = shown.map(|at| match layout.no_header {
+                true => ColumnName::Unnamed,
+                false => ColumnName::Required(layout.columns[at].name.clone()),
+            });
             // Solutions alone are read as grids.
             reader.options.puzzle = names.next().unwrap_or(ColumnName::Unnamed);
             reader.options.solution = names.next().unwrap_or(ColumnName::Unnamed);

@@ -45,6 +45,15 @@ impl Folder {
         Ok(Self { encoder: parts.encoder()?, files, parts: Some(parts) })
     }
 
+    /// The name and the folder of each split.
+    pub fn splits(&self) -> Vec<(String, PathBuf)> {
+        let named = self.files.iter().filter(|file| !file.split.is_empty());
+        let split = |file: &PartFile| Some((file.split.clone(), file.path.parent()?.into()));
+        let mut splits = Vec::from_iter(named.filter_map(split));
+        splits.dedup();
+        splits
+    }
+
     /// The files that a loader would take for parts, but are none of its own.
     pub fn strays(&self) -> Result<Vec<PathBuf>> {
         let mut found = match &self.parts {

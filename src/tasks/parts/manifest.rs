@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::converted;
 use crate::base::error::{Error, Result};
-use crate::files::encode::{Field, Format, Layout};
+use crate::files::encode::{BoardStyle, Field, Format, Layout};
 use crate::files::output::{Output, claim};
 use crate::tasks::run::{Run, sorted_json};
 
@@ -126,10 +126,16 @@ pub fn read_with<T>(folder: &Path, parse: impl Fn(&[u8], &str) -> Parsing<T>) ->
     manifest.map(Some).map_err(blame)
 }
 
-/// A reader of version 1 skips the keys `hardest`, `size` and `symbols`, and would fill the folder
-/// with other records. It does not know the column `box` either.
+/// A reader of version 1 skips the keys that it does not know, and would fill the folder with
+/// other records. It does not know `json` or the later columns either.
 fn version_of(run: &Run, layout: &Layout) -> u64 {
-    let is_spelled_anew = layout.symbols.is_some() || layout.shows(Field::Box);
+    let is_spelled_anew = layout.symbols.is_some()
+        || layout.board != BoardStyle::Line
+        || layout.no_header
+        || layout.format == Format::Json
+        || layout
+            .shown()
+            .any(|field| matches!(field, Field::Box | Field::Prompt | Field::Completion));
     if run.is_hardest() || !run.size().is_classic() || is_spelled_anew { 2 } else { 1 }
 }
 

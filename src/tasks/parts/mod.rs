@@ -14,10 +14,11 @@ mod read;
 mod recipe;
 mod write;
 
-pub use converted::NewFolder;
+pub use converted::{NewFolder, WriteSplit};
 pub use file::PartFile;
 pub use folder::Folder;
 pub use found::Found;
+pub use manifest::NAME as MANIFEST;
 
 use std::ffi::OsStr;
 use std::fs;
@@ -27,6 +28,7 @@ use std::sync::OnceLock;
 use crate::base::error::{Error, Result, context};
 use crate::board::Board;
 use crate::files::encode::{Encoder, Layout};
+use crate::tasks::hrm::HrmFolder;
 use crate::tasks::run::Run;
 use manifest::Manifest;
 
@@ -136,13 +138,16 @@ impl Parts {
         self.path_in(self.run().each_split()[0].0, part)
     }
 
-    /// The files of a folder of parts or of [`Splits`](crate::Splits), or of one of its splits, in the
-    /// order of their records.
+    /// The files of a folder of parts or of [`Splits`](crate::Splits), HRM's too, or of one of its
+    /// splits, in the order of their records.
     ///
     /// # Errors
     ///
     /// As for [`Parts::open`]. The files themselves may be missing.
     pub fn paths(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        if let Some(hrm) = HrmFolder::find(folder.as_ref()) {
+            return Ok(hrm.arrays().collect());
+        }
         Ok(Folder::open(folder.as_ref())?.files.into_iter().map(|file| file.path).collect())
     }
 

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use super::{Folder, Found, PartFile, is_part};
 use crate::base::error::{Error, ReadError, Result};
-use crate::files::read::{Options, ParseError, Reader, Records, Source};
+use crate::files::read::{Options, Origin, ParseError, Reader, Records, Source};
+use crate::tasks::hrm::HrmFolder;
 
 impl Reader {
-    /// Reads a file, a folder of [`Parts`](crate::Parts), or one of its splits.
+    /// Reads a file, a folder of [`Parts`](crate::Parts) or in [HRM's format](crate::Format::Hrm), or
+    /// one of its splits.
     ///
     /// In a folder, a record's line is its number among all, from 1. A part that is missing, short,
     /// changed, swapped or foreign is an error.
@@ -21,12 +23,16 @@ impl Reader {
             return Ok(reader);
         }
         let name = path.display().to_string();
+        if let Some(hrm) = HrmFolder::find(path) {
+            return hrm.into_reader(&name);
+        }
         let mut source = PartSource::new(path).map_err(|error| error.in_file(&name))?;
+        let origin = Origin { splits: source.folder.splits(), ..Origin::default() };
         let start = move |options: &Options| -> Box<dyn Source> {
             source.options = options.clone();
             Box::new(source)
         };
-        Ok(Self::of_source(&name, Box::new(start)))
+        Ok(Self::of_folder(&name, origin, Box::new(start)))
     }
 }
 

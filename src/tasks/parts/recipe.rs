@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use super::manifest::Manifest;
 use crate::classic::generate::{Puzzles, Solutions, Symmetry};
 use crate::classic::rate::Se;
-use crate::files::encode::{Column, Format, Layout, LineEnding};
+use crate::files::encode::{BoardStyle, Column, Format, Layout, LineEnding};
 use crate::general::generate::SizedPuzzles;
 use crate::tasks::run::{Run, Sequence};
 
@@ -90,11 +90,14 @@ impl Recipe {
         if !run.has_grids() {
             self.unless_usual("blank", layout.blank, '.');
         }
+        self.unless_usual("board", layout.board, BoardStyle::Line);
+        self.switch("no_header", layout.no_header);
+        self.value("prompt", layout.prompt.as_ref());
         if layout.columns == run.complete(&layout.format.into()).columns {
             return Some(());
         }
         let has_comma = layout.columns.iter().any(|column| column.name.contains(','));
-        if run.has_grids() || !layout.format.is_table() || has_comma {
+        if run.has_grids() || layout.shown().count() < layout.columns.len() || has_comma {
             return None;
         }
         let text = |column: &Column| match column.name == column.field.to_string() {

@@ -10,9 +10,9 @@ use crate::base::pipeline::Meter;
 use crate::board::Board;
 use crate::classic::generate::{Demand, Member, Puzzles};
 use crate::classic::grade::Grade;
-use crate::classic::rate::Rated;
-use crate::files::encode::{Encoder, Field, Row};
+use crate::files::encode::{Encoder, Row};
 use crate::files::write::{Tally, Writer};
+use crate::tasks::rows::RowMaker;
 
 impl<W: Write> Writer<'_, W> {
     pub(super) fn write_hardest(
@@ -30,24 +30,21 @@ impl<W: Write> Writer<'_, W> {
         let demand = Demand { positions, threads };
         self.write_rows(encoder, meter, jobs, |job, chunk, cancel| {
             let Some(position) = job else { return puzzles.help_to_finish(&demand, cancel) };
-            let Member { puzzle, mut rated } = puzzles
+            let Member { puzzle, rated } = puzzles
                 .member(position, &demand, cancel)
                 .map_err(|error| with_what_was_found(error, run, position))?;
             let cells = puzzle.cells();
-            if encoder.layout().shows(Field::Order) {
-                rated = Rated::of(&cells, &puzzle.solution, cancel)?;
-            }
-            let row = Row {
-                grade: encoder.layout().shows_grade().then(|| Grade::of(&cells)),
-                rated: Some(rated),
-                family: u32::try_from(position / puzzles.family_size()).ok(),
-                ..Row::new(
-                    position,
-                    Board::of_classic(cells),
-                    Some(Board::of_classic(puzzle.solution)),
-                )
+            let [board, solution] = [cells, puzzle.solution].map(Board::of_classic);
+            // The search has rated an equivalent, so only what moves with the cells is missing.
+            let layout = encoder.layout();
+            let row = if layout.shows_moves() {
+                RowMaker::new(layout, cancel).unique(position, board, solution)?
+            } else {
+                let grade = layout.shows_grade().then(|| Grade::of(&cells));
+                Row { grade, rated: Some(rated), ..Row::new(position, board, Some(solution)) }
             };
-            encoder.push(&row, chunk);
+            let family = u32::try_from(position / puzzles.family_size()).ok();
+            encoder.push(&Row { family, ..row }, chunk);
             chunk.finished += 1;
             Ok(())
         })

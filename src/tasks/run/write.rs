@@ -196,8 +196,7 @@ impl Run {
         }
         let speciality = self.is_hardest().then_some(Speciality::Hardest);
         let mut encoder = Encoder::allowing(self.complete(layout), speciality)?;
-        encoder.lacks_solutions =
-            self.solutions() == Solutions::None && layout.shows(Field::Solution);
+        encoder.lacks_solutions = self.solutions() == Solutions::None && layout.gives_solution();
         Ok(encoder)
     }
 }

@@ -22,7 +22,7 @@ impl<W: Write> Writer<'_, W> {
     /// The table usually has the columns `index`, `puzzle`, `answer`, `difficulty`, `solved` and
     /// `cell_accuracy`. An answer that is missing, short or unreadable is wrong, and no error.
     /// Different numbers of puzzles and answers are an error. The answers are read at the size of the
-    /// puzzles.
+    /// puzzles, and may be [tokens or logits](Reader::answering) if those are from HRM's folder.
     ///
     /// ```
     /// use std::io::{Cursor, sink};
@@ -41,7 +41,17 @@ impl<W: Write> Writer<'_, W> {
         answers: impl Into<Reader>,
     ) -> Result<Scorecard> {
         let meter = self.workers.meter(None);
-        let puzzles = puzzles.into_iter().map(|input| {
+        // Only HRM's folders must be opened before their turn, to count their rows.
+        let mut puzzles = puzzles.into_iter().peekable();
+        let is_hrm = |input: &Result<Reader, _>| {
+            input.as_ref().is_ok_and(|input| input.origin.token_rows.is_some())
+        };
+        let folders = Vec::from_iter(iter::from_fn(|| puzzles.next_if(is_hrm)));
+        let mut answers = answers.into();
+        if !folders.is_empty() && puzzles.peek().is_none() {
+            answers = answers.answering(folders.iter().flatten());
+        }
+        let puzzles = folders.into_iter().chain(puzzles).map(|input| {
             let mut input = puzzles_only(input?);
             // The key may stand only beside the answers.
             input.options.solution.make_optional();
@@ -52,7 +62,7 @@ impl<W: Write> Writer<'_, W> {
         let mut puzzles = InputJobs::new(puzzles, job_size, &meter, self.workers);
         let encoder = puzzles.encoder(&self.layout, &scores_encoder)?;
         let layout = encoder.layout();
-        let answers = answers.into().size(layout.size).answers()?;
+        let answers = answers.size(layout.size).answers()?;
         let answer_column = answers.column().map(String::from);
         let mut pairing = Pairing { puzzles, answers, size: layout.size, paired: 0 };
         let jobs = iter::from_fn(|| pairing.next_job().transpose());
@@ -92,14 +102,11 @@ impl<W: Write> Writer<'_, W> {
 fn scores_encoder(layout: &Layout) -> Result<Encoder> {
     use Field::*;
     let layout = layout.or_fields(&[Index, Puzzle, Answer, Difficulty, Solved, CellAccuracy]);
-    let cause = match layout.format {
-        format if !format.is_table() => {
-            format!("scores need the format csv, jsonl or parquet, not {format}")
-        }
-        _ if layout.shows(Solution) => "scores have the column answer, but no solution".into(),
-        _ => return Encoder::allowing(layout, Some(Speciality::Scores)),
-    };
-    Err(Error::Impossible(cause))
+    layout.format.only_table("scores")?;
+    if layout.shows(Solution) {
+        return Err(Error::Impossible("scores have the column answer, but no solution".into()));
+    }
+    Encoder::allowing(layout, Some(Speciality::Scores))
 }
 
 struct ScoreJob {

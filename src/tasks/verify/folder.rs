@@ -6,6 +6,7 @@ use super::{Fault, FaultKind, Verifier};
 use crate::base::error::{Error, Result};
 use crate::classic::generate::Solutions;
 use crate::files::encode::{Encoder, Field};
+use crate::tasks::hrm::HrmFolder;
 use crate::tasks::parts::{Folder, Found, PartFile, Parts};
 use crate::tasks::repeats::FIXED_MEMORY;
 
@@ -15,13 +16,17 @@ const LEAST_FOR_DUPLICATES: u64 = 256 << 10;
 
 impl Verifier {
     /// [`Verifier::add_parts`] for the folder at `path`, which may be one of
-    /// [`Splits`](crate::Splits), or for the one split that is there.
+    /// [`Splits`](crate::Splits), or for the one split that is there. HRM's folder is checked as one input.
     ///
     /// # Errors
     ///
     /// As for that, or for [`Parts::open`].
     pub fn add_folder(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.add_files_of(&Folder::open(path.as_ref())?)
+        let path = path.as_ref();
+        match HrmFolder::find(path) {
+            Some(hrm) => self.add(hrm.into_reader(&path.display().to_string())?),
+            None => self.add_files_of(&Folder::open(path)?),
+        }
     }
 
     /// Checks every part as an input, and also that it is there, whole and in its place.

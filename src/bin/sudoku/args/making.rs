@@ -136,21 +136,15 @@ pub struct RunArgs {
     pub splits: Vec<(String, u128)>,
 
     /// Write this many files and a manifest into the folder given by -o; run again to resume
-    #[arg(long, value_name = "N", value_parser = values::part, allow_negative_numbers = true, requires = "output", help_heading = "Parts", hide_short_help = true)]
+    #[arg(long, value_name = "N", value_parser = values::part, allow_negative_numbers = true, requires = "output", hide_short_help = true)]
     pub parts: Option<u32>,
 
     /// Write only this part, counted from 1; needs --seed or the folder's manifest
-    #[arg(long, value_name = "K", value_parser = values::part, allow_negative_numbers = true, requires = "parts", help_heading = "Parts", hide_short_help = true)]
+    #[arg(long, value_name = "K", value_parser = values::part, allow_negative_numbers = true, requires = "parts", hide_short_help = true)]
     pub part: Option<u32>,
 
     /// Only write the folder's manifest, or check the one that it has
-    #[arg(
-        long,
-        requires = "parts",
-        conflicts_with = "part",
-        help_heading = "Parts",
-        hide_short_help = true
-    )]
+    #[arg(long, requires = "parts", conflicts_with = "part", hide_short_help = true)]
     pub prepare: bool,
 
     /// Give the summary as one line of JSON

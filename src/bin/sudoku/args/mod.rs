@@ -1,11 +1,13 @@
 //! The command line. Help, completions and the man page all come from these definitions.
 
 mod converting;
+mod help;
 mod making;
 mod reading;
 mod values;
 
 pub use converting::ConvertArgs;
+pub use help::{grouped, parse};
 pub use making::{GridArgs, PuzzleArgs, RunArgs};
 pub use reading::*;
 pub use values::{Corner, whole_number};
@@ -13,9 +15,8 @@ pub use values::{Corner, whole_number};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Arg, Args, CommandFactory, Parser, Subcommand, ValueHint};
-use sudoku_gen::{Column, Compression, Format, LineEnding, Size, Symbols};
+use clap::{Args, Parser, Subcommand, ValueHint};
+use sudoku_gen::{BoardStyle, Column, Compression, Format, LineEnding, Size, Symbols};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -92,7 +93,7 @@ pub struct OutputArgs {
 
     /// The format [default: by the extension]
     ///
-    /// One of text, line, pretty, csv, jsonl, npy, parquet and html.
+    /// One of text, line, pretty, csv, jsonl, json, npy, parquet and html.
     #[arg(long, value_name = "F")]
     pub format: Option<Format>,
 
@@ -103,6 +104,18 @@ pub struct OutputArgs {
     /// How lines end [default: lf, but crlf for text on Windows]
     #[arg(long, value_name = "END", ignore_case = true, value_parser = values::line_ending(), hide_short_help = true)]
     pub line_ending: Option<LineEnding>,
+
+    /// How a table spells a board: line, rows, text or pretty [default: line]
+    #[arg(long, value_name = "STYLE", hide_short_help = true)]
+    pub board: Option<BoardStyle>,
+
+    /// Leave out the header of csv
+    #[arg(long, hide_short_help = true)]
+    pub no_header: bool,
+
+    /// The title of an html page
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
+    pub title: Option<String>,
 
     /// Flush the file to the disk before finishing
     #[arg(long, hide_short_help = true)]
@@ -179,55 +192,12 @@ pub struct TableArgs {
     /// The columns of a table, such as puzzle,se
     ///
     /// Each is FIELD or NAME=FIELD. The fields are index, source, puzzle, solution, clues,
-    /// difficulty, rating, se, technique, order, solution_count, remark, box and, with --hardest, family.
+    /// difficulty, rating, se, technique, order, solution_count, remark, box, prompt, completion and,
+    /// with --hardest, family. A format that is no table takes only puzzle and solution.
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<Column>,
-}
 
-/// Parses the command line, or explains it and exits.
-pub fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|mut error| {
-        if let Some(tip) = tip_for(&mut error) {
-            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-        }
-        error.exit()
-    })
-}
-
-/// Where clap would name a flag but not say what it takes, adds the flag's help. A flag of
-/// `sudoku puzzles` that is given without a command points there, in place of clap's own guess.
-fn tip_for(error: &mut clap::Error) -> Option<String> {
-    let named = error.get(ContextKind::InvalidArg)?.to_string();
-    let mut cli = Cli::command();
-    cli.build();
-    let subcommand = std::env::args_os().nth(1).and_then(|name| cli.find_subcommand(name));
-    let is_named = |flag: &Arg| flag.get_long().is_some_and(|long| named == format!("--{long}"));
-    let is_for_puzzles = cli.find_subcommand("puzzles")?.get_arguments().any(is_named);
-    if error.kind() == ErrorKind::UnknownArgument && subcommand.is_none() && is_for_puzzles {
-        error.remove(ContextKind::SuggestedArg);
-        return Some(format!("this makes solved grids; {named} is a flag of 'sudoku puzzles'"));
-    }
-    let mut flags = subcommand.unwrap_or(&cli).get_arguments();
-    let flag = match error.kind() {
-        ErrorKind::InvalidValue | ErrorKind::MissingRequiredArgument => {
-            flags.find(|flag| flag.to_string() == named)
-        }
-        ErrorKind::UnknownArgument
-            if subcommand.is_none() && error.get(ContextKind::SuggestedArg).is_none() =>
-        {
-            flags.find(|flag| flag.get_id() == "count")
-        }
-        _ => None,
-    }?;
-    let short = flag.get_short().map(|short| format!("-{short}, ")).unwrap_or_default();
-    Some(
-        format!("{short}{flag}: {}", flag.get_long_help().or(flag.get_help())?)
-            .replace("\n\n", ". "),
-    )
-}
-
-#[cfg(test)]
-#[test]
-fn the_definitions_are_consistent() {
-    Cli::command().debug_assert();
+    /// The text of the column prompt, with {puzzle} in it [default: a plain one that fits the size]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
+    pub prompt: Option<String>,
 }

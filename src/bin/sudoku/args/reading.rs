@@ -17,7 +17,7 @@ pub struct GradeArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("format", |flag| helped(flag, "text, jsonl or html [default: by the extension]")))]
+#[command(mut_arg("format", |flag| helped(flag, "text, jsonl, json or html [default: by the extension]")))]
 pub struct ExplainArgs {
     /// Only the first N steps of each; 1 gives a hint
     #[arg(long, value_name = "N", value_parser = values::limit, allow_negative_numbers = true)]
@@ -62,7 +62,7 @@ pub struct NameArgs {
 #[derive(Args)]
 pub struct SolveArgs {
     /// Print how many solutions each puzzle has
-    #[arg(long, group = "every", conflicts_with_all = ["format", "columns"])]
+    #[arg(long, group = "every", conflicts_with_all = ["format", "columns", "prompt", "board", "no_header"])]
     pub count: bool,
 
     /// List the solutions of each puzzle
@@ -176,7 +176,7 @@ pub struct BulkArgs {
 #[derive(Args)]
 #[command(
     mut_arg("output", |flag| helped(flag, "Also write a row for each puzzle here")),
-    mut_arg("format", |flag| helped(flag, "csv, jsonl or parquet [default: by the extension]").requires("output")),
+    mut_arg("format", |flag| helped(flag, "csv, jsonl, json or parquet [default: by the extension]").requires("output")),
     mut_arg("columns", |flag| flag.requires("output").help("The columns of those rows").long_help(
         "The columns of those rows, each FIELD or NAME=FIELD. The default is \
         index,puzzle,answer,difficulty,solved,cell_accuracy; those of grade may be added."

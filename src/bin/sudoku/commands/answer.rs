@@ -17,14 +17,14 @@ const DEFAULT_LIMIT: u64 = 1_000_000;
 
 /// `sudoku -s FILE`.
 pub fn solve_classic(file: &PathBuf, reading: &ReadArgs, args: OutputArgs) -> Result<Outcome> {
-    let layout = args.layout(Format::Text, Format::Text, &[])?;
+    let layout = args.layout(Format::Text, Format::Text, None)?;
     let args = args.or_named("sudoku", &layout);
     answer(file, reading, "puzzles", &args, layout, |writer, input| writer.write_solutions(input))
 }
 
 pub fn solve(args: &SolveArgs) -> Result<Outcome> {
     let FileArgs { file, reading, output } = &args.input;
-    let layout = output.layout(Format::Line, Format::Line, &args.table.columns)?;
+    let layout = output.layout(Format::Line, Format::Line, Some(&args.table))?;
     let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
     answer(file, reading, "puzzles", output, layout, |writer, input| match args {
         SolveArgs { count: true, .. } => writer.write_counts(input, limit),
@@ -35,25 +35,25 @@ pub fn solve(args: &SolveArgs) -> Result<Outcome> {
 
 pub fn grade(args: &GradeArgs) -> Result<Outcome> {
     let FileArgs { file, reading, output } = &args.input;
-    let layout = output.layout(Format::Csv, Format::Csv, &args.table.columns)?;
+    let layout = output.layout(Format::Csv, Format::Csv, Some(&args.table))?;
     answer(file, reading, "puzzles", output, layout, |writer, input| writer.write_grades(input))
 }
 
 pub fn explain(args: &ExplainArgs) -> Result<Outcome> {
     let FileArgs { file, reading, output } = &args.input;
-    let layout = output.layout(Format::Text, Format::Text, &[])?;
+    let layout = output.layout(Format::Text, Format::Text, None)?;
     answer(file, reading, "puzzles", output, layout, |writer, input| {
         writer.write_explanations(input, args.steps)
     })
 }
 
 pub fn rank(FileArgs { file, reading, output }: &FileArgs) -> Result<Outcome> {
-    let layout = output.layout(Format::Line, Format::Line, &[])?;
+    let layout = output.layout(Format::Line, Format::Line, None)?;
     answer(file, reading, "ranks", output, layout, |writer, input| writer.write_ranks(input))
 }
 
 pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
-    let layout = output.layout(Format::Line, Format::Line, &[])?;
+    let layout = output.layout(Format::Line, Format::Line, None)?;
     let is_piped = *ranks == ["-"];
     let ranks: Box<dyn Iterator<Item = Result<u128, Error>>> = if is_piped {
         let mut lines = Reader::stdin().lines()?.peekable();

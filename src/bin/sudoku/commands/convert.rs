@@ -30,7 +30,7 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     }
     let others = OtherColumns::default();
     let inputs = files.iter().map(|path| Ok(others.watch(args.reading.open(path)?)));
-    let (done, counts) = if args.splits.is_empty() {
+    let (done, splits) = if args.splits.is_empty() && layout.format() != Format::Hrm {
         let mut output = target.open()?;
         ensure!(!replaces_any(&output, excluded)?, "-o would replace a file of --exclude");
         let replaces_input = replaces_any(&output, files)?;
@@ -46,8 +46,7 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
         output.commit()?;
         (done, vec![])
     } else {
-        let folder =
-            target.path().context("splits cannot go to standard output; give -o a folder")?;
+        let folder = target.folder()?;
         let splits = Splits::new(folder, args.splits.clone(), seed, layout, &bar.workers)?;
         crate::watch_signals()?;
         splits.watch_notes(|note| bar.note(&note.text)).write_converted(inputs, conversion)?
@@ -56,7 +55,6 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
         || args.clues.is_some()
         || args.sort == Some(SortKey::Random)
         || !args.splits.is_empty();
-    let splits = Vec::from_iter(args.splits.iter().map(|(name, _)| &**name).zip(counts));
     let summary = Summary {
         done,
         splits,
@@ -76,10 +74,8 @@ fn outcome(done: &Converted) -> Outcome {
 }
 
 fn layout(args: &ConvertArgs) -> Result<Layout> {
-    let columns = &args.table.columns;
     let usual = if args.splits.is_empty() { Format::Line } else { Format::Parquet };
-    let layout = args.output.layout_of_any_format(usual, Format::Line, columns)?;
-    let layout = layout.only_columns(columns.clone()).context("cannot meet --columns")?;
+    let layout = args.output.layout(usual, Format::Line, Some(&args.table))?;
     Ok(layout.blank(args.blank)?.symbols(args.reading.board.symbols))
 }
 
@@ -120,20 +116,20 @@ fn left_behind(others: &OtherColumns, args: &ConvertArgs) -> Vec<String> {
     names
 }
 
-struct Summary<'a> {
+struct Summary {
     done: Converted,
     /// Names and counts.
-    splits: Vec<(&'a str, u64)>,
+    splits: Vec<(String, u64)>,
     /// Only if it was used.
     seed: Option<u64>,
     left_behind: Vec<String>,
 }
 
-impl Summary<'_> {
+impl Summary {
     fn as_json(&self, args: &ConvertArgs, bar: &Bar) -> Result<Value> {
         let mut json = serde_json::to_value(self.done)?;
         json["dropped"] = self.done.dropped().into();
-        json["splits"] = self.splits.iter().copied().collect();
+        json["splits"] = self.splits.iter().cloned().collect();
         json["path"] = args.output.path().map_or("-".into(), Path::to_string_lossy).into();
         json["left_behind"] = self.left_behind.clone().into();
         json["seed"] = self.seed.into();
@@ -156,8 +152,8 @@ impl Summary<'_> {
             ("lines passed over", done.passed_over, false),
         ];
         let counts = counts.into_iter().filter(|&(_, count, is_asked)| is_asked || count > 0);
-        let counts =
-            counts.map(|(what, count, _)| (what, count)).chain(self.splits.iter().copied());
+        let splits = self.splits.iter().map(|(name, count)| (&**name, *count));
+        let counts = counts.map(|(what, count, _)| (what, count)).chain(splits);
         let mut details = String::from_iter(
             counts.map(|(what, count)| format!("; {what}: {}", HumanCount(count))),
         );

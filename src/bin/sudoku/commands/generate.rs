@@ -20,7 +20,7 @@ const PAST_THE_END: &str = "--count and --skip go past the capacity";
 const SLOWER_THAN_HARDEST: RangeInclusive<f64> = 9.2..=11.0;
 
 pub fn grids(args: &GridArgs) -> Result<Outcome> {
-    let layout = args.run.output.layout(args.run.usual(Format::Text), Format::Text, &[])?;
+    let layout = args.run.output.layout(args.run.usual(Format::Text), Format::Text, None)?;
     let layout = layout.symbols(args.run.board.symbols);
     let seed = seed_or_fresh(args.run.seed)?;
     let positions = args.run.positions(args.count);
@@ -41,7 +41,7 @@ pub fn grids(args: &GridArgs) -> Result<Outcome> {
 
 pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
     let layout =
-        args.run.output.layout(args.run.usual(Format::Csv), Format::Text, &args.table.columns)?;
+        args.run.output.layout(args.run.usual(Format::Csv), Format::Text, Some(&args.table))?;
     let layout = layout.blank(args.blank)?.symbols(args.run.board.symbols);
     let seed = seed_or_fresh(args.run.seed)?;
     let positions = args.run.positions(args.count);
@@ -190,9 +190,8 @@ fn write(
     ensure!(part <= parts, "--part takes 1 to {parts}, the number of parts, not {part}");
 
     let (seed, tally) = match (args.parts, target.path()) {
-        (_, folder) if !args.splits.is_empty() => {
-            let folder = folder.context("splits cannot go to standard output; give -o a folder")?;
-            write_parts(run, layout, parts, folder, args, bar)?
+        _ if !args.splits.is_empty() => {
+            write_parts(run, layout, parts, target.folder()?, args, bar)?
         }
         (Some(parts), Some(folder)) => write_parts(run, layout, parts, folder, args, bar)?,
         (Some(parts), None) => {

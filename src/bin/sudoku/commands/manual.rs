@@ -6,7 +6,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use crate::Outcome;
-use crate::args::Cli;
+use crate::args::{Cli, grouped};
 use crate::target::print;
 
 pub fn completions(shell: Shell) -> Result<Outcome> {
@@ -17,8 +17,7 @@ pub fn completions(shell: Shell) -> Result<Outcome> {
 
 /// One page, with a section for each command in place of a page of its own.
 pub fn man() -> Result<Outcome> {
-    let mut cli = Cli::command().disable_help_subcommand(true);
-    cli.build();
+    let cli = grouped(Cli::command().disable_help_subcommand(true));
     let main = Man::new(cli.clone());
     let mut page = vec![];
     main.render_title(&mut page)?;

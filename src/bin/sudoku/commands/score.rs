@@ -45,7 +45,7 @@ fn score(args: &ScoreArgs) -> Result<Scorecard> {
         return Ok(Writer::new(io::sink(), least, &bar.workers).write_scores(puzzles, answers)?);
     }
     let layout = target
-        .layout(Format::Csv, Format::Csv, &args.table.columns)?
+        .layout(Format::Csv, Format::Csv, Some(&args.table))?
         .symbols(args.reading.board.symbols);
     let bar = target.bar("puzzles", false);
     let mut output = target.open()?;

@@ -1,6 +1,6 @@
 //! One self-contained page: a book to print, or the steps of some solutions.
 //!
-//! Nothing on it is a user's text, so nothing needs escaping.
+//! Only its title is a user's text, and needs escaping.
 
 mod board;
 mod explanation;
@@ -8,6 +8,8 @@ mod explanation;
 pub use explanation::explanation;
 
 use std::io::{self, Write};
+
+use quick_xml::escape::escape;
 
 use super::{Chunk, Field, Layout, Row};
 use crate::base::error::{Error, Result};
@@ -59,14 +61,16 @@ pub fn figure(layout: &Layout, row: &Row, chunk: &mut Chunk) {
 /// A page is gathered whole, so that one that is too large is refused and not cut.
 pub struct Page {
     size: Size,
+    title: Option<String>,
     body: Vec<u8>,
     answers: Vec<u8>,
     records: u128,
 }
 
 impl Page {
-    pub fn new(size: Size) -> Self {
-        Self { size, body: vec![], answers: vec![], records: 0 }
+    pub fn new(layout: &Layout) -> Self {
+        let title = layout.title.as_ref().map(|title| escape(title).into());
+        Self { size: layout.size, title, body: vec![], answers: vec![], records: 0 }
     }
 
     pub fn add(&mut self, chunk: &Chunk) -> Result<()> {
@@ -83,7 +87,11 @@ impl Page {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let head = include_str!("head.html");
         let larger = larger_figures(self.size);
-        writeln!(out, "{head}{STYLE}{larger}</style>\n</head>\n<body>")?;
+        let title = self.title.as_deref().unwrap_or("Sudoku");
+        writeln!(out, "{head}{STYLE}{larger}</style>\n<title>{title}</title>\n</head>\n<body>")?;
+        if self.title.is_some() {
+            writeln!(out, "<h1>{title}</h1>")?;
+        }
         let hidden = r#"<svg width="0" height="0" style="position: absolute" aria-hidden="true">"#;
         writeln!(out, "{hidden}{}</svg>\n<main>", definitions(self.size))?;
         out.write_all(&self.body)?;

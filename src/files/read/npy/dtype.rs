@@ -93,16 +93,36 @@ impl Dtype {
         if matches!(self.family, Family::Bytes | Family::Unicode) {
             return value_in(&self.text(element), Role::Unnamed, options).cell();
         }
-        let cell_of_number = |number| cell_of_number(number, options.size());
-        let bits = self.word(element);
-        let all_ones = u64::MAX >> (64 - 8 * self.size);
-        match (self.family, self.size) {
-            (Family::Float, 2) => cell_of_number(from_half(bits as u16)),
-            (Family::Float, 4) => cell_of_number(f32::from_bits(bits as u32).into()),
-            (Family::Float, _) => cell_of_number(f64::from_bits(bits)),
-            (Family::Signed, _) if bits == all_ones => cell_of_number(-1.0),
-            _ => (bits <= options.size().side() as u64).then_some(bits as u8),
+        cell_of_number(self.number(element)?, options.size())
+    }
+
+    /// The value of each element, or `None` for a string.
+    pub fn numbers(self, bytes: &[u8]) -> impl Iterator<Item = Option<f64>> {
+        bytes.chunks_exact(self.size).map(move |element| self.number(element))
+    }
+
+    /// The value of an element, if that is a whole number from 0.
+    #[inline]
+    pub fn whole(self, element: &[u8]) -> Option<usize> {
+        match (self.family, element) {
+            (Family::Unsigned, &[byte]) => Some(byte.into()),
+            _ => self
+                .number(element)
+                .and_then(|number| Some(number as usize).filter(|&whole| whole as f64 == number)),
         }
+    }
+
+    fn number(self, element: &[u8]) -> Option<f64> {
+        let bits = || self.word(element);
+        let unused = 64usize.saturating_sub(8 * self.size);
+        Some(match (self.family, self.size) {
+            (Family::Float, 2) => from_half(bits() as u16),
+            (Family::Float, 4) => f32::from_bits(bits() as u32).into(),
+            (Family::Float, _) => f64::from_bits(bits()),
+            (Family::Signed, _) => ((bits() << unused).cast_signed() >> unused) as f64,
+            (Family::Unsigned, _) => bits() as f64,
+            (Family::Bytes | Family::Unicode, _) => return None,
+        })
     }
 
     fn word(self, bytes: &[u8]) -> u64 {

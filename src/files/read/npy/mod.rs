@@ -2,8 +2,11 @@
 
 mod dtype;
 mod fortran;
+mod tokens;
 
+use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read};
+use std::path::Path;
 
 use super::error::{ParseError, fail};
 use super::options::Options;
@@ -13,6 +16,7 @@ use super::unwrap::spool;
 use crate::board::{Board, Size};
 use dtype::Dtype;
 use fortran::Fortran;
+use tokens::Coding;
 
 pub struct ArrayHeader {
     descr: String,
@@ -55,10 +59,15 @@ impl ArrayHeader {
     }
 
     /// Whether it is shaped like boards, and is not a mask or a list of other values.
-    pub fn has_boards(&self, size: Size) -> bool {
-        self.records(size).is_some()
+    pub fn has_boards(&self, options: &Options) -> bool {
+        let size = options.size();
+        (self.records(size).is_some() || self.coding(options) == Coding::Logits)
             && !self.descr.ends_with("b1")
             && self.shape != [size.cells() as u64]
+    }
+
+    fn coding(&self, options: &Options) -> Coding {
+        options.token_rows.map_or(Coding::Digits, |_| Coding::of_shape(&self.shape, options.size()))
     }
 
     /// The number of records, and the boards in each.
@@ -83,6 +92,15 @@ impl ArrayHeader {
     }
 }
 
+/// How many rows of tokens the array in a file has.
+pub fn array_rows(path: &Path, size: Size) -> Result<u64, ParseError> {
+    let ArrayHeader { shape, .. } = ArrayHeader::read(&mut File::open(path)?)?;
+    match Coding::of_shape(&shape, size) {
+        Coding::Tokens => Ok(shape[0]),
+        _ => Err(ParseError::of_file(format!("the shape {shape:?} is not (N, {})", size.cells()))),
+    }
+}
+
 /// The header's dictionary, without spaces and with one kind of quote.
 fn read_dictionary(stream: &mut impl Read) -> io::Result<String> {
     let mut magic = [0; 8];
@@ -98,6 +116,7 @@ pub struct Array<R> {
     stream: BufReader<R>,
     fortran: Option<Fortran>,
     dtype: Dtype,
+    coding: Coding,
     count: u64,
     taken: u64,
     board_size: usize,
@@ -116,25 +135,44 @@ impl<R: Read> Array<R> {
         })?;
         let size = options.size();
         let side = size.side();
-        let (count, boards) = header.records(size).ok_or_else(|| {
+        let coding = header.coding(options);
+        let (count, boards) = match coding {
+            Coding::Logits => Some((header.shape[0], 1)),
+            _ => header.records(size),
+        }
+        .ok_or_else(|| {
+            let shape = &header.shape;
+            let remedy = match Coding::of_shape(shape, size) {
+                Coding::Logits => tokens::LOGITS_ELSEWHERE,
+                _ => "reshape it",
+            };
             ParseError::of_file(format!(
-                "the shape {:?} is not (N, {side}, {side}) or (N, 2, {side}, {side}); reshape it",
-                header.shape
+                "the shape {shape:?} is not (N, {side}, {side}) or (N, 2, {side}, {side}); {remedy}",
             ))
         })?;
-        let board_size = dtype.size * if dtype.is_long_string(size) { 1 } else { size.cells() };
+        let elements = match coding {
+            Coding::Logits => size.cells() * size.tokens(),
+            Coding::Digits if dtype.is_long_string(size) => 1,
+            _ => size.cells(),
+        };
+        let board_size = dtype.size * elements;
         let raw = vec![0; boards * board_size];
         let turn =
             || Fortran::new(spool(&mut stream)?, &header.shape, count, raw.len(), dtype.size);
         let fortran = header.is_fortran.then(turn).transpose()?;
         let stream = BufReader::with_capacity(128 << 10, stream);
         let options = options.clone();
-        Ok(Self { stream, fortran, dtype, count, taken: 0, board_size, raw, options })
+        Ok(Self { stream, fortran, dtype, coding, count, taken: 0, board_size, raw, options })
     }
 
     pub fn next_record(&mut self) -> Result<Option<Record<Board>>, ParseError> {
         let line = self.taken + 1;
         let count = self.count;
+        let is_padding =
+            self.coding != Coding::Digits && Some(self.taken) == self.options.token_rows;
+        if is_padding && self.taken < count {
+            return Ok(None);
+        }
         if self.taken == count {
             return match self.stream.read(&mut [0])? {
                 0 => Ok(None),
@@ -153,14 +191,24 @@ impl<R: Read> Array<R> {
         })?;
         self.taken = line;
 
-        let board = |bytes| match self.dtype.board(bytes, &self.options) {
-            Err(_) if self.options.holds_answers => Ok(Board::empty(self.options.size())),
-            board => board.map_err(|cause| ParseError::at(line, cause).of_row()),
-        };
+        let board = |bytes| self.board(bytes, line);
         let (puzzle, solution) = self.raw.split_at(self.board_size);
         let puzzle = board(puzzle)?;
         let solution = (!solution.is_empty()).then(|| board(solution)).transpose()?;
         Ok(Some(Record { puzzle, solution, line, lacks_solution: false }))
+    }
+
+    fn board(&self, bytes: &[u8], line: u64) -> Result<Board, ParseError> {
+        let Self { dtype, coding, options, .. } = self;
+        let board = coding.board(*dtype, bytes, options);
+        // A mistaken coding is no fault of one row, and would spoil the others unseen.
+        if let Some(doubt) = coding.doubt(*dtype, bytes, board.as_ref().ok(), options) {
+            return fail(line, doubt);
+        }
+        match board {
+            Err(_) if options.holds_answers => Ok(Board::empty(options.size())),
+            board => board.map_err(|cause| ParseError::at(line, cause).of_row()),
+        }
     }
 }
 

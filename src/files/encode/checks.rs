@@ -1,0 +1,128 @@
+//! The layouts that cannot be written, and why.
+
+use super::strings::PLACEHOLDER;
+use super::{BoardStyle, Column, Compression, Field, Format, Layout};
+use crate::base::error::{Error, Result};
+use crate::board::BLANKS;
+
+/// A spreadsheet runs a value that starts with one of these.
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+fn refuse(cause: impl Into<String>) -> Result<()> {
+    Err(Error::Impossible(cause.into()))
+}
+
+impl Layout {
+    pub(super) fn check(&self) -> Result<()> {
+        self.check_blank()?;
+        self.check_symbols()?;
+        self.check_compression()?;
+        self.check_options_of_format()?;
+        self.check_columns()?;
+        self.check_prompt()
+    }
+
+    pub(crate) fn check_is_file(&self) -> Result<()> {
+        match self.format {
+            Format::Hrm => {
+                refuse("hrm is a folder that only convert makes; write another format first")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn check_blank(&self) -> Result<()> {
+        if BLANKS.contains(self.blank) {
+            Ok(())
+        } else {
+            refuse("a blank must be one of . 0 _ x X * -")
+        }
+    }
+
+    fn check_symbols(&self) -> Result<()> {
+        let Some(symbols) = self.symbols else { return Ok(()) };
+        symbols.check_size(self.size)?;
+        if symbols.characters().contains(&(self.blank as u8)) {
+            return refuse(format!("the blank {:?} is one of the symbols", self.blank));
+        }
+        if self.shows_thoughts() {
+            return refuse("the steps of a completion name the digits 1 to 9, not other symbols");
+        }
+        Ok(())
+    }
+
+    fn check_compression(&self) -> Result<()> {
+        match (self.compression, self.format) {
+            (_, Format::Parquet) if cfg!(not(feature = "parquet")) => {
+                refuse("this build has no Parquet support; enable the `parquet` feature")
+            }
+            (Some(_), Format::Parquet) => {
+                refuse("parquet is compressed already, and must stay as it is")
+            }
+            (Some(_), format @ (Format::Npy | Format::Hrm)) => {
+                refuse(format!("{format} cannot be compressed, or numpy would not load it"))
+            }
+            (Some(Compression::Zstd), _) if cfg!(not(feature = "zstd")) => {
+                refuse("this build has no zstd support; enable the `zstd` feature")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_options_of_format(&self) -> Result<()> {
+        let format = self.format;
+        if self.board != BoardStyle::Line {
+            format.only_table(&format!("boards that are spelled as {}", self.board))?;
+        }
+        if self.prompt.is_some() {
+            format.only_table("prompts")?;
+        }
+        if self.no_header && format != Format::Csv {
+            return refuse(format!("only csv has a header to leave out, not {format}"));
+        }
+        if self.title.is_some() && format != Format::Html {
+            return refuse(format!("only html has a title, not {format}"));
+        }
+        Ok(())
+    }
+
+    fn check_columns(&self) -> Result<()> {
+        if let Some(field) = self.shown().find(|field| field.needs_steps()) {
+            self.size.only_classic(format_args!("the column {field}"))?;
+        }
+        if self.shown().next().is_none() {
+            return refuse(format!("{} needs the column puzzle or solution", self.format));
+        }
+        if self.format == Format::Hrm && !self.shown().eq([Field::Puzzle, Field::Solution]) {
+            return refuse("hrm always holds the puzzle and the solution");
+        }
+        for (at, Column { name, .. }) in self.columns.iter().enumerate() {
+            if name.is_empty() {
+                return refuse(format!("column {} has no name", at + 1));
+            }
+            if self.columns[..at].iter().any(|earlier| earlier.name == *name) {
+                return refuse(format!("two columns are named {name:?}"));
+            }
+            self.check_no_formula("the column name", name)?;
+        }
+        Ok(())
+    }
+
+    fn check_prompt(&self) -> Result<()> {
+        let Some(prompt) = &self.prompt else { return Ok(()) };
+        if !prompt.contains(PLACEHOLDER) {
+            return refuse(format!("the prompt must have {PLACEHOLDER} in it"));
+        }
+        if !self.shows(Field::Prompt) {
+            return refuse("a prompt is given, but it is not among the columns");
+        }
+        self.check_no_formula("the prompt", prompt)
+    }
+
+    fn check_no_formula(&self, what: &str, text: &str) -> Result<()> {
+        if self.format == Format::Csv && text.starts_with(FORMULA_STARTS) {
+            return refuse(format!("a spreadsheet would run {what} {text:?} as a formula"));
+        }
+        Ok(())
+    }
+}

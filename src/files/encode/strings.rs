@@ -1,0 +1,130 @@
+//! The values of a table that may span lines: boards, prompts and completions. They are promised,
+//! word for word.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
+
+use super::row::Text;
+use super::text::{Ruled, Spaced};
+use super::{Field, Layout, LineEnding};
+use crate::base::error::{Error, Result};
+use crate::board::Board;
+
+/// What stands for the puzzle in a prompt.
+pub const PLACEHOLDER: &str = "{puzzle}";
+
+/// How a board is spelled inside a table. Its lines are joined by line feeds, and none ends it.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum BoardStyle {
+    /// A character for each cell.
+    #[default]
+    Line,
+    /// The same, with a line for each row.
+    Rows,
+    /// As [`Format::Text`](crate::Format::Text): a line of spaced cells for each row.
+    Text,
+    /// As [`Format::Pretty`](crate::Format::Pretty): a ruled block.
+    Pretty,
+}
+
+impl BoardStyle {
+    pub(super) fn is_line(&self) -> bool {
+        *self == Self::Line
+    }
+}
+
+impl FromStr for BoardStyle {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        crate::base::names::find(text)
+    }
+}
+
+/// Spells those values for one layout, without quoting or escaping.
+pub struct Speller {
+    layout: Layout,
+    style: Prepared,
+    /// What stands before, between and after a prompt's placeholders.
+    prompt: Vec<String>,
+}
+
+enum Prepared {
+    Line,
+    Rows,
+    Text(Spaced),
+    Pretty(Ruled),
+}
+
+impl Speller {
+    pub fn new(layout: &Layout) -> Self {
+        let layout = layout.clone().line_ending(LineEnding::Lf);
+        let style = match layout.board {
+            BoardStyle::Line => Prepared::Line,
+            BoardStyle::Rows => Prepared::Rows,
+            BoardStyle::Text => Prepared::Text(Spaced::new(&layout)),
+            BoardStyle::Pretty => Prepared::Pretty(Ruled::new(&layout)),
+        };
+        let usual = || layout.shows(Field::Prompt).then(|| usual_prompt(&layout));
+        let prompt = layout.prompt.clone().or_else(usual).unwrap_or_default();
+        Self { style, prompt: prompt.split(PLACEHOLDER).map(String::from).collect(), layout }
+    }
+
+    pub fn spell(&self, text: Text<'_>) -> Vec<u8> {
+        match text {
+            Text::Board(board) => self.board(board),
+            Text::Prompt(puzzle) => {
+                Vec::from_iter(self.prompt.iter().map(String::as_bytes)).join(&*self.board(puzzle))
+            }
+            Text::Completion(steps, solution) => self.completion(steps, solution),
+        }
+    }
+
+    fn board(&self, board: &Board) -> Vec<u8> {
+        let mut text = Vec::with_capacity(board.cells().len());
+        match &self.style {
+            Prepared::Line => self.layout.push_characters(board, &mut text),
+            Prepared::Rows => {
+                for row in board.cells().chunks(board.size().side()) {
+                    text.extend(row.iter().map(|&cell| self.layout.character(cell)));
+                    text.push(b'\n');
+                }
+            }
+            Prepared::Text(spaced) => spaced.append(&self.layout, board, &mut text),
+            Prepared::Pretty(ruled) => ruled.append(board.cells(), &mut text),
+        }
+        text.truncate(text.trim_ascii_end().len());
+        text
+    }
+
+    fn completion(&self, steps: &str, solution: &Board) -> Vec<u8> {
+        let thoughts = if steps.is_empty() { "" } else { &format!("<think>\n{steps}</think>\n") };
+        [thoughts.as_bytes(), b"<answer>\n", &self.board(solution), b"\n</answer>"].concat()
+    }
+}
+
+fn usual_prompt(layout: &Layout) -> String {
+    let (side, blank) = (layout.size.side(), layout.blank);
+    let (rows, columns) = (layout.size.box_rows(), layout.size.box_columns());
+    let has_letters = side > 9 && matches!(layout.board, BoardStyle::Line | BoardStyle::Rows);
+    let digits = match layout.symbols {
+        Some(symbols) => format!("symbol of {symbols}"),
+        None if has_letters => {
+            format!("symbol from 1 to 9 and A to {}", char::from(layout.character(side as u8)))
+        }
+        None => format!("number from 1 to {side}"),
+    };
+    format!(
+        "Solve this {side} x {side} sudoku. It is given row by row, and \"{blank}\" is a blank.\n\
+        Each row, each column and each box of {rows} rows and {columns} columns must hold every \
+        {digits} once.\n\n{PLACEHOLDER}\n\n\
+        Give the solved grid in the same form, between <answer> and </answer>."
+    )
+}
