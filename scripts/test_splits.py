@@ -76,6 +76,9 @@ def check_other_cards(folder: Path) -> None:
             assert [board.replace("0", ".") for board in cells] == puzzles, (name, ending)
     ungraded = load("--format", "csv", "--solutions", "none", "--columns", "puzzle,rating,se")
     assert set(ungraded["rating"]) == set(ungraded["se"]) == {None}
+    for flags in ("json", "csv --no-header", "csv --board rows --columns puzzle,completion"):
+        boards = load("--format", *flags.split(), "--blank", "0")["puzzle"]
+        assert [board.replace("\n", "").replace("0", ".") for board in boards] == puzzles, flags
     try:
         load("--format", "npy")
     except datasets.exceptions.DataFilesNotFoundError:

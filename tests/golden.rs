@@ -5,9 +5,9 @@ use std::io::Write;
 
 use sha2::{Digest, Sha256};
 use sudoku_gen::{
-    Board, Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles,
-    Reader, Record, Run, Size, SizedGrids, SizedPuzzles, Solutions, SortKey, Splits, Symmetry,
-    Technique, Workers, Writer,
+    Board, BoardStyle, Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle,
+    Puzzles, Reader, Record, Run, Size, SizedGrids, SizedPuzzles, Solutions, SortKey, Splits,
+    Symmetry, Technique, Workers, Writer,
 };
 
 fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
@@ -251,6 +251,30 @@ fn a_random_order_and_the_splits_of_a_conversion() -> Result<(), Error> {
             Ok(out.write_all(&std::fs::read(scratch.path().join("b/part-00001.txt"))?)?)
         });
     }
+    Ok(())
+}
+
+#[test]
+fn prompts_completions_and_moves() -> Result<(), Error> {
+    let run = Run::puzzles(&Puzzles::new(1), 0..300)?;
+    let table = Layout::new(Format::Json).columns([Field::Prompt, Field::Completion]);
+    assert_slow_hash("A000000000000000", |threads, out| {
+        let layout = table.clone().board(BoardStyle::Rows);
+        Writer::new(out, layout, &Workers::new(threads)).write_run(&run).map(drop)
+    });
+    let run = Run::sized_puzzles(&SizedPuzzles::new(1, Size::new(10)?)?, 0..3)?;
+    assert_hash("B000000000000000", |threads, out| {
+        Writer::new(out, &table, &Workers::new(threads)).write_run(&run).map(drop)
+    });
+    assert_slow_hash("C000000000000000", |threads, out| {
+        let puzzles = (0..300).map(|at| Puzzles::new(1).get(at).map(|(puzzle, _)| puzzle));
+        let all = Workers::new(threads).moves(&puzzles.collect::<Result<Vec<_>, _>>()?)?;
+        out.extend(all.into_iter().flatten().flatten().flatten());
+        out.extend(
+            (1..).map_while(Technique::from_number).flat_map(|name| name.to_string().into_bytes()),
+        );
+        Ok(())
+    });
     Ok(())
 }
 

@@ -60,12 +60,12 @@ def test_a_name_that_would_mislead_is_refused_as_by_the_command():
     for name, options, words in [
         ("a.csv.gz", {"compression": "zstd"}, "the name says gzip"),
         ("a.csv.xz", {"format": "csv"}, "use .gz"),
-        ("a.json", {}, "use .jsonl"),
+        ("a.yaml", {}, "use .json"),
     ]:
         with pytest.raises(ValueError, match=words):
             sg.write(name, grids, **options)
     assert files_in(".") == {}
-    assert sg.write("a.json", grids, format="jsonl") == 1
+    assert sg.write("a.yaml", grids, format="jsonl") == 1
 
 
 def test_a_bad_file_is_named():

@@ -25,7 +25,7 @@ fn a_bad_argument_names_the_flag_and_touches_no_file() {
         ("-c 1 --format xml", &["--format", "text, line"]),
         ("-c 1 -o a.txt.xz --format text", &["a.txt.xz", "use .gz"]),
         ("-c 1 -o a.npy.gz", &["npy cannot be compressed"]),
-        ("-c 1 -o a.json.gz", &["a.json.gz", ".jsonl"]),
+        ("-c 1 -o a.yaml.gz", &["a.yaml.gz", ".json"]),
         ("-c 1 -o a.gz --compression zstd", &["zstd", "a.gz"]),
         ("puzzles -c 1 --columns solved", &["only scores", "solved"]),
         ("-c 1 -o a.XLSX", &["a.XLSX", ".csv"]),
@@ -35,7 +35,15 @@ fn a_bad_argument_names_the_flag_and_touches_no_file() {
         ("puzzles -c 1 --clues 30 --symmetry rotate90", &["--clues", "rotate90"]),
         ("puzzles -c 1 --columns a=clues,a=puzzle", &["two columns"]),
         ("puzzles -c 1 --columns =1+1=puzzle", &["formula"]),
-        ("puzzles -c 1 --columns puzzle -o a.npy", &["--columns", "npy"]),
+        ("puzzles -c 1 --columns puzzle,se -o a.npy", &["--columns", "npy"]),
+        ("puzzles -c 1 --board row", &["--board", "did you mean rows?"]),
+        ("puzzles -c 1 --board rows -o a.txt", &["rows", "csv", "not text"]),
+        ("puzzles -c 1 --no-header -o a.json", &["header", "not json"]),
+        ("puzzles -c 1 --title Mine", &["title", "not csv"]),
+        ("puzzles -c 1 --prompt Solve", &["prompt", "{puzzle}"]),
+        ("puzzles -c 1 --prompt {puzzle} --columns puzzle", &["prompt", "columns"]),
+        ("puzzles -c 1 --prompt {puzzle} -o a.npy", &["prompts", "not npy"]),
+        ("puzzles -c 1 --columns completion --symbols ABCDEFGHI", &["completion", "symbols"]),
     ];
     for (line, words) in cases {
         folder.run(line).fails(words);
@@ -71,10 +79,14 @@ fn short_help_fits_a_screen_and_long_help_has_the_rest() {
     for command in "puzzles solve grade explain stats convert score verify rank unrank".split(' ') {
         let help = folder.ok(&format!("{command} -h"));
         assert!(help.lines().count() < 24 && help.lines().all(|it| it.len() <= 80), "{help}");
-        assert!(folder.ok("-h").contains(help.lines().next().unwrap()), "{help}");
+        assert!(folder.ok("-h").contains(command));
+        assert!(folder.ok("--help").contains(help.lines().next().unwrap()), "{help}");
+        let long = folder.ok(&format!("{command} --help"));
+        assert!(long.contains("\nOutput:\n") != (command == "verify"), "{long}");
+        assert!(long.contains("\nRunning:\n"), "{long}");
     }
     let help = folder.ok("-h");
-    assert!(help.lines().count() <= 35 && help.lines().all(|it| it.len() <= 80), "{help}");
+    assert!(help.lines().count() < 24 && help.lines().all(|it| it.len() <= 80), "{help}");
     assert!(!help.contains("--student-id") && folder.ok("--help").contains("--student-id"));
 }
 

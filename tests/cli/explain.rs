@@ -22,7 +22,7 @@ fn steps_are_numbered_and_one_step_is_a_hint() {
     );
     assert!(all.ends_with(&format!(", solution {}", folder.ok(&format!("solve {HARD}")))));
     folder.run(&format!("explain {HARD} --steps 0")).fails(&["--steps"]);
-    folder.run(&format!("explain {HARD} -o steps.csv")).fails(&["text, jsonl or html"]);
+    folder.run(&format!("explain {HARD} -o steps.csv")).fails(&["text, jsonl, json or html"]);
     assert!(folder.list("").is_empty());
 }
 

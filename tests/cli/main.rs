@@ -10,6 +10,7 @@ mod filters;
 mod formats;
 mod generate;
 mod hardest;
+mod hrm;
 mod inputs;
 mod keep_going;
 #[cfg(target_os = "linux")]
@@ -21,6 +22,7 @@ mod sizes;
 mod solve;
 mod splits;
 mod stats;
+mod tables;
 mod verify;
 #[cfg(windows)]
 mod windows;

@@ -35,6 +35,7 @@ mod other_size;
 mod parquet;
 mod parse;
 mod pile;
+mod quoted;
 mod reader;
 mod record;
 mod reply;

@@ -5,14 +5,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::csv::Csv;
 use super::error::{ParseError, Parsed, fail};
+use super::find::value_in;
 use super::json::{self, Document};
 use super::lines::{Lines, Stream};
 use super::normalise::normalise;
-use super::options::{BOX_COLUMN, Options};
-use super::record::Records;
+use super::options::{BOX_COLUMN, Options, Role};
+use super::quoted::QuotedRow;
+use super::record::{Record, Records};
+use super::row::pick;
 use super::source::Source;
 use super::spelling::Spelling;
 use super::strict::{StrictLine, StrictParser, classify};
+use super::unused::Unused;
 use crate::board::{Board, Size};
 
 pub struct StrictText {
@@ -23,6 +27,7 @@ pub struct StrictText {
     /// The JSON value that is being read.
     document: Option<Document>,
     has_documents: bool,
+    unused: Unused,
     /// The latest box that a column has given.
     listed_box: Arc<Mutex<Option<Size>>>,
     /// The size of the records so far, with the box that the file gives.
@@ -55,6 +60,7 @@ impl StrictText {
             table: None,
             document: None,
             has_documents: false,
+            unused: Unused::default(),
             listed_box,
             size: None,
             bytes,
@@ -75,13 +81,16 @@ impl StrictText {
             }
             return Ok(true);
         }
-        let may_be_json = self.table.is_none() && !self.parser.is_inside_block();
-        if may_be_json {
+        let is_between_records = self.table.is_none() && !self.parser.is_inside_block();
+        if is_between_records {
             json::try_line(&mut self.lines, self.has_documents, &self.options)?;
         }
-        if may_be_json && json::is_next(&mut self.lines, &self.options)? {
+        if is_between_records && json::is_next(&mut self.lines, &self.options)? {
             self.document = Some(Document::default());
             self.has_documents = true;
+            return Ok(true);
+        }
+        if is_between_records && self.take_quoted_row()? {
             return Ok(true);
         }
         let Some(line) = self.lines.read()? else { return self.parser.end().map(|()| false) };
@@ -91,6 +100,19 @@ impl StrictText {
         taken
             .map(|()| true)
             .map_err(|error| error.after_line(number, &raw, self.stands_alone(&text)))
+    }
+
+    fn take_quoted_row(&mut self) -> Result<bool, ParseError> {
+        let Some(row) = QuotedRow::peek(&mut self.lines, &self.options)? else { return Ok(false) };
+        let fields = row.splitter.fields();
+        let values = fields.iter().map(|field| value_in(field, Role::Unnamed, &self.options));
+        let record = pick(None, None, values, self.options.size())
+            .map_err(|cause| ParseError::at(row.line, cause).quoting(&row.text))?;
+        let Some(record) = record else { return Ok(false) };
+        self.unused.in_fields(&fields, &record, &self.options);
+        self.parser.add(Record { line: row.line, ..record });
+        self.parser.release();
+        (0..row.count).try_for_each(|_| self.lines.read().map(drop)).map(|()| true)
     }
 
     /// Whether the line that has just been taken was meant as one whole record.

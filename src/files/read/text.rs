@@ -3,14 +3,15 @@
 use fearless_simd::Level;
 
 use super::cells::{LONGEST_ID, is_digit_or_dot, looks_like_board};
-use super::csv::{Csv, Splitter};
+use super::csv::Csv;
 use super::error::{ParseError, Parsed, fail};
 use super::find::value_of;
 use super::json::{self, Document};
-use super::lines::{Line, Lines, Stream, lines_of};
+use super::lines::{Line, Lines, Stream};
 use super::loose::{Kind, Label, Parser, classify, fast};
 use super::normalise::normalise;
 use super::options::{Options, Role};
+use super::quoted::QuotedRow;
 use super::record::{Record, Records};
 use super::row::pick;
 use super::source::Source;
@@ -21,9 +22,6 @@ use crate::board::{Board, Size};
 
 /// Under a header, a shorter rule could be a row of dashes for missing values.
 const SHORTEST_RULE: usize = 7;
-
-/// How far to look for the end of a quote that opens outside a table.
-const LONGEST_QUOTE: usize = 64 << 10;
 
 pub struct Text {
     lines: Lines,
@@ -190,32 +188,13 @@ impl Text {
         }
     }
 
-    /// Takes a header or a row that goes on inside quotes, where no header has named the columns.
-    /// Line by line, its boards would be records of their own.
+    /// Takes a header or a row that goes on inside quotes.
     fn take_quoted_row(&mut self, out: &mut Vec<Record>) -> Result<bool, ParseError> {
-        let is_open = |text: &[u8]| memchr::memchr_iter(b'"', text).count() % 2 == 1;
-        let first = self.lines.peek_line()?;
-        // Three quotes start a string of Python's.
-        if !is_open(first) || first.trim_ascii_start().starts_with(b"\"\"\"") {
+        let Some(QuotedRow { text, line, count, splitter }) =
+            QuotedRow::peek(&mut self.lines, &self.options)?
+        else {
             return Ok(false);
-        }
-        let end_of = |text: &[u8]| {
-            let mut is_inside = false;
-            text.iter().position(|byte| {
-                is_inside ^= *byte == b'"';
-                !is_inside && b"\r\n".contains(byte)
-            })
         };
-        let text = self.lines.peek(|text| end_of(text).is_some() || text.len() > LONGEST_QUOTE)?;
-        let text = text[..end_of(text).unwrap_or(text.len())].to_vec();
-        let line = self.lines.number() + 1;
-        let count = lines_of(&text).count();
-        let splitter = Splitter::each_for(&text).find_map(|mut splitter| {
-            let is_one_row = splitter.take(&mut lines_of(&text))? == count;
-            let is_wide = splitter.fields().len() > 1 || self.options.has_chosen_names();
-            (is_one_row && is_wide).then_some(splitter)
-        });
-        let Some(splitter) = splitter.filter(|_| count > 1) else { return Ok(false) };
         let values = splitter.fields().into_iter().map(quoted_value);
         let record = pick(None, None, values, Size::CLASSIC)
             .map_err(|cause| ParseError::at(line, cause).quoting(&text))?;

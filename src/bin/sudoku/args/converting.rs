@@ -11,7 +11,7 @@ use super::{BulkArgs, OutputArgs, ReadArgs, TableArgs, values};
 #[derive(Args)]
 #[command(mut_arg("size", |flag| flag.hide_short_help(true)))]
 pub struct ConvertArgs {
-    /// Files or folders of parts, written as one; - is standard input
+    /// Files or folders, written as one; - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
 
@@ -42,7 +42,7 @@ pub struct ConvertArgs {
 
     /// Drop records that are like one in this file
     ///
-    /// It may be a folder of parts, and may be repeated.
+    /// It may be a folder, and may be repeated.
     #[arg(long, value_name = "FILE")]
     pub exclude: Vec<PathBuf>,
 
@@ -70,6 +70,8 @@ pub struct ConvertArgs {
     pub splits: Vec<(String, f64)>,
 
     /// Write K random equivalents of each record
+    ///
+    /// They stand in its place. In hrm they follow it, and only in the split train.
     #[arg(long, value_name = "K", value_parser = values::limit, allow_negative_numbers = true)]
     pub augment: Option<u64>,
 

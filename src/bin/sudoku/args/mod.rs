@@ -93,7 +93,8 @@ pub struct OutputArgs {
 
     /// The format [default: by the extension]
     ///
-    /// One of text, line, pretty, csv, jsonl, json, npy, parquet and html.
+    /// One of text, line, pretty, csv, jsonl, json, npy, parquet and html. For convert, also hrm: the
+    /// folder that HRM and TRM load.
     #[arg(long, value_name = "F")]
     pub format: Option<Format>,
 

@@ -29,7 +29,7 @@ pub struct ExplainArgs {
 
 #[derive(Args)]
 pub struct FileArgs {
-    /// A file, a folder of parts, or a puzzle's cells; - is standard input
+    /// A file, a folder, or a puzzle's cells; - is standard input
     pub file: PathBuf,
 
     #[command(flatten)]
@@ -82,7 +82,7 @@ pub struct SolveArgs {
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// Files or folders of parts, checked together; - is standard input
+    /// Files or folders, checked together; - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
 
@@ -183,7 +183,7 @@ pub struct BulkArgs {
     ))
 )]
 pub struct ScoreArgs {
-    /// A file or a folder of parts; - is standard input
+    /// A file or a folder; - is standard input
     pub puzzles: PathBuf,
 
     /// An answer for each, in order; an unreadable one is wrong
