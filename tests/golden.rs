@@ -258,15 +258,15 @@ fn a_random_order_and_the_splits_of_a_conversion() -> Result<(), Error> {
 fn prompts_completions_and_moves() -> Result<(), Error> {
     let run = Run::puzzles(&Puzzles::new(1), 0..300)?;
     let table = Layout::new(Format::Json).columns([Field::Prompt, Field::Completion]);
-    assert_slow_hash("A000000000000000", |threads, out| {
+    assert_slow_hash("42dfd6395d59dab1", |threads, out| {
         let layout = table.clone().board(BoardStyle::Rows);
         Writer::new(out, layout, &Workers::new(threads)).write_run(&run).map(drop)
     });
     let run = Run::sized_puzzles(&SizedPuzzles::new(1, Size::new(10)?)?, 0..3)?;
-    assert_hash("B000000000000000", |threads, out| {
+    assert_hash("e4aff1d926013ae7", |threads, out| {
         Writer::new(out, &table, &Workers::new(threads)).write_run(&run).map(drop)
     });
-    assert_slow_hash("C000000000000000", |threads, out| {
+    assert_slow_hash("5bb546aa38134ec0", |threads, out| {
         let puzzles = (0..300).map(|at| Puzzles::new(1).get(at).map(|(puzzle, _)| puzzle));
         let all = Workers::new(threads).moves(&puzzles.collect::<Result<Vec<_>, _>>()?)?;
         out.extend(all.into_iter().flatten().flatten().flatten());

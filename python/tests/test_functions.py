@@ -8,9 +8,10 @@ import pytest
 import sudoku_gen as sg
 
 NONE, MANY = "11" + "." * 79, "." * 81
+DOCUMENTED = sorted(set(sg.__all__) - {"Step", "Batches", "TECHNIQUES"})
 
 
-@pytest.mark.parametrize("name", ["", *sorted(set(sg.__all__) - {"Step", "Batches"}), "batches"])
+@pytest.mark.parametrize("name", ["", *DOCUMENTED, "batches"])
 def test_the_examples_of_each_docstring_hold(name):
     owner = sg.Grids.batches if name == "batches" else getattr(sg, name, sg)
     examples = doctest.DocTestParser().get_doctest(owner.__doc__, {"sg": sg}, name, None, 0)

@@ -178,6 +178,11 @@ def converting_cases(bench: Bench) -> Iterator[Case]:
         line = f"convert {boards('puzzles', scale * 200_000)} {steps} --seed 1 --format line -qo"
         return partial(bench.into_folder, line) if "--splits" in steps else bench.ours(f"{line}-")
 
+    def to_hrm(scale: int) -> tuple[Timer, Timer]:
+        line = f"convert {boards('puzzles', scale * 1_000)} --augment 1000 --seed 1 -q"
+        array = bench.ours(f"{line} --columns puzzle,solution --sync -o pairs.npy")
+        return partial(bench.into_folder, f"{line} --format hrm -o"), array
+
     def stats(scale: int) -> tuple[Timer, Timer]:
         puzzles = boards("puzzles", scale * 50_000)
         return on_one_core(f"stats {puzzles}"), on_one_core(f"grade {puzzles}")
@@ -186,6 +191,8 @@ def converting_cases(bench: Bench) -> Iterator[Case]:
         puzzles = boards("puzzles", scale * 50_000)
         return bench.ours(f"stats {puzzles} {puzzles} --memory 16M")
 
+    title = "1,000 puzzles to `hrm`, with `--augment 1000`"
+    yield cost(title, "x `npy` with `--sync`", None, to_hrm).published(FILES, "all")
     yield cost("`stats` of 50,000 puzzles", "x `grade`", 1.5, stats).published(FILES)
     yield tenfold("`stats --memory 16M` of twice 500,000 puzzles", overlaps)
     all_steps = "--valid --dedupe class --sort random --splits a=90%,b=10% --memory 16M"
@@ -261,9 +268,9 @@ def puzzle_cases(bench: Bench) -> Iterator[Case]:
 
 
 def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
-    def minimal(count: int) -> str:
+    def minimal(count: int, column: str = "se") -> str:
         name = bench.made(f"minimal-{count}.csv", f"puzzles --seed 1 -c {count}")
-        return f"grade -t1 --columns se {name}"
+        return f"grade -t1 --columns {column} {name}"
 
     def hardest(count: int) -> str:
         return f"grade -t1 --columns se {repeated(bench, sets['hardest1106'], count).name}"
@@ -273,6 +280,9 @@ def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
         yield against_release(bench, name, 2, lambda it, n: it.ours(line(n * count), pin=True))
 
     yield from both("SE of a minimal puzzle", minimal, 5_000)
+    completions = partial(minimal, column="completion")
+    title = "the completion of a minimal puzzle"
+    yield each_of(bench, title, None, completions, 5_000).published(ANSWERS)
     if "hardest1106" in sets:
         yield from both("SE of one of hardest1106", hardest, 25)
 

@@ -172,7 +172,7 @@ fn parts_keep_these_layouts() {
         let line = format!("puzzles --splits a=4,b=2 --parts 2 --seed 1 {layout} -o {at}");
         folder.ok(&line);
         assert_eq!(json(&folder.read(&format!("{at}/manifest.json")))["format_version"], 2);
-        folder.run(&format!("{line} --board text")).fails(&["another run", "board"]);
+        folder.run(&format!("{line} --blank 0")).fails(&["another run"]);
 
         // The card's command makes the same bytes.
         let card = folder.read(&format!("{at}/README.md")).replace('\'', "");

@@ -11,7 +11,7 @@ use super::lines::{LONGEST_LINE, Lines, Stream, lines_of};
 use super::loose::{Kind, Label, Remains, classify, is_gap};
 use super::normalise::normalise;
 use super::options::{Options, Role};
-use super::reply::RowStack;
+use super::reply::{RowStack, has_tags};
 use super::row::InputRow;
 use super::spelling::cell_of_spelled;
 use super::strict::{self, StrictLine};
@@ -184,7 +184,10 @@ fn table_in(sample: &[u8], mut splitter: Splitter, options: &Options) -> Option<
         taken += count;
         if fields.iter().any(|field| has_board(field, options)) {
             widths.push(fields.len());
-            needs_columns |= count >= options.size().side() || is_no_reply(&fields, options);
+            let has_tags = |field: &&[u8]| has_tags(field, options.spelling.as_deref());
+            needs_columns |= count >= options.size().side()
+                || (count > 1 && fields.iter().any(has_tags))
+                || is_no_reply(&fields, options);
         } else if widths.is_empty() && headers.len() < MOST_TITLES && !is_comment(fields[0]) {
             headers.push((Csv::new(&fields, &splitter, options), taken));
         }

@@ -17,7 +17,7 @@ pub const BOX_COLUMN: &[u8] = b"box";
 
 /// A column whose name ends in one of these words holds what a solver or a model said.
 const REPLY_WORDS: &str = "prediction predicted pred output response completion answer ans guess \
-    reply generation generated attempt";
+    reply generation generated attempt logit";
 
 /// So does one that starts with one of the first, and ends in one of the second.
 pub const OWNERS: &str = "model predicted my pred llm";

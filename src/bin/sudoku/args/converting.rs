@@ -21,19 +21,19 @@ pub struct ConvertArgs {
     #[command(flatten)]
     pub bulk: BulkArgs,
 
-    /// Drop what verify would fault, repeats aside
+    /// Drop what verify would fault, duplicates aside
     #[arg(long)]
     pub valid: bool,
 
-    /// Keep only easy,medium,hard,expert or extreme
+    /// Keep only any of easy,medium,hard,expert,extreme
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub difficulty: Vec<Difficulty>,
 
-    /// Keep only these SE ratings: 7.2, 7.0..8.0 or 9.0..
+    /// Keep only this SE: 7.2, 7.0..8.0 or 9.0..
     #[arg(long, value_name = "RANGE", value_parser = values::se, allow_negative_numbers = true, hide_short_help = true)]
     pub se: Option<(Bound<f64>, Bound<f64>)>,
 
-    /// Drop repeats: exact, symmetry, solution or class
+    /// Drop duplicates: exact, symmetry, solution, class
     ///
     /// They have the same puzzle, an equivalent one, the same solution, or an equivalent one. The first
     /// of each stays, in order.

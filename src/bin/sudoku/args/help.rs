@@ -9,8 +9,8 @@ use super::Cli;
 /// The headings of the long help, each with its flags. The flags that are left are those that make a
 /// command what it is, and come first.
 const GROUPS: [(&str, &str); 7] = [
-    ("Sequence", "seed skip first-digit student-id"),
-    ("Board", "size box symbols"),
+    ("Records", "seed skip first-digit student-id"),
+    ("Size", "size box symbols"),
     ("Input", "puzzle-column solution-column answer-column keep-going"),
     ("Output", "output format compression line-ending blank title sync"),
     ("Tables", "columns board no-header prompt"),

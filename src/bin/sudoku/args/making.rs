@@ -50,7 +50,7 @@ pub struct PuzzleArgs {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub difficulty: Vec<Difficulty>,
 
-    /// Only these SE ratings: 7.2, 7.0..8.0 or 9.0..
+    /// Only this SE: 7.2, 7.0..8.0 or 9.0..
     ///
     /// The usual columns then gain se.
     #[arg(long, value_name = "RANGE", value_parser = values::se, allow_negative_numbers = true)]

@@ -26,7 +26,7 @@ Examples:
 const MORE_EXAMPLES: &str = "
   sudoku -c 1 --format pretty -o -  one grid on the screen
   sudoku solve puzzles.csv          a solution for each puzzle
-  sudoku verify sudoku.txt          check validity and look for repeats
+  sudoku verify sudoku.txt          check validity and look for duplicates
 
 Exit status: 0 for success, 1 if the input has faults, 2 for trouble.";
 
@@ -68,7 +68,7 @@ pub enum Command {
     Convert(ConvertArgs),
     /// Score the answers of a solver or a model
     Score(ScoreArgs),
-    /// Check grids, puzzles and solutions, and look for repeats
+    /// Check grids, puzzles and solutions, and look for duplicates
     Verify(VerifyArgs),
     /// Print the rank of each grid: its number among all grids
     Rank(FileArgs),

@@ -176,7 +176,7 @@ pub struct BulkArgs {
 #[derive(Args)]
 #[command(
     mut_arg("output", |flag| helped(flag, "Also write a row for each puzzle here")),
-    mut_arg("format", |flag| helped(flag, "csv, jsonl, json or parquet [default: by the extension]").requires("output")),
+    mut_arg("format", |flag| helped(flag, "csv, jsonl, json or parquet").requires("output")),
     mut_arg("columns", |flag| flag.requires("output").help("The columns of those rows").long_help(
         "The columns of those rows, each FIELD or NAME=FIELD. The default is \
         index,puzzle,answer,difficulty,solved,cell_accuracy; those of grade may be added."

@@ -147,7 +147,7 @@ pub fn se(text: &str) -> FlagValue<(Bound<f64>, Bound<f64>)> {
     };
     let (least, most) = ends(text);
     let range = bound(least).zip(bound(most));
-    range.ok_or_else(|| "it takes a rating or a range, such as 7.2, 7.0..8.0 or 9.0..".into())
+    range.ok_or_else(|| "it takes an SE or a range, such as 7.2, 7.0..8.0 or 9.0..".into())
 }
 
 pub fn effort(text: &str) -> FlagValue<f64> {

@@ -1,7 +1,4 @@
-"""Run each recipe of docs/datasets.md at a small size, and check the layout that it gives.
-
-Usage: SUDOKU=path/to/sudoku pytest test_recipes.py, with the Python package installed
-"""
+"""Run each recipe of docs/datasets.md at a small size, and check the layout that it gives."""
 
 import json
 import os
@@ -15,17 +12,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+
 import sudoku_gen as sg
 
-PAGE = (Path(__file__).parent.parent / "docs/datasets.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/datasets.md").read_text()
 RUNNERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
 
 @pytest.fixture(autouse=True)
-def in_a_new_folder(tmp_path, monkeypatch):
-    folder = Path(os.environ["SUDOKU"]).resolve().parent
-    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
-    monkeypatch.chdir(tmp_path)
+def with_the_command_on_the_path(monkeypatch):
+    if "SUDOKU" in os.environ:
+        monkeypatch.setenv("PATH", str(Path(os.environ["SUDOKU"]).parent), prepend=os.pathsep)
 
 
 def run(heading, smaller):
