@@ -20,7 +20,8 @@ fn steps_are_numbered_and_one_step_is_a_hint() {
         all.contains("\n    (1) suppose r") && all.contains(" contradicts (1). Remove "),
         "{all}"
     );
-    assert!(all.ends_with(&format!(", solution {}", folder.ok(&format!("solve {HARD}")))));
+    let solved = folder.ok(&format!("solve {HARD}"));
+    assert!(all.lines().last().unwrap().ends_with(&format!(", solution {}", solved.trim_end())));
     folder.run(&format!("explain {HARD} --steps 0")).fails(&["--steps"]);
     folder.run(&format!("explain {HARD} -o steps.csv")).fails(&["text, jsonl, json or html"]);
     assert!(folder.list("").is_empty());
