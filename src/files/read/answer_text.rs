@@ -52,7 +52,7 @@ impl AnswerText {
             |text: &[u8]| text.len() > LONGEST_LINE || text[..text.len() - 1].contains(&b'\n');
         let sample = lines.peek(|text| text.len() >= SAMPLE && has_line(text))?;
         let (form, header_lines) = AnswerForm::of(sample, is_json, &options);
-        (0..header_lines).try_for_each(|_| lines.read().map(drop))?;
+        lines.skip_lines(header_lines)?;
         Ok(Self { lines, options, form, ready: VecDeque::new() })
     }
 

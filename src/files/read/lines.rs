@@ -118,6 +118,10 @@ impl Lines {
         Ok(false)
     }
 
+    pub fn skip_lines(&mut self, count: usize) -> Result<(), ParseError> {
+        (0..count).try_for_each(|_| self.read().map(drop))
+    }
+
     /// Whether the next line can be read without waiting for the stream.
     pub fn has_line(&mut self) -> bool {
         self.is_exhausted || memchr::memchr2(b'\n', b'\r', self.buffered()).is_some()

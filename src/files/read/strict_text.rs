@@ -27,7 +27,6 @@ pub struct StrictText {
     /// The JSON value that is being read.
     document: Option<Document>,
     has_documents: bool,
-    unused: Unused,
     /// The latest box that a column has given.
     listed_box: Arc<Mutex<Option<Size>>>,
     /// The size of the records so far, with the box that the file gives.
@@ -60,7 +59,6 @@ impl StrictText {
             table: None,
             document: None,
             has_documents: false,
-            unused: Unused::default(),
             listed_box,
             size: None,
             bytes,
@@ -109,10 +107,11 @@ impl StrictText {
         let record = pick(None, None, values, self.options.size())
             .map_err(|cause| ParseError::at(row.line, cause).quoting(&row.text))?;
         let Some(record) = record else { return Ok(false) };
-        self.unused.in_fields(&fields, &record, &self.options);
+        Unused::default().in_fields(&fields, &record, &self.options);
         self.parser.add(Record { line: row.line, ..record });
         self.parser.release();
-        (0..row.count).try_for_each(|_| self.lines.read().map(drop)).map(|()| true)
+        self.lines.skip_lines(row.count)?;
+        Ok(true)
     }
 
     /// Whether the line that has just been taken was meant as one whole record.

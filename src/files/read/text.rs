@@ -206,7 +206,8 @@ impl Text {
         } else {
             return Ok(false);
         }
-        (0..count).try_for_each(|_| self.lines.read().map(drop)).map(|()| true)
+        self.lines.skip_lines(count)?;
+        Ok(true)
     }
 }
 
