@@ -25,10 +25,15 @@ def with_the_command_on_the_path(monkeypatch):
         monkeypatch.setenv("PATH", str(Path(os.environ["SUDOKU"]).parent), prepend=os.pathsep)
 
 
+def blocks_under(heading):
+    """The language and the code of each block in a section of the page."""
+    section = re.search(rf"(?ms)^## {heading}$(.*?)^## ", PAGE)[1]
+    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```", section)
+
+
 def run(heading, smaller):
     """Runs the recipe under a heading, with each of these counts replaced."""
-    section = re.search(rf"(?ms)^## {heading}$(.*?)^## ", PAGE)[1]
-    [(language, code)] = re.findall(r"(?ms)^```(sh|python)\n(.*?)^```", section)
+    [(language, code)] = [block for block in blocks_under(heading) if block[0] in RUNNERS]
     for large, small in smaller.items():
         assert large in code
         code = code.replace(large, small)
@@ -55,8 +60,7 @@ def test_every_set_has_a_short_recipe_and_a_test():
     anchors = re.findall(r"(?m)^\| \[(.*?)\]\(#", PAGE)
     assert len(anchors) == 9
     for heading in anchors:
-        section = re.search(rf"(?ms)^## {heading}$(.*?)^## ", PAGE)[1].replace("\\\n", "")
-        code = "".join(re.findall(r"(?ms)^```\w+\n(.*?)^```", section))
+        code = "".join(code for _, code in blocks_under(heading)).replace("\\\n", "")
         assert 1 <= len(code.splitlines()) <= 3
         assert f'run("{heading}"' in Path(__file__).read_text()
 
