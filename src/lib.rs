@@ -124,7 +124,7 @@ struct Readme;
 pub use base::error::{Error, ReadError};
 pub use base::pipeline::{Progress, Workers};
 pub use board::{Board, Grid, Puzzle, Size, Solved, Symbols};
-pub use classic::generate::{Grids, Puzzles, Solutions, Symmetry};
+pub use classic::generate::{FirstDigit, Grids, Puzzles, Recipe, Solutions, Symmetry};
 pub use classic::grade::{Difficulty, Grade};
 pub use classic::rate::{Rated, Se, Technique, steps};
 pub use files::encode::{
@@ -138,7 +138,7 @@ pub use general::generate::{SizedGrids, SizedPuzzles};
 pub use tasks::convert::{Conversion, Converted, Dedupe, SortKey, Splits};
 pub use tasks::other_columns::OtherColumns;
 pub use tasks::parts::Parts;
-pub use tasks::run::Run;
+pub use tasks::run::{Run, Sequence};
 pub use tasks::score::{Score, Scorecard};
 pub use tasks::stats::{Histogram, InputStats, Overlap, Stats, StatsOptions};
 pub use tasks::verify::{Checks, Fault, FaultKind, Report, Verifier};

@@ -74,7 +74,7 @@ fn the_first_and_last_grids_of_each_method() {
 
 #[test]
 fn puzzles_under_each_filter() -> Result<(), Error> {
-    let plain = Puzzles::new(3);
+    let plain = Puzzles::new(3).share_solutions(true).search(false);
     let cases = [
         (plain.clone(), 1_000, "220ee5b98b618ca9"),
         (plain.clone().clues(23..=32)?, 200, "4103efc92fe7ced9"),
@@ -103,7 +103,7 @@ fn puzzles_under_each_filter() -> Result<(), Error> {
 
 #[test]
 fn puzzles_under_the_slow_filters() -> Result<(), Error> {
-    let plain = || Puzzles::new(3);
+    let plain = || Puzzles::new(3).share_solutions(true).search(false);
     let cases = [
         (plain().clues(19..=22)?.search(true), 0..20, "799102fe9847d930"),
         (plain().clues(18..=18)?, 0..2, "f66cc875a8956597"),
@@ -133,13 +133,13 @@ fn puzzles_under_the_slow_filters() -> Result<(), Error> {
 
 #[test]
 fn the_hardest_puzzles() -> Result<(), Error> {
-    let hardest = || Puzzles::new(3).hardest(true);
+    let hardest = || Puzzles::new(3).share_solutions(true).hardest(true);
     let cases = [
         (hardest(), 0..4, "3bb6634911932f70"),
         (hardest().family(12)?.first_digit(Some(2))?, 1_200_000..1_200_012, "28574f2115bfc3c4"),
         (hardest().se(10.1..=10.2)?.clues(24..=25)?, 0..2, "210c43b1a8b83cc8"),
-        (Puzzles::new(1).hardest(true).se(10.5..)?, 0..1, "608e67d43ee3e75b"),
-        (Puzzles::new(1).se(11.1..)?, 3..4, "0f36f83babb21141"),
+        (Puzzles::new(1).share_solutions(true).hardest(true).se(10.5..)?, 0..1, "608e67d43ee3e75b"),
+        (Puzzles::new(1).share_solutions(true).se(11.1..)?, 3..4, "0f36f83babb21141"),
     ];
     for (puzzles, positions, hash) in cases {
         assert_slow_hash(hash, |threads, out| {
@@ -186,11 +186,16 @@ fn conversions() -> Result<(), Error> {
 
 #[test]
 fn grids_of_other_sizes() -> Result<(), Error> {
-    let plain = |side| SizedGrids::new(5, Size::new(side)?);
+    let plain = |side| SizedGrids::new(5, Size::new(side)?).map(|it| it.uniform(false));
     let cases = [
         (plain(4)?, 288, Format::Text, "da473cf96aa48ef7"),
         (plain(6)?.first_digit(Some(6))?, 3_000, Format::Csv, "83ec0e6648989c43"),
-        (SizedGrids::new(5, Size::of_box(6, 2)?)?, 3_000, Format::Npy, "a88c6172ee580e05"),
+        (
+            SizedGrids::new(5, Size::of_box(6, 2)?)?.uniform(false),
+            3_000,
+            Format::Npy,
+            "a88c6172ee580e05",
+        ),
         (plain(16)?, 3_000, Format::Text, "6bb3b50e1cf665f8"),
         (plain(25)?.uniform(true), 20, Format::Pretty, "7fe2262cec97baa6"),
     ];
@@ -205,7 +210,7 @@ fn grids_of_other_sizes() -> Result<(), Error> {
 
 #[test]
 fn puzzles_of_other_sizes_and_their_copies() -> Result<(), Error> {
-    let plain = |side| SizedPuzzles::new(6, Size::new(side)?);
+    let plain = |side| SizedPuzzles::new(6, Size::new(side)?).map(|it| it.share_solutions(true));
     let cases = [
         (plain(4)?, 100, "4b36107975008775"),
         (plain(4)?.clues(6..=10)?.symmetry(Symmetry::Mirror)?, 100, "91ca9be1b499b042"),
@@ -238,7 +243,7 @@ fn a_random_order_and_the_splits_of_a_conversion() -> Result<(), Error> {
     for (side, hash) in [(9, "c4a9b3be482c6b93"), (6, "c0b8ada4ca5c8cc6"), (12, "d69efb1f4dab1b3e")]
     {
         let grid = |at| match side {
-            9 => Grids::new(7).uniform(true).get(at).map(Board::from),
+            9 => Grids::new(7).uniform(true).first_digit(Some(4)).ok()?.get(at).map(Board::from),
             _ => SizedGrids::new(7, Size::new(side).ok()?).ok()?.uniform(true).get(at),
         };
         let records = Vec::from_iter((0..200).filter_map(grid).map(Record::from));

@@ -5,7 +5,7 @@ use std::path::Path;
 use numpy::{PyArray2, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sudoku_gen::{Board, Error, Puzzle, Reader, Record, Size};
+use sudoku_gen::{Board, Error, Parts, Puzzle, Reader, Record, Size};
 
 use crate::arguments::{self, Argument};
 use crate::board_value::BoardValue;
@@ -55,7 +55,10 @@ impl Boards {
     pub fn in_file(py: Python<'_>, path: &Path, size: Option<Size>) -> PyResult<Self> {
         check_exists(py, path)?;
         let all: Vec<Board> = Threads::new(None)?.run(py, |workers| {
-            let records = size.into_iter().fold(Reader::open(path)?, Reader::size).boards();
+            let open = |split| Ok(size.into_iter().fold(Reader::open(split)?, Reader::size));
+            let splits = Parts::split_paths(path).into_iter().map(open);
+            let records =
+                splits.collect::<Result<Vec<_>, Error>>()?.into_iter().flat_map(Reader::boards);
             let puzzle = |record: Result<Record<Board>, _>| match workers.is_cancelled() {
                 true => Err(Error::Cancelled),
                 false => Ok(record.map_err(Error::Read)?.puzzle),
@@ -122,12 +125,6 @@ pub fn to_array<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let size = arguments::size(size, None)?;
     crate::arrays::single(board.py(), &BoardValue::new(board)?.board(size)?)
-}
-
-/// The side that these two arguments give.
-#[pyfunction]
-pub fn side_of(size: Argument<'_, '_>, r#box: Argument<'_, '_>) -> PyResult<usize> {
-    Ok(arguments::size(size, r#box)?.unwrap_or_default().side())
 }
 
 /// A board's cells, as text.

@@ -20,7 +20,7 @@ mod _native {
     #[pymodule_export]
     use crate::answers::{augment, canonical, count_solutions, rank, solve, unrank};
     #[pymodule_export]
-    use crate::boards::{side_of, to_array, to_line, to_svg};
+    use crate::boards::{to_array, to_line, to_svg};
     #[pymodule_export]
     use crate::columns::{grade, rate, score};
     #[pymodule_export]

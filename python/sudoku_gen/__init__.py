@@ -1,4 +1,4 @@
-"""Sudoku data in bulk: fast, reproducible and unbiased.
+"""Sudoku data in bulk: fast and reproducible.
 
 A board is a square of uint8, with 0 for a blank: 9 x 9, or any `size` from 4 to 25. Functions take
 one board or a batch, as strings, nested lists or arrays.
@@ -32,7 +32,7 @@ from ._native import (
     verify,
     write,
 )
-from ._sequences import Batches, Grids, Puzzles
+from ._seeded import Batches, Grids, Puzzles
 
 __version__ = _native.VERSION
 

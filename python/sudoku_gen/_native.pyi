@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._board import Board
-from ._sequences import Grids, Puzzles
+from ._seeded import Grids, Puzzles
 
 _Array: TypeAlias = NDArray[np.uint8]
 _Path: TypeAlias = str | PathLike[str]
@@ -34,7 +34,6 @@ __all__ = [
     "read",
     "reward",
     "score",
-    "side_of",
     "solve",
     "stats",
     "to_array",
@@ -143,8 +142,8 @@ def unrank(ranks: int | np.integer[Any], *, threads: _Number = None) -> Board: .
 @overload
 def unrank(ranks: Iterable[SupportsIndex], *, threads: _Number = None) -> _Array: ...
 def read(
-    path: _Path,
-    *,
+    path: _Path | Sequence[_Path],
+    *more: _Path,
     puzzle_column: str | None = None,
     solution_column: str | None = None,
     size: _Size = None,
@@ -210,7 +209,7 @@ def convert(
     se: float | tuple[float | None, float | None] | None = None,
     dedupe: str | None = None,
     exclude: _Path | _Boards | None = None,
-    exclude_by: str = "symmetry",
+    exclude_by: str | None = None,
     sort: str | None = None,
     splits: dict[str, float] | None = None,
     augment: _Number = None,
@@ -235,7 +234,6 @@ def convert(
     symbols: str | None = None,
     threads: _Number = None,
 ) -> dict[str, Any]: ...
-def side_of(size: _Size, box: _Box) -> int: ...
 def to_array(board: _Boards, size: _Size = None) -> Board: ...
 def to_line(board: _Boards) -> str: ...
 def to_svg(board: _Boards) -> str: ...

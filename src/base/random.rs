@@ -44,6 +44,11 @@ impl Key {
         Self(mix(self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(GOLDEN_RATIO))))
     }
 
+    /// The descendant that these bytes lead to.
+    pub fn child_named(self, bytes: &[u8]) -> Self {
+        bytes.iter().fold(self, |key, &byte| key.child(byte.into()))
+    }
+
     /// Its own bits, for one draw.
     pub fn word(self) -> u64 {
         self.0

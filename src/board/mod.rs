@@ -13,7 +13,7 @@ mod validity;
 
 pub use any_size::Board;
 pub use purpose::Purpose;
-pub use request::{check_effort, check_end};
+pub use request::check_end;
 pub use sets::{
     ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, UNITS_OF, cell_at,
     cell_set, in_each_band, seen_from, spot_of, spots,

@@ -23,6 +23,8 @@ pub enum Purpose {
     Listed = 16,
     Order = 17,
     Splits = 18,
+    Filters = 19,
+    Dozens = 20,
 }
 
 impl Purpose {

@@ -1,4 +1,4 @@
-//! The checks that the sequences of both engines make of a request.
+//! The check that the sequences of both engines make of a request.
 
 use crate::base::error::{Error, Result};
 
@@ -10,11 +10,4 @@ pub fn check_end(end: u128, capacity: u128, noun: &str) -> Result<()> {
     Err(Error::Impossible(format!(
         "these options give {capacity} distinct {noun}, and the request needs {end}"
     )))
-}
-
-pub fn check_effort(effort: f64) -> Result<()> {
-    match effort.is_finite() && effort > 0.0 {
-        true => Ok(()),
-        false => Err(Error::Impossible(format!("the effort must be above 0, not {effort}"))),
-    }
 }

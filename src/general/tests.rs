@@ -11,6 +11,7 @@ use crate::base::error::Error;
 use crate::base::pipeline::{Cancel, Workers};
 use crate::base::random::Rng;
 use crate::board::{Board, Puzzle, Size, Solved, first_clash, is_solved, solves};
+use crate::classic::generate::Recipe;
 use crate::classic::generate::{Grids, Puzzles};
 use crate::classic::grade::Difficulty;
 use crate::testing::{all_sizes, levels, rng, thinned};
@@ -21,7 +22,7 @@ fn all_solutions(size: Size, cells: &[u8]) -> Vec<Board> {
 }
 
 fn grid_of(size: Size, position: u64) -> Board {
-    SizedGrids::at_any_size(1, size, None).uniform(true).board_at(position)
+    SizedGrids::of(Recipe { size, uniform: Some(true), ..Recipe::grids(1) }).board_at(position)
 }
 
 /// Keeps each cell with this chance in a hundred.
@@ -195,5 +196,21 @@ fn equivalent_grids_share_a_mark_and_few_others_do() {
             marks.insert(class_mark(&grid));
         }
         assert!(marks.len() >= 19, "{size}");
+    }
+}
+
+#[test]
+fn equivalent_puzzles_share_a_mark_and_others_seldom_do() {
+    for size in [Size::new(4), Size::new(6), Size::of_box(3, 2)].map(Result::unwrap) {
+        let puzzles = crate::SizedPuzzles::new(1, size).unwrap();
+        let mut marks = std::collections::HashSet::new();
+        for at in 0..2_000 {
+            let (puzzle, _) = puzzles.get(at.into()).unwrap();
+            let mark = |board: &Board| super::class::puzzle_mark(size, board.cells());
+            assert_eq!(mark(&puzzle), mark(&puzzle.equivalent(1, at, 0)));
+            marks.insert(mark(&puzzle));
+        }
+        let expected = if size.side() == 4 { 30..=36 } else { 1_990..=2_000 };
+        assert!(expected.contains(&marks.len()), "{size}: {}", marks.len());
     }
 }

@@ -143,8 +143,8 @@ impl SizedGrids {
     /// If the slice ends inside a grid or goes past [`SizedGrids::capacity`], or the workers are
     /// cancelled.
     pub fn fill(&self, mut start: u128, mut cells: &mut [u8], workers: &Workers) -> Result<()> {
-        let each = self.size.cells();
-        let total = count_boards(self.size, cells)?;
+        let each = self.asked.size.cells();
+        let total = count_boards(self.asked.size, cells)?;
         self.check_end(start.saturating_add(total as u128))?;
         let jobs = std::iter::from_fn(|| {
             let count = (self.rest_of_block(start) as usize).min(cells.len() / each);
@@ -174,7 +174,7 @@ impl SizedPuzzles {
         solutions: &mut [u8],
         workers: &Workers,
     ) -> Result<()> {
-        let size = self.grids.size;
+        let size = self.asked.size;
         let total = positions.len();
         if [count_boards(size, puzzles)?, count_boards(size, solutions)?] != [total; 2] {
             return Err(Error::Invalid(format!(

@@ -5,16 +5,11 @@ use super::engine::{Engine, as_classic};
 use super::repeats::Entry;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::base::random::Key;
 use crate::board::{Board, Size, Solved, is_solved, solves};
 use crate::classic::grade::Grade;
 use crate::classic::rate::{Rated, Se};
 use crate::classic::symmetry::{Minlex, quick_form};
 use crate::files::read::Record;
-use crate::general::class::class_mark;
-
-/// Up to this side there are at most 49 classes of grids, too few to share out.
-const LARGEST_WITH_FEW_CLASSES: usize = 6;
 
 /// The tools of one job.
 pub struct Examiner<'a> {
@@ -96,24 +91,13 @@ impl Facts<'_, '_> {
         }
     }
 
-    /// A draw that is the same for all records with equivalent solutions. It is frozen.
-    pub fn draw_for_class(&mut self, key: Key) -> Result<u64> {
-        let hash =
-            |cells: &[u8]| cells.iter().fold(key, |key, &cell| key.child(cell.into())).word();
-        if let Some(entry) = self.entry_or_puzzle(Dedupe::Class, 0)? {
-            return Ok(hash(&entry.cells()));
-        }
-        Ok(match self.known_solution()? {
-            Some(grid) if grid.size().side() > LARGEST_WITH_FEW_CLASSES => {
-                key.child(class_mark(&grid)).word()
-            }
-            Some(grid) => hash(grid.cells()),
-            None => hash(self.record.puzzle),
-        })
+    /// Only the hardest puzzles, which are 9 x 9, come in families.
+    pub fn family(&self) -> Option<u32> {
+        self.record.family.filter(|_| self.tools.engine.size.is_classic())
     }
 
     /// The given solution if it is right, or else the only one.
-    fn known_solution(&mut self) -> Result<Option<Board>> {
+    pub fn known_solution(&mut self) -> Result<Option<Board>> {
         let size = self.tools.engine.size;
         match self.record.solution.filter(|given| solves(size, given, self.record.puzzle)) {
             Some(given) => Ok(Some(Board::of(size, given))),

@@ -22,7 +22,7 @@ const LISTED: usize = 20;
 ///
 /// The keywords are the flags of `sudoku convert`, and the result is its `--json` summary, with the first
 /// `notes`. `splits` has shares in percent, such as `{"train": 90, "test": 10}`. `output` cannot be an input.
-/// With `format="hrm"` it is a new folder, in which the splits of the inputs keep their names.
+/// If an input is a folder of several splits, or with `format="hrm"`, it is a new folder with the same splits.
 ///
 /// >>> x, _ = sg.Puzzles(seed=1)[:100]
 /// >>> done = sg.convert(x, x[:5], ["." * 81], output="clean.csv", valid=True, dedupe="class")
@@ -31,7 +31,7 @@ const LISTED: usize = 20;
 #[pyfunction]
 #[pyo3(signature = (
     *inputs, output, keep_going = false, valid = false, difficulty = None, se = None, dedupe = None,
-    exclude = None, exclude_by = "symmetry", sort = None, splits = None, augment = None, clues = None,
+    exclude = None, exclude_by = None, sort = None, splits = None, augment = None, clues = None,
     canonical = false, seed = None, memory = None, format = None, columns = None, blank = ".",
     line_ending = "lf", board = "line", no_header = false, prompt = None, title = None,
     compression = None, sync = false, puzzle_column = None, solution_column = None,
@@ -47,7 +47,7 @@ pub fn convert<'py>(
     se: Argument<'_, 'py>,
     dedupe: Option<&str>,
     exclude: Option<Bound<'py, PyAny>>,
-    exclude_by: &str,
+    exclude_by: Option<&str>,
     sort: Option<&str>,
     splits: Option<&Bound<'py, PyDict>>,
     augment: Argument<'_, 'py>,
@@ -74,10 +74,12 @@ pub fn convert<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = inputs.py();
     let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
-    let layout = layout_for(&output, format, compression, splits.map(|_| Format::Parquet))?;
+    let inputs = Given::all(inputs, None, options.size)?;
+    let has_splits =
+        splits.is_some() || Splits::are_kept(inputs.iter().filter_map(Given::path), &output);
+    let layout = layout_for(&output, format, compression, has_splits.then_some(Format::Parquet))?;
     let layout = spelled(layout.symbols(options.symbols), columns, [blank, line_ending, board])?;
     let layout = layout.no_header(no_header).prompt(prompt).title(title);
-    let inputs = Given::all(inputs, None, options.size)?;
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to convert"));
     }
@@ -85,7 +87,7 @@ pub fn convert<'py>(
     let difficulties = names(difficulty, "difficulty")?;
     let se = se.map(arguments::se).transpose()?;
     let dedupe = dedupe.map(|kind| named(kind, "dedupe")).transpose()?;
-    let exclude_by = named(exclude_by, "exclude_by")?;
+    let exclude_by = exclude_by.map(|kind| named(kind, "exclude_by")).transpose()?;
     let sort: Option<SortKey> = sort.map(|key| named(key, "sort")).transpose()?;
     let shares = splits.map(shares).transpose()?;
     let copies = augment.map(|copies| whole(copies, "augment", FROM_ONE)).transpose()?;
@@ -104,11 +106,11 @@ pub fn convert<'py>(
             .valid(valid)
             .difficulties(difficulties)
             .dedupe(dedupe)
-            .exclude_by(exclude_by)
             .canonical(canonical);
         if !excluded.is_empty() {
             steps = steps.exclude(excluded.into_iter().map(|input| input.open(&options)));
         }
+        steps = exclude_by.into_iter().fold(steps, Conversion::exclude_by);
         steps = se.into_iter().try_fold(steps, Conversion::se)?;
         steps = sort.into_iter().fold(steps, |steps, key| steps.sort(key, seed));
         steps = copies.into_iter().try_fold(steps, |steps, copies| steps.augment(copies, seed))?;
@@ -116,7 +118,7 @@ pub fn convert<'py>(
 
         let readers = inputs.into_iter().map(|input| input.open(&options));
         let watch = |note: &Note| notes.extend((notes.len() < LISTED).then(|| note.text.clone()));
-        if shares.is_some() || layout.format() == Format::Hrm {
+        if has_splits || layout.format() == Format::Hrm {
             return Splits::new(&output, shares.unwrap_or_default(), seed, layout, workers)?
                 .watch_notes(watch)
                 .write_converted(readers, steps);

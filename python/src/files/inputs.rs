@@ -46,6 +46,10 @@ impl Given {
         }
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::Path(path) = self { Some(path) } else { None }
+    }
+
     /// The regular files that it reads.
     pub fn files(&self) -> Vec<PathBuf> {
         match self {

@@ -19,6 +19,9 @@ const STRETCH: usize = 1_024;
 
 /// The boards of a file in any common form, or of a folder of parts or a split, and their given solutions.
 ///
+/// Several paths are read one after another. That is the way to merge the splits of a folder, which as a
+/// whole is refused.
+///
 /// If it gives none, the solutions are `None`. A missing one among others is a board of zeros.
 /// `puzzle_column` and `solution_column` name the columns, keys or arrays that have them. Only text
 /// without named columns needs `size`.
@@ -30,11 +33,11 @@ const STRETCH: usize = 1_024;
 /// ((5, 9, 9), (5, 9, 9))
 #[pyfunction]
 #[pyo3(signature = (
-    path, *, puzzle_column = None, solution_column = None, size = None, r#box = None, symbols = None
+    path, *more, puzzle_column = None, solution_column = None, size = None, r#box = None, symbols = None
 ))]
 pub fn read<'py>(
-    py: Python<'py>,
-    path: PathBuf,
+    path: &Bound<'py, PyAny>,
+    more: Vec<PathBuf>,
     puzzle_column: Option<String>,
     solution_column: Option<String>,
     size: Argument<'_, 'py>,
@@ -42,21 +45,31 @@ pub fn read<'py>(
     symbols: Option<&str>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
-    check_exists(py, &path)?;
+    let py = path.py();
+    let mut paths =
+        path.extract::<Vec<PathBuf>>().or_else(|_| path.extract().map(|path| vec![path]))?;
+    paths.extend(more);
+    paths.iter().try_for_each(|path| check_exists(py, path))?;
     let (size, boards, solutions) = Threads::new(None)?.run(py, |workers| {
         let mut size = Size::CLASSIC;
         let mut boards = vec![];
         let mut solutions = vec![];
-        for (at, record) in options.open(&path)?.boards().enumerate() {
-            let record = record?;
-            size = record.puzzle.size();
-            if record.solution.is_some() || record.lacks_solution || !solutions.is_empty() {
-                solutions.resize(boards.len(), 0);
-                solutions.extend(record.solution.unwrap_or_else(|| Board::empty(size)).cells());
-            }
-            boards.extend(record.puzzle.cells());
-            if at.is_multiple_of(STRETCH) && workers.is_cancelled() {
-                return Err(Error::Cancelled);
+        for path in &paths {
+            for (at, record) in options.open(path)?.boards().enumerate() {
+                let record = record?;
+                let before = std::mem::replace(&mut size, record.puzzle.size());
+                if before != size && !boards.is_empty() {
+                    let cause = format!("is {size}, but the inputs before it are {before}");
+                    return Err(Error::Invalid(format!("{}: {cause}", path.display())));
+                }
+                if record.solution.is_some() || record.lacks_solution || !solutions.is_empty() {
+                    solutions.resize(boards.len(), 0);
+                    solutions.extend(record.solution.unwrap_or_else(|| Board::empty(size)).cells());
+                }
+                boards.extend(record.puzzle.cells());
+                if at.is_multiple_of(STRETCH) && workers.is_cancelled() {
+                    return Err(Error::Cancelled);
+                }
             }
         }
         Ok((size, boards, Some(solutions).filter(|all| !all.is_empty())))

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use sudoku_gen::{
     Column, Conversion, Error, ExtensionError, Format, Grid, Layout, LayoutChoice, Note, NoteKind,
-    Output, Parts,
+    Output, Parts, Run,
 };
 
 use super::records;
@@ -95,8 +95,11 @@ pub fn write<'py>(
     if solutions.is_some() {
         return Err(PyValueError::new_err("a sequence has its own solutions"));
     }
-    if let Some(size) = size.filter(|&size| size != source.size) {
-        return Err(PyValueError::new_err(format!("the sequence is {}, not {size}", source.size)));
+    if let Some(size) = size.filter(|&size| size != source.size()) {
+        return Err(PyValueError::new_err(format!(
+            "the sequence is {}, not {size}",
+            source.size()
+        )));
     }
     let split = |(name, count): (Bound<'_, PyAny>, Bound<'_, PyAny>)| {
         Ok((name.extract::<String>()?, whole::<u128>(&count, "a split's count", 1..=Grid::COUNT)?))
@@ -109,7 +112,8 @@ pub fn write<'py>(
         }
         positions.end = positions.start + splits.iter().map(|(_, count)| count).sum::<u128>();
     }
-    let run = source.run(positions)?.splits(splits).map_err(exception)?;
+    let run = Run::new(source.sequence.clone(), positions).and_then(|run| run.splits(splits));
+    let run = run.map_err(exception)?;
     let threads = if threads.is_some() { Threads::new(threads)? } else { source.threads };
     let tally = threads.run(py, |workers| match parts {
         Some(parts) => Parts::create(&path, &run, layout, parts)?.write(workers),

@@ -2,7 +2,6 @@
 
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
@@ -37,28 +36,6 @@ impl Bar {
         if !self.bar.is_hidden() {
             self.bar.enable_steady_tick(TICK);
         }
-        self
-    }
-
-    /// Prints `advice` once, if a second has passed and a record has cost over 5 ms. A thread of
-    /// its own looks, since the first record may take minutes.
-    pub fn with_advice_if_slow(mut self, advice: String) -> Self {
-        let bar = self.bar.clone();
-        self.workers = self.workers.clone().on_progress(move |progress| show(&bar, progress));
-        let bar = self.bar.clone();
-        let started = self.started;
-        let busy = self.workers.threads().min(Workers::default().threads()) as f64;
-        let advise = move || {
-            while !bar.is_finished() {
-                let seconds = started.elapsed().as_secs_f64();
-                if seconds > 1.0 && seconds * busy > 0.005 * bar.position() as f64 {
-                    return bar.suspend(|| crate::tell(format_args!("note: {advice}")));
-                }
-                thread::sleep(TICK);
-            }
-        };
-        // The run can do without advice.
-        drop(thread::Builder::new().spawn(advise));
         self
     }
 

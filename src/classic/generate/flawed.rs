@@ -50,13 +50,13 @@ impl Puzzles {
         clues: Option<usize>,
         cancel: &Cancel,
     ) -> Result<Option<(Cells, Cells)>> {
-        let mut rng = Purpose::Flaws.key(self.seed).child(position).rng();
-        for attempt in 0..(self.effort * ATTEMPTS) as u64 {
+        let mut rng = Purpose::Flaws.key(self.key).child(position).rng();
+        for attempt in 0..(self.recipe.effort * ATTEMPTS) as u64 {
             cancel.check()?;
             let grid = self.grid(position, attempt / ATTEMPTS_PER_GRID);
             let minimal = self.orbits.remove(&mut Uniqueness::new(&grid), None, &mut rng);
             let minimal = minimal.unwrap_or(ALL_CELLS);
-            let cells = match self.solutions {
+            let cells = match self.recipe.solutions {
                 Solutions::Many => self.with_several(&grid, minimal, clues, &mut rng),
                 _ => self
                     .resized(minimal, clues, &mut rng, |_| true)

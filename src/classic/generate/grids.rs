@@ -5,19 +5,20 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
+use super::Recipe;
 use super::first_boxes::{BLOCK, FirstBoxes};
 use super::frames::{self, Frames};
 use super::stencil::Stencil;
 use super::uniform::{self, Uniform};
 use crate::base::error::Result;
-use crate::board::{Cells, Grid, Size, check_end};
+use crate::board::{Cells, Grid, check_end};
 
 /// The distinct solved grids of a seed, in a fixed order: the same that `sudoku -c` writes.
 ///
 /// ```
 /// use sudoku_gen::{Format, Grids};
 ///
-/// let grids = Grids::new(42).uniform(true).first_digit(None)?;
+/// let grids = Grids::new(42).uniform(true);
 /// let third = grids.get(2).unwrap();
 /// assert_eq!(grids.iter().nth(2), Some(third));
 ///
@@ -28,8 +29,7 @@ use crate::board::{Cells, Grid, Size, check_end};
 /// ```
 #[derive(Clone)]
 pub struct Grids {
-    pub(crate) seed: u64,
-    pub(crate) first_digit: Option<u8>,
+    pub(crate) asked: Recipe,
     pub(crate) threads: usize,
     first_boxes: FirstBoxes,
     method: Method,
@@ -43,15 +43,22 @@ enum Method {
 }
 
 impl Grids {
-    /// The grids of `seed`, by the default method and with 4 in the top-left cell.
+    /// The grids of `seed` by the fast method, with 4 in the top-left cell.
+    ///
+    /// They are varied but not uniform: each 240 share a top band up to relabelling, and they have 11.2
+    /// swappable rectangles on average, where all grids have 11.58.
     pub fn new(seed: u64) -> Self {
-        Self::with_first_digit(seed, Some(4))
+        Self::of(Recipe::grids(seed), 0)
     }
 
-    pub(super) fn with_first_digit(seed: u64, first_digit: Option<u8>) -> Self {
-        let first_boxes = FirstBoxes::new(seed, first_digit);
-        let method = Method::Frames(Frames::new(seed));
-        Self { seed, first_digit, threads: 0, first_boxes, method, level: Level::new() }
+    pub(crate) fn of(asked: Recipe, threads: usize) -> Self {
+        let recipe = asked.resolved();
+        let first_boxes = FirstBoxes::new(recipe.seed, recipe.corner());
+        let method = match recipe.is_uniform() {
+            true => Method::Uniform(Uniform::new(recipe.seed)),
+            false => Method::Frames(Frames::new(recipe.seed)),
+        };
+        Self { asked, threads, first_boxes, method, level: Level::new() }
     }
 
     /// Sets the top-left digit, or lets it be any.
@@ -60,19 +67,15 @@ impl Grids {
     ///
     /// If the digit is not 1 to 9.
     pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
-        Size::CLASSIC.check_first_digit(digit)?;
-        Ok(Self { first_digit: digit, first_boxes: FirstBoxes::new(self.seed, digit), ..self })
+        let asked = Recipe { first_digit: Some(digit.into()), ..self.asked };
+        Ok(Self::of(asked.checked()?, self.threads))
     }
 
-    /// Draws each grid uniformly from all grids with the chosen first digit. This is unbiased,
-    /// and about ten times as much work as the default method.
+    /// Makes every grid equally likely, which is about ten times the work. The top-left digit is then
+    /// any, unless [`Grids::first_digit`] sets it.
     #[must_use]
     pub fn uniform(self, uniform: bool) -> Self {
-        let method = match uniform {
-            true => Method::Uniform(Uniform::new(self.seed)),
-            false => Method::Frames(Frames::new(self.seed)),
-        };
-        Self { method, ..self }
+        Self::of(Recipe { uniform: Some(uniform), ..self.asked }, self.threads)
     }
 
     /// Sets how many workers [`Grids::write`] uses. The default, 0, is one for each core. It
@@ -109,10 +112,6 @@ impl Grids {
     /// So many grids from the start have first boxes that all differ.
     pub(super) fn round_length(&self) -> u128 {
         self.first_boxes.count()
-    }
-
-    pub(crate) fn is_uniform(&self) -> bool {
-        matches!(self.method, Method::Uniform(_))
     }
 
     /// How many grids from `position` on are in its block. A block is the best unit of work.
@@ -172,11 +171,7 @@ impl Grids {
 
 impl fmt::Debug for Grids {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Grids")
-            .field("seed", &self.seed)
-            .field("first_digit", &self.first_digit)
-            .field("uniform", &self.is_uniform())
-            .finish()
+        f.debug_tuple("Grids").field(&self.asked).finish()
     }
 }
 

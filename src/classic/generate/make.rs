@@ -45,12 +45,12 @@ impl Puzzles {
     pub(crate) fn make(&self, position: u64, cancel: &Cancel) -> Result<(Puzzle, Grid)> {
         let goal = self.goal(position);
         self.check_goal(&goal, u128::from(position) + 1)?;
-        let found = if self.is_hardest() {
+        let found = if self.recipe.hardest {
             let puzzle = self.member(position, &Demand::only(position), cancel)?.puzzle;
             Some((puzzle.cells(), puzzle.solution))
-        } else if self.solutions != Solutions::One {
+        } else if self.recipe.solutions != Solutions::One {
             self.flawed(position, goal.clues, cancel)?
-        } else if self.must_search || goal.needs_steps() || goal.clues == Some(SPARSE_CLUES) {
+        } else if self.recipe.searches() || goal.clues == Some(SPARSE_CLUES) {
             self.by_search(position, &goal, cancel)?
         } else if let found @ Some(_) = self.by_attempts(position, &goal, cancel)? {
             found
@@ -62,18 +62,28 @@ impl Puzzles {
     }
 
     pub(super) fn goal(&self, position: u64) -> Goal {
-        let key = |purpose: Purpose| purpose.key(self.seed);
-        let difficulties = match self.is_balanced {
+        let key = |purpose: Purpose| purpose.key(self.key);
+        let difficulties = match self.recipe.balance {
             true => Vec::from_iter(key(Purpose::Difficulties).deal(&mut self.balanced(), position)),
-            false => self.difficulties.clone(),
+            false => self.recipe.difficulty.clone(),
         };
-        let clues = key(Purpose::ClueCounts).deal(&mut self.clue_counts(), position);
-        Goal { clues, difficulties, se: self.se.clone(), techniques: self.techniques.clone() }
+        let clues = key(Purpose::ClueCounts).deal(&mut self.recipe.clue_counts(), position);
+        Goal {
+            clues,
+            difficulties,
+            se: self.recipe.se.clone(),
+            techniques: self.recipe.technique.clone(),
+        }
     }
 
     /// The difficulties that a balanced sequence deals out.
     pub(super) fn balanced(&self) -> Vec<Difficulty> {
-        if self.difficulties.is_empty() { Difficulty::VARIANTS } else { &self.difficulties }.into()
+        if self.recipe.difficulty.is_empty() {
+            Difficulty::VARIANTS
+        } else {
+            &self.recipe.difficulty
+        }
+        .into()
     }
 
     /// The grid that a position uses in this turn. After the last, they start over.
@@ -88,7 +98,7 @@ impl Puzzles {
         goal: &Goal,
         cancel: &Cancel,
     ) -> Result<Option<(Cells, Cells)>> {
-        let mut rng = Purpose::Removal.key(self.seed).child(position).rng();
+        let mut rng = Purpose::Removal.key(self.key).child(position).rng();
         let per_grid = ATTEMPTS_PER_GRID * self.orbits.size as u64;
         for turn in 0..GRIDS_PER_PUZZLE {
             cancel.check()?;
@@ -112,8 +122,9 @@ impl Puzzles {
         goal: &Goal,
         cancel: &Cancel,
     ) -> Result<Option<(Cells, Cells)>> {
-        let rng = Purpose::Search.key(self.seed).child(position).rng();
-        let bound = (self.effort * WORK * if goal.level() >= RARE { 8.0 } else { 1.0 }) as u64;
+        let rng = Purpose::Search.key(self.key).child(position).rng();
+        let bound =
+            (self.recipe.effort * WORK * if goal.level() >= RARE { 8.0 } else { 1.0 }) as u64;
         let mut search = LocalSearch::new(goal, &self.orbits, rng, bound, cancel);
         for turn in 0.. {
             let mut found = search.start_at(&self.grid(position, turn))?;

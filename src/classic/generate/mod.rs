@@ -11,6 +11,7 @@ mod grids;
 mod make;
 mod puzzles;
 mod reach;
+mod recipe;
 mod removal;
 mod search;
 mod stencil;
@@ -20,6 +21,7 @@ pub use families::{Demand, Member};
 pub use flawed::Solutions;
 pub use grids::Grids;
 pub use puzzles::Puzzles;
+pub use recipe::{FirstDigit, Flag, Recipe};
 pub use removal::Symmetry;
 pub use stencil::Stencil;
 

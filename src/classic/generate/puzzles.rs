@@ -1,27 +1,24 @@
 //! A seeded sequence of puzzles, each with one solution.
 
-use std::collections::BTreeSet;
 use std::ops::{Range, RangeBounds, RangeInclusive};
 use std::sync::Arc;
 
-use super::families::{LARGEST_FAMILY, ORDERS_OF_LINES};
+use super::families::ORDERS_OF_LINES;
 use super::make::{LENGTH, WorkSpent};
 use super::removal::{Orbits, Symmetry};
 use super::search::changes_the_grid;
-use super::{Grids, Solutions};
-use crate::base::error::{Error, Result};
+use super::{Grids, Recipe, Solutions};
+use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::{Grid, Puzzle, Size, check_effort, check_end};
+use crate::board::{Grid, Puzzle, check_end};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::{Se, Technique};
-
-/// No puzzle with fewer has one solution (McGuire, Tugemann and Civario, 2012).
-const FEWEST_CLUES: usize = 17;
 
 /// The puzzles of a seed, in a fixed order: the same that `sudoku puzzles` writes.
 ///
 /// Unless [`Puzzles::solutions`] says otherwise, each has exactly one solution. The solutions
-/// never repeat, and are drawn uniformly but for the tightest filters.
+/// never repeat, and are drawn uniformly but for the tightest filters. Sequences with different filters
+/// are unrelated, unless they [share their solutions](Puzzles::share_solutions).
 ///
 /// ```
 /// use sudoku_gen::{Difficulty, Puzzles, Solved};
@@ -35,22 +32,13 @@ const FEWEST_CLUES: usize = 17;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Puzzles {
-    pub(super) seed: u64,
-    pub(crate) grids: Grids,
-    pub(crate) symmetry: Symmetry,
+    pub(crate) asked: Recipe,
+    /// With every default filled in.
+    pub(super) recipe: Recipe,
+    /// What all draws come from.
+    pub(super) key: u64,
+    pub(super) grids: Grids,
     pub(super) orbits: Orbits,
-    pub(crate) clues: Option<RangeInclusive<usize>>,
-    /// Ascending. Empty stands for all.
-    pub(crate) difficulties: Vec<Difficulty>,
-    pub(crate) se: Option<RangeInclusive<Se>>,
-    /// Ascending. Empty stands for all.
-    pub(crate) techniques: Vec<Technique>,
-    pub(crate) must_search: bool,
-    pub(crate) is_balanced: bool,
-    pub(super) asks_for_hardest: bool,
-    pub(crate) family: Option<u32>,
-    pub(crate) solutions: Solutions,
-    pub(crate) effort: f64,
     pub(crate) threads: usize,
     pub(super) spent: Arc<WorkSpent>,
 }
@@ -58,23 +46,19 @@ pub struct Puzzles {
 impl Puzzles {
     /// Minimal puzzles of any grade: no clue can be removed.
     pub fn new(seed: u64) -> Self {
+        Self::of(Recipe::puzzles(seed), 0)
+    }
+
+    pub(crate) fn of(asked: Recipe, threads: usize) -> Self {
+        let recipe = asked.resolved();
         Self {
-            seed,
-            grids: Grids::with_first_digit(seed, None).uniform(true),
-            symmetry: Symmetry::None,
-            orbits: Orbits::new(Symmetry::None),
-            clues: None,
-            difficulties: vec![],
-            se: None,
-            techniques: vec![],
-            must_search: false,
-            is_balanced: false,
-            asks_for_hardest: false,
-            family: None,
-            solutions: Solutions::One,
-            effort: 1.0,
-            threads: 0,
+            key: recipe.key(),
+            grids: Grids::of(recipe.solution_grids(), 0),
+            orbits: Orbits::new(recipe.symmetry),
             spent: Arc::default(),
+            asked,
+            recipe,
+            threads,
         }
     }
 
@@ -85,7 +69,7 @@ impl Puzzles {
     ///
     /// If the range is not within 17 to 81, or the symmetry can make none of it.
     pub fn clues(self, clues: RangeInclusive<usize>) -> Result<Self> {
-        Self { clues: Some(clues), ..self }.checked()
+        self.try_with(|recipe| recipe.clues = Some(clues))
     }
 
     /// Places the clues symmetrically. A minimal puzzle is then one from which no symmetric
@@ -95,7 +79,7 @@ impl Puzzles {
     ///
     /// If the symmetry can make none of the chosen numbers of clues.
     pub fn symmetry(self, symmetry: Symmetry) -> Result<Self> {
-        Self { symmetry, orbits: Orbits::new(symmetry), ..self }.checked()
+        self.try_with(|recipe| recipe.symmetry = symmetry)
     }
 
     /// Sets the top-left digit of the solutions. By default it is any.
@@ -104,17 +88,18 @@ impl Puzzles {
     ///
     /// If the digit is not 1 to 9.
     pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
-        Ok(Self { grids: self.grids.first_digit(digit)?, ..self })
+        self.try_with(|recipe| recipe.first_digit = Some(digit.into()))
     }
 
     /// Keeps only these grades. None at all stands for every grade.
     #[must_use]
     pub fn difficulties(self, difficulties: impl IntoIterator<Item = Difficulty>) -> Self {
-        Self { difficulties: sorted(difficulties), spent: Arc::default(), ..self }
+        self.with(|recipe| recipe.difficulty = difficulties.into_iter().collect())
     }
 
-    /// Keeps only puzzles with this [SE](Puzzle::rate), and so [searches](Puzzles::search). A range
-    /// that starts past 11.0 implies [`Puzzles::hardest`].
+    /// Keeps only puzzles with this [SE](Puzzle::rate), and so [searches](Puzzles::search). From 9.3,
+    /// the puzzles are the [hardest](Puzzles::hardest) wherever those pass every filter and are quicker
+    /// to find. Up to 11.0, [`Puzzles::search`] keeps the local search.
     ///
     /// # Errors
     ///
@@ -128,25 +113,42 @@ impl Puzzles {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn se(self, ratings: impl RangeBounds<f64>) -> Result<Self> {
-        Ok(Self { se: Some(Se::within(ratings)?), spent: Arc::default(), ..self })
+        let ratings = Se::within(ratings)?;
+        Ok(self.with(|recipe| recipe.se = Some(ratings)))
     }
 
     /// Keeps only puzzles whose [hardest step](crate::Rated::technique) is one of these, and so
     /// [searches](Puzzles::search). None at all stands for every technique.
     #[must_use]
     pub fn techniques(self, techniques: impl IntoIterator<Item = Technique>) -> Self {
-        Self { techniques: sorted(techniques), spent: Arc::default(), ..self }
+        self.with(|recipe| recipe.technique = techniques.into_iter().collect())
     }
 
-    /// Finds each puzzle by local search, instead of by fresh attempts. That gives other puzzles,
-    /// and for a tight filter is far faster. Without it, the search still takes over where
-    /// 200,000 attempts fail, and for 18 clues.
+    /// Chooses between local search and fresh attempts, which give different puzzles. The default is
+    /// the quicker of the two for the filters. Even without search, it takes over where 200,000 attempts
+    /// fail, and for an SE, a technique or 18 clues.
     ///
     /// For 18 clues, and from SE 9.5, the search changes the solution. A sequence then
     /// has only 362,880 puzzles, or 40,320 with a first digit.
     #[must_use]
     pub fn search(self, search: bool) -> Self {
-        Self { must_search: search, spent: Arc::default(), ..self }
+        self.with(|recipe| recipe.search = Some(search))
+    }
+
+    /// Gives puzzle n the same solution under every filter, wherever its grid has such a puzzle. That
+    /// suits an experiment that varies only the clues, and leaks between a training and a test set.
+    ///
+    /// ```
+    /// use sudoku_gen::Puzzles;
+    ///
+    /// let solution = |clues, share| Puzzles::new(1).share_solutions(share).clues(clues)?.get(0).map(|it| it.1);
+    /// assert_eq!(solution(30..=30, true)?, solution(40..=40, true)?);
+    /// assert_ne!(solution(30..=30, false)?, solution(40..=40, false)?);
+    /// # Ok::<(), sudoku_gen::Error>(())
+    /// ```
+    #[must_use]
+    pub fn share_solutions(self, share: bool) -> Self {
+        self.with(|recipe| recipe.share_solutions = share)
     }
 
     /// Makes minimal puzzles of SE 10.0 and up, by a search of their own that builds them round one
@@ -165,7 +167,7 @@ impl Puzzles {
     /// ```
     #[must_use]
     pub fn hardest(self, hardest: bool) -> Self {
-        Self { asks_for_hardest: hardest, spent: Arc::default(), ..self }
+        self.with(|recipe| recipe.hardest = hardest)
     }
 
     /// Takes each run of this many of the [hardest](Puzzles::hardest) puzzles from one search,
@@ -178,26 +180,21 @@ impl Puzzles {
     ///
     /// Unless it is from 1 to 10,000.
     pub fn family(self, size: u32) -> Result<Self> {
-        match (1..=LARGEST_FAMILY).contains(&size) {
-            true => Ok(Self { family: Some(size), spent: Arc::default(), ..self }),
-            false => Err(Error::Impossible(format!(
-                "a family has from 1 to {LARGEST_FAMILY} puzzles, not {size}"
-            ))),
-        }
+        self.try_with(|recipe| recipe.family = Some(size))
     }
 
     /// Gives equal numbers of each chosen difficulty, or of all five. Counted from position 0,
     /// each run of that many puzzles has each once.
     #[must_use]
     pub fn balance(self, balance: bool) -> Self {
-        Self { is_balanced: balance, spent: Arc::default(), ..self }
+        self.with(|recipe| recipe.balance = balance)
     }
 
     /// Makes puzzles with no solution or with several. The grid that comes with one is the grid
     /// that it was made from. They have no grade or SE, so those filters are then refused.
     #[must_use]
     pub fn solutions(self, solutions: Solutions) -> Self {
-        Self { solutions, spent: Arc::default(), ..self }
+        self.with(|recipe| recipe.solutions = solutions)
     }
 
     /// Multiplies the bound on the search for one puzzle, which is under a minute, or a few
@@ -209,7 +206,7 @@ impl Puzzles {
     ///
     /// Unless it is a finite number above 0.
     pub fn effort(self, effort: f64) -> Result<Self> {
-        check_effort(effort).map(|()| Self { effort, spent: Arc::default(), ..self })
+        self.try_with(|recipe| recipe.effort = effort)
     }
 
     /// Sets how many workers [`Puzzles::write`] uses, as [`Grids::threads`] does.
@@ -221,11 +218,11 @@ impl Puzzles {
     /// How many puzzles the sequence has: 10^18, or fewer where [the search](Puzzles::search)
     /// changes the solution, and for the [hardest](Puzzles::hardest).
     pub fn capacity(&self) -> u128 {
-        if self.is_hardest() {
+        if self.recipe.hardest {
             return self.grids.round_length() * ORDERS_OF_LINES as u128;
         }
         let is_limited = |goal| changes_the_grid(&goal, &self.orbits);
-        match self.solutions == Solutions::One && self.goals(0..LENGTH).any(is_limited) {
+        match self.recipe.solutions == Solutions::One && self.goals(0..LENGTH).any(is_limited) {
             true => self.grids.round_length(),
             false => LENGTH,
         }
@@ -252,35 +249,15 @@ impl Puzzles {
         check_end(end, LENGTH, "puzzles")
     }
 
-    fn checked(self) -> Result<Self> {
-        self.clues.iter().try_for_each(|clues| Size::CLASSIC.check_clues(clues))?;
-        let cause = match self.clues.clone().map(RangeInclusive::into_inner) {
-            Some((..FEWEST_CLUES, _)) => {
-                format!("no puzzle with fewer than {FEWEST_CLUES} clues has one solution")
-            }
-            Some(_) if self.clue_counts().is_empty() => {
-                format!(
-                    "{} symmetry makes only 4k or 4k + 1 clues, such as 24, 25, 28 or 29",
-                    self.symmetry
-                )
-            }
-            _ => return Ok(Self { spent: Arc::default(), ..self }),
-        };
-        Err(Error::Impossible(cause))
+    fn with(mut self, change: impl FnOnce(&mut Recipe)) -> Self {
+        change(&mut self.asked);
+        Self::of(self.asked, self.threads)
     }
 
-    pub(super) fn clue_counts(&self) -> Vec<usize> {
-        self.clues
-            .clone()
-            .into_iter()
-            .flatten()
-            .filter(|&count| self.orbits.can_make(count))
-            .collect()
+    fn try_with(mut self, change: impl FnOnce(&mut Recipe)) -> Result<Self> {
+        change(&mut self.asked);
+        Ok(Self::of(self.asked.checked()?, self.threads))
     }
-}
-
-fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    BTreeSet::from_iter(items).into_iter().collect()
 }
 
 struct PuzzleIter {

@@ -29,9 +29,9 @@ impl Puzzles {
     /// Each goal that these positions could have, some more than once.
     pub(super) fn goals(&self, positions: Range<u128>) -> impl Iterator<Item = Goal> {
         // So many positions in a row have every number of clues.
-        positions.take(2 * self.clue_counts().len() + 1).flat_map(|position| {
+        positions.take(2 * self.recipe.clue_counts().len() + 1).flat_map(|position| {
             let goal = self.goal(position as u64);
-            let balanced = self.balanced().into_iter().filter(|_| self.is_balanced);
+            let balanced = self.balanced().into_iter().filter(|_| self.recipe.balance);
             let with = |difficulty| Goal { difficulties: vec![difficulty], ..goal.clone() };
             Vec::from_iter([goal.clone()].into_iter().chain(balanced.map(with)))
         })
@@ -39,13 +39,13 @@ impl Puzzles {
 
     /// `end` is one past the last position that may have this goal.
     pub(super) fn check_goal(&self, goal: &Goal, end: u128) -> Result<()> {
-        if self.is_hardest() {
+        if self.recipe.hardest {
             return self.check_hardest(end);
         }
         if let Some(cause) = self.contradiction(goal) {
             return Err(Error::Impossible(cause));
         }
-        if self.solutions == Solutions::One && changes_the_grid(goal, &self.orbits) {
+        if self.recipe.solutions == Solutions::One && changes_the_grid(goal, &self.orbits) {
             self.check_room(end, self.grids.round_length())?;
         }
         self.out_of_reach(goal).map_or(Ok(()), |cause| Err(Error::GaveUp(cause)))
@@ -59,8 +59,8 @@ impl Puzzles {
     fn contradiction(&self, goal: &Goal) -> Option<String> {
         let clues = goal.clues.unwrap_or(0);
         let is_filtered = goal.needs_steps() || !goal.difficulties.is_empty();
-        Some(match self.solutions {
-            _ if self.family.is_some() => {
+        Some(match self.recipe.solutions {
+            _ if self.recipe.family.is_some() => {
                 "only the hardest puzzles come in families; add hardest".into()
             }
             Solutions::None | Solutions::Many if is_filtered => {
@@ -84,9 +84,9 @@ impl Puzzles {
         let is_easy = || {
             goal.tightened().difficulties.first().is_none_or(|&easiest| easiest == Difficulty::Easy)
         };
-        let is_symmetric = self.symmetry != Symmetry::None;
+        let is_symmetric = self.recipe.symmetry != Symmetry::None;
         let advice = match clues {
-            _ if self.solutions != Solutions::One => return None,
+            _ if self.recipe.solutions != Solutions::One => return None,
             Some(..SPARSE_CLUES) => {
                 "try 18 clues or more, or take Gordon Royle's list of those with 17"
             }
@@ -103,20 +103,20 @@ impl Puzzles {
     }
 
     pub(super) fn give_up(&self, position: u64, goal: &Goal) -> Error {
-        let middle = if self.is_hardest() { MIDDLE_OF_THE_HARDEST } else { MIDDLE };
+        let middle = if self.recipe.hardest { MIDDLE_OF_THE_HARDEST } else { MIDDLE };
         let advice = [
             Some("more effort"),
             goal.clues.map(|count| if count < middle { "more clues" } else { "fewer clues" }),
             goal.difficulties.first().map(|_| "more difficulties"),
-            self.se.as_ref().map(|_| "a wider range of ratings"),
+            self.recipe.se.as_ref().map(|_| "a wider range of ratings"),
             goal.techniques.first().map(|_| "more techniques"),
-            (self.symmetry != Symmetry::None).then_some("no symmetry"),
+            (self.recipe.symmetry != Symmetry::None).then_some("no symmetry"),
         ];
         Error::GaveUp(format!(
             "found no puzzle with {} at position {position}, with seed {} and an effort of {}; try {}",
             self.describe(goal),
-            self.seed,
-            self.effort,
+            self.recipe.seed,
+            self.recipe.effort,
             Vec::from_iter(advice.into_iter().flatten()).join(", or "),
         ))
     }
@@ -124,9 +124,10 @@ impl Puzzles {
     fn describe(&self, goal: &Goal) -> String {
         let mut all = wanted(goal);
         all.extend(
-            (self.symmetry != Symmetry::None).then(|| format!("{} symmetry", self.symmetry)),
+            (self.recipe.symmetry != Symmetry::None)
+                .then(|| format!("{} symmetry", self.recipe.symmetry)),
         );
-        match self.solutions {
+        match self.recipe.solutions {
             Solutions::None => all.push("no solution".into()),
             Solutions::Many => all.push("several solutions".into()),
             Solutions::One => all.extend(all.is_empty().then(|| "one solution".into())),

@@ -44,6 +44,18 @@ impl Symmetry {
             Self::Diagonal => side * column + row,
         }
     }
+
+    /// Clues come in sets of this many, and this many cells are sets by themselves.
+    pub(crate) fn clue_steps(self, side: usize) -> (usize, usize) {
+        let middle_lines = side % 2;
+        match self {
+            Self::None => (1, 0),
+            Self::Rotate180 => (2, middle_lines),
+            Self::Rotate90 => (4, middle_lines),
+            Self::Mirror => (2, middle_lines * side),
+            Self::Diagonal => (2, side),
+        }
+    }
 }
 
 impl FromStr for Symmetry {
@@ -72,20 +84,13 @@ impl Orbits {
             .filter(|&cell| orbit(cell).all(|other| cell <= other))
             .map(|cell| orbit(cell).fold(0, |set, at| set | 1 << spot_of(at)))
             .collect();
-        let sizes = sets.iter().map(|set| set.count_ones() as usize);
-        let size = sizes.clone().max().unwrap_or(1);
-        let small = sizes.filter(|&other| other < size).count();
+        let (size, small) = symmetry.clue_steps(9);
         Self { sets, size, small }
     }
 
     /// Each of these cells alone, and no others.
     pub fn within(cells: CellSet) -> Self {
         Self { sets: spots(cells).map(|spot| 1 << spot).collect(), size: 1, small: 0 }
-    }
-
-    /// Whether some choice of orbits has this many cells.
-    pub fn can_make(&self, clues: usize) -> bool {
-        clues % self.size <= self.small
     }
 
     /// The orbits among these cells, in a drawn order.

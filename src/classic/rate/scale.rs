@@ -22,8 +22,12 @@ impl Se {
     /// No puzzle is known to be harder, on the reference's scale.
     pub(crate) const HIGHEST_KNOWN: Self = Self(119);
 
-    /// The least and the most that lie in a range. Without an end, that is [`Se::MAX`].
-    pub(crate) fn within(ratings: impl RangeBounds<f64>) -> Result<RangeInclusive<Self>> {
+    /// The values that lie in a range of numbers, such as `7.0..=8.0` or `9.0..`.
+    ///
+    /// # Errors
+    ///
+    /// If the range has no value with one decimal from 0 to 25.
+    pub fn within(ratings: impl RangeBounds<f64>) -> Result<RangeInclusive<Self>> {
         let mut within = (0..=250).map(Se).filter(|&se| ratings.contains(&se.into()));
         let empty = || {
             Error::Impossible("the range is backwards, or has no rating with one decimal".into())

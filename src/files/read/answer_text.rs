@@ -73,7 +73,7 @@ impl AnswerText {
         }
         let line = lines.read()?.map(|line| line.text.to_vec());
         let (text, number) = (line.as_deref().unwrap_or_default(), lines.number());
-        let empty = InputRow { line: number, fields: vec![] };
+        let empty = InputRow { line: number, fields: vec![], family: None };
         match form {
             AnswerForm::Blocks(stack) => {
                 if line.is_some() {

@@ -9,7 +9,7 @@ use super::header::{Header, Heading};
 use super::lines::{LONGEST_LINE, Lines, lines_of};
 use super::loose::{is_gap, is_mangled};
 use super::normalise::normalise;
-use super::options::{Options, Role};
+use super::options::{FAMILY_COLUMN, Options, Role, family_in};
 use super::record::Record;
 use super::row::InputRow;
 use super::unused::Unused;
@@ -91,6 +91,7 @@ pub struct Csv {
     /// For each column, whether every record takes it.
     taken: Vec<bool>,
     unused: Unused,
+    family_column: Option<usize>,
     pub has_rows: bool,
 }
 
@@ -106,6 +107,7 @@ impl Csv {
             width: names.len(),
             taken,
             unused: Unused::named(names),
+            family_column: names.iter().position(|&name| name == FAMILY_COLUMN.as_bytes()),
             has_rows: false,
         }
     }
@@ -138,7 +140,9 @@ impl Csv {
         if fields.iter().all(|field| field.is_empty()) {
             return Ok(None);
         }
-        let record = self.record(&fields, line, options)?;
+        let mut record = self.record(&fields, line, options)?;
+        record.family =
+            self.family_column.and_then(|at| family_in(str::from_utf8(fields.get(at)?).ok()?));
         self.has_rows = true;
         let is_taken = |column| self.taken.get(column) == Some(&true);
         self.unused.in_row(&fields, is_taken, &record, options);

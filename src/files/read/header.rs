@@ -81,7 +81,7 @@ impl Header {
             };
             NamedValue { name: name.clone(), role: *role, value }
         };
-        InputRow { line, fields: self.0.iter().map(field).collect() }
+        InputRow { line, fields: self.0.iter().map(field).collect(), family: None }
     }
 }
 

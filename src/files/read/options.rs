@@ -15,6 +15,9 @@ const SOLUTION_NAMES: [&str; 4] = ["solution", "solutions", "answer", "answers"]
 /// The column in which our tables give a box that is not the usual one.
 pub const BOX_COLUMN: &[u8] = b"box";
 
+/// The column in which our tables give the family of one of the hardest puzzles.
+pub const FAMILY_COLUMN: &str = "family";
+
 /// A column whose name ends in one of these words holds what a solver or a model said.
 const REPLY_WORDS: &str = "prediction predicted pred output response completion answer ans guess \
     reply generation generated attempt logit";
@@ -169,6 +172,11 @@ impl ColumnName {
             *self = Self::Optional(std::mem::take(name));
         }
     }
+}
+
+/// A family is a whole number. pandas writes one as `3.0` if others are missing.
+pub fn family_in(text: &str) -> Option<u32> {
+    text.strip_suffix(".0").unwrap_or(text).parse().ok()
 }
 
 fn is_named(name: &[u8], wanted: &str) -> bool {

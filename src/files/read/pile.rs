@@ -91,6 +91,7 @@ impl Iterator for Drain {
 /// By now only boards matter, so any other value is stored as empty.
 fn store(row: &InputRow, spill: &mut Spill) -> io::Result<()> {
     spill.write(&row.line.to_le_bytes())?;
+    spill.write(&row.family.map_or(u64::MAX, u64::from).to_le_bytes())?;
     spill.write(&(row.fields.len() as u32).to_le_bytes())?;
     row.fields.iter().try_for_each(|NamedValue { name, role, value }| {
         let size = value.board().map(Board::size);
@@ -104,6 +105,7 @@ fn store(row: &InputRow, spill: &mut Spill) -> io::Result<()> {
 
 fn load(stored: &mut SpillReader) -> io::Result<InputRow> {
     let line = u64::from_le_bytes(read_array(stored)?);
+    let family = u64::from_le_bytes(read_array(stored)?).try_into().ok();
     let fields = (0..u32::from_le_bytes(read_array(stored)?)).map(|_| {
         let [role, rows, columns] = read_array(stored)?;
         let role = [Role::Unnamed, Role::Puzzle, Role::Solution][usize::from(role)];
@@ -118,5 +120,5 @@ fn load(stored: &mut SpillReader) -> io::Result<InputRow> {
         }
         Ok(NamedValue { name: String::from_utf8_lossy(&name).into(), role, value })
     });
-    Ok(InputRow { line, fields: fields.collect::<io::Result<_>>()? })
+    Ok(InputRow { line, family, fields: fields.collect::<io::Result<_>>()? })
 }

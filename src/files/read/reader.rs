@@ -149,8 +149,30 @@ impl Reader {
         self
     }
 
+    /// Refuses a folder of several splits. Read as one input, it would mix a training set with a test set.
+    pub fn check_one_split(&self) -> Result<(), ReadError> {
+        let paths =
+            Vec::from_iter(self.origin.splits.iter().map(|(_, path)| path.display().to_string()));
+        if paths.len() < 2 {
+            return Ok(());
+        }
+        let error =
+            ParseError::of_file(format!("has {} splits, which would be mixed", paths.len()));
+        Err(error
+            .and(format_args!("name each that you want: {}", paths.join(" ")))
+            .in_file(&self.name))
+    }
+
     /// The records, at whichever size they have.
-    pub fn boards(mut self) -> impl Iterator<Item = Result<Record<Board>, ReadError>> + Send {
+    pub fn boards(self) -> impl Iterator<Item = Result<Record<Board>, ReadError>> + Send {
+        let refusal = self.check_one_split().err();
+        let records = refusal.is_none().then(|| self.boards_of_all_splits());
+        records.into_iter().flatten().chain(refusal.map(Err))
+    }
+
+    fn boards_of_all_splits(
+        mut self,
+    ) -> impl Iterator<Item = Result<Record<Board>, ReadError>> + Send {
         std::iter::from_fn(move || self.next_batch(BATCH)).flat_map(|batch| {
             let (records, error) = match batch {
                 Ok(records) => (records, None),
@@ -264,7 +286,10 @@ impl Reader {
             state => state,
         };
         let options = self.options.clone();
-        Box::new(self.boards().map(move |record| Ok(InputRow::of_record(record?, &options))))
+        Box::new(
+            self.boards_of_all_splits()
+                .map(move |record| Ok(InputRow::of_record(record?, &options))),
+        )
     }
 
     /// About how many records the file has, judged by what has been read.
@@ -360,6 +385,10 @@ impl Iterator for Reader {
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.ready.len() == 0 {
+            if let (State::Unstarted(_), Err(error)) = (&self.state, self.check_one_split()) {
+                self.state = State::Ended;
+                return Some(Err(error));
+            }
             match self.next_batch(BATCH)? {
                 Ok(records) if self.size.is_classic() => self.ready = records.classic.into_iter(),
                 Ok(_) => {

@@ -19,11 +19,19 @@ pub struct Record<B = Puzzle> {
     pub line: u64,
     /// The input has a place for its solution, and that is empty.
     pub lacks_solution: bool,
+    /// The number of its [family](crate::Puzzles::family), if the input gives one.
+    pub family: Option<u32>,
 }
 
 impl Record {
     pub(crate) fn new(puzzle: Cells, solution: Option<Cells>, line: u64) -> Self {
-        Self { puzzle: Puzzle(puzzle), solution: solution.map(Puzzle), line, lacks_solution: false }
+        Self {
+            puzzle: Puzzle(puzzle),
+            solution: solution.map(Puzzle),
+            line,
+            lacks_solution: false,
+            family: None,
+        }
     }
 
     pub(crate) fn is_grid(&self) -> bool {
@@ -39,15 +47,21 @@ impl<B> Record<B> {
 
     #[inline]
     pub(crate) fn map<Other>(self, change: impl Fn(B) -> Other) -> Record<Other> {
-        let Self { puzzle, solution, line, lacks_solution } = self;
-        Record { puzzle: change(puzzle), solution: solution.map(change), line, lacks_solution }
+        let Self { puzzle, solution, line, lacks_solution, family } = self;
+        Record {
+            puzzle: change(puzzle),
+            solution: solution.map(change),
+            line,
+            lacks_solution,
+            family,
+        }
     }
 
     #[inline]
     fn view<'a>(&'a self, cells: impl Fn(&'a B) -> &'a [u8]) -> Record<&'a [u8]> {
-        let &Self { line, lacks_solution, .. } = self;
+        let &Self { line, lacks_solution, family, .. } = self;
         let solution = self.solution.as_ref().map(&cells);
-        Record { puzzle: cells(&self.puzzle), solution, line, lacks_solution }
+        Record { puzzle: cells(&self.puzzle), solution, line, lacks_solution, family }
     }
 }
 
@@ -61,7 +75,7 @@ impl Record<Board> {
 
 impl From<Board> for Record<Board> {
     fn from(puzzle: Board) -> Self {
-        Self { puzzle, solution: None, line: 0, lacks_solution: false }
+        Self { puzzle, solution: None, line: 0, lacks_solution: false, family: None }
     }
 }
 
@@ -125,11 +139,13 @@ impl Records {
         }
     }
 
-    /// Adds the records of `more`, with the lines from `first_line` on.
-    pub fn append_renumbered(&mut self, more: Self, first_line: u64) {
-        let lines = || first_line..;
-        self.classic.extend(lines().zip(more.classic).map(|(line, old)| Record { line, ..old }));
-        self.others.extend(lines().zip(more.others).map(|(line, old)| Record { line, ..old }));
+    /// Adds the records of `more`. `place` gives the line and any family for an index into those.
+    pub fn append_renumbered(&mut self, more: Self, place: impl Fn(u64) -> (u64, Option<u32>)) {
+        fn placed<B>(old: Record<B>, (line, family): (u64, Option<u32>)) -> Record<B> {
+            Record { line, family: family.or(old.family), ..old }
+        }
+        self.classic.extend((0..).zip(more.classic).map(|(at, old)| placed(old, place(at))));
+        self.others.extend((0..).zip(more.others).map(|(at, old)| placed(old, place(at))));
     }
 
     /// Keeps those for which `keeps` says so. It is asked once for each, in order.

@@ -24,12 +24,14 @@ pub struct NamedValue {
 pub struct InputRow {
     pub line: u64,
     pub fields: Vec<NamedValue>,
+    pub family: Option<u32>,
 }
 
 impl InputRow {
     /// One value without a name.
     pub fn of(value: Value, line: u64) -> Self {
-        Self { line, fields: vec![NamedValue { name: Arc::default(), role: Role::Unnamed, value }] }
+        let fields = vec![NamedValue { name: Arc::default(), role: Role::Unnamed, value }];
+        Self { line, fields, family: None }
     }
 
     /// Among answers, a pair stands for its second board.
@@ -42,7 +44,7 @@ impl InputRow {
             }
             solution => vec![field(Role::Unnamed, solution.unwrap_or(record.puzzle))],
         };
-        Self { line: record.line, fields }
+        Self { line: record.line, fields, family: record.family }
     }
 
     pub fn boards(&self) -> impl Iterator<Item = &Board> {
@@ -55,14 +57,19 @@ impl InputRow {
     }
 
     pub fn into_record(mut self, options: &Options) -> Result<Record<Board>, ParseError> {
-        let line = self.line;
+        let Self { line, family, .. } = self;
         if let [puzzle, solution] = &self.fields[..]
             && (puzzle.role, solution.role) == (Role::Puzzle, Role::Solution)
             && let (Some(puzzle), Some(solution)) = (puzzle.value.board(), solution.value.board())
             && !options.has_chosen_names()
         {
             // The commonest row needs no search.
-            return Ok(Record { solution: Some(solution.clone()), line, ..puzzle.clone().into() });
+            return Ok(Record {
+                solution: Some(solution.clone()),
+                line,
+                family,
+                ..puzzle.clone().into()
+            });
         }
         let has = |name| self.fields.iter().any(|field| is_chosen(field.name.as_bytes(), name));
         if let Some(name) = options.required().find(|name| !has(name)) {
@@ -74,7 +81,7 @@ impl InputRow {
         });
         let others = self.fields.into_iter().map(|field| field.value);
         match pick(puzzle, solution, others, options.size()) {
-            Ok(Some(record)) => Ok(Record { line, ..record }),
+            Ok(Some(record)) => Ok(Record { line, family, ..record }),
             Ok(None) => fail(line, no_board(options.size())),
             Err(cause) => fail(line, cause),
         }
@@ -139,7 +146,7 @@ pub fn pick(
     if let Some(truncated) = numbers.iter().find(is_truncated) {
         return Err(format!("{} cells instead of 81", truncated.len()));
     }
-    Ok(first.map(|puzzle| Record { puzzle, solution, line: 0, lacks_solution }))
+    Ok(first.map(|puzzle| Record { puzzle, solution, line: 0, lacks_solution, family: None }))
 }
 
 fn board_of(value: Value, role: &str, size: Size) -> Result<Board, String> {

@@ -15,12 +15,13 @@ use super::forms::{FEWEST_MOVES, MOVES_PER_CELL, all_forms, drawn_form};
 use crate::base::error::{Error, Result};
 use crate::base::random::Key;
 use crate::board::{Board, Purpose, Size, check_end};
+use crate::classic::generate::Recipe;
 use crate::general::transform::{PaddedRows, Transform};
 
 /// No sequence is longer.
 const LONGEST: u128 = 10u128.pow(18);
 
-/// By default, this many neighbours share a form.
+/// Unless grids are uniform, this many neighbours share a form.
 const KIN: u64 = 2_048;
 
 /// Above this side, a job is only half of them, so that its bytes stay few.
@@ -49,10 +50,9 @@ const LISTED_SHARE: u64 = 16;
 /// ```
 #[derive(Clone)]
 pub struct SizedGrids {
-    pub(crate) seed: u64,
-    pub(crate) size: Size,
-    pub(crate) first_digit: Option<u8>,
-    pub(crate) is_uniform: bool,
+    pub(crate) asked: Recipe,
+    first_digit: Option<u8>,
+    is_uniform: bool,
     /// How many of the first choices a position decides.
     decided: usize,
     /// The number of ways to make those, as the two factors that the permutation needs.
@@ -63,20 +63,18 @@ pub struct SizedGrids {
 }
 
 impl SizedGrids {
-    /// The grids of `seed`, with any first digit. Each 2,048 neighbours are equivalent, except at
-    /// sizes 4 and 6, where every grid is equally likely.
+    /// The grids of `seed`. They are [uniform](SizedGrids::uniform), with any first digit.
     ///
     /// # Errors
     ///
     /// If the size is 9 x 9.
     pub fn new(seed: u64, size: Size) -> Result<Self> {
-        match size.is_classic() {
-            true => Err(Error::Impossible("9 x 9 is made by `Grids` and `Puzzles`".into())),
-            false => Ok(Self::at_any_size(seed, size, None)),
-        }
+        check_is_other(size).map(|()| Self::of(Recipe { size, ..Recipe::grids(seed) }))
     }
 
-    pub(in crate::general) fn at_any_size(seed: u64, size: Size, first_digit: Option<u8>) -> Self {
+    pub(crate) fn of(asked: Recipe) -> Self {
+        let recipe = asked.resolved();
+        let (size, first_digit, is_uniform) = (recipe.size, recipe.corner(), recipe.is_uniform());
         let mut all_ways = Vec::from_iter(listed_forms(size));
         Transform::chosen(size, 1, first_digit, |ways| {
             all_ways.push(ways);
@@ -93,7 +91,7 @@ impl SizedGrids {
         }
         let listed = Arc::default();
         let shape = shape.into();
-        Self { seed, size, first_digit, is_uniform: false, decided, shape, redraws: 0, listed }
+        Self { asked, first_digit, is_uniform, decided, shape, redraws: 0, listed }
     }
 
     /// Sets the top-left digit, or lets it be any.
@@ -102,15 +100,15 @@ impl SizedGrids {
     ///
     /// If the size has no such digit.
     pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
-        self.size.check_first_digit(digit)?;
-        Ok(Self::at_any_size(self.seed, self.size, digit).uniform(self.is_uniform))
+        Recipe { first_digit: Some(digit.into()), ..self.asked }.checked().map(Self::of)
     }
 
-    /// Draws each grid afresh, by a random walk that has no known bias. That is some hundred times
-    /// the work. It changes nothing at sizes 4 and 6, which are exactly uniform anyway.
+    /// By default each grid is drawn afresh, by a random walk that has no known bias. With false, each
+    /// 2,048 neighbours are one grid, relabelled and rearranged, which is some hundred times as fast.
+    /// Sizes 4 and 6 are exactly uniform either way.
     #[must_use]
     pub fn uniform(self, uniform: bool) -> Self {
-        Self { is_uniform: uniform, ..self }
+        Self::of(Recipe { uniform: Some(uniform), ..self.asked })
     }
 
     /// How many grids the sequence has. At sizes 4 and 6, that is all there are.
@@ -129,8 +127,8 @@ impl SizedGrids {
 
     /// How many grids from `position` on make a good job.
     pub(crate) fn rest_of_block(&self, position: u128) -> u128 {
-        let draws_each = self.is_uniform && listed_forms(self.size).is_none();
-        let block = u128::from(match self.size.side() {
+        let draws_each = self.is_uniform && listed_forms(self.asked.size).is_none();
+        let block = u128::from(match self.asked.size.side() {
             _ if draws_each => FEW_FORMS,
             ..=LARGEST_WHOLE_JOB => KIN,
             _ => KIN / 2,
@@ -139,18 +137,18 @@ impl SizedGrids {
     }
 
     pub(crate) fn board_at(&self, position: u64) -> Board {
-        Board::of(self.size, &self.cells_in(position..position + 1))
+        Board::of(self.asked.size, &self.cells_in(position..position + 1))
     }
 
     /// How many positions can have [later grids](Self::later_board).
     pub(super) fn capacity_with_later_grids(&self) -> u128 {
-        self.capacity() / u128::from(listed_forms(self.size).map_or(1, |_| LISTED_SHARE))
+        self.capacity() / u128::from(listed_forms(self.asked.size).map_or(1, |_| LISTED_SHARE))
     }
 
     /// Grid `number` of a position, where 0 is its own. No other position has it. A drawn form is
     /// drawn anew. Listed forms have no such freedom, so the position takes turns among a few grids.
     pub(super) fn later_board(&self, position: u64, number: u64) -> Board {
-        match listed_forms(self.size) {
+        match listed_forms(self.asked.size) {
             Some(_) => {
                 let stride = self.capacity_with_later_grids() as u64;
                 self.board_at(position + number % LISTED_SHARE * stride)
@@ -162,11 +160,12 @@ impl SizedGrids {
     /// The cells of one grid after another.
     pub(crate) fn cells_in(&self, positions: Range<u64>) -> Vec<u8> {
         let level = Level::new();
-        let key = Purpose::Transforms.key(self.seed);
+        let key = Purpose::Transforms.key(self.asked.seed);
         let count = positions.end.saturating_sub(positions.start) as usize;
         // A transform writes a little past its board.
-        let mut cells = Vec::with_capacity((count + 2) * self.size.cells());
-        let listed = listed_forms(self.size).map(|_| self.listed.get_or_init(|| self.list_forms()));
+        let mut cells = Vec::with_capacity((count + 2) * self.asked.size.cells());
+        let listed =
+            listed_forms(self.asked.size).map(|_| self.listed.get_or_init(|| self.list_forms()));
         let mut drawn = None;
         // These are worked out first, so that their long chains of steps overlap.
         let shares = Vec::from_iter(positions.clone().map(|at| self.share_of(key.child(0), at)));
@@ -190,7 +189,7 @@ impl SizedGrids {
                     &drawn.get_or_insert_with(|| (number, self.draw_form(number))).1
                 }
             };
-            Transform::chosen(self.size, 1, self.first_digit, choose)
+            Transform::chosen(self.asked.size, 1, self.first_digit, choose)
                 .apply(level, form, &mut cells);
         }
         cells
@@ -205,13 +204,23 @@ impl SizedGrids {
     }
 
     fn list_forms(&self) -> Vec<PaddedRows> {
-        all_forms(self.size).iter().map(|form| PaddedRows::of(self.size, form)).collect()
+        all_forms(self.asked.size)
+            .iter()
+            .map(|form| PaddedRows::of(self.asked.size, form))
+            .collect()
     }
 
     fn draw_form(&self, number: u64) -> PaddedRows {
-        let mut rng = Purpose::Forms.key(self.seed).child(number).child(self.redraws).rng();
-        let moves = FEWEST_MOVES.max(MOVES_PER_CELL * self.size.cells());
-        PaddedRows::of(self.size, &drawn_form(self.size, moves, &mut rng))
+        let mut rng = Purpose::Forms.key(self.asked.seed).child(number).child(self.redraws).rng();
+        let moves = FEWEST_MOVES.max(MOVES_PER_CELL * self.asked.size.cells());
+        PaddedRows::of(self.asked.size, &drawn_form(self.asked.size, moves, &mut rng))
+    }
+}
+
+pub(super) fn check_is_other(size: Size) -> Result<()> {
+    match size.is_classic() {
+        true => Err(Error::Impossible("9 x 9 is made by `Grids` and `Puzzles`".into())),
+        false => Ok(()),
     }
 }
 
@@ -221,11 +230,6 @@ fn listed_forms(size: Size) -> Option<usize> {
 
 impl fmt::Debug for SizedGrids {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SizedGrids")
-            .field("seed", &self.seed)
-            .field("size", &self.size)
-            .field("first_digit", &self.first_digit)
-            .field("uniform", &self.is_uniform)
-            .finish()
+        f.debug_tuple("SizedGrids").field(&self.asked).finish()
     }
 }

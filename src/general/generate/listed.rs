@@ -2,11 +2,17 @@
 //!
 //! A puzzle is a *pattern*, a set of its cells, and a relabelling. The patterns are the 12 grids
 //! whose top row is 1234.
+//!
+//! To keep splits apart, the grids are dealt into *dozens*. A dozen has each pattern under one
+//! relabelling, so all dozens have equally many puzzles, of the same kinds.
+
+use std::ops::Range;
 
 use super::removal::SizedOrbits;
 use crate::base::bits::ones;
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, Purpose, Size};
+use crate::board::{Board, Purpose};
+use crate::classic::generate::Recipe;
 use crate::general::solve::Completions;
 use crate::general::transform::Transform;
 
@@ -22,16 +28,17 @@ pub struct Listed {
     /// One for each wanted number of clues, or one of all minimal puzzles. The shortest is first.
     lists: Vec<Vec<ListedPuzzle>>,
     first_digit: Option<u8>,
+    relabellings: u64,
+    /// The dozens that the solutions come from.
+    dozens: Range<u64>,
+    /// For each pattern, its relabelling in each dozen. It is empty unless the grids are dealt.
+    deals: Vec<Vec<u64>>,
 }
 
 impl Listed {
-    /// Without `clue_counts`, it lists the puzzles from which no orbit can be removed.
-    pub fn new(
-        size: Size,
-        orbits: &SizedOrbits,
-        clue_counts: &[usize],
-        first_digit: Option<u8>,
-    ) -> Self {
+    /// Without a number of clues, it lists the puzzles from which no orbit can be removed.
+    pub fn new(recipe: &Recipe, orbits: &SizedOrbits) -> Self {
+        let (size, clue_counts) = (recipe.size, recipe.clue_counts());
         let mut completions = Completions::new(size, &[0; CELLS]);
         let mut grids =
             Vec::from_iter(std::iter::from_fn(|| completions.next(&Cancel::default()).ok()?));
@@ -49,7 +56,7 @@ impl Listed {
             let is_ambiguous = ambiguous_sets(pattern, &grids);
             for &clues in unions.iter().filter(|&&clues| !is_ambiguous[clues]) {
                 let is_needed = |orbit: &usize| clues & orbit == 0 || is_ambiguous[clues & !orbit];
-                let list = match clue_counts {
+                let list = match &clue_counts[..] {
                     [] => orbits.iter().all(is_needed).then_some(0),
                     counts => counts.binary_search(&(clues.count_ones() as usize)).ok(),
                 };
@@ -57,23 +64,35 @@ impl Listed {
             }
         }
         lists.sort_by_key(Vec::len);
-        Self { patterns, lists, first_digit }
+
+        let relabellings = relabellings(recipe);
+        let Range { start, end } = recipe.dozens.clone().unwrap_or(0..relabellings);
+        // The deal goes by the seed alone, so a split has the same grids under every filter.
+        let deal = |pattern| {
+            let mut order = Vec::from_iter(0..relabellings);
+            Purpose::Dozens.key(recipe.seed).child(pattern).rng().shuffle(&mut order);
+            order
+        };
+        let deals =
+            (0..patterns.len() as u64).filter(|_| recipe.dozens.is_some()).map(deal).collect();
+        let dozens = start..end.min(relabellings);
+        Self { patterns, lists, first_digit: recipe.corner(), relabellings, dozens, deals }
     }
 
     pub fn capacity(&self) -> u64 {
-        self.lists.iter().map(|list| list.len() as u64).sum::<u64>() * self.relabellings()
+        self.lists.iter().map(|list| list.len() as u64).sum::<u64>() * self.dozen_count()
     }
 
     /// The puzzle at a position below the capacity, and its solution.
-    pub fn get(&self, seed: u64, position: u64) -> (Board, Board) {
-        let (list, round) = self.locate(seed, position);
-        let shape = (self.lists[list].len() as u64, self.relabellings());
-        let number = Purpose::Listed.key(seed).child(list as u64).permute(round, shape);
-        let (pattern, clues) = self.lists[list][(number / shape.1) as usize];
+    pub fn get(&self, key: u64, position: u64) -> (Board, Board) {
+        let (list, round) = self.locate(key, position);
+        let (at, dozen) = self.shuffled(key, list, round);
+        let (pattern, clues) = self.lists[list][at as usize];
+        let deal = self.deals.get(usize::from(pattern));
         let mut solution = self.patterns[usize::from(pattern)].clone();
 
         // With both bands and both stacks fixed, a transform only relabels.
-        let mut rest = (number % shape.1) as usize;
+        let mut rest = deal.map_or(dozen, |deal| deal[dozen as usize]) as usize;
         let Transform { digits, .. } =
             Transform::chosen(solution.size(), 2, self.first_digit, |ways| {
                 let choice = rest % ways;
@@ -86,20 +105,35 @@ impl Listed {
         (puzzle, solution)
     }
 
-    fn relabellings(&self) -> u64 {
-        if self.first_digit.is_some() { 3 * 2 } else { 4 * 3 * 2 }
+    fn dozen_count(&self) -> u64 {
+        self.dozens.end.saturating_sub(self.dozens.start)
+    }
+
+    /// The place in a list and the dozen that a round takes. No other round takes that pair.
+    fn shuffled(&self, key: u64, list: usize, round: u64) -> (u64, u64) {
+        let key = Purpose::Listed.key(key).child(list as u64);
+        let shape = (self.lists[list].len() as u64, self.relabellings);
+        let count = self.dozen_count();
+        let mut number = round / count * shape.1 + self.dozens.start + round % count;
+        // Following a permutation until it comes back into a subset permutes that subset.
+        loop {
+            number = key.permute(number, shape);
+            if self.dozens.contains(&(number % shape.1)) {
+                return (number / shape.1, number % shape.1);
+            }
+        }
     }
 
     /// The list of a position, and how many puzzles that list has given before. In each round,
     /// every list that has not run out gives one.
-    fn locate(&self, seed: u64, mut position: u64) -> (usize, u64) {
+    fn locate(&self, key: u64, mut position: u64) -> (usize, u64) {
         let mut rounds = 0;
         for (shortest, list) in self.lists.iter().enumerate() {
             let mut left = Vec::from_iter(shortest..self.lists.len());
             let width = left.len() as u64;
-            let end = list.len() as u64 * self.relabellings();
+            let end = list.len() as u64 * self.dozen_count();
             if position < (end - rounds) * width {
-                let list = Purpose::ClueCounts.key(seed).deal(&mut left, position);
+                let list = Purpose::ClueCounts.key(key).deal(&mut left, position);
                 return (list.unwrap_or(shortest), rounds + position / width);
             }
             position -= (end - rounds) * width;
@@ -107,6 +141,11 @@ impl Listed {
         }
         unreachable!("the position is below the capacity")
     }
+}
+
+/// How many grids have one pattern, which is also the number of dozens.
+pub fn relabellings(recipe: &Recipe) -> u64 {
+    if recipe.corner().is_some() { 3 * 2 } else { 4 * 3 * 2 }
 }
 
 fn set_of(cells: impl Iterator<Item = usize>) -> usize {

@@ -1,18 +1,18 @@
 //! A seeded sequence of puzzles, each with one solution.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use strum::VariantArray;
 
 use super::SizedGrids;
+use super::grids::check_is_other;
 use super::listed::{self, Listed};
 use super::removal::{LARGEST_MINIMAL, Removal, SizedOrbits};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, Purpose, Size, check_effort, check_end};
-use crate::classic::generate::Symmetry;
+use crate::board::{Board, Purpose, Size, check_end};
+use crate::classic::generate::{Recipe, Symmetry};
 use crate::classic::grade::Difficulty;
 use crate::general::ladder::grade;
 
@@ -26,6 +26,7 @@ const ATTEMPTS_PER_GRID: u64 = 256;
 /// 9 x 9 there is [`Puzzles`](crate::Puzzles).
 ///
 /// Each has exactly one solution, and no puzzle repeats. Nor does a solution, except at 4 x 4.
+/// Sequences with different filters are unrelated, unless they [share](SizedPuzzles::share_solutions).
 ///
 /// ```
 /// use sudoku_gen::{Difficulty, Size, SizedPuzzles, Solved};
@@ -39,14 +40,13 @@ const ATTEMPTS_PER_GRID: u64 = 256;
 /// ```
 #[derive(Clone, Debug)]
 pub struct SizedPuzzles {
-    pub(crate) grids: SizedGrids,
-    pub(crate) symmetry: Symmetry,
+    pub(crate) asked: Recipe,
+    /// With every default filled in.
+    recipe: Recipe,
+    /// What all draws come from.
+    key: u64,
+    pub(super) grids: SizedGrids,
     orbits: Arc<SizedOrbits>,
-    pub(crate) clues: Option<RangeInclusive<usize>>,
-    /// Ascending. Empty stands for all.
-    pub(crate) difficulties: Vec<Difficulty>,
-    pub(crate) is_balanced: bool,
-    pub(crate) effort: f64,
     listed: Arc<OnceLock<Listed>>,
 }
 
@@ -58,19 +58,18 @@ impl SizedPuzzles {
     ///
     /// If the size is 9 x 9.
     pub fn new(seed: u64, size: Size) -> Result<Self> {
-        SizedGrids::new(seed, size).map(Self::of_grids)
+        check_is_other(size).map(|()| Self::of(Recipe { size, ..Recipe::puzzles(seed) }))
     }
 
-    pub(in crate::general) fn of_grids(grids: SizedGrids) -> Self {
+    pub(crate) fn of(asked: Recipe) -> Self {
+        let recipe = asked.resolved();
         Self {
-            symmetry: Symmetry::None,
-            orbits: SizedOrbits::new(grids.size, Symmetry::None).into(),
-            grids: grids.uniform(true),
-            clues: None,
-            difficulties: vec![],
-            is_balanced: false,
-            effort: 1.0,
+            key: recipe.key(),
+            grids: SizedGrids::of(recipe.solution_grids()),
+            orbits: SizedOrbits::new(recipe.size, recipe.symmetry).into(),
             listed: Arc::default(),
+            asked,
+            recipe,
         }
     }
 
@@ -81,30 +80,35 @@ impl SizedPuzzles {
     ///
     /// If no puzzle of this size has so few or so many, or the symmetry can make none of them.
     pub fn clues(self, clues: RangeInclusive<usize>) -> Result<Self> {
-        Self { clues: Some(clues), ..self }.checked()
+        Recipe { clues: Some(clues), ..self.asked }.checked().map(Self::of)
     }
 
     /// As [`Puzzles::symmetry`](crate::Puzzles::symmetry).
     pub fn symmetry(self, symmetry: Symmetry) -> Result<Self> {
-        Self { symmetry, orbits: SizedOrbits::new(self.grids.size, symmetry).into(), ..self }
-            .checked()
+        Recipe { symmetry, ..self.asked }.checked().map(Self::of)
     }
 
     /// As [`SizedGrids::first_digit`], for the solutions.
     pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
-        Self { grids: self.grids.first_digit(digit)?, ..self }.checked()
+        Recipe { first_digit: Some(digit.into()), ..self.asked }.checked().map(Self::of)
     }
 
     /// Keeps only these grades. None at all stands for every grade.
     #[must_use]
     pub fn difficulties(self, difficulties: impl IntoIterator<Item = Difficulty>) -> Self {
-        Self { difficulties: BTreeSet::from_iter(difficulties).into_iter().collect(), ..self }
+        Self::of(Recipe { difficulty: difficulties.into_iter().collect(), ..self.asked })
     }
 
     /// Gives equal numbers of each chosen difficulty, or of all that the size has.
     #[must_use]
     pub fn balance(self, balance: bool) -> Self {
-        Self { is_balanced: balance, ..self }
+        Self::of(Recipe { balance, ..self.asked })
+    }
+
+    /// As [`Puzzles::share_solutions`](crate::Puzzles::share_solutions).
+    #[must_use]
+    pub fn share_solutions(self, share: bool) -> Self {
+        Self::of(Recipe { share_solutions: share, ..self.asked })
     }
 
     /// Multiplies the bound on the attempts at one puzzle, which is about a minute. It never
@@ -114,13 +118,15 @@ impl SizedPuzzles {
     ///
     /// Unless it is a finite number above 0.
     pub fn effort(self, effort: f64) -> Result<Self> {
-        check_effort(effort).map(|()| Self { effort, ..self })
+        Recipe { effort, ..self.asked }.checked().map(Self::of)
     }
 
     /// How many puzzles the sequence has. At 4 x 4, that is all there are with these options. At
     /// 6 x 6, a filter on clues or difficulty leaves a sixteenth of the grids' capacity.
     pub fn capacity(&self) -> u128 {
-        let has_filter = self.clues.is_some() || !self.difficulties.is_empty() || self.is_balanced;
+        let has_filter = self.recipe.clues.is_some()
+            || !self.recipe.difficulty.is_empty()
+            || self.recipe.balance;
         match self.listed() {
             Some(listed) => listed.capacity().into(),
             None if has_filter => self.grids.capacity_with_later_grids(),
@@ -138,16 +144,24 @@ impl SizedPuzzles {
         self.make(position, &Cancel::default())
     }
 
+    /// Into how many dozens of grids its solutions can be dealt. It is `None` unless solutions repeat.
+    pub(crate) fn dozens(&self) -> Option<u64> {
+        (self.recipe.size.side() == listed::SIDE).then(|| listed::relabellings(&self.recipe))
+    }
+
     pub(crate) fn check_end(&self, end: u128) -> Result<()> {
         check_end(end, self.capacity(), "puzzles")
     }
 
     /// Refuses a difficulty that no puzzle of this size is made with.
     pub(crate) fn check_reach(&self) -> Result<()> {
-        let size = self.grids.size;
+        let size = self.recipe.size;
         let hardest = self.hardest_at_this_size();
-        let needed =
-            if self.is_balanced { self.difficulties.last() } else { self.difficulties.first() };
+        let needed = if self.recipe.balance {
+            self.recipe.difficulty.last()
+        } else {
+            self.recipe.difficulty.first()
+        };
         let Some(needed) = needed.filter(|&&needed| needed > hardest) else { return Ok(()) };
         Err(Error::Impossible(match hardest {
             Difficulty::Easy => format!("every puzzle of {size} is easy, and none is {needed}"),
@@ -161,11 +175,11 @@ impl SizedPuzzles {
         self.check_end(position.saturating_add(1))?;
         self.check_reach()?;
         let position = position as u64;
-        let SizedGrids { seed, size, .. } = self.grids;
+        let (key, size) = (self.key, self.recipe.size);
         if let Some(listed) = self.listed() {
-            return Ok(listed.get(seed, position));
+            return Ok(listed.get(key, position));
         }
-        let target = Purpose::ClueCounts.key(seed).deal(&mut self.clue_counts(), position);
+        let target = Purpose::ClueCounts.key(key).deal(&mut self.recipe.clue_counts(), position);
         let wanted = self.difficulties_at(position);
         let hardest = wanted.last().copied().unwrap_or(Difficulty::Easy);
         let grid = self.grids.board_at(position);
@@ -175,9 +189,9 @@ impl SizedPuzzles {
         let is_wanted = |puzzle: &Board| {
             takes_all || wanted.contains(&grade(size, puzzle.cells()).difficulty())
         };
-        let mut rng = Purpose::Removal.key(seed).child(position).rng();
+        let mut rng = Purpose::Removal.key(key).child(position).rng();
         let mut attempts = 0;
-        while (removal.work as f64) < self.effort * WORK / size.cells() as f64 {
+        while (removal.work as f64) < self.recipe.effort * WORK / size.cells() as f64 {
             if let Some(puzzle) = removal.attempt(&mut rng)?.filter(is_wanted) {
                 return Ok((puzzle, removal.grid));
             }
@@ -192,7 +206,7 @@ impl SizedPuzzles {
     }
 
     fn hardest_at_this_size(&self) -> Difficulty {
-        match self.grids.size.side() {
+        match self.recipe.size.side() {
             listed::SIDE => Difficulty::Easy,
             ..=LARGEST_MINIMAL => Difficulty::Extreme,
             _ => Difficulty::Expert,
@@ -201,59 +215,28 @@ impl SizedPuzzles {
 
     /// Those that the puzzle at a position may have, ascending.
     fn difficulties_at(&self, position: u64) -> Vec<Difficulty> {
-        let chosen =
-            if self.difficulties.is_empty() { Difficulty::VARIANTS } else { &self.difficulties };
+        let chosen = if self.recipe.difficulty.is_empty() {
+            Difficulty::VARIANTS
+        } else {
+            &self.recipe.difficulty
+        };
         let mut wanted = chosen.to_vec();
         wanted.retain(|&difficulty| difficulty <= self.hardest_at_this_size());
-        match self.is_balanced {
-            true => Vec::from_iter(
-                Purpose::Difficulties.key(self.grids.seed).deal(&mut wanted, position),
-            ),
+        match self.recipe.balance {
+            true => Vec::from_iter(Purpose::Difficulties.key(self.key).deal(&mut wanted, position)),
             false => wanted,
         }
     }
 
-    fn clue_counts(&self) -> Vec<usize> {
-        self.clues
-            .clone()
-            .into_iter()
-            .flatten()
-            .filter(|&count| self.orbits.can_make(count))
-            .collect()
-    }
-
     fn listed(&self) -> Option<&Listed> {
-        let SizedGrids { size, first_digit, .. } = self.grids;
-        let list = || Listed::new(size, &self.orbits, &self.clue_counts(), first_digit);
-        (size.side() == listed::SIDE).then(|| self.listed.get_or_init(list))
-    }
-
-    fn checked(self) -> Result<Self> {
-        let size = self.grids.size;
-        if let Some(clues) = &self.clues {
-            size.check_clues(clues)?;
-            let fewest = fewest_clues(size);
-            if *clues.start() < fewest {
-                let cause =
-                    format!("no puzzle of {size} with fewer than {fewest} clues has one solution");
-                return Err(Error::Impossible(cause));
-            }
-            if self.clue_counts().is_empty() {
-                let SizedOrbits { size: step, small, .. } = *self.orbits;
-                let more = if small > 0 { ", or one more" } else { "" };
-                return Err(Error::Impossible(format!(
-                    "at {size}, {} symmetry makes only a multiple of {step} clues{more}",
-                    self.symmetry
-                )));
-            }
-        }
-        Ok(Self { listed: Arc::default(), ..self })
+        let list = || Listed::new(&self.recipe, &self.orbits);
+        (self.recipe.size.side() == listed::SIDE).then(|| self.listed.get_or_init(list))
     }
 
     fn give_up(&self, position: u64, clues: Option<usize>, difficulties: &[Difficulty]) -> Error {
-        let SizedGrids { seed, size, .. } = self.grids;
+        let Recipe { seed, size, .. } = self.recipe;
         let names = Vec::from_iter(difficulties.iter().map(Difficulty::to_string)).join(" or ");
-        let has_difficulty = self.is_balanced || !self.difficulties.is_empty();
+        let has_difficulty = self.recipe.balance || !self.recipe.difficulty.is_empty();
         let filters = [
             clues.map(|count| format!("{count} clues")),
             has_difficulty.then(|| format!("difficulty {names}")),
@@ -262,16 +245,7 @@ impl SizedPuzzles {
         Error::GaveUp(format!(
             "found no puzzle of {size} with {filters} at position {position}, with seed {seed} and \
             an effort of {}; try more effort, or looser filters",
-            self.effort
+            self.recipe.effort
         ))
-    }
-}
-
-/// The least is known for sizes 4 and 6. At any size, two digits that no clue has could be swapped.
-fn fewest_clues(size: Size) -> usize {
-    match size.side() {
-        4 => 4,
-        6 => 8,
-        side => side - 1,
     }
 }

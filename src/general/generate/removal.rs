@@ -41,13 +41,8 @@ impl SizedOrbits {
         };
         let starts_with_least = |orbit: &Vec<usize>| orbit.iter().min() == orbit.first();
         let sets = Vec::from_iter((0..size.cells()).map(orbit).filter(starts_with_least));
-        let size = sets.iter().map(Vec::len).max().unwrap_or(1);
-        Self { small: sets.iter().filter(|set| set.len() < size).count(), sets, size }
-    }
-
-    /// Whether some choice of orbits has this many cells.
-    pub fn can_make(&self, clues: usize) -> bool {
-        clues % self.size <= self.small
+        let (size, small) = symmetry.clue_steps(size.side());
+        Self { sets, size, small }
     }
 }
 

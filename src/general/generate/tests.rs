@@ -7,13 +7,23 @@ use super::removal::{Removal, SizedOrbits};
 use super::{SizedGrids, SizedPuzzles};
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Size, Solved, is_solved};
-use crate::classic::generate::Symmetry;
+use crate::classic::generate::{Recipe, Symmetry};
 use crate::classic::grade::Difficulty;
 use crate::general::ladder::grade;
 use crate::testing::{all_sizes, rng};
 
 fn size_of(side: usize) -> Size {
     Size::new(side).unwrap()
+}
+
+/// The fast grids, also at 9 x 9.
+fn grids_of(seed: u64, size: Size, digit: Option<u8>) -> SizedGrids {
+    SizedGrids::of(Recipe {
+        size,
+        uniform: Some(false),
+        first_digit: Some(digit.into()),
+        ..Recipe::grids(seed)
+    })
 }
 
 /// The sets of four cells, in two boxes, whose two digits could be swapped.
@@ -46,7 +56,7 @@ fn has_rectangles(expected: f64, size: Size, cells: &[u8]) -> bool {
 #[test]
 fn the_draws_match_the_census() {
     for (size, mean) in [(size_of(9), 11.579), (size_of(6), 7.3235)] {
-        let grids = SizedGrids::at_any_size(1, size, None).uniform(true);
+        let grids = grids_of(1, size, None).uniform(true);
         assert!(has_rectangles(mean, size, &grids.cells_in(0..20_000)));
     }
     // Without the margin, as on large boards, the moves are enough; a quarter of them are not.
@@ -77,7 +87,7 @@ fn the_listed_forms_give_every_grid_of_the_small_sizes() {
 fn grids_are_valid_and_distinct_with_any_box() {
     for size in all_sizes().filter(|size| size.side() > 4) {
         for digit in [None, Some(size.side() as u8)] {
-            let grids = SizedGrids::at_any_size(2, size, digit);
+            let grids = grids_of(2, size, digit);
             let last = grids.capacity() as u64;
             let cells = [grids.cells_in(1_000..1_100), grids.cells_in(last - 100..last)].concat();
             let all = HashSet::<_>::from_iter(cells.chunks(size.cells()));
@@ -93,7 +103,7 @@ fn grids_are_valid_and_distinct_with_any_box() {
 #[test]
 fn no_grid_repeats_where_the_capacity_is_small() {
     for (side, count) in [(6, 300_000), (8, 300_000)] {
-        let cells = SizedGrids::new(3, size_of(side)).unwrap().cells_in(0..count);
+        let cells = grids_of(3, size_of(side), None).cells_in(0..count);
         assert_eq!(HashSet::<_>::from_iter(cells.chunks(side * side)).len() as u64, count);
     }
 }
@@ -127,6 +137,26 @@ fn a_count_of_clues_that_has_run_out_leaves_its_turn_to_the_others() {
     assert!(puzzles.get(puzzles.capacity()).is_err());
 }
 
+#[test]
+fn dozens_part_the_grids_of_4_and_together_have_every_puzzle() {
+    for (digit, bounds) in [(None, [0, 1, 21, 24]), (Some(3), [0, 1, 4, 6])] {
+        let first_digit = Some(digit.into());
+        let recipe =
+            Recipe { size: size_of(4), clues: Some(4..=5), first_digit, ..Recipe::puzzles(1) };
+        let (mut puzzles, mut solutions, mut count) = (HashSet::new(), HashSet::new(), 0);
+        for &[start, end] in bounds.array_windows() {
+            let dealt = SizedPuzzles::of(Recipe { dozens: Some(start..end), ..recipe.clone() });
+            count += dealt.capacity();
+            for (puzzle, solution) in (0..dealt.capacity()).map(|at| dealt.get(at).unwrap()) {
+                puzzles.insert(puzzle);
+                solutions.insert(solution);
+            }
+            assert_eq!(solutions.len() as u64, 12 * end);
+        }
+        assert_eq!([puzzles.len() as u128, count], [SizedPuzzles::of(recipe).capacity(); 2]);
+    }
+}
+
 /// Decides each orbit from scratch.
 fn remove_plainly(
     grid: &Board,
@@ -156,7 +186,7 @@ fn removal_by_halves_agrees_with_plain_removal() {
     for (side, hardest) in cases {
         let size = size_of(side);
         for (seed, &symmetry) in (0..).zip(Symmetry::VARIANTS) {
-            let grid = SizedGrids::at_any_size(seed, size, None).board_at(0);
+            let grid = grids_of(seed, size, None).board_at(0);
             let orbits = &SizedOrbits::new(size, symmetry);
             let cancel = &Cancel::default();
             let mut removal = Removal { grid, orbits, target: None, hardest, cancel, work: 0 };
@@ -173,8 +203,8 @@ fn removal_by_halves_agrees_with_plain_removal() {
 fn puzzles_meet_their_filters() {
     for (side, clues) in [(4, 8..=12), (6, 12..=16), (9, 28..=32), (15, 100..=104)] {
         for &symmetry in Symmetry::VARIANTS {
-            let grids = SizedGrids::at_any_size(4, size_of(side), Some(2));
-            let puzzles = SizedPuzzles::of_grids(grids).symmetry(symmetry).unwrap();
+            let puzzles = SizedPuzzles::of(Recipe { size: size_of(side), ..Recipe::puzzles(4) });
+            let puzzles = puzzles.first_digit(Some(2)).unwrap().symmetry(symmetry).unwrap();
             let puzzles = puzzles.clues(clues.clone()).unwrap().difficulties([Difficulty::Easy]);
             let mut counts = HashSet::new();
             for (puzzle, solution) in (0..5).map(|at| puzzles.get(at).unwrap()) {
@@ -188,9 +218,13 @@ fn puzzles_meet_their_filters() {
                 assert_eq!(puzzle.solve(), Solved::Unique(solution));
                 counts.insert(puzzle.clues());
             }
-            let possible = clues
-                .clone()
-                .filter(|&count| SizedOrbits::new(size_of(side), symmetry).can_make(count));
+            let sums = SizedOrbits::new(size_of(side), symmetry)
+                .sets
+                .iter()
+                .fold(HashSet::from([0]), |sums, orbit| {
+                    sums.iter().flat_map(|&sum| [sum, sum + orbit.len()]).collect()
+                });
+            let possible = clues.clone().filter(|count| sums.contains(count));
             assert_eq!(counts, possible.collect(), "{side} {symmetry}");
         }
     }

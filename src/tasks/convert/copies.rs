@@ -11,6 +11,7 @@ use crate::board::{Board, count_clues, solves};
 use crate::classic::symmetry::{Arrangement, Minlex, random_arrangement};
 use crate::files::encode::{Chunk, Encoder, Field, Format, NoteKind, Remark, Row};
 use crate::files::read::Record;
+use crate::tasks::facts::Examiner;
 use crate::tasks::rows::{RowMaker, report_flaw};
 
 const TOO_FEW_COLUMNS: &str = "this record holds more than the first, which set the columns; \
@@ -103,12 +104,19 @@ impl<'a> Copier<'a> {
             if is_left_out {
                 continue;
             }
+            original.family = record.family;
+            let dealt = self.dealt_board(record)?;
             for copy in job.copies.clone() {
                 // Rows are large, so the last copy is made in place.
                 let is_last = copy + 1 == job.copies.end;
                 let row = if is_last { &mut original } else { &mut original.clone() };
                 let position = kept_before.wrapping_mul(self.changes.copies()).wrapping_add(copy);
-                self.change(row, copy, (clues == Clues::Added).then_some(position))?;
+                self.change(
+                    row,
+                    copy,
+                    dealt.as_ref(),
+                    (clues == Clues::Added).then_some(position),
+                )?;
                 // A printed book numbers its puzzles without gaps or repeats.
                 row.index = if layout.format == Format::Html { position } else { index };
                 self.encoder.push(row, chunk);
@@ -120,13 +128,33 @@ impl<'a> Copier<'a> {
         Ok(())
     }
 
+    /// The board that decided a record's split, if its copies must be kept there.
+    fn dealt_board(&self, record: Record<&[u8]>) -> Result<Option<Board>> {
+        if self.changes.deal.is_none() {
+            return Ok(None);
+        }
+        let size = self.encoder.layout().size;
+        let solution =
+            Examiner::new(size, self.rows.engine.cancel).facts(record).known_solution()?;
+        Ok(solution.or_else(|| Some(Board::of(size, record.puzzle))))
+    }
+
     /// Turns the original into one copy. If it is to get clues, `position` is its place in the
     /// output.
-    fn change(&mut self, row: &mut Row, copy: u64, position: Option<u64>) -> Result<()> {
+    fn change(
+        &mut self,
+        row: &mut Row,
+        copy: u64,
+        dealt: Option<&Board>,
+        position: Option<u64>,
+    ) -> Result<()> {
         if let Some((_, seed)) = self.changes.augment
             && let Some(copy) = copy.checked_sub(self.changes.keeps_original.into())
         {
             let index = row.index;
+            let deal = self.changes.deal.as_ref().zip(dealt);
+            let seed =
+                deal.map_or(seed, |(deal, board)| deal.seed_of_copy(board, seed, index, copy));
             match row.puzzle.classic() {
                 // One draw serves both boards.
                 Some(_) => rearrange(row, &random_arrangement(seed, index, copy)),
@@ -146,7 +174,7 @@ impl<'a> Copier<'a> {
         }
         if self.solves_each_copy {
             let solved = self.rows.solved(row.index, row.puzzle.cells())?;
-            *row = Row { solution: row.solution.take(), ..solved };
+            *row = Row { solution: row.solution.take(), family: row.family, ..solved };
         }
         Ok(())
     }

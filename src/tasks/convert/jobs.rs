@@ -4,9 +4,29 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::base::error::Result;
 use crate::files::read::{Record, Records};
 use crate::tasks::inputs::InputJob;
+
+/// A record's place in the output has its split above this many bits.
+pub const SORT_BITS: u32 = 48;
+
+/// What a record is put in order and compared by.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Keys {
+    pub order: u64,
+    /// The hashes of its solution and of its puzzle. Each is 0 if it is unknown or not needed.
+    pub marks: [u64; 2],
+}
+
+impl Keys {
+    pub fn split(&self) -> usize {
+        (self.order >> SORT_BITS) as usize
+    }
+}
 
 /// A group of records. Their indices have gaps where others were dropped or unreadable.
 #[derive(Default)]
@@ -17,8 +37,8 @@ pub struct KeptRecords {
     pub split: usize,
     pub records: Records,
     pub indices: Vec<u64>,
-    /// What each is put in order by. It is empty if the order is kept.
-    pub keys: Vec<u64>,
+    /// It is empty if the order is kept.
+    pub keys: Vec<Keys>,
     /// How much progress it stands for, counting the rows that were dropped from it.
     pub rows: u64,
 }
@@ -36,10 +56,10 @@ impl KeptRecords {
         };
         if verdicts.contains(&false) {
             self.records.retain(in_turn());
-            for numbers in [&mut self.indices, &mut self.keys] {
-                let mut keeps = in_turn();
-                numbers.retain(|_| keeps());
-            }
+            let mut keeps = in_turn();
+            self.indices.retain(|_| keeps());
+            let mut keeps = in_turn();
+            self.keys.retain(|_| keeps());
         }
     }
 }

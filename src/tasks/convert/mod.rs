@@ -11,7 +11,9 @@
 mod clues;
 mod contents;
 mod copies;
+mod deal;
 mod jobs;
+mod leaks;
 mod order;
 mod select;
 mod sift;
@@ -35,6 +37,7 @@ use crate::classic::rate::Se;
 use crate::files::read::Reader;
 use crate::tasks::inputs::Inputs;
 use crate::tasks::repeats::Budget;
+use deal::Deal;
 use sift::Sifting;
 
 /// The steps of [`Writer::write_converted`](crate::Writer::write_converted). By default there are
@@ -63,7 +66,6 @@ use sift::Sifting;
 pub struct Conversion<'a> {
     sifting: Sifting,
     excluded: Option<Inputs<'a>>,
-    exclude_by: Dedupe,
     keeps_going: bool,
     memory: u64,
     changes: Changes,
@@ -79,6 +81,8 @@ struct Changes {
     /// The numbers of clues, and their seed.
     clues: Option<(RangeInclusive<usize>, u64)>,
     is_canonical: bool,
+    /// The deal that each copy must agree with, where equivalent solutions lie in different splits.
+    deal: Option<Deal>,
 }
 
 /// What makes a record a duplicate of an earlier one.
@@ -125,6 +129,9 @@ pub struct Converted {
     pub passed_over: u64,
     /// The size of the output.
     pub bytes: u64,
+    /// Whether the output has the column `family`.
+    #[serde(skip)]
+    pub has_families: bool,
 }
 
 impl Converted {
@@ -177,10 +184,11 @@ impl<'a> Conversion<'a> {
     }
 
     /// Sets what makes a record like an [excluded](Conversion::exclude) one. The default is
-    /// [`Dedupe::Symmetry`].
+    /// [`Dedupe::Class`], or [`Dedupe::Solution`] at any size but 9 x 9. The same puzzle always counts.
     #[must_use]
-    pub fn exclude_by(self, kind: Dedupe) -> Self {
-        Self { exclude_by: kind, ..self }
+    pub fn exclude_by(mut self, kind: Dedupe) -> Self {
+        self.sifting.exclude_by = Some(kind);
+        self
     }
 
     /// Writes the records in ascending order of a key. Those with equal keys keep their order, and
@@ -264,7 +272,6 @@ impl Default for Conversion<'_> {
         Self {
             sifting: Sifting::default(),
             excluded: None,
-            exclude_by: Dedupe::Symmetry,
             keeps_going: false,
             memory: Budget::USUAL,
             changes: Changes::default(),

@@ -5,7 +5,9 @@ use std::str::FromStr;
 use bytemuck::{Pod, Zeroable};
 use strum::{Display, VariantArray};
 
-use super::jobs::KeptRecords;
+use super::deal::Deal;
+use super::jobs::{KeptRecords, Keys, SORT_BITS};
+use super::leaks::marks_of;
 use super::spool::{self, FileNames};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
@@ -13,9 +15,6 @@ use crate::base::sort::Sorter;
 use crate::board::{Purpose, Size, count_clues};
 use crate::classic::rate::Se;
 use crate::tasks::facts::Facts;
-
-/// A record's key has its split above this many bits.
-const SORT_BITS: u32 = 48;
 
 /// The key of a puzzle that has no grade or SE. It is above all that have.
 const UNGRADED: u64 = 256;
@@ -48,16 +47,14 @@ pub struct Order {
     /// With its seed.
     pub sort: Option<(SortKey, u64)>,
     pub splits: Option<SplitBy>,
+    /// True if the records will be written in their canonical forms.
+    pub is_canonical: bool,
 }
 
 /// What decides a record's split.
 #[derive(Clone, Debug)]
 pub enum SplitBy {
-    /// A draw for its solution. `starts` has the least draw of each split after the first.
-    Class {
-        starts: Vec<u64>,
-        seed: u64,
-    },
+    Deal(Deal),
     Input,
 }
 
@@ -76,12 +73,12 @@ impl Order {
 
     /// It is `None` if the order is kept. The draws are frozen.
     #[inline]
-    pub fn key(
+    pub fn keys(
         &self,
         facts: &mut Facts<'_, '_>,
         index: u64,
         input_split: usize,
-    ) -> Result<Option<u64>> {
+    ) -> Result<Option<Keys>> {
         if self.is_kept() {
             return Ok(None);
         }
@@ -101,12 +98,11 @@ impl Order {
         let split = match &self.splits {
             None => 0,
             Some(SplitBy::Input) => input_split,
-            Some(SplitBy::Class { starts, seed }) => {
-                let draw = facts.draw_for_class(Purpose::Splits.key(*seed))?;
-                starts.partition_point(|&start| start <= draw)
-            }
+            Some(SplitBy::Deal(deal)) => deal.split_of(facts)?,
         };
-        Ok(Some((split as u64) << SORT_BITS | within_split))
+        let marks =
+            if self.splits.is_some() { marks_of(facts, self.is_canonical)? } else { [0; 2] };
+        Ok(Some(Keys { order: (split as u64) << SORT_BITS | within_split, marks }))
     }
 }
 
@@ -125,24 +121,24 @@ impl Ordered {
         Self { sorter, size, files: FileNames::default(), counts: vec![] }
     }
 
-    /// Each board is a row of the sorter. A solution has its puzzle's key, and so stays behind it.
+    /// Each board is a row of the sorter. All of a record's have one key, and so stay together.
     pub fn add(&mut self, group: &KeptRecords) -> Result<()> {
         let mut boards = vec![];
         let mut row = vec![];
-        for (at, (record, &key)) in group.records.iter().zip(&group.keys).enumerate() {
-            let split = (key >> SORT_BITS) as usize;
+        for (at, (record, keys)) in group.records.iter().zip(&group.keys).enumerate() {
+            let split = keys.split();
             self.counts.resize(self.counts.len().max(split + 1), 0);
             self.counts[split] += 1;
             let file = self.files.number_of(group.file_of(at));
-            let has_solution = record.solution.is_some().into();
-            let head = RowHead { index: group.indices[at], file, has_solution };
             boards.clear();
             spool::store(record, &mut boards);
-            for board in boards.chunks(spool::width_of_board(self.size)) {
+            let boards = boards.chunks(spool::width_of_board(self.size));
+            let head = RowHead { index: group.indices[at], file, boards: boards.len() as u32 };
+            for board in boards {
                 row.clear();
                 row.extend(bytemuck::bytes_of(&head));
                 row.extend(board);
-                self.sorter.add(key, &row)?;
+                self.sorter.add(keys.order, &row)?;
             }
         }
         Ok(())
@@ -176,8 +172,8 @@ impl Ordered {
         };
         let mut files = vec![];
         for _ in 0..count {
-            let RowHead { index, file, has_solution } = take_row()?;
-            if has_solution != 0 {
+            let RowHead { index, file, boards } = take_row()?;
+            for _ in 1..boards {
                 take_row()?;
             }
             group.indices.push(index);
@@ -201,5 +197,6 @@ impl Ordered {
 struct RowHead {
     index: u64,
     file: u32,
-    has_solution: u32,
+    /// How many the record has.
+    boards: u32,
 }

@@ -8,7 +8,7 @@ use super::order::Order;
 use super::{Converted, Dedupe};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::Size;
+use crate::board::{Size, is_complete};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::Se;
 use crate::tasks::facts::{Examiner, Facts};
@@ -25,7 +25,8 @@ pub struct Sifting {
     pub difficulties: Vec<Difficulty>,
     pub se: Option<RangeInclusive<Se>>,
     pub dedupe: Option<Dedupe>,
-    /// It is `None` if nothing is excluded.
+    pub excludes: bool,
+    /// `None` stands for the usual kind at the size of the records.
     pub exclude_by: Option<Dedupe>,
     /// True if the records are themselves those to exclude.
     pub is_of_excluded: bool,
@@ -49,7 +50,7 @@ impl Sifting {
     }
 
     pub fn has_comparisons(&self) -> bool {
-        self.dedupe.is_some() || self.exclude_by.is_some()
+        self.dedupe.is_some() || self.excludes
     }
 
     pub fn job_size(&self) -> usize {
@@ -67,7 +68,7 @@ impl Sifting {
             (self.needs_se(), "an SE"),
             (self.dedupe.is_some_and(Dedupe::is_up_to_symmetry), "deduping by canonical form"),
             (
-                self.exclude_by.is_some_and(Dedupe::is_up_to_symmetry),
+                self.exclusion(size).is_some_and(Dedupe::is_up_to_symmetry),
                 "excluding by symmetry or class, unlike by exact or solution,",
             ),
         ];
@@ -88,13 +89,19 @@ impl Sifting {
             let passes = self.passes(facts, &mut sifted.dropped)?;
             verdicts.push(passes);
             if passes {
-                self.add_entries(facts, index, &mut sifted)?;
-                group.keys.extend(self.order.key(facts, index, group.split)?);
+                self.add_entries(facts, size, index, &mut sifted)?;
+                group.keys.extend(self.order.keys(facts, index, group.split)?);
             }
         }
         let keys = std::mem::take(&mut group.keys);
         group.retain(&verdicts);
         Ok(Sifted { group: KeptRecords { keys, ..group }, ..sifted })
+    }
+
+    /// What excluding compares, if anything is excluded.
+    fn exclusion(&self, size: Size) -> Option<Dedupe> {
+        let usual = if size.is_classic() { Dedupe::Class } else { Dedupe::Solution };
+        self.excludes.then(|| self.exclude_by.unwrap_or(usual))
     }
 
     fn needs_se(&self) -> bool {
@@ -126,15 +133,25 @@ impl Sifting {
     fn add_entries(
         &self,
         facts: &mut Facts<'_, '_>,
+        size: Size,
         index: u64,
         sifted: &mut Sifted,
     ) -> Result<()> {
         let place = if self.is_of_excluded { EXCLUDED } else { index + 1 };
+        let is_grid = is_complete(facts.record.puzzle);
         let mut entry_for =
             |kind: Option<Dedupe>| kind.map_or(Ok(None), |kind| facts.entry_or_puzzle(kind, place));
         let for_dedupe = entry_for(self.dedupe)?;
-        let is_same = self.exclude_by == self.dedupe;
-        sifted.for_exclusion.extend(if is_same { for_dedupe } else { entry_for(self.exclude_by)? });
+        let exclusion = self.exclusion(size);
+        sifted.for_exclusion.extend(if exclusion == self.dedupe {
+            for_dedupe
+        } else {
+            entry_for(exclusion)?
+        });
+        // A puzzle that has several solutions may be given with a different one in each file.
+        if matches!(exclusion, Some(Dedupe::Solution | Dedupe::Class)) && !is_grid {
+            sifted.for_exclusion.extend(entry_for(Some(Dedupe::Exact))?);
+        }
         sifted.for_dedupe.extend(for_dedupe);
         Ok(())
     }

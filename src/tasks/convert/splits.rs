@@ -3,17 +3,19 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::deal::{Deal, has_few_classes};
+use super::leaks::{CopyCheck, LeakCheck};
 use super::order::SplitBy;
 use super::write::Converter;
 use super::{Changes, Conversion, Converted};
 use crate::base::error::{Error, ReadError, Result};
 use crate::base::pipeline::Workers;
-use crate::files::encode::{Format, Layout, Note};
-use crate::files::read::Reader;
+use crate::files::encode::{Field, Format, Layout, LayoutChoice, Note};
+use crate::files::read::{ParseError, Reader};
 use crate::files::write::OnNote;
 use crate::tasks::hrm::{NewHrmFolder, TRAIN};
 use crate::tasks::inputs::Inputs;
-use crate::tasks::parts::{NewFolder, WriteSplit};
+use crate::tasks::parts::{Claims, NewFolder, Parts, WriteSplit};
 use crate::tasks::run::check_split_names;
 
 /// Shares such as three times 33.3 may miss 100 by this much.
@@ -24,9 +26,9 @@ const MOST_SPLITS: usize = 1_000;
 /// Like a [`Writer`](crate::Writer), but for a [`Conversion`] into a new folder of splits. That
 /// loads and is read as the folder of a [run with splits](crate::Run::splits) is.
 ///
-/// All records with equivalent solutions go to one split, by a seeded hash, so the shares are
-/// approximate. At 4 x 4 and 6 x 6, which have too few classes, only equal solutions do. The folder
-/// appears whole or not at all.
+/// A [family](crate::Record::family) goes to one split, and so do all other records with equivalent solutions.
+/// That is decided by a seeded hash, so the shares are approximate. At 4 x 4 and 6 x 6, which have too few
+/// classes, only equal solutions go together. The folder appears whole or not at all.
 ///
 /// ```
 /// use sudoku_gen::{Conversion, Format, Grids, Reader, Splits, Workers};
@@ -53,8 +55,8 @@ pub struct Splits<'a> {
 impl<'a> Splits<'a> {
     /// Each split has a name, and a share in percent.
     ///
-    /// With [`Format::Hrm`] there may be no shares. The splits of each input folder then keep their
-    /// names, and any other input is `train`.
+    /// Without shares, the splits of each input folder keep their names. One other input may be among them, and
+    /// is `train`.
     ///
     /// # Errors
     ///
@@ -79,13 +81,24 @@ impl<'a> Splits<'a> {
             return refuse(format!("the share of {name} must be above 0%, not {share}%"));
         }
         let sum: f64 = shares.iter().map(|(_, share)| share).sum();
-        let layout = layout.into();
-        let keeps_splits = shares.is_empty() && layout.format == Format::Hrm;
-        if (sum - 100.0).abs() > ROUNDING && !keeps_splits {
+        if (sum - 100.0).abs() > ROUNDING && !shares.is_empty() {
             return refuse(format!("the shares add up to {}%, not 100%", sum as f32));
         }
         let folder = folder.as_ref().into();
-        Ok(Self { folder, shares, seed, layout, workers, on_note: Box::new(|_| {}) })
+        Ok(Self { folder, shares, seed, layout: layout.into(), workers, on_note: Box::new(|_| {}) })
+    }
+
+    /// Whether converting these paths to `output` should keep their splits: one of them has several, and
+    /// `output` is not named as a file is.
+    pub fn are_kept(
+        inputs: impl IntoIterator<Item: AsRef<Path>>,
+        output: impl AsRef<Path>,
+    ) -> bool {
+        let output = output.as_ref();
+        (output.is_dir() || LayoutChoice::default().for_path(output).is_err())
+            && inputs
+                .into_iter()
+                .any(|input| input.as_ref().is_dir() && Parts::split_paths(input).len() > 1)
     }
 
     /// As [`Writer::watch_notes`](crate::Writer::watch_notes).
@@ -99,29 +112,68 @@ impl<'a> Splits<'a> {
     ///
     /// # Errors
     ///
-    /// Also if the folder exists and is not empty, or a split gets no record.
+    /// Also if the folder exists and is not empty, or a split gets no record. Also if a puzzle or a
+    /// solution would lie in two splits, or at 4 x 4 and 6 x 6 the copies of an earlier augmenting.
     pub fn write_converted(
         mut self,
         inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,
         mut conversion: Conversion<'_>,
     ) -> Result<(Converted, Vec<(String, u64)>)> {
         let mut names = Vec::from_iter(self.shares.iter().map(|(name, _)| name.clone()));
-        let (inputs, split_by): (Inputs<'_>, _) = match names.is_empty() {
-            true => (Box::new(in_own_splits(inputs, &mut names)), SplitBy::Input),
-            false => {
-                let split_by = SplitBy::Class { starts: self.starts(), seed: self.seed };
-                (Box::new(inputs.into_iter()), split_by)
-            }
+        let shares = Vec::from_iter(self.shares.iter().map(|(_, share)| *share));
+        let deal = (!shares.is_empty()).then(|| Deal::new(&shares, self.seed));
+        let inputs: Inputs<'_> = match deal {
+            Some(_) => Box::new(inputs.into_iter()),
+            None => Box::new(in_own_splits(inputs, &mut names)),
         };
-        conversion.sifting.order.splits = Some(split_by);
+        conversion.sifting.order.splits = Some(deal.clone().map_or(SplitBy::Input, SplitBy::Deal));
         let watch = std::mem::replace(&mut self.on_note, Box::new(|_| {}));
         let mut converter = Converter::new(&conversion, &self.layout, self.workers, watch)?;
         let mut target = match self.layout.format {
             Format::Hrm => Target::Hrm(NewHrmFolder::create(&self.folder)?),
-            _ => Target::Parts(NewFolder::create(&self.folder, &self.layout, self.seed)?.into()),
+            _ => Target::Parts(
+                NewFolder::create(&self.folder, &self.layout, deal.as_ref().map(|_| self.seed))?
+                    .into(),
+            ),
         };
-        let (start, mut ordered) = converter.put_in_order(inputs, conversion.excluded)?;
+
+        let mut leaks = LeakCheck::new(converter.memory_of_step());
+        let mut copies = None;
+        let mut all_have_families = true;
+        let (start, mut ordered) =
+            converter.put_in_order(inputs, conversion.excluded, &mut |group| {
+                all_have_families &= group.records.iter().all(|record| record.family.is_some());
+                if let Some(size) =
+                    group.records.size().filter(|&size| has_few_classes(size) && shares.len() > 1)
+                {
+                    copies.get_or_insert_with(|| CopyCheck::new(size)).add(group)?;
+                }
+                leaks.add(group)
+            })?;
+        let may_be_empty = [
+            (Field::Rating, !conversion.sifting.must_be_valid),
+            (Field::Family, !all_have_families),
+        ];
+        let claims = Claims {
+            knows_all_solutions: leaks.knows_all_solutions,
+            may_be_empty: may_be_empty
+                .into_iter()
+                .filter_map(|(field, may)| may.then_some(field))
+                .collect(),
+        };
+        copies.iter().try_for_each(CopyCheck::end_input)?;
+        leaks.finish(&names, &self.workers.cancel_signal())?;
+
         let layout = start.encoder.layout();
+        if conversion.changes.augment.is_some() && has_few_classes(layout.size) && names.len() > 1 {
+            conversion.changes.deal = Some(deal.ok_or_else(|| {
+                Error::Impossible(format!(
+                    "at {}, the copies of one split would have the solutions of another; add --splits, such \
+                    as train=90%,test=10%, to share all records out anew",
+                    layout.size
+                ))
+            })?);
+        }
         let changes = target.changes_for(&names, &conversion.changes, &ordered.counts)?;
         let meter = converter.meter_for(&ordered);
         let mut counts = vec![];
@@ -137,7 +189,7 @@ impl<'a> Splits<'a> {
             let count = match &mut target {
                 Target::Hrm(folder) => folder.add_split(&name, copies, layout, self.workers, write),
                 Target::Parts(folder) => {
-                    folder.add_split(&name, self.shares[split].1, self.workers, write)
+                    folder.add_split(&name, shares.get(split).copied(), self.workers, write)
                 }
             }?;
             if count == 0 {
@@ -147,7 +199,7 @@ impl<'a> Splits<'a> {
         }
         match target {
             Target::Hrm(folder) => folder.commit(),
-            Target::Parts(folder) => folder.commit(layout, conversion.sifting.must_be_valid),
+            Target::Parts(folder) => folder.commit(layout, claims),
         }?;
         Ok((converter.done.into_inner(), counts))
     }
@@ -156,18 +208,11 @@ impl<'a> Splits<'a> {
         let cause = match self.shares.is_empty() {
             true => "all of its input's are dropped",
             false => {
-                "too few are left or their solutions are equivalent; give it a larger share, or \
+                "too few are left, or they are of one family or have equivalent solutions; give it a larger share, or \
                 try another seed"
             }
         };
         Error::Impossible(format!("the split {name} gets no record, since {cause}"))
-    }
-
-    /// The least draw of each split after the first.
-    fn starts(&self) -> Vec<u64> {
-        let sum_of = |count| self.shares[..count].iter().map(|(_, share)| share).sum::<f64>();
-        let start = |split| (sum_of(split) / sum_of(self.shares.len()) * u64::MAX as f64) as u64;
-        (1..self.shares.len()).map(start).collect()
     }
 }
 
@@ -204,23 +249,30 @@ fn in_own_splits(
     inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,
     names: &mut Vec<String>,
 ) -> impl Iterator<Item = Result<Reader, ReadError>> {
-    let splits = inputs.into_iter().flat_map(|input| match input {
-        Ok(folder) if !folder.origin.splits.is_empty() => {
-            let open = |(name, path): &(String, PathBuf)| {
-                let mut split = Reader::open(path)?;
-                split.options = folder.options.clone();
-                Ok((name.clone(), split))
-            };
-            folder.origin.splits.iter().map(open).collect()
-        }
-        other => vec![other.map(|input| (TRAIN.into(), input))],
-    });
-    splits.map(|split| {
-        let (name, mut input) = split?;
+    let mut loose = None;
+    let splits = inputs
+        .into_iter()
+        .flat_map(|input| input.map_or_else(|error| vec![Err(error)], Reader::into_splits));
+    splits.map(move |input| {
+        let mut input = input?;
+        let name = match input.origin.splits.first() {
+            Some((name, _)) => name.clone(),
+            None => match loose.replace(input.name().to_owned()) {
+                None => TRAIN.into(),
+                Some(other) => return Err(unknown_test_set(&other).in_file(input.name())),
+            },
+        };
         input.origin.split = names.iter().position(|known| *known == name).unwrap_or(names.len());
         names.extend((input.origin.split == names.len()).then_some(name));
         Ok(input)
     })
+}
+
+fn unknown_test_set(other: &str) -> ParseError {
+    ParseError::of_file(format!(
+        "belongs to no split, and neither does {other}, so it is not known which is the test set; first \
+        convert each to a folder with --splits train=100% or --splits test=100%"
+    ))
 }
 
 impl fmt::Debug for Splits<'_> {

@@ -3,6 +3,8 @@
 use std::io::{self, Read, Seek};
 use std::sync::Arc;
 
+use bytemuck::Pod;
+
 use super::jobs::KeptRecords;
 use crate::base::spill::{Spill, SpillReader, read_array};
 use crate::board::{Board, Size};
@@ -10,8 +12,8 @@ use crate::files::read::{Record, Records};
 use crate::tasks::engine::as_classic;
 use crate::tasks::repeats::Entry;
 
-/// A puzzle is stored with a number: its line above two flags.
-const FLAG_BITS: u32 = 2;
+/// A puzzle is stored with a number: its line above three flags.
+const FLAG_BITS: u32 = 3;
 
 /// The names of the inputs, so that a stored record needs only a number.
 #[derive(Default)]
@@ -64,7 +66,7 @@ impl StoredRecords {
         self.bytes.clear();
         self.bytes.extend(bytemuck::bytes_of(&header));
         self.bytes.extend(bytemuck::cast_slice::<u64, u8>(indices));
-        self.bytes.extend(bytemuck::cast_slice::<u64, u8>(&group.keys));
+        self.bytes.extend(bytemuck::cast_slice::<_, u8>(&group.keys));
         group.records.iter().for_each(|record| store(record, &mut self.bytes));
         self.spill.write(&self.bytes)
     }
@@ -75,7 +77,7 @@ impl StoredRecords {
         Ok((0..groups).map(move |_| {
             let [file, count, listed, keys]: [u32; 4] =
                 bytemuck::cast(read_array::<16>(&mut stored)?);
-            let mut indices = load_numbers(listed, &mut stored)?;
+            let mut indices: Vec<u64> = load_numbers(listed, &mut stored)?;
             indices.extend((indices[0] + 1..).take((count - listed) as usize));
             let keys = load_numbers(keys, &mut stored)?;
             let mut records = Records::with_capacity(count as usize);
@@ -88,24 +90,29 @@ impl StoredRecords {
     }
 }
 
-fn load_numbers(count: u32, stored: &mut SpillReader) -> io::Result<Vec<u64>> {
-    let mut numbers = vec![0; count as usize];
+fn load_numbers<T: Pod>(count: u32, stored: &mut SpillReader) -> io::Result<Vec<T>> {
+    let mut numbers = vec![T::zeroed(); count as usize];
     stored.read_exact(bytemuck::cast_slice_mut(&mut numbers)).map(|()| numbers)
 }
 
+/// Appends one board for the puzzle, one for any solution, and one that only carries any family.
 #[inline]
 pub fn store(record: Record<&[u8]>, bytes: &mut Vec<u8>) {
-    let flags = u64::from(record.solution.is_some()) | u64::from(record.lacks_solution) << 1;
+    let flags = u64::from(record.solution.is_some())
+        | u64::from(record.lacks_solution) << 1
+        | u64::from(record.family.is_some()) << 2;
     store_board(record.puzzle, record.line << FLAG_BITS | flags, bytes);
     record.solution.into_iter().for_each(|solution| store_board(solution, 0, bytes));
+    record.family.into_iter().for_each(|family| store_board(record.puzzle, family.into(), bytes));
 }
 
 #[inline]
 pub fn load(size: Size, stored: &mut impl Read) -> io::Result<Record<Board>> {
     let (puzzle, number) = load_board(size, stored)?;
-    let [has_solution, lacks_solution] = [1, 2].map(|flag| number & flag != 0);
+    let [has_solution, lacks_solution, has_family] = [1, 2, 4].map(|flag| number & flag != 0);
     let solution = if has_solution { Some(load_board(size, stored)?.0) } else { None };
-    Ok(Record { puzzle, solution, line: number >> FLAG_BITS, lacks_solution })
+    let family = if has_family { Some(load_board(size, stored)?.1 as u32) } else { None };
+    Ok(Record { puzzle, solution, line: number >> FLAG_BITS, lacks_solution, family })
 }
 
 pub fn width_of_board(size: Size) -> usize {

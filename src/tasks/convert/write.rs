@@ -12,7 +12,7 @@ use super::sift::{Sifted, Sifting};
 use super::{Changes, Conversion, Converted, Dedupe};
 use crate::base::error::{ReadError, Result};
 use crate::base::pipeline::{Cancel, Meter, Workers};
-use crate::files::encode::{Encoder, Layout, Note, NoteKind};
+use crate::files::encode::{Encoder, Field, Layout, Note, NoteKind, Speciality};
 use crate::files::read::Reader;
 use crate::files::write::{OnNote, Writer};
 use crate::tasks::inputs::{InputJobs, Inputs};
@@ -25,9 +25,11 @@ impl<W: Write> Writer<'_, W> {
     /// Writes the records of some inputs, after a [`Conversion`].
     ///
     /// The usual columns are those of the first record: `solution` for a grid, or `puzzle`, with
-    /// `solution` if one is given. A given solution is kept unchecked, and whatever else the
+    /// `solution` if one is given, and `family` if it has one. A given solution is kept unchecked, and whatever else the
     /// columns need is worked out. `index` counts on through the inputs. Since there may be
     /// several, the text of each [note](Writer::watch_notes) starts with its file and line.
+    ///
+    /// A folder of several splits is refused, since it would become one file. [`Splits`](crate::Splits) keeps them.
     pub fn write_converted(
         mut self,
         inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,
@@ -40,11 +42,19 @@ impl<W: Write> Writer<'_, W> {
         let mut write = |start: &Start, groups: GroupStream<'_>, meter: &Meter| {
             writer.take().map_or(Ok(()), |writer| converter.write(writer, start, groups, meter))
         };
-        let inputs = Box::new(inputs.into_iter());
+        let inputs = Box::new(inputs.into_iter().map(|input| {
+            let input = input?;
+            input.check_one_split().map_err(|mut error| {
+                error.cause += ". To keep them apart, convert to a folder";
+                error
+            })?;
+            Ok(input)
+        }));
         if converter.sifting.order.is_kept() {
             converter.keep(inputs, conversion.excluded, &mut write)?;
         } else {
-            let (start, mut ordered) = converter.put_in_order(inputs, conversion.excluded)?;
+            let (start, mut ordered) =
+                converter.put_in_order(inputs, conversion.excluded, &mut |_| Ok(()))?;
             let meter = converter.meter_for(&ordered);
             write(&start, &mut converter.groups_of(&mut ordered, 0), &meter)?;
         }
@@ -56,6 +66,11 @@ impl<W: Write> Writer<'_, W> {
 pub(super) struct Start {
     pub encoder: Encoder,
     contents: Contents,
+}
+
+/// A conversion may show the families that its inputs give.
+fn encoder_for(layout: Layout) -> Result<Encoder> {
+    Encoder::of_file_or_folder(layout, Some(Speciality::Hardest))
 }
 
 /// A conversion that is under way.
@@ -77,9 +92,10 @@ impl<'a> Converter<'a> {
         workers: &Workers,
         watch: OnNote<'a>,
     ) -> Result<Self> {
-        Encoder::of_file_or_folder(Contents::Puzzle.complete(&layout.at_likely_size()), None)?;
+        encoder_for(Contents::Puzzle.complete(&layout.at_likely_size()))?;
         let mut sifting = conversion.sifting.clone();
-        sifting.exclude_by = conversion.excluded.as_ref().map(|_| conversion.exclude_by);
+        sifting.excludes = conversion.excluded.is_some();
+        sifting.order.is_canonical = conversion.changes.is_canonical;
         // Equivalent puzzles have the same canonical form, and so would be exact duplicates.
         if sifting.dedupe == Some(Dedupe::Exact) && conversion.changes.is_canonical {
             sifting.dedupe = Some(Dedupe::Symmetry);
@@ -95,11 +111,12 @@ impl<'a> Converter<'a> {
         })
     }
 
-    /// The records that stay, ready to be taken in their order.
+    /// The records that stay, ready to be taken in their order. `watch` sees each group of them first.
     pub fn put_in_order(
         &self,
         inputs: Inputs<'_>,
         excluded: Option<Inputs<'_>>,
+        watch: &mut dyn FnMut(&KeptRecords) -> Result<()>,
     ) -> Result<(Start, Ordered)> {
         let mut ordered = None;
         let start = self.keep(inputs, excluded, &mut |start, groups, meter| {
@@ -107,6 +124,7 @@ impl<'a> Converter<'a> {
                 ordered.insert(Ordered::new(start.encoder.layout().size, self.memory_of_step()));
             for group in groups {
                 let group = group?;
+                watch(&group)?;
                 ordered.add(&group)?;
                 meter.advance(group.rows);
             }
@@ -170,8 +188,15 @@ impl<'a> Converter<'a> {
         let contents = jobs.first_record().map_or(Contents::Puzzle, Contents::of);
         self.sifting.check_size(size)?;
         self.changes.check_size(size)?;
-        let layout = contents.complete(&self.layout.at_size(size));
-        let start = Start { encoder: Encoder::of_file_or_folder(layout, None)?, contents };
+        let mut layout = contents.complete(&self.layout.at_size(size));
+        let has_family =
+            size.is_classic() && jobs.first_record().is_some_and(|it| it.family.is_some());
+        if has_family && self.layout.columns.is_empty() && layout.format.is_table() {
+            // A later conversion into splits needs it.
+            layout.columns.push(Field::Family.into());
+        }
+        self.done.borrow_mut().has_families = layout.shows(Field::Family);
+        let start = Start { encoder: encoder_for(layout)?, contents };
 
         let mut groups = jobs.by_ref().map(|job| Ok(self.count_read(job?.into(), true)));
         if self.sifting.has_comparisons() {
@@ -206,6 +231,7 @@ impl<'a> Converter<'a> {
 
     fn add_excluded(&self, excluded: Inputs<'_>, selection: &mut Selection) -> Result<()> {
         let sifting = Sifting {
+            excludes: true,
             exclude_by: self.sifting.exclude_by,
             is_of_excluded: true,
             ..Sifting::default()
@@ -282,7 +308,7 @@ impl<'a> Converter<'a> {
 
     /// For selecting, and for putting in order. The second holds its memory while the file is written,
     /// and the allocator may not have given back that of the first.
-    fn memory_of_step(&self) -> u64 {
+    pub fn memory_of_step(&self) -> u64 {
         match (self.sifting.order.is_kept(), self.layout.is_compressed()) {
             (true, _) => self.budget.spare,
             (false, false) => self.budget.spare / 3,

@@ -1,9 +1,9 @@
 //! `README.md` beside the splits: a dataset card, whose header tells `datasets` how to load them.
 //!
-//! Names are users' text, so they are quoted for YAML, for the shell and for Markdown in turn.
+//! Names are users' text, so they are quoted for YAML and for Markdown in turn.
 
+use super::command::command;
 use super::manifest::Manifest;
-use super::recipe::Recipe;
 use crate::classic::generate::Solutions;
 use crate::files::encode::{BoardStyle, Column, Field, Format, Layout, ValueType};
 use crate::tasks::run::{Run, sorted_json};
@@ -20,22 +20,21 @@ pub struct Card<'a> {
     /// What the records are, and where they are from, in prose.
     pub records: &'static str,
     pub origin: String,
-    pub has_all_grades: bool,
+    /// The whole numbers that some record may lack.
+    pub may_be_empty: Vec<Field>,
 }
 
 impl<'a> Card<'a> {
     pub fn of_run(manifest @ Manifest { run, layout, .. }: &'a Manifest) -> Self {
         Self {
             layout: layout.at_size(run.size()),
-            splits: run
-                .each_split()
-                .into_iter()
-                .map(|(name, split)| (name, split.count()))
-                .collect(),
+            splits: run.counts().collect(),
             description: sorted_json(manifest).map_or(String::new(), |json| json.to_string()),
             records: records_of(run),
-            origin: command(manifest),
-            has_all_grades: run.solutions() == Solutions::One,
+            origin: origin_of(manifest),
+            may_be_empty: Vec::from_iter(
+                (run.recipe().solutions != Solutions::One).then_some(Field::Rating),
+            ),
         }
     }
 
@@ -74,8 +73,7 @@ fn header(card @ Card { layout, .. }: &Card<'_>) -> String {
     if layout.format.is_table() {
         let feature = |Column { name, field }: &Column| {
             // The CSV parser refuses an empty integer.
-            let is_empty = *field == Field::Rating && !card.has_all_grades;
-            let is_float = is_empty && layout.format == Format::Csv;
+            let is_float = card.may_be_empty.contains(field) && layout.format == Format::Csv;
             let dtype = if is_float { ValueType::Float64 } else { field.value_type() };
             format!("  - name: {}\n    dtype: {dtype}\n", yaml(name))
         };
@@ -90,16 +88,16 @@ fn header(card @ Card { layout, .. }: &Card<'_>) -> String {
 }
 
 fn records_of(run: &Run) -> &'static str {
-    match run.solutions() {
-        _ if run.has_grids() => "Solved sudoku grids, all distinct.",
-        _ if run.is_hardest() => {
+    match run.recipe().solutions {
+        _ if run.recipe().has_grids() => "Solved sudoku grids, all distinct.",
+        _ if run.recipe().hardest => {
             "Minimal sudoku puzzles of SE 10.0 and up, with one solution each. No solution or \
             family is in two splits. They are grown from one pattern, the tridagon, which a solver \
             that knows it can exploit."
         }
-        _ if run.size().side() == 4 => {
-            "Sudoku puzzles with one solution each. No puzzle repeats, so none is in two splits. \
-            Solutions do repeat, since there are only 288 grids."
+        _ if run.repeats_solutions_across_splits() => {
+            "Sudoku puzzles with one solution each. No puzzle is in two splits, but solutions are, \
+            since there are only 288 grids."
         }
         Solutions::One => "Sudoku puzzles with one solution each. No solution is in two splits.",
         Solutions::None => "Sudoku puzzles that have no solution.",
@@ -121,12 +119,10 @@ fn introduction(Card { layout, splits, records, .. }: &Card<'_>) -> String {
     text
 }
 
-fn command(manifest: &Manifest) -> String {
-    let Some(Recipe(options)) = Recipe::of(manifest) else {
+fn origin_of(manifest: &Manifest) -> String {
+    let Some(line) = command(manifest) else {
         return "The library sudoku-gen makes these records again from `manifest.json`.\n".into();
     };
-    let mut line = String::from(if manifest.run.has_grids() { "sudoku" } else { "sudoku puzzles" });
-    line.extend(options.iter().map(|(key, value)| shell_option(key, value.as_deref())));
     let longest_run = line.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(3.max(longest_run + 1));
     format!(
@@ -199,21 +195,6 @@ fn meaning(field: Field, layout: &Layout) -> String {
         Field::Answer | Field::Solved | Field::CellAccuracy => "Part of a score",
     };
     meaning.into()
-}
-
-/// An option for a POSIX shell, after a space. Its value stays text: neither the shell nor the
-/// command takes it for anything else.
-fn shell_option(key: &str, value: Option<&str>) -> String {
-    let flag = format!(" --{}", key.replace('_', "-"));
-    let Some(value) = value else { return flag };
-    let between = if value.starts_with('-') { '=' } else { ' ' };
-    let is_plain =
-        |character: char| character.is_ascii_alphanumeric() || "_-.,=".contains(character);
-    if value.chars().all(is_plain) && !value.starts_with('=') {
-        format!("{flag}{between}{value}")
-    } else {
-        format!("{flag}{between}'{}'", value.replace('\'', r"'\''"))
-    }
 }
 
 /// A quoted string of printable ASCII, which no parser takes for a number, a truth or a line end.

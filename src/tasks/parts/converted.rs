@@ -13,10 +13,10 @@ use super::manifest;
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Workers;
 use crate::board::Size;
-use crate::files::encode::{Format, Layout};
+use crate::files::encode::{Field, Format, Layout};
 use crate::files::output::{Output, StagedFolder};
 use crate::files::write::Writer;
-use crate::tasks::run::{check_split_names, sorted_json};
+use crate::tasks::run::{FORMAT_VERSION, check_split_names, sorted_json};
 
 /// Its key `kind`.
 pub const KIND: &str = "converted";
@@ -25,8 +25,9 @@ pub const KIND: &str = "converted";
 pub struct ConvertedManifest {
     format_version: u64,
     kind: String,
-    /// That of the splits.
-    seed: u64,
+    /// That of the deal. Splits that were kept from the inputs have no seed and no shares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
     #[serde(rename = "box")]
     boxed: String,
     splits: Vec<Share>,
@@ -38,7 +39,8 @@ pub struct ConvertedManifest {
 struct Share {
     name: String,
     /// In percent, as it was asked for.
-    share: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    share: Option<f64>,
     count: u64,
     /// It tells the cache of `datasets` one folder from another.
     crc32: u32,
@@ -91,16 +93,22 @@ pub struct NewFolder {
     manifest: ConvertedManifest,
 }
 
+/// What a conversion has found out for the card.
+pub struct Claims {
+    pub knows_all_solutions: bool,
+    pub may_be_empty: Vec<Field>,
+}
+
 /// Writes a split's file, and returns how many records it has.
 pub type WriteSplit<'a> = &'a mut dyn FnMut(Writer<'_, &mut dyn Write>) -> Result<u64>;
 
 impl NewFolder {
-    pub fn create(path: &Path, layout: &Layout, seed: u64) -> Result<Self> {
+    pub fn create(path: &Path, layout: &Layout, seed: Option<u64>) -> Result<Self> {
         if layout.format == Format::Html {
             return Err(Error::Impossible("splits cannot be html, which is not read back".into()));
         }
         let manifest = ConvertedManifest {
-            format_version: manifest::LATEST_VERSION,
+            format_version: FORMAT_VERSION,
             kind: KIND.into(),
             seed,
             boxed: String::new(),
@@ -113,7 +121,7 @@ impl NewFolder {
     pub fn add_split(
         &mut self,
         name: &str,
-        share: f64,
+        share: Option<f64>,
         workers: &Workers,
         write: WriteSplit<'_>,
     ) -> Result<u64> {
@@ -129,7 +137,7 @@ impl NewFolder {
     }
 
     /// `layout` is the one with the size and the columns that were written.
-    pub fn commit(self, layout: &Layout, is_valid: bool) -> Result<()> {
+    pub fn commit(self, layout: &Layout, claims: Claims) -> Result<()> {
         let manifest = ConvertedManifest {
             boxed: layout.size.box_text(),
             layout: layout.clone(),
@@ -144,9 +152,12 @@ impl NewFolder {
                 .map(|split| (&*split.name, split.count.into()))
                 .collect(),
             description: json.to_string(),
-            records: "Sudoku records, cut into splits by a hash of their solutions. No solution is in two splits.",
+            records: match claims.knows_all_solutions {
+                true => "Sudoku records. No puzzle or solution is in two splits.",
+                false => "Sudoku records. No puzzle is in two splits.",
+            },
             origin: "They were converted from other files with the Rust crate sudoku-gen.\n".into(),
-            has_all_grades: is_valid,
+            may_be_empty: claims.may_be_empty,
         };
         Output::publish(&self.staged.file(manifest::NAME)?, format!("{json:#}\n").as_bytes())?;
         Output::publish(&self.staged.file(card::NAME)?, card.text().as_bytes())?;

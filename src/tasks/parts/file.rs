@@ -9,6 +9,7 @@ use super::{Parts, damage};
 use crate::base::error::{Error, Result, context};
 use crate::files::encode::{Encoder, Field, Layout};
 use crate::files::read::{ColumnName, Reader};
+use crate::tasks::run::Run;
 
 /// The folder of checksums. It is hidden and outside the splits, so that loaders and globs skip it.
 pub(super) const CHECKSUMS: &str = ".checksums";
@@ -40,7 +41,7 @@ impl Parts {
         wanted: impl Iterator<Item = u32> + Clone,
     ) -> impl Iterator<Item = PartFile> {
         let counts = |split: &str| self.split.as_ref().is_none_or(|(only, _)| only == split);
-        let splits = self.run().each_split().into_iter().filter(move |(split, _)| counts(split));
+        let splits = self.run().each_split().filter(move |(split, _)| counts(split));
         splits.flat_map(move |(split, run)| {
             let count = run.count().min(self.count().into()) as u32;
             wanted.clone().filter_map(move |part| {
@@ -50,6 +51,11 @@ impl Parts {
                 Some(PartFile { split: split.into(), path, checksum, positions })
             })
         })
+    }
+
+    /// The records of one file.
+    pub(super) fn run_of(&self, file: &PartFile) -> Run {
+        self.run().split(&file.split).unwrap_or(self.run()).at(file.positions.clone())
     }
 
     pub(super) fn path_in(&self, split: &str, part: u32) -> PathBuf {

@@ -8,7 +8,7 @@ use crate::files::read::Records;
 /// What reading a part has shown.
 #[derive(Default)]
 pub struct Found {
-    count: u128,
+    pub(super) count: u128,
     /// The cells of its first and its last record.
     first: Vec<u8>,
     last: Vec<u8>,
@@ -35,8 +35,8 @@ impl PartFile {
 }
 
 impl Parts {
-    fn has_at(&self, position: u128, board: &[u8]) -> Result<bool> {
-        match self.run().boards_at(position) {
+    fn has_at(&self, part: &PartFile, position: u128, board: &[u8]) -> Result<bool> {
+        match self.run_of(part).sequence().get(position) {
             // The part was made with more effort than the manifest says, so we cannot make this
             // record again. Only the checksum can confirm it.
             Err(Error::GaveUp(_)) => Ok(true),
@@ -48,14 +48,14 @@ impl Parts {
     pub(super) fn mismatch(&self, part: &PartFile, found: &Found) -> Result<Option<String>> {
         let positions = &part.positions;
         let first = &found.first;
-        Ok(if !self.has_at(positions.start, first)? {
+        Ok(if !self.has_at(part, positions.start, first)? {
             Some(match self.starting_with(first) {
                 Some(other) => format!("swapped: it holds the records of {other}"),
                 None => "it does not start with the record that the manifest gives".into(),
             })
         } else if let Some(reason) = part.wrong_count(found) {
             Some(reason)
-        } else if !self.has_at(positions.end - 1, &found.last)? {
+        } else if !self.has_at(part, positions.end - 1, &found.last)? {
             Some("it does not end with the record that the manifest gives".into())
         } else {
             None
@@ -64,8 +64,9 @@ impl Parts {
 
     /// The name of the part that should start with this board.
     fn starting_with(&self, board: &[u8]) -> Option<String> {
-        let first_of =
-            |file: PartFile| Some((self.run().boards_at(file.positions.start).ok()?, file.path));
+        let first_of = |file: PartFile| {
+            Some((self.run_of(&file).sequence().get(file.positions.start).ok()?, file.path))
+        };
         let all = || self.files(1..=self.count()).filter_map(first_of).collect();
         let (_, path) =
             self.firsts.get_or_init(all).iter().find(|first| is_either(board, &first.0))?;

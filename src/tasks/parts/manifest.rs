@@ -10,18 +10,16 @@ use serde_json::Value;
 
 use super::converted;
 use crate::base::error::{Error, Result};
-use crate::files::encode::{BoardStyle, Field, Format, Layout};
+use crate::files::encode::{Format, Layout};
 use crate::files::output::{Output, claim};
-use crate::tasks::run::{Run, sorted_json};
+use crate::tasks::run::{FORMAT_VERSION, Run, needs_later_release, sorted_json};
 
 pub const NAME: &str = "manifest.json";
-pub const LATEST_VERSION: u64 = 2;
 
 pub type Parsing<T> = Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
-    format_version: u64,
     pub parts: u32,
     #[serde(flatten)]
     pub run: Run,
@@ -31,13 +29,12 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn new(run: &Run, layout: &Layout, parts: u32) -> Result<Self> {
-        check_parts(run, parts)?;
-        run.check_reach()?;
+        run.check_part(1, parts)?;
         if layout.format == Format::Html {
             return Err(Error::Impossible("parts cannot be html, which is not read back".into()));
         }
         let layout = run.encoder(layout)?.layout().clone();
-        Ok(Self { format_version: version_of(run, &layout), parts, run: run.clone(), layout })
+        Ok(Self { parts, run: run.clone(), layout })
     }
 
     pub fn read(folder: &Path) -> Result<Option<Self>> {
@@ -49,12 +46,7 @@ impl Manifest {
             Err("it is of a conversion, and not of a run from a seed")?;
         }
         let manifest: Self = serde_json::from_slice(bytes)?;
-        let format_version = manifest.format_version;
-        let expected = version_of(&manifest.run, &manifest.layout);
-        if format_version != expected {
-            Err(format!("it has format version {format_version}, but the keys of {expected}"))?;
-        }
-        check_parts(&manifest.run, manifest.parts)?;
+        manifest.run.check_part(1, manifest.parts)?;
         Ok(manifest)
     }
 
@@ -77,10 +69,8 @@ impl Manifest {
             .into_iter()
             .filter_map(Value::as_object)
             .flat_map(|object| object.keys());
-        // More effort changes no record, and is the way to finish a run that gave up. The version
-        // follows from the other keys.
-        let keys =
-            BTreeSet::from_iter(keys.filter(|&key| key != "effort" && key != "format_version"));
+        // More effort changes no record, and is the way to finish a run that gave up.
+        let keys = BTreeSet::from_iter(keys.filter(|&key| key != "effort"));
         let difference = |key: &String| {
             let name = key.replace('_', "-");
             let there = &found[key];
@@ -111,8 +101,8 @@ pub fn read_with<T>(folder: &Path, parse: impl Fn(&[u8], &str) -> Parsing<T>) ->
 
     let parse_whole = |bytes: Vec<u8>| {
         let Head { format_version, kind } = serde_json::from_slice(&bytes)?;
-        if format_version > LATEST_VERSION {
-            Err(format!("it has format version {format_version}, which needs a later release"))?;
+        if format_version > FORMAT_VERSION {
+            Err(needs_later_release(format_version))?;
         }
         parse(&bytes, kind.as_str().unwrap_or_default())
     };
@@ -124,23 +114,4 @@ pub fn read_with<T>(folder: &Path, parse: impl Fn(&[u8], &str) -> Parsing<T>) ->
     };
     let blame = |cause| Error::Invalid(format!("cannot use {}: {cause}", path.display()));
     manifest.map(Some).map_err(blame)
-}
-
-/// A reader of version 1 skips the keys that it does not know, and would fill the folder with
-/// other records. It does not know `json` or the later columns either.
-fn version_of(run: &Run, layout: &Layout) -> u64 {
-    let is_spelled_anew = layout.symbols.is_some()
-        || layout.board != BoardStyle::Line
-        || layout.no_header
-        || layout.format == Format::Json
-        || layout
-            .shown()
-            .any(|field| matches!(field, Field::Box | Field::Prompt | Field::Completion));
-    if run.is_hardest() || !run.size().is_classic() || is_spelled_anew { 2 } else { 1 }
-}
-
-/// The largest split must have that many parts.
-fn check_parts(run: &Run, parts: u32) -> Result<()> {
-    let largest = run.each_split().into_iter().map(|(_, split)| split).max_by_key(Run::count);
-    largest.map_or(Ok(()), |split| split.part(1, parts).map(drop))
 }

@@ -4,6 +4,7 @@
 
 mod card;
 mod checksum;
+mod command;
 mod converted;
 mod damage;
 mod file;
@@ -11,10 +12,9 @@ mod folder;
 mod found;
 mod manifest;
 mod read;
-mod recipe;
 mod write;
 
-pub use converted::{NewFolder, WriteSplit};
+pub use converted::{Claims, NewFolder, WriteSplit};
 pub use file::PartFile;
 pub use folder::Folder;
 pub use found::Found;
@@ -66,7 +66,8 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// Starts a folder for `count` parts, or joins one that holds this same run.
+    /// Starts a folder for `count` parts, or joins one that holds this same run. Where the run leaves a
+    /// choice to its default, such as the method, the folder's own choice counts.
     ///
     /// # Errors
     ///
@@ -77,9 +78,7 @@ impl Parts {
         layout: impl Into<Layout>,
         count: u32,
     ) -> Result<Self> {
-        let wanted = Manifest::new(run, &layout.into(), count)?;
-        let parts = Self::start(folder.as_ref(), &wanted)?;
-        parts.manifest.check(&wanted, &parts.folder).map(|()| Self { manifest: wanted, ..parts })
+        Self::join(folder.as_ref(), run, &layout.into(), count, Some(run.seed()))
     }
 
     /// Like [`Parts::create`], but a folder that has been started keeps its own seed. So
@@ -90,10 +89,7 @@ impl Parts {
         layout: impl Into<Layout>,
         count: u32,
     ) -> Result<Self> {
-        let mut wanted = Manifest::new(run, &layout.into(), count)?;
-        let parts = Self::start(folder.as_ref(), &wanted)?;
-        wanted.run = run.with_seed(parts.run().seed())?;
-        parts.manifest.check(&wanted, &parts.folder).map(|()| Self { manifest: wanted, ..parts })
+        Self::join(folder.as_ref(), run, &layout.into(), count, None)
     }
 
     /// Opens a folder that has been started.
@@ -117,8 +113,11 @@ impl Parts {
             let full = fs::canonicalize(path).ok()?;
             let parts = Self::open(full.parent()?).ok()?;
             let name = full.file_name()?.to_str()?;
-            let is_split = parts.run().each_split().iter().any(|split| split.0 == name);
-            is_split.then(|| Self { split: Some((name.into(), path.into())), ..parts })
+            parts
+                .run()
+                .split(name)
+                .is_some()
+                .then(|| Self { split: Some((name.into(), path.into())), ..parts })
         };
         Self::open(path).or_else(|error| as_split().ok_or(error))
     }
@@ -135,7 +134,7 @@ impl Parts {
 
     /// Where a part is or will be. Parts are counted from 1. With splits, it is in the first.
     pub fn path(&self, part: u32) -> PathBuf {
-        self.path_in(self.run().each_split()[0].0, part)
+        self.path_in(self.run().counts().next().map_or("", |(name, _)| name), part)
     }
 
     /// The files of a folder of parts or of [`Splits`](crate::Splits), HRM's too, or of one of its
@@ -168,7 +167,7 @@ impl Parts {
     ///
     /// If the run has no such part, or the file has been damaged.
     pub fn is_written(&self, part: u32) -> Result<bool> {
-        self.run().part(part, self.count())?;
+        self.run().check_part(part, self.count())?;
         let encoder = self.encoder()?;
         self.files(part..=part).try_fold(true, |all, file| Ok(file.is_written(&encoder)? && all))
     }
@@ -185,8 +184,23 @@ impl Parts {
         }
     }
 
-    /// Gives the folder this manifest, unless it has one.
-    fn start(folder: &Path, manifest: &Manifest) -> Result<Self> {
+    /// Without a `seed`, the folder's own counts.
+    fn join(
+        folder: &Path,
+        run: &Run,
+        layout: &Layout,
+        count: u32,
+        seed: Option<u64>,
+    ) -> Result<Self> {
+        let parts = Self::start(folder, run, layout, count)?;
+        let run = run.continuing(parts.run(), seed.unwrap_or(parts.run().seed()))?;
+        let wanted = Manifest::new(&run, layout, count)?;
+        parts.manifest.check(&wanted, folder)?;
+        Ok(Self { manifest: wanted, ..parts })
+    }
+
+    /// Gives the folder a manifest, unless it has one.
+    fn start(folder: &Path, run: &Run, layout: &Layout, count: u32) -> Result<Self> {
         let name = folder.display();
         // Ask only once: between two calls, another process might create the folder.
         let is_folder = fs::metadata(folder).ok().map(|found| found.is_dir());
@@ -197,10 +211,12 @@ impl Parts {
         }
         // Look for these before the manifest. Another process writes its manifest first, so parts
         // that we see here, followed by no manifest, cannot be its parts.
-        let has_parts = is_folder.is_some() && !list_parts(folder, &manifest.run)?.is_empty();
-        let has_card = manifest.run.has_splits() && folder.join(card::NAME).exists();
+        let has_parts = is_folder.is_some() && !list_parts(folder, run)?.is_empty();
+        let has_card = run.has_splits() && folder.join(card::NAME).exists();
         let mut is_new = false;
         if Manifest::read(folder)?.is_none() {
+            run.check_reach()?;
+            let manifest = Manifest::new(run, layout, count)?;
             if has_parts || has_card {
                 let found = if has_parts { "parts" } else { "a README.md" };
                 return Err(Error::Impossible(format!(
@@ -239,8 +255,7 @@ fn list_visible(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn split_folders(folder: &Path, run: &Run) -> impl Iterator<Item = PathBuf> {
-    let names = run.each_split().into_iter().map(|(name, _)| name);
-    names.filter(|name| !name.is_empty()).map(|name| folder.join(name))
+    run.counts().map(|(name, _)| folder.join(name))
 }
 
 fn list(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -1,6 +1,6 @@
 //! Reading a folder of parts, or one of its splits, as one input. A bad part is an error.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Folder, Found, PartFile, is_part};
 use crate::base::error::{Error, ReadError, Result};
@@ -12,7 +12,8 @@ impl Reader {
     /// one of its splits.
     ///
     /// In a folder, a record's line is its number among all, from 1. A part that is missing, short,
-    /// changed, swapped or foreign is an error.
+    /// changed, swapped or foreign is an error. So is iterating over a folder of several splits; open each of its
+    /// [`split_paths`](crate::Parts::split_paths).
     ///
     /// # Errors
     ///
@@ -33,6 +34,19 @@ impl Reader {
             Box::new(source)
         };
         Ok(Self::of_folder(&name, origin, Box::new(start)))
+    }
+
+    /// A reader for each of its splits, with its options. With fewer than two, that is itself.
+    pub(crate) fn into_splits(self) -> Vec<Result<Self, ReadError>> {
+        let open = |(_, path): &(_, PathBuf)| {
+            let mut split = Self::open(path)?;
+            split.options = self.options.clone();
+            Ok(split)
+        };
+        match self.origin.splits.len() {
+            0 | 1 => vec![Ok(self)],
+            _ => self.origin.splits.iter().map(open).collect(),
+        }
     }
 }
 
@@ -91,10 +105,15 @@ impl Source for PartSource {
             return Ok(true);
         };
         if let Some(batch) = reader.next_batch(wanted).transpose()? {
+            let (first_line, first_position) = (self.taken + 1, part.positions.start + found.count);
+            let family_size =
+                self.folder.parts.as_ref().and_then(|parts| parts.run().recipe().family);
+            let family = |at| {
+                u32::try_from((first_position + u128::from(at)) / u128::from(family_size?)).ok()
+            };
             found.add(&batch);
-            let first_line = self.taken + 1;
             self.taken += batch.len() as u64;
-            records.append_renumbered(batch, first_line);
+            records.append_renumbered(batch, |at| (first_line + at, family(at)));
             return Ok(true);
         }
         // A checksum has vouched for the records, and making one again can take minutes.

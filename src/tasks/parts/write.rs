@@ -38,7 +38,7 @@ impl Parts {
     ///
     /// As for [`Parts::write`], or if another process is writing it.
     pub fn write_part(&self, part: u32, workers: &Workers) -> Result<Tally> {
-        self.run().part(part, self.count())?;
+        self.run().check_part(part, self.count())?;
         self.write_or_withdraw(part..=part, IfBusy::Fail, workers)
     }
 
@@ -200,7 +200,7 @@ impl<'a> PartWriter<'a> {
     /// Returns `None` if another process has finished the part since the folder was looked at.
     fn fill(
         &self,
-        PartFile { path, positions, .. }: &PartFile,
+        part @ PartFile { path, .. }: &PartFile,
         if_busy: IfBusy,
     ) -> Result<Option<Unsealed>> {
         if let Some(split) = path.parent().filter(|_| self.parts.run().has_splits()) {
@@ -210,7 +210,7 @@ impl<'a> PartWriter<'a> {
         if path.exists() {
             return Ok(None);
         }
-        let run = &self.parts.run().at(positions.clone());
+        let run = &self.parts.run_of(part);
         output.reserve(self.encoder.file_size(run.count()))?;
         let mut summed = Summed::new(&mut output);
         let tally = Writer::new(&mut summed, self.encoder.layout(), self.workers).write_metered(

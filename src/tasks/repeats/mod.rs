@@ -210,6 +210,7 @@ mod tests {
                         place,
                         original,
                         is_of_solution: is_solution || was_solution,
+                        sort: 0,
                     });
                 }
                 if was_solution && !is_solution {

@@ -110,6 +110,7 @@ pub struct Repeat {
     pub original: u64,
     /// At least one of the two is marked as a solution.
     pub is_of_solution: bool,
+    pub sort: u8,
 }
 
 /// An open-addressing index into a list of entries.
@@ -147,6 +148,7 @@ impl Seen {
                         place: entry.place(),
                         original: original.place(),
                         is_of_solution: entry.is_solution() || original.is_solution(),
+                        sort: entry.0[40] >> SORT_SHIFT,
                     });
                     // From now on this grid counts as a record, so a further copy is a duplicate.
                     if original.is_solution() && !entry.is_solution() {

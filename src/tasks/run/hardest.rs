@@ -43,7 +43,7 @@ impl<W: Write> Writer<'_, W> {
                 let grade = layout.shows_grade().then(|| Grade::of(&cells));
                 Row { grade, rated: Some(rated), ..Row::new(position, board, Some(solution)) }
             };
-            let family = u32::try_from(position / puzzles.family_size()).ok();
+            let family = u32::try_from(position / run.recipe().family_size()).ok();
             encoder.push(&Row { family, ..row }, chunk);
             chunk.finished += 1;
             Ok(())

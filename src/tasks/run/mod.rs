@@ -1,22 +1,27 @@
 //! Making records from a seed. A run is a range of positions in a seeded sequence.
 
-mod description;
 mod hardest;
+mod placing;
+mod sequence;
 mod splits;
+mod stored;
 mod write;
 
+pub use sequence::Sequence;
 pub use splits::check_split_names;
+pub use stored::{FORMAT_VERSION, needs_later_release, sorted_json};
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
-use crate::board::{Board, Size};
-use crate::classic::generate::{Grids, Puzzles, Solutions};
+use crate::board::Size;
+use crate::classic::generate::{Grids, Puzzles, Recipe, Solutions};
 use crate::files::encode::{Field, Layout};
 use crate::general::generate::{SizedGrids, SizedPuzzles};
-use description::Description;
+use sequence::Maker;
+use stored::StoredRun;
 
 /// Part names have five digits, so that they sort.
 const MOST_PARTS: u32 = 99_999;
@@ -31,83 +36,72 @@ const MOST_PARTS: u32 = 99_999;
 ///
 /// let run = Run::grids(&Grids::new(7).uniform(true), 100..400)?;
 /// let json = serde_json::to_string(&run).unwrap();
-/// assert_eq!(
-///     json,
-///     r#"{"seed":7,"skip":100,"count":300,"first_digit":"4","kind":"grids","uniform":true}"#
-/// );
+/// assert!(json.contains(r#""seed":7,"first_digit":"any","uniform":true"#));
 /// assert_eq!(serde_json::from_str::<Run>(&json).unwrap(), run);
 /// assert_eq!(run.part(2, 3)?.positions(), 200..300);
 /// # Ok::<(), sudoku_gen::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "Description", into = "Description")]
+#[serde(try_from = "StoredRun", into = "StoredRun")]
 pub struct Run {
-    pub(crate) sequence: Sequence,
+    sequence: Sequence,
+    /// With splits, only its start and its length count.
     positions: Range<u128>,
-    /// Names and counts. It is empty unless the run has splits.
-    splits: Vec<(String, u128)>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Sequence {
-    Grids(Grids),
-    Puzzles(Puzzles),
-    SizedGrids(SizedGrids),
-    SizedPuzzles(SizedPuzzles),
+    /// Each has a name, and no splits of its own.
+    splits: Vec<(String, Self)>,
 }
 
 impl Run {
-    /// The grids at `positions`.
+    /// The records at `positions`.
     ///
     /// # Errors
     ///
-    /// If `positions` goes past [`Grids::capacity`].
+    /// If `positions` goes past [`Sequence::capacity`]. For puzzles of 9 x 9 the limit here is 10^18, and
+    /// writing refuses the rest.
+    pub fn new(sequence: Sequence, positions: Range<u128>) -> Result<Self> {
+        sequence.check_end(positions.end)?;
+        Ok(Self { sequence, positions, splits: vec![] })
+    }
+
+    /// [`Run::new`] for grids of 9 x 9.
     pub fn grids(grids: &Grids, positions: Range<u128>) -> Result<Self> {
-        grids.check_end(positions.end)?;
-        Ok(Self { sequence: Sequence::Grids(grids.clone()), positions, splits: vec![] })
+        Self::new(Sequence::of(&grids.asked, Maker::Grids(grids.clone())), positions)
     }
 
-    /// The puzzles at `positions`.
-    ///
-    /// # Errors
-    ///
-    /// If `positions` goes past 10^18. Writing it also refuses one past [`Puzzles::capacity`].
+    /// [`Run::new`] for puzzles of 9 x 9.
     pub fn puzzles(puzzles: &Puzzles, positions: Range<u128>) -> Result<Self> {
-        puzzles.check_end(positions.end)?;
-        Ok(Self { sequence: Sequence::Puzzles(puzzles.clone()), positions, splits: vec![] })
+        Self::new(Sequence::of(&puzzles.asked, Maker::Puzzles(puzzles.clone().into())), positions)
     }
 
-    /// The grids of another size at `positions`.
-    ///
-    /// # Errors
-    ///
-    /// If `positions` goes past [`SizedGrids::capacity`].
+    /// [`Run::new`] for grids of another size.
     pub fn sized_grids(grids: &SizedGrids, positions: Range<u128>) -> Result<Self> {
-        grids.check_end(positions.end)?;
-        Ok(Self { sequence: Sequence::SizedGrids(grids.clone()), positions, splits: vec![] })
+        Self::new(Sequence::of(&grids.asked, Maker::SizedGrids(grids.clone())), positions)
     }
 
-    /// The puzzles of another size at `positions`.
-    ///
-    /// # Errors
-    ///
-    /// If `positions` goes past [`SizedPuzzles::capacity`].
+    /// [`Run::new`] for puzzles of another size.
     pub fn sized_puzzles(puzzles: &SizedPuzzles, positions: Range<u128>) -> Result<Self> {
-        puzzles.check_end(positions.end)?;
-        Ok(Self { sequence: Sequence::SizedPuzzles(puzzles.clone()), positions, splits: vec![] })
+        Self::new(
+            Sequence::of(&puzzles.asked, Maker::SizedPuzzles(puzzles.clone().into())),
+            positions,
+        )
+    }
+
+    /// The sequence that its records come from.
+    pub fn sequence(&self) -> &Sequence {
+        &self.sequence
     }
 
     /// The seed.
     pub fn seed(&self) -> u64 {
-        self.basis().seed
+        self.recipe().seed
     }
 
     /// The size of its boards.
     pub fn size(&self) -> Size {
-        self.basis().size
+        self.recipe().size
     }
 
-    /// The positions in the seed's sequence.
+    /// The positions in the seed's sequence. Each [split](Run::split) has its own.
     pub fn positions(&self) -> Range<u128> {
         self.positions.clone()
     }
@@ -121,10 +115,19 @@ impl Run {
     ///
     /// # Errors
     ///
-    /// If there is no such part, or there are more parts than records or than 99,999.
+    /// If there is no such part, or there are more parts than records or than 99,999. A run with
+    /// splits has no parts of its own; take those of each [split](Run::split).
     pub fn part(&self, part: u32, parts: u32) -> Result<Self> {
-        let start = self.positions.start;
-        let count = self.count();
+        self.check_has_no_splits()?;
+        self.check_part(part, parts)?;
+        let bound =
+            |part: u32| self.positions.start + self.count() * u128::from(part) / u128::from(parts);
+        Ok(self.at(bound(part - 1)..bound(part)))
+    }
+
+    /// With splits, the largest must have that part.
+    pub(crate) fn check_part(&self, part: u32, parts: u32) -> Result<()> {
+        let count = self.each_split().map(|(_, split)| split.count()).max().unwrap_or(0);
         if parts > MOST_PARTS || u128::from(parts) > count {
             let most = count.min(MOST_PARTS.into());
             return Err(Error::Impossible(format!(
@@ -134,128 +137,60 @@ impl Run {
         if !(1..=parts).contains(&part) {
             return Err(Error::Impossible(format!("there is no part {part} of {parts}")));
         }
-        let bound = |part: u32| start + count * u128::from(part) / u128::from(parts);
-        Ok(self.at(bound(part - 1)..bound(part)))
+        Ok(())
     }
 
     pub(crate) fn at(&self, positions: Range<u128>) -> Self {
         Self { sequence: self.sequence.clone(), positions, splits: vec![] }
     }
 
-    pub(crate) fn with_seed(&self, seed: u64) -> Result<Self> {
-        Description { seed, ..self.clone().into() }.try_into()
+    pub(crate) fn recipe(&self) -> &Recipe {
+        self.sequence.recipe()
     }
 
-    /// The puzzle and the solution at a position. A grid is both.
-    pub(crate) fn boards_at(&self, position: u128) -> Result<(Board, Board)> {
-        let twice = |grid: Board| Ok((grid.clone(), grid));
-        match &self.sequence {
-            Sequence::Grids(grids) => twice(Board::of_classic(grids.cells_at(position))),
-            Sequence::SizedGrids(grids) => twice(grids.board_at(position as u64)),
-            Sequence::Puzzles(puzzles) => {
-                puzzles.get(position).map(|(puzzle, solution)| (puzzle.into(), solution.into()))
-            }
-            Sequence::SizedPuzzles(puzzles) => puzzles.get(position),
+    /// This run with another seed, and with the choices of `stored` where it makes none of its own.
+    pub(crate) fn continuing(&self, stored: &Self, seed: u64) -> Result<Self> {
+        let asked = Recipe { seed, ..self.sequence.asked.continuing(stored.recipe()) };
+        let run = Self::new(Sequence::new(&asked)?, self.positions())?;
+        let has_same_splits =
+            self.positions == stored.positions && self.counts().eq(stored.counts());
+        match has_same_splits {
+            true => run.with_splits_at(stored.places()),
+            false => run.splits(self.counts()),
         }
     }
 
     /// `layout`, with this run's size, and its usual columns unless it has its own.
     pub(crate) fn complete(&self, layout: &Layout) -> Layout {
         use Field::*;
-        let usual: &[Field] = match &self.sequence {
-            Sequence::Grids(_) | Sequence::SizedGrids(_) => &[Solution],
-            Sequence::SizedPuzzles(_) => &[Puzzle, Solution, Clues, Difficulty],
-            Sequence::Puzzles(puzzles) => match puzzles.solutions {
-                Solutions::None => &[Puzzle, Clues],
-                Solutions::Many => &[Puzzle, Solution, Clues, SolutionCount],
-                _ if self.family().is_some() => &[Puzzle, Solution, Clues, Difficulty, Se, Family],
-                _ if puzzles.se.is_some() || puzzles.is_hardest() => {
-                    &[Puzzle, Solution, Clues, Difficulty, Se]
-                }
-                _ => &[Puzzle, Solution, Clues, Difficulty],
-            },
+        let usual: &[Field] = match self.recipe() {
+            recipe if recipe.has_grids() => &[Solution],
+            Recipe { solutions: Solutions::None, .. } => &[Puzzle, Clues],
+            Recipe { solutions: Solutions::Many, .. } => &[Puzzle, Solution, Clues, SolutionCount],
+            Recipe { hardest: true, family: Some(_), .. } => {
+                &[Puzzle, Solution, Clues, Difficulty, Se, Family]
+            }
+            Recipe { hardest: true, .. } | Recipe { se: Some(_), .. } => {
+                &[Puzzle, Solution, Clues, Difficulty, Se]
+            }
+            _ => &[Puzzle, Solution, Clues, Difficulty],
         };
         layout.at_size(self.size()).or_fields(usual)
     }
 
-    /// Refuses at once a run whose filters contradict each other, or are known to be out of reach.
-    /// Writing it does so too.
+    /// Refuses at once a run whose filters contradict each other or are known to be out of reach, or whose
+    /// splits do not fit. Writing it does so too.
     pub fn check_reach(&self) -> Result<()> {
-        match &self.sequence {
-            Sequence::Grids(_) | Sequence::SizedGrids(_) => Ok(()),
-            Sequence::SizedPuzzles(puzzles) => puzzles.check_reach(),
-            Sequence::Puzzles(puzzles) => puzzles.check_reach(self.positions()),
-        }
+        self.sequence.check_reach(self.positions())?;
+        self.splits.iter().try_for_each(|(name, split)| split.check_fits(name))
     }
-
-    /// How many solutions each record has.
-    pub(crate) fn solutions(&self) -> Solutions {
-        match &self.sequence {
-            Sequence::Puzzles(puzzles) => puzzles.solutions,
-            _ => Solutions::One,
-        }
-    }
-
-    pub(crate) fn is_hardest(&self) -> bool {
-        matches!(&self.sequence, Sequence::Puzzles(puzzles) if puzzles.is_hardest())
-    }
-
-    /// The size of its families, if it was given one.
-    pub(crate) fn family(&self) -> Option<u32> {
-        match &self.sequence {
-            Sequence::Puzzles(puzzles) if puzzles.is_hardest() => puzzles.family,
-            _ => None,
-        }
-    }
-
-    pub(crate) fn has_grids(&self) -> bool {
-        matches!(self.sequence, Sequence::Grids(_) | Sequence::SizedGrids(_))
-    }
-
-    pub(crate) fn is_uniform(&self) -> bool {
-        self.basis().is_uniform
-    }
-
-    /// The top-left digit, or `any`.
-    pub(crate) fn first_digit_text(&self) -> String {
-        self.basis().first_digit.map_or("any".into(), |digit| digit.to_string())
-    }
-
-    fn basis(&self) -> Basis {
-        match &self.sequence {
-            Sequence::Grids(grids) | Sequence::Puzzles(Puzzles { grids, .. }) => Basis {
-                seed: grids.seed,
-                size: Size::CLASSIC,
-                first_digit: grids.first_digit,
-                is_uniform: grids.is_uniform(),
-            },
-            Sequence::SizedGrids(grids) | Sequence::SizedPuzzles(SizedPuzzles { grids, .. }) => {
-                let SizedGrids { seed, size, first_digit, is_uniform, .. } = *grids;
-                Basis { seed, size, first_digit, is_uniform }
-            }
-        }
-    }
-}
-
-/// The options of a run's grids, or of those that its puzzles are made from.
-struct Basis {
-    seed: u64,
-    size: Size,
-    first_digit: Option<u8>,
-    is_uniform: bool,
 }
 
 impl PartialEq for Run {
     fn eq(&self, other: &Self) -> bool {
-        Description::from(self.clone()) == Description::from(other.clone())
+        (self.recipe(), &self.positions, &self.splits)
+            == (other.recipe(), &other.positions, &other.splits)
     }
 }
 
 impl Eq for Run {}
-
-/// A stored object, with its keys in alphabetical order.
-pub fn sorted_json(object: &impl Serialize) -> Result<serde_json::Value> {
-    let mut json = serde_json::to_value(object).map_err(std::io::Error::from)?;
-    json.sort_all_objects();
-    Ok(json)
-}

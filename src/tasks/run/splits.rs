@@ -1,7 +1,9 @@
 //! Named ranges of a run, such as a training set and a test set.
 
-use super::Run;
+use super::placing::{Place, place};
+use super::{Run, Sequence};
 use crate::base::error::{Error, Result};
+use crate::classic::generate::Recipe;
 
 /// Names that `datasets` or Windows reserve.
 const RESERVED: [&str; 5] = ["all", "con", "prn", "aux", "nul"];
@@ -12,13 +14,17 @@ const RESERVED_WITH_DIGIT: [&str; 2] = ["com", "lpt"];
 const LONGEST_NAME: usize = 100;
 
 impl Run {
-    /// Cuts the run into splits that follow each other, each with a name and a count. No solution
-    /// is then in two, except at 4 x 4, where only no puzzle is. [`Parts`](crate::Parts) gives each split a folder.
+    /// Shares the run's count out among splits, each with a name. [`Parts`](crate::Parts) gives each split a
+    /// folder. No puzzle, solution or family is in two, and grids are uniform unless the run says otherwise.
+    ///
+    /// A split's name decides where in the sequence it starts, so the others can grow without changing it.
+    /// Only where the sequence is too short for that does one split move another. The start of the run's
+    /// positions is added to that of each split.
     ///
     /// # Errors
     ///
     /// Unless the counts are above 0 and add up to the run's, and the names differ and have only
-    /// ASCII letters, digits and `_`. Also if a [family](crate::Puzzles::family) would lie in two.
+    /// ASCII letters, digits and `_`.
     ///
     /// ```
     /// use sudoku_gen::{Format, Parts, Puzzles, Run, Workers};
@@ -34,51 +40,99 @@ impl Run {
         self,
         splits: impl IntoIterator<Item = (impl Into<String>, u128)>,
     ) -> Result<Self> {
-        let splits = Vec::from_iter(splits.into_iter().map(|(name, count)| (name.into(), count)));
-        let refuse = |cause| Err(Error::Impossible(cause));
-        check_split_names(&Vec::from_iter(splits.iter().map(|(name, _)| &**name)))?;
-        if let Some((name, _)) = splits.iter().find(|(_, count)| *count == 0) {
-            return refuse(format!("the split {name} has no records"));
+        let counts = Vec::from_iter(splits.into_iter().map(|(name, count)| (name.into(), count)));
+        let mut run = self;
+        if !counts.is_empty() && run.sequence.asked.uniform.is_none() && !run.recipe().is_uniform()
+        {
+            // Neighbours among the fast grids are nearly relabellings of each other.
+            let asked = run.sequence.asked;
+            run.sequence = Sequence::new(&Recipe { uniform: Some(true), ..asked.clone() })?;
+            run.sequence.asked = asked;
         }
-        let sum = splits.iter().fold(0, |sum, split| split.1.saturating_add(sum));
-        let count = self.count();
-        if sum != count && !splits.is_empty() {
-            return refuse(format!("the splits add up to {sum} records, but the count is {count}"));
-        }
-        let run = Self { splits, ..self };
-        run.cut_family().map_or(Ok(run), refuse)
+        let places = place(&run.sequence, run.positions.start, counts);
+        run.with_splits_at(places)
     }
 
-    /// Says so if a family would lie in two splits, and which counts would keep it whole.
-    fn cut_family(&self) -> Option<String> {
-        let size = u128::from(self.family()?);
-        let mut splits = self.each_split();
-        splits.pop();
-        let (name, split) = splits.iter().find(|(_, split)| split.positions.end % size != 0)?;
-        let count = split.count();
-        let over = split.positions.end % size;
-        let fewer = if count > over { format!("{} or ", count - over) } else { String::new() };
-        Some(format!(
-            "{name}={count} would put a family of {size} in two splits; give it {fewer}{} records",
-            count + size - over
-        ))
+    /// The records of the split that has this name.
+    pub fn split(&self, name: &str) -> Option<&Self> {
+        self.each_split().find(|split| split.0 == name).map(|(_, split)| split)
+    }
+
+    pub(super) fn with_splits_at(self, places: Vec<Place>) -> Result<Self> {
+        let refuse = |cause| Err(Error::Impossible(cause));
+        check_split_names(&Vec::from_iter(places.iter().map(|place| &*place.name)))?;
+        if let Some(Place { name, .. }) = places.iter().find(|place| place.count == 0) {
+            return refuse(format!("the split {name} has no records"));
+        }
+        let sum = places.iter().fold(0, |sum, place| place.count.saturating_add(sum));
+        let count = self.count();
+        if sum != count && !places.is_empty() {
+            return refuse(format!("the splits add up to {sum} records, but the count is {count}"));
+        }
+        let split = |Place { name, count, start, dozens }| {
+            let mut split = self.at(start..start.saturating_add(count));
+            if dozens.is_some() {
+                split.sequence = Sequence::new(&Recipe { dozens, ..self.recipe().clone() })?;
+            }
+            Ok((name, split))
+        };
+        Ok(Self { splits: places.into_iter().map(split).collect::<Result<_>>()?, ..self })
+    }
+
+    pub(super) fn places(&self) -> Vec<Place> {
+        let place = |(name, split): &(String, Self)| Place {
+            name: name.clone(),
+            count: split.count(),
+            start: split.positions.start,
+            dozens: split.recipe().dozens.clone(),
+        };
+        self.splits.iter().map(place).collect()
+    }
+
+    /// The name and the count of each split.
+    pub(crate) fn counts(&self) -> impl Iterator<Item = (&str, u128)> {
+        self.splits.iter().map(|(name, split)| (&**name, split.count()))
     }
 
     /// Each split's name and records. A run without splits counts as one with an empty name.
-    pub(crate) fn each_split(&self) -> Vec<(&str, Self)> {
-        let mut start = self.positions.start;
-        let mut next = |count| {
-            start += count;
-            self.at(start - count..start)
-        };
-        match self.splits.is_empty() {
-            true => vec![("", self.clone())],
-            false => self.splits.iter().map(|(name, count)| (&**name, next(*count))).collect(),
-        }
+    pub(crate) fn each_split(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let splits = self.splits.iter().map(|(name, split)| (&**name, split));
+        splits.chain((!self.has_splits()).then_some(("", self)))
     }
 
     pub(crate) fn has_splits(&self) -> bool {
         !self.splits.is_empty()
+    }
+
+    /// Whether a solution may be in two splits. That holds only for 4 x 4 puzzles of an old folder.
+    pub(crate) fn repeats_solutions_across_splits(&self) -> bool {
+        let is_dealt = |(_, split): &(String, Self)| split.recipe().dozens.is_some();
+        self.sequence.dozens().is_some()
+            && self.splits.len() > 1
+            && !self.splits.iter().all(is_dealt)
+    }
+
+    pub(super) fn check_has_no_splits(&self) -> Result<()> {
+        match self.has_splits() {
+            true => Err(Error::Impossible(
+                "a run with splits goes into a folder, or one split at a time".into(),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// For a split.
+    pub(super) fn check_fits(&self, name: &str) -> Result<()> {
+        if self.positions.end <= self.sequence.capacity() {
+            return Ok(());
+        }
+        let why = match self.recipe().dozens {
+            Some(_) => ", since each split takes whole dozens of the few grids of 4 x 4",
+            None => "",
+        };
+        Err(Error::Impossible(format!(
+            "the split {name} does not fit beside the others{why}; ask for fewer records or splits"
+        )))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::Range;
 
-use super::{Run, Sequence, sorted_json};
+use super::{Maker, Run, sorted_json};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Meter, Workers};
 use crate::classic::generate::{Grids, Puzzles, Solutions};
@@ -33,11 +33,12 @@ impl<W: Write> Writer<'_, W> {
         encoder: &Encoder,
         meter: &Meter,
     ) -> Result<Tally> {
+        run.check_has_no_splits()?;
         encoder.check_count(run.count())?;
         run.check_reach()?;
         let writer = self.with_origin(run.count(), sorted_json(run)?.to_string());
-        match &run.sequence {
-            Sequence::Grids(grids) => {
+        match &run.sequence.maker {
+            Maker::Grids(grids) => {
                 let grid_encoder = GridEncoder::new(encoder);
                 let jobs = jobs(run.positions(), |start| match encoder.has_row_groups() {
                     true => encoder.grid_row_group() as u128,
@@ -48,7 +49,7 @@ impl<W: Write> Writer<'_, W> {
                     grid_encoder.encode_range(grids, positions, chunk)
                 })
             }
-            Sequence::SizedGrids(grids) => {
+            Maker::SizedGrids(grids) => {
                 let jobs = jobs(run.positions(), |start| match encoder.has_row_groups() {
                     true => encoder.grid_row_group() as u128,
                     false => grids.rest_of_block(start),
@@ -60,16 +61,16 @@ impl<W: Write> Writer<'_, W> {
                     encoder.encode_grids(positions.start, &cells, chunk)
                 })
             }
-            Sequence::Puzzles(puzzles) if puzzles.is_hardest() => {
+            Maker::Puzzles(puzzles) if run.recipe().hardest => {
                 writer.write_hardest(puzzles, run, encoder, meter)
             }
-            Sequence::Puzzles(puzzles) => {
+            Maker::Puzzles(puzzles) => {
                 let job_size = || job_size::for_puzzles(puzzles);
                 writer.write_puzzles(run, encoder, meter, &job_size, &|position, rows| {
                     puzzle_row(puzzles, position, encoder.layout(), rows)
                 })
             }
-            Sequence::SizedPuzzles(puzzles) => {
+            Maker::SizedPuzzles(puzzles) => {
                 let job_size = || job_size::for_sized_puzzles(run.size());
                 writer.write_puzzles(run, encoder, meter, &job_size, &|position, rows| {
                     let (puzzle, solution) = puzzles.make(position.into(), rows.engine.cancel)?;
@@ -121,7 +122,7 @@ fn puzzle_row(
 ) -> Result<Row> {
     let (puzzle, solution) = puzzles.make(position, rows.engine.cancel)?;
     let (puzzle, solution) = (puzzle.into(), solution.into());
-    match puzzles.solutions {
+    match puzzles.asked.solutions {
         Solutions::One => rows.unique(position, puzzle, solution),
         // This format would print the remark, but a list of puzzles should hold only cells.
         _ if layout.format == Format::Line => Ok(Row::new(position, puzzle, Some(solution))),
@@ -166,9 +167,10 @@ impl Run {
         layout: impl Into<Layout>,
         workers: &Workers,
     ) -> Result<Tally> {
+        self.check_reach()?;
         let encoder = self.encoder(&layout.into())?;
         let meter = workers.meter(Some(self.count()));
-        let is_brief = matches!(self.sequence, Sequence::Grids(_)) && self.count() <= FEW_GRIDS;
+        let is_brief = matches!(self.sequence.maker, Maker::Grids(_)) && self.count() <= FEW_GRIDS;
         let workers = if is_brief { &workers.on_the_caller() } else { workers };
         if !is_brief {
             // Start the threads now, so that they come up while the disk reserves space.
@@ -182,21 +184,23 @@ impl Run {
 
     /// Checks that `layout` suits this run, and gives it the usual columns if it has none.
     pub(crate) fn encoder(&self, layout: &Layout) -> Result<Encoder> {
-        if layout.shows(Field::Index) && i64::try_from(self.positions().end).is_err() {
+        let is_far = |(_, split): (&str, &Self)| i64::try_from(split.positions.end).is_err();
+        if layout.shows(Field::Index) && self.each_split().any(is_far) {
             return Err(Error::Impossible(
                 "the column index holds only positions below 2^63".into(),
             ));
         }
-        if self.solutions() == Solutions::None
+        if self.recipe().solutions == Solutions::None
             && !layout.format.is_table()
             && layout.shows(Field::Solution)
         {
             let cause = "these puzzles have no solution, and only a table can leave one empty";
             return Err(Error::Impossible(cause.into()));
         }
-        let speciality = self.is_hardest().then_some(Speciality::Hardest);
+        let speciality = self.recipe().hardest.then_some(Speciality::Hardest);
         let mut encoder = Encoder::allowing(self.complete(layout), speciality)?;
-        encoder.lacks_solutions = self.solutions() == Solutions::None && layout.gives_solution();
+        encoder.lacks_solutions =
+            self.recipe().solutions == Solutions::None && layout.gives_solution();
         Ok(encoder)
     }
 }

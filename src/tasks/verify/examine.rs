@@ -1,5 +1,6 @@
 //! What a worker checks in each record by itself.
 
+use super::matches::AMONG_PUZZLES;
 use super::{Checks, FaultKind};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
@@ -92,7 +93,8 @@ impl Findings {
         };
         self.entries.push(entry(cells));
         if let Some(solution) = solution.filter(|_| !is_grid) {
-            self.entries.push(entry(solution).marked_as_solution());
+            let solution = entry(solution);
+            self.entries.extend([solution.marked_as_solution(), solution.of_sort(AMONG_PUZZLES)]);
         }
     }
 }

@@ -16,7 +16,7 @@ const LEAST_FOR_DUPLICATES: u64 = 256 << 10;
 
 impl Verifier {
     /// [`Verifier::add_parts`] for the folder at `path`, which may be one of
-    /// [`Splits`](crate::Splits), or for the one split that is there. HRM's folder is checked as one input.
+    /// [`Splits`](crate::Splits), or for the one split that is there. HRM's folder is checked as its splits' inputs are.
     ///
     /// # Errors
     ///
@@ -40,7 +40,7 @@ impl Verifier {
 
     fn add_files_of(&mut self, folder: &Folder) -> Result<()> {
         let run = folder.parts.as_ref().map(Parts::run);
-        if run.is_some_and(|run| run.is_uniform() && run.size().is_classic()) {
+        if run.is_some_and(|run| run.recipe().is_uniform() && run.size().is_classic()) {
             let spare = self.checks.memory.saturating_sub(FIXED_MEMORY + TABLE_MEMORY);
             self.duplicates.shrink(spare.max(LEAST_FOR_DUPLICATES))?;
             if spare < LEAST_FOR_DUPLICATES {
@@ -50,10 +50,14 @@ impl Verifier {
             }
         }
         let encoder = &folder.encoder;
-        let solutions = run.map_or(Solutions::One, |run| run.solutions());
+        let solutions = run.map_or(Solutions::One, |run| run.recipe().solutions);
         let has_boards = encoder.layout().shows(Field::Puzzle)
             || (encoder.layout().shows(Field::Solution) && solutions != Solutions::None);
+        let mut split = None;
         for file in &folder.files {
+            if split.replace(&file.split) != Some(&file.split) {
+                self.sets.push(self.last_place);
+            }
             let reason = match (file.path.exists(), has_boards) {
                 (false, _) => Some("missing".into()),
                 (true, true) => self.add_part(folder, file, solutions)?.or(file.damage(encoder)?),

@@ -7,6 +7,9 @@ use crate::base::error::Result;
 use crate::base::pipeline::Workers;
 use crate::tasks::repeats::{Duplicates, Repeat};
 
+/// The sort of a solution's second entry, which is compared with other puzzles' solutions but not with grids.
+pub const AMONG_PUZZLES: u8 = 1;
+
 #[derive(Default)]
 pub struct Matches {
     pub count: u64,
@@ -15,12 +18,28 @@ pub struct Matches {
 }
 
 impl Matches {
-    /// The duplicate records, and then the shared solutions.
-    pub fn find(duplicates: Duplicates, workers: &Workers) -> Result<[Self; 2]> {
-        let found = Mutex::new(<[Self; 2]>::default());
+    /// The duplicate records, the shared solutions, and the leaks among those. `set_of` gives the input or
+    /// split that a place is in.
+    pub fn find(
+        duplicates: Duplicates,
+        set_of: impl Fn(u64) -> usize + Sync,
+        workers: &Workers,
+    ) -> Result<[Self; 3]> {
+        let found = Mutex::new(<[Self; 3]>::default());
         let report = |repeats: &[Repeat]| {
-            let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
-            repeats.iter().for_each(|repeat| found[usize::from(repeat.is_of_solution)].add(repeat));
+            let [duplicates, shared, leaks] =
+                &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
+            for repeat in repeats {
+                match repeat {
+                    Repeat { sort: AMONG_PUZZLES, place, original, .. } => {
+                        if set_of(*place) != set_of(*original) {
+                            leaks.add(repeat);
+                        }
+                    }
+                    Repeat { is_of_solution: true, .. } => shared.add(repeat),
+                    _ => duplicates.add(repeat),
+                }
+            }
             Ok(())
         };
         duplicates.find_all(workers, &report)?;

@@ -24,7 +24,8 @@ pub struct Checks {
     /// into the other. Puzzles without exactly one solution are still compared exactly. It is only
     /// for 9 x 9.
     pub up_to_symmetry: bool,
-    /// Count it as a fault if a puzzle has the same solution as another record.
+    /// Count it as a fault if a puzzle has the same solution as any other record, and not only as a
+    /// puzzle of another input or split.
     pub distinct_solutions: bool,
     /// The digit that every grid or solution must start with.
     pub first_digit: Option<u8>,
@@ -59,7 +60,8 @@ impl Default for Checks {
 /// Checks inputs one after another, and then reports on them together.
 ///
 /// Grids must be valid, puzzles must have one solution, a given solution must solve its
-/// puzzle, and no record may repeat within or across the inputs.
+/// puzzle, and no record may repeat within or across the inputs. Two puzzles may share a
+/// solution only within one input, or one split of a folder.
 ///
 /// ```
 /// use sudoku_gen::{Checks, FaultKind, Grids, Verifier, Workers};
@@ -87,6 +89,8 @@ pub struct Verifier {
     /// Each file's name, and the place before its first line. A *place* is a line number that
     /// counts on through all the files.
     files: Vec<(String, u64)>,
+    /// The place before each input, and before each split of a folder.
+    sets: Vec<u64>,
     last_place: u64,
 }
 
@@ -101,18 +105,22 @@ impl Verifier {
             duplicates: Duplicates::new(spare, workers.threads()),
             report: Report { must_be_distinct: checks.distinct_solutions, ..Report::default() },
             files: vec![],
+            sets: vec![],
             last_place: 0,
             workers,
         }
     }
 
-    /// Checks one input.
+    /// Checks one input, or each split of a folder as one.
     ///
     /// # Errors
     ///
     /// If it cannot be read to its end. Faults in its records are not errors.
     pub fn add(&mut self, input: impl Into<Reader>) -> Result<()> {
-        self.add_watched(input.into().keep_going(self.checks.keep_going), None, |_| {})
+        input.into().into_splits().into_iter().try_for_each(|split| {
+            self.sets.push(self.last_place);
+            self.add_watched(split?.keep_going(self.checks.keep_going), None, |_| {})
+        })
     }
 
     /// Looks for repeats among all the inputs, and gives the verdict.
@@ -126,7 +134,9 @@ impl Verifier {
             let reason = format!("expected {count} records, found {found}");
             self.report.add(Fault::of_file(FaultKind::WrongCount, "--count", reason));
         }
-        let [duplicates, shared_solutions] = Matches::find(self.duplicates, &self.workers)?;
+        let set_of = |place| self.sets.partition_point(|&start| start < place);
+        let [duplicates, shared_solutions, leaks] =
+            Matches::find(self.duplicates, set_of, &self.workers)?;
         let locate = |place: u64| {
             let (name, base) = &self.files[self.files.partition_point(|file| file.1 < place) - 1];
             (name, place - base)
@@ -140,9 +150,9 @@ impl Verifier {
             }
         };
         list(FaultKind::Duplicate, relation, &duplicates);
-        if self.checks.distinct_solutions {
-            list(FaultKind::SharedSolution, "shares its solution with", &shared_solutions);
-        }
+        let faulted = if self.checks.distinct_solutions { &shared_solutions } else { &leaks };
+        list(FaultKind::SharedSolution, "shares its solution with", faulted);
+        self.report.leaks = leaks.count;
         self.report.duplicates = duplicates.count;
         self.report.shared_solutions = shared_solutions.count;
         Ok(self.report)

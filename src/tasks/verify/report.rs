@@ -34,6 +34,8 @@ pub struct Report {
     pub bad_parts: u64,
     /// The count of [`FaultKind::SharedSolution`], whether or not that is a fault.
     pub shared_solutions: u64,
+    /// How many of those are puzzles with the solution of a puzzle in an earlier input or split.
+    pub leaks: u64,
     /// The count of [`FaultKind::Unreadable`]. They are not among the records.
     pub unreadable: u64,
     /// How many lines were [passed over](crate::Reader::passed_over).
@@ -81,7 +83,8 @@ pub enum FaultKind {
     /// A part is missing, damaged or out of place.
     BadPart,
     /// The record has the same solution as an earlier one, and at least one of the two is a
-    /// puzzle. It is a fault only with [`distinct_solutions`](crate::Checks::distinct_solutions).
+    /// puzzle. It is a fault if it is a [leak](Report::leaks), or with
+    /// [`distinct_solutions`](crate::Checks::distinct_solutions).
     SharedSolution,
     /// The row holds no record. It is a fault only with [`keep_going`](crate::Checks::keep_going), and
     /// otherwise an error.
@@ -133,7 +136,8 @@ impl fmt::Display for Report {
                 None => writeln!(f, "{file}: {reason}")?,
             }
         }
-        let shared_as_fault = if self.must_be_distinct { self.shared_solutions } else { 0 };
+        let shared_as_fault =
+            if self.must_be_distinct { self.shared_solutions } else { self.leaks };
         let counts = [
             (self.unreadable, "unreadable"),
             (self.invalid, "invalid"),
@@ -164,7 +168,10 @@ impl fmt::Display for Report {
             .collect();
         write!(f, "{}", if found.is_empty() { "no faults".into() } else { found.join(", ") })?;
         let remarks = [
-            (self.shared_solutions - shared_as_fault, "shared solutions"),
+            (
+                self.shared_solutions - shared_as_fault,
+                if self.leaks > 0 { "other shared solutions" } else { "shared solutions" },
+            ),
             (self.passed_over, "lines passed over"),
         ];
         remarks

@@ -12,6 +12,8 @@ use super::{BulkArgs, OutputArgs, ReadArgs, TableArgs, values};
 #[command(mut_arg("size", |flag| flag.hide_short_help(true)))]
 pub struct ConvertArgs {
     /// Files or folders, written as one; - is standard input
+    ///
+    /// A folder of several splits converts to a folder with the same splits. To merge them, name each.
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
 
@@ -46,15 +48,9 @@ pub struct ConvertArgs {
     #[arg(long, value_name = "FILE")]
     pub exclude: Vec<PathBuf>,
 
-    /// What --exclude compares: a kind of --dedupe
-    #[arg(
-        long,
-        value_name = "KIND",
-        default_value = "symmetry",
-        requires = "exclude",
-        hide_short_help = true
-    )]
-    pub exclude_by: Dedupe,
+    /// What --exclude compares: a kind of --dedupe [default: class, or solution at other sizes than 9 x 9]
+    #[arg(long, value_name = "KIND", requires = "exclude", hide_short_help = true)]
+    pub exclude_by: Option<Dedupe>,
 
     /// Sort by clues, rating, se or random
     ///
@@ -65,7 +61,7 @@ pub struct ConvertArgs {
     /// Make a dataset, such as train=90%,test=10%
     ///
     /// Each split is a subfolder of the new folder given by -o, in Parquet unless --format says otherwise.
-    /// Records with equivalent solutions go to one split, so the shares are approximate.
+    /// A family goes to one split, as do records with equivalent solutions, so the shares are approximate.
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::share, requires = "output")]
     pub splits: Vec<(String, f64)>,
 

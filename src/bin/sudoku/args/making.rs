@@ -4,9 +4,9 @@ use std::ops::{Bound, RangeInclusive};
 use std::path::PathBuf;
 
 use clap::Args;
-use sudoku_gen::{Difficulty, Solutions, Symmetry, Technique};
+use sudoku_gen::{Difficulty, FirstDigit, Solutions, Symmetry, Technique};
 
-use super::{Corner, NameArgs, OutputArgs, SizeArgs, TableArgs, values};
+use super::{NameArgs, OutputArgs, SizeArgs, TableArgs, values};
 
 #[derive(Args)]
 #[command(mut_group("NameArgs", |names| names.requires("solve").conflicts_with_all(["count", "splits"])))]
@@ -24,9 +24,11 @@ pub struct GridArgs {
     #[command(flatten)]
     pub names: NameArgs,
 
-    /// Draw from all grids alike: unbiased, and slower
-    #[arg(long)]
-    pub uniform: bool,
+    /// Make every grid equally likely; slower
+    ///
+    /// This is the default in splits, and at any size but 9 x 9. --uniform=false is the fast method.
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    pub uniform: Option<bool>,
 
     #[command(flatten)]
     pub run: RunArgs,
@@ -52,18 +54,19 @@ pub struct PuzzleArgs {
 
     /// Only this SE: 7.2, 7.0..8.0 or 9.0..
     ///
-    /// The usual columns then gain se.
+    /// The usual columns then gain se. A range that starts at 9.3 or more and reaches past 10 gives the
+    /// puzzles of --hardest, which are quicker to find, unless --search is given.
     #[arg(long, value_name = "RANGE", value_parser = values::se, allow_negative_numbers = true)]
     pub se: Option<(Bound<f64>, Bound<f64>)>,
 
     /// Puzzles of SE 10.0 and up; --se narrows it
     ///
     /// They come from a search of their own, which builds them round one pattern. The usual
-    /// columns gain se. An --se past 11.0 implies it.
+    /// columns gain se.
     #[arg(long)]
     pub hardest: bool,
 
-    /// With --hardest, take each K puzzles from one search: much faster, and they are kin [default: 1]
+    /// With --hardest, take each K puzzles from one search: much faster, but the puzzles are similar [default: 1]
     ///
     /// The usual columns then gain family.
     #[arg(long, value_name = "K", value_parser = values::family, allow_negative_numbers = true, hide_short_help = true)]
@@ -77,9 +80,15 @@ pub struct PuzzleArgs {
     #[arg(long, hide_short_help = true)]
     pub balance: bool,
 
-    /// Find each puzzle by local search: other puzzles, and far faster for a tight filter
+    /// Find each puzzle by local search; =false makes fresh attempts [default: the quicker for the filters]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true, hide_short_help = true)]
+    pub search: Option<bool>,
+
+    /// Give each position the same solution under every filter, to vary only the clues
+    ///
+    /// Without it, runs with different filters are unrelated, also with one seed.
     #[arg(long, hide_short_help = true)]
-    pub search: bool,
+    pub share_solutions: bool,
 
     /// Multiply the bound on the search for a puzzle, but not on fresh attempts; this changes no puzzle
     #[arg(long, value_name = "X", default_value = "1", value_parser = values::effort, allow_negative_numbers = true, hide_short_help = true)]
@@ -120,18 +129,19 @@ pub struct RunArgs {
     #[arg(long, value_name = "K", default_value = "0", value_parser = values::position, allow_negative_numbers = true, hide_short_help = true)]
     pub skip: u128,
 
-    /// The top-left digit: a number, or any [default: 4 for grids of 9 x 9, otherwise any]
+    /// The top-left digit: a number, or any [default: 4 for the fast grids of 9 x 9, otherwise any]
     #[arg(long, value_name = "D", allow_negative_numbers = true, hide_short_help = true)]
-    pub first_digit: Option<Corner>,
+    pub first_digit: Option<FirstDigit>,
 
     /// Set the top-left digit to (sum of the ID's last two digits) % 9 + 1
     #[arg(long, value_name = "ID", value_parser = values::student_id, conflicts_with = "first_digit", hide_short_help = true)]
-    pub student_id: Option<Corner>,
+    pub student_id: Option<FirstDigit>,
 
     /// Make a dataset, such as train=90k,test=10k
     ///
     /// Each split is a subfolder of the folder given by -o, in Parquet unless --format says
-    /// otherwise. No puzzle is in two, nor any solution above 4 x 4. Run again to resume.
+    /// otherwise. No puzzle or solution is in two, and one split can grow without changing another. Run
+    /// again to resume.
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::split, requires = "output")]
     pub splits: Vec<(String, u128)>,
 

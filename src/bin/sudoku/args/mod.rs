@@ -10,7 +10,7 @@ pub use converting::ConvertArgs;
 pub use help::{grouped, parse};
 pub use making::{GridArgs, PuzzleArgs, RunArgs};
 pub use reading::*;
-pub use values::{Corner, whole_number};
+pub use values::whole_number;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

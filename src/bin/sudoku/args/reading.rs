@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Arg, Args, ValueHint};
-use sudoku_gen::Field;
+use sudoku_gen::{Field, FirstDigit};
 
-use super::{Corner, OutputArgs, SizeArgs, TableArgs, WorkArgs, values};
+use super::{OutputArgs, SizeArgs, TableArgs, WorkArgs, values};
 
 #[derive(Args)]
 pub struct GradeArgs {
@@ -103,7 +103,7 @@ pub struct VerifyArgs {
 
     /// Check the top-left digit: a number, or any
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
-    pub first_digit: Option<Corner>,
+    pub first_digit: Option<FirstDigit>,
 
     #[command(flatten)]
     pub bulk: BulkArgs,

@@ -2,16 +2,11 @@
 
 use std::num::NonZeroUsize;
 use std::ops::{Bound, RangeInclusive};
-use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sudoku_gen::{Checks, Format, Layout, LineEnding, Puzzles};
+use sudoku_gen::{Checks, FirstDigit, Format, Layout, LineEnding, Puzzles};
 
 type FlagValue<T> = Result<T, String>;
-
-/// The top-left digit, or `None` for any.
-#[derive(Clone, Copy)]
-pub struct Corner(pub Option<u8>);
 
 /// Digits, with `_` anywhere between them or `,` between groups of three. Too large a number saturates.
 pub fn whole_number(text: &str) -> Option<u128> {
@@ -113,21 +108,11 @@ pub fn threads(text: &str) -> FlagValue<NonZeroUsize> {
     Ok(usize::try_from(threads).ok().and_then(NonZeroUsize::new).unwrap_or(NonZeroUsize::MAX))
 }
 
-impl FromStr for Corner {
-    type Err = String;
-
-    fn from_str(text: &str) -> FlagValue<Self> {
-        match text.parse() {
-            Ok(digit @ 1..) => Ok(Self(Some(digit))),
-            _ if text.eq_ignore_ascii_case("any") => Ok(Self(None)),
-            _ => Err("it takes a digit from 1 to 9, or up to the size, or `any`".into()),
-        }
-    }
-}
-
-pub fn student_id(text: &str) -> FlagValue<Corner> {
+pub fn student_id(text: &str) -> FlagValue<FirstDigit> {
     match text.trim().as_bytes() {
-        [.., a @ b'0'..=b'9', b @ b'0'..=b'9'] => Ok(Corner(Some((a - b'0' + (b - b'0')) % 9 + 1))),
+        [.., a @ b'0'..=b'9', b @ b'0'..=b'9'] => {
+            Ok(FirstDigit::Only((a - b'0' + (b - b'0')) % 9 + 1))
+        }
         _ => Err("it takes an ID that ends in two digits, such as 031502680".into()),
     }
 }
@@ -233,7 +218,7 @@ mod tests {
     #[test]
     fn a_student_id_sets_the_corner() {
         assert_eq!(
-            ["031502680", "99", "A1207"].map(|id| student_id(id).unwrap().0),
+            ["031502680", "99", "A1207"].map(|id| student_id(id).unwrap().digit()),
             [Some(9), Some(1), Some(8)]
         );
         assert!(student_id("7").is_err() && student_id("12x").is_err());

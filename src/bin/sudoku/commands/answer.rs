@@ -99,6 +99,10 @@ fn answer(
     write: impl FnOnce(Writer<'_, &mut Output>, Reader) -> Result<Tally, Error>,
 ) -> Result<Outcome> {
     let mut input = reading.open(file)?;
+    if args.path().is_some() && layout.format().is_table() {
+        // Such a file is a dataset too.
+        input.check_one_split()?;
+    }
     let bar = args.bar(noun, false);
     let mut output = args.open()?;
     let name = input.name().to_owned();

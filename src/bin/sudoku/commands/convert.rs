@@ -13,8 +13,10 @@ use crate::args::ConvertArgs;
 use crate::bar::Bar;
 
 pub fn run(args: &ConvertArgs) -> Result<Outcome> {
-    let layout = layout(args)?;
     let target = &args.output;
+    let has_splits = !args.splits.is_empty()
+        || target.path().is_some_and(|path| Splits::are_kept(&args.files, path));
+    let layout = layout(args, has_splits)?;
     let (files, excluded) = (&args.files, &args.exclude);
     args.reading.check_all_exist(files.iter().chain(excluded))?;
     check_stdin_once(files.iter().chain(excluded))?;
@@ -30,7 +32,7 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     }
     let others = OtherColumns::default();
     let inputs = files.iter().map(|path| Ok(others.watch(args.reading.open(path)?)));
-    let (done, splits) = if args.splits.is_empty() && layout.format() != Format::Hrm {
+    let (done, splits) = if !has_splits && layout.format() != Format::Hrm {
         let mut output = target.open()?;
         ensure!(!replaces_any(&output, excluded)?, "-o would replace a file of --exclude");
         let replaces_input = replaces_any(&output, files)?;
@@ -59,7 +61,7 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
         done,
         splits,
         seed: is_seeded.then_some(seed),
-        left_behind: left_behind(&others, args),
+        left_behind: left_behind(&others, args, &done),
     };
     if args.json {
         bar.conclude(summary.as_json(args, &bar)?);
@@ -73,8 +75,8 @@ fn outcome(done: &Converted) -> Outcome {
     if done.faults + done.unreadable > 0 { Outcome::Faults } else { Outcome::Clean }
 }
 
-fn layout(args: &ConvertArgs) -> Result<Layout> {
-    let usual = if args.splits.is_empty() { Format::Line } else { Format::Parquet };
+fn layout(args: &ConvertArgs, has_splits: bool) -> Result<Layout> {
+    let usual = if has_splits { Format::Parquet } else { Format::Line };
     let layout = args.output.layout(usual, Format::Line, Some(&args.table))?;
     Ok(layout.blank(args.blank)?.symbols(args.reading.board.symbols))
 }
@@ -86,13 +88,15 @@ fn conversion(args: &ConvertArgs, seed: u64) -> Result<Conversion<'_>> {
         .valid(args.valid)
         .difficulties(args.difficulty.iter().copied())
         .dedupe(args.dedupe)
-        .exclude_by(args.exclude_by)
         .canonical(args.canonical);
     if let Some(ratings) = args.se {
         conversion = conversion.se(ratings).context("cannot meet --se")?;
     }
     if !args.exclude.is_empty() {
         conversion = conversion.exclude(args.exclude.iter().map(|path| args.reading.open(path)));
+    }
+    if let Some(kind) = args.exclude_by {
+        conversion = conversion.exclude_by(kind);
     }
     if let Some(key) = args.sort {
         conversion = conversion.sort(key, seed);
@@ -107,12 +111,13 @@ fn conversion(args: &ConvertArgs, seed: u64) -> Result<Conversion<'_>> {
 }
 
 /// A column of ours is not left behind if `--columns` has it worked out again.
-fn left_behind(others: &OtherColumns, args: &ConvertArgs) -> Vec<String> {
+fn left_behind(others: &OtherColumns, args: &ConvertArgs, done: &Converted) -> Vec<String> {
     let foreign = others.foreign();
     let is_shown =
         |name: &str| name.parse().is_ok_and(|column| args.table.columns.contains(&column));
     let mut names = others.all();
     names.retain(|name| foreign.contains(name) || !is_shown(name));
+    names.retain(|name| !(done.has_families && name == "family"));
     names
 }
 

@@ -1,159 +1,69 @@
 //! `sudoku -c N` and `sudoku puzzles -c N`.
 
-use std::ops::{Bound, Range, RangeInclusive};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sudoku_gen::{
-    Error, Format, Grids, Layout, Parts, Puzzles, Run, Size, SizedGrids, SizedPuzzles, Solutions,
-    Tally, Workers,
-};
+use sudoku_gen::{Error, Format, Layout, Parts, Recipe, Run, Se, Sequence, Tally, Workers};
 
 use super::seed_or_fresh;
-use crate::args::{Corner, GridArgs, OutputArgs, PuzzleArgs, RunArgs};
+use crate::args::{GridArgs, OutputArgs, PuzzleArgs, RunArgs};
 use crate::bar::Bar;
 use crate::{Outcome, tell};
-
-const PAST_THE_END: &str = "--count and --skip go past the capacity";
-
-/// An `--se` that starts here takes longer without `--hardest` than with it.
-const SLOWER_THAN_HARDEST: RangeInclusive<f64> = 9.2..=11.0;
 
 pub fn grids(args: &GridArgs) -> Result<Outcome> {
     let layout = args.run.output.layout(args.run.usual(Format::Text), Format::Text, None)?;
     let layout = layout.symbols(args.run.board.symbols);
-    let seed = seed_or_fresh(args.run.seed)?;
-    let positions = args.run.positions(args.count);
-    let run = if let Some(size) = args.run.other_size() {
-        let grids = SizedGrids::new(seed, size)?.first_digit(args.run.first_digit_or_any())?;
-        Run::sized_grids(&grids.uniform(args.uniform), positions)
-    } else {
-        let mut grids = Grids::new(seed).uniform(args.uniform);
-        if let Some(Corner(digit)) = args.run.corner() {
-            grids = grids.first_digit(digit)?;
-        }
-        Run::grids(&grids, positions)
-    };
-    let run = run.context(PAST_THE_END)?;
+    let mut recipe = Recipe::grids(seed_or_fresh(args.run.seed)?);
+    recipe.uniform = args.uniform;
+    let run = args.run.run(recipe, args.count)?;
     let target = args.run.output.or_named("sudoku", &layout);
-    write(run, &layout, &target.bar("grids", args.run.json), &args.run, &target)
+    write(&run, &layout, &target.bar("grids", args.run.json), &args.run, &target)
 }
 
 pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
     let layout =
         args.run.output.layout(args.run.usual(Format::Csv), Format::Text, Some(&args.table))?;
     let layout = layout.blank(args.blank)?.symbols(args.run.board.symbols);
-    let seed = seed_or_fresh(args.run.seed)?;
-    let positions = args.run.positions(args.count);
-    let (run, faster_flag) = if let Some(size) = args.run.other_size() {
-        (Run::sized_puzzles(&args.sized_puzzles(seed, size)?, positions), None)
-    } else {
-        let puzzles = args.puzzles(seed)?;
-        (Run::puzzles(&puzzles, positions), args.faster_flag(&puzzles))
-    };
-    let run = run.context(PAST_THE_END)?;
+    let run = args.run.run(args.recipe()?, args.count)?;
     let target = args.run.output.or_named("puzzles", &layout);
-    let mut bar = target.bar("puzzles", args.run.json).ticking();
-    run.check_reach()?;
-    if let Some(flag) = faster_flag.filter(|_| !(args.run.json || target.work.quiet)) {
-        let advice = format!("this is slow; {flag} would be faster, and give other puzzles");
-        bar = bar.with_advice_if_slow(advice);
-    }
-    write(run, &layout, &bar, &args.run, &target).map_err(|error| match error.downcast_ref() {
-        Some(Error::GaveUp(_)) => anyhow!("{error:#}.\n{}", args.run.how_to_keep_work()),
+    let bar = target.bar("puzzles", args.run.json).ticking();
+    write(&run, &layout, &bar, &args.run, &target).map_err(|error| match error.downcast_ref() {
+        // A run that is out of reach has no work to keep.
+        Some(Error::GaveUp(_)) if run.check_reach().is_ok() => {
+            anyhow!("{error:#}.\n{}", args.run.how_to_keep_work())
+        }
         _ => error,
     })
 }
 
 impl PuzzleArgs {
-    fn puzzles(&self, seed: u64) -> Result<Puzzles> {
-        let mut puzzles = Puzzles::new(seed)
-            .first_digit(self.run.first_digit_or_any())?
-            .symmetry(self.symmetry)?
-            .difficulties(self.difficulty.iter().copied())
-            .techniques(self.technique.iter().copied())
-            .balance(self.balance)
-            .search(self.search)
-            .hardest(self.hardest)
-            .solutions(self.solutions)
-            .effort(self.effort)?;
-        if let Some(size) = self.family {
-            puzzles = puzzles.family(size)?;
-        }
-        if let Some(ratings) = self.se {
-            puzzles = puzzles.se(ratings).context("cannot meet --se")?;
-        }
-        if let Some(clues) = self.clues.clone() {
-            puzzles = puzzles.clues(clues).context("cannot meet --clues")?;
-        }
-        Ok(puzzles)
-    }
-
-    fn sized_puzzles(&self, seed: u64, size: Size) -> Result<SizedPuzzles> {
-        let only_classic = [
-            ("--se", self.se.is_some()),
-            ("--technique", !self.technique.is_empty()),
-            ("--hardest", self.hardest),
-            ("--family", self.family.is_some()),
-            ("--search", self.search),
-            ("--solutions", self.solutions != Solutions::One),
-        ];
-        for (flag, is_given) in only_classic {
-            ensure!(!is_given, "{flag} is only for 9 x 9, not for {size}");
-        }
-        let puzzles = SizedPuzzles::new(seed, size)?
-            .first_digit(self.run.first_digit_or_any())?
-            .symmetry(self.symmetry)?
-            .difficulties(self.difficulty.iter().copied())
-            .balance(self.balance)
-            .effort(self.effort)?;
-        match self.clues.clone() {
-            Some(clues) => puzzles.clues(clues).context("cannot meet --clues"),
-            None => Ok(puzzles),
-        }
-    }
-
-    fn faster_flag(&self, puzzles: &Puzzles) -> Option<&'static str> {
-        let hardest = self.could_gain_from_hardest(puzzles).then_some("--hardest");
-        hardest.or(self.could_gain_from_search().then_some("--search"))
-    }
-
-    /// Whether the hardest puzzles would pass its filters, and are not what it makes already.
-    fn could_gain_from_hardest(&self, puzzles: &Puzzles) -> bool {
-        let Some((Bound::Included(least), _)) = self.se else { return false };
-        let hardest = Run::puzzles(&puzzles.clone().hardest(true), 0..1);
-        !self.hardest
-            && SLOWER_THAN_HARDEST.contains(&least)
-            && hardest.is_ok_and(|run| run.check_reach().is_ok())
-    }
-
-    /// Whether it has a filter that fresh attempts are left to meet.
-    fn could_gain_from_search(&self) -> bool {
-        let searches =
-            self.search || self.hardest || self.se.is_some() || !self.technique.is_empty();
-        self.clues.as_ref().is_some_and(|clues| *clues.end() > 18)
-            && !searches
-            && self.solutions == Solutions::One
+    fn recipe(&self) -> Result<Recipe> {
+        let mut recipe = Recipe::puzzles(seed_or_fresh(self.run.seed)?);
+        recipe.clues = self.clues.clone();
+        recipe.difficulty = self.difficulty.clone();
+        recipe.se = self.se.map(Se::within).transpose().context("--se")?;
+        recipe.technique = self.technique.clone();
+        recipe.symmetry = self.symmetry;
+        recipe.balance = self.balance;
+        recipe.hardest = self.hardest;
+        recipe.family = self.family;
+        recipe.solutions = self.solutions;
+        recipe.search = self.search;
+        recipe.share_solutions = self.share_solutions;
+        recipe.effort = self.effort;
+        Ok(recipe)
     }
 }
 
 impl RunArgs {
-    fn corner(&self) -> Option<Corner> {
-        self.first_digit.or(self.student_id)
-    }
-
-    fn first_digit_or_any(&self) -> Option<u8> {
-        self.corner().and_then(|corner| corner.0)
-    }
-
-    /// The size, unless it is 9 x 9.
-    fn other_size(&self) -> Option<Size> {
-        self.board.size().filter(|&size| size != Size::CLASSIC)
-    }
-
-    fn positions(&self, count: Option<u128>) -> Range<u128> {
-        self.skip
-            ..self.skip + count.unwrap_or_else(|| self.splits.iter().map(|split| split.1).sum())
+    fn run(&self, mut recipe: Recipe, count: Option<u128>) -> Result<Run> {
+        recipe.size = self.board.size().unwrap_or_default();
+        recipe.first_digit = self.first_digit.or(self.student_id);
+        // The error starts with the name of an option.
+        let sequence = Sequence::new(&recipe).map_err(|error| anyhow!("--{error}"))?;
+        let count = count.unwrap_or_else(|| self.splits.iter().map(|split| split.1).sum());
+        let run = Run::new(sequence, self.skip..self.skip + count);
+        Ok(run.context("--count and --skip go past the capacity")?.splits(self.splits.clone())?)
     }
 
     fn how_to_keep_work(&self) -> &'static str {
@@ -174,13 +84,12 @@ impl RunArgs {
 }
 
 fn write(
-    run: Run,
+    run: &Run,
     layout: &Layout,
     bar: &Bar,
     args: &RunArgs,
     target: &OutputArgs,
 ) -> Result<Outcome> {
-    let run = &run.splits(args.splits.clone())?;
     let (parts, part) = (args.parts.unwrap_or(1), args.part.unwrap_or(1));
     let (limit, most) = match args.splits.iter().map(|split| split.1).max() {
         Some(largest) => ("the largest split's count,", largest),

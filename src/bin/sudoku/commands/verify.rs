@@ -1,7 +1,7 @@
 //! `sudoku verify FILE...`, where a folder stands for its parts.
 
 use anyhow::Result;
-use sudoku_gen::{Checks, Verifier};
+use sudoku_gen::{Checks, FirstDigit, Verifier};
 
 use super::{is_stdin, print_report};
 use crate::Outcome;
@@ -13,7 +13,7 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     let mut checks = Checks::default();
     checks.up_to_symmetry = args.up_to_symmetry;
     checks.distinct_solutions = args.distinct_solutions;
-    checks.first_digit = args.first_digit.and_then(|corner| corner.0);
+    checks.first_digit = args.first_digit.and_then(FirstDigit::digit);
     checks.count = args.count;
     checks.keep_going = args.bulk.keep_going;
     checks.memory = args.bulk.memory;

@@ -11,7 +11,6 @@ mod request;
 
 pub use family::Member;
 pub use placing::ORDERS_OF_LINES;
-pub use request::LARGEST_FAMILY;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -58,7 +57,7 @@ impl Puzzles {
     /// The puzzle at a position of `demand`. Its rating is that of an equivalent puzzle, which
     /// differs only in the order of filling.
     pub(crate) fn member(&self, position: u64, demand: &Demand, cancel: &Cancel) -> Result<Member> {
-        let size = self.family_size();
+        let size = self.recipe.family_size();
         let own = self.open(position / size, demand);
         loop {
             cancel.check()?;
@@ -75,7 +74,7 @@ impl Puzzles {
 
     /// Works on the families of `demand` that others still wait for, the last first.
     pub(crate) fn help_to_finish(&self, demand: &Demand, cancel: &Cancel) -> Result<()> {
-        let size = self.family_size();
+        let size = self.recipe.family_size();
         let Range { start, end } = demand.positions;
         self.member(end - 1, demand, cancel)?;
         let families = Vec::from_iter(self.spent.families.lock().iter().cloned());
@@ -90,7 +89,7 @@ impl Puzzles {
 
     /// Does one chore, for this family or else for a later one. Returns false if there was none.
     fn work_from(&self, first: u64, demand: &Demand, cancel: &Cancel) -> Result<bool> {
-        let size = self.family_size();
+        let size = self.recipe.family_size();
         for number in (first..demand.positions.end.div_ceil(size)).take(demand.threads) {
             let wanted = size.min(demand.positions.end - number * size);
             if self.open(number, demand).advance(wanted as usize, cancel)? {
@@ -119,19 +118,15 @@ impl Puzzles {
     }
 
     fn start_family(&self, number: u64) -> Family {
-        let ratings = self.hardest_ratings();
-        let pool = Pool::new(self.seed, number, Aim::new(&ratings, self.aim_of(number).clues));
-        let bound = self.effort * WORK * if *ratings.start() >= RARE { 8.0 } else { 1.0 };
-        Family::new(number, self.family_size() as usize, ratings, bound as u64, pool)
+        let ratings = self.recipe.hardest_ratings();
+        let pool = Pool::new(self.key, number, Aim::new(&ratings, self.aim_of(number).clues));
+        let bound = self.recipe.effort * WORK * if *ratings.start() >= RARE { 8.0 } else { 1.0 };
+        Family::new(number, self.recipe.family_size() as usize, ratings, bound as u64, pool)
     }
 
     /// All members of a family have one number of clues.
     fn aim_of(&self, family: u64) -> Goal {
-        Goal { se: Some(self.hardest_ratings()), ..self.goal(family) }
-    }
-
-    pub(crate) fn family_size(&self) -> u64 {
-        self.family.unwrap_or(1).into()
+        Goal { se: Some(self.recipe.hardest_ratings()), ..self.goal(family) }
     }
 }
 

@@ -17,7 +17,7 @@ pub const ORDERS_OF_LINES: usize = ORDERS_OF_COLUMNS * ORDERS_OF_COLUMNS;
 
 impl Puzzles {
     pub(super) fn placed(&self, member: Clued, position: u64) -> Clued {
-        let key = Purpose::Placing.key(self.seed);
+        let key = Purpose::Placing.key(self.key);
         let first_boxes = self.grids.round_length() as u64;
         let (round, slot) = (position / first_boxes, position % first_boxes);
         let first_order = key.child(0).child(slot).rng().below(ORDERS_OF_LINES);

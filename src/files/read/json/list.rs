@@ -179,7 +179,7 @@ impl List {
         });
         Ok(match Vec::from_iter(boards) {
             fields if fields.is_empty() => Item::Plain(Value::Other),
-            fields => Item::Rows(Pile::of(InputRow { line, fields })),
+            fields => Item::Rows(Pile::of(InputRow { line, fields, family: None })),
         })
     }
 
@@ -223,7 +223,7 @@ impl List {
             self.pile.held.sort_by_key(|row| row.boards().any(|board| is_complete(board.cells())));
             let line = self.pile.held[0].line;
             let fields = self.pile.held.into_iter().flat_map(|row| row.fields).collect();
-            self.pile = Pile::of(InputRow { line, fields });
+            self.pile = Pile::of(InputRow { line, fields, family: None });
         }
         if is_row && self.stray.is_some() {
             options.pass_over(b"items beside a board", None);

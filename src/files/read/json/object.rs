@@ -3,7 +3,7 @@
 use super::item::{Item, ways_to_write};
 use crate::files::read::error::{ParseError, Parsed};
 use crate::files::read::members::Members;
-use crate::files::read::options::{Options, Role};
+use crate::files::read::options::{FAMILY_COLUMN, Options, Role, family_in};
 use crate::files::read::pile::Pile;
 use crate::files::read::reply::is_models_role;
 use crate::files::read::row::NamedValue;
@@ -25,6 +25,7 @@ pub struct Object {
     /// If it has the `role` of a chat message, whether that is the model's.
     is_models: Option<bool>,
     has_content: bool,
+    family: Option<u32>,
 }
 
 impl Object {
@@ -39,6 +40,9 @@ impl Object {
         }
         if let ("role", Some(role)) = (key, text) {
             self.is_models = is_models_role(role.as_bytes());
+        }
+        if key == FAMILY_COLUMN {
+            self.family = text.and_then(family_in);
         }
         self.has_content |= key == "content";
         let error = match (item, self.role) {
@@ -86,6 +90,9 @@ impl Object {
             true => members.into_answers(is_row || is_models.is_some(), options)?,
             false => members.into_records(options, passed_over)?,
         };
+        if let [row] = &mut pile.held[..] {
+            row.family = self.family.or(row.family);
+        }
         let item = match (&mut pile.held[..], self.empty_solution) {
             ([], _) => Item::Plain(Value::Other),
             ([row], _) if options.holds_answers && is_models.is_some() => {

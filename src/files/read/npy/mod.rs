@@ -195,7 +195,7 @@ impl<R: Read> Array<R> {
         let (puzzle, solution) = self.raw.split_at(self.board_size);
         let puzzle = board(puzzle)?;
         let solution = (!solution.is_empty()).then(|| board(solution)).transpose()?;
-        Ok(Some(Record { puzzle, solution, line, lacks_solution: false }))
+        Ok(Some(Record { puzzle, solution, line, lacks_solution: false, family: None }))
     }
 
     fn board(&self, bytes: &[u8], line: u64) -> Result<Board, ParseError> {

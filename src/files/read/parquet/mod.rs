@@ -17,14 +17,14 @@ use parquet::schema::types::ColumnDescriptor;
 
 use super::error::ParseError;
 use super::header::{Header, Heading};
-use super::options::{Options, Role};
+use super::options::{FAMILY_COLUMN, Options, Role};
 use super::row::InputRow;
 use super::source::RowSource;
 use super::value::{Value, scaled};
 use crate::board::{Size, Symbols};
 use crate::files::encode::{BOX_KEY, SYMBOLS_KEY};
 use pages::{PageSize, Pages, TooLarge, check_size};
-use values::Leaf;
+use values::{Leaf, families};
 
 /// How many rows are decoded at a time, and how many tell whether a column has boards.
 const BATCH: usize = 128;
@@ -43,6 +43,9 @@ struct Table {
     leaves: Vec<(usize, Leaf)>,
     /// By the column's number, its values that are decoded and not yet taken.
     decoded: Vec<std::vec::IntoIter<Value>>,
+    /// The same two for the column `family`.
+    family_column: Option<ColumnReader>,
+    families: std::vec::IntoIter<Option<u32>>,
     next_group: usize,
     /// The rows taken, and those of all the groups that have been opened.
     rows: u64,
@@ -70,6 +73,8 @@ pub fn open(file: File, options: &Options) -> Result<RowSource, ParseError> {
         header: Header(vec![]),
         leaves: vec![],
         decoded: vec![],
+        family_column: None,
+        families: Default::default(),
         next_group: 0,
         rows: 0,
         rows_opened: 0,
@@ -202,6 +207,9 @@ impl Table {
             for (at, leaf) in &mut self.leaves {
                 self.decoded[*at] = leaf.read(BATCH)?.into_iter();
             }
+            if let Some(column) = &mut self.family_column {
+                self.families = families(column, BATCH)?.into_iter();
+            }
             let mut lengths = self.leaves.iter().map(|&(at, _)| self.decoded[at].len());
             let length = lengths.next().unwrap_or(0);
             if lengths.any(|other| other != length)
@@ -221,14 +229,20 @@ impl Table {
                 self.leaves = columns
                     .map(|(at, role)| Ok((at, self.leaf(group, at, role)?)))
                     .collect::<Result<_, ParquetError>>()?;
+                let family = group
+                    .columns()
+                    .iter()
+                    .position(|it| it.column_path().parts() == [FAMILY_COLUMN]);
+                self.family_column = family.map(|at| self.reader(group, at)).transpose()?;
                 self.rows_opened += u64::try_from(group.num_rows())?;
                 self.next_group += 1;
             }
         }
         self.rows += 1;
-        Ok(Some(self.header.row(self.rows, self.options.size(), |at, _| {
+        let row = self.header.row(self.rows, self.options.size(), |at, _| {
             self.decoded[at].next().unwrap_or(Value::Other)
-        })))
+        });
+        Ok(Some(InputRow { family: self.families.next().flatten(), ..row }))
     }
 }
 

@@ -56,6 +56,32 @@ impl Leaf {
     }
 }
 
+/// The next rows of the column `family`.
+pub fn families(reader: &mut ColumnReader, rows: usize) -> Result<Vec<Option<u32>>> {
+    fn read<T: DataType>(
+        reader: &mut ColumnReaderImpl<T>,
+        rows: usize,
+        number: impl Fn(&T::T) -> f64,
+    ) -> Result<Vec<Option<u32>>> {
+        let (levels, stored) = decode(reader, rows)?;
+        let has_all = stored.len() == levels.len();
+        let mut stored = stored
+            .iter()
+            .map(number)
+            .map(|it| Some(it as u32).filter(|&whole| f64::from(whole) == it));
+        Ok(levels
+            .iter()
+            .map(|level| if has_all || level.0 > 0 { stored.next()? } else { None })
+            .collect())
+    }
+    match reader {
+        ColumnReader::Int32ColumnReader(typed) => read(typed, rows, |&number| number.into()),
+        ColumnReader::Int64ColumnReader(typed) => read(typed, rows, |&number| number as f64),
+        ColumnReader::DoubleColumnReader(typed) => read(typed, rows, |&number| number),
+        _ => Ok(vec![]),
+    }
+}
+
 /// A definition level and a repetition level for each place.
 type Levels = Vec<(i16, i16)>;
 

@@ -73,7 +73,7 @@ impl Pool {
         Self {
             aim,
             key: Purpose::Families.key(seed).child(family),
-            grids: Grids::with_first_digit(seed, None).uniform(true),
+            grids: Grids::new(seed).uniform(true),
             first_grid: u128::from(family) * GRIDS_PER_FAMILY,
             issued: 0,
             absorbed: 0,

@@ -1,0 +1,67 @@
+//! Options that are wrong by themselves. Whether the filters can be met together is up to the engines.
+
+use std::ops::RangeInclusive;
+
+use super::Recipe;
+use crate::base::error::{Error, Result};
+
+/// A family is held in memory.
+const LARGEST_FAMILY: u32 = 10_000;
+
+/// The filters that puzzles of every size take.
+const FOR_EVERY_SIZE: [&str; 4] = ["clues", "difficulty", "balance", "symmetry"];
+
+impl Recipe {
+    /// Returns the recipe if each option is right. An error starts with the name of the option.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let refuse = |cause| Err(Error::Impossible(cause));
+        let blame = |name: &'static str| move |cause| Error::Impossible(format!("{name}: {cause}"));
+        self.size.check_first_digit(self.corner()).map_err(blame("first-digit"))?;
+        self.clues.iter().try_for_each(|clues| self.check_clues(clues)).map_err(blame("clues"))?;
+        for (name, _) in self.filters() {
+            if self.has_grids() {
+                return refuse(format!("{name} is only for puzzles, not for grids"));
+            }
+            if !FOR_EVERY_SIZE.contains(&name) {
+                self.size.only_classic(name)?;
+            }
+        }
+        if let Some(size) = self.family.filter(|size| !(1..=LARGEST_FAMILY).contains(size)) {
+            return refuse(format!("family must be from 1 to {LARGEST_FAMILY}, not {size}"));
+        }
+        if !(self.effort.is_finite() && self.effort > 0.0) {
+            return refuse(format!("effort must be above 0, not {}", self.effort));
+        }
+        Ok(self)
+    }
+
+    fn check_clues(&self, clues: &RangeInclusive<usize>) -> Result<()> {
+        let Self { size, symmetry, .. } = *self;
+        size.check_clues(clues)?;
+        let fewest = fewest_clues(size.side());
+        let cause = match symmetry.clue_steps(size.side()) {
+            _ if *clues.start() < fewest => {
+                format!("no puzzle with fewer than {fewest} clues has one solution at {size}")
+            }
+            _ if !self.clue_counts().is_empty() => return Ok(()),
+            (step, 0) => {
+                format!("at {size}, {symmetry} symmetry makes only a multiple of {step} clues")
+            }
+            (step, _) => {
+                format!("at {size}, {symmetry} symmetry makes only {step}k or {step}k + 1 clues")
+            }
+        };
+        Err(Error::Impossible(cause))
+    }
+}
+
+/// The least is known for sizes 4, 6 and 9, where McGuire, Tugemann and Civario proved it in 2012. At any
+/// size, two digits that no clue has could be swapped.
+fn fewest_clues(side: usize) -> usize {
+    match side {
+        4 => 4,
+        6 => 8,
+        9 => 17,
+        side => side - 1,
+    }
+}
