@@ -73,7 +73,8 @@ def check_loaders(folder: Path, flags: str, side: int) -> None:
         splits = folder / f"{kind}-{side}"
         sudoku(f"{line} --splits train=3,test=2 --format {kind} -o {splits}")
         loaded = datasets.load_dataset(str(splits), cache_dir=f"{splits}-cache")
-        assert [*loaded["train"]["puzzle"], *loaded["test"]["puzzle"]] == puzzles
+        for name in ("train", "test"):
+            assert list(loaded[name]["puzzle"]) == sudoku(f"convert {splits / name}").split()
         assert all(len(it) == side * side for it in loaded["test"]["solution"])
 
 

@@ -44,9 +44,9 @@ def check_splits(folder: Path, flags: list[str], layout: list[str]) -> None:
     sudoku(*flags, *layout, "--splits", sizes, "--parts", "2", "-qo", folder)
     loaded = datasets.load_dataset(str(folder), cache_dir=f"{folder}-cache")
     assert list(loaded) == list(SPLITS)
-    rest = made(flags, sum(SPLITS.values()))
-    for name, count in SPLITS.items():
-        rows, rest = rest[:count], rest[count:]
+    for split in json.loads((folder / "manifest.json").read_text())["splits"]:
+        name = split["name"]
+        rows = made([*flags, "--skip", str(split["start"])], SPLITS[name])
         assert loaded[name].to_list() == rows, (folder, name, loaded[name][0], rows[0])
         if not layout:
             assert pd.read_parquet(folder / name).to_dict("records") == rows
@@ -55,7 +55,8 @@ def check_splits(folder: Path, flags: list[str], layout: list[str]) -> None:
 
 def check_remade(folder: Path) -> None:
     """One cache serves all, and must not give the rows of the run before."""
-    for flags in (["--seed", "1"], ["--seed", "2"], ["--seed", "2", "--uniform"]):
+    for seed, uniform in ((1, "true"), (2, "true"), (2, "false")):
+        flags = [f"--seed={seed}", f"--uniform={uniform}"]
         sudoku(*flags, "--splits", "train=3", "-qo", folder)
         loaded = datasets.load_dataset(str(folder), cache_dir=f"{folder}-cache")
         assert loaded["train"].to_list() == made(flags, 3), flags
@@ -167,7 +168,7 @@ def main() -> None:
     puzzles = ["puzzles", "--seed", "5", "--clues", "50", "--blank", "0"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        check_splits(folder / "grids", ["--seed", "5"], [])
+        check_splits(folder / "grids", ["--seed", "5", "--uniform"], [])
         check_splits(folder / "rated", [*puzzles, "--columns", "puzzle,se,technique"], [])
         odd = [*puzzles, "--columns", COLUMNS]
         check_splits(folder / "parquet", odd, [])

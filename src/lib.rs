@@ -1,4 +1,4 @@
-//! Sudoku data in bulk: fast, reproducible and unbiased.
+//! Sudoku data in bulk: fast and reproducible.
 //!
 //! A seed with its options gives the same records in every release, on every processor and at
 //! any number of threads. The library never prints, exits or touches signals.
@@ -20,6 +20,9 @@
 //! assert!(puzzle.solutions().eq([solution]));
 //! # Ok::<(), sudoku_gen::Error>(())
 //! ```
+//!
+//! A [`Recipe`] holds the same options as one plain value, and a [`Sequence`] makes its records at any
+//! size.
 //!
 //! # Write a dataset
 //!

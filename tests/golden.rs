@@ -132,6 +132,51 @@ fn puzzles_under_the_slow_filters() -> Result<(), Error> {
 }
 
 #[test]
+fn filters_that_have_a_key_of_their_own() -> Result<(), Error> {
+    let plain = || Puzzles::new(3);
+    let cases = [
+        (plain().clues(23..=32)?, "a1b20a57d56d6af1"),
+        (plain().clues(20..=20)?.first_digit(Some(2))?, "139f6c120a7ba9a7"),
+        (
+            plain().difficulties([Difficulty::Hard, Difficulty::Easy]).balance(true),
+            "ff8d93a900a5da5e",
+        ),
+        (plain().se(4.0..=4.2)?.techniques([Technique::XyWing]), "6df6640228f32839"),
+        (plain().symmetry(Symmetry::Mirror)?.solutions(Solutions::Many), "6a4c097257d25f82"),
+        (plain().se(10.0..)?.family(4)?, "0d64bc36d6614edb"),
+    ];
+    for (puzzles, hash) in cases {
+        assert_slow_hash(hash, |threads, out| {
+            puzzles.clone().threads(threads).write(0..4, Format::Csv, out)
+        });
+    }
+    Ok(())
+}
+
+#[test]
+fn the_splits_of_a_run() -> Result<(), Error> {
+    let sized = |side| SizedPuzzles::new(2, Size::new(side)?);
+    let cases = [
+        (Run::grids(&Grids::new(2), 5..45)?, "ed464e8ab195342c"),
+        (Run::puzzles(&Puzzles::new(2).clues(30..=36)?, 0..40)?, "4434b431e2c472c3"),
+        (Run::sized_puzzles(&sized(4)?.clues(5..=7)?, 3..43)?, "7c4b2d702ecf749b"),
+        (Run::sized_puzzles(&sized(6)?, 0..40)?, "8fa23f3ce0a4d680"),
+    ];
+    let names = ["test", "dev", "train", "validation"];
+    for (run, hash) in cases {
+        let run = run.splits(names.map(|name| (name, 10)))?;
+        assert_hash(hash, |threads, out| {
+            let workers = Workers::new(threads);
+            let mut splits = names.iter().filter_map(|name| run.split(name));
+            splits.try_for_each(|split| {
+                Writer::new(&mut *out, Format::Csv, &workers).write_run(split).map(drop)
+            })
+        });
+    }
+    Ok(())
+}
+
+#[test]
 fn the_hardest_puzzles() -> Result<(), Error> {
     let hardest = || Puzzles::new(3).share_solutions(true).hardest(true);
     let cases = [

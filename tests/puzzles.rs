@@ -20,9 +20,11 @@ fn spread(puzzles: &[Puzzle]) -> BTreeMap<usize, usize> {
 }
 
 #[test]
-fn solutions_are_the_uniform_grids_whatever_the_filter() {
-    let grids = Grids::new(1).uniform(true).first_digit(None).unwrap();
-    for puzzles in [Puzzles::new(1), Puzzles::new(1).difficulties([Difficulty::Expert])] {
+fn solutions_are_the_uniform_grids_without_a_filter_or_if_they_are_shared() {
+    let grids = Grids::new(1).uniform(true);
+    for puzzles in
+        [Puzzles::new(1), Puzzles::new(1).share_solutions(true).difficulties([Difficulty::Expert])]
+    {
         assert!(puzzles.iter().map(|record| record.unwrap().1).take(50).eq(grids.iter().take(50)));
     }
 }
@@ -77,7 +79,7 @@ fn only_the_chosen_grades_come_out() {
 
 #[test]
 fn the_search_reaches_few_clues_and_keeps_the_first_boxes_of_its_positions() -> Result<(), Error> {
-    let plain = Puzzles::new(6).first_digit(Some(7))?;
+    let plain = Puzzles::new(6).share_solutions(true).first_digit(Some(7))?;
     for (clues, count) in [(20, 20), (19, 6), (18, 3)] {
         let puzzles = plain.clone().clues(clues..=clues)?.search(clues > 18);
         assert_eq!(spread(&first(count, &puzzles)), [(clues, count)].into());
@@ -126,7 +128,8 @@ fn filters_combine() -> Result<(), Error> {
 
 #[test]
 fn the_search_takes_over_where_attempts_run_out() {
-    let puzzles = Puzzles::new(1).clues(66..=66).unwrap().difficulties([Difficulty::Extreme]);
+    let puzzles = Puzzles::new(1).share_solutions(true).search(false);
+    let puzzles = puzzles.clues(66..=66).unwrap().difficulties([Difficulty::Extreme]);
     let (puzzle, _) = puzzles.get(0).unwrap();
     assert_eq!((puzzle.clues(), puzzle.grade().unwrap().difficulty()), (66, Difficulty::Extreme));
     assert_eq!(puzzles.search(true).get(0).unwrap().0, puzzle);
@@ -207,7 +210,7 @@ fn the_capacity_is_less_where_the_search_changes_the_grid() {
     assert_eq!(sparse.capacity(), 362_880);
     assert!(sparse.iter().nth(362_880).is_none());
     assert_eq!(sparse.clone().first_digit(Some(1)).unwrap().capacity(), 40_320);
-    assert_eq!(Puzzles::new(1).se(9.5..).unwrap().capacity(), 362_880);
-    assert_eq!(Puzzles::new(1).se(9.4..).unwrap().capacity(), 10u128.pow(18));
+    assert_eq!(Puzzles::new(1).se(9.5..).unwrap().search(true).capacity(), 362_880);
+    assert_eq!(Puzzles::new(1).se(9.4..).unwrap().search(true).capacity(), 10u128.pow(18));
     assert_eq!(sparse.solutions(sudoku_gen::Solutions::Many).capacity(), 10u128.pow(18));
 }

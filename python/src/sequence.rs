@@ -117,6 +117,11 @@ impl Source {
     }
 
     #[getter]
+    fn first_digit(&self) -> Option<u8> {
+        self.sequence.recipe().first_digit?.digit()
+    }
+
+    #[getter]
     fn side(&self) -> usize {
         self.size().side()
     }

@@ -38,18 +38,21 @@ class _Seeded(Generic[One, Many]):
 
     _source: Source
     _positions: range
+    _options: dict[str, Any]
     # The arrays in a batch, and the records that a plain loop makes at a time.
     _ARRAYS: ClassVar[int]
     _STRIDE: ClassVar[int]
 
-    def _start(self, source: Source) -> None:
-        # The class is frozen, and a fresh seed must show in its repr and its pickle.
-        positions = range(source.start, source.stop)
-        vars(self).update(_source=source, _positions=positions, seed=source.seed)
-
-    def __reduce__(self: Any) -> tuple[Any, ...]:
+    def _start(self: Any, source: Source) -> None:
+        # The class is frozen. A fresh seed must show in its repr and its pickle, but the pickle
+        # leaves the usual first digit open, since splits have another.
+        vars(self).update(seed=source.seed)
         options = {field.name: getattr(self, field.name) for field in fields(self)}
-        return _unpickle, (_FORMAT_VERSION, self.__class__, options)
+        vars(self).update(_options=options, first_digit=source.first_digit or "any")
+        vars(self).update(_source=source, _positions=range(source.start, source.stop))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (_FORMAT_VERSION, self.__class__, self._options)
 
     def __len__(self) -> int:
         return _length(self._positions)
@@ -148,9 +151,9 @@ class Grids(_Seeded[Board, Array]):
     """The distinct solved grids of a seed: the same that `sudoku -c` writes.
 
     The options are the command's flags. Without a seed it takes a fresh one, and without a count
-    it has all the grids of that seed. By default, grids of 9 x 9 come from the fast method and start
-    with 4. `uniform=True` makes every grid equally likely, and is the default in splits and at
-    other sizes.
+    it has all the grids of that seed. By default, grids of 9 x 9 come from the fast method and
+    start with 4. `uniform=True` makes every grid equally likely, and is the default in splits and
+    at other sizes.
 
     >>> grids = sg.Grids(seed=1)
     >>> grids[:1000].shape, str(grids[0])[:9]
@@ -204,7 +207,7 @@ class Puzzles(_Seeded[tuple[Board, Board], tuple[Array, Array]]):
     effort: float = 1.0
     solutions: str = "one"
     symmetry: str = "none"
-    first_digit: int | Literal["any", "usual"] = "usual"
+    first_digit: int | Literal["any"] = "any"
     skip: int = 0
     count: int | None = None
     threads: int | None = None

@@ -8,12 +8,13 @@ import sudoku_gen as sg
 
 
 def test_stats_are_the_commands(command, pairs):
-    sg.write("data", sg.Puzzles(seed=1, clues=40), splits={"train": 30, "test": 30})
+    shared = sg.Puzzles(seed=1, clues=40, share_solutions=True)
+    sg.write("data", shared, splits={"train": 30, "test": 30})
     sg.write("a.csv", *pairs)
     stats = sg.stats("data", "a.csv", columns="se,clues")
     assert stats == json.loads(command("stats data a.csv --columns se,clues --json"))
     assert stats == sg.stats(["data", Path("a.csv")], columns=["se", "clues"])
-    assert [it["shared_solutions"] for it in stats["overlaps"]] == [0, 30, 20]
+    assert [it["shared_solutions"] for it in stats["overlaps"]] == [0, 30, 0]
     assert sg.stats(pairs[0], pairs[0][:7])["overlaps"][0]["same_puzzles"] == 7
 
 

@@ -61,9 +61,9 @@ def test_the_keywords_are_the_flags(command, pairs):
         sg.write("hrm", *pairs, format="hrm")
 
 
-def test_hrm_is_written_read_and_scored(pairs):
-    x, y = pairs
+def test_hrm_is_written_read_and_scored():
     sg.write("data", sg.Puzzles(seed=1), splits={"train": 40, "test": 10})
+    x, y = sg.read("data/train", "data/test")
     done = sg.convert("data", output="hrm", format="hrm", augment=3, seed=1)
     assert done["splits"] == {"train": 160, "test": 10}
     assert (np.load("hrm/train/all__inputs.npy")[::4] == x[:40].reshape(40, 81) + 1).all()

@@ -30,7 +30,7 @@ def test_splits_are_the_commands(command):
     sg.write("ours", sg.Puzzles(seed=1, clues=40), splits={"train": 9, "test": 2}, parts=2)
     command("puzzles --seed 1 --clues 40 --splits train=9,test=2 --parts 2 -o theirs")
     assert files_in("ours") == files_in("theirs") != {}
-    assert np.array_equal(sg.read("ours/test"), sg.Puzzles(seed=1, clues=40)[9:11])
+    assert np.array_equal(sg.read("ours/test"), sg.Puzzles(seed=1, clues=40, skip=875 * 10**12)[:2])
     assert sg.verify("ours", count=11)["is_clean"]
     Path("ours/test/part-00001.parquet").unlink()
     assert sg.verify("ours")["bad_parts"] == 1

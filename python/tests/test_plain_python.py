@@ -28,7 +28,7 @@ def test_a_length_is_the_capacity_or_the_most_that_python_has():
     assert len(grids) == len(grids.batches(2)) == sys.maxsize
     assert grids[10**20].shape == (9, 9)
     assert len(sg.Puzzles(seed=1, clues=18)) == 362_880
-    assert len(sg.Puzzles(seed=1, se=(9.5, None), first_digit=1, skip=20)) == 40_300
+    assert len(sg.Puzzles(seed=1, clues=18, first_digit=1, skip=20)) == 40_300
     assert len(sg.Puzzles(seed=1, clues=19)) == 10**18
 
 
@@ -94,7 +94,6 @@ def test_a_bad_part_is_refused_by_name():
     part = Path("data/test/part-00001.csv")
     part.write_text("".join(part.read_text().splitlines(keepends=True)[:-1]))
     assert len(sg.read("data/train")[0]) == 5
-    for path in ("data", "data/test"):
-        assert not sg.verify(path)["is_clean"]
-        with pytest.raises(ValueError, match=r"part-00001\.csv: bad part \(short"):
-            sg.read(path)
+    assert not any(sg.verify(path)["is_clean"] for path in ("data", "data/test"))
+    with pytest.raises(ValueError, match=r"part-00001\.csv: bad part \(short"):
+        sg.read("data/train", "data/test")

@@ -18,6 +18,20 @@ import sudoku_gen as sg
 PAGE = (Path(__file__).parents[2] / "docs/datasets.md").read_text()
 RUNNERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
+# For each recipe, the counts that are replaced.
+SMALLER = {
+    "Kaggle": {"1M": "70"},
+    "sudoku-extreme": {"73k": "8", "27k": "3"},
+    "HRM and TRM": {"730,test=7300": "3,test=2", "270,test=2700": "1,test=1", "1000": "5"},
+    "RRN": {"170k": "34", "187k": "51", "17k": "17"},
+    "d1": {"1M": "2k"},
+    "Dream": {},
+    "Solve order": {"100_000": "20"},
+    "Jumanji": {"10k": "20"},
+    "TRL": {"10k": "100"},
+    "Five levels for an app or a book": {"-c 60": "-c 6"},
+}
+
 
 @pytest.fixture(autouse=True)
 def with_the_command_on_the_path(monkeypatch):
@@ -31,10 +45,10 @@ def blocks_under(heading):
     return re.findall(r"(?ms)^```(\w+)\n(.*?)^```", section)
 
 
-def run(heading, smaller):
-    """Runs the recipe under a heading, with each of these counts replaced."""
+def run(heading):
+    """Runs the recipe under a heading, at a small size."""
     [(language, code)] = [block for block in blocks_under(heading) if block[0] in RUNNERS]
-    for large, small in smaller.items():
+    for large, small in SMALLER[heading].items():
         assert large in code
         code = code.replace(large, small)
     subprocess.run([*RUNNERS[language], code], check=True)
@@ -65,15 +79,21 @@ def test_every_set_has_a_short_recipe_and_a_test():
         assert f'run("{heading}"' in Path(__file__).read_text()
 
 
+def test_no_two_recipes_have_a_seed_in_common():
+    sections = re.split(r"(?m)^## ", PAGE)[1:]
+    seeds = [seed for text in sections for seed in set(re.findall(r"seed[ =](\d+)", text))]
+    assert len(seeds) == len(set(seeds)) >= len(SMALLER)
+
+
 def test_kaggle():
-    run("Kaggle", {"1M": "70"})
+    run("Kaggle")
     table = csv("kaggle.csv", ["quizzes", "solutions"])
     check_pairs(table.quizzes, table.solutions, r"\d{81}")
     assert list(sg.grade(list(table.quizzes))["difficulty"]) == ["easy"] * 70
 
 
 def test_sudoku_extreme():
-    run("sudoku-extreme", {"73k": "8", "27k": "3"})
+    run("sudoku-extreme")
     columns = ["source", "question", "answer", "rating"]
     table = pd.concat(csv(f"extreme/{name}/part-00001.csv", columns) for name in ("train", "test"))
     check_pairs(table.question, table.answer, r"[.1-9]{81}")
@@ -81,7 +101,7 @@ def test_sudoku_extreme():
 
 
 def test_hrm():
-    run("HRM and TRM", {"730,test=7300": "3,test=2", "270,test=2700": "1,test=1", "1000": "5"})
+    run("HRM and TRM")
     assert json.loads(Path("hrm/identifiers.json").read_text()) == ["<blank>"]
     for split, groups, each in [("train", 4, 6), ("test", 3, 1)]:
         names = ["inputs", "labels", "puzzle_identifiers", "puzzle_indices", "group_indices"]
@@ -99,7 +119,7 @@ def test_hrm():
 
 
 def test_rrn():
-    run("RRN", {"170k": "34", "187k": "51", "17k": "17"})
+    run("RRN")
     for name, each in [("train", 2), ("valid", 1), ("test", 1)]:
         table = csv(f"{name}.csv", [0, 1], header=None)
         check_pairs(table[0], table[1], r"\d{81}")
@@ -109,14 +129,15 @@ def test_rrn():
 
 
 def test_d1():
-    run("d1", {"1M": "2k"})
+    run("d1")
     table = pd.concat(csv(f"{name}.csv", ["Puzzle", "Solution"]) for name in ("train", "test"))
     check_pairs(table.Puzzle, table.Solution, "[0-4]{16}")
+    assert sg.verify("train.csv", "test.csv")["leaks"] == 500
     assert (table.Puzzle.nunique(), set(map(clues, table.Puzzle))) == (2_500, {8})
 
 
 def test_dream():
-    run("Dream", {})
+    run("Dream")
     for count in range(4, 13):
         table = pd.read_json(f"{count}.jsonl", lines=True, dtype=False)
         assert list(table) == ["input", "output"]
@@ -125,7 +146,7 @@ def test_dream():
 
 
 def test_solve_order():
-    run("Solve order", {"100_000": "20"})
+    run("Solve order")
     rows = np.load("train.npy")
     assert (rows.shape, rows.dtype.kind) == ((20, 325), "i")
     for count, moves in zip(rows[:, 0], rows[:, 1:].reshape(20, 81, 4), strict=True):
@@ -138,7 +159,7 @@ def test_solve_order():
 
 
 def test_jumanji():
-    run("Jumanji", {"10k": "20"})
+    run("Jumanji")
     puzzles = np.load("jumanji.npy")
     assert puzzles.shape == (20, 9, 9)
     assert (puzzles == 0).any((1, 2)).all()
@@ -146,7 +167,7 @@ def test_jumanji():
 
 
 def test_trl():
-    run("TRL", {"10k": "100"})
+    run("TRL")
     columns = pd.read_parquet("trl.parquet").to_dict("list")
     prompts, completions = columns.pop("prompt"), columns.pop("completion")
     assert all(puzzle in prompt for puzzle, prompt in zip(columns["puzzle"], prompts, strict=True))
@@ -158,7 +179,7 @@ def test_trl():
 
 
 def test_five_levels():
-    run("Five levels for an app or a book", {"-c 60": "-c 6"})
+    run("Five levels for an app or a book")
     files = [f"level{number}.json" for number in range(1, 6)]
     levels = [pd.read_json(name, dtype=False) for name in files]
     for easier, harder in pairwise(levels):

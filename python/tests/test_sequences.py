@@ -1,6 +1,7 @@
 import copy
 import itertools
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ import sudoku_gen as sg
     ("options", "flags"),
     [
         ({}, ""),
-        ({"uniform": True, "first_digit": "any"}, "--uniform --first-digit any"),
+        ({"uniform": True}, "--uniform --first-digit any"),
         (
             {"uniform": True, "skip": 10**20, "first_digit": 9},
             "--uniform --skip 1e20 --first-digit 9",
@@ -34,6 +35,9 @@ def test_grids_are_the_commands(command, options, flags):
         ({"clues": range(28, 33), "symmetry": "mirror"}, "--clues 28..32 --symmetry mirror"),
         ({"difficulty": ["easy", "hard"], "balance": True}, "--difficulty easy,hard --balance"),
         ({"clues": (22, 23), "search": True, "effort": 2}, "--clues 22..23 --search --effort 2"),
+        ({"clues": 22}, "--clues 22 --search"),
+        ({"clues": 22, "search": False}, "--clues 22 --search=false"),
+        ({"clues": 30, "share_solutions": True}, "--clues 30 --share-solutions"),
         ({"se": (7, None)}, "--se 7.0.."),
         ({"se": 4.2, "technique": "xy-wing,x-wing"}, "--se 4.2 --technique xy-wing,x-wing"),
         ({"solutions": "many"}, "--solutions many"),
@@ -80,6 +84,26 @@ def test_a_fresh_seed_is_kept():
     assert grids != other and f"seed={grids.seed}," in repr(grids)
     assert copy.deepcopy(grids) == grids
     assert np.array_equal(pickle.loads(pickle.dumps(grids))[:3], grids[:3])
+
+
+def test_pickles_of_version_2_keep_their_records():
+    stored = pickle.loads((Path(__file__).parent / "stored/version-2.pickle").read_bytes())
+    assert len(stored["sequences"]) == 9
+    for sequence, records in stored["sequences"]:
+        assert type(sequence) in (sg.Grids, sg.Puzzles)
+        again = pickle.loads(pickle.dumps(sequence))
+        count = 1 if getattr(sequence, "se", None) else 2
+        assert again == sequence and np.asarray(again[:count]).tobytes() == records
+    batches, records = stored["batches"]
+    assert np.asarray(next(batches)).tobytes() == records
+    step, text = stored["step"]
+    assert str(step) == text
+
+
+def test_a_pickle_of_a_later_version_is_refused():
+    unpickle, (version, *rest) = sg.Grids(1).__reduce__()
+    with pytest.raises(ValueError, match="later release"):
+        unpickle(version + 1, *rest)
 
 
 def test_shards_cover_the_records_once_and_resume():

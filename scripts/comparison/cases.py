@@ -30,14 +30,14 @@ SEARCHES = [
     ("--technique x-wing", 200, None),
     ("--technique swordfish", 40, None),
     ("--technique jellyfish", 6, None),
-    ("--search --clues 20", 500, 60),
-    ("--search --clues 19", 100, 1_500),
+    ("--clues 20", 500, 60),
+    ("--clues 19", 100, 1_500),
     ("--clues 18", 20, 6_500),
     ("--se 7.0..8.0", 1_000, None),
     ("--se 8.5..", 60, None),
     ("--se 9.0..", 40, 1_000),
-    ("--se 9.3..", 12, 25_000),
-    ("--se 9.5..", 5, None),
+    ("--se 9.3.. --search", 12, 25_000),
+    ("--se 9.5.. --search", 5, None),
 ]
 
 # The same for searches whose times vary so much that one long run says more than three short ones.
@@ -289,7 +289,8 @@ def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
 
 def search_cases(bench: Bench) -> Iterator[Case]:
     def line(flags: str, count: int) -> str:
-        return f"puzzles --seed 1 -t1 -qo- -c {count} {flags}"
+        # Times vary widely among searches, so every release must be timed on the same ones.
+        return f"puzzles --seed 1 --share-solutions -t1 -qo- -c {count} {flags}"
 
     for flags, count, target in SEARCHES + LONG_SEARCHES:
         is_long = (flags, count, target) in LONG_SEARCHES

@@ -22,7 +22,8 @@ SATISFIABLE = 10
 def size_cases(bench: Bench) -> Iterator[Case]:
     def to_file(scale: int) -> tuple[Timer, Timer]:
         large = bench.with_grid_bytes(BYTES_AT_16)
-        return large.to_file("--size 16", scale * MILLION), large.floor(scale * MILLION)
+        grids = scale * MILLION
+        return large.to_file("--size 16 --uniform=false", grids), large.floor(grids)
 
     def against_solo(edge: int, count: int, scale: int) -> tuple[Timer, Timer]:
         line = f"puzzles --size {edge * edge} --difficulty easy -qt1 -o- -c {scale * count}"
@@ -39,7 +40,7 @@ def size_cases(bench: Bench) -> Iterator[Case]:
             return time.perf_counter() - started
 
     def slowest_solve(scale: int, _runs: int) -> Reading:
-        line = f"--size 25 --uniform --seed 1 --format line -c {scale * 100}"
+        line = f"--size 25 --seed 1 --format line -c {scale * 100}"
         grids = (bench.folder / bench.made(f"large-{scale}.txt", line)).read_text().split()
         draws = random.Random(1)
         pairs = []
@@ -53,15 +54,15 @@ def size_cases(bench: Bench) -> Iterator[Case]:
         return Reading(ours_at_worst / other, duration(ours_at_worst), duration(other))
 
     def peak(_scale: int, _runs: int) -> Reading:
-        most = max(bench.peak_mib("--size 25 -c 3M -qt8 -o-", delay=1) for _ in range(3))
+        line = "--size 25 --uniform=false -c 3M -qt8 -o-"
+        most = max(bench.peak_mib(line, delay=1) for _ in range(3))
         return Reading(most, f"{rounded(most)} MiB")
 
-    yield cost("1M grids of 16 x 16 to a new file", "x its floor", 4, to_file).published(
-        SIZES, "all"
-    )
+    title = "1M grids of 16 x 16 to a new file, `--uniform=false`"
+    yield cost(title, "x its floor", 4, to_file).published(SIZES, "all")
     for edge, count, target in ((4, 100, 25), (5, 10, 100)):
         title = f"{count} easy puzzles of {edge * edge} x {edge * edge}"
         yield speed(title, "x Solo", target, partial(against_solo, edge, count)).published(SIZES)
     title = "solve a 25 x 25 with 45% given, the worst of 100"
     yield Case(title, "x cadical", 10, slowest_solve).published(SIZES)
-    yield Case("peak memory, 3M grids of 25 x 25", "MiB", 64, peak).published(SIZES, "8")
+    yield Case("peak memory, 3M fast grids of 25 x 25", "MiB", 64, peak).published(SIZES, "8")

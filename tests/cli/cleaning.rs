@@ -63,7 +63,7 @@ fn filters_keep_what_grade_says_and_each_counts_its_own() {
 fn each_kind_dedupes_and_excludes_what_it_names() {
     let folder = Folder::new();
     folder.ok("puzzles -c 10 --seed 1 --format line -o test.txt");
-    folder.ok("puzzles -c 10 --seed 1 --clues 40 --format line -o kin.txt");
+    folder.ok("puzzles -c 10 --seed 1 --clues 40 --share-solutions --format line -o kin.txt");
     for name in ["test", "kin"] {
         folder.ok(&format!("convert {name}.txt --augment 1 --seed 1 -o {name}-moved.txt"));
     }
@@ -75,7 +75,7 @@ fn each_kind_dedupes_and_excludes_what_it_names() {
         let distinct = folder.ok(&format!("convert {inputs} --dedupe {kind}"));
         assert_eq!(distinct.lines().count(), 40 / excluded, "{kind}");
     }
-    assert_eq!(folder.ok("convert kin.txt --exclude test.txt").lines().count(), 10);
+    assert_eq!(folder.ok(&format!("convert {inputs} --exclude test.txt")), "");
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn what_cannot_be_had_is_refused_at_once_with_advice() {
         ("--clues 17..20 --parts 2 -o run", &["17 clues", "try 18"]),
         ("--clues 18 --symmetry mirror", &["no symmetry"]),
         ("--clues 18 --skip 362880", &["362880 distinct"]),
-        ("--se 9.5.. --first-digit 3 --skip 40320", &["40320 distinct"]),
+        ("--se 9.5.. --search --first-digit 3 --skip 40320", &["40320 distinct"]),
         ("--se 11.8..", &["out of reach", "at most 11.7"]),
         ("--se 6.3..6.4", &["no known puzzle", "SE 6.3 to 6.4"]),
         ("--se 1.0", &["65 clues"]),
@@ -91,15 +91,6 @@ fn puzzles_for_testing_solvers_are_what_they_claim() {
             folder.ok(&format!("verify {kind}-{format}"));
         }
     }
-}
-
-#[test]
-fn only_a_slow_run_is_told_of_the_search() {
-    let folder = Folder::new();
-    let err = |flags: &str| folder.run(&format!("puzzles --seed 1 -t 1 {flags}")).exits(0).err;
-    assert_eq!(err("-c 12 --clues 20").matches("--search").count(), 1);
-    assert!(!err("-c 12 --clues 20 --search").contains("--search"));
-    assert!(!err("-c 12 --clues 30").contains("--search"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn threads_skip_and_parts_change_no_record() {
     folder.ok("verify run");
     let manifest = json(&folder.read("run/manifest.json"));
     let recorded = ["format_version", "hardest", "family"].map(|key| &manifest[key]);
-    assert_eq!(serde_json::json!(recorded), json("[2, true, 4]"));
+    assert_eq!(serde_json::json!(recorded), json("[3, true, 4]"));
     folder.run("puzzles --seed 1 --format jsonl -c 6 --parts 2 -o run").fails(&["hardest is true"]);
 }
 
@@ -71,13 +71,10 @@ fn ratings_and_clues_narrow_it() {
 #[test]
 fn a_family_is_never_in_two_splits() {
     let folder = Folder::new();
-    let run = |flags| folder.run(&format!("{FAMILIES} --format csv -o set {flags}"));
-    run("--splits train=9,test=4").fails(&["train=9", "8 or 12"]);
-    run("--splits train=4,dev=2,test=2").fails(&["dev=2", "give it 4 "]);
-    run("--splits train=4,test=4 --skip 1").fails(&["train=4", "3 or 7"]);
-    assert!(folder.list("").is_empty());
-    run("--splits train=1,test=1 --skip 3").exits(0);
-    assert_eq!(column(&folder.read("set/test/part-00001.csv"), "family"), ["1"]);
+    folder.ok(&format!("{FAMILIES} --format csv --splits train=2,test=2 --skip 3 -o set"));
+    let families =
+        |split| column(&folder.read(&format!("set/{split}/part-00001.csv")), "family").join(" ");
+    assert_eq!([families("train"), families("test")], ["0 1", "411505920 411505921"]);
     let card = folder.read("set/README.md");
     assert!(card.contains("puzzles --hardest --family 4 --splits") && card.contains("tridagon"));
 }
@@ -99,7 +96,7 @@ fn what_it_cannot_give_is_refused_at_once() {
         ("--hardest --skip 1881169913", &["1881169920 distinct"]),
         ("--hardest --first-digit 1 --skip 209018880", &["209018880 distinct"]),
         ("--hardest --family 0", &["--family"]),
-        ("--se 11.0.. --family 2", &["add hardest"]),
+        ("--se 9.0.. --family 2", &["add hardest"]),
         ("--columns puzzle,family", &["hardest", "column family"]),
     ];
     for (flags, words) in cases {
@@ -116,10 +113,4 @@ fn too_little_effort_gives_up_at_any_number_of_threads() {
         let line = format!("puzzles --seed 1 -c 3 --se 11.1.. --effort 0.0005 -t {threads}");
         folder.run(&line).fails(&["SE 11.1 or more at position 0", "more effort"]);
     }
-}
-
-#[test]
-fn a_slow_run_is_told_of_it_before_its_first_puzzle() {
-    let line = "puzzles --seed 1 -c 1 --se 10.5.. --effort 0.02";
-    Folder::new().run(line).fails(&["--hardest would be faster"]);
 }

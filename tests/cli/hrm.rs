@@ -130,8 +130,11 @@ fn every_command_reads_the_folder_and_its_splits() {
         assert_eq!(of("hrm/test"), of("data/test"));
     }
     folder.ok("verify hrm -c 2108");
-    assert!(folder.ok("convert hrm").ends_with(&folder.ok("convert data/test")));
-    assert_eq!(folder.ok("convert data --exclude hrm/train"), folder.ok("convert data/test"));
+    assert!(folder.ok("convert hrm/train hrm/test").ends_with(&folder.ok("convert data/test")));
+    assert_eq!(
+        folder.ok("convert data/train data/test --exclude hrm/train"),
+        folder.ok("convert data/test")
+    );
     let stats = json(&folder.ok("stats hrm --json"));
     assert_eq!([&stats["inputs"][0]["records"], &stats["inputs"][1]["records"]], [2103, 5]);
 

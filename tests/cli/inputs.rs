@@ -10,14 +10,14 @@ const DATASET: &str = "puzzles --splits train=4,test=6 --seed 1 --parts 2 --form
 fn every_command_reads_a_folder_or_a_split() {
     let folder = Folder::new();
     folder.ok(&format!("{DATASET} --columns solution=puzzle,puzzle=solution"));
-    folder.ok("puzzles -c 10 --seed 1 -o d.csv");
-    folder.ok("puzzles -c 6 --skip 4 --seed 1 -o test.csv");
+    folder.ok("puzzles -c 4 --seed 1 -o train.csv");
+    folder.ok("puzzles -c 6 --skip 875T --seed 1 -o test.csv");
+    folder.ok("convert train.csv test.csv -o d.csv");
     for command in ["solve", "solve --all", "grade", "explain", "convert --format csv"] {
-        for (parts, file) in [("d", "d.csv"), ("d/test", "test.csv")] {
-            assert_eq!(
-                folder.ok(&format!("{command} {parts}")),
-                folder.ok(&format!("{command} {file}"))
-            );
+        let of = |input| folder.ok(&format!("{command} {input}"));
+        assert_eq!(of("d/test"), of("test.csv"));
+        if !command.starts_with("convert") {
+            assert_eq!(of("d"), of("d.csv"));
         }
     }
     folder.ok("score d/test test.csv");
@@ -54,7 +54,7 @@ fn every_way_of_opening_a_folder_refuses_a_bad_part_by_name() {
             assert!(folder.run(&format!("verify {input}")).exits(1).out.contains(name));
         }
         for line in [
-            "convert d",
+            "convert d/train d/test",
             "convert d/train --exclude d/test",
             "score d/test answers",
             "grade d/test",

@@ -13,6 +13,8 @@ mod hardest;
 mod hrm;
 mod inputs;
 mod keep_going;
+mod leaks;
+mod methods;
 #[cfg(target_os = "linux")]
 mod output_faults;
 mod parts;
@@ -22,6 +24,7 @@ mod sizes;
 mod solve;
 mod splits;
 mod stats;
+mod stored;
 mod tables;
 mod verify;
 #[cfg(windows)]

@@ -81,9 +81,9 @@ fn other_options_are_refused_and_nothing_is_deleted() {
 
     folder.write(
         "run/manifest.json",
-        before.1.replace("\"format_version\": 1", "\"format_version\": 2"),
+        before.1.replace("\"format_version\": 3", "\"format_version\": 4"),
     );
-    folder.run("verify run").fails(&["format version 2"]);
+    folder.run("verify run").fails(&["format version 4", "later release"]);
     folder.run("-c 10 --parts 2 -o run/manifest.json --format text").fails(&["needs a folder"]);
     fs::remove_file(folder.path("run/manifest.json")).unwrap();
     folder.run("-c 10 --seed 1 --parts 2 -o run").fails(&["no manifest.json"]);
@@ -136,7 +136,7 @@ fn version_1_manifests_resume_and_verify() {
     let puzzles = r#""kind": "puzzles", "clues": [30, 31], "difficulty": ["easy"], "symmetry": "none", "skip": 0, "blank": "0", "columns": ["q=puzzle"]"#;
     let commands = [
         "--uniform --skip 1e20 --first-digit any",
-        "puzzles --clues 30..31 --difficulty easy --blank 0 --columns q=puzzle",
+        "puzzles --clues 30..31 --difficulty easy --share-solutions --blank 0 --columns q=puzzle",
     ];
     for (options, command) in [grids, puzzles].into_iter().zip(commands) {
         let folder = Folder::new();
@@ -166,10 +166,11 @@ fn the_manifest_keeps_its_bytes() {
   "difficulty": [],
   "first_digit": "any",
   "format": "csv",
-  "format_version": 1,
+  "format_version": 3,
   "kind": "puzzles",
   "line_ending": "lf",
   "parts": 1,
+  "search": false,
   "seed": 1,
   "skip": 0,
   "symmetry": "none"

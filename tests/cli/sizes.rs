@@ -52,7 +52,7 @@ fn our_tables_arrays_and_folders_keep_their_size_and_box() {
         folder.run(&format!("solve {name} --box 6x2")).fails(&["boxes of 2 x 6"]);
     }
     let manifest = json(&folder.read("lines/manifest.json"));
-    assert_eq!((&manifest["format_version"], &manifest["box"]), (&2.into(), &"2x6".into()));
+    assert_eq!((&manifest["format_version"], &manifest["box"]), (&3.into(), &"2x6".into()));
     folder.run("puzzles --size 12 -c 4 --seed 1 -o lines --parts 2 --format text").fails(&["box"]);
 }
 
@@ -125,17 +125,6 @@ fn conversions_and_scores_work_at_16() {
 }
 
 #[test]
-fn splits_of_4_share_solutions_but_no_puzzle_and_the_card_says_so() {
-    let folder = Folder::new();
-    folder.ok(
-        "puzzles --size 4 --clues 4 --splits train=25000,test=728 --format csv --seed 1 -o all",
-    );
-    let report = json(&folder.ok("verify all --json"));
-    assert_eq!((&report["records"], &report["duplicates"]), (&25_728.into(), &0.into()));
-    assert!(folder.read("all/README.md").contains("Solutions do repeat"));
-}
-
-#[test]
 fn what_is_only_for_9_is_refused_by_name() {
     let folder = Folder::new();
     folder.ok("puzzles --size 6 -c 2 --seed 1 -o a.csv");
@@ -149,7 +138,7 @@ fn what_is_only_for_9_is_refused_by_name() {
         ("rank a.csv", "rank"),
         ("convert a.csv --canonical", "canonical"),
         ("convert a.csv --dedupe symmetry", "canonical"),
-        ("convert a.csv --exclude a.csv", "excluding"),
+        ("convert a.csv --exclude a.csv --exclude-by class", "excluding"),
         ("verify a.csv --up-to-symmetry", "symmetry"),
     ];
     for (line, name) in cases {

@@ -3,7 +3,7 @@ use std::fs;
 use crate::{Folder, json};
 
 #[test]
-fn splits_follow_each_other_in_one_sequence_and_hold_only_their_parts() {
+fn splits_are_ranges_of_one_sequence_and_hold_only_their_parts() {
     let folder = Folder::new();
     for make in ["--uniform", "puzzles"] {
         let flags = "--seed 1 --skip 5 --format line";
@@ -17,9 +17,10 @@ fn splits_follow_each_other_in_one_sequence_and_hold_only_their_parts() {
             ["part-00001.txt", "part-00002.txt", "part-00003.txt"]
         );
         assert_eq!(folder.list("set/test"), ["part-00001.txt", "part-00002.txt"]);
-        let whole = folder.ok(&format!("{make} {flags} -c 102 -o -"));
+        let range = |range| folder.ok(&format!("{make} --seed 1 --format line {range} -o -"));
+        let whole = range("--skip 5 -c 100") + &range("--skip 875,000,000,000,005 -c 2");
         assert_eq!(folder.ok("convert set/train set/test"), whole);
-        assert_eq!(folder.ok("convert set --exclude set/test"), whole[..100 * 82]);
+        assert_eq!(folder.ok("convert set/train set/test --exclude set/test"), whole[..100 * 82]);
         folder.ok("verify set --distinct-solutions -c 102");
         folder.ok("verify set/test -c 2");
         fs::remove_dir_all(folder.path("set")).unwrap();
@@ -89,10 +90,10 @@ fn a_bad_request_is_refused_and_leaves_nothing() {
 fn the_manifest_lists_the_splits() {
     let folder = Folder::new();
     folder.ok("--splits a=2,b=1 --seed 9 --format csv --compression gzip -o set");
-    let stored = r#"{"format_version": 1, "parts": 1, "kind": "grids", "uniform": false, "seed": 9,
-        "skip": 0, "count": 3, "first_digit": "4", "format": "csv", "line_ending": "lf", "blank": ".",
-        "columns": ["solution=solution"], "compression": "gzip",
-        "splits": [{"name": "a", "count": 2}, {"name": "b", "count": 1}]}"#;
+    let stored = r#"{"format_version": 3, "parts": 1, "kind": "grids", "uniform": true, "seed": 9,
+        "skip": 0, "count": 3, "first_digit": "any", "format": "csv", "line_ending": "lf", "blank": ".",
+        "columns": ["solution=solution"], "compression": "gzip", "clues": null, "difficulty": [], "symmetry": "none",
+        "splits": [{"name": "a", "count": 2, "start": 732956583576029}, {"name": "b", "count": 1, "start": 715135115991580}]}"#;
     assert_eq!(json(&folder.read("set/manifest.json")), json(stored));
     assert_eq!(folder.list("set/.checksums/b"), ["part-00001.sum"]);
 }
@@ -106,6 +107,10 @@ fn the_command_in_the_card_makes_the_same_dataset() {
         "--format npy --student-id 17 --parts 2",
         "puzzles --format csv --compression gzip --clues 28..32 --symmetry mirror --blank *",
         "puzzles --format jsonl --difficulty easy,hard --balance --search --effort 2.5",
+        "--format line --uniform=false",
+        "--format line --size 16 --uniform=false --first-digit 2",
+        "puzzles --format csv --size 4 --clues 6 --skip 2",
+        "puzzles --format csv --clues 22 --search=false --share-solutions",
         "puzzles --format csv --se 2.0.. --first-digit 4 --blank -",
         "puzzles --format line --se 2.6..4.2 --technique x-wing",
         &format!("puzzles --format jsonl --solutions many {odd}"),

@@ -30,9 +30,11 @@ fn histograms_count_the_values_that_grade_gives() {
 #[test]
 fn each_kind_of_leak_is_counted_for_each_pair_at_any_memory() {
     let folder = Folder::new();
-    folder.ok("puzzles --splits train=9000,test=100 --clues 40 --seed 1 --format csv -o data");
-    folder.ok("puzzles -c 30 --skip 9000 --clues 40 --seed 1 -o same.csv");
-    folder.ok("puzzles -c 20 --skip 9020 --clues 50 --seed 1 -o kin.csv");
+    folder.ok("puzzles --splits train=9000,test=100 --clues 40 --share-solutions --seed 1 --format csv -o data");
+    folder.ok("puzzles -c 30 --skip 875T --clues 40 --share-solutions --seed 1 -o same.csv");
+    folder.ok(
+        "puzzles -c 20 --skip 875,000,000,000,020 --clues 50 --share-solutions --seed 1 -o kin.csv",
+    );
     folder.ok("convert same.csv --augment 2 --seed 1 -o moved.csv");
     // Repeats within one input count once.
     folder.ok("convert same.csv same.csv data/train -o both.csv");

@@ -171,7 +171,7 @@ fn parts_keep_these_layouts() {
     for (at, layout) in layouts.into_iter().enumerate() {
         let line = format!("puzzles --splits a=4,b=2 --parts 2 --seed 1 {layout} -o {at}");
         folder.ok(&line);
-        assert_eq!(json(&folder.read(&format!("{at}/manifest.json")))["format_version"], 2);
+        assert_eq!(json(&folder.read(&format!("{at}/manifest.json")))["format_version"], 3);
         folder.run(&format!("{line} --blank 0")).fails(&["another run"]);
 
         // The card's command makes the same bytes.

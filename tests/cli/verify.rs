@@ -97,20 +97,32 @@ fn a_file_that_cannot_be_read_is_trouble_and_not_a_fault() {
 }
 
 #[test]
-fn shared_solutions_are_counted_and_are_a_fault_on_request() {
+fn a_shared_solution_is_a_fault_across_inputs_and_on_request_anywhere() {
     let folder = Folder::new();
-    folder.ok("puzzles -c 30 --seed 1 --clues 40 -o a.csv");
-    folder.ok("puzzles -c 30 --seed 1 --clues 30 --skip 20 -o b.txt");
-    folder.ok("-c 2 --seed 1 --uniform --first-digit any -o c.npy");
-    assert!(folder.ok("verify a.csv b.txt").ends_with("no faults; shared solutions: 10\n"));
-    for files in ["a.csv b.txt c.npy", "c.npy b.txt a.csv --up-to-symmetry"] {
-        let report = json(&folder.ok(&format!("verify {files} --json")));
-        assert_eq!([&report["shared_solutions"], &report["duplicates"]], [12, 0]);
-    }
-    let out = folder.run("verify a.csv b.txt --distinct-solutions").exits(1).out;
+    folder.ok("puzzles -c 30 --seed 1 --clues 40 --share-solutions -o a.csv");
+    folder.ok("puzzles -c 30 --seed 1 --clues 30 --share-solutions --skip 20 -o b.txt");
+    folder.ok("-c 25 --seed 1 --uniform -o c.npy");
+    let out = folder.run("verify a.csv b.txt").exits(1).out;
     assert!(out.starts_with("b.txt:1: shares its solution with a.csv:22\n"), "{out}");
     assert!(out.ends_with("puzzles: 60), shared solutions: 10\n"));
-    folder.ok("verify b.txt c.npy --distinct-solutions");
+    // Grids hide no leak, wherever they stand.
+    for files in [
+        "a.csv b.txt c.npy",
+        "a.csv c.npy b.txt",
+        "c.npy b.txt a.csv --up-to-symmetry --memory 16M",
+    ] {
+        let report = json(&folder.run(&format!("verify {files} --json")).exits(1).out);
+        assert_eq!(
+            ["shared_solutions", "leaks", "duplicates"].map(|key| &report[key]),
+            [35, 10, 0]
+        );
+    }
+    folder.ok("convert a.csv b.txt --columns puzzle -o both.csv");
+    for (files, count) in [("both.csv", 10), ("a.csv c.npy", 25), ("c.npy a.csv", 25)] {
+        let out = folder.ok(&format!("verify {files}"));
+        assert!(out.ends_with(&format!("no faults; shared solutions: {count}\n")), "{out}");
+        folder.run(&format!("verify {files} --distinct-solutions")).exits(1);
+    }
 }
 
 #[test]

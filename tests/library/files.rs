@@ -116,3 +116,30 @@ fn a_report_names_the_part_that_is_missing() -> Result<(), Error> {
     assert_eq!(fault.file, parts.path(2).display().to_string());
     Ok(())
 }
+
+#[test]
+fn splits_are_never_read_or_written_as_one() -> Result<(), sudoku_gen::Error> {
+    use sudoku_gen::{Grids, Parts, Reader, Run};
+
+    let scratch = tempfile::tempdir()?;
+    let workers = Workers::default();
+    let run = Run::grids(&Grids::new(1), 0..5)?.splits([("train", 3), ("test", 2)])?;
+    Parts::create(scratch.path(), &run, Format::Line, 1)?.write(&workers)?;
+    assert!(Writer::new(vec![], Format::Line, &workers).write_run(&run).is_err());
+    assert!(run.part(1, 2).is_err());
+
+    let errors = Vec::from_iter(Reader::open(scratch.path())?.map(Result::unwrap_err));
+    assert!(errors.len() == 1 && errors[0].cause.contains("2 splits"));
+    assert!(Reader::open(scratch.path())?.boards().map(Result::unwrap_err).eq(errors));
+
+    let positions = run.split("test").unwrap().positions();
+    let uniform = positions.map(|at| Grids::new(1).uniform(true).get(at).unwrap().into());
+    assert!(
+        Reader::open(scratch.path().join("test"))?.map(|record| record.unwrap().puzzle).eq::<Vec<
+            sudoku_gen::Puzzle,
+        >>(
+            uniform.collect()
+        )
+    );
+    Ok(())
+}

@@ -135,7 +135,14 @@ fn files_work_nothing_out() {
 /// Otherwise the tests that set one against the other would prove little.
 #[test]
 fn the_two_engines_share_only_names() {
-    let names = ["generate::Symmetry", "grade::Grade", "grade::Difficulty", "grade::"];
+    let names = [
+        "generate::Recipe",
+        "generate::Symmetry",
+        "generate::",
+        "grade::Grade",
+        "grade::Difficulty",
+        "grade::",
+    ];
     for module in modules_in("general") {
         for import in module.imports().into_iter().filter(|import| import[0] == "classic") {
             assert!(names.contains(&&*import[1..].join("::")), "{import:?}");

@@ -67,11 +67,10 @@ pub fn place(sequence: &Sequence, skip: u128, counts: Vec<(String, u128)>) -> Ve
     }
     // Splits take whole families. A home is also where a round of clue counts and difficulties starts,
     // so that a split is as evenly spread as a run from position 0.
-    let family = u128::from(sequence.recipe().family_size());
-    let round = match sequence.recipe().has_grids() {
-        true => 1,
-        false => DIFFICULTY_CYCLE * sequence.recipe().clue_counts().len().max(1) as u128,
-    };
+    let recipe = sequence.recipe();
+    let family = u128::from(recipe.family_size());
+    let round = recipe.clue_counts().len().max(1) as u128
+        * if recipe.balance { DIFFICULTY_CYCLE } else { 1 };
     let wish = |Place { name, count, .. }: &Place| {
         let home = home(name, capacity.min(FURTHEST) / family);
         (home - home % round, count.saturating_add(skip % family).div_ceil(family))

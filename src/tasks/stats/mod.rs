@@ -37,7 +37,8 @@ impl Default for StatsOptions {
 /// ```
 /// use sudoku_gen::{Puzzles, Stats, StatsOptions, Workers};
 ///
-/// let with_clues = |clues| Puzzles::new(1).clues(clues)?.iter().take(10).collect::<Result<Vec<_>, _>>();
+/// let puzzles = Puzzles::new(1).share_solutions(true);
+/// let with_clues = |clues| puzzles.clone().clues(clues)?.iter().take(10).collect::<Result<Vec<_>, _>>();
 /// let inputs = [with_clues(30..=30)?, with_clues(40..=41)?].map(|pairs| Ok(pairs.into()));
 /// let stats = Stats::of(inputs, &StatsOptions::default(), &Workers::default())?;
 ///

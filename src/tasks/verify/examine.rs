@@ -1,6 +1,6 @@
 //! What a worker checks in each record by itself.
 
-use super::matches::AMONG_PUZZLES;
+use super::matches::{AMONG_PUZZLES, SOLVED_PUZZLE};
 use super::{Checks, FaultKind};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
@@ -91,10 +91,13 @@ impl Findings {
             }
             _ => Entry::of(cells, place),
         };
-        self.entries.push(entry(cells));
-        if let Some(solution) = solution.filter(|_| !is_grid) {
-            let solution = entry(solution);
-            self.entries.extend([solution.marked_as_solution(), solution.of_sort(AMONG_PUZZLES)]);
+        match solution.filter(|_| !is_grid).map(entry) {
+            Some(solution) => self.entries.extend([
+                entry(cells).of_sort(SOLVED_PUZZLE),
+                solution.marked_as_solution(),
+                solution.of_sort(AMONG_PUZZLES),
+            ]),
+            None => self.entries.push(entry(cells)),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::base::pipeline::{Meter, Workers};
 use crate::files::read::{Reader, Records};
 use crate::tasks::repeats::{Budget, Duplicates};
 use examine::Findings;
-use matches::Matches;
+use matches::{Matches, Repeats};
 
 /// What a [`Verifier`] checks beyond what it always does, and the memory that it may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +103,7 @@ impl Verifier {
             checks: Checks { memory, ..checks },
             job_size,
             duplicates: Duplicates::new(spare, workers.threads()),
-            report: Report { must_be_distinct: checks.distinct_solutions, ..Report::default() },
+            report: Report::default(),
             files: vec![],
             sets: vec![],
             last_place: 0,
@@ -135,8 +135,14 @@ impl Verifier {
             self.report.add(Fault::of_file(FaultKind::WrongCount, "--count", reason));
         }
         let set_of = |place| self.sets.partition_point(|&start| start < place);
-        let [duplicates, shared_solutions, leaks] =
-            Matches::find(self.duplicates, set_of, &self.workers)?;
+        let Repeats { duplicates, shared_solutions, mut leaks, leaked_duplicates } =
+            Repeats::find(self.duplicates, set_of, &self.workers)?;
+        // A duplicate is reported once.
+        leaks.first.retain(|&(place, _)| {
+            let is_twin =
+                |&(own, other): &(u64, u64)| own == place && set_of(other) != set_of(place);
+            !duplicates.first.iter().any(is_twin)
+        });
         let locate = |place: u64| {
             let (name, base) = &self.files[self.files.partition_point(|file| file.1 < place) - 1];
             (name, place - base)
@@ -150,8 +156,12 @@ impl Verifier {
             }
         };
         list(FaultKind::Duplicate, relation, &duplicates);
-        let faulted = if self.checks.distinct_solutions { &shared_solutions } else { &leaks };
+        let (faulted, count) = match self.checks.distinct_solutions {
+            true => (&shared_solutions, shared_solutions.count),
+            false => (&leaks, leaks.count - leaked_duplicates),
+        };
         list(FaultKind::SharedSolution, "shares its solution with", faulted);
+        self.report.shared_as_faults = count;
         self.report.leaks = leaks.count;
         self.report.duplicates = duplicates.count;
         self.report.shared_solutions = shared_solutions.count;

@@ -41,7 +41,7 @@ pub struct Report {
     /// How many lines were [passed over](crate::Reader::passed_over).
     pub passed_over: u64,
     #[serde(skip)]
-    pub(super) must_be_distinct: bool,
+    pub(super) shared_as_faults: u64,
     /// The first 20 faults: those of whole files, and then in the order of the input.
     pub faults: Vec<Fault>,
 }
@@ -136,8 +136,6 @@ impl fmt::Display for Report {
                 None => writeln!(f, "{file}: {reason}")?,
             }
         }
-        let shared_as_fault =
-            if self.must_be_distinct { self.shared_solutions } else { self.leaks };
         let counts = [
             (self.unreadable, "unreadable"),
             (self.invalid, "invalid"),
@@ -148,7 +146,7 @@ impl fmt::Display for Report {
             (self.wrong_first_digit, "wrong first digit"),
             (self.wrong_count, "wrong count"),
             (self.bad_parts, "bad parts"),
-            (shared_as_fault, "shared solutions"),
+            (self.shared_as_faults, "shared solutions"),
         ];
         let unlisted = counts
             .iter()
@@ -169,8 +167,12 @@ impl fmt::Display for Report {
         write!(f, "{}", if found.is_empty() { "no faults".into() } else { found.join(", ") })?;
         let remarks = [
             (
-                self.shared_solutions - shared_as_fault,
-                if self.leaks > 0 { "other shared solutions" } else { "shared solutions" },
+                self.shared_solutions - self.shared_as_faults,
+                if self.shared_as_faults > 0 {
+                    "other shared solutions"
+                } else {
+                    "shared solutions"
+                },
             ),
             (self.passed_over, "lines passed over"),
         ];
