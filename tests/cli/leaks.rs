@@ -225,6 +225,8 @@ fn copies_stay_in_the_split_of_their_original_at_small_sizes() {
             HashSet::<_>::from_iter(column(&test, "puzzle")).len() > 20 * originals(&test).len()
         );
 
+        folder.ok(&format!("convert a.csv a.csv {splits} --format csv -o twice"));
+
         folder.run("convert table --augment 2 --format hrm -o out").fails(&["add --splits"]);
         folder.ok("convert a.csv --augment 2 --seed 1 -o copies.csv");
         folder.ok("convert copies.csv --sort random --seed 1 -o shuffled.csv");

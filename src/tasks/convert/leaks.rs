@@ -5,14 +5,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use bytemuck::{Pod, Zeroable};
 
 use super::Dedupe;
+use super::deal::has_few_classes;
 use super::jobs::KeptRecords;
 use super::spool::FileNames;
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
 use crate::base::sort::Sorter;
 use crate::board::{Size, is_complete};
+use crate::files::encode::Field;
 use crate::general::class::puzzle_mark;
 use crate::tasks::facts::Facts;
+use crate::tasks::parts::Claims;
 
 /// A record's [marks](super::jobs::Keys::marks). Canonical forms make equivalent records equal, so with
 /// those the solution's class counts.
@@ -38,7 +41,10 @@ fn hash(cells: &[u8]) -> u64 {
 pub struct LeakCheck {
     sorter: Sorter,
     files: FileNames,
-    pub knows_all_solutions: bool,
+    is_dealt: bool,
+    copies: Option<CopyCheck>,
+    knows_all_solutions: bool,
+    all_have_families: bool,
 }
 
 /// The record that has a mark.
@@ -53,15 +59,29 @@ struct Owner {
 }
 
 impl LeakCheck {
-    pub fn new(memory: u64) -> Self {
+    /// `is_dealt` says that the records are shared out anew, and do not keep their splits.
+    pub fn new(memory: u64, is_dealt: bool) -> Self {
         let sorter = Sorter::new(size_of::<Owner>(), memory);
-        Self { sorter, files: FileNames::default(), knows_all_solutions: true }
+        Self {
+            sorter,
+            files: FileNames::default(),
+            is_dealt,
+            copies: None,
+            knows_all_solutions: true,
+            all_have_families: true,
+        }
     }
 
     pub fn add(&mut self, group: &KeptRecords) -> Result<()> {
+        if let Some(size) =
+            group.records.size().filter(|&size| self.is_dealt && has_few_classes(size))
+        {
+            self.copies.get_or_insert_with(|| CopyCheck::new(size)).add(group)?;
+        }
         for (at, (record, keys)) in group.records.iter().zip(&group.keys).enumerate() {
             let file = self.files.number_of(group.file_of(at));
             self.knows_all_solutions &= keys.marks[0] != 0;
+            self.all_have_families &= record.family.is_some();
             for (mark, key) in (0..).zip(keys.marks).filter(|&(_, key)| key != 0) {
                 let owner = Owner { line: record.line, file, split: keys.split() as u16, mark };
                 self.sorter.add(key, bytemuck::bytes_of(&owner))?;
@@ -70,8 +90,9 @@ impl LeakCheck {
         Ok(())
     }
 
-    /// Fails with the first two records that share something across splits. These have `names`.
-    pub fn finish(mut self, names: &[String], cancel: &Cancel) -> Result<()> {
+    /// Fails with the first two records that share something across splits. The splits have these `names`.
+    pub fn finish(mut self, names: &[String], cancel: &Cancel) -> Result<Claims> {
+        self.copies.iter().try_for_each(CopyCheck::end_input)?;
         let mut last: Option<(u64, Owner)> = None;
         while let Some((key, row)) = self.sorter.take(cancel)? {
             let owner: Owner = bytemuck::pod_read_unaligned(row);
@@ -90,7 +111,8 @@ impl LeakCheck {
                 )));
             }
         }
-        Ok(())
+        let may_be_empty = Vec::from_iter((!self.all_have_families).then_some(Field::Family));
+        Ok(Claims { knows_all_solutions: self.knows_all_solutions, may_be_empty })
     }
 }
 
@@ -98,46 +120,50 @@ impl LeakCheck {
 ///
 /// Equivalent puzzles also turn up by chance at these sizes, and at 4 x 4 all the time. So an input counts as
 /// augmented if more than a third of its puzzles are equivalent to a recent one. Two copies of each give half.
-pub struct CopyCheck {
+struct CopyCheck {
     size: Size,
-    /// The latest mark with each remainder.
-    recent: Vec<u64>,
+    /// The mark and the hash of the latest puzzle whose mark has each remainder.
+    recent: Vec<(u64, u64)>,
     /// The input that is being read, its puzzles so far, and how many of them are copies.
-    input: (String, u64, u64),
+    file: String,
+    puzzles: u64,
+    copies: u64,
 }
 
 impl CopyCheck {
-    pub fn new(size: Size) -> Self {
+    fn new(size: Size) -> Self {
         // There are only 36 essentially different minimal puzzles of 4 x 4, so only neighbours tell anything.
         let remembered = if size.side() == 4 { 1 } else { 1 << 15 };
-        Self { size, recent: vec![0; remembered], input: Default::default() }
+        Self { size, recent: vec![(0, 0); remembered], file: String::new(), puzzles: 0, copies: 0 }
     }
 
-    pub fn add(&mut self, group: &KeptRecords) -> Result<()> {
-        for (at, record) in
-            group.records.iter().enumerate().filter(|(_, it)| !is_complete(it.puzzle))
-        {
-            if self.input.0 != **group.file_of(at) {
+    fn add(&mut self, group: &KeptRecords) -> Result<()> {
+        for (at, record) in group.records.iter().enumerate() {
+            if self.file != **group.file_of(at) {
                 self.end_input()?;
-                self.input = (group.file_of(at).to_string(), 0, 0);
+                (self.file, self.puzzles, self.copies) = (group.file_of(at).to_string(), 0, 0);
             }
-            let mark = puzzle_mark(self.size, record.puzzle);
+            if is_complete(record.puzzle) {
+                continue;
+            }
+            let (mark, hash) = (puzzle_mark(self.size, record.puzzle), hash(record.puzzle));
             let slot = (mark % self.recent.len() as u64) as usize;
-            self.input.1 += 1;
-            self.input.2 += u64::from(std::mem::replace(&mut self.recent[slot], mark) == mark);
+            let (last_mark, last_hash) = std::mem::replace(&mut self.recent[slot], (mark, hash));
+            self.puzzles += 1;
+            // A plain repeat has the same solution, and so stays with its original.
+            self.copies += u64::from(last_mark == mark && last_hash != hash);
         }
         Ok(())
     }
 
-    pub fn end_input(&self) -> Result<()> {
-        let (file, puzzles, copies) = &self.input;
-        if 3 * copies <= *puzzles {
+    fn end_input(&self) -> Result<()> {
+        if 3 * self.copies <= self.puzzles {
             return Ok(());
         }
         Err(Error::Impossible(format!(
-            "{file} holds equivalent copies of its puzzles, which splits of {} cannot keep together; \
+            "{} holds equivalent copies of its puzzles, which splits of {} cannot keep together; \
             convert the originals with --splits and --augment in one command",
-            self.size
+            self.file, self.size
         )))
     }
 }

@@ -4,18 +4,19 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::deal::{Deal, has_few_classes};
-use super::leaks::{CopyCheck, LeakCheck};
+use super::leaks::LeakCheck;
 use super::order::SplitBy;
 use super::write::Converter;
 use super::{Changes, Conversion, Converted};
 use crate::base::error::{Error, ReadError, Result};
 use crate::base::pipeline::Workers;
+use crate::board::Size;
 use crate::files::encode::{Field, Format, Layout, LayoutChoice, Note};
 use crate::files::read::{ParseError, Reader};
 use crate::files::write::OnNote;
 use crate::tasks::hrm::{NewHrmFolder, TRAIN};
 use crate::tasks::inputs::Inputs;
-use crate::tasks::parts::{Claims, NewFolder, Parts, WriteSplit};
+use crate::tasks::parts::{NewFolder, Parts, WriteSplit};
 use crate::tasks::run::check_split_names;
 
 /// Shares such as three times 33.3 may miss 100 by this much.
@@ -113,7 +114,7 @@ impl<'a> Splits<'a> {
     /// # Errors
     ///
     /// Also if the folder exists and is not empty, or a split gets no record. Also if a puzzle or a
-    /// solution would lie in two splits, or at 4 x 4 and 6 x 6 the copies of an earlier augmenting.
+    /// solution would lie in two splits, or if an input of 4 x 4 or 6 x 6 has been augmented already.
     pub fn write_converted(
         mut self,
         inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,
@@ -129,50 +130,21 @@ impl<'a> Splits<'a> {
         conversion.sifting.order.splits = Some(deal.clone().map_or(SplitBy::Input, SplitBy::Deal));
         let watch = std::mem::replace(&mut self.on_note, Box::new(|_| {}));
         let mut converter = Converter::new(&conversion, &self.layout, self.workers, watch)?;
+        let seed = deal.is_some().then_some(self.seed);
         let mut target = match self.layout.format {
             Format::Hrm => Target::Hrm(NewHrmFolder::create(&self.folder)?),
-            _ => Target::Parts(
-                NewFolder::create(&self.folder, &self.layout, deal.as_ref().map(|_| self.seed))?
-                    .into(),
-            ),
+            _ => Target::Parts(NewFolder::create(&self.folder, &self.layout, seed)?.into()),
         };
 
-        let mut leaks = LeakCheck::new(converter.memory_of_step());
-        let mut copies = None;
-        let mut all_have_families = true;
+        let mut leaks = LeakCheck::new(converter.memory_of_step(), shares.len() > 1);
         let (start, mut ordered) =
-            converter.put_in_order(inputs, conversion.excluded, &mut |group| {
-                all_have_families &= group.records.iter().all(|record| record.family.is_some());
-                if let Some(size) =
-                    group.records.size().filter(|&size| has_few_classes(size) && shares.len() > 1)
-                {
-                    copies.get_or_insert_with(|| CopyCheck::new(size)).add(group)?;
-                }
-                leaks.add(group)
-            })?;
-        let may_be_empty = [
-            (Field::Rating, !conversion.sifting.must_be_valid),
-            (Field::Family, !all_have_families),
-        ];
-        let claims = Claims {
-            knows_all_solutions: leaks.knows_all_solutions,
-            may_be_empty: may_be_empty
-                .into_iter()
-                .filter_map(|(field, may)| may.then_some(field))
-                .collect(),
-        };
-        copies.iter().try_for_each(CopyCheck::end_input)?;
-        leaks.finish(&names, &self.workers.cancel_signal())?;
+            converter.put_in_order(inputs, conversion.excluded, &mut |group| leaks.add(group))?;
+        let mut claims = leaks.finish(&names, &self.workers.cancel_signal())?;
+        claims.may_be_empty.extend((!conversion.sifting.must_be_valid).then_some(Field::Rating));
 
         let layout = start.encoder.layout();
         if conversion.changes.augment.is_some() && has_few_classes(layout.size) && names.len() > 1 {
-            conversion.changes.deal = Some(deal.ok_or_else(|| {
-                Error::Impossible(format!(
-                    "at {}, the copies of one split would have the solutions of another; add --splits, such \
-                    as train=90%,test=10%, to share all records out anew",
-                    layout.size
-                ))
-            })?);
+            conversion.changes.deal = Some(deal.ok_or_else(|| cannot_augment(layout.size))?);
         }
         let changes = target.changes_for(&names, &conversion.changes, &ordered.counts)?;
         let meter = converter.meter_for(&ordered);
@@ -208,8 +180,8 @@ impl<'a> Splits<'a> {
         let cause = match self.shares.is_empty() {
             true => "all of its input's are dropped",
             false => {
-                "too few are left, or they are of one family or have equivalent solutions; give it a larger share, or \
-                try another seed"
+                "too few are left, or they are of one family or have equivalent solutions; give it a \
+                larger share, or try another seed"
             }
         };
         Error::Impossible(format!("the split {name} gets no record, since {cause}"))
@@ -226,6 +198,8 @@ impl Target {
     /// The changes in each split. `counts` has their records before any change.
     fn changes_for(&self, names: &[String], all: &Changes, counts: &[u64]) -> Result<Vec<Changes>> {
         if let Self::Parts(_) = self {
+            // The splits of HRM's folder may have any name.
+            check_split_names(&Vec::from_iter(names.iter().map(String::as_str)))?;
             return Ok(vec![all.clone(); names.len()]);
         }
         if all.augment.is_some() && !names.iter().any(|name| name == TRAIN) {
@@ -266,6 +240,13 @@ fn in_own_splits(
         names.extend((input.origin.split == names.len()).then_some(name));
         Ok(input)
     })
+}
+
+fn cannot_augment(size: Size) -> Error {
+    Error::Impossible(format!(
+        "at {size}, the copies of one split would have the solutions of another; add --splits, such as \
+        train=90%,test=10%, to share all records out anew"
+    ))
 }
 
 fn unknown_test_set(other: &str) -> ParseError {
