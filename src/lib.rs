@@ -134,7 +134,7 @@ pub use files::encode::{
     BoardStyle, Column, Compression, ExtensionError, Field, Format, Layout, LayoutChoice,
     LineEnding, Note, NoteKind,
 };
-pub use files::output::Output;
+pub use files::output::{Output, Target};
 pub use files::read::{Answers, Reader, Record};
 pub use files::write::{Tally, Writer};
 pub use general::generate::{SizedGrids, SizedPuzzles};

@@ -2,10 +2,11 @@
 
 use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sudoku_gen::{Board, Grid, Solved};
 
-use crate::arguments::{self, Argument, FROM_ONE, seed_or_fresh, whole, whole_or, wrong_type};
+use crate::arguments::{Argument, FROM_ONE, Shape, seed_or_fresh, whole, whole_or, wrong_type};
 use crate::arrays::{self, Room};
 use crate::boards::Boards;
 use crate::calls::{Threads, blame, exception, map_each};
@@ -37,7 +38,7 @@ pub fn solve<'py>(
 ) -> Answer<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, arguments::size(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
     let solved = match boards.quick_one() {
         Some(puzzle) => vec![py.detach(|| puzzle.solve())],
         None => threads.run(py, |workers| workers.solve_boards(&boards.all))?,
@@ -75,7 +76,7 @@ pub fn count_solutions<'py>(
 ) -> Answer<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, arguments::size(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
     let limit = whole_or(limit, "limit", FROM_ONE, 1_000_000)?;
     if let Some(puzzle) = boards.quick_one() {
         let count = py.detach(|| puzzle.count_solutions(limit.min(FEW_SOLUTIONS)));
@@ -99,7 +100,7 @@ pub fn count_solutions<'py>(
 pub fn canonical<'py>(boards: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
     let py = boards.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(boards, None)?;
+    let boards = Boards::without_box(boards)?;
     let puzzles = boards.classic("canonical")?;
     if boards.is_single {
         return arrays::single(py, &py.detach(|| puzzles[0].canonical()).into());
@@ -109,8 +110,8 @@ pub fn canonical<'py>(boards: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) ->
 
 /// A batch with `copies` random equivalents of each board in turn.
 ///
-/// With `solutions` it is a pair of batches, moved alike. A seed gives what it gives to
-/// `sudoku convert --augment`; without one, the copies are fresh.
+/// With `solutions` it is a pair of batches, moved alike, and a wrong solution is an error. A seed gives
+/// what it gives to `sudoku convert --augment`; without one, the copies are fresh.
 ///
 /// >>> x, y = sg.Puzzles(seed=1)[:10]
 /// >>> x, y = sg.augment(x, 8, solutions=y, seed=1)
@@ -131,11 +132,12 @@ pub fn augment<'py>(
 ) -> Answer<'py> {
     let py = boards.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(boards, arguments::size(size, r#box)?)?;
+    let boards = Boards::new(boards, Shape::new(size, r#box)?)?;
     let size = boards.size;
     let copies: usize = whole_or(copies, "copies", FROM_ONE, 1)?;
     let seed = seed_or_fresh(py, seed)?;
     let solutions = solutions.map(|given| boards.solutions(given)).transpose()?;
+    solutions.iter().try_for_each(|solutions| check_solutions(&boards.all, solutions))?;
     let moved = |boards: &[Board]| -> Answer<'py> {
         if let ([board], ..=FEW_COPIES) = (boards, copies) {
             let mut cells = Vec::with_capacity(copies * size.cells());
@@ -156,6 +158,16 @@ pub fn augment<'py>(
     }
 }
 
+/// A board of zeros stands for no solution, and so is not a wrong one.
+fn check_solutions(puzzles: &[Board], solutions: &[Board]) -> PyResult<()> {
+    let is_wrong = |(puzzle, given): (&Board, &Board)| !given.solves(puzzle) && given.clues() > 0;
+    let Some(at) = puzzles.iter().zip(solutions).position(is_wrong) else { return Ok(()) };
+    Err(PyValueError::new_err(format!(
+        "record {at}: the given solution does not solve this puzzle; keep only the valid pairs, \
+        which sg.score(boards, solutions)[\"solved\"] marks"
+    )))
+}
+
 /// The number of each solved grid. A batch gives a list, since no array holds such numbers.
 ///
 /// >>> sg.rank(sg.unrank([0, 10**21]))
@@ -165,7 +177,7 @@ pub fn augment<'py>(
 pub fn rank<'py>(grids: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
     let py = grids.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(grids, None)?;
+    let boards = Boards::without_box(grids)?;
     let puzzles = boards.classic("rank")?;
     if boards.is_single {
         return Grid::try_from(puzzles[0]).map_err(exception)?.rank().into_bound_py_any(py);

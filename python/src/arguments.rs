@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyList, PyRange, PyRangeMethods, PyString, PyTuple};
-use sudoku_gen::{Error, Size, Symbols};
+use sudoku_gen::{Error, Reader, Size, Symbols};
 
 /// An argument that may be left out, or be `None`.
 pub type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
@@ -61,6 +61,26 @@ pub fn seed_or_fresh(py: Python<'_>, seed: Argument<'_, '_>) -> PyResult<u64> {
     match seed {
         Some(seed) => whole(seed, "seed", 0..=u64::MAX.into()),
         None => RANDBITS.import(py, "secrets", "randbits")?.call1((53,))?.extract(),
+    }
+}
+
+/// What the keywords `size` and `box` say.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    pub size: Option<Size>,
+    /// Without it, the usual box is only assumed.
+    pub has_box: bool,
+}
+
+impl Shape {
+    pub fn new(side: Argument<'_, '_>, boxed: Argument<'_, '_>) -> PyResult<Self> {
+        Ok(Self { size: size(side, boxed)?, has_box: boxed.is_some() })
+    }
+
+    pub fn tell(self, reader: Reader) -> Reader {
+        self.size
+            .into_iter()
+            .fold(reader, if self.has_box { Reader::size_and_box } else { Reader::size })
     }
 }
 

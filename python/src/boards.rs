@@ -7,7 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sudoku_gen::{Board, Error, Parts, Puzzle, Reader, Record, Size};
 
-use crate::arguments::{self, Argument};
+use crate::arguments::{self, Argument, Shape};
 use crate::board_value::BoardValue;
 use crate::calls::{Threads, blame, exception};
 use crate::files::check_exists;
@@ -21,11 +21,34 @@ pub struct Boards {
     pub size: Size,
     /// It was given alone, and not in a batch.
     pub is_single: bool,
+    has_box: bool,
 }
 
 impl Boards {
-    /// Boards of one size. Without `size`, they must show theirs.
-    pub fn new(value: &Bound<'_, PyAny>, size: Option<Size>) -> PyResult<Self> {
+    /// Boards of one size. Without a size, they must show theirs.
+    pub fn new(value: &Bound<'_, PyAny>, Shape { size, has_box }: Shape) -> PyResult<Self> {
+        let boards = Self { has_box, ..Self::of_one_size(value, size)? };
+        boards.check_box(&[]).map(|()| boards)
+    }
+
+    /// For a function that is only for 9 x 9. It refuses other sizes later, in its own words.
+    pub fn without_box(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Self::of_one_size(value, None)
+    }
+
+    fn of(all: Vec<Board>, size: Size, is_single: bool) -> Self {
+        Self { all, size, is_single, has_box: false }
+    }
+
+    /// Refuses a box that was only assumed, if these and their `solutions` have another.
+    fn check_box(&self, solutions: &[Board]) -> PyResult<()> {
+        if self.has_box || self.size == Size::CLASSIC {
+            return Ok(());
+        }
+        Board::check_box(self.all.iter().chain(solutions)).map_err(exception)
+    }
+
+    fn of_one_size(value: &Bound<'_, PyAny>, size: Option<Size>) -> PyResult<Self> {
         let boards = Self::of_any_sizes(value, size)?;
         let Some(at) = boards.all.iter().position(|board| board.size() != boards.size) else {
             return Ok(boards);
@@ -36,26 +59,26 @@ impl Boards {
 
     pub fn of_any_sizes(value: &Bound<'_, PyAny>, size: Option<Size>) -> PyResult<Self> {
         if let Some(board) = usual_board(value).filter(|_| size.is_none()) {
-            return Ok(Self { all: vec![board], size: Size::CLASSIC, is_single: true });
+            return Ok(Self::of(vec![board], Size::CLASSIC, true));
         }
         let value = BoardValue::new(value)?;
         if value.is_batch(size) {
             let all = value.batch(size, &Err)?;
             let size = all.first().map(Board::size).or(size).or(value.size_of_batch());
-            return Ok(Self { all, size: size.unwrap_or_default(), is_single: false });
+            return Ok(Self::of(all, size.unwrap_or_default(), false));
         }
         let board = value.board(size)?;
         Ok(match rows_as_boards(&board).filter(|_| size.is_none()) {
-            Some(all) => Self { size: all[0].size(), all, is_single: false },
-            None => Self { size: board.size(), all: vec![board], is_single: true },
+            Some(all) => Self { size: all[0].size(), all, is_single: false, has_box: false },
+            None => Self { size: board.size(), all: vec![board], is_single: true, has_box: false },
         })
     }
 
     /// The puzzles of a file or a folder.
-    pub fn in_file(py: Python<'_>, path: &Path, size: Option<Size>) -> PyResult<Self> {
+    pub fn in_file(py: Python<'_>, path: &Path, shape: Shape) -> PyResult<Self> {
         check_exists(py, path)?;
         let all: Vec<Board> = Threads::new(None)?.run(py, |workers| {
-            let open = |split| Ok(size.into_iter().fold(Reader::open(split)?, Reader::size));
+            let open = |split| Ok(shape.tell(Reader::open(split)?));
             let splits = Parts::split_paths(path).into_iter().map(open);
             let records =
                 splits.collect::<Result<Vec<_>, Error>>()?.into_iter().flat_map(Reader::boards);
@@ -65,16 +88,16 @@ impl Boards {
             };
             records.map(puzzle).collect()
         })?;
-        Ok(Self { size: all.first().map(Board::size).unwrap_or_default(), all, is_single: false })
+        let size = all.first().map(Board::size).unwrap_or_default();
+        Ok(Self::of(all, size, false))
     }
 
     /// The solutions of these puzzles.
     pub fn solutions(&self, value: &Bound<'_, PyAny>) -> PyResult<Vec<Board>> {
-        let solutions = Self::new(value, Some(self.size));
-        self.as_many(
-            solutions.map_err(|error| blame(value.py(), "solutions", error))?.all,
-            "solutions",
-        )
+        let solutions = Self::of_one_size(value, Some(self.size));
+        let solutions = solutions.map_err(|error| blame(value.py(), "solutions", error))?.all;
+        self.check_box(&solutions)?;
+        self.as_many(solutions, "solutions")
     }
 
     pub fn as_many(&self, others: Vec<Board>, name: &str) -> PyResult<Vec<Board>> {

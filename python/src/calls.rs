@@ -84,13 +84,22 @@ pub fn exception(error: Error) -> PyErr {
     match error {
         Error::Io(error) => os_error(error),
         Error::Read(mut error) => {
-            error.cause = error.cause.replace("needs --size ", "needs size=");
+            error.cause = in_keywords(&error.cause);
             PyValueError::new_err(error.to_string())
         }
-        Error::Invalid(_) | Error::Impossible(_) | Error::GaveUp(_) => {
-            PyValueError::new_err(error.to_string())
+        Error::Invalid(text) | Error::Impossible(text) | Error::GaveUp(text) => {
+            PyValueError::new_err(in_keywords(&text))
         }
         _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+/// The library's advice names flags.
+fn in_keywords(text: &str) -> String {
+    let text = text.replace("needs --size ", "needs size=").replace("--valid", "valid=True");
+    match text.split_once("needs --box ") {
+        Some((start, shape)) => format!("{start}needs box={shape:?}"),
+        None => text,
     }
 }
 

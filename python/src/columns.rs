@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use sudoku_gen::{Board, Field, Rated};
 
-use crate::arguments::{self, Argument};
+use crate::arguments::{Argument, Shape};
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
 use crate::replies;
@@ -33,7 +33,7 @@ pub fn grade<'py>(
 ) -> Columns<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, arguments::size(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
     let grades = match boards.quick_one() {
         Some(puzzle) => vec![py.detach(|| puzzle.grade())],
         None => threads.run(py, |workers| workers.grade_boards(&boards.all))?,
@@ -66,7 +66,7 @@ pub fn grade<'py>(
 pub fn rate<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Columns<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, None)?;
+    let boards = Boards::without_box(puzzles)?;
     let puzzles = boards.classic("rate")?;
     let rated = threads.run(py, |workers| workers.rate(&puzzles))?;
     let order = |rated: Rated| Vec::from_iter(rated.order().map(|cell| cell.to_string())).join(" ");
@@ -105,12 +105,12 @@ pub fn score<'py>(
 ) -> Columns<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let size = arguments::size(size, r#box)?;
+    let shape = Shape::new(size, r#box)?;
     let path = puzzles.extract::<PathBuf>().ok();
     let path = path.filter(|path| path.exists() || !puzzles.is_instance_of::<PyString>());
     let boards = match &path {
-        Some(path) => Boards::in_file(py, path, size)?,
-        None => Boards::new(puzzles, size)?,
+        Some(path) => Boards::in_file(py, path, shape)?,
+        None => Boards::new(puzzles, shape)?,
     };
     let answers = replies::answers(&boards, path.as_deref(), answers, answer_column)?;
     let scores = match boards.quick_one() {

@@ -45,13 +45,17 @@ pub fn reward(
     let [size, shared_box] = [size, r#box].map(|value| value.filter(|value| !is_column(value)));
     let puzzles = Boards::of_any_sizes(puzzle, arguments::size(size, shared_box)?);
     let mut puzzles = puzzles.map_err(|error| blame(py, "puzzle", error))?;
+    let mut has_box = vec![shared_box.is_some(); puzzles.all.len()];
     if let Some(boxes) = r#box.filter(is_column) {
-        for (puzzle, boxed) in puzzles.all.iter_mut().zip(boxes.try_iter()?) {
-            if let Ok(Ok(board)) = of_box(&boxed?).map(|size| Board::new(size, puzzle.cells())) {
-                *puzzle = board;
+        for (at, boxed) in (0..has_box.len()).zip(boxes.try_iter()?) {
+            let cells = puzzles.all[at].cells();
+            if let Ok(Ok(board)) = of_box(&boxed?).map(|size| Board::new(size, cells)) {
+                (puzzles.all[at], has_box[at]) = (board, true);
             }
         }
     }
+    let assumed = puzzles.all.iter().zip(has_box).filter(|(_, has_box)| !has_box);
+    Board::check_box(assumed.map(|(puzzle, _)| puzzle)).map_err(exception)?;
     let size_at =
         |at: usize| puzzles.all.get(at).or(puzzles.all.first()).map_or(puzzles.size, Board::size);
     let answers = match BoardValue::new(completions) {

@@ -32,7 +32,7 @@ pub fn explain<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, None)?;
+    let boards = Boards::without_box(puzzles)?;
     let puzzles = boards.classic("explain")?;
     let limit = steps.map(|steps| whole(steps, "steps", FROM_ONE)).transpose()?;
     let explained = threads.run(py, |workers| workers.explain(&puzzles, limit))?;
@@ -66,7 +66,7 @@ pub fn moves<'py>(
 ) -> PyResult<Option<Bound<'py, PyAny>>> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, None)?;
+    let boards = Boards::without_box(puzzles)?;
     let puzzles = boards.classic("moves")?;
     let all = threads.run(py, |workers| workers.moves(&puzzles))?;
     let shape = match (boards.is_single, &all[..]) {

@@ -4,6 +4,7 @@
 //! It holds no algorithm beyond checking the rules, and may import only `base`.
 
 mod any_size;
+mod box_doubt;
 mod purpose;
 mod request;
 mod sets;
@@ -12,6 +13,7 @@ mod symbols;
 mod validity;
 
 pub use any_size::Board;
+pub use box_doubt::BoxDoubt;
 pub use purpose::Purpose;
 pub use request::check_end;
 pub use sets::{

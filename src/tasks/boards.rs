@@ -5,7 +5,7 @@ use super::job_size;
 use super::score::{Score, reward, score};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Cancel, Workers};
-use crate::board::{Board, Puzzle, Size, Solved};
+use crate::board::{Board, Puzzle, Size, Solved, solves};
 use crate::classic::grade::Grade;
 use crate::general::generate::{SizedGrids, SizedPuzzles};
 use crate::general::transform::equivalent;
@@ -36,6 +36,11 @@ impl Board {
     /// [`Puzzle::reward`].
     pub fn reward(&self, answer: &Self, partial: bool) -> f64 {
         with_engine(self.size(), |engine| reward(engine, self.cells(), answer, partial))
+    }
+
+    /// Whether this is a valid grid that keeps the clues of `puzzle`. It needs no search.
+    pub fn solves(&self, puzzle: &Self) -> bool {
+        self.size() == puzzle.size() && solves(self.size(), self.cells(), puzzle.cells())
     }
 
     /// [`Puzzle::equivalent`]. Only a board with square boxes can be transposed.

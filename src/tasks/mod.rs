@@ -23,5 +23,6 @@ mod grid_encoder;
 mod hrm;
 mod inputs;
 mod job_size;
+mod old_file;
 mod repeats;
 mod rows;

@@ -2,13 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use strum::VariantArray;
-
-use crate::base::names;
-use crate::board::{LONGEST_SIDE, Size};
-use crate::classic::grade::Difficulty;
-use crate::classic::rate::Technique;
-use crate::files::encode::Field;
+use crate::board::Size;
 use crate::files::read::{BOX_COLUMN, Reader};
 
 /// Some files have a key of its own for each record.
@@ -23,17 +17,9 @@ const MOST_NAMES: usize = 32;
 /// let others = OtherColumns::default();
 /// assert_eq!(others.watch(Reader::new("set.csv", std::io::Cursor::new(csv))).count(), 1);
 /// assert_eq!(others.all(), ["id", "clues"]);
-/// assert_eq!(others.foreign(), ["id"]);
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct OtherColumns(Arc<Mutex<Vec<Other>>>);
-
-#[derive(Debug)]
-struct Other {
-    name: Vec<u8>,
-    /// The field of ours that its name and all its values fit.
-    field: Option<Field>,
-}
+pub struct OtherColumns(Arc<Mutex<Vec<Vec<u8>>>>);
 
 impl OtherColumns {
     /// The same reader, which now adds to these as it reads.
@@ -46,61 +32,22 @@ impl OtherColumns {
 
     /// The names of up to 32 of them. One without a name has its number, from 1.
     pub fn all(&self) -> Vec<String> {
-        self.names(|_| true)
-    }
-
-    /// Those that are not ours, by their name or by a value, and so cannot be worked out again.
-    pub fn foreign(&self) -> Vec<String> {
-        self.names(|other| other.field.is_none())
-    }
-
-    fn names(&self, is_wanted: impl Fn(&&Other) -> bool) -> Vec<String> {
-        let name = |other: &Other| String::from_utf8_lossy(&other.name).into_owned();
-        self.lock().iter().filter(is_wanted).map(name).collect()
+        self.lock().iter().map(|name| String::from_utf8_lossy(name).into_owned()).collect()
     }
 
     fn add(&self, name: &[u8], text: Option<&[u8]>) {
-        let text = text.and_then(|text| str::from_utf8(text).ok());
-        if name == BOX_COLUMN && text.is_some_and(|text| Size::parse_box(text).is_ok()) {
+        let is_box = |text| str::from_utf8(text).is_ok_and(|text| Size::parse_box(text).is_ok());
+        if name == BOX_COLUMN && text.is_none_or(is_box) {
             // The reader takes this as part of the boards.
             return;
         }
-        let mut others = self.lock();
-        let at = others.iter().position(|other| other.name == name).unwrap_or(others.len());
-        if at == others.len() && at < MOST_NAMES {
-            // `solve` writes this remark in a line, without a name.
-            let remark = (text == Some("multiple")).then_some(Field::Remark);
-            let field = names::find(&String::from_utf8_lossy(name)).ok().or(remark);
-            others.push(Other { name: name.into(), field });
-        }
-        if let Some(other) = others.get_mut(at) {
-            other.field =
-                other.field.filter(|&field| text.is_some_and(|text| can_show(field, text)));
+        let mut names = self.lock();
+        if names.len() < MOST_NAMES && !names.iter().any(|known| known == name) {
+            names.push(name.into());
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Vec<Other>> {
+    fn lock(&self) -> MutexGuard<'_, Vec<Vec<u8>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// Whether we might have written this value.
-fn can_show(field: Field, text: &str) -> bool {
-    let is_up_to = |most| text.parse::<u64>().is_ok_and(|number| number <= most);
-    match field {
-        Field::Source => text == "sudoku-gen",
-        Field::Clues => is_up_to(LONGEST_SIDE.pow(2) as u64),
-        Field::Rating => is_up_to(15) && text != "0",
-        Field::Index | Field::SolutionCount => is_up_to(u64::MAX),
-        Field::Difficulty => is_name_of(Difficulty::VARIANTS, text),
-        Field::Technique => is_name_of(Technique::VARIANTS, text),
-        Field::Remark => matches!(text, "multiple" | "none"),
-        Field::Se => matches!(text.as_bytes(), [_, b'.', _] | [_, _, b'.', _]),
-        Field::Order => matches!(text.as_bytes(), [b'r', _, b'c', ..]),
-        _ => false,
-    }
-}
-
-fn is_name_of<T: Copy + Into<&'static str>>(variants: &[T], text: &str) -> bool {
-    variants.iter().any(|&variant| variant.into() == text)
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::engine::Engine;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, Solved};
+use crate::board::{Board, Solved, solves};
 use crate::classic::rate::Rated;
 use crate::classic::rate::steps::Step;
 use crate::classic::solve::MOST_COUNTED;
 use crate::files::encode::{
     Chunk, Completion, Encoder, Field, Format, Layout, NoteKind, Remark, Row,
 };
-use crate::files::read::Record;
+use crate::files::read::{ParseError, Record};
 
 /// Makes the rows of one job.
 pub struct RowMaker<'a> {
@@ -75,7 +75,18 @@ impl<'a> RowMaker<'a> {
         }
     }
 
-    /// Keeps a given solution unchecked, and solves only if a column needs that.
+    /// Refuses a given solution that is wrong, if the layout would show it.
+    #[inline]
+    pub fn check_given(&self, record: Record<&[u8]>) -> Result<(), ParseError> {
+        let is_wrong = |given| !solves(self.layout.size, given, record.puzzle);
+        if self.needs_solution && record.solution.is_some_and(is_wrong) {
+            let cause = "the given solution does not solve this puzzle; --valid drops such records";
+            return Err(ParseError::at(record.line, cause));
+        }
+        Ok(())
+    }
+
+    /// Keeps a given solution, and solves only if a column needs that.
     #[inline]
     pub fn as_given(&mut self, index: u64, record: Record<&[u8]>) -> Result<Row> {
         let size = self.layout.size;

@@ -1,11 +1,11 @@
 //! `convert`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyTuple};
-use sudoku_gen::{Conversion, Error, Format, Note, Output, Reader, SortKey, Splits};
+use sudoku_gen::{Conversion, Format, Note, Output, SortKey, Splits, Target};
 
 use super::inputs::{self, Given, ReadOptions};
 use super::writing::{layout_for, spelled};
@@ -21,8 +21,9 @@ const LISTED: usize = 20;
 /// Writes boards, files and folders again as `output`: cleaned, sorted, split or augmented.
 ///
 /// The keywords are the flags of `sudoku convert`, and the result is its `--json` summary, with the first
-/// `notes`. `splits` has shares in percent, such as `{"train": 90, "test": 10}`. `output` cannot be an input.
-/// If an input is a folder of several splits, or with `format="hrm"`, it is a new folder with the same splits.
+/// `notes`. `splits` has shares in percent, such as `{"train": 90, "test": 10}`. If `output` is an input, the
+/// old file is kept as the summary's `backup`. If an input is a folder of several splits, or with
+/// `format="hrm"`, `output` is a new folder with the same splits.
 ///
 /// >>> x, _ = sg.Puzzles(seed=1)[:100]
 /// >>> done = sg.convert(x, x[:5], ["." * 81], output="clean.csv", valid=True, dedupe="class")
@@ -74,7 +75,7 @@ pub fn convert<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = inputs.py();
     let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
-    let inputs = Given::all(inputs, None, options.size)?;
+    let inputs = Given::all(inputs, None, options.shape)?;
     let has_splits =
         splits.is_some() || Splits::are_kept(inputs.iter().filter_map(Given::path), &output);
     let layout = layout_for(&output, format, compression, has_splits.then_some(Format::Parquet))?;
@@ -83,7 +84,7 @@ pub fn convert<'py>(
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to convert"));
     }
-    let excluded = Given::all(exclude, None, options.size)?;
+    let excluded = Given::all(exclude, None, options.shape)?;
     let difficulties = names(difficulty, "difficulty")?;
     let se = se.map(arguments::se).transpose()?;
     let dedupe = dedupe.map(|kind| named(kind, "dedupe")).transpose()?;
@@ -98,8 +99,8 @@ pub fn convert<'py>(
     let memory = inputs::memory(memory)?;
 
     let mut notes = vec![];
+    let mut target = Target::default();
     let outcome = Threads::new(threads)?.run(py, |workers| {
-        let files = Vec::from_iter(inputs.iter().chain(&excluded).flat_map(Given::files));
         let mut steps = Conversion::default()
             .keep_going(keep_going)
             .memory(memory)
@@ -124,9 +125,7 @@ pub fn convert<'py>(
                 .write_converted(readers, steps);
         }
         let mut output = Output::create(&output)?.sync(sync);
-        if files.iter().any(|file| Reader::open(file).is_ok_and(|input| output.replaces(&input))) {
-            return Err(Error::Impossible("the output would replace an input".into()));
-        }
+        target = output.target();
         let done =
             output.writer(layout, workers).watch_notes(watch).write_converted(readers, steps)?;
         output.commit().map(|()| (done, vec![]))
@@ -135,6 +134,7 @@ pub fn convert<'py>(
     let summary = from_json(py, serde_json::to_string(&done))?;
     summary.set_item("dropped", done.dropped())?;
     summary.set_item("splits", counts.into_py_dict(py)?)?;
+    summary.set_item("backup", target.backup().map(Path::as_os_str))?;
     summary.set_item("seed", is_seeded.then_some(seed))?;
     summary.set_item("notes", notes).map(|()| summary)
 }

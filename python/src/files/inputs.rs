@@ -7,7 +7,7 @@ use pyo3::types::{PyList, PyString, PyTuple};
 use sudoku_gen::{Board, Checks, Parts, ReadError, Reader, Size, Symbols};
 
 use super::records;
-use crate::arguments::{self, Argument, whole_or};
+use crate::arguments::{self, Argument, Shape, whole_or};
 
 /// A string with this many digits and dots is a board, though it may be damaged.
 const NEARLY_ALL_CELLS: usize = 70;
@@ -22,12 +22,12 @@ impl Given {
     pub fn all<'py>(
         values: impl IntoIterator<Item = Bound<'py, PyAny>>,
         solutions: Argument<'_, 'py>,
-        size: Option<Size>,
+        shape: Shape,
     ) -> PyResult<Vec<Self>> {
         let mut inputs = vec![];
         for value in values {
-            let Some(paths) = paths_in(&value, size) else {
-                inputs.push(Self::Boards(records(&value, solutions, size)?.into()));
+            let Some(paths) = paths_in(&value, shape.size) else {
+                inputs.push(Self::Boards(records(&value, solutions, shape)?.into()));
                 continue;
             };
             for path in paths {
@@ -48,15 +48,6 @@ impl Given {
 
     pub fn path(&self) -> Option<&Path> {
         if let Self::Path(path) = self { Some(path) } else { None }
-    }
-
-    /// The regular files that it reads.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match self {
-            Self::Path(path) if path.is_file() => vec![path.clone()],
-            Self::Path(path) => Parts::paths(path).unwrap_or_default(),
-            Self::Boards(_) => vec![],
-        }
     }
 
     pub fn open(self, options: &ReadOptions) -> Result<Reader, ReadError> {
@@ -107,7 +98,7 @@ pub fn memory(value: Argument<'_, '_>) -> PyResult<u64> {
 pub struct ReadOptions {
     puzzle_column: Option<String>,
     solution_column: Option<String>,
-    pub size: Option<Size>,
+    pub shape: Shape,
     pub symbols: Option<Symbols>,
 }
 
@@ -117,14 +108,14 @@ impl ReadOptions {
         [size, boxed]: [Argument<'_, '_>; 2],
         symbols: Option<&str>,
     ) -> PyResult<Self> {
-        let size = arguments::size(size, boxed)?;
-        Ok(Self { puzzle_column, solution_column, size, symbols: arguments::symbols(symbols)? })
+        let shape = Shape::new(size, boxed)?;
+        Ok(Self { puzzle_column, solution_column, shape, symbols: arguments::symbols(symbols)? })
     }
 
     pub fn open(&self, file: &Path) -> Result<Reader, ReadError> {
         let reader = self.puzzle_column.iter().fold(Reader::open(file)?, Reader::puzzle_column);
         let reader = self.solution_column.iter().fold(reader, Reader::solution_column);
-        let reader = self.size.into_iter().fold(reader, Reader::size);
+        let reader = self.shape.tell(reader);
         Ok(self.symbols.into_iter().fold(reader, Reader::symbols))
     }
 }

@@ -11,9 +11,9 @@ pub use reading::{read, stats, verify};
 pub use writing::write;
 
 use pyo3::prelude::*;
-use sudoku_gen::{Reader, Record, Size};
+use sudoku_gen::{Reader, Record};
 
-use crate::arguments::Argument;
+use crate::arguments::{Argument, Shape};
 use crate::boards::Boards;
 use crate::calls::map_each;
 
@@ -21,10 +21,10 @@ use crate::calls::map_each;
 fn records(
     boards: &Bound<'_, PyAny>,
     solutions: Argument<'_, '_>,
-    size: Option<Size>,
+    shape: Shape,
 ) -> PyResult<Reader> {
     let py = boards.py();
-    let boards = Boards::new(boards, size)?;
+    let boards = Boards::new(boards, shape)?;
     let mut given =
         solutions.map(|given| boards.solutions(given)).transpose()?.into_iter().flatten();
     let records = map_each(py, boards.all, |_, board| {

@@ -122,7 +122,7 @@ pub fn verify<'py>(
     checks.keep_going = keep_going;
     checks.memory = inputs::memory(memory)?;
 
-    let inputs = Given::all(inputs, solutions, options.size)?;
+    let inputs = Given::all(inputs, solutions, options.shape)?;
     match (&inputs[..], solutions) {
         ([], _) => return Err(PyValueError::new_err("there is nothing to verify")),
         ([Given::Boards(_)], _) | (_, None) => {}
@@ -176,7 +176,7 @@ pub fn stats<'py>(
     wanted.columns = names(columns, "columns")?;
     wanted.keep_going = keep_going;
     wanted.memory = inputs::memory(memory)?;
-    let inputs = Given::all(inputs, None, options.size)?;
+    let inputs = Given::all(inputs, None, options.shape)?;
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to count"));
     }

@@ -7,11 +7,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use sudoku_gen::{
     Column, Conversion, Error, ExtensionError, Format, Grid, Layout, LayoutChoice, Note, NoteKind,
-    Output, Parts, Run,
+    Output, Parts, ReadError, Run,
 };
 
 use super::records;
-use crate::arguments::{self, Argument, named, names, whole, wrong_value};
+use crate::arguments::{self, Argument, Shape, named, names, whole, wrong_value};
 use crate::calls::{Threads, about_file, exception};
 use crate::sequence::Source;
 
@@ -19,7 +19,8 @@ use crate::sequence::Source;
 ///
 /// An old file is replaced whole or not at all. The extension gives the format and compression,
 /// and the keywords are the command's flags. A sequence can also go into a folder: as `parts`, or as
-/// `splits` such as `{"train": 900, "test": 100}`, which need no count.
+/// `splits` such as `{"train": 900, "test": 100}`, which need no count. A wrong solution is an error,
+/// unless `valid` drops the records that `verify` would fault.
 ///
 /// >>> x, y = sg.Puzzles(seed=1)[:100]
 /// >>> sg.write("mine.parquet", x, y, columns="question=puzzle,answer=solution,rating")
@@ -30,7 +31,7 @@ use crate::sequence::Source;
 #[pyo3(signature = (
     path, boards, solutions = None, *, format = None, columns = None, blank = ".", line_ending = "lf",
     board = "line", no_header = false, prompt = None, title = None, compression = None, splits = None,
-    parts = None, sync = false, size = None, r#box = None, symbols = None, threads = None
+    parts = None, valid = false, sync = false, size = None, r#box = None, symbols = None, threads = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn write<'py>(
@@ -48,6 +49,7 @@ pub fn write<'py>(
     compression: Option<&str>,
     splits: Option<&Bound<'py, PyDict>>,
     parts: Argument<'_, 'py>,
+    valid: bool,
     sync: bool,
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
@@ -55,7 +57,7 @@ pub fn write<'py>(
     threads: Argument<'_, 'py>,
 ) -> PyResult<u64> {
     let py = boards.py();
-    let size = arguments::size(size, r#box)?;
+    let shape = Shape::new(size, r#box)?;
     let usual = splits.map(|_| Format::Parquet);
     let layout =
         layout_for(&path, format, compression, usual)?.symbols(arguments::symbols(symbols)?);
@@ -70,7 +72,7 @@ pub fn write<'py>(
                 "only a Grids or a Puzzles can be cut into splits or parts",
             ));
         }
-        let records = records(boards, solutions, size)?;
+        let records = records(boards, solutions, shape)?;
         let written = Threads::new(threads)?.run(py, |workers| {
             let mut output = Output::create(&path)?.sync(sync);
             let mut unsolvable = None;
@@ -80,7 +82,13 @@ pub fn write<'py>(
                 }
             };
             let writer = output.writer(layout, workers).watch_notes(watch);
-            let done = writer.write_converted([Ok(records)], Conversion::default())?;
+            let done = writer.write_converted([Ok(records)], Conversion::default().valid(valid));
+            let done = done.map_err(|error| match error {
+                Error::Read(ReadError { line: Some(line), cause, .. }) => {
+                    Error::Invalid(format!("record {}: {cause}", line - 1))
+                }
+                error => error,
+            })?;
             match unsolvable {
                 Some(at) => {
                     Err(Error::Invalid(format!("record {at}: it has no solution to write")))
@@ -95,7 +103,7 @@ pub fn write<'py>(
     if solutions.is_some() {
         return Err(PyValueError::new_err("a sequence has its own solutions"));
     }
-    if let Some(size) = size.filter(|&size| size != source.size()) {
+    if let Some(size) = shape.size.filter(|&size| size != source.size()) {
         return Err(PyValueError::new_err(format!(
             "the sequence is {}, not {size}",
             source.size()

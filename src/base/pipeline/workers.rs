@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use fearless_simd::{Level, Simd, dispatch};
@@ -12,12 +12,6 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::window::NARROWEST;
 use crate::base::error::{Error, Result, cannot_start_thread};
-
-/// More threads than this, or than the cores if those are more, count as this many.
-const MOST_THREADS: usize = 256;
-
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
 
 type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
 
@@ -45,6 +39,8 @@ type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
 #[derive(Clone)]
 pub struct Workers {
     threads: usize,
+    /// How many threads can run flat out, within any quota of processor time.
+    cores: usize,
     widest: usize,
     pool: Arc<OnceLock<ThreadPool>>,
     is_cancelled: Arc<AtomicBool>,
@@ -62,12 +58,18 @@ pub struct Progress {
 }
 
 impl Workers {
-    /// This many threads, or one for each core if it is 0. The most is 256, or the number of
-    /// cores if that is more. Only as many start as there are cores to run them.
+    /// This many threads, but no more than the cores that this process may run on. With 0, it is one
+    /// for each core, or fewer under a quota of processor time.
     pub fn new(threads: usize) -> Self {
-        let threads = if threads == 0 { *CORES } else { threads.min(MOST_THREADS.max(*CORES)) };
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = match threads {
+            0 => cores,
+            _ if threads <= cores => threads,
+            _ => threads.min(allowed_cores().unwrap_or(cores)),
+        };
         Self {
             threads,
+            cores,
             widest: usize::MAX,
             pool: Arc::default(),
             is_cancelled: Arc::default(),
@@ -81,7 +83,7 @@ impl Workers {
         Self { watcher: Some(Arc::new(watch)), ..self }
     }
 
-    /// The number of threads.
+    /// The number of threads that run.
     pub fn threads(&self) -> usize {
         self.threads
     }
@@ -122,7 +124,7 @@ impl Workers {
         if let Some(pool) = self.pool.get() {
             return Ok(pool);
         }
-        let pool = ThreadPoolBuilder::new().num_threads(self.threads.min(*CORES)).build();
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(cannot_start_thread)?;
         Ok(self.pool.get_or_init(|| pool))
     }
@@ -147,12 +149,12 @@ impl Workers {
 
     /// The most jobs under way at once: enough that one slow job idles no core.
     pub(crate) fn window(&self) -> usize {
-        (2 * self.threads.min(*CORES) + 6).min(self.widest)
+        (2 * self.threads + 6).min(self.widest)
     }
 
     /// Whether a core is left over for the writer.
     pub(super) fn leave_a_core(&self) -> bool {
-        self.threads < *CORES
+        self.threads < self.cores
     }
 
     /// The signal to stop, for one call.
@@ -165,6 +167,14 @@ impl Workers {
         let total = total.map(|total| total.try_into().unwrap_or(u64::MAX));
         Meter { watcher: self.watcher.clone(), progress: Cell::new(Progress { done: 0, total }) }
     }
+}
+
+/// The cores that this process may run on, whatever its quota.
+fn allowed_cores() -> Option<usize> {
+    #[cfg(target_os = "linux")]
+    return rustix::thread::sched_getaffinity(None).ok().map(|cores| cores.count() as usize);
+    #[cfg(not(target_os = "linux"))]
+    None
 }
 
 /// One thread for each core.

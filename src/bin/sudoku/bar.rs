@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
-use sudoku_gen::{Progress, Workers};
+use sudoku_gen::{Progress, Target, Workers};
 
 const TICK: Duration = Duration::from_millis(200);
 
@@ -14,13 +14,15 @@ pub struct Bar {
     pub workers: Workers,
     bar: ProgressBar,
     noun: &'static str,
+    asked_threads: usize,
     started: Instant,
 }
 
 impl Bar {
     /// The bar shows only on a terminal.
     pub fn new(noun: &'static str, threads: Option<NonZeroUsize>, is_hidden: bool) -> Self {
-        let mut workers = Workers::new(threads.map_or(0, NonZeroUsize::get));
+        let asked_threads = threads.map_or(0, NonZeroUsize::get);
+        let mut workers = Workers::new(asked_threads);
         let mut bar = ProgressBar::hidden();
         if !is_hidden && std::io::stderr().is_terminal() {
             bar = ProgressBar::no_length().with_message(noun);
@@ -28,7 +30,7 @@ impl Bar {
             let bar = bar.clone();
             workers = workers.on_progress(move |progress| show(&bar, progress));
         }
-        Self { workers, bar, noun, started: Instant::now() }
+        Self { workers, bar, noun, asked_threads, started: Instant::now() }
     }
 
     /// Keeps the bar moving between records that come seldom. It costs a thread.
@@ -51,12 +53,27 @@ impl Bar {
     }
 
     /// Puts a summary in place of the bar.
-    pub fn summarise(&self, count: u64, destination: impl std::fmt::Display) {
+    pub fn summarise(&self, count: u64, destination: impl std::fmt::Display, target: &Target) {
         let noun = if count == 1 { self.noun.trim_end_matches('s') } else { self.noun };
         let seconds = self.started.elapsed().as_secs_f64();
         let rate = rate_in_words(count, seconds);
         let count = HumanCount(count);
-        self.conclude(format_args!("{count} {noun} to {destination}, in {seconds:.3} s ({rate})"));
+        let remarks = self.remarks(target);
+        self.conclude(format_args!(
+            "{count} {noun} to {destination}, in {seconds:.3} s ({rate}){remarks}"
+        ));
+    }
+
+    /// What ends a summary: that fewer workers ran than were asked for, and where an old file went.
+    pub fn remarks(&self, target: &Target) -> String {
+        let (ran, asked) = (self.workers.threads(), self.asked_threads);
+        let workers =
+            (ran < asked).then(|| format!("{ran} of {asked} workers ran, one for each core"));
+        workers
+            .into_iter()
+            .chain(backup_in_words(target))
+            .map(|remark| format!("; {remark}"))
+            .collect()
     }
 
     /// Puts any line in place of the bar.
@@ -70,6 +87,10 @@ impl Drop for Bar {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+pub fn backup_in_words(target: &Target) -> Option<String> {
+    target.backup().map(|backup| format!("the old file is kept as {}", backup.display()))
 }
 
 fn show(bar: &ProgressBar, progress: Progress) {

@@ -8,7 +8,6 @@ use sudoku_gen::{Error, ExtensionError, Format, Layout, LayoutChoice, LineEnding
 
 use crate::args::{OutputArgs, TableArgs};
 use crate::bar::Bar;
-use crate::tell;
 
 /// Writes a whole text to standard output.
 pub fn print(text: &[u8]) -> Result<()> {
@@ -38,14 +37,16 @@ impl OutputArgs {
     /// These flags, with a file name if they have none.
     pub fn or_named(&self, stem: &str, layout: &Layout) -> Self {
         let default = || format!("{stem}.{}", layout.extension()).into();
-        Self { output: Some(self.output.clone().unwrap_or_else(default)), ..self.clone() }
+        let output = Some(self.output.clone().unwrap_or_else(default));
+        Self { output, has_default_name: self.output.is_none(), ..self.clone() }
     }
 
     pub fn open(&self) -> Result<Output> {
         if self.path().is_some_and(|path| path != Path::new("/dev/null")) {
             crate::watch_signals()?;
         }
-        Ok(self.path().map_or_else(Output::stdout, Output::create)?.sync(self.sync))
+        let output = self.path().map_or_else(Output::stdout, Output::create)?;
+        Ok(output.sync(self.sync).default_name(self.has_default_name))
     }
 
     /// A bar that never shows among records that go to the same terminal.
@@ -74,10 +75,6 @@ impl OutputArgs {
         choice.txt = Some(plain);
         let layout = choice.for_path(self.path().unwrap_or(Path::new("")));
         let layout = layout.map_err(|error| self.in_words_of_flags(error))?;
-        if let Some(meant) = self.mistyped_extension().filter(|_| self.format.is_none()) {
-            let (name, format) = (self.name(), layout.format());
-            tell(format_args!("warning: {name} is written as {format}; did you mean .{meant}?"));
-        }
         let is_crlf = cfg!(windows) && layout.format() == Format::Text;
         let native = if is_crlf { LineEnding::Crlf } else { LineEnding::Lf };
         Ok(layout
@@ -90,24 +87,13 @@ impl OutputArgs {
             .title(self.title.as_deref()))
     }
 
-    /// The extension of ours that the output's is a slip away from, or two for a long one.
-    fn mistyped_extension(&self) -> Option<&'static str> {
-        const OURS: [&str; 10] =
-            ["txt", "csv", "jsonl", "json", "ndjson", "npy", "parquet", "html", "gz", "zst"];
-        let name = self.path()?.file_name()?.to_str()?.to_ascii_lowercase();
-        let name = name.trim_end_matches(".gz").trim_end_matches(".zst");
-        let (_, typed) = name.rsplit_once('.')?;
-        let is_near = |ours: &&str| strsim::osa_distance(typed, ours) <= 1 + ours.len() / 7;
-        OURS.into_iter().find(is_near).filter(|_| Format::from_extension(typed).is_none())
-    }
-
     fn in_words_of_flags(&self, error: ExtensionError) -> anyhow::Error {
         let path = self.name();
         match error {
             ExtensionError::OtherCompression { chosen, named } => {
                 anyhow!("--compression is {chosen}, but the name {path} says {named}")
             }
-            ExtensionError::Foreign { .. } => {
+            ExtensionError::Foreign { .. } | ExtensionError::Mistyped { .. } => {
                 anyhow!("cannot write {path}: {error}, or choose with --format")
             }
             _ => anyhow!("cannot write {path}: {error}"),

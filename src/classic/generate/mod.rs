@@ -21,6 +21,7 @@ pub use families::{Demand, Member};
 pub use flawed::Solutions;
 pub use grids::Grids;
 pub use puzzles::Puzzles;
+pub use reach::BLANKS_OF_EASY;
 pub use recipe::{FirstDigit, Flag, Recipe};
 pub use removal::Symmetry;
 pub use stencil::Stencil;

@@ -10,8 +10,9 @@ use crate::board::check_end;
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::Se;
 
-/// Five blanks or fewer always have a single.
-const ALWAYS_EASY: usize = 76;
+/// At any size, a puzzle with no more blanks than this always has a unit with only one.
+pub const BLANKS_OF_EASY: usize = 5;
+const ALWAYS_EASY: usize = 81 - BLANKS_OF_EASY;
 
 /// A full house can start only in a unit with one blank, so 21 blanks are the most that it fills.
 const FEWEST_FOR_FULL_HOUSES: usize = 60;

@@ -19,7 +19,8 @@ impl Layout {
         self.check_compression()?;
         self.check_options_of_format()?;
         self.check_columns()?;
-        self.check_prompt()
+        self.check_prompt()?;
+        self.check_boards_are_no_formulas()
     }
 
     pub(crate) fn check_is_file(&self) -> Result<()> {
@@ -117,6 +118,23 @@ impl Layout {
             return refuse("a prompt is given, but it is not among the columns");
         }
         self.check_no_formula("the prompt", prompt)
+    }
+
+    fn check_boards_are_no_formulas(&self) -> Result<()> {
+        if self.format != Format::Csv || self.is_stored {
+            return Ok(());
+        }
+        let opens_prompt = self.prompt.as_ref().is_some_and(|it| it.starts_with(PLACEHOLDER));
+        let has_blanks = self.shows(Field::Puzzle) || self.shows(Field::Answer) || opens_prompt;
+        let (what, start) = match self.board {
+            BoardStyle::Pretty if has_blanks || self.shows(Field::Solution) => ("pretty", '+'),
+            _ if has_blanks && FORMULA_STARTS.contains(&self.blank) => ("these", self.blank),
+            _ => return Ok(()),
+        };
+        refuse(format!(
+            "{what} boards can start with {start}, which a spreadsheet would run as a formula in csv; \
+            choose another --board or --blank, or jsonl or parquet"
+        ))
     }
 
     fn check_no_formula(&self, what: &str, text: &str) -> Result<()> {

@@ -46,8 +46,8 @@ pub enum Field {
     /// Only for a run of the [hardest](crate::Puzzles::hardest) puzzles: the number of the
     /// [family](crate::Puzzles::family), from 0.
     Family,
-    /// The rows and columns of a box, as `2x6`. CSV and JSON usually have it if that is not
-    /// the usual box of the [size](crate::Size), so that they can be read back.
+    /// The rows and columns of a box, as `2x6`. A table gains it if that is not the usual box of the
+    /// [size](crate::Size), so that it can be read back.
     Box,
     /// The puzzle inside a [request to solve it](crate::Layout::prompt).
     Prompt,
@@ -78,6 +78,11 @@ pub enum ValueType {
 impl Field {
     pub(super) fn is_board(self) -> bool {
         matches!(self, Self::Puzzle | Self::Solution)
+    }
+
+    /// Whether it holds a board, alone or among words.
+    pub(super) fn has_cells(self) -> bool {
+        self.is_board() || matches!(self, Self::Answer | Self::Prompt | Self::Completion)
     }
 
     /// Whether it needs the puzzle to be solved step by step.

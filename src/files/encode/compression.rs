@@ -1,17 +1,13 @@
-//! Compressed text. A file is a series of blocks, each a whole gzip member or zstd frame, so
-//! workers can compress them side by side.
+//! The ways in which text can be compressed.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
 use crate::base::error::{Error, Result};
-
-/// On digits, higher levels take several times as long and save a few percent.
-const GZIP_LEVEL: u32 = 3;
 
 /// How a text format is compressed.
 #[derive(
@@ -39,20 +35,6 @@ impl Compression {
         match self {
             Self::Gzip => "gz",
             Self::Zstd => "zst",
-        }
-    }
-
-    pub(crate) fn pack(self, block: &[u8]) -> io::Result<Vec<u8>> {
-        match self {
-            Self::Gzip => {
-                let level = flate2::Compression::new(GZIP_LEVEL);
-                let mut member = flate2::write::GzEncoder::new(vec![], level);
-                member.write_all(block).and_then(|()| member.finish())
-            }
-            #[cfg(feature = "zstd")]
-            Self::Zstd => super::zstd_frame::pack(block, zstd::DEFAULT_COMPRESSION_LEVEL),
-            #[cfg(not(feature = "zstd"))]
-            Self::Zstd => Err(io::ErrorKind::Unsupported.into()),
         }
     }
 

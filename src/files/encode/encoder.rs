@@ -15,8 +15,8 @@ const ROW_GROUP: usize = 1 << 13;
 /// The same for solved grids, which are made so fast that one job makes a whole group.
 const GRID_ROW_GROUP: usize = 1 << 15;
 
-/// The same with steps in words, of which a row can have 128 KiB.
-const WORDY_ROW_GROUP: usize = 1 << 8;
+/// A row group ends early once it has this many bytes of steps and prompts. One row can have 128 KiB.
+const WORDS_IN_ROW_GROUP: usize = 1 << 20;
 
 /// A checked [`Layout`], with what can be prepared once.
 pub struct Encoder {
@@ -75,8 +75,23 @@ impl Encoder {
     }
 
     pub fn row_group(&self) -> usize {
-        let rows = if self.layout.shows_thoughts() { WORDY_ROW_GROUP } else { ROW_GROUP };
-        self.layout.size.scale_count(rows)
+        self.layout.size.scale_count(ROW_GROUP)
+    }
+
+    /// How many of `more` a row group can take before it has too many words.
+    pub fn rows_that_fit(&self, group: &[Row], more: &[Row]) -> usize {
+        let prompt = self.layout.prompt.as_ref().map_or(0, String::len);
+        if prompt == 0 && !self.layout.shows_thoughts() {
+            return more.len();
+        }
+        let words = |row: &Row| prompt + row.completion.as_ref().map_or(0, |it| it.steps.len());
+        let mut held: usize = group.iter().map(words).sum();
+        let fits = |row: &&Row| {
+            let before = held;
+            held += words(row);
+            before < WORDS_IN_ROW_GROUP
+        };
+        more.iter().take_while(fits).count()
     }
 
     pub fn grid_row_group(&self) -> usize {
@@ -148,7 +163,28 @@ impl Encoder {
 
     /// The size of a file of `count` records, and whether that is exact or a lower bound.
     pub fn file_size(&self, count: u128) -> (u128, bool) {
-        if !self.is_flat() || self.layout.compression.is_some() || self.lacks_solutions {
+        if self.layout.is_compressed() { (0, false) } else { self.text_size(count) }
+    }
+
+    /// A size that no file of `count` random equivalents of one record is below.
+    pub fn least_size_of_copies(&self, count: u128) -> u128 {
+        if !self.layout.is_compressed() {
+            return self.text_size(count).0;
+        }
+        // A puzzle of 9 x 9 has about 2^40 equivalents, so no compressor spends less on one.
+        let has_board = self.layout.shows(Field::Puzzle) || self.layout.gives_solution();
+        if has_board && self.layout.size.side() >= 9 { count.saturating_mul(5) } else { 0 }
+    }
+
+    /// The length of `count` records before compression, if that is known.
+    #[cfg(feature = "zstd")]
+    pub fn text_length(&self, count: u128) -> Option<u64> {
+        let (size, is_exact) = self.text_size(count);
+        size.try_into().ok().filter(|_| is_exact)
+    }
+
+    fn text_size(&self, count: u128) -> (u128, bool) {
+        if !self.is_flat() || self.lacks_solutions {
             return (0, false);
         }
         let is_spaced = self.layout.format == Format::Text || self.layout.board == BoardStyle::Text;
@@ -181,6 +217,20 @@ impl Encoder {
             Format::Json => table::json_footer(&self.layout, count),
             _ => vec![],
         }
+    }
+
+    /// Whether a file whose first record is `first` starts with `head`. The format must be flat.
+    pub fn could_start(&self, head: &[u8], first: &Row) -> bool {
+        let header = self.header(0);
+        let mut record = vec![];
+        self.append(first, &mut record);
+        if self.layout.format == Format::Json {
+            // See `table::item`.
+            record[0] = b'[';
+        }
+        // An array's header holds its count.
+        let has_header = head.starts_with(&header) || self.layout.format == Format::Npy;
+        has_header && head.get(header.len()..).is_some_and(|rest| rest.starts_with(&record))
     }
 
     /// The bytes of a solved grid of 9 x 9 at index 0.

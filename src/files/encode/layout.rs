@@ -47,6 +47,9 @@ pub struct Layout {
     /// That of the boards. A task sets it once it knows.
     #[serde(skip)]
     pub(crate) size: Size,
+    /// That of a folder which has been started. It must stay as it is, even if a new one would differ.
+    #[serde(skip)]
+    pub(crate) is_stored: bool,
 }
 
 /// How the lines of a text format end.
@@ -98,13 +101,15 @@ impl Layout {
             prompt: None,
             title: None,
             size: Size::CLASSIC,
+            is_stored: false,
         }
     }
 
     /// Chooses the columns. None at all stands for the usual ones.
     ///
     /// A [table](Format::is_table) has all of them. An array or a page has the puzzle and the
-    /// solution among them, and the plain text formats have the first of those.
+    /// solution among them, and the plain text formats have the first of those. A table of boards
+    /// with an unusual box gains [`Field::Box`], unless it has no header.
     #[must_use]
     pub fn columns(self, columns: impl IntoIterator<Item: Into<Column>>) -> Self {
         Self { columns: columns.into_iter().map(Into::into).collect(), ..self }
@@ -218,17 +223,26 @@ impl Layout {
         self.at_size(self.symbols.map_or(Size::CLASSIC, |symbols| symbols.size()))
     }
 
-    /// This layout, with these columns unless others were chosen.
+    /// This layout, with these columns unless others were chosen, and with an unusual box.
     pub(crate) fn or_fields(&self, usual: &[impl Into<Column> + Clone]) -> Self {
-        if !self.columns.is_empty() {
-            return self.clone();
+        let mut layout = self.clone();
+        let is_chosen = !self.columns.is_empty();
+        if !is_chosen {
+            layout.columns.extend(usual.iter().cloned().map(Into::into));
         }
-        // Parquet has a better place for it.
-        let needs_box =
-            self.format.is_table() && self.format != Format::Parquet && !self.size.has_usual_box();
-        let gained = [needs_box.then_some(Field::Box), self.prompt.as_ref().map(|_| Field::Prompt)];
-        let usual = usual.iter().cloned().map(Into::into);
-        self.clone().columns(usual.chain(gained.into_iter().flatten().map(Column::from)))
+        let column = Column::from(Field::Box);
+        let is_taken = |other: &Column| other.field == column.field || other.name == column.name;
+        let needs_box = self.format.is_table()
+            && !self.size.has_usual_box()
+            && layout.shown().any(Field::has_cells)
+            && !layout.columns.iter().any(is_taken);
+        if needs_box && !self.is_stored && !(is_chosen && self.no_header) {
+            layout.columns.push(column);
+        }
+        if !is_chosen && self.prompt.is_some() {
+            layout.columns.push(Field::Prompt.into());
+        }
+        layout
     }
 
     pub(crate) fn is_compressed(&self) -> bool {

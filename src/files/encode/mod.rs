@@ -22,20 +22,21 @@ mod strings;
 mod table;
 mod text;
 #[cfg(feature = "zstd")]
-mod zstd_frame;
+pub mod zstd_frame;
 
 pub use chunk::Chunk;
 pub use columns::{Column, Field, Speciality, ValueType};
 pub use compression::Compression;
 pub use encoder::Encoder;
 pub use explanation::Explanation;
+pub use html::PAGE_START;
 pub use kind::Format;
 pub use layout::{Layout, LineEnding};
 pub use note::{Note, NoteKind};
 pub use npy::array_header;
 #[cfg(feature = "parquet")]
-pub use parquet::{BOX_KEY, SYMBOLS_KEY};
+pub use parquet::{BOX_KEY, SYMBOLS_KEY, has_our_columns};
 pub use path::{ExtensionError, LayoutChoice};
-pub use row::{Completion, Remark, Row, ScoredAnswer};
-pub use sink::{Amend, Sink};
+pub use row::{Completion, Remark, Row, ScoredAnswer, Shown};
+pub use sink::{Amend, Counted, Sink};
 pub use strings::BoardStyle;

@@ -1,6 +1,7 @@
 //! Parquet. Workers encode and compress whole row groups; the writer only splices them in.
 
 use std::borrow::Borrow;
+use std::fs::File;
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use parquet::column::page::{CompressedPage, Page, PageWriteSpec, PageWriter};
 use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
 use parquet::data_type::ByteArray;
 use parquet::errors::ParquetError;
-use parquet::file::metadata::KeyValue;
+use parquet::file::metadata::{KeyValue, ParquetMetaDataReader};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{SchemaDescriptor, Type};
@@ -27,6 +28,8 @@ const BATCH: usize = 1024;
 /// The keys of the metadata that say how to read the boards. 9 x 9 with its usual digits has neither.
 pub const BOX_KEY: &str = "sudoku.box";
 pub const SYMBOLS_KEY: &str = "sudoku.symbols";
+
+const CREATOR: &str = "sudoku-gen";
 
 /// The compressed columns of one chunk.
 #[derive(Default)]
@@ -64,13 +67,22 @@ fn properties(layout: &Layout, origin: Option<String>) -> Arc<WriterProperties> 
         values.into_iter().filter_map(|(key, value)| Some(KeyValue::new(key.into(), value?)));
     let metadata = Some(Vec::from_iter(pairs)).filter(|pairs| !pairs.is_empty());
     let builder = WriterProperties::builder()
-        .set_created_by("sudoku-gen".into())
+        .set_created_by(CREATOR.into())
         .set_key_value_metadata(metadata)
         // Cells never repeat and have no useful range, so these would only cost time and space.
         .set_dictionary_enabled(false)
         .set_statistics_enabled(EnabledStatistics::None)
         .set_offset_index_disabled(true);
     Arc::new(builder.build())
+}
+
+/// Whether we wrote this file, with the columns of `layout`. It is `None` if it is not Parquet.
+pub fn has_our_columns(file: &File, layout: &Layout) -> Option<bool> {
+    let metadata = ParquetMetaDataReader::new().parse_and_finish(file).ok()?;
+    let metadata = metadata.file_metadata();
+    let names = metadata.schema_descr().columns().iter().map(|column| column.name());
+    let wanted = layout.columns.iter().map(|column| &*column.name);
+    Some(metadata.created_by() == Some(CREATOR) && names.eq(wanted))
 }
 
 pub fn encode(

@@ -63,6 +63,14 @@ pub enum ExtensionError {
         /// That of our format which is most like it.
         nearest: &'static str,
     },
+    /// It is a slip away from one of ours. Choosing a [format](LayoutChoice::format) overrides this.
+    #[error(".{extension} names no format; use .{meant}")]
+    Mistyped {
+        /// The extension, without the dot.
+        extension: String,
+        /// The one of ours that it is near.
+        meant: &'static str,
+    },
     /// It stands for another compression than the chosen one.
     #[error("the compression is {chosen}, but the name says {named}")]
     OtherCompression {
@@ -115,6 +123,9 @@ impl LayoutChoice {
             return Err(ExtensionError::Foreign { extension, nearest });
         }
         let named = self.txt.filter(|_| extension == "txt").or(Format::from_extension(&extension));
+        if let Some(meant) = meant_by(&extension).filter(|_| named.is_none() && !path.is_dir()) {
+            return Err(ExtensionError::Mistyped { extension, meant });
+        }
         named.or(self.usual).ok_or(ExtensionError::NoFormat)
     }
 }
@@ -122,6 +133,13 @@ impl LayoutChoice {
 /// In lower case, and empty if there is none.
 fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// The extension of ours that this is one slip away from, or two for a long one.
+fn meant_by(typed: &str) -> Option<&'static str> {
+    const OURS: [&str; 10] =
+        ["txt", "csv", "jsonl", "json", "ndjson", "npy", "parquet", "html", "gz", "zst"];
+    OURS.into_iter().find(|ours| strsim::osa_distance(typed, ours) <= 1 + ours.len() / 7)
 }
 
 fn nearest_to(extension: &str) -> Option<&'static str> {

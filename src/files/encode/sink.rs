@@ -51,7 +51,7 @@ impl<'a, W: Write> Sink<'a, W> {
             (Format::Npy, None) if amend.is_none() => Body::Spooled(temporary_file()?),
             _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
         };
-        Ok(Self { encoder, out: Counted { inner: out, bytes: 0 }, body, records: 0, amend })
+        Ok(Self { encoder, out: Counted::new(out), body, records: 0, amend })
     }
 
     pub fn write(&mut self, chunk: &mut Chunk) -> Result<()> {
@@ -107,9 +107,16 @@ impl<'a, W: Write> Sink<'a, W> {
     }
 }
 
-struct Counted<W> {
-    inner: W,
-    bytes: u64,
+/// A writer that counts the bytes that it passes on.
+pub struct Counted<W> {
+    pub inner: W,
+    pub bytes: u64,
+}
+
+impl<W> Counted<W> {
+    pub fn new(inner: W) -> Self {
+        Self { inner, bytes: 0 }
+    }
 }
 
 impl<W: Write> Write for Counted<W> {

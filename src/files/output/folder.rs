@@ -1,12 +1,15 @@
 //! A new folder that is filled under a temporary name, and appears whole or not at all.
+//!
+//! An empty folder that exists is filled from within. So it keeps its owner and its mode, and may
+//! be a mount point or a shell's working folder.
 
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::checks::folder_of;
-use super::temporary::private_name;
-use super::{Undo, cannot_write, platform};
+use super::checks::{folder_of, refuse};
+use super::temporary::{is_temporary, private_name};
+use super::{Undo, cannot_write, check_room, platform};
 
 pub struct StagedFolder {
     undo: Undo,
@@ -20,18 +23,12 @@ impl StagedFolder {
     pub fn create(path: &Path) -> io::Result<Self> {
         let name = path.display().to_string();
         let create = || {
-            let is_taken = match fs::read_dir(path) {
-                Ok(mut entries) => entries.next().is_some(),
-                Err(error) if error.kind() == ErrorKind::NotFound => false,
+            let target = std::path::absolute(path)?;
+            let temporary = match check_empty(&target) {
+                Ok(()) => private_name(&target.join("new")),
+                Err(error) if error.kind() == ErrorKind::NotFound => private_name(&target),
                 Err(error) => return Err(error),
             };
-            if is_taken {
-                let cause = "it is not empty; remove it, or use a new folder";
-                return Err(io::Error::new(ErrorKind::AlreadyExists, cause));
-            }
-            // A link to a folder stays a link.
-            let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            let temporary = private_name(&target);
             let ours = temporary.clone();
             let ((), undo) = Undo::start(|| {
                 fs::create_dir_all(&temporary)
@@ -49,15 +46,49 @@ impl StagedFolder {
         Ok(path)
     }
 
-    pub fn commit(self) -> io::Result<()> {
+    /// Refuses files of these sizes if they cannot fit.
+    pub fn check_room(&self, sizes: impl Iterator<Item = u128> + Clone) -> io::Result<()> {
+        let total = sizes.clone().fold(0, u128::saturating_add);
+        check_room(&self.temporary, total, sizes.max().unwrap_or(0))
+            .map_err(|error| cannot_write(&self.name, error))
+    }
+
+    /// In a folder that exists, the file named `last` appears after all others.
+    pub fn commit(self, last: &str) -> io::Result<()> {
         let Self { undo, temporary, target, name } = self;
-        let rename = || {
-            // This fails unless it is still empty, and then so does the renaming.
-            let _ = fs::remove_dir(&target);
-            fs::rename(&temporary, &target)
+        let parent = folder_of(&temporary);
+        let put_in_place = || match parent == target {
+            true => move_up(&temporary, last),
+            false => fs::rename(&temporary, &target),
         };
-        let committed =
-            undo.finish(rename).and_then(|()| platform::sync_folder(folder_of(&target)));
+        let committed = undo.finish(put_in_place).and_then(|()| platform::sync_folder(parent));
         committed.map_err(|error| cannot_write(name, error))
     }
+}
+
+fn check_empty(folder: &Path) -> io::Result<()> {
+    // A new ext4 disk has `lost+found` at its top.
+    let is_content = |name: &std::ffi::OsStr| !is_temporary(name) && name != "lost+found";
+    match fs::read_dir(folder)?.flatten().any(|entry| is_content(&entry.file_name())) {
+        true => refuse(ErrorKind::AlreadyExists, "it is not empty; remove it, or use a new folder"),
+        false => Ok(()),
+    }
+}
+
+/// Moves all that `folder` holds into its parent, or else nothing.
+fn move_up(folder: &Path, last: &str) -> io::Result<()> {
+    let parent = folder_of(folder);
+    check_empty(parent)?;
+    let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()));
+    let mut names = names.collect::<io::Result<Vec<_>>>()?;
+    // Folders go first. Renaming one fails if another run has just put its own there.
+    names.sort_by_key(|name| (name == last, folder.join(name).is_file(), name.clone()));
+    for (moved, name) in names.iter().enumerate() {
+        fs::rename(folder.join(name), parent.join(name)).inspect_err(|_| {
+            for name in &names[..moved] {
+                let _ = fs::rename(parent.join(name), folder.join(name));
+            }
+        })?;
+    }
+    fs::remove_dir(folder)
 }

@@ -6,12 +6,14 @@ mod folder;
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 mod staged;
+mod target;
 mod temporary;
 mod undo;
 
 pub use checks::check_room;
 pub use folder::StagedFolder;
 pub use staged::{IfBusy, is_busy, sweep_unlocked};
+pub use target::Target;
 pub use temporary::{claim, is_temporary};
 pub use undo::Undo;
 
@@ -21,7 +23,7 @@ use std::path::Path;
 
 use crate::base::error::{Result, context};
 use crate::files::read::Reader;
-use checks::{file_to_replace, folder_of};
+use checks::file_to_replace;
 use staged::Staged;
 
 /// A file that is replaced whole or not at all.
@@ -29,6 +31,8 @@ use staged::Staged;
 /// Bytes go to a temporary file beside the target, and [`Output::commit`] puts it in place.
 /// Dropped before that, it leaves an old file as it was. A pipe or a device is streamed to.
 /// Every error names the target.
+///
+/// A file is flushed to the disk before it replaces another, and an input is [kept as a backup](Target::protect).
 ///
 /// ```
 /// use std::io::Write;
@@ -49,9 +53,20 @@ pub struct Output {
     staged: Option<Staged>,
     file: File,
     name: String,
-    must_sync: bool,
+    target: Target,
+    flush: Flush,
     /// A console of Windows takes UTF-16, which the standard library converts to.
     is_console: bool,
+}
+
+/// When a file is flushed to the disk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Flush {
+    Never,
+    /// Or a loss of power could take the old file and the new one.
+    BeforeReplacing,
+    /// With its name, so that it survives a loss of power.
+    Always,
 }
 
 impl Output {
@@ -70,17 +85,23 @@ impl Output {
     ///
     /// If standard output is closed.
     pub fn stdout() -> Result<Self> {
-        let output =
-            Self::new("standard output".into(), platform::stdout().map(|file| (file, None)))?;
+        let name = "standard output";
+        let output = platform::stdout().and_then(|file| Self::of_stream(name.into(), file));
+        let output = output.map_err(|error| cannot_write(name, error))?;
         Ok(Self { is_console: cfg!(windows) && output.file.is_terminal(), ..output })
     }
 
     pub(crate) fn open(path: &Path, if_busy: IfBusy) -> io::Result<Self> {
-        let opened = file_to_replace(path).and_then(|regular| match regular {
-            Some(path) => Staged::create(&path, if_busy).map(|(file, staged)| (file, Some(staged))),
-            None => platform::open_stream(path).map(|file| (file, None)),
-        });
-        Self::new(path.display().to_string(), opened)
+        let name = path.display().to_string();
+        let open = || {
+            let Some(regular) = file_to_replace(path)? else {
+                return Self::of_stream(name.clone(), platform::open_stream(path)?);
+            };
+            let (file, staged) = Staged::create(&regular, if_busy)?;
+            let target = Target::of_file(staged.target(), path.into());
+            Ok(Self::new(name.clone(), file, Some(staged), target))
+        };
+        open().map_err(|error| cannot_write(&name, error))
     }
 
     /// Puts a small file in place whole and durably, unless there is one. Returns whether it
@@ -100,28 +121,42 @@ impl Output {
         }
     }
 
-    fn new(name: String, opened: io::Result<(File, Option<Staged>)>) -> io::Result<Self> {
-        let (file, staged) = opened.map_err(|error| cannot_write(&name, error))?;
-        Ok(Self { staged, file, name, must_sync: false, is_console: false })
+    fn of_stream(name: String, file: File) -> io::Result<Self> {
+        Target::of_stream(&file).map(|target| Self::new(name, file, None, target))
     }
 
-    /// Has [`Output::commit`] flush the file to the disk, so that it survives a loss of power.
+    fn new(name: String, file: File, staged: Option<Staged>, target: Target) -> Self {
+        Self { staged, file, name, target, flush: Flush::BeforeReplacing, is_console: false }
+    }
+
+    /// Has [`Output::commit`] flush even a new file to the disk, so that it survives a loss of power.
     #[must_use]
     pub fn sync(self, sync: bool) -> Self {
-        Self { must_sync: sync, ..self }
+        Self { flush: if sync { Flush::Always } else { Flush::BeforeReplacing }, ..self }
+    }
+
+    /// Says that the user did not choose the name, and so may have a file of their own there. An old file
+    /// is then kept as a [backup](Target::backup), unless it starts as the records written to this output do.
+    #[must_use]
+    pub fn default_name(self, is_default: bool) -> Self {
+        self.target.set_foreign(is_default);
+        self
+    }
+
+    /// The place that it writes to.
+    pub fn target(&self) -> Target {
+        self.target.clone()
     }
 
     /// Whether committing would replace the file that `input` reads.
     pub fn replaces(&self, input: &Reader) -> bool {
-        let files = self.staged.as_ref().zip(input.file.as_ref());
-        files.is_some_and(|(staged, input)| platform::is_at(input, staged.target()))
+        self.target.replaces(input)
     }
 
     /// Whether it streams into the file that `input` reads, as after `>>` in a shell. The input
     /// might then never end.
     pub fn feeds(&self, input: &Reader) -> bool {
-        let is_regular = self.file.metadata().is_ok_and(|metadata| metadata.is_file());
-        is_regular && input.file.as_ref().is_some_and(|input| platform::is_same(input, &self.file))
+        self.target.feeds(input)
     }
 
     /// Puts the file in place.
@@ -130,14 +165,16 @@ impl Output {
     ///
     /// If that fails. An old file then stays as it was.
     pub fn commit(self) -> Result<()> {
-        let Self { staged, file, name, must_sync, .. } = self;
+        let Self { staged, file, name, target, flush, .. } = self;
         let commit = || {
-            if must_sync && file.metadata().is_ok_and(|metadata| metadata.is_file()) {
+            if flush == Flush::Always && file.metadata().is_ok_and(|metadata| metadata.is_file()) {
                 platform::sync(&file)?;
+            } else if flush == Flush::BeforeReplacing && target.path().is_some_and(Path::exists) {
+                platform::sync_if_supported(&file)?;
             }
             // On a network, this can be the first to tell of a write that was lost.
             platform::close(file)?;
-            staged.map_or(Ok(()), |staged| staged.commit(must_sync))
+            staged.map_or(Ok(()), |staged| staged.commit(&target, flush == Flush::Always))
         };
         Ok(commit().map_err(|error| cannot_write(name, error))?)
     }
@@ -150,12 +187,19 @@ impl Output {
 
     /// Makes sure of room for at least `size` bytes, or for exactly that many.
     pub(crate) fn reserve(&mut self, (size, is_exact): (u128, bool)) -> io::Result<()> {
-        let Some(staged) = &self.staged else { return Ok(()) };
-        check_room(folder_of(staged.target()), size, size)
-            .and_then(|()| {
-                if is_exact { platform::preallocate(&self.file, size as u64) } else { Ok(()) }
-            })
+        self.target.check_room(size)?;
+        if !is_exact || self.staged.is_none() {
+            return Ok(());
+        }
+        platform::preallocate(&self.file, size as u64)
             .map_err(|error| cannot_write(&self.name, error))
+    }
+
+    /// For an old file that is made again sooner than a new one is flushed.
+    pub(crate) fn skip_flush(&mut self) {
+        if self.flush == Flush::BeforeReplacing {
+            self.flush = Flush::Never;
+        }
     }
 
     /// Whether it is a file of its own that is still empty.

@@ -16,7 +16,7 @@ use super::checks::folder_of;
 use super::temporary::{
     claim, is_temporary, private_name, rename_if_absent, sweep_stale, usual_name,
 };
-use super::{Undo, platform};
+use super::{Target, Undo, platform};
 use crate::base::error::context;
 
 /// Each retry follows another run's step, so this many are plenty.
@@ -103,14 +103,14 @@ impl Staged {
         &self.target
     }
 
-    pub fn commit(self, sync: bool) -> io::Result<()> {
+    pub fn commit(self, target: &Target, sync: bool) -> io::Result<()> {
         self.undo.finish(|| {
             let Some(ours) = claim(&self.temporary, |path| platform::is_at(&self.file, path))?
             else {
                 let cause = "its temporary file was removed, perhaps by another run";
                 return Err(io::Error::new(ErrorKind::WouldBlock, cause));
             };
-            platform::rename(&ours, &self.target).inspect_err(|_| drop(fs::remove_file(&ours)))
+            target.replace_with(&ours).inspect_err(|_| drop(fs::remove_file(&ours)))
         })?;
         if sync { platform::sync_folder(folder_of(&self.target)) } else { Ok(()) }
     }

@@ -176,12 +176,13 @@ pub fn sync(file: &File) -> io::Result<()> {
     }
 }
 
+pub fn sync_if_supported(file: &File) -> io::Result<()> {
+    sync(file).or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
 /// Makes the names in a folder durable, where the system has a way to.
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    match File::open(folder).map(|folder| sync(&folder)) {
-        Ok(Err(error)) if !is_unsupported(&error) => Err(error),
-        _ => Ok(()),
-    }
+    File::open(folder).map_or(Ok(()), |folder| sync_if_supported(&folder))
 }
 
 fn is_unsupported(error: &io::Error) -> bool {
@@ -209,8 +210,8 @@ pub fn size_limit() -> Option<u128> {
     getrlimit(Resource::Fsize).current.map(u128::from)
 }
 
-/// Reserves the space, so that a full disk shows now. It also spares ext4 the flush that it
-/// would otherwise make when the file replaces another.
+/// Reserves the space, so that a full disk shows now. It also turns off the flush that ext4
+/// would otherwise make when the file replaces another, so the caller must decide on that.
 #[cfg(target_os = "linux")]
 pub fn preallocate(file: &File, size: u64) -> io::Result<()> {
     match rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, size) {

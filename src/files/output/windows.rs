@@ -119,6 +119,8 @@ pub fn sync(file: &File) -> io::Result<()> {
     file.sync_all()
 }
 
+pub use sync as sync_if_supported;
+
 /// A folder cannot be flushed here.
 pub fn sync_folder(_: &Path) -> io::Result<()> {
     Ok(())

@@ -42,6 +42,8 @@ pub struct Options {
     pub solution: ColumnName,
     pub answer: Option<String>,
     pub on_other_column: Option<OnOtherColumn>,
+    /// The box has been stated, so boards that break it are no reason to doubt it.
+    pub knows_box: bool,
     /// These three are set together, by [`Options::with_size`].
     pub given_size: Option<Size>,
     pub symbols: Option<Symbols>,

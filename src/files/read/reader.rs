@@ -16,13 +16,16 @@ use super::row::InputRow;
 use super::source::{InMemory, Opened, Origin, RowSource, Source};
 use super::unwrap::{Content, Input};
 use crate::base::error::ReadError;
-use crate::board::{Board, Size, Symbols};
+use crate::board::{Board, BoxDoubt, Size, Symbols};
 
 /// How many records an iterator reads at a time.
 const BATCH: usize = 256;
 
 /// Until a record has been read, this many bad rows are taken to mean that the form is mistaken.
 const MOST_BAD_ROWS_AT_START: usize = 256;
+
+/// If this many further records fit another box than the usual one, which one has broken, it is theirs.
+const RECORDS_FOR_A_BOX: usize = 256;
 
 /// The records of a file of grids or puzzles, in any form that `docs/input.md` lists.
 ///
@@ -61,6 +64,8 @@ pub struct Reader {
     /// That of the records so far.
     size: Size,
     batch_size: usize,
+    /// From the first record on.
+    box_doubt: Option<BoxDoubt>,
 }
 
 type StartSource = Box<dyn FnOnce(&Options) -> Box<dyn Source> + Send>;
@@ -136,10 +141,17 @@ impl Reader {
     }
 
     /// Says what size the boards have. Text without columns needs this unless it is 9 x 9; other
-    /// inputs show their size. If this has the usual box, a box that the input gives counts.
+    /// inputs show their size. If this has the usual box, a box that the input gives counts, and it is an
+    /// error if the boards break the usual box but all fit another.
     pub fn size(mut self, size: Size) -> Self {
         self.options = self.options.with_size(size, self.options.symbols);
         self
+    }
+
+    /// Like [`Reader::size`], but states the box too. Boards that break it are then simply invalid.
+    pub fn size_and_box(mut self, size: Size) -> Self {
+        self.options.knows_box = true;
+        self.size(size)
     }
 
     /// Says which characters stand for the digits, and so what size the boards have.
@@ -161,6 +173,16 @@ impl Reader {
         Err(error
             .and(format_args!("name each that you want: {}", paths.join(" ")))
             .in_file(&self.name))
+    }
+
+    /// Refuses an output that would change the dataset that this reads.
+    pub(crate) fn check_outside(&self, output: &Path) -> Result<(), ReadError> {
+        if !self.origin.owns(output) {
+            return Ok(());
+        }
+        let cause =
+            format!("the output {} is inside this input; write elsewhere", output.display());
+        Err(ParseError::of_file(cause).in_file(&self.name))
     }
 
     /// The records, at whichever size they have.
@@ -187,7 +209,9 @@ impl Reader {
     pub fn of_boards(records: Vec<Record<Board>>) -> Self {
         let size = records.first().map(|first| first.puzzle.size());
         let source = InMemory { records: (1..).zip(records), size };
-        Self { has_records: true, ..Self::in_state("records", State::Reading(Box::new(source))) }
+        let mut reader = Self::in_state("records", State::Reading(Box::new(source)));
+        reader.options.knows_box = true;
+        Self { has_records: true, ..reader }
     }
 
     /// Has [`Self::next_batch`] set bad rows aside.
@@ -267,6 +291,7 @@ impl Reader {
             restart: None,
             size: Size::CLASSIC,
             batch_size: 1,
+            box_doubt: None,
         }
     }
 
@@ -307,6 +332,39 @@ impl Reader {
         self.batch_size = wanted + wanted.div_ceil(4);
         let mut records = Records::with_capacity(if self.size.is_classic() { wanted } else { 0 });
         records.classic.extend(self.ready.by_ref().take(wanted));
+        let outcome = self.fill(&mut records, wanted).and_then(|()| self.check_box(&mut records));
+        match outcome {
+            Ok(()) => (records.rows() > 0).then_some(Ok(records)),
+            Err(error) => {
+                self.state = State::Ended;
+                Some(Err(error.in_file(&self.name)))
+            }
+        }
+    }
+
+    /// While the boards break the usual box but all fit another, it reads on to make sure.
+    fn check_box(&mut self, records: &mut Records) -> Result<(), ParseError> {
+        if self.size.is_classic() || self.options.knows_box || self.options.holds_answers {
+            return Ok(());
+        }
+        let enough = records.len() + RECORDS_FOR_A_BOX;
+        let mut seen = 0;
+        loop {
+            let doubt = self.box_doubt.get_or_insert_with(|| BoxDoubt::new(self.size));
+            for record in records.iter().skip(seen) {
+                [record.puzzle].into_iter().chain(record.solution).for_each(|it| doubt.add(it));
+            }
+            let Some(objection) = doubt.objection() else { return Ok(()) };
+            seen = records.len();
+            self.fill(records, records.rows() + 1)?;
+            if records.len() == seen || seen >= enough {
+                return Err(ParseError::of_file(objection));
+            }
+        }
+    }
+
+    /// Reads until `records` has `wanted` rows. An error waits for the next batch, unless this one is empty.
+    fn fill(&mut self, records: &mut Records, wanted: usize) -> Result<(), ParseError> {
         while records.rows() < wanted || !self.has_records && records.is_empty() {
             if let (true, State::Reading(source)) =
                 (self.is_live && !records.is_empty(), &mut self.state)
@@ -317,10 +375,10 @@ impl Reader {
             self.state = match std::mem::replace(&mut self.state, State::Ended) {
                 State::Unstarted(start) => State::Reading(start(&self.options)),
                 State::Unread(input) => self.start(input),
-                State::Reading(source) => self.read_on(source, &mut records, wanted),
+                State::Reading(source) => self.read_on(source, records, wanted),
                 State::Damaged(error) if records.rows() == 0 => match self.restart.take() {
                     Some(restart) => State::of(restart.at_other_size(error, &self.options)),
-                    None => return Some(Err(error.in_file(&self.name))),
+                    None => return Err(error),
                 },
                 last => {
                     self.state = last;
@@ -328,7 +386,7 @@ impl Reader {
                 }
             };
         }
-        (records.rows() > 0).then_some(Ok(records))
+        Ok(())
     }
 
     fn start(&mut self, mut input: Input) -> State {

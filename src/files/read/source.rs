@@ -1,6 +1,6 @@
 //! What a reader needs of each format.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::error::{ParseError, fail};
 use super::options::Options;
@@ -38,10 +38,26 @@ pub trait Source: Send {
 pub struct Origin {
     /// The name and the folder of each of its splits.
     pub splits: Vec<(String, PathBuf)>,
+    /// The real paths that belong to it: the folder, and for a split the rest of its dataset.
+    pub owned: Vec<PathBuf>,
     /// If it is HRM's, how many records it has.
     pub token_rows: Option<u64>,
     /// The number of the split that a conversion sends its records to.
     pub split: usize,
+}
+
+impl Origin {
+    /// Whether `path` is in its dataset, or leads there by a link. The path need not exist.
+    pub fn owns(&self, path: &Path) -> bool {
+        let Ok(path) = std::path::absolute(path) else { return false };
+        let resolve =
+            |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+        let is_owned = |skipped| {
+            let real = path.ancestors().skip(skipped).find_map(resolve);
+            real.is_some_and(|real| self.owned.iter().any(|owned| real.starts_with(owned)))
+        };
+        !self.owned.is_empty() && (is_owned(0) || is_owned(1))
+    }
 }
 
 pub enum Opened {

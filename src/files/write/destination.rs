@@ -11,13 +11,14 @@ pub trait Destination: Write {
 
 impl<W: Write> Writer<'_, W> {
     /// Lends `body` this writer, with the type of its output hidden.
-    pub(super) fn erased<T>(self, body: impl FnOnce(Writer<'_, &mut dyn Destination>) -> T) -> T {
-        let Self { out, amend, layout, workers, on_note, count, origin } = self;
+    pub(crate) fn erased<T>(self, body: impl FnOnce(Writer<'_, &mut dyn Destination>) -> T) -> T {
+        let Self { out, amend, target, layout, workers, on_note, count, origin } = self;
         let out: &mut dyn Destination = &mut Amendable { out, amend };
         let pass_on: Amend<&mut dyn Destination> = |out, header| out.amend(header);
         body(Writer {
             out,
             amend: amend.and(Some(pass_on)),
+            target,
             layout,
             workers,
             on_note,

@@ -5,14 +5,17 @@
 //!
 //! [`Chunk`]: super::encode::Chunk
 
+mod compressed;
 mod destination;
 mod stages;
+
+pub use destination::Destination;
 
 use std::fmt;
 use std::io::Write;
 
 use super::encode::{Amend, Layout, Note};
-use super::output::Output;
+use super::output::{Output, Target};
 use crate::base::pipeline::Workers;
 
 pub type OnNote<'a> = Box<dyn FnMut(&Note) + 'a>;
@@ -42,6 +45,7 @@ pub type OnNote<'a> = Box<dyn FnMut(&Note) + 'a>;
 pub struct Writer<'a, W> {
     out: W,
     amend: Option<Amend<W>>,
+    pub(crate) target: Target,
     pub(crate) layout: Layout,
     pub(crate) workers: &'a Workers,
     on_note: OnNote<'a>,
@@ -71,6 +75,7 @@ impl<'a, W: Write> Writer<'a, W> {
         Self {
             out,
             amend: None,
+            target: Target::default(),
             layout: layout.into(),
             workers,
             on_note: Box::new(|_| {}),
@@ -112,21 +117,27 @@ impl<'a, W: Write> Writer<'a, W> {
         std::mem::replace(&mut self.on_note, Box::new(|_| {}))
     }
 
+    /// Lets it go back to the header of its output.
+    pub(crate) fn amending(self, amend: Amend<W>) -> Self {
+        Self { amend: Some(amend), ..self }
+    }
+
     pub(crate) fn with_workers(self, workers: &'a Workers) -> Self {
         Self { workers, ..self }
     }
 }
 
 impl Output {
-    /// A [`Writer`] to this output. Unlike [`Writer::new`], it can go back to the header of a file,
-    /// so an array of unknown length need not pass through a temporary folder.
+    /// A [`Writer`] to this output. Unlike [`Writer::new`], it [protects](Target::protect) its inputs.
+    /// It can also go back to the header of a file, to enter a length that was unknown.
     pub fn writer<'a>(
         &mut self,
         layout: impl Into<Layout>,
         workers: &'a Workers,
     ) -> Writer<'a, &mut Self> {
         let amend: Amend<&mut Self> = |output, header| output.amend(header);
-        Writer { amend: self.can_amend().then_some(amend), ..Writer::new(self, layout, workers) }
+        let amend = self.can_amend().then_some(amend);
+        Writer { amend, target: self.target(), ..Writer::new(self, layout, workers) }
     }
 }
 

@@ -14,18 +14,15 @@ use std::{iter, mem};
 
 use super::destination::Destination;
 use super::{OnNote, Tally, Writer};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::pipeline::{Cancel, Meter};
-use crate::files::encode::{Chunk, Compression, Encoder, Row, Sink};
-
-/// Bytes of text in a compressed block.
-const BLOCK: usize = 256 << 10;
+use crate::files::encode::{Chunk, Encoder, Row, Sink};
 
 /// A job, with the function that fills its chunk. With this and [`Destination`], the stages are
 /// compiled once, and not for each task and output.
 type Filling<'a> = Box<dyn FnOnce(&mut Chunk, &Cancel) -> Result<()> + Send + 'a>;
 
-type Fillings<'a, 'job> = &'a mut dyn Iterator<Item = Result<Filling<'job>>>;
+pub type Fillings<'a, 'job> = &'a mut dyn Iterator<Item = Result<Filling<'job>>>;
 
 impl<W: Write> Writer<'_, W> {
     /// Writes a chunk for each job. `fill` gets a used chunk, and must overwrite its records. For
@@ -114,62 +111,16 @@ impl Writer<'_, &mut dyn Destination> {
                 report(&mut chunk, &mut tally, meter, &mut self.on_note)?;
                 Ok(chunk.loose_rows)
             });
-            let mut row_groups = pipeline.map(regrouped(rows, encoder.row_group()), encode);
-            row_groups.try_for_each(|chunk| sink.write(&mut chunk?))
+            let fitting = |group: &[Row], more: &[Row]| encoder.rows_that_fit(group, more);
+            let row_groups = regrouped(rows, encoder.row_group(), fitting);
+            pipeline.map(row_groups, encode).try_for_each(|chunk| sink.write(&mut chunk?))
         })?;
         Ok(Tally { bytes: sink.finish()?, ..tally })
-    }
-
-    fn write_compressed(
-        mut self,
-        compression: Compression,
-        encoder: &Encoder,
-        meter: &Meter,
-        jobs: Fillings<'_, '_>,
-    ) -> Result<Tally> {
-        // This sink writes the plain text into a buffer. It is `None` once that text has ended.
-        let mut open_sink = Some(Sink::new(encoder, vec![], self.count, self.origin, None)?);
-        let mut tally = Tally::default();
-        let mut bytes = 0;
-        let mut write = |block: Vec<u8>| {
-            bytes += block.len() as u64;
-            self.out.write_all(&block)
-        };
-        let is_empty = self.workers.pipeline(|pipeline| {
-            let mut chunks = pipeline.map(jobs, fill_new_chunk);
-            let texts = iter::from_fn(|| {
-                let sink = open_sink.as_mut()?;
-                let Some(chunk) = chunks.next() else {
-                    let footer = sink.finish().map(|_| mem::take(sink.out()));
-                    open_sink = None;
-                    return Some(footer.map_err(Error::from));
-                };
-                Some(chunk.and_then(|mut chunk| {
-                    sink.write(&mut chunk)?;
-                    sink.flush()?;
-                    report(&mut chunk, &mut tally, meter, &mut self.on_note)?;
-                    Ok(mem::take(sink.out()))
-                }))
-            });
-            let pack = |text: Vec<u8>, _: &Cancel| Ok(compression.pack(&text)?);
-            let mut is_empty = true;
-            for block in pipeline.map(regrouped(texts, BLOCK), pack) {
-                write(block?)?;
-                is_empty = false;
-            }
-            Ok(is_empty)
-        })?;
-        // A file of no bytes is not valid gzip or zstd.
-        if is_empty {
-            write(compression.pack(&[])?)?;
-        }
-        self.out.flush()?;
-        Ok(Tally { bytes, ..tally })
     }
 }
 
 /// Passes on a chunk's notes, counts and error, and resets them so that it can be reused.
-fn report(
+pub fn report(
     chunk: &mut Chunk,
     tally: &mut Tally,
     meter: &Meter,
@@ -182,15 +133,17 @@ fn report(
     chunk.error.take().map_or(Ok(()), Err)
 }
 
-fn fill_new_chunk(filling: Filling<'_>, cancel: &Cancel) -> Result<Chunk> {
+pub fn fill_new_chunk(filling: Filling<'_>, cancel: &Cancel) -> Result<Chunk> {
     let mut chunk = Chunk::default();
     filling(&mut chunk, cancel).map(|()| chunk)
 }
 
-/// The same items in groups of `size`. The items before an error come first, in a shorter group.
-fn regrouped<T: Clone>(
+/// The same items in groups of up to `size`. `fitting` says how many more items a group has room for,
+/// of those offered. The items before an error come first, in a shorter group.
+pub fn regrouped<T: Clone>(
     mut lists: impl Iterator<Item = Result<Vec<T>>>,
     size: usize,
+    fitting: impl Fn(&[T], &[T]) -> usize,
 ) -> impl Iterator<Item = Result<Vec<T>>> {
     let mut list = vec![];
     let mut used = 0;
@@ -205,9 +158,13 @@ fn regrouped<T: Clone>(
                     None => break,
                 }
             }
-            let end = list.len().min(used + size - group.len());
-            group.extend_from_slice(&list[used..end]);
-            used = end;
+            let offered = &list[used..list.len().min(used + size - group.len())];
+            let taken = fitting(&group, offered);
+            group.extend_from_slice(&offered[..taken]);
+            used += taken;
+            if taken < offered.len() {
+                break;
+            }
         }
         if group.is_empty() { error.take().map(Err) } else { Some(Ok(group)) }
     })

@@ -1,6 +1,6 @@
 //! A seeded sequence of puzzles, each with one solution.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, OnceLock};
 
 use strum::VariantArray;
@@ -12,7 +12,7 @@ use super::removal::{LARGEST_MINIMAL, Removal, SizedOrbits};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Purpose, Size, check_end};
-use crate::classic::generate::{Recipe, Symmetry};
+use crate::classic::generate::{BLANKS_OF_EASY, Recipe, Symmetry};
 use crate::classic::grade::Difficulty;
 use crate::general::ladder::grade;
 
@@ -153,8 +153,31 @@ impl SizedPuzzles {
         check_end(end, self.capacity(), "puzzles")
     }
 
+    /// Refuses a run if any of its positions could be refused.
+    pub(crate) fn check_reach(&self, positions: Range<u128>) -> Result<()> {
+        self.check_difficulty()?;
+        let all = self.chosen_difficulties();
+        let wanted = if self.recipe.balance { &all[all.len() - 1..] } else { &all };
+        // So many positions in a row have every number of clues.
+        let mut positions = positions.take(2 * self.recipe.clue_counts().len());
+        positions.try_for_each(|at| self.check_blanks(self.clues_at(at as u64), wanted))
+    }
+
+    /// Refuses so many clues that a puzzle can only be easy, unless that is `wanted`.
+    fn check_blanks(&self, clues: Option<usize>, wanted: &[Difficulty]) -> Result<()> {
+        let size = self.recipe.size;
+        let is_full = |clues: &usize| clues + BLANKS_OF_EASY >= size.cells();
+        match clues.filter(is_full).zip(wanted.first().filter(|&&it| it > Difficulty::Easy)) {
+            Some((clues, easiest)) => Err(Error::GaveUp(format!(
+                "a puzzle of {size} with {clues} clues and difficulty {easiest} is out of reach; \
+                try fewer clues, or more difficulties"
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// Refuses a difficulty that no puzzle of this size is made with.
-    pub(crate) fn check_reach(&self) -> Result<()> {
+    fn check_difficulty(&self) -> Result<()> {
         let size = self.recipe.size;
         let hardest = self.hardest_at_this_size();
         let needed = if self.recipe.balance {
@@ -173,14 +196,15 @@ impl SizedPuzzles {
 
     pub(crate) fn make(&self, position: u128, cancel: &Cancel) -> Result<(Board, Board)> {
         self.check_end(position.saturating_add(1))?;
-        self.check_reach()?;
+        self.check_difficulty()?;
         let position = position as u64;
         let (key, size) = (self.key, self.recipe.size);
         if let Some(listed) = self.listed() {
             return Ok(listed.get(key, position));
         }
-        let target = Purpose::ClueCounts.key(key).deal(&mut self.recipe.clue_counts(), position);
+        let target = self.clues_at(position);
         let wanted = self.difficulties_at(position);
+        self.check_blanks(target, &wanted)?;
         let hardest = wanted.last().copied().unwrap_or(Difficulty::Easy);
         let grid = self.grids.board_at(position);
         let mut removal = Removal { grid, orbits: &self.orbits, target, hardest, cancel, work: 0 };
@@ -213,8 +237,12 @@ impl SizedPuzzles {
         }
     }
 
-    /// Those that the puzzle at a position may have, ascending.
-    fn difficulties_at(&self, position: u64) -> Vec<Difficulty> {
+    fn clues_at(&self, position: u64) -> Option<usize> {
+        Purpose::ClueCounts.key(self.key).deal(&mut self.recipe.clue_counts(), position)
+    }
+
+    /// Those that any puzzle may have, ascending.
+    fn chosen_difficulties(&self) -> Vec<Difficulty> {
         let chosen = if self.recipe.difficulty.is_empty() {
             Difficulty::VARIANTS
         } else {
@@ -222,6 +250,12 @@ impl SizedPuzzles {
         };
         let mut wanted = chosen.to_vec();
         wanted.retain(|&difficulty| difficulty <= self.hardest_at_this_size());
+        wanted
+    }
+
+    /// Those that the puzzle at a position may have, ascending.
+    fn difficulties_at(&self, position: u64) -> Vec<Difficulty> {
+        let mut wanted = self.chosen_difficulties();
         match self.recipe.balance {
             true => Vec::from_iter(Purpose::Difficulties.key(self.key).deal(&mut wanted, position)),
             false => wanted,

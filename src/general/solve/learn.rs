@@ -67,10 +67,7 @@ impl Tracer {
         literals.retain(|literal| !self.follows(trail, literal.candidate(), 0));
         self.seen.drain(..).for_each(|candidate| self.coverage[candidate] = Coverage::Unseen);
         literals.push(last);
-        let level_of = |literal: &Literal| trail.levels[literal.candidate()];
-        literals.sort_by_key(|literal| std::cmp::Reverse(level_of(literal)));
-        let spread = literals.chunk_by(|a, b| level_of(a) == level_of(b)).count() as u32;
-        Clause { literals: literals.into(), spread }
+        trail.clause_of(literals)
     }
 
     /// Whether all that led to the candidate's literal is covered.

@@ -5,6 +5,7 @@
 //! to be remembered.
 
 use super::learn::Tracer;
+use super::pigeonholes;
 use super::trail::{Literal, Origin, Trail};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
@@ -21,6 +22,9 @@ const FIRST_BLAME: f32 = 1e-3;
 
 /// The dead ends of the shortest run between two fresh starts.
 const SHORTEST_RUN: u64 = 100;
+
+/// The dead ends between two looks for pigeonholes. A look costs about as much as five of them.
+const BETWEEN_LOOKS: u32 = 200;
 
 /// How many clauses are kept at first, and how many more after each time that half are forgotten.
 const FIRST_ROOM: usize = 2_000;
@@ -41,6 +45,7 @@ pub struct Learner {
     is_at_solution: bool,
     runs: u64,
     dead_ends_in_run: u64,
+    dead_ends_since_look: u32,
     room_for_clauses: usize,
 }
 
@@ -61,6 +66,7 @@ impl Learner {
             is_at_solution: false,
             runs: 1,
             dead_ends_in_run: 0,
+            dead_ends_since_look: 0,
             room_for_clauses: FIRST_ROOM,
         }
     }
@@ -70,7 +76,7 @@ impl Learner {
         let mut has_more = !std::mem::take(&mut self.is_at_solution) || self.turn_last_guess();
         while has_more && !self.is_at_solution {
             cancel.check()?;
-            match self.trail.follow() {
+            match self.trail.follow().and_then(|()| self.look_for_pigeonholes()) {
                 Err(_) if self.trail.level() == self.floor => has_more = self.turn_last_guess(),
                 Err(dead_end) => self.learn(dead_end),
                 Ok(()) => {
@@ -93,6 +99,22 @@ impl Learner {
         }
     }
 
+    /// When a look is due and finds a dead end, goes back to the level where that arose.
+    fn look_for_pigeonholes(&mut self) -> Result<(), Origin> {
+        if self.dead_ends_since_look < BETWEEN_LOOKS {
+            return Ok(());
+        }
+        // After a find, the next look comes at once, since an earlier level may have one too.
+        let Some(ways_out) = pigeonholes::ways_out(&self.trail) else {
+            self.dead_ends_since_look = 0;
+            return Ok(());
+        };
+        let clause = self.trail.clause_of(ways_out);
+        let level = clause.literals.first().map_or(0, |it| self.trail.levels[it.candidate()]);
+        self.trail.back_to(level.max(self.floor));
+        Err(self.trail.add(clause))
+    }
+
     /// Returns false if there is none, and so the search is over.
     fn turn_last_guess(&mut self) -> bool {
         let Some(&at) = self.trail.guesses.last() else { return false };
@@ -108,6 +130,7 @@ impl Learner {
         let blame = |candidate: usize| self.blame[candidate] += self.weight;
         let clause = self.tracer.trace(&self.trail, dead_end, blame);
         self.dead_ends_in_run += 1;
+        self.dead_ends_since_look += 1;
         self.weight *= GROWTH;
         if self.weight > HEAVIEST {
             self.blame

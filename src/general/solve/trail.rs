@@ -72,9 +72,9 @@ pub struct Trail {
     pub needs_of: Vec<[(u16, u8); 4]>,
     /// For each need and bit, the candidate.
     members: Vec<u16>,
-    side: usize,
+    pub side: usize,
     /// For each need, the bits that it began with, and those that are not ruled out.
-    at_start: Vec<u32>,
+    pub at_start: Vec<u32>,
     pub alive: Vec<u32>,
 
     /// By literal.
@@ -263,6 +263,14 @@ impl Trail {
         });
         self.watches[failed.index()] = watches;
         outcome
+    }
+
+    /// A clause of literals that all fail now, the latest level first.
+    pub fn clause_of(&self, mut literals: Vec<Literal>) -> Clause {
+        let level_of = |literal: &Literal| self.levels[literal.candidate()];
+        literals.sort_by_key(|literal| std::cmp::Reverse(level_of(literal)));
+        let spread = literals.chunk_by(|a, b| level_of(a) == level_of(b)).count() as u32;
+        Clause { literals: literals.into(), spread }
     }
 
     /// Keeps a clause, and returns it as an origin.

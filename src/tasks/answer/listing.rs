@@ -27,8 +27,9 @@ impl<W: Write> Writer<'_, W> {
     pub fn write_all_solutions(self, input: impl Into<Reader>, limit: u64) -> Result<Tally> {
         let meter = self.workers.meter(None);
         let pool = self.workers.pool()?;
-        let input = [Ok(puzzles_only(input))];
-        let mut puzzles = InputJobs::new(input, job_size::COUNTS, &meter, self.workers);
+        let input = puzzles_only(input);
+        self.target.protect(&input)?;
+        let mut puzzles = InputJobs::new([Ok(input)], job_size::COUNTS, &meter, self.workers);
         let encoder = puzzles.encoder(&self.layout, &solutions_encoder)?;
         let layout = encoder.layout();
         let cancel = self.workers.cancel_signal();

@@ -19,7 +19,7 @@ use crate::files::write::{Tally, Writer};
 
 impl<W: Write> Writer<'_, W> {
     /// Writes the records themselves, usually in the one column `puzzle`. A solution that the
-    /// input gives is kept unchecked, and whatever else the columns need is worked out.
+    /// input gives is kept, unless it is wrong, which is an error. Whatever else the columns need is worked out.
     ///
     /// ```
     /// use sudoku_gen::{Format, Grid, Workers, Writer};
@@ -31,7 +31,10 @@ impl<W: Write> Writer<'_, W> {
     /// ```
     pub fn write_records(self, input: impl Into<Reader>) -> Result<Tally> {
         let encoder_for = |layout: &Layout| Encoder::new(layout.or_fields(&[Field::Puzzle]));
-        self.answer_records(input.into(), &encoder_for, |encoder, (index, record), rows, chunk| {
+        let input = input.into();
+        let name = input.name().to_owned();
+        self.answer_records(input, &encoder_for, |encoder, (index, record), rows, chunk| {
+            rows.check_given(record).map_err(|error| error.in_file(&name))?;
             push_and_report(encoder, &rows.as_given(index, record)?, record.line, chunk);
             Ok(())
         })
@@ -109,9 +112,11 @@ impl<W: Write> Writer<'_, W> {
         job_size: usize,
         answer: impl Fn(&Encoder, InputJob, &mut Chunk, &Cancel) -> Result<()> + Sync,
     ) -> Result<Tally> {
+        self.target.protect(&input)?;
         let meter = self.workers.meter(None);
         let mut jobs = InputJobs::new([Ok(input)], job_size, &meter, self.workers);
         let encoder = jobs.encoder(&self.layout, encoder_for)?;
+        self.recognise_old_file(&encoder);
         let tally = self.write_rows(&encoder, &meter, &mut jobs, |job, chunk, cancel| {
             chunk.finished = job.records.len() as u64;
             answer(&encoder, job, chunk, cancel)

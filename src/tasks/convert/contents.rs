@@ -25,7 +25,7 @@ impl Contents {
     pub fn complete(self, layout: &Layout) -> Layout {
         match (self, layout.format) {
             (Self::Grid, Format::Html) => layout.or_fields(&[Field::Solution]),
-            // The column shows the record itself, so a later puzzle is written as it is, not solved.
+            // The column shows the record itself, which needs no solving.
             (Self::Grid, format) if format.is_table() => {
                 layout.or_fields(&[Column::named("solution", Field::Puzzle)])
             }

@@ -1,33 +1,43 @@
 //! What a worker makes of each record of a conversion.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::Changes;
 use super::clues::add_clues;
 use super::jobs::CopyJob;
+use super::write::Start;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, count_clues, solves};
+use crate::board::{Board, count_clues, is_complete, solves};
 use crate::classic::symmetry::{Arrangement, Minlex, random_arrangement};
-use crate::files::encode::{Chunk, Encoder, Field, Format, NoteKind, Remark, Row};
-use crate::files::read::Record;
+use crate::files::encode::{Chunk, Encoder, Field, Format, NoteKind, Remark, Row, Shown};
+use crate::files::read::{ParseError, Record};
 use crate::tasks::facts::Examiner;
 use crate::tasks::rows::{RowMaker, report_flaw};
 
 const TOO_FEW_COLUMNS: &str = "this record holds more than the first, which set the columns; \
     to keep it all, choose the columns puzzle and solution";
 
+const NOT_A_GRID: &str = "this is a puzzle, but the first record is a solved grid, so the only column \
+    is solution; add --columns puzzle,solution";
+
+/// The columns of whole numbers that a row can leave empty.
+pub const NUMBERS: [Field; 3] = [Field::Rating, Field::SolutionCount, Field::Family];
+
 /// Totals that all workers add to.
 #[derive(Default)]
 pub struct Counts {
     pub written: AtomicU64,
     pub too_many_clues: AtomicU64,
+    /// For each of [`NUMBERS`].
+    pub lacks_number: [AtomicBool; NUMBERS.len()],
 }
 
 /// Writes the copies of one job.
 pub struct Copier<'a> {
     changes: &'a Changes,
     encoder: &'a Encoder,
+    expects_grids: bool,
     rows: RowMaker<'a>,
     minlex: Minlex,
     /// Equivalent puzzles have the same grade and SE, so copies can usually take their original's.
@@ -48,12 +58,14 @@ enum Clues {
 }
 
 impl<'a> Copier<'a> {
-    pub fn new(changes: &'a Changes, encoder: &'a Encoder, cancel: &'a Cancel) -> Self {
+    pub fn new(changes: &'a Changes, start: &'a Start, cancel: &'a Cancel) -> Self {
+        let encoder = &start.encoder;
         let layout = encoder.layout();
         let moves_cells = changes.augment.is_some() || changes.is_canonical;
         Self {
             changes,
             encoder,
+            expects_grids: start.expects_grids,
             rows: RowMaker::new(layout, cancel),
             minlex: Minlex::default(),
             solves_each_copy: (changes.clues.is_some() && layout.needs_uniqueness())
@@ -66,10 +78,16 @@ impl<'a> Copier<'a> {
         let shows_solution = layout.shows(Field::Solution);
         let shows_completion = layout.shows(Field::Completion);
         let can_lack_solution = layout.can_lack_solution();
+        let numbers = NUMBERS.into_iter().zip(&counts.lacks_number);
+        let numbers = Vec::from_iter(numbers.filter(|&(field, _)| layout.shows(field)));
         let mut written = 0;
         for (kept_before, at) in (job.kept_before..).zip(job.records.clone()) {
             let index = job.group.indices[at];
             let record = job.group.records.get(at);
+            if let Err(error) = self.check_label(record) {
+                chunk.error = Some(error.in_file(job.group.file_of(at)).into());
+                break;
+            }
             let mut original = match (&self.changes.clues, &record.solution) {
                 (Some(_), None) => self.rows.solved(index, record.puzzle)?,
                 _ => self.rows.as_given(index, record)?,
@@ -119,6 +137,11 @@ impl<'a> Copier<'a> {
                 )?;
                 // A printed book numbers its puzzles without gaps or repeats.
                 row.index = if layout.format == Format::Html { position } else { index };
+                for (_, lacks) in
+                    numbers.iter().filter(|it| matches!(row.value(it.0), Shown::Missing))
+                {
+                    lacks.store(true, Relaxed);
+                }
                 self.encoder.push(row, chunk);
                 written += 1;
             }
@@ -126,6 +149,14 @@ impl<'a> Copier<'a> {
         counts.written.fetch_add(written, Relaxed);
         chunk.finished = job.finished;
         Ok(())
+    }
+
+    /// Refuses a record that would put something wrong under the name of a solution.
+    fn check_label(&self, record: Record<&[u8]>) -> Result<(), ParseError> {
+        if self.expects_grids && !is_complete(record.puzzle) {
+            return Err(ParseError::at(record.line, NOT_A_GRID));
+        }
+        self.rows.check_given(record)
     }
 
     /// The board that decided a record's split, if its copies must be kept there.

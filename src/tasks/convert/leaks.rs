@@ -12,10 +12,8 @@ use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
 use crate::base::sort::Sorter;
 use crate::board::{Size, is_complete};
-use crate::files::encode::Field;
 use crate::general::class::puzzle_mark;
 use crate::tasks::facts::Facts;
-use crate::tasks::parts::Claims;
 
 /// A record's [marks](super::jobs::Keys::marks). Canonical forms make equivalent records equal, so with
 /// those the solution's class counts.
@@ -44,7 +42,6 @@ pub struct LeakCheck {
     is_dealt: bool,
     copies: Option<CopyCheck>,
     knows_all_solutions: bool,
-    all_have_families: bool,
 }
 
 /// The record that has a mark.
@@ -68,7 +65,6 @@ impl LeakCheck {
             is_dealt,
             copies: None,
             knows_all_solutions: true,
-            all_have_families: true,
         }
     }
 
@@ -81,7 +77,6 @@ impl LeakCheck {
         for (at, (record, keys)) in group.records.iter().zip(&group.keys).enumerate() {
             let file = self.files.number_of(group.file_of(at));
             self.knows_all_solutions &= keys.marks[0] != 0;
-            self.all_have_families &= record.family.is_some();
             for (mark, key) in (0..).zip(keys.marks).filter(|&(_, key)| key != 0) {
                 let owner = Owner { line: record.line, file, split: keys.split() as u16, mark };
                 self.sorter.add(key, bytemuck::bytes_of(&owner))?;
@@ -91,7 +86,8 @@ impl LeakCheck {
     }
 
     /// Fails with the first two records that share something across splits. The splits have these `names`.
-    pub fn finish(mut self, names: &[String], cancel: &Cancel) -> Result<Claims> {
+    /// Returns whether the solution of every record was known.
+    pub fn finish(mut self, names: &[String], cancel: &Cancel) -> Result<bool> {
         self.copies.iter().try_for_each(CopyCheck::end_input)?;
         let mut last: Option<(u64, Owner)> = None;
         while let Some((key, row)) = self.sorter.take(cancel)? {
@@ -111,8 +107,7 @@ impl LeakCheck {
                 )));
             }
         }
-        let may_be_empty = Vec::from_iter((!self.all_have_families).then_some(Field::Family));
-        Ok(Claims { knows_all_solutions: self.knows_all_solutions, may_be_empty })
+        Ok(self.knows_all_solutions)
     }
 }
 

@@ -142,7 +142,7 @@ impl Converted {
 }
 
 impl<'a> Conversion<'a> {
-    /// The least [memory](Conversion::memory) that can be kept to in writing Parquet: 32 MiB.
+    /// The least [memory](Conversion::memory) for writing Parquet: 32 MiB.
     pub const PARQUET_MEMORY: u64 = 32 << 20;
 
     /// Counts a bad row as unreadable, gives it a [note](crate::NoteKind::Unreadable), and goes on.
@@ -212,7 +212,7 @@ impl<'a> Conversion<'a> {
     }
 
     /// Bounds the memory, as [`Checks::memory`](crate::Checks::memory) does. It never changes the
-    /// output. Parquet takes [`Conversion::PARQUET_MEMORY`] even if less is given.
+    /// output. Writing Parquet fails with less than [`Conversion::PARQUET_MEMORY`].
     #[must_use]
     pub fn memory(self, memory: u64) -> Self {
         Self { memory, ..self }

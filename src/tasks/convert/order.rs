@@ -49,6 +49,8 @@ pub struct Order {
     pub splits: Option<SplitBy>,
     /// True if the records will be written in their canonical forms.
     pub is_canonical: bool,
+    /// True if all records must wait even if their order stays, so that they can be counted.
+    pub must_count: bool,
 }
 
 /// What decides a record's split.
@@ -59,8 +61,9 @@ pub enum SplitBy {
 }
 
 impl Order {
+    /// Whether each record can be written as it comes.
     pub fn is_kept(&self) -> bool {
-        self.sort.is_none() && self.splits.is_none()
+        self.sort.is_none() && self.splits.is_none() && !self.must_count
     }
 
     pub fn needs_grade(&self) -> bool {

@@ -11,12 +11,13 @@ use super::{Changes, Conversion, Converted};
 use crate::base::error::{Error, ReadError, Result};
 use crate::base::pipeline::Workers;
 use crate::board::Size;
-use crate::files::encode::{Field, Format, Layout, LayoutChoice, Note};
+use crate::files::encode::{Format, Layout, LayoutChoice, Note};
+use crate::files::output::StagedFolder;
 use crate::files::read::{ParseError, Reader};
 use crate::files::write::OnNote;
 use crate::tasks::hrm::{NewHrmFolder, TRAIN};
 use crate::tasks::inputs::Inputs;
-use crate::tasks::parts::{NewFolder, Parts, WriteSplit};
+use crate::tasks::parts::{Claims, NewFolder, Parts, WriteSplit};
 use crate::tasks::run::check_split_names;
 
 /// Shares such as three times 33.3 may miss 100 by this much.
@@ -113,7 +114,7 @@ impl<'a> Splits<'a> {
     ///
     /// # Errors
     ///
-    /// Also if the folder exists and is not empty, or a split gets no record. Also if a puzzle or a
+    /// Also if the folder exists and is not empty, lies inside an input, or a split gets no record. Also if a puzzle or a
     /// solution would lie in two splits, or if an input of 4 x 4 or 6 x 6 has been augmented already.
     pub fn write_converted(
         mut self,
@@ -127,26 +128,33 @@ impl<'a> Splits<'a> {
             Some(_) => Box::new(inputs.into_iter()),
             None => Box::new(in_own_splits(inputs, &mut names)),
         };
+        let folder = &self.folder;
+        let inputs = Box::new(
+            inputs.map(|input| input.and_then(|it| it.check_outside(folder).map(|()| it))),
+        );
         conversion.sifting.order.splits = Some(deal.clone().map_or(SplitBy::Input, SplitBy::Deal));
         let watch = std::mem::replace(&mut self.on_note, Box::new(|_| {}));
         let mut converter = Converter::new(&conversion, &self.layout, self.workers, watch)?;
         let seed = deal.is_some().then_some(self.seed);
         let mut target = match self.layout.format {
-            Format::Hrm => Target::Hrm(NewHrmFolder::create(&self.folder)?),
-            _ => Target::Parts(NewFolder::create(&self.folder, &self.layout, seed)?.into()),
+            Format::Hrm => NewDataset::Hrm(NewHrmFolder::create(&self.folder)?),
+            _ => NewDataset::Parts(NewFolder::create(&self.folder, &self.layout, seed)?.into()),
         };
 
         let mut leaks = LeakCheck::new(converter.memory_of_step(), shares.len() > 1);
         let (start, mut ordered) =
             converter.put_in_order(inputs, conversion.excluded, &mut |group| leaks.add(group))?;
-        let mut claims = leaks.finish(&names, &self.workers.cancel_signal())?;
-        claims.may_be_empty.extend((!conversion.sifting.must_be_valid).then_some(Field::Rating));
+        let knows_all_solutions = leaks.finish(&names, &self.workers.cancel_signal())?;
 
         let layout = start.encoder.layout();
         if conversion.changes.augment.is_some() && has_few_classes(layout.size) && names.len() > 1 {
             conversion.changes.deal = Some(deal.ok_or_else(|| cannot_augment(layout.size))?);
         }
         let changes = target.changes_for(&names, &conversion.changes, &ordered.counts)?;
+        let sizes = changes.iter().zip(&ordered.counts);
+        target
+            .staged()
+            .check_room(sizes.map(|(changes, &count)| start.least_size(count, changes)))?;
         let meter = converter.meter_for(&ordered);
         let mut counts = vec![];
         for (split, (name, changes)) in names.into_iter().zip(changes).enumerate() {
@@ -159,8 +167,10 @@ impl<'a> Splits<'a> {
                 Ok(converter.done.borrow().written - before)
             };
             let count = match &mut target {
-                Target::Hrm(folder) => folder.add_split(&name, copies, layout, self.workers, write),
-                Target::Parts(folder) => {
+                NewDataset::Hrm(folder) => {
+                    folder.add_split(&name, copies, layout, self.workers, write)
+                }
+                NewDataset::Parts(folder) => {
                     folder.add_split(&name, shares.get(split).copied(), self.workers, write)
                 }
             }?;
@@ -169,9 +179,10 @@ impl<'a> Splits<'a> {
             }
             counts.push((name, count));
         }
+        let claims = Claims { knows_all_solutions, may_be_empty: converter.empty_numbers.take() };
         match target {
-            Target::Hrm(folder) => folder.commit(),
-            Target::Parts(folder) => folder.commit(layout, claims),
+            NewDataset::Hrm(folder) => folder.commit(),
+            NewDataset::Parts(folder) => folder.commit(layout, claims),
         }?;
         Ok((converter.done.into_inner(), counts))
     }
@@ -189,12 +200,19 @@ impl<'a> Splits<'a> {
 }
 
 /// The folder that is being written.
-enum Target {
+enum NewDataset {
     Parts(Box<NewFolder>),
     Hrm(NewHrmFolder),
 }
 
-impl Target {
+impl NewDataset {
+    fn staged(&self) -> &StagedFolder {
+        match self {
+            Self::Parts(folder) => &folder.staged,
+            Self::Hrm(folder) => &folder.0,
+        }
+    }
+
     /// The changes in each split. `counts` has their records before any change.
     fn changes_for(&self, names: &[String], all: &Changes, counts: &[u64]) -> Result<Vec<Changes>> {
         if let Self::Parts(_) = self {

@@ -4,20 +4,24 @@ use std::cell::RefCell;
 use std::io::Write;
 
 use super::contents::Contents;
-use super::copies::{Copier, Counts};
+use super::copies::{Copier, Counts, NUMBERS};
 use super::jobs::{KeptRecords, cut_into_jobs};
 use super::order::Ordered;
 use super::select::Selection;
 use super::sift::{Sifted, Sifting};
 use super::{Changes, Conversion, Converted, Dedupe};
-use crate::base::error::{ReadError, Result};
+use crate::base::error::{Error, ReadError, Result};
 use crate::base::pipeline::{Cancel, Meter, Workers};
-use crate::files::encode::{Encoder, Field, Layout, Note, NoteKind, Speciality};
+use crate::files::encode::{Encoder, Field, Format, Layout, Note, NoteKind, Speciality};
 use crate::files::read::Reader;
 use crate::files::write::{OnNote, Writer};
 use crate::tasks::inputs::{InputJobs, Inputs};
 use crate::tasks::job_size;
 use crate::tasks::repeats::Budget;
+
+/// From this many copies of each record, all are counted first, to refuse a file that cannot fit.
+/// Keeping them meanwhile costs little beside writing the copies.
+const MANY_COPIES: u64 = 8;
 
 type GroupStream<'a, Group = KeptRecords> = &'a mut dyn Iterator<Item = Result<Group>>;
 
@@ -25,25 +29,35 @@ impl<W: Write> Writer<'_, W> {
     /// Writes the records of some inputs, after a [`Conversion`].
     ///
     /// The usual columns are those of the first record: `solution` for a grid, or `puzzle`, with
-    /// `solution` if one is given, and `family` if it has one. A given solution is kept unchecked, and whatever else the
-    /// columns need is worked out. `index` counts on through the inputs. Since there may be
-    /// several, the text of each [note](Writer::watch_notes) starts with its file and line.
+    /// `solution` if one is given, and `family` if it has one. Whatever else the columns need is worked
+    /// out. `index` counts on through the inputs. Since there may be several, the text of each
+    /// [note](Writer::watch_notes) starts with its file and line.
     ///
-    /// A folder of several splits is refused, since it would become one file. [`Splits`](crate::Splits) keeps them.
+    /// A given solution that is wrong is an error if it would be written. [`Conversion::valid`] drops
+    /// such records.
+    ///
+    /// A folder of several splits is refused, since it would become one file.
+    /// [`Splits`](crate::Splits) keeps them.
     pub fn write_converted(
         mut self,
         inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,
-        conversion: Conversion<'_>,
+        mut conversion: Conversion<'_>,
     ) -> Result<Converted> {
         self.layout.check_is_file()?;
+        let target = self.target.clone();
+        conversion.sifting.order.must_count =
+            target.path().is_some() && conversion.changes.copies() >= MANY_COPIES;
         let watch = self.take_watcher();
         let converter = Converter::new(&conversion, &self.layout, self.workers, watch)?;
         let mut writer = Some(self);
         let mut write = |start: &Start, groups: GroupStream<'_>, meter: &Meter| {
             writer.take().map_or(Ok(()), |writer| converter.write(writer, start, groups, meter))
         };
+        let protect =
+            |input: Result<Reader, _>| input.and_then(|it| target.protect(&it).map(|_| it));
+        let excluded = conversion.excluded.map(|all| -> Inputs<'_> { Box::new(all.map(protect)) });
         let inputs = Box::new(inputs.into_iter().map(|input| {
-            let input = input?;
+            let input = protect(input)?;
             input.check_one_split().map_err(|mut error| {
                 error.cause += ". To keep them apart, convert to a folder";
                 error
@@ -51,10 +65,10 @@ impl<W: Write> Writer<'_, W> {
             Ok(input)
         }));
         if converter.sifting.order.is_kept() {
-            converter.keep(inputs, conversion.excluded, &mut write)?;
+            converter.keep(inputs, excluded, &mut write)?;
         } else {
-            let (start, mut ordered) =
-                converter.put_in_order(inputs, conversion.excluded, &mut |_| Ok(()))?;
+            let (start, mut ordered) = converter.put_in_order(inputs, excluded, &mut |_| Ok(()))?;
+            target.check_room(start.least_size(ordered.counts.iter().sum(), &converter.changes))?;
             let meter = converter.meter_for(&ordered);
             write(&start, &mut converter.groups_of(&mut ordered, 0), &meter)?;
         }
@@ -66,6 +80,16 @@ impl<W: Write> Writer<'_, W> {
 pub(super) struct Start {
     pub encoder: Encoder,
     contents: Contents,
+    /// True if each record is written as it is, under the name `solution`.
+    pub expects_grids: bool,
+}
+
+impl Start {
+    /// A size that the file of this many records cannot be below, if they are augmented.
+    pub fn least_size(&self, records: u64, changes: &Changes) -> u128 {
+        let rows = u128::from(records) * u128::from(changes.copies());
+        changes.augment.map_or(0, |_| self.encoder.least_size_of_copies(rows))
+    }
 }
 
 /// A conversion may show the families that its inputs give.
@@ -82,6 +106,8 @@ pub(super) struct Converter<'a> {
     budget: Budget,
     watch: RefCell<OnNote<'a>>,
     pub done: RefCell<Converted>,
+    /// The columns of whole numbers that some row has left empty.
+    pub empty_numbers: RefCell<Vec<Field>>,
 }
 
 impl<'a> Converter<'a> {
@@ -93,6 +119,12 @@ impl<'a> Converter<'a> {
         watch: OnNote<'a>,
     ) -> Result<Self> {
         encoder_for(Contents::Puzzle.complete(&layout.at_likely_size()))?;
+        if layout.format == Format::Parquet && conversion.memory < Conversion::PARQUET_MEMORY {
+            let least = Conversion::PARQUET_MEMORY >> 20;
+            return Err(Error::Impossible(format!(
+                "writing Parquet needs a --memory of {least}M or more; csv and jsonl need less"
+            )));
+        }
         let mut sifting = conversion.sifting.clone();
         sifting.excludes = conversion.excluded.is_some();
         sifting.order.is_canonical = conversion.changes.is_canonical;
@@ -108,6 +140,7 @@ impl<'a> Converter<'a> {
             budget: Budget::new(conversion.memory, workers),
             watch: watch.into(),
             done: RefCell::default(),
+            empty_numbers: RefCell::default(),
         })
     }
 
@@ -153,7 +186,7 @@ impl<'a> Converter<'a> {
         groups: GroupStream<'_>,
         meter: &Meter,
     ) -> Result<()> {
-        let Start { encoder, contents } = start;
+        let Start { encoder, contents, .. } = start;
         let changes = &self.changes;
         let is_fuller = contents.watch_for_fuller(self.layout.clone());
         let size = encoder.layout().size.scale_count(self.copies_per_job());
@@ -164,11 +197,15 @@ impl<'a> Converter<'a> {
         let writer =
             writer.with_workers(&workers).watch_notes(|note| self.watch.borrow_mut()(note));
         let tally = writer.write_rows(encoder, meter, jobs, |job, chunk, cancel| {
-            Copier::new(changes, encoder, cancel).write(&job, chunk, &counts)
+            Copier::new(changes, start, cancel).write(&job, chunk, &counts)
         })?;
         let mut done = self.done.borrow_mut();
         done.written += counts.written.into_inner();
         done.too_many_clues += counts.too_many_clues.into_inner();
+        let lacked = NUMBERS.into_iter().zip(counts.lacks_number);
+        self.empty_numbers
+            .borrow_mut()
+            .extend(lacked.filter_map(|(field, it)| it.into_inner().then_some(field)));
         done.faults += tally.faults;
         done.bytes += tally.bytes;
         Ok(())
@@ -196,7 +233,10 @@ impl<'a> Converter<'a> {
             layout.columns.push(Field::Family.into());
         }
         self.done.borrow_mut().has_families = layout.shows(Field::Family);
-        let start = Start { encoder: encoder_for(layout)?, contents };
+        let expects_grids = contents == Contents::Grid
+            && layout.format.is_table()
+            && self.layout.columns.is_empty();
+        let start = Start { encoder: encoder_for(layout)?, contents, expects_grids };
 
         let mut groups = jobs.by_ref().map(|job| Ok(self.count_read(job?.into(), true)));
         if self.sifting.has_comparisons() {

@@ -18,7 +18,7 @@ pub use write::NewHrmFolder;
 /// The one split that is augmented, and that of an input which belongs to no other.
 pub const TRAIN: &str = "train";
 
-const IDENTIFIERS: &str = "identifiers.json";
+pub const IDENTIFIERS: &str = "identifiers.json";
 const METADATA: &str = "dataset.json";
 
 /// The puzzles, and their solutions.

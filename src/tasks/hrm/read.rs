@@ -52,7 +52,7 @@ impl HrmFolder {
             let (unread, options) = (unread.into_iter(), options.clone());
             Box::new(HrmSource { unread, current: None, options, size: None, count, taken: 0 })
         };
-        let origin = Origin { splits: self.splits, token_rows: Some(count), split: 0 };
+        let origin = Origin { splits: self.splits, token_rows: Some(count), ..Origin::default() };
         Ok(Reader::of_folder(name, origin, Box::new(start)))
     }
 }
@@ -85,10 +85,11 @@ impl Split {
 
     fn boards(&self, options: &Options) -> Result<[Boards; 2], ParseError> {
         // The user may know the box, which HRM's own files do not give.
-        let size = options.given_size.filter(|given| given.side() == self.size.side());
+        let is_open = self.size.has_usual_box();
+        let size = options.given_size.filter(|given| is_open && given.side() == self.size.side());
         let size = size.map_or_else(|| options.agree_with(self.size), Ok)?;
         let [inputs, labels] = ARRAYS.map(|name| -> Result<Boards, ReadError> {
-            let mut reader = Reader::open(self.folder.join(name))?.size(size);
+            let mut reader = Reader::open(self.folder.join(name))?.size_and_box(size);
             reader.options.token_rows = Some(self.rows);
             Ok(Box::new(reader.boards()))
         });
@@ -102,15 +103,20 @@ fn size_in(path: &Path) -> Result<Size, ParseError> {
     struct Metadata {
         seq_len: usize,
         vocab_size: usize,
+        /// Our own key, for a box that is not the usual one.
+        r#box: Option<String>,
     }
 
-    let Metadata { seq_len, vocab_size } =
+    let Metadata { seq_len, vocab_size, r#box } =
         serde_json::from_slice(&fs::read(path)?).map_err(ParseError::of_file)?;
-    Size::with_cells(seq_len).filter(|size| size.tokens() == vocab_size).ok_or_else(|| {
-        ParseError::of_file(format!(
-            "no sudoku has a seq_len of {seq_len} and a vocab_size of {vocab_size}"
-        ))
-    })
+    let size =
+        Size::with_cells(seq_len).filter(|size| size.tokens() == vocab_size).ok_or_else(|| {
+            ParseError::of_file(format!(
+                "no sudoku has a seq_len of {seq_len} and a vocab_size of {vocab_size}"
+            ))
+        })?;
+    let with_box = |text: String| size.with_box(Size::parse_box(&text)?);
+    r#box.map_or(Ok(size), with_box).map_err(ParseError::of_file)
 }
 
 struct HrmSource {

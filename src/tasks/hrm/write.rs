@@ -9,7 +9,6 @@ use serde_json::json;
 use super::{ARRAYS, IDENTIFIERS, METADATA};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Workers;
-use crate::board::Size;
 use crate::files::encode::{Layout, array_header};
 use crate::files::output::{Output, StagedFolder};
 use crate::files::write::Writer;
@@ -17,7 +16,7 @@ use crate::tasks::parts::WriteSplit;
 
 const BUFFER: usize = 256 << 10;
 
-pub struct NewHrmFolder(StagedFolder);
+pub struct NewHrmFolder(pub StagedFolder);
 
 impl NewHrmFolder {
     pub fn create(path: &Path) -> Result<Self> {
@@ -41,10 +40,10 @@ impl NewHrmFolder {
         write: WriteSplit<'_>,
     ) -> Result<u64> {
         let size = layout.size;
-        let header = |rows| array_header("|u1", &format!("({rows}, {})", size.cells()), size);
+        let header = |rows| array_header("|u1", &format!("({rows}, {})", size.cells()));
         let [inputs, labels] = ARRAYS.map(|file| self.start(name, file, &header(0)));
         let mut arrays = Alternating { files: [inputs?, labels?], cells: size.cells(), written: 0 };
-        let count = write(Writer::new(&mut arrays, layout, workers))?;
+        let count = Writer::new(&mut arrays, layout, workers).erased(write)?;
         let rows = Self::check_rows(name, count)?;
         for file in arrays.files {
             let mut output = file.into_inner().map_err(io::Error::from)?;
@@ -55,7 +54,7 @@ impl NewHrmFolder {
         self.add_numbers(name, "all__puzzle_identifiers.npy", repeat_n(0, rows as usize))?;
         self.add_numbers(name, "all__puzzle_indices.npy", 0..=rows)?;
         self.add_numbers(name, "all__group_indices.npy", (0..=rows).step_by(copies as usize))?;
-        let metadata = json!({
+        let mut metadata = json!({
             "pad_id": 0,
             "ignore_label_id": 0,
             "blank_identifier_id": 0,
@@ -67,6 +66,9 @@ impl NewHrmFolder {
             "mean_puzzle_examples": 1.0,
             "sets": ["all"],
         });
+        if !size.has_usual_box() {
+            metadata["box"] = size.box_text().into();
+        }
         let path = self.0.file(Path::new(name).join(METADATA))?;
         Output::publish(&path, metadata.to_string().as_bytes())?;
         Ok(count)
@@ -74,7 +76,7 @@ impl NewHrmFolder {
 
     pub fn commit(self) -> Result<()> {
         Output::publish(&self.0.file(IDENTIFIERS)?, br#"["<blank>"]"#)?;
-        Ok(self.0.commit()?)
+        Ok(self.0.commit(IDENTIFIERS)?)
     }
 
     fn add_numbers(
@@ -84,7 +86,7 @@ impl NewHrmFolder {
         mut numbers: impl Iterator<Item = i32> + Clone,
     ) -> Result<()> {
         let shape = format!("({},)", numbers.clone().count());
-        let mut file = self.start(split, name, &array_header("<i4", &shape, Size::CLASSIC))?;
+        let mut file = self.start(split, name, &array_header("<i4", &shape))?;
         numbers.try_for_each(|number| file.write_all(&number.to_le_bytes()))?;
         file.into_inner().map_err(io::Error::from)?.commit()
     }

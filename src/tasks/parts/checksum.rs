@@ -10,7 +10,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
+use crate::base::pipeline::Workers;
+use crate::files::encode::Layout;
 use crate::files::output::{Output, cannot_write};
+use crate::files::write::Writer;
 
 /// Its JSON is a stored format.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -43,20 +46,37 @@ impl Checksum {
     }
 }
 
+/// No header that is amended is longer.
+const LONGEST_HEADER: usize = 128;
+
 /// A writer that computes the checksum of all that it passes on.
 pub struct Summed<W> {
     inner: W,
     bytes: u64,
-    crc32: crc32fast::Hasher,
+    /// The first bytes may still change, so they are summed last.
+    head: Vec<u8>,
+    rest: crc32fast::Hasher,
 }
 
 impl<W> Summed<W> {
     pub fn new(inner: W) -> Self {
-        Self { inner, bytes: 0, crc32: crc32fast::Hasher::new() }
+        Self { inner, bytes: 0, head: vec![], rest: crc32fast::Hasher::new() }
     }
 
     pub fn checksum(self) -> Checksum {
-        Checksum { bytes: self.bytes, crc32: self.crc32.finalize() }
+        let mut whole = crc32fast::Hasher::new();
+        whole.update(&self.head);
+        whole.combine(&self.rest);
+        Checksum { bytes: self.bytes, crc32: whole.finalize() }
+    }
+}
+
+impl Summed<&mut Output> {
+    pub fn writer<'a>(&mut self, layout: &Layout, workers: &'a Workers) -> Writer<'a, &mut Self> {
+        Writer::new(self, layout, workers).amending(|summed, header| {
+            summed.head[..header.len()].copy_from_slice(header);
+            summed.inner.amend(header)
+        })
     }
 }
 
@@ -70,7 +90,9 @@ impl<W: Write> Write for Summed<W> {
         let mut left = written;
         for slice in slices {
             let taken = &slice[..left.min(slice.len())];
-            self.crc32.update(taken);
+            let (head, rest) = taken.split_at(taken.len().min(LONGEST_HEADER - self.head.len()));
+            self.head.extend(head);
+            self.rest.update(rest);
             left -= taken.len();
         }
         self.bytes += written as u64;

@@ -1,7 +1,6 @@
 //! A folder of splits that a conversion has made. No seed can make its records again, so its manifest
 //! only lists them, and it is written whole. The manifest is a stored format.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +14,7 @@ use crate::base::pipeline::Workers;
 use crate::board::Size;
 use crate::files::encode::{Field, Format, Layout};
 use crate::files::output::{Output, StagedFolder};
-use crate::files::write::Writer;
+use crate::files::write::{Destination, Writer};
 use crate::tasks::run::{FORMAT_VERSION, check_split_names, sorted_json};
 
 /// Its key `kind`.
@@ -55,6 +54,7 @@ impl ConvertedManifest {
             }
             let mut manifest: Self = serde_json::from_slice(bytes)?;
             manifest.layout.size = Size::parse_box(&manifest.boxed)?;
+            manifest.layout.is_stored = true;
             check_split_names(&manifest.names())?;
             Ok(Some(manifest))
         };
@@ -89,18 +89,19 @@ impl ConvertedManifest {
 
 /// Such a folder, while it is being written.
 pub struct NewFolder {
-    staged: StagedFolder,
+    pub staged: StagedFolder,
     manifest: ConvertedManifest,
 }
 
 /// What a conversion has found out for the card.
 pub struct Claims {
     pub knows_all_solutions: bool,
+    /// The whole numbers that some record lacks.
     pub may_be_empty: Vec<Field>,
 }
 
 /// Writes a split's file, and returns how many records it has.
-pub type WriteSplit<'a> = &'a mut dyn FnMut(Writer<'_, &mut dyn Write>) -> Result<u64>;
+pub type WriteSplit<'a> = &'a mut dyn FnMut(Writer<'_, &mut dyn Destination>) -> Result<u64>;
 
 impl NewFolder {
     pub fn create(path: &Path, layout: &Layout, seed: Option<u64>) -> Result<Self> {
@@ -129,7 +130,7 @@ impl NewFolder {
         let path = self.staged.file(Path::new(name).join(part_name(1, layout)))?;
         let mut output = Output::create(path)?.sync(true);
         let mut summed = Summed::new(&mut output);
-        let count = write(Writer::new(&mut summed, layout, workers))?;
+        let count = summed.writer(layout, workers).erased(write)?;
         let checksum = summed.checksum();
         checksum.write(&self.staged.file(checksum_path(name, 1))?)?;
         self.manifest.splits.push(Share { name: name.into(), share, count, crc32: checksum.crc32 });
@@ -161,6 +162,6 @@ impl NewFolder {
         };
         Output::publish(&self.staged.file(manifest::NAME)?, format!("{json:#}\n").as_bytes())?;
         Output::publish(&self.staged.file(card::NAME)?, card.text().as_bytes())?;
-        Ok(self.staged.commit()?)
+        Ok(self.staged.commit(manifest::NAME)?)
     }
 }

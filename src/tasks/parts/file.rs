@@ -73,6 +73,7 @@ impl PartFile {
     pub fn open(&self, layout: &Layout) -> Result<Reader> {
         let mut reader = Reader::open(&self.path)?;
         reader.options = reader.options.with_size(layout.size, layout.symbols);
+        reader.options.knows_box = true;
         if layout.format.is_table() {
             let place_of = |field| layout.columns.iter().position(|column| column.field == field);
             let shown = [Field::Puzzle, Field::Solution].into_iter().filter_map(place_of);

@@ -45,7 +45,8 @@ impl Manifest {
         if kind == converted::KIND {
             Err("it is of a conversion, and not of a run from a seed")?;
         }
-        let manifest: Self = serde_json::from_slice(bytes)?;
+        let mut manifest: Self = serde_json::from_slice(bytes)?;
+        manifest.layout.is_stored = true;
         manifest.run.check_part(1, manifest.parts)?;
         Ok(manifest)
     }

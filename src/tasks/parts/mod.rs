@@ -27,7 +27,7 @@ use std::sync::OnceLock;
 
 use crate::base::error::{Error, Result, context};
 use crate::board::Board;
-use crate::files::encode::{Encoder, Layout};
+use crate::files::encode::{Encoder, Field, Layout};
 use crate::tasks::hrm::HrmFolder;
 use crate::tasks::run::Run;
 use manifest::Manifest;
@@ -194,7 +194,12 @@ impl Parts {
     ) -> Result<Self> {
         let parts = Self::start(folder, run, layout, count)?;
         let run = run.continuing(parts.run(), seed.unwrap_or(parts.run().seed()))?;
-        let wanted = Manifest::new(&run, layout, count)?;
+        let mut completed = Layout { is_stored: true, ..run.complete(layout) };
+        if !layout.shows(Field::Box) && !parts.layout().shows(Field::Box) {
+            // Not every table of an earlier release gained this column.
+            completed.columns.retain(|column| column.field != Field::Box);
+        }
+        let wanted = Manifest::new(&run, &completed, count)?;
         parts.manifest.check(&wanted, folder)?;
         Ok(Self { manifest: wanted, ..parts })
     }

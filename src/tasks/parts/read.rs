@@ -2,18 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Folder, Found, PartFile, is_part};
+use super::file::CHECKSUMS;
+use super::{Folder, Found, MANIFEST, PartFile, Parts, card, is_part};
 use crate::base::error::{Error, ReadError, Result};
 use crate::files::read::{Options, Origin, ParseError, Reader, Records, Source};
-use crate::tasks::hrm::HrmFolder;
+use crate::tasks::hrm::{HrmFolder, IDENTIFIERS};
 
 impl Reader {
     /// Reads a file, a folder of [`Parts`](crate::Parts) or in [HRM's format](crate::Format::Hrm), or
     /// one of its splits.
     ///
     /// In a folder, a record's line is its number among all, from 1. A part that is missing, short,
-    /// changed, swapped or foreign is an error. So is iterating over a folder of several splits; open each of its
-    /// [`split_paths`](crate::Parts::split_paths).
+    /// changed, swapped or foreign is an error. So is iterating over a folder of several splits; open
+    /// each of its [`split_paths`](crate::Parts::split_paths).
     ///
     /// # Errors
     ///
@@ -23,6 +24,12 @@ impl Reader {
         if let Some(reader) = Self::open_file(path)? {
             return Ok(reader);
         }
+        let mut reader = Self::open_folder(path)?;
+        reader.origin.owned = paths_of_dataset(path, &reader.origin);
+        Ok(reader)
+    }
+
+    fn open_folder(path: &Path) -> Result<Self, ReadError> {
         let name = path.display().to_string();
         if let Some(hrm) = HrmFolder::find(path) {
             return hrm.into_reader(&name);
@@ -48,6 +55,17 @@ impl Reader {
             _ => self.origin.splits.iter().map(open).collect(),
         }
     }
+}
+
+/// See [`Origin::owned`].
+fn paths_of_dataset(folder: &Path, origin: &Origin) -> Vec<PathBuf> {
+    let mut paths = Vec::from_iter(folder.canonicalize());
+    let is_split = origin.splits.iter().any(|(_, split)| split == folder);
+    if let Some(top) = paths.first().filter(|_| is_split).and_then(|split| split.parent()) {
+        let beside = [MANIFEST, card::NAME, CHECKSUMS, IDENTIFIERS].map(|name| top.join(name));
+        paths.extend(Parts::split_paths(top).into_iter().chain(beside));
+    }
+    paths
 }
 
 struct PartSource {
@@ -89,7 +107,8 @@ impl PartSource {
         reader.options.largest_block = self.options.largest_block;
         if self.options.required().next().is_some() {
             let options = self.options.with_size(size, layout.symbols);
-            reader.options = Options { holds_answers: false, keeps_going: false, ..options };
+            reader.options =
+                Options { holds_answers: false, keeps_going: false, knows_box: true, ..options };
         }
         reader.options.on_other_column = self.options.on_other_column.clone();
         Ok(reader)

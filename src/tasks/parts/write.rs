@@ -17,7 +17,7 @@ use crate::files::encode::Encoder;
 use crate::files::output::{
     IfBusy, Output, Undo, cannot_write, check_room, is_busy, is_temporary, sweep_unlocked,
 };
-use crate::files::write::{Tally, Writer};
+use crate::files::write::Tally;
 use crate::tasks::run::Run;
 
 impl Parts {
@@ -213,11 +213,8 @@ impl<'a> PartWriter<'a> {
         let run = &self.parts.run_of(part);
         output.reserve(self.encoder.file_size(run.count()))?;
         let mut summed = Summed::new(&mut output);
-        let tally = Writer::new(&mut summed, self.encoder.layout(), self.workers).write_metered(
-            run,
-            &self.encoder,
-            &self.meter,
-        )?;
+        let writer = summed.writer(self.encoder.layout(), self.workers);
+        let tally = writer.write_metered(run, &self.encoder, &self.meter)?;
         Ok(Some(Unsealed { checksum: summed.checksum(), output, tally }))
     }
 }

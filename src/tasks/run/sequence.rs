@@ -168,7 +168,7 @@ impl Sequence {
         match &self.maker {
             Maker::Grids(_) | Maker::SizedGrids(_) => Ok(()),
             Maker::Puzzles(puzzles) => puzzles.check_reach(positions),
-            Maker::SizedPuzzles(puzzles) => puzzles.check_reach(),
+            Maker::SizedPuzzles(puzzles) => puzzles.check_reach(positions),
         }
     }
 }

@@ -22,6 +22,7 @@ impl<W: Write> Writer<'_, W> {
     /// `puzzle`, `solution`, `clues` and `difficulty`.
     pub fn write_run(self, run: &Run) -> Result<Tally> {
         let encoder = run.encoder(&self.layout)?;
+        self.recognise_old_file(&encoder);
         let meter = self.workers.meter(Some(run.count()));
         self.write_metered(run, &encoder, &meter)
     }
@@ -145,7 +146,8 @@ fn jobs(
 
 impl Run {
     /// Writes the run to `output`, and commits it. This is the fastest way to a file, and
-    /// refuses at once one that cannot fit.
+    /// refuses at once one that cannot fit. Grids that replace an earlier file of such grids are
+    /// not flushed, since making them again is quicker.
     ///
     /// # Errors
     ///
@@ -177,8 +179,15 @@ impl Run {
             workers.pool()?;
         }
         output.reserve(encoder.file_size(self.count()))?;
-        let tally = Writer::new(&mut output, encoder.layout(), workers)
-            .write_metered(self, &encoder, &meter)?;
+        let target = output.target();
+        let has_grids = matches!(self.sequence.maker, Maker::Grids(_) | Maker::SizedGrids(_));
+        let must_look = has_grids || target.may_be_foreign();
+        let is_ours = must_look && target.recognise(&encoder, &workers.cancel_signal());
+        if is_ours && has_grids {
+            output.skip_flush();
+        }
+        let tally =
+            output.writer(encoder.layout(), workers).write_metered(self, &encoder, &meter)?;
         output.commit().map(|()| tally)
     }
 

@@ -48,11 +48,14 @@ impl<W: Write> Writer<'_, W> {
         };
         let folders = Vec::from_iter(iter::from_fn(|| puzzles.next_if(is_hrm)));
         let mut answers = answers.into();
+        let target = self.target.clone();
+        target.protect(&answers)?;
         if !folders.is_empty() && puzzles.peek().is_none() {
             answers = answers.answering(folders.iter().flatten());
         }
         let puzzles = folders.into_iter().chain(puzzles).map(|input| {
             let mut input = puzzles_only(input?);
+            target.protect(&input)?;
             // The key may stand only beside the answers.
             input.options.solution.make_optional();
             Ok(input)

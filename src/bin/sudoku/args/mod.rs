@@ -91,6 +91,10 @@ pub struct OutputArgs {
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub output: Option<PathBuf>,
 
+    /// True if the output's name is the command's choice, not the user's.
+    #[arg(skip)]
+    pub has_default_name: bool,
+
     /// The format [default: by the extension]
     ///
     /// One of text, line, pretty, csv, jsonl, json, npy, parquet and html. For convert, also hrm: the

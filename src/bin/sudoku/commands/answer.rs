@@ -1,22 +1,21 @@
 //! `solve`, `grade`, `explain`, `rank` and `unrank`: an answer for each record of an input.
 
-use std::path::PathBuf;
-use std::slice;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sudoku_gen::{Error, Format, Grid, Layout, OtherColumns, Output, Reader, Tally, Writer};
+use sudoku_gen::{Error, Format, Grid, Layout, Output, Reader, Tally, Target, Writer};
 
-use super::{check_nothing_lost, replaces_any};
+use super::protect_all;
 use crate::Outcome;
 use crate::args::{
     ExplainArgs, FileArgs, GradeArgs, OutputArgs, ReadArgs, SolveArgs, UnrankArgs, whole_number,
 };
-use crate::bar::Bar;
+use crate::bar::{Bar, backup_in_words};
 
 const DEFAULT_LIMIT: u64 = 1_000_000;
 
 /// `sudoku -s FILE`.
-pub fn solve_classic(file: &PathBuf, reading: &ReadArgs, args: OutputArgs) -> Result<Outcome> {
+pub fn solve_classic(file: &Path, reading: &ReadArgs, args: OutputArgs) -> Result<Outcome> {
     let layout = args.layout(Format::Text, Format::Text, None)?;
     let args = args.or_named("sudoku", &layout);
     answer(file, reading, "puzzles", &args, layout, |writer, input| writer.write_solutions(input))
@@ -69,11 +68,12 @@ pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
     let bar = output.bar("grids", false);
     let mut out = output.open()?;
     if is_piped {
-        replaces_any(&out, &["-".into()])?;
+        protect_all(&out, &["-".into()])?;
     }
     let tally = out.writer(layout, &bar.workers).write_unranked(ranks)?;
+    let target = out.target();
     out.commit()?;
-    Ok(conclude(tally, &bar, output))
+    Ok(conclude(tally, &bar, output, &target))
 }
 
 /// An exponent is refused, since it means that a spreadsheet has rounded the rank.
@@ -91,14 +91,14 @@ fn parse_rank(text: &str, place: impl std::fmt::Display) -> Result<u128, Error> 
 }
 
 fn answer(
-    file: &PathBuf,
+    file: &Path,
     reading: &ReadArgs,
     noun: &'static str,
     args: &OutputArgs,
     layout: Layout,
     write: impl FnOnce(Writer<'_, &mut Output>, Reader) -> Result<Tally, Error>,
 ) -> Result<Outcome> {
-    let mut input = reading.open(file)?;
+    let input = reading.open(file)?;
     if args.path().is_some() && layout.format().is_table() {
         // Such a file is a dataset too.
         input.check_one_split()?;
@@ -106,11 +106,8 @@ fn answer(
     let bar = args.bar(noun, false);
     let mut output = args.open()?;
     let name = input.name().to_owned();
-    let replaces_input = replaces_any(&output, slice::from_ref(file))?;
-    let others = OtherColumns::default();
-    if replaces_input {
-        input = others.watch(input);
-    }
+    let target = output.target();
+    let replaces_input = target.protect(&input)?;
     let writer = output
         .writer(layout.symbols(reading.board.symbols), &bar.workers)
         .on_note(|line, note| bar.note(format_args!("{name}:{line}: {note}")));
@@ -118,21 +115,21 @@ fn answer(
     if tally.faults > 0 && replaces_input {
         bar.note(args.left_as_it_was());
     } else {
-        check_nothing_lost(&others, args)?;
         output.commit()?;
     }
-    Ok(conclude(tally, &bar, args))
+    Ok(conclude(tally, &bar, args, &target))
 }
 
-fn conclude(tally: Tally, bar: &Bar, args: &OutputArgs) -> Outcome {
+fn conclude(tally: Tally, bar: &Bar, args: &OutputArgs, target: &Target) -> Outcome {
     if tally.faults > 0 {
+        backup_in_words(target).into_iter().for_each(|remark| bar.note(remark));
         return Outcome::Faults;
     }
     // Answers on standard output speak for themselves.
     if !args.work.quiet && args.path().is_some() {
         let lines = Some(tally.passed_over).filter(|&lines| lines > 0);
         let remark = lines.map(|lines| format!(", lines passed over: {lines}")).unwrap_or_default();
-        bar.summarise(tally.records, args.name() + &remark);
+        bar.summarise(tally.records, args.name() + &remark, target);
     }
     Outcome::Clean
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
 use serde_json::Value;
-use sudoku_gen::{Conversion, Converted, Format, Layout, OtherColumns, SortKey, Splits};
+use sudoku_gen::{Conversion, Converted, Format, Layout, OtherColumns, SortKey, Splits, Target};
 
-use super::{check_nothing_lost, check_stdin_once, quoted, replaces_any, seed_or_fresh};
+use super::{check_stdin_once, protect_all, seed_or_fresh};
 use crate::Outcome;
 use crate::args::ConvertArgs;
 use crate::bar::Bar;
@@ -24,26 +24,19 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     let conversion = conversion(args, seed)?;
 
     let bar = target.bar("records", args.json);
-    if layout.format() == Format::Parquet && args.bulk.memory < Conversion::PARQUET_MEMORY {
-        let least = Conversion::PARQUET_MEMORY >> 20;
-        bar.note(format_args!(
-            "warning: writing Parquet takes {least}M, which is more than --memory"
-        ));
-    }
     let others = OtherColumns::default();
     let inputs = files.iter().map(|path| Ok(others.watch(args.reading.open(path)?)));
+    let mut place = Target::default();
     let (done, splits) = if !has_splits && layout.format() != Format::Hrm {
         let mut output = target.open()?;
-        ensure!(!replaces_any(&output, excluded)?, "-o would replace a file of --exclude");
-        let replaces_input = replaces_any(&output, files)?;
+        place = output.target();
+        ensure!(!protect_all(&output, excluded)?, "-o would replace a file of --exclude");
+        let replaces_input = protect_all(&output, files)?;
         let writer = output.writer(layout, &bar.workers).on_note(|_, note| bar.note(note));
         let done = writer.write_converted(inputs, conversion)?;
         if replaces_input && outcome(&done) == Outcome::Faults {
             bar.note(target.left_as_it_was());
             return Ok(Outcome::Faults);
-        }
-        if replaces_input {
-            check_nothing_lost(&others, target)?;
         }
         output.commit()?;
         (done, vec![])
@@ -60,6 +53,7 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     let summary = Summary {
         done,
         splits,
+        target: place,
         seed: is_seeded.then_some(seed),
         left_behind: left_behind(&others, args, &done),
     };
@@ -112,11 +106,10 @@ fn conversion(args: &ConvertArgs, seed: u64) -> Result<Conversion<'_>> {
 
 /// A column of ours is not left behind if `--columns` has it worked out again.
 fn left_behind(others: &OtherColumns, args: &ConvertArgs, done: &Converted) -> Vec<String> {
-    let foreign = others.foreign();
     let is_shown =
         |name: &str| name.parse().is_ok_and(|column| args.table.columns.contains(&column));
     let mut names = others.all();
-    names.retain(|name| foreign.contains(name) || !is_shown(name));
+    names.retain(|name| !is_shown(name));
     names.retain(|name| !(done.has_families && name == "family"));
     names
 }
@@ -125,6 +118,7 @@ struct Summary {
     done: Converted,
     /// Names and counts.
     splits: Vec<(String, u64)>,
+    target: Target,
     /// Only if it was used.
     seed: Option<u64>,
     left_behind: Vec<String>,
@@ -136,6 +130,7 @@ impl Summary {
         json["dropped"] = self.done.dropped().into();
         json["splits"] = self.splits.iter().cloned().collect();
         json["path"] = args.output.path().map_or("-".into(), Path::to_string_lossy).into();
+        json["backup"] = self.target.backup().map(Path::to_string_lossy).into();
         json["left_behind"] = self.left_behind.clone().into();
         json["seed"] = self.seed.into();
         json["seconds"] = bar.timing(0).0.into();
@@ -163,8 +158,10 @@ impl Summary {
             counts.map(|(what, count)| format!("; {what}: {}", HumanCount(count))),
         );
         if !self.left_behind.is_empty() {
-            details += &format!("; columns left behind: {}", quoted(&self.left_behind));
+            let quoted = Vec::from_iter(self.left_behind.iter().map(|name| format!("{name:?}")));
+            details += &format!("; columns left behind: {}", quoted.join(", "));
         }
+        details += &bar.remarks(&self.target);
         let name = args.output.name();
         let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
         let (seconds, _) = bar.timing(0);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sudoku_gen::{Error, Format, Layout, Parts, Recipe, Run, Se, Sequence, Tally, Workers};
+use sudoku_gen::{Error, Format, Layout, Parts, Recipe, Run, Se, Sequence, Tally, Target, Workers};
 
 use super::seed_or_fresh;
 use crate::args::{GridArgs, OutputArgs, PuzzleArgs, RunArgs};
@@ -98,6 +98,12 @@ fn write(
     ensure!(u128::from(parts) <= most, "--parts {parts} is more than {limit} {most}");
     ensure!(part <= parts, "--part takes 1 to {parts}, the number of parts, not {part}");
 
+    let mut place = Target::default();
+    let mut save = |run: &Run| -> Result<(u64, Tally)> {
+        let output = target.open()?;
+        place = output.target();
+        Ok((run.seed(), run.save(output, layout, &bar.workers)?))
+    };
     let (seed, tally) = match (args.parts, target.path()) {
         _ if !args.splits.is_empty() => {
             write_parts(run, layout, parts, target.folder()?, args, bar)?
@@ -112,9 +118,9 @@ fn write(
                 args.seed.is_some(),
                 "--part needs --seed, so that all parts come from one sequence"
             );
-            (run.seed(), run.part(part, parts)?.save(target.open()?, layout, &bar.workers)?)
+            save(&run.part(part, parts)?)?
         }
-        (None, _) => (run.seed(), run.save(target.open()?, layout, &bar.workers)?),
+        (None, _) => save(run)?,
     };
 
     if args.json {
@@ -123,6 +129,7 @@ fn write(
             "count": tally.records,
             "bytes": tally.bytes,
             "path": target.path().map_or("-".into(), Path::to_string_lossy),
+            "backup": place.backup().map(Path::to_string_lossy),
             "seed": seed,
             "threads": bar.workers.threads(),
             "seconds": seconds,
@@ -132,7 +139,7 @@ fn write(
     } else if args.prepare && !target.work.quiet {
         tell(format_args!("{} is ready for {parts} parts, seed {seed}", target.name()));
     } else if !target.work.quiet {
-        bar.summarise(tally.records, format_args!("{}, seed {seed}", target.name()));
+        bar.summarise(tally.records, format_args!("{}, seed {seed}", target.name()), &place);
     }
     Ok(Outcome::Clean)
 }

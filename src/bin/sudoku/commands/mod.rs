@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rand::TryRng;
-use sudoku_gen::{Board, OtherColumns, Output, Parts, ReadError, Reader};
+use sudoku_gen::{Board, Output, ReadError, Reader};
 
-use crate::args::{OutputArgs, ReadArgs};
+use crate::args::ReadArgs;
 use crate::is_closed_pipe;
 use crate::target::print;
 
@@ -42,37 +42,12 @@ fn check_stdin_once<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> 
     Ok(())
 }
 
-/// Whether committing `output` would replace one of these inputs, or one of their parts. It is an
-/// error if it streams into one.
-fn replaces_any(output: &Output, paths: &[PathBuf]) -> Result<bool> {
-    let files = paths.iter().flat_map(|path| match !is_stdin(path) && path.is_dir() {
-        true => Parts::paths(path).unwrap_or_default(),
-        false => vec![path.clone()],
-    });
+/// Protects these inputs before any work, and returns whether `output` would replace one.
+fn protect_all(output: &Output, paths: &[PathBuf]) -> Result<bool> {
     // Opening a pipe to look at it would use it up.
-    let regular = files.filter(|path| is_stdin(path) || path.is_file());
-    let mut replaces = false;
-    for input in regular.filter_map(|path| open_input(&path).ok()) {
-        ensure!(!output.feeds(&input), "{}: the input is also the output; use -o", input.name());
-        replaces |= output.replaces(&input);
-    }
-    Ok(replaces)
-}
-
-/// Call this before an input is replaced.
-fn check_nothing_lost(others: &OtherColumns, target: &OutputArgs) -> Result<()> {
-    let lost = others.foreign();
-    ensure!(
-        lost.is_empty(),
-        "{} is left as it was, since its columns {} would be lost; give -o another name",
-        target.name(),
-        quoted(&lost)
-    );
-    Ok(())
-}
-
-fn quoted(names: &[String]) -> String {
-    Vec::from_iter(names.iter().map(|name| format!("{name:?}"))).join(", ")
+    let lasting = paths.iter().filter(|path| is_stdin(path) || path.is_file() || path.is_dir());
+    let mut inputs = lasting.filter_map(|path| open_input(path).ok());
+    inputs.try_fold(false, |replaces, input| Ok(output.target().protect(&input)? || replaces))
 }
 
 impl ReadArgs {
@@ -93,7 +68,8 @@ impl ReadArgs {
     }
 
     fn with_size(&self, reader: Reader) -> Reader {
-        let reader = self.board.size().into_iter().fold(reader, Reader::size);
+        let tell = if self.board.boxed.is_some() { Reader::size_and_box } else { Reader::size };
+        let reader = self.board.size().into_iter().fold(reader, tell);
         self.board.symbols.into_iter().fold(reader, Reader::symbols)
     }
 

@@ -7,7 +7,7 @@ use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
 use sudoku_gen::{Field, Format, Layout, Reader, Score, Scorecard, Writer};
 
-use super::{check_stdin_once, print_report, replaces_any};
+use super::{check_stdin_once, print_report, protect_all};
 use crate::args::ScoreArgs;
 use crate::bar::Bar;
 use crate::{Outcome, tell};
@@ -49,7 +49,7 @@ fn score(args: &ScoreArgs) -> Result<Scorecard> {
         .symbols(args.reading.board.symbols);
     let bar = target.bar("puzzles", false);
     let mut output = target.open()?;
-    ensure!(!replaces_any(&output, &paths)?, "-o would replace the puzzles or the answers");
+    ensure!(!protect_all(&output, &paths)?, "-o would replace the puzzles or the answers");
     let card = output.writer(layout, &bar.workers).write_scores(puzzles, answers)?;
     Ok(output.commit().map(|()| card)?)
 }

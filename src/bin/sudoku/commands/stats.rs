@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use sudoku_gen::{Error, Format, Output, Parts, ReadError, Stats, StatsOptions};
 
-use super::{check_stdin_once, is_stdin, print_report, replaces_any};
+use super::{check_stdin_once, is_stdin, print_report, protect_all};
 use crate::args::StatsArgs;
 use crate::bar::Bar;
 use crate::{Outcome, tell};
@@ -71,7 +71,7 @@ fn create(path: &Path, args: &StatsArgs) -> Result<(Output, ReportKind)> {
     );
     crate::watch_signals()?;
     let output = Output::create(path)?;
-    ensure!(!replaces_any(&output, &args.files)?, "-o would replace an input");
+    ensure!(!protect_all(&output, &args.files)?, "-o would replace an input");
     Ok((output, report))
 }
 

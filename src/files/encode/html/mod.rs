@@ -16,6 +16,8 @@ use crate::base::error::{Error, Result};
 use crate::board::{Board, Size};
 use board::{Drawing, STYLE, definitions};
 
+pub const PAGE_START: &str = include_str!("head.html");
+
 /// This many puzzles and their answers are 2,500 sheets, which a browser opens in seconds.
 const MOST_RECORDS: u128 = 10_000;
 
@@ -85,10 +87,12 @@ impl Page {
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let head = include_str!("head.html");
         let larger = larger_figures(self.size);
         let title = self.title.as_deref().unwrap_or("Sudoku");
-        writeln!(out, "{head}{STYLE}{larger}</style>\n<title>{title}</title>\n</head>\n<body>")?;
+        writeln!(
+            out,
+            "{PAGE_START}{STYLE}{larger}</style>\n<title>{title}</title>\n</head>\n<body>"
+        )?;
         if self.title.is_some() {
             writeln!(out, "<h1>{title}</h1>")?;
         }

@@ -135,9 +135,7 @@ impl Table {
             };
             self.header.0.extend(is_wanted.then_some(heading));
         }
-        // In a file of our own, all other columns can be worked out again.
-        let is_ours = self.metadata.file_metadata().created_by() == Some("sudoku-gen");
-        for (at, column) in columns.iter().enumerate().filter(|_| !is_ours) {
+        for (at, column) in columns.iter().enumerate() {
             if !self.header.0.iter().any(|heading| heading.columns.contains(&at)) {
                 options.pass_over(name_of(column, options).as_bytes(), None);
             }

@@ -1,0 +1,55 @@
+//! Noticing boards that were taken to have the usual box, but have another.
+
+use super::{Board, Size, first_clash};
+use crate::base::error::{Error, Result};
+
+/// What the boards so far say about their box. They must have one size.
+pub struct BoxDoubt {
+    usual: Size,
+    /// The other boxes that all of them fit. Real data rules these out within a board or two.
+    others: Vec<Size>,
+    breaks_usual: bool,
+}
+
+impl BoxDoubt {
+    pub fn new(size: Size) -> Self {
+        let side = size.side();
+        let boxes = (2..side).filter_map(|rows| Size::of_box(rows, side / rows).ok());
+        let is_rival =
+            |other: &Size| size.has_usual_box() && other.side() == side && *other != size;
+        Self { usual: size, others: boxes.filter(is_rival).collect(), breaks_usual: false }
+    }
+
+    pub fn add(&mut self, cells: &[u8]) {
+        self.others.retain(|&other| first_clash(other, cells).is_none());
+        self.breaks_usual |= !self.others.is_empty() && first_clash(self.usual, cells).is_some();
+    }
+
+    /// What to tell the user, if the boards break the usual box but all fit another.
+    pub fn objection(&self) -> Option<String> {
+        let other = self.others.first().filter(|_| self.breaks_usual)?.box_text();
+        let usual = self.usual.box_text();
+        Some(format!(
+            "the boards break the usual box of {usual}, but all fit {other}, which needs --box {other}"
+        ))
+    }
+}
+
+impl Board {
+    /// Checks boards whose box nobody has stated, as a [`Reader`](crate::Reader) does. Each size among them
+    /// is judged by itself.
+    ///
+    /// # Errors
+    ///
+    /// If some break the usual box, but all fit another. The error names that box.
+    pub fn check_box<'a>(boards: impl IntoIterator<Item = &'a Self>) -> Result<()> {
+        let mut doubts: Vec<BoxDoubt> = vec![];
+        for board in boards.into_iter().filter(|board| !board.size().is_classic()) {
+            let known = doubts.iter().position(|doubt| doubt.usual == board.size());
+            let at = known.unwrap_or(doubts.len());
+            doubts.extend(known.is_none().then(|| BoxDoubt::new(board.size())));
+            doubts[at].add(board.cells());
+        }
+        doubts.iter().find_map(BoxDoubt::objection).map_or(Ok(()), |it| Err(Error::Invalid(it)))
+    }
+}

@@ -1,0 +1,88 @@
+//! Dead ends by counting, such as three digits that have only two cells between them.
+//!
+//! Clauses can refute n digits in n - 1 cells only by trying exponentially many arrangements. A
+//! bipartite matching finds such a set at once (Hall's theorem). The digits of a unit must match its
+//! cells, and one digit's rows must match its columns and its boxes.
+
+use super::trail::{Literal, Trail};
+
+/// Places in [`Trail::needs_of`]. Kinds of unit are in the same order.
+const CELL: usize = 0;
+const ROW: usize = 1;
+const COLUMN: usize = 2;
+const BOX: usize = 3;
+
+/// If some needs have too few partners between them, gives the candidates that would add a partner. All are
+/// ruled out, yet one must be placed.
+pub fn ways_out(trail: &Trail) -> Option<Vec<Literal>> {
+    let side = trail.side;
+    let need = move |unit: usize, digit: usize| side * side + unit * side + digit;
+    let mut matching = Matching { trail, kind: CELL, owners: vec![], reached: vec![] };
+    let in_unit = |unit| matching.complete(CELL, (0..side).map(|digit| need(unit, digit)));
+    (0..3 * side).find_map(in_unit).or_else(|| {
+        let pairings = [(ROW, COLUMN), (ROW, BOX), (COLUMN, BOX)];
+        let mut all =
+            pairings.into_iter().flat_map(|pair| (0..side).map(move |digit| (pair, digit)));
+        all.find_map(|((kind, partner), digit)| {
+            let units = (kind - ROW) * side..kind * side;
+            matching.complete(partner, units.map(|unit| need(unit, digit)))
+        })
+    })
+}
+
+/// Gives each need a *partner* of its own: the need of another kind that one of its candidates also meets.
+struct Matching<'a> {
+    trail: &'a Trail,
+    /// That of the partners.
+    kind: usize,
+    /// Each partner that is taken, and the need that has it.
+    owners: Vec<(u16, usize)>,
+    /// The partners that the current search has tried.
+    reached: Vec<u16>,
+}
+
+impl Matching<'_> {
+    /// Returns the [`ways_out`] if it fails.
+    fn complete(
+        &mut self,
+        kind: usize,
+        needs: impl Iterator<Item = usize>,
+    ) -> Option<Vec<Literal>> {
+        let trail = self.trail;
+        self.kind = kind;
+        self.owners.clear();
+        let unmatched = needs.filter(|&need| trail.at_start[need] != 0).find(|&need| {
+            self.reached.clear();
+            !self.find_partner(need)
+        })?;
+        // This need and the owners of the partners that were tried outnumber those partners.
+        let owners = self.owners.iter().filter(|(partner, _)| self.reached.contains(partner));
+        let crowd = owners.map(|&(_, need)| need).chain([unmatched]);
+        let candidates = crowd.flat_map(|need| trail.members(need, trail.at_start[need]));
+        let is_outside = |&candidate: &usize| !self.reached.contains(&self.partner_by(candidate));
+        Some(candidates.filter(is_outside).map(Literal::placed).collect())
+    }
+
+    /// Takes a free partner, or else one whose owner can find another.
+    fn find_partner(&mut self, need: usize) -> bool {
+        let trail = self.trail;
+        for candidate in trail.members(need, trail.alive[need]) {
+            let partner = self.partner_by(candidate);
+            if self.reached.contains(&partner) {
+                continue;
+            }
+            self.reached.push(partner);
+            match self.owners.iter().position(|&(taken, _)| taken == partner) {
+                None => self.owners.push((partner, need)),
+                Some(at) if self.find_partner(self.owners[at].1) => self.owners[at].1 = need,
+                Some(_) => continue,
+            }
+            return true;
+        }
+        false
+    }
+
+    fn partner_by(&self, candidate: usize) -> u16 {
+        self.trail.needs_of[candidate][self.kind].0
+    }
+}
