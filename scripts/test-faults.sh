@@ -56,6 +56,35 @@ is_untouched
 faulty -e inject=fsync:error=EOPNOTSUPP "$sudoku" -qc 4 --parts 2 -o run
 "$sudoku" verify -q run
 
+echo "a file is flushed before it replaces another, but for grids over grids"
+fresh
+# flushes ARGUMENTS... says whether a flush comes before the first rename.
+flushes() {
+    strace -f -o "$rig/calls" -e trace=fsync,rename,renameat,renameat2 "$sudoku" "$@" -q
+    grep -E 'fsync|rename' "$rig/calls" | head -n 1 | grep -q fsync
+}
+refused 'Input/output' faulty -e inject=fsync:error=EIO "$sudoku" -c 1 -o out.txt
+is_untouched
+flushes -c 1000 -o out.txt
+if flushes -c 1000 -o out.txt || flushes puzzles -c 1 -o new.txt; then false; fi
+flushes solve new.txt --format text -o out.txt
+flushes puzzles -c 1 -o out.txt
+flushes -c 1000 -o out.txt
+faulty -e inject=fsync,fdatasync:error=EINVAL "$sudoku" puzzles -qc 1 -o out.txt
+
+echo "if the new file cannot follow a backup, the old one comes back"
+fresh
+"$sudoku" -qc 1 -o out.txt
+refused 'Input/output' faulty -e inject=rename,renameat,renameat2:error=EIO:when=3 \
+    "$sudoku" convert out.txt -o out.txt
+has_one_grid
+test "$(ls -A)" = out.txt
+
+echo "splits fill a mount point"
+mkdir disk
+unshare --mount sh -c 'mount -t tmpfs none disk && "$@" && test -s disk/manifest.json' - \
+    "$sudoku" convert -q out.txt --splits train=100% --format csv -o disk
+
 echo "without locks, runs leave each other's files alone"
 fresh
 strace -f -o /dev/null -e inject=flock:error=ENOSYS "$sudoku" "${endless[@]}" &

@@ -22,7 +22,8 @@ diff <(venv/bin/pip freeze | grep -o '^[a-z_-]*' | tr _ -) <(printf 'numpy\nsudo
 diff <(venv/bin/python -c 'import sudoku_gen as sg; print(sg.Puzzles(seed=1)[0][0])') \
     <("$SUDOKU" puzzles -c 1 --seed 1 --format line --quiet --output -)
 
-venv/bin/pip install --quiet --no-compile --constraint "$root/scripts/requirements.txt" pytest pandas pyarrow mypy
+venv/bin/pip install --quiet --no-compile --constraint "$root/scripts/requirements.txt" \
+    pytest pandas pyarrow zstandard mypy
 venv/bin/pytest --quiet clone/python/tests
 venv/bin/python -m mypy.stubtest sudoku_gen
 venv/bin/python "$root/scripts/test_examples.py" "$SUDOKU" clone/python/README.md

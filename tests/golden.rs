@@ -239,7 +239,7 @@ fn grids_of_other_sizes() -> Result<(), Error> {
             SizedGrids::new(5, Size::of_box(6, 2)?)?.uniform(false),
             3_000,
             Format::Npy,
-            "a88c6172ee580e05",
+            "70cae1d81921460c",
         ),
         (plain(16)?, 3_000, Format::Text, "6bb3b50e1cf665f8"),
         (plain(25)?.uniform(true), 20, Format::Pretty, "7fe2262cec97baa6"),

@@ -166,6 +166,7 @@ def write(
     compression: str | None = None,
     splits: dict[str, int] | None = None,
     parts: _Number = None,
+    valid: bool = False,
     sync: bool = False,
     size: _Size = None,
     box: _Box = None,

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::class::class_mark;
 use super::generate::SizedGrids;
 use super::ladder::grade;
+use super::marks::SizedMarks;
 use super::solve::{Completions, count_solutions, solve};
 use super::transform::{PaddedRows, Transform, equivalent};
 use crate::base::error::Error;
@@ -212,5 +213,30 @@ fn equivalent_puzzles_share_a_mark_and_others_seldom_do() {
         }
         let expected = if size.side() == 4 { 30..=36 } else { 1_990..=2_000 };
         assert!(expected.contains(&marks.len()), "{size}: {}", marks.len());
+    }
+}
+
+#[test]
+fn too_many_digits_for_their_cells_and_too_many_rows_for_their_columns_are_refuted() {
+    for (side, count) in [(16, 3), (16, 9), (16, 14), (25, 3), (25, 12), (25, 20)] {
+        let size = Size::new(side).unwrap();
+        let has_solution = |places: usize, bar: &dyn Fn(&mut SizedMarks, usize, usize)| {
+            let mut marks = SizedMarks::new(size, &vec![0; size.cells()]);
+            (0..count).for_each(|one| (places..side).for_each(|place| bar(&mut marks, one, place)));
+            Completions::of_marks(size, marks).advance(&Cancel::default()).unwrap()
+        };
+        // The last row comes late among the guesses.
+        let digit_from_cell = |marks: &mut SizedMarks, digit: usize, column: usize| {
+            marks.remove(size.cells() - side + column, 1 << digit);
+        };
+        // Spread out, so that boxes do not give it away.
+        let spread = |at: usize| at % size.box_rows() * size.box_rows() + at / size.box_rows();
+        let row_from_column = |marks: &mut SizedMarks, row, column| {
+            marks.remove(spread(row) * side + spread(column), 1);
+        };
+        assert!(
+            !has_solution(count - 1, &digit_from_cell) && has_solution(count, &digit_from_cell)
+        );
+        assert!(!has_solution(count - 1, &row_from_column), "{side} {count}");
     }
 }

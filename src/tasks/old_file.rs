@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::rows::RowMaker;
 use crate::base::pipeline::Cancel;
-use crate::board::is_complete;
+use crate::board::is_solved;
 use crate::files::encode::{Encoder, Field, Format, Layout};
 use crate::files::output::Target;
 use crate::files::read::Reader;
@@ -19,11 +19,11 @@ const HEAD: u64 = 256 << 10;
 const SHORT_HEAD: u64 = 4 << 10;
 
 impl Target {
-    /// Whether there is an old file that starts as `encoder` would start it. If so, a default
-    /// name needs no backup.
-    pub(super) fn recognise(&self, encoder: &Encoder, cancel: &Cancel) -> bool {
+    /// Whether there is an old file that starts as `encoder` would start it, with a first record at `index`.
+    /// If so, a default name needs no backup.
+    pub(super) fn recognise(&self, encoder: &Encoder, index: u64, cancel: &Cancel) -> bool {
         let is_ours =
-            self.path().and_then(|path| starts_alike(path, encoder, cancel)) == Some(true);
+            self.path().and_then(|path| starts_alike(path, encoder, index, cancel)) == Some(true);
         if is_ours {
             self.set_foreign(false);
         }
@@ -33,15 +33,15 @@ impl Target {
 
 impl<W> Writer<'_, W> {
     /// Spares a default name its backup, if the old file starts as `encoder` would start it.
-    pub(super) fn recognise_old_file(&self, encoder: &Encoder) {
+    pub(super) fn recognise_old_file(&self, encoder: &Encoder, index: u64) {
         if self.target.may_be_foreign() {
-            self.target.recognise(encoder, &self.workers.cancel_signal());
+            self.target.recognise(encoder, index, &self.workers.cancel_signal());
         }
     }
 }
 
 /// It is `None` if the file cannot be read.
-fn starts_alike(path: &Path, encoder: &Encoder, cancel: &Cancel) -> Option<bool> {
+fn starts_alike(path: &Path, encoder: &Encoder, index: u64, cancel: &Cancel) -> Option<bool> {
     let layout = encoder.layout();
     let file = File::open(path).ok()?;
     if file.metadata().ok()?.len() == 0 {
@@ -60,12 +60,13 @@ fn starts_alike(path: &Path, encoder: &Encoder, cancel: &Cancel) -> Option<bool>
         Format::Npy => Reader::open(path).ok()?,
         _ => Reader::new("", std::io::Cursor::new(head.clone())),
     };
-    let reader = layout.symbols.into_iter().fold(reader.size(layout.size), Reader::symbols);
-    let first = reader.boards().next()?.ok()?;
-    if !layout.shows(Field::Puzzle) && !is_complete(first.puzzle.cells()) {
+    let mut reader = layout.symbols.into_iter().fold(reader.size(layout.size), Reader::symbols);
+    let records = reader.next_batch(1)?.ok().filter(|read| read.size() == Some(layout.size))?;
+    let first = records.get(0);
+    if !layout.shows(Field::Puzzle) && !is_solved(layout.size, first.puzzle) {
         return Some(false);
     }
-    let mut row = RowMaker::new(layout, cancel).solved(0, first.puzzle.cells()).ok()?;
+    let mut row = RowMaker::new(layout, cancel).as_given(index, first).ok()?;
     row.family = first.family;
     Some(encoder.could_start(&head, &row))
 }

@@ -99,10 +99,10 @@ fn a_slip_gets_a_suggestion() {
     folder.run("puzzles -c 3 --technique xwing").fails(&["did you mean x-wing?"]);
     assert!(!folder.run("puzzles -c 3 --difficulty brutal").exits(2).err.contains("did you mean"));
 
-    let warning = folder.run("puzzles -c 3 -o a.parqet").exits(0).err;
-    assert!(warning.contains("written as csv; did you mean .parquet?"), "{warning}");
-    assert!(folder.read("a.parqet").starts_with("puzzle,"));
-    for name in ["a.dat", "a.csv.gz", "a.htm", "a"] {
-        assert!(!folder.run(&format!("puzzles -c 3 -o {name}")).exits(0).err.contains("warning"));
+    folder.run("puzzles -c 3 -o a.parqet").fails(&["use .parquet", "--format"]);
+    folder.run("-c 3 -o a.cvs.gz").fails(&["use .csv", "--format"]);
+    assert!(folder.list("").is_empty());
+    for name in ["a.parqet --format csv", "a.dat", "a.csv.gz", "a.htm", "a"] {
+        folder.ok(&format!("puzzles -c 3 -o {name}"));
     }
 }

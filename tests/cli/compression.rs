@@ -2,12 +2,16 @@ use std::io::Read;
 
 use crate::{Folder, GRID, UNIQUE};
 
+/// As a reader that stops after one member or frame, and needs a frame to state its length.
 fn unpacked(bytes: &[u8], extension: &str) -> Vec<u8> {
     let mut text = vec![];
-    match extension {
-        "gz" => flate2::read::MultiGzDecoder::new(bytes).read_to_end(&mut text).unwrap(),
-        _ => zstd::Decoder::new(bytes).unwrap().read_to_end(&mut text).unwrap(),
-    };
+    if extension == "gz" {
+        flate2::read::GzDecoder::new(bytes).read_to_end(&mut text).unwrap();
+    } else {
+        zstd::Decoder::new(bytes).unwrap().single_frame().read_to_end(&mut text).unwrap();
+        let stated = zstd::zstd_safe::get_frame_content_size(bytes).unwrap();
+        assert_eq!(stated, Some(text.len() as u64));
+    }
     text
 }
 
@@ -43,6 +47,8 @@ fn an_empty_result_is_a_valid_file_and_a_default_name_takes_the_extension() {
     folder.ok("convert a --exclude a -o none.gz");
     assert!(!folder.bytes("none.gz").is_empty());
     assert_eq!(unpacked(&folder.bytes("none.gz"), "gz"), b"");
+    folder.ok("convert a --exclude a -o none.zst");
+    assert_eq!(unpacked(&folder.bytes("none.zst"), "zst"), b"");
     folder.ok("puzzles -c 2 --compression zstd");
     folder.ok("verify puzzles.csv.zst -c 2");
 
@@ -62,4 +68,17 @@ fn compressed_parts_are_checked_with_or_without_their_checksums() {
     folder.write("run/part-00002.txt.gz", &part[..part.len() - 9]);
     folder.run(line).fails(&["part-00002.txt.gz", "damaged"]);
     folder.run("-c 900 --seed 1 --parts 3 -o run").fails(&["compression", "gzip"]);
+}
+
+#[test]
+fn a_part_of_unknown_length_states_it_and_has_the_right_checksum() {
+    let folder = Folder::new();
+    let make = "puzzles -c 4000 --clues 60 --seed 1 --format csv";
+    folder.ok(&format!("{make} --compression zstd --parts 1 -o run"));
+    folder.ok("convert run --splits train=100% --format csv --compression zstd -o set");
+    folder.ok("verify run");
+    folder.ok("verify set");
+    let text = folder.ok(&format!("{make} -o -"));
+    assert!(unpacked(&folder.bytes("run/part-00001.csv.zst"), "zst") == text.as_bytes());
+    assert!(unpacked(&folder.bytes("set/train/part-00001.csv.zst"), "zst").starts_with(b"puzzle,"));
 }

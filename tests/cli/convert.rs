@@ -74,8 +74,6 @@ fn nothing_is_lost_in_silence() {
             .err
             .starts_with("mixed:2: this record holds more")
     );
-    let out = folder.pipe("convert - --format csv", format!("{GRID}\n{TWO}\n{NONE}\n")).out;
-    assert_eq!(out, format!("solution\n{GRID}\n{TWO}\n{NONE}\n"));
 
     let text = format!("{UNIQUE}\n{NONE}\n");
     folder.write("a", &text);
@@ -211,10 +209,11 @@ fn a_book_has_answers_and_its_own_numbers() {
 
 #[test]
 #[cfg(feature = "parquet")]
-fn too_little_memory_for_parquet_gets_a_warning() {
+fn too_little_memory_for_parquet_is_refused() {
     let folder = Folder::new();
     folder.ok("-c 5 --seed 1 -o a.txt");
-    let said = |flags: &str| folder.run(&format!("convert a.txt -q {flags}")).exits(0).err;
-    assert!(said("--memory 16M -o a.parquet").contains("writing Parquet takes 32M"));
-    assert_eq!([said("--memory 32M -o a.parquet"), said("--memory 16M -o a.csv")], ["", ""]);
+    folder.run("convert a.txt --memory 16M -o a.parquet").fails(&["--memory of 32M"]);
+    folder.run("convert a.txt --memory 31M --splits a=100% -o a").fails(&["--memory of 32M"]);
+    folder.ok("convert a.txt --memory 32M -o a.parquet");
+    folder.ok("convert a.txt --memory 16M -o a.csv");
 }

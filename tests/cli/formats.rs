@@ -1,22 +1,11 @@
 use sudoku_gen::Puzzles;
 
-use crate::{Folder, NONE, TWO, UNIQUE, json};
-
-const FORMATS: &[&str] = &[
-    "text",
-    "line",
-    "pretty",
-    "csv",
-    "jsonl",
-    "npy",
-    #[cfg(feature = "parquet")]
-    "parquet",
-];
+use crate::{FORMATS, Folder, NONE, TWO, UNIQUE, json};
 
 #[test]
 fn every_format_reads_back_from_a_file_and_from_a_pipe() {
     let folder = Folder::new();
-    for (command, count) in [("--seed 1", 40_000), ("puzzles --seed 1 --blank -", 300)] {
+    for (command, count) in [("--seed 1", 40_000), ("puzzles --seed 1 --blank _", 300)] {
         let expected = folder
             .pipe("solve -", folder.ok(&format!("{command} -c {count} --format line -o -")))
             .exits(0)

@@ -5,7 +5,7 @@ use crate::{Folder, json};
 #[test]
 fn the_main_job_replaces_sudoku_txt_with_the_librarys_grids() {
     let folder = Folder::new();
-    folder.write("sudoku.txt", "old");
+    folder.ok("-c 1 --line-ending lf");
     let run = folder.run("-c 50k --threads 8 --seed 1 --line-ending lf").exits(0);
     assert!(
         run.out.is_empty() && run.err.starts_with("50,000 grids to sudoku.txt, seed 1, in "),
@@ -26,10 +26,10 @@ fn the_main_job_replaces_sudoku_txt_with_the_librarys_grids() {
 fn a_fresh_seed_is_reported_and_repeats_the_run() {
     let folder = Folder::new();
     let [first, second] =
-        [(); 2].map(|()| folder.run("-c 10 -t 3 --json --format line -o -").exits(0));
+        [(); 2].map(|()| folder.run("-c 10 -t 1 --json --format line -o -").exits(0));
     assert_ne!(first.out, second.out);
     let summary = json(&first.err);
-    assert_eq!([&summary["count"], &summary["bytes"], &summary["threads"]], [10, 820, 3]);
+    assert_eq!([&summary["count"], &summary["bytes"], &summary["threads"]], [10, 820, 1]);
     assert!(
         summary["seconds"].is_f64()
             && summary["rate"].is_u64()
@@ -77,10 +77,16 @@ fn the_corner_follows_the_flags() {
 }
 
 #[test]
-fn an_absurd_number_of_threads_is_clamped() {
-    let summary = json(&Folder::new().run("-c 1 --threads 1e30 --json").exits(0).err);
-    let cores = std::thread::available_parallelism().unwrap().get();
-    assert_eq!(summary["threads"], cores.max(256));
+fn the_workers_that_ran_are_reported() {
+    let folder = Folder::new();
+    let ran = json(&folder.run("-c 1k --threads 1e30 --json").exits(0).err)["threads"].clone();
+    #[cfg(target_os = "linux")]
+    assert_eq!(ran, rustix::thread::sched_getaffinity(None).unwrap().count());
+    for line in ["-c 1k", "solve sudoku.txt -o a", "convert sudoku.txt -o a"] {
+        let said = |threads: &str| folder.run(&format!("{line} -t {threads}")).exits(0).err;
+        assert!(said("9999").contains(&format!("; {ran} of 9999 workers ran")), "{line}");
+        assert!(!said(&ran.to_string()).contains("workers"));
+    }
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn the_folder_appears_whole_or_not_at_all() {
         ("puzzles -c 1 --format hrm -o out", &["only convert"]),
         ("puzzles --splits train=1 --format hrm -o out", &["only convert"]),
         ("solve data --format hrm -o out", &["only convert"]),
-        ("score hrm/test data/test -o hrm/test/all__inputs.npy --format csv", &["would replace"]),
+        ("score hrm/test data/test -o hrm/test/all__inputs.npy --format csv", &["is inside"]),
     ];
     for (line, words) in cases {
         folder.run(line).fails(words);

@@ -67,7 +67,7 @@ fn every_way_of_opening_a_folder_refuses_a_bad_part_by_name() {
 }
 
 #[test]
-fn an_input_is_not_replaced_if_columns_of_the_users_would_be_lost() {
+fn columns_that_are_left_behind_are_named() {
     let folder = Folder::new();
     let cells = Vec::from_iter(UNIQUE.replace('.', "0").chars().map(String::from)).join(",");
     for (text, column) in [
@@ -82,19 +82,13 @@ fn an_input_is_not_replaced_if_columns_of_the_users_would_be_lost() {
     ] {
         folder.write("mine.csv", &text);
         let column = format!("{column:?}");
-        for command in ["convert", "solve", "grade"] {
-            folder
-                .run(&format!("{command} mine.csv -o mine.csv"))
-                .fails(&["would be lost", &column]);
-            assert_eq!(folder.read("mine.csv"), text);
-        }
         let summary = folder.run("convert mine.csv -o other.csv").exits(0).err;
         assert!(summary.contains("columns left behind") && summary.contains(&column), "{summary}");
     }
 }
 
 #[test]
-fn a_file_of_ours_can_be_replaced() {
+fn a_column_that_is_written_again_is_not_left_behind() {
     let folder = Folder::new();
     let all = "--columns index,source,puzzle,solution,clues,difficulty,rating,se,technique,order";
     let mut names = vec!["a.csv", "a.jsonl"];
@@ -103,10 +97,7 @@ fn a_file_of_ours_can_be_replaced() {
         folder.ok(&format!("puzzles -c 20 --seed 1 {all} -o {name}"));
         let done = folder.run(&format!("convert {name} -o {name} {all} --json")).exits(0);
         assert_eq!(json(&done.err)["left_behind"], json("[]"));
-        folder.ok(&format!("convert {name} -o {name}"));
     }
-    folder.write("a.txt", format!("{GRID} multiple\n"));
-    folder.ok("convert a.txt -o a.txt");
 }
 
 #[test]

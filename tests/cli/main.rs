@@ -1,6 +1,7 @@
 //! Tests that drive the real binary in temporary folders.
 
 mod arguments;
+mod backups;
 mod cleaning;
 #[cfg(feature = "zstd")]
 mod compression;
@@ -13,6 +14,7 @@ mod hardest;
 mod hrm;
 mod inputs;
 mod keep_going;
+mod labels;
 mod leaks;
 mod methods;
 #[cfg(target_os = "linux")]
@@ -35,6 +37,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 const SUDOKU: &str = env!("CARGO_BIN_EXE_sudoku");
+
+/// Those that can be read back.
+const FORMATS: &[&str] = &[
+    "text",
+    "line",
+    "pretty",
+    "csv",
+    "jsonl",
+    "npy",
+    #[cfg(feature = "parquet")]
+    "parquet",
+];
 
 struct Folder(tempfile::TempDir);
 

@@ -36,10 +36,15 @@ fn every_format_reads_back_with_any_box_and_symbols() {
 }
 
 #[test]
-fn our_tables_arrays_and_folders_keep_their_size_and_box() {
+fn our_tables_and_folders_keep_their_size_and_box() {
     let folder = Folder::new();
-    let mut outputs =
-        vec!["a.csv", "a.jsonl", "a.npy", "a.csv.gz", "lines --parts 2 --format text"];
+    let mut outputs = vec![
+        "a.csv",
+        "a.jsonl",
+        "b --parts 1 --format npy",
+        "a.csv.gz",
+        "lines --parts 2 --format text",
+    ];
     outputs.extend(cfg!(feature = "parquet").then_some("a.parquet"));
     let make = "puzzles --box 2x6 -c 4 --seed 1";
     let solutions = folder.ok(&format!("{make} --columns solution --format csv -o -"));
@@ -169,4 +174,41 @@ fn an_impossible_request_names_its_cause() {
         folder.run(line).fails(&[cause]);
     }
     assert!(folder.list("").is_empty());
+}
+
+#[test]
+fn too_many_clues_for_the_difficulty_are_refused_at_once() {
+    let folder = Folder::new();
+    for flags in [
+        "--size 16 --clues 255 --difficulty hard",
+        "--size 6 --clues 35 --difficulty hard",
+        "--size 6 --clues 31 --difficulty medium,expert --parts 2 -o run",
+        "--size 25 --clues 620..625 --balance",
+        "--size 6 --clues 10..35 --difficulty hard",
+    ] {
+        let run = folder.run(&format!("puzzles -c 99 {flags}")).fails(&["out of reach"]);
+        assert!(!run.err.contains("--parts") && folder.list("").is_empty(), "{flags}");
+    }
+    folder.ok("puzzles -c 9 --size 6 --clues 35 --difficulty easy,hard");
+}
+
+#[test]
+fn digits_that_outnumber_their_cells_stall_no_command() {
+    let folder = Folder::new();
+    for (edge, digits) in [(4, 3), (4, 4), (5, 3), (5, 5)] {
+        let side = edge * edge;
+        let mut cells = vec![0; side * side];
+        // In the top row, the digits are barred from all but the first box, which has one cell too few.
+        (digits - 1..edge).for_each(|column| cells[column] = side - column);
+        for (digit, stack) in (0..digits).flat_map(|digit| (1..edge).map(move |at| (digit, at))) {
+            let row = 1 + (digit + stack) % (edge - 1);
+            cells[row * side + stack * edge + digit] = digit + 1;
+        }
+        let text = String::from_iter(
+            cells.iter().map(|&cell| char::from(b".123456789ABCDEFGHIJKLMNOP"[cell])),
+        );
+        let run = |command| folder.pipe(&format!("{command} - --size {side}"), &text).exits(1);
+        assert_eq!(run("solve").out.trim(), "none");
+        assert_eq!(json(&run("verify --json").out)["unsolvable"], 1);
+    }
 }

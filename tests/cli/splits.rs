@@ -111,7 +111,7 @@ fn the_command_in_the_card_makes_the_same_dataset() {
         "--format line --size 16 --uniform=false --first-digit 2",
         "puzzles --format csv --size 4 --clues 6 --skip 2",
         "puzzles --format csv --clues 22 --search=false --share-solutions",
-        "puzzles --format csv --se 2.0.. --first-digit 4 --blank -",
+        "puzzles --format jsonl --se 2.0.. --first-digit 4 --blank -",
         "puzzles --format line --se 2.6..4.2 --technique x-wing",
         &format!("puzzles --format jsonl --solutions many {odd}"),
     ] {

@@ -111,3 +111,12 @@ fn a_run_from_the_metadata_of_an_old_parquet_file_has_its_records() {
     let (puzzle, _) = run.sequence().get(run.positions().start).unwrap();
     assert_eq!(puzzle.to_string(), "2....5.6..2..1..5...31..12..63......");
 }
+
+#[test]
+fn an_old_array_has_its_box_in_a_comment() {
+    let folder = copy_of("version-2");
+    let grids = folder.ok("--box 3x2 -c 3 --seed 8 --uniform=false --format csv -o -");
+    assert_eq!(folder.ok("convert boxed.npy --format csv"), grids);
+    folder.ok("convert boxed.npy -o new.npy");
+    assert!(folder.bytes("new.npy")[..128].trim_ascii_end().ends_with(b"(3, 6, 6), }"));
+}

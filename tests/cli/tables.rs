@@ -48,7 +48,9 @@ fn a_board_in_a_table_is_spelled_as_its_format_is() {
         {
             let table = |format| folder.ok(&format!("{made} --board {style} --format {format}"));
             assert_eq!(json(&table("jsonl --line-ending crlf"))["puzzle"], text.trim_end());
-            assert_eq!(table("csv --no-header"), format!("\"{}\"\n", text.trim_end()));
+            if style != "pretty" {
+                assert_eq!(table("csv --no-header"), format!("\"{}\"\n", text.trim_end()));
+            }
         }
     }
 }
@@ -66,7 +68,8 @@ fn every_such_table_is_read_back_and_its_completions_are_right() {
                 "--columns completion,puzzle --no-header -o a.csv",
                 "--columns puzzle,solution -o a.jsonl",
             ];
-            for table in tables {
+            let is_refused = |table: &&str| style == "pretty" && table.contains("puzzle --no");
+            for table in tables.into_iter().filter(|table| !is_refused(table)) {
                 folder.ok(&format!("{made} --board {style} {table}"));
                 let name = table.rsplit(' ').next().unwrap();
                 let read = folder.ok(&format!("convert {name} --size {size} --format csv"));

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use sudoku_gen::{Field, Grid, Grids, Layout, LineEnding, Puzzle, Puzzles};
+use sudoku_gen::{Field, Format, Grid, Grids, Layout, LineEnding, Puzzle, Puzzles};
 
 use crate::{TEXT_FORMATS, clash, samples, written};
 
@@ -8,6 +8,9 @@ use crate::{TEXT_FORMATS, clash, samples, written};
 fn boards_parse_from_every_text_that_is_written() {
     for format in TEXT_FORMATS {
         for (blank, ending) in ".0_xX*-".chars().zip([LineEnding::Lf, LineEnding::Crlf].repeat(4)) {
+            if (format, blank) == (Format::Csv, '-') {
+                continue;
+            }
             let layout = Layout::new(format).blank(blank).unwrap().line_ending(ending);
             let text = |fields: &[Field], record| {
                 let layout = layout.clone().columns(fields.to_vec());

@@ -86,3 +86,43 @@ impl Matching<'_> {
         self.trail.needs_of[candidate][self.kind].0
     }
 }
+
+#[cfg(test)]
+#[test]
+fn the_true_solution_always_takes_a_way_out() {
+    use crate::general::generate::SizedGrids;
+    use crate::general::marks::SizedMarks;
+
+    let mut rng = crate::testing::rng(34);
+    let mut finds = 0;
+    for side in [6, 12, 16] {
+        let size = crate::Size::new(side).unwrap();
+        for position in 0..200 {
+            let grid = SizedGrids::new(1, size).unwrap().board_at(position);
+            let clue = |&digit: &u8| if rng.below(4) == 0 { digit } else { 0 };
+            let mut marks = SizedMarks::new(size, &Vec::from_iter(grid.cells().iter().map(clue)));
+            marks.fill_singles();
+            let mut trail = Trail::new(&marks);
+            let is_true = |trail: &Trail, literal: &Literal| {
+                let (cell, digit) = trail.needs_of[literal.candidate()][CELL];
+                grid.cells()[usize::from(cell)] == digit + 1
+            };
+            // Guess at random, until the guesses fail in one way or another.
+            while trail.follow().is_ok() {
+                if let Some(ways) = ways_out(&trail) {
+                    assert!(ways.iter().all(|&way| trail.holds(!way)));
+                    assert!(ways.iter().any(|way| is_true(&trail, way)));
+                    finds += 1;
+                    break;
+                }
+                let all = (0..trail.needs_of.len()).map(Literal::placed);
+                let open = Vec::from_iter(all.filter(|&it| !trail.holds(it) && !trail.holds(!it)));
+                if open.is_empty() {
+                    break;
+                }
+                trail.guess(open[rng.below(open.len())]);
+            }
+        }
+    }
+    assert!(finds > 10, "{finds}");
+}

@@ -116,7 +116,7 @@ impl<W: Write> Writer<'_, W> {
         let meter = self.workers.meter(None);
         let mut jobs = InputJobs::new([Ok(input)], job_size, &meter, self.workers);
         let encoder = jobs.encoder(&self.layout, encoder_for)?;
-        self.recognise_old_file(&encoder);
+        self.recognise_old_file(&encoder, 0);
         let tally = self.write_rows(&encoder, &meter, &mut jobs, |job, chunk, cancel| {
             chunk.finished = job.records.len() as u64;
             answer(&encoder, job, chunk, cancel)

@@ -124,14 +124,14 @@ impl<'a> Splits<'a> {
         let mut names = Vec::from_iter(self.shares.iter().map(|(name, _)| name.clone()));
         let shares = Vec::from_iter(self.shares.iter().map(|(_, share)| *share));
         let deal = (!shares.is_empty()).then(|| Deal::new(&shares, self.seed));
+        let folder = self.folder.clone();
+        let outside =
+            |input: Result<Reader, _>| input.and_then(|it| it.check_outside(&folder).map(|()| it));
+        let inputs = inputs.into_iter().map(outside);
         let inputs: Inputs<'_> = match deal {
-            Some(_) => Box::new(inputs.into_iter()),
+            Some(_) => Box::new(inputs),
             None => Box::new(in_own_splits(inputs, &mut names)),
         };
-        let folder = &self.folder;
-        let inputs = Box::new(
-            inputs.map(|input| input.and_then(|it| it.check_outside(folder).map(|()| it))),
-        );
         conversion.sifting.order.splits = Some(deal.clone().map_or(SplitBy::Input, SplitBy::Deal));
         let watch = std::mem::replace(&mut self.on_note, Box::new(|_| {}));
         let mut converter = Converter::new(&conversion, &self.layout, self.workers, watch)?;
@@ -141,9 +141,10 @@ impl<'a> Splits<'a> {
             _ => NewDataset::Parts(NewFolder::create(&self.folder, &self.layout, seed)?.into()),
         };
 
+        let excluded = conversion.excluded.map(|all| -> Inputs<'_> { Box::new(all.map(outside)) });
         let mut leaks = LeakCheck::new(converter.memory_of_step(), shares.len() > 1);
         let (start, mut ordered) =
-            converter.put_in_order(inputs, conversion.excluded, &mut |group| leaks.add(group))?;
+            converter.put_in_order(inputs, excluded, &mut |group| leaks.add(group))?;
         let knows_all_solutions = leaks.finish(&names, &self.workers.cancel_signal())?;
 
         let layout = start.encoder.layout();

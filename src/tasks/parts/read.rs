@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::file::CHECKSUMS;
 use super::{Folder, Found, MANIFEST, PartFile, Parts, card, is_part};
 use crate::base::error::{Error, ReadError, Result};
-use crate::files::read::{Options, Origin, ParseError, Reader, Records, Source};
+use crate::board::solves;
+use crate::files::read::{Options, Origin, ParseError, Reader, Record, Records, Source};
 use crate::tasks::hrm::{HrmFolder, IDENTIFIERS};
 
 impl Reader {
@@ -72,9 +73,16 @@ struct PartSource {
     folder: Folder,
     options: Options,
     unread: std::vec::IntoIter<PartFile>,
-    current: Option<(PartFile, Reader, Found)>,
+    current: Option<OpenPart>,
     count: u128,
     taken: u64,
+}
+
+struct OpenPart {
+    part: PartFile,
+    reader: Reader,
+    found: Found,
+    has_checksum: bool,
 }
 
 impl PartSource {
@@ -117,10 +125,15 @@ impl PartSource {
 
 impl Source for PartSource {
     fn read(&mut self, records: &mut Records, wanted: usize) -> Result<bool, ParseError> {
-        let Some((part, reader, found)) = &mut self.current else {
+        let Some(OpenPart { part, reader, found, has_checksum }) = &mut self.current else {
             let Some(part) = self.unread.next() else { return Ok(false) };
             let reader = self.open(&part)?;
-            self.current = Some((part, reader, Found::default()));
+            self.current = Some(OpenPart {
+                has_checksum: part.has_checksum(),
+                part,
+                reader,
+                found: Found::default(),
+            });
             return Ok(true);
         };
         if let Some(batch) = reader.next_batch(wanted).transpose()? {
@@ -130,13 +143,19 @@ impl Source for PartSource {
             let family = |at| {
                 u32::try_from((first_position + u128::from(at)) / u128::from(family_size?)).ok()
             };
+            let size = self.folder.encoder.layout().size;
+            let is_wrong =
+                |it: Record<&[u8]>| it.solution.is_some_and(|grid| !solves(size, grid, it.puzzle));
+            if !*has_checksum && self.folder.parts.is_some() && batch.iter().any(is_wrong) {
+                return Err(bad_part(&part.path, "a solution is not that of its puzzle"));
+            }
             found.add(&batch);
             self.taken += batch.len() as u64;
             records.append_renumbered(batch, |at| (first_line + at, family(at)));
             return Ok(true);
         }
         // A checksum has vouched for the records, and making one again can take minutes.
-        let reason = match part.has_checksum() {
+        let reason = match *has_checksum {
             true => part.wrong_count(found),
             false => self.folder.mismatch(part, found)?,
         };

@@ -22,7 +22,7 @@ impl<W: Write> Writer<'_, W> {
     /// `puzzle`, `solution`, `clues` and `difficulty`.
     pub fn write_run(self, run: &Run) -> Result<Tally> {
         let encoder = run.encoder(&self.layout)?;
-        self.recognise_old_file(&encoder);
+        self.recognise_old_file(&encoder, run.positions.start as u64);
         let meter = self.workers.meter(Some(run.count()));
         self.write_metered(run, &encoder, &meter)
     }
@@ -182,7 +182,8 @@ impl Run {
         let target = output.target();
         let has_grids = matches!(self.sequence.maker, Maker::Grids(_) | Maker::SizedGrids(_));
         let must_look = has_grids || target.may_be_foreign();
-        let is_ours = must_look && target.recognise(&encoder, &workers.cancel_signal());
+        let first = self.positions.start as u64;
+        let is_ours = must_look && target.recognise(&encoder, first, &workers.cancel_signal());
         if is_ours && has_grids {
             output.skip_flush();
         }
