@@ -159,7 +159,7 @@ fn copies_that_cannot_fit_are_refused_before_any_is_written() {
         assert_eq!(folder.list(""), ["large.csv", "puzzles.csv"]);
     }
     // Counting first changes no byte.
-    let line = "convert puzzles.csv --augment 9 --seed 1 --columns index,puzzle --format csv";
+    let line = "convert puzzles.csv --augment 100 --seed 1 --columns index --format csv";
     folder.ok(&format!("{line} -o a.csv"));
     assert!(folder.read("a.csv") == folder.ok(line));
 }

@@ -214,6 +214,7 @@ fn too_little_memory_for_parquet_is_refused() {
     folder.ok("-c 5 --seed 1 -o a.txt");
     folder.run("convert a.txt --memory 16M -o a.parquet").fails(&["--memory of 32M"]);
     folder.run("convert a.txt --memory 31M --splits a=100% -o a").fails(&["--memory of 32M"]);
+    folder.run("convert a.txt --memory 16M --columns completion -o a.csv.gz").fails(&["32M"]);
     folder.ok("convert a.txt --memory 32M -o a.parquet");
     folder.ok("convert a.txt --memory 16M -o a.csv");
 }

@@ -143,3 +143,26 @@ fn splits_are_never_read_or_written_as_one() -> Result<(), sudoku_gen::Error> {
     );
     Ok(())
 }
+
+#[test]
+fn a_writer_refuses_a_wrong_solution_and_keeps_a_foreign_file_with_a_default_name() {
+    let workers = Workers::new(2);
+    let [(puzzle, right), (_, wrong)] = samples(2)[..] else { unreachable!() };
+    let pairs = Layout::new(Format::Csv).columns([Field::Puzzle, Field::Solution]);
+    let writer = Writer::new(std::io::sink(), pairs, &workers);
+    let error = writer.write_records(vec![(puzzle, right), (puzzle, wrong)]).unwrap_err();
+    assert!(error.to_string().starts_with("records:2: the given solution does not solve"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("puzzles.csv");
+    std::fs::write(&path, "mine").unwrap();
+    let backups = [1, 2].map(|seed| {
+        let mut output = Output::create(&path).unwrap().default_name(true);
+        let target = output.target();
+        let run = Run::puzzles(&Puzzles::new(seed), 0..2).unwrap();
+        output.writer(Format::Csv, &workers).write_run(&run).unwrap();
+        output.commit().unwrap();
+        target.backup().map(|backup| std::fs::read_to_string(backup).unwrap())
+    });
+    assert_eq!(backups, [Some("mine".into()), None]);
+}

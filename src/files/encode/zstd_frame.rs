@@ -74,7 +74,8 @@ pub fn write_body(
         CParameter::ChecksumFlag(true),
         CParameter::ContentSizeFlag(false),
         CParameter::WindowLog(WINDOW_LOG.into()),
-        CParameter::NbWorkers(threads.max(1) as u32),
+        // Its threads get a job only while we write to it, so a few more keep the cores busy.
+        CParameter::NbWorkers((threads + threads / 2).max(1) as u32),
         CParameter::JobSize(JOB),
         // Each job starts afresh.
         CParameter::OverlapSizeLog(1),

@@ -32,7 +32,8 @@ use staged::Staged;
 /// Dropped before that, it leaves an old file as it was. A pipe or a device is streamed to.
 /// Every error names the target.
 ///
-/// A file is flushed to the disk before it replaces another, and an input is [kept as a backup](Target::protect).
+/// A file is flushed to the disk before it replaces another, and an input is
+/// [kept as a backup](Target::protect).
 ///
 /// ```
 /// use std::io::Write;

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! Compressed bytes must not depend on how the jobs were cut. That is why the last two regroup
-//! their data into pieces of a fixed size, and send those through the pipeline again.
+//! their data into pieces that the records alone decide, and work on those in parallel again.
 
 use std::io::Write;
 use std::{iter, mem};

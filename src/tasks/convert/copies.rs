@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::Changes;
 use super::clues::add_clues;
+use super::converter::Start;
 use super::jobs::CopyJob;
-use super::write::Start;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, count_clues, is_complete, solves};

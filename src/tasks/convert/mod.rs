@@ -10,6 +10,7 @@
 
 mod clues;
 mod contents;
+mod converter;
 mod copies;
 mod deal;
 mod jobs;
@@ -142,7 +143,7 @@ impl Converted {
 }
 
 impl<'a> Conversion<'a> {
-    /// The least [memory](Conversion::memory) for writing Parquet: 32 MiB.
+    /// The least [memory](Conversion::memory) for writing Parquet, or compressed completions: 32 MiB.
     pub const PARQUET_MEMORY: u64 = 32 << 20;
 
     /// Counts a bad row as unreadable, gives it a [note](crate::NoteKind::Unreadable), and goes on.
@@ -212,7 +213,7 @@ impl<'a> Conversion<'a> {
     }
 
     /// Bounds the memory, as [`Checks::memory`](crate::Checks::memory) does. It never changes the
-    /// output. Writing Parquet fails with less than [`Conversion::PARQUET_MEMORY`].
+    /// output. Some layouts are refused with less than [`Conversion::PARQUET_MEMORY`].
     #[must_use]
     pub fn memory(self, memory: u64) -> Self {
         Self { memory, ..self }

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::converter::Converter;
 use super::deal::{Deal, has_few_classes};
 use super::leaks::LeakCheck;
 use super::order::SplitBy;
-use super::write::Converter;
 use super::{Changes, Conversion, Converted};
 use crate::base::error::{Error, ReadError, Result};
 use crate::base::pipeline::Workers;
@@ -114,8 +114,9 @@ impl<'a> Splits<'a> {
     ///
     /// # Errors
     ///
-    /// Also if the folder exists and is not empty, lies inside an input, or a split gets no record. Also if a puzzle or a
-    /// solution would lie in two splits, or if an input of 4 x 4 or 6 x 6 has been augmented already.
+    /// Also if the folder exists and is not empty, lies inside an input, or a split gets no record. Also
+    /// if a puzzle or a solution would lie in two splits, or if an input of 4 x 4 or 6 x 6 has been
+    /// augmented already.
     pub fn write_converted(
         mut self,
         inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,

@@ -12,8 +12,9 @@ const MEMORY_PER_THREAD: u64 = 4 << 20;
 /// For each record in a job: the record and its two entries, rounded up.
 const BYTES_IN_FLIGHT: u64 = 320;
 
-/// For a worker that compresses, and the data queued for it. Its allocator never gives memory back.
-const MEMORY_PER_COMPRESSOR: u64 = 24 << 20;
+/// For a worker that compresses or writes completions, and the data queued for it. Its allocator
+/// never gives memory back.
+const MEMORY_PER_HEAVY_WRITER: u64 = 24 << 20;
 
 pub struct Budget {
     pub memory: u64,
@@ -40,12 +41,12 @@ impl Budget {
         Self { memory, workers, job_size, spare: 7 * eighth }
     }
 
-    /// The workers for writing a file. Compressing leaves room for fewer.
+    /// The workers for writing a file. Compressing, or steps in words, leave room for fewer.
     pub fn writers(&self, layout: &Layout) -> Workers {
-        if !layout.is_compressed() {
+        if !layout.is_compressed() && !layout.shows_thoughts() {
             return self.workers.clone();
         }
-        let threads = (self.memory / MEMORY_PER_COMPRESSOR).try_into().unwrap_or(usize::MAX);
+        let threads = (self.memory / MEMORY_PER_HEAVY_WRITER).try_into().unwrap_or(usize::MAX);
         self.workers.at_most(threads).narrowed(threads.saturating_mul(2))
     }
 }

@@ -16,7 +16,8 @@ const LEAST_FOR_DUPLICATES: u64 = 256 << 10;
 
 impl Verifier {
     /// [`Verifier::add_parts`] for the folder at `path`, which may be one of
-    /// [`Splits`](crate::Splits), or for the one split that is there. HRM's folder is checked as its splits' inputs are.
+    /// [`Splits`](crate::Splits), or for the one split that is there. HRM's folder is checked as
+    /// its splits' inputs are.
     ///
     /// # Errors
     ///

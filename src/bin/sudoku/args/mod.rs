@@ -122,7 +122,7 @@ pub struct OutputArgs {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
     pub title: Option<String>,
 
-    /// Flush the file to the disk before finishing
+    /// Flush even a new file to the disk before finishing
     #[arg(long, hide_short_help = true)]
     pub sync: bool,
 
