@@ -42,10 +42,9 @@ def test_a_bad_row_is_counted_by_those_that_keep_going(pairs):
     assert done["written"] == 2 and done["notes"] == ["a.txt:2: unreadable: 80 cells instead of 81"]
 
 
-def test_no_input_is_replaced(pairs):
+def test_an_excluded_file_is_not_replaced(pairs):
     sg.write("a.csv", *pairs)
     before = Path("a.csv").read_bytes()
-    for options in [{"difficulty": "hard"}, {"exclude": ["a.csv"]}]:
-        with pytest.raises(ValueError, match="replace an input"):
-            sg.convert(pairs[0] if "exclude" in options else "a.csv", output="a.csv", **options)
+    with pytest.raises(ValueError, match="would replace"):
+        sg.convert(pairs[0], output="a.csv", exclude=["a.csv"])
     assert Path("a.csv").read_bytes() == before

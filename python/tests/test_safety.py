@@ -13,8 +13,8 @@ import zstandard
 import sudoku_gen as sg
 
 
-def test_an_input_that_is_replaced_is_kept(pairs):
-    text = f"puzzle,rating\n{pairs[0][0]},3\n"
+def test_an_input_that_is_replaced_is_kept():
+    text = f"puzzle,rating\n{sg.Puzzles(seed=1)[0][0]},3\n"
     for backup in ["mine.csv.bak", "mine.csv.bak.1"]:
         Path("mine.csv").write_text(text)
         assert sg.convert("mine.csv", output="mine.csv")["backup"] == backup

@@ -119,4 +119,7 @@ fn appending_to_an_input_is_refused_at_once() {
         run.fails(&["the input is also the output"]);
         assert_eq!(folder.read("a"), text);
     }
+    folder.ok(DATASET);
+    let script = "\"$SUDOKU\" solve d >> d/test/part-00002.csv";
+    folder.execute("sh", ["-c", script], b"").fails(&["the input is also the output"]);
 }

@@ -66,7 +66,7 @@ impl Target {
     ///
     /// # Errors
     ///
-    /// If the target lies inside the folder that `input` reads, or is appended to the file that it reads.
+    /// If the target lies inside the folder that `input` reads, or is appended to a file that it reads.
     pub fn protect(&self, input: &Reader) -> Result<bool, ReadError> {
         if self.feeds(input) {
             let error = ParseError::of_file("the input is also the output; use -o");
@@ -83,8 +83,10 @@ impl Target {
     }
 
     pub(super) fn feeds(&self, input: &Reader) -> bool {
-        let files = self.0.stream.as_ref().zip(input.file.as_ref());
-        files.is_some_and(|(stream, input)| platform::is_same(input, stream))
+        self.0.stream.as_ref().is_some_and(|stream| {
+            input.file.as_ref().is_some_and(|file| platform::is_same(file, stream))
+                || input.origin.files.iter().any(|part| platform::is_at(stream, part))
+        })
     }
 
     /// It is `None` for a stream.

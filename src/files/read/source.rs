@@ -38,6 +38,8 @@ pub trait Source: Send {
 pub struct Origin {
     /// The name and the folder of each of its splits.
     pub splits: Vec<(String, PathBuf)>,
+    /// The files that hold its records.
+    pub files: Vec<PathBuf>,
     /// The real paths that belong to it: the folder, and for a split the rest of its dataset.
     pub owned: Vec<PathBuf>,
     /// If it is HRM's, how many records it has.

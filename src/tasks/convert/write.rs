@@ -6,13 +6,15 @@ use super::converter::{Converter, GroupStream, Start};
 use super::{Conversion, Converted};
 use crate::base::error::{ReadError, Result};
 use crate::base::pipeline::Meter;
-use crate::files::read::Reader;
+use crate::files::read::{ParseError, Reader};
 use crate::files::write::Writer;
 use crate::tasks::inputs::Inputs;
 
 /// From this many copies of each record, all are counted first, to refuse a file that cannot fit.
 /// Keeping them meanwhile costs little beside writing the copies.
 const MANY_COPIES: u64 = 100;
+
+const IS_EXCLUDED: &str = "the output would replace this file of --exclude; write elsewhere";
 
 impl<W: Write> Writer<'_, W> {
     /// Writes the records of some inputs, after a [`Conversion`].
@@ -42,11 +44,17 @@ impl<W: Write> Writer<'_, W> {
         let mut write = |start: &Start, groups: GroupStream<'_>, meter: &Meter| {
             writer.take().map_or(Ok(()), |writer| converter.write(writer, start, groups, meter))
         };
-        let protect =
-            |input: Result<Reader, _>| input.and_then(|it| target.protect(&it).map(|_| it));
-        let excluded = conversion.excluded.map(|all| -> Inputs<'_> { Box::new(all.map(protect)) });
+        let spare = |input: Result<Reader, _>| {
+            let input = input?;
+            match target.protect(&input)? {
+                true => Err(ParseError::of_file(IS_EXCLUDED).in_file(input.name())),
+                false => Ok(input),
+            }
+        };
+        let excluded = conversion.excluded.map(|all| -> Inputs<'_> { Box::new(all.map(spare)) });
         let inputs = Box::new(inputs.into_iter().map(|input| {
-            let input = protect(input)?;
+            let input = input?;
+            target.protect(&input)?;
             input.check_one_split().map_err(|mut error| {
                 error.cause += ". To keep them apart, convert to a folder";
                 error

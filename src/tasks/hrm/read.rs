@@ -52,7 +52,9 @@ impl HrmFolder {
             let (unread, options) = (unread.into_iter(), options.clone());
             Box::new(HrmSource { unread, current: None, options, size: None, count, taken: 0 })
         };
-        let origin = Origin { splits: self.splits, token_rows: Some(count), ..Origin::default() };
+        let files = self.arrays().collect();
+        let origin =
+            Origin { splits: self.splits, files, token_rows: Some(count), ..Origin::default() };
         Ok(Reader::of_folder(name, origin, Box::new(start)))
     }
 }

@@ -36,7 +36,8 @@ impl Reader {
             return hrm.into_reader(&name);
         }
         let mut source = PartSource::new(path).map_err(|error| error.in_file(&name))?;
-        let origin = Origin { splits: source.folder.splits(), ..Origin::default() };
+        let files = source.folder.files.iter().map(|file| file.path.clone()).collect();
+        let origin = Origin { splits: source.folder.splits(), files, ..Origin::default() };
         let start = move |options: &Options| -> Box<dyn Source> {
             source.options = options.clone();
             Box::new(source)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::HumanCount;
 use serde_json::Value;
 use sudoku_gen::{Conversion, Converted, Format, Layout, OtherColumns, SortKey, Splits, Target};
@@ -30,7 +30,6 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome> {
     let (done, splits) = if !has_splits && layout.format() != Format::Hrm {
         let mut output = target.open()?;
         place = output.target();
-        ensure!(!protect_all(&output, excluded)?, "-o would replace a file of --exclude");
         let replaces_input = protect_all(&output, files)?;
         let writer = output.writer(layout, &bar.workers).on_note(|_, note| bar.note(note));
         let done = writer.write_converted(inputs, conversion)?;
