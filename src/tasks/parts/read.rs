@@ -10,7 +10,7 @@ use crate::files::read::{Options, Origin, ParseError, Reader, Record, Records, S
 use crate::tasks::hrm::{HrmFolder, IDENTIFIERS};
 
 impl Reader {
-    /// Reads a file, a folder of [`Parts`](crate::Parts) or in [HRM's format](crate::Format::Hrm), or
+    /// Reads a file, a folder of [`Parts`] or in [HRM's format](crate::Format::Hrm), or
     /// one of its splits.
     ///
     /// In a folder, a record's line is its number among all, from 1. A part that is missing, short,
