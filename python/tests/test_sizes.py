@@ -24,11 +24,12 @@ def test_sequences_are_the_commands(command, options, flags, side):
     puzzles = sg.Puzzles(seed=1, count=5, difficulty="easy", **options)
     command(f"puzzles -c 5 --seed 1 --difficulty easy {flags} -o a.npy")
     x, y = puzzles[:]
-    assert np.array_equal((x, y), sg.read("a.npy", box=options.get("box")))
-    assert np.array_equal(sg.solve(x, box=options.get("box")), y)
-    assert sg.write("b.npy", puzzles) == sg.write("c.npy", x, y, box=options.get("box")) == 5
-    assert sg.verify("b.npy")["is_clean"] and sg.verify("c.npy")["is_clean"]
-    assert str(puzzles[0][0]) == command("convert a.npy --columns puzzle").split()[1]
+    box = options.get("box")
+    assert np.array_equal((x, y), sg.read("a.npy", box=box))
+    assert np.array_equal(sg.solve(x, box=box), y)
+    assert sg.write("b.npy", puzzles) == sg.write("c.csv", x, y, box=box) == 5
+    assert sg.verify("b.npy", box=box)["is_clean"] and sg.verify("c.csv")["is_clean"]
+    assert str(puzzles[0][0]) == command("convert c.csv").split()[0]
 
 
 def test_only_9_has_a_usual_first_digit_and_4_has_an_end():
