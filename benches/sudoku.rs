@@ -4,17 +4,18 @@ use std::hint::black_box;
 use std::io::sink;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use sudoku_gen::{Format, Grid, Grids, Puzzles};
+use sudoku_gen::{Format, Grid, Grids, Puzzles, Run, Workers, Writer};
 
 fn grids(criterion: &mut Criterion) {
     const COUNT: u64 = 200_000;
     let mut group = criterion.benchmark_group("grids");
     group.throughput(Throughput::Elements(COUNT));
     for (method, uniform) in [("default", false), ("uniform", true)] {
-        let grids = Grids::new(1).uniform(uniform).threads(1);
+        let run = Run::new(&Grids::new(1).uniform(uniform), 0..COUNT.into()).unwrap();
+        let workers = Workers::new(1);
         for format in [Format::Text, Format::Line, Format::Npy] {
             group.bench_function(format!("{method} {format}"), |bencher| {
-                bencher.iter(|| grids.write(0..COUNT.into(), format, sink()).unwrap());
+                bencher.iter(|| run.write(Writer::new(sink(), format, &workers)).unwrap());
             });
         }
     }

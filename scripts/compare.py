@@ -3,6 +3,7 @@
 
 A full run rewrites the tables in docs/performance.md and the chart in docs/comparison.svg.
 It needs Linux, git, cargo, pip, GNU time, qqwing, cadical, sgt-puzzles and 12 GB of free disk.
+--quick sets only the headline rows beside the release, and needs no peer to be installed.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import json
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,13 +21,15 @@ from pathlib import Path
 from comparison.case import Case, Reading
 from comparison.cases import PUZZLE_SETS, building_case, cases
 from comparison.chart import chart
+from comparison.headlines import headline_cases
 from comparison.python_cases import python_cases
 from comparison.size_cases import size_cases
 from comparison.table import tables
 from comparison.timing import Bench, Command
 
 ROOT = Path(__file__).resolve().parent.parent
-RELEASE = "7184e98"
+RELEASE = "a062f4d"
+VENV = ROOT / "target/compare-venv"
 
 # AVX2 is measured even where the processor has more: it is what most users have.
 NO_AVX512 = "--cfg disable_dispatch_avx512"
@@ -37,6 +41,7 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in PUZZLE_SETS:
         parser.add_argument(f"--{name}", type=Path, metavar="FILE", help="a public puzzle set")
+    parser.add_argument("--quick", action="store_true", help="the headline rows; writes nothing")
     parser.add_argument("--runs", type=int, default=7, help="the fewest pairs of runs for a row")
     parser.add_argument("--only", metavar="REGEX", help="measure these rows, and write nothing")
     parser.add_argument("--scale", type=int, default=1, help="times the size; writes nothing")
@@ -51,25 +56,21 @@ def build(package: Path) -> Path:
     return target / "release"
 
 
-def install_package() -> Path:
-    """Returns an interpreter that has our Python package and its peers."""
-    environment = ROOT / "target/compare-venv"
-    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+def install_package() -> None:
+    """Installs our Python package and its peers."""
+    subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
     target = ROOT / "python/target/compare"
     variables = {**os.environ, "RUSTFLAGS": NO_AVX512, "CARGO_TARGET_DIR": str(target)}
     packages: Command = ["--requirement", ROOT / "scripts/peer/requirements.txt", ROOT / "python"]
-    command: Command = [environment / "bin/pip", "install", "--quiet", *packages]
+    command: Command = [VENV / "bin/pip", "install", "--quiet", *packages]
     subprocess.run(command, env=variables, check=True)
-    return environment / "bin/python"
 
 
 def release_source() -> Path:
     folder = ROOT / "target" / RELEASE
     if not folder.exists():
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        (folder / ".cargo").mkdir(parents=True)
-        # Otherwise it would get this tree's settings.
-        (folder / ".cargo/config.toml").write_text('env.CFLAGS = ""\n')
+        folder.mkdir(parents=True)
         subprocess.run(["tar", "-x"], cwd=folder, input=archive, check=True)
     return folder
 
@@ -91,8 +92,11 @@ def machine() -> str:
 def measure(bench: Bench, sets: dict[str, Path], options: argparse.Namespace) -> list[Result]:
     """Prints every row with its target, and returns those for the manual."""
     results = []
-    building = building_case(ROOT, release_source())
-    for case in [*cases(bench, sets), *size_cases(bench), *python_cases(bench), building]:
+    rows = [*headline_cases(bench, sets)]
+    if not options.quick:
+        building = building_case(ROOT, release_source())
+        rows += [*cases(bench, sets), *size_cases(bench), *python_cases(bench), building]
+    for case in rows:
         if re.search(options.only or "", f"{case.name}, {case.unit}"):
             reading = case.measure(options.scale, options.runs)
             figures = f"{case.show(reading.value)} ({reading.ours} / {reading.other})"
@@ -114,17 +118,23 @@ def publish(results: list[Result], hardware: str) -> None:
 def main() -> None:
     options = arguments()
     sets = {name: path.resolve() for name in PUZZLE_SETS if (path := getattr(options, name))}
-    is_full = not options.only and options.scale == 1
+    is_full = not options.quick and not options.only and options.scale == 1
     if is_full and len(sets) < len(PUZZLE_SETS):
-        raise SystemExit(f"a full run needs --{', --'.join(PUZZLE_SETS)}; or pass --only")
+        raise SystemExit(
+            f"a full run needs --{', --'.join(PUZZLE_SETS)}; or pass --quick or --only"
+        )
     peers = build(ROOT / "scripts/peer")
-    ours, release = (build(package) / "sudoku" for package in (ROOT, release_source()))
-    python = install_package()
+    programs = [build(package) / "sudoku" for package in (ROOT, release_source())]
+    if not options.quick:
+        install_package()
     # The system's temporary folder may be in memory, which would not be a fair floor.
     with tempfile.TemporaryDirectory(dir=ROOT / "target") as folder:
-        results = measure(Bench(ours, release, peers, python, Path(folder)), sets, options)
+        # How a program was written to disk changes how much of it counts as its memory.
+        copies = [Path(shutil.copy(it, f"{folder}/sudoku-{at}")) for at, it in enumerate(programs)]
+        bench = Bench(copies[0], copies[1], peers, VENV / "bin/python", Path(folder))
+        results = measure(bench, sets, options)
     if is_full:
-        publish(results, f"{machine()}, {vector_level(ours)}")
+        publish(results, f"{machine()}, {vector_level(programs[0])}")
 
 
 if __name__ == "__main__":

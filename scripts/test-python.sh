@@ -14,11 +14,11 @@ cd "$scratch"
 git clone --quiet "$root" clone
 maturin sdist --manifest-path clone/python/Cargo.toml --out dist
 python3 -m venv venv
-venv/bin/pip wheel --quiet --no-deps --no-cache-dir --wheel-dir dist dist/sudoku_gen-*.tar.gz
+venv/bin/pip wheel --quiet --no-deps --no-cache-dir --wheel-dir dist dist/sudoku_datagen-*.tar.gz
 
 # Installed alone, it works and brings nothing but NumPy.
-venv/bin/pip install --quiet dist/sudoku_gen-*-abi3-*.whl
-diff <(venv/bin/pip freeze | grep -o '^[a-z_-]*' | tr _ -) <(printf 'numpy\nsudoku-gen\n')
+venv/bin/pip install --quiet dist/sudoku_datagen-*-abi3-*.whl
+diff <(venv/bin/pip freeze | grep -o '^[a-z_-]*' | tr _ -) <(printf 'numpy\nsudoku-datagen\n')
 diff <(venv/bin/python -c 'import sudoku_gen as sg; print(sg.Puzzles(seed=1)[0][0])') \
     <("$SUDOKU" puzzles -c 1 --seed 1 --format line --quiet --output -)
 

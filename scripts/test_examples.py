@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run the shell and Python examples of some pages, each page in order and in a folder of its own.
+"""Run the shell and Python examples of some pages, each block by itself in an empty folder.
 
 Usage: test_examples.py SUDOKU PAGE...
 """
@@ -17,10 +17,12 @@ RUNNERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, 
 def run_page(page: Path, sudoku: Path) -> None:
     examples = re.findall(r"(?ms)^```(sh|python)\n(.*?)^```", page.read_text())
     assert examples, f"{page} has no examples"
-    with tempfile.TemporaryDirectory() as folder:
-        path = f"{sudoku.parent}{os.pathsep}{os.environ['PATH']}"
-        environment = {**os.environ, "PATH": path, "HF_HUB_OFFLINE": "1", "HF_HOME": folder}
-        for language, code in examples:
+    path = os.pathsep.join(
+        [str(sudoku.parent), os.path.dirname(sys.executable), os.environ["PATH"]]
+    )
+    for language, code in examples:
+        with tempfile.TemporaryDirectory() as folder:
+            environment = {**os.environ, "PATH": path, "HF_HUB_OFFLINE": "1", "HF_HOME": folder}
             command = [*RUNNERS[language], code]
             run = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
             assert run.returncode == 0, f"{page}:\n{code}\n{run.stderr.decode()}"

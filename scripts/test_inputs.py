@@ -93,6 +93,7 @@ def tables(x: np.ndarray, y: np.ndarray) -> Iterator[Saving]:
     sized = pa.array(y.reshape(-1, 81).tolist(), pa.list_(pa.uint8(), 81))
     table = pa.table({"puzzle": raw, "solution": sized})
     yield "fixed.parquet", partial(pq.write_table, table, row_group_size=40)
+    yield "paged.parquet", partial(pq.write_table, table, data_page_size=64, write_batch_size=99)
 
 
 def check_read(folder: Path, x: np.ndarray, y: np.ndarray) -> int:
@@ -106,7 +107,9 @@ def check_read(folder: Path, x: np.ndarray, y: np.ndarray) -> int:
         report = json.loads(verified.stdout)
         assert (report["records"], report["wrong_solution"]) == (COUNT, 1), (name, report)
         if name not in PAIRS_OF_BLOCKS:
-            scored = run("score", "--json", folder / name, folder / name)
+            # Without its name, the column of levels could be a model's replies.
+            flags = ["--answer-column=4"] if name.endswith("values.json") else []
+            scored = run("score", "--json", folder / name, folder / name, *flags)
             assert b'"solved":%d,"unreadable":0' % (COUNT - 1) in scored.stdout, (name, scored)
     return len(savings)
 
@@ -130,6 +133,24 @@ def check_answers(folder: Path, x: np.ndarray, y: np.ndarray) -> None:
             )
 
 
+def check_ranks_of_hrm(folder: Path, x: np.ndarray, y: np.ndarray) -> None:
+    """Each rank saves its share of each batch, padded, so joined arrays are out of order."""
+    np.save(folder / "pairs.npy", np.stack([x, y], 1))
+    assert (
+        run("convert", folder / "pairs.npy", "--format=hrm", "-o", folder / "hrm").returncode == 0
+    )
+    said = np.concatenate([y[:100], x[100:]])
+    order = np.arange(160).reshape(-1, 8).T.ravel()
+    inputs, tokens = (np.pad(a.reshape(-1, 81) + 1, ((0, 10), (0, 0)))[order] for a in (x, said))
+    logits = np.eye(11, dtype=np.float16)[tokens]
+    np.savez(folder / "ranks.npz", inputs=inputs, logits=logits, q_halt_logits=np.zeros(160))
+    for flags in ([], ["--answer-column=logits"]):
+        scored = run("score", "--json", folder / "hrm", folder / "ranks.npz", *flags)
+        assert json.loads(scored.stdout)["solved"] == 100, scored
+    np.save(folder / "logits.npy", logits)
+    assert b"not padding" in run("score", folder / "hrm", folder / "logits.npy").stderr
+
+
 def check_parquet_guards(path: Path, x: np.ndarray, y: np.ndarray) -> None:
     def verify(columns: dict[str, object], status: int, words: bytes = b"") -> None:
         pq.write_table(pa.table(columns), path, compression="zstd", use_dictionary=False)
@@ -138,8 +159,8 @@ def check_parquet_guards(path: Path, x: np.ndarray, y: np.ndarray) -> None:
         assert words in outcome.stdout + outcome.stderr, outcome
 
     verify({"puzzle": strings(x), "solution": [*strings(y[1:]), None][::-1]}, 1, b":1: the place")
-    verify({"puzzle": strings(x[:2]), "solution": [4.3e80] * 2}, 2, b":1: the solution is not")
-    verify({"puzzle": [x[0].ravel()[1:].tolist()]}, 2, b":1: puzzle: 80 cells")
+    verify({"puzzle": strings(x[:2]), "solution": [4.3e80] * 2}, 2, b":1: solution: 4.3e+80")
+    verify({"puzzle": [x[0].ravel()[1:].tolist()]}, 2, b":1: puzzle: this list has 80")
     verify({"puzzle": strings(x), "wide": ["a" * 100_000] * COUNT}, 0)
     verify({"puzzle": ["a" * 100_000] * COUNT}, 2, b"past the limit")
 
@@ -159,6 +180,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         count = check_read(Path(folder), x, y)
         check_answers(Path(folder), x, y)
+        check_ranks_of_hrm(Path(folder), x, y)
         check_parquet_guards(Path(folder) / "guarded.parquet", x, y)
     print(f"{count} files of numpy, pandas, polars and pyarrow give the same records")
 

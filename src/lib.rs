@@ -1,7 +1,17 @@
 //! Sudoku data in bulk: fast and reproducible.
 //!
-//! A seed with its options gives the same records in every release, on every processor and at
+//! A seed with its options gives the same records in every release, on every processor and with
 //! any number of threads. The library never prints, exits or touches signals.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Make solved grids or puzzles | [`Grids`] and [`Puzzles`], or at any size [`SizedGrids`] and [`SizedPuzzles`] |
+//! | Write them as a file or a dataset | [`Run`] and [`Parts`] |
+//! | Read a file in any common form | [`Reader`] |
+//! | Solve, grade or explain one board | The methods of [`Puzzle`], or at any size of [`Board`] |
+//! | Do that for a slice, on all cores | [`batch`] |
+//! | Do that for a file, or score its answers | [`stream`] |
+//! | Check, count or convert files | [`Verifier`], [`Stats`] and [`Conversion`] |
 //!
 //! # Make grids or puzzles
 //!
@@ -21,8 +31,7 @@
 //! # Ok::<(), sudoku_gen::Error>(())
 //! ```
 //!
-//! A [`Recipe`] holds the same options as one plain value, and a [`Sequence`] makes its records at any
-//! size.
+//! The options are documented on [`Sequence`]. A [`Recipe`] holds them as one plain value.
 //!
 //! # Write a dataset
 //!
@@ -44,8 +53,8 @@
 //!
 //! # Read, solve and verify a file
 //!
-//! A [`Reader`] takes any common form. [`Workers`] solve, count, grade and rank slices, and a
-//! [`Verifier`] checks whole files.
+//! A [`Reader`] takes any common form, and a [`Verifier`] checks whole files. [`Workers`] are the threads
+//! that every bulk task runs on.
 //!
 //! ```
 //! use sudoku_gen::{Checks, Reader, Solved, Verifier, Workers};
@@ -67,9 +76,8 @@
 //! # Look, convert and score
 //!
 //! [`Stats`] show what some inputs hold, and what they share. A [`Conversion`] filters, dedupes, sorts and
-//! augments records on their way from readers to a writer, or to [`Splits`].
-//! [`Writer::write_scores`] scores a file of answers, and [`Puzzle::in_reply`] finds the
-//! answer in what a model said.
+//! augments records on their way to a [`Writer`] or to [`Splits`]. [`stream::score`], which is also
+//! [`Writer::write_scores`], scores a file of answers. [`Puzzle::in_reply`] finds the answer in what a model said.
 //!
 //! # Rate and explain
 //!
@@ -78,8 +86,8 @@
 //!
 //! # Other sizes
 //!
-//! A [`Board`] has any [`Size`] from 4 x 4 to 25 x 25. [`SizedGrids`] and [`SizedPuzzles`] make
-//! them, and runs, readers and writers take them as they take 9 x 9.
+//! A [`Board`] has any [`Size`] from 4 x 4 to 25 x 25, including 9 x 9. [`SizedGrids`] and [`SizedPuzzles`] make
+//! boards, and runs, readers and writers take every size.
 //!
 //! ```
 //! use sudoku_gen::{Format, Output, Reader, Run, Size, SizedPuzzles, Workers};
@@ -124,24 +132,51 @@ mod testing;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-pub use base::error::{Error, ReadError};
-pub use base::pipeline::{Progress, Workers};
-pub use board::{Board, Grid, Puzzle, Size, Solved, Symbols};
-pub use classic::generate::{FirstDigit, Grids, Puzzles, Recipe, Solutions, Symmetry};
-pub use classic::grade::{Difficulty, Grade};
-pub use classic::rate::{Rated, Se, Technique, steps};
-pub use files::encode::{
-    BoardStyle, Column, Compression, ExtensionError, Field, Format, Layout, LayoutChoice,
-    LineEnding, Note, NoteKind,
-};
-pub use files::output::{Output, Target};
-pub use files::read::{Answers, Reader, Record};
-pub use files::write::{Tally, Writer};
-pub use general::generate::{SizedGrids, SizedPuzzles};
-pub use tasks::convert::{Conversion, Converted, Dedupe, SortKey, Splits};
-pub use tasks::other_columns::OtherColumns;
-pub use tasks::parts::Parts;
-pub use tasks::run::{Run, Sequence};
-pub use tasks::score::{Score, Scorecard};
-pub use tasks::stats::{Histogram, InputStats, Overlap, Stats, StatsOptions};
-pub use tasks::verify::{Checks, Fault, FaultKind, Report, Verifier};
+pub use base::error::Error;
+pub use base::pipeline::Workers;
+pub use board::{Board, Grid, Puzzle, Size, Solved};
+pub use classic::generate::Recipe;
+pub use classic::grade::Difficulty;
+pub use classic::rate::{Technique, steps};
+pub use files::encode::{Field, Format, Layout, LayoutChoice};
+pub use files::output::Output;
+pub use files::read::{Reader, Record};
+pub use files::write::Writer;
+pub use tasks::convert::{Conversion, Splits};
+pub use tasks::folder::Parts;
+pub use tasks::run::Run;
+pub use tasks::sequence::{Grids, Puzzles, Sequence, SizedGrids, SizedPuzzles};
+pub use tasks::stats::Stats;
+pub use tasks::verify::{Checks, Verifier};
+pub use tasks::{batch, stream};
+
+/// The values of the less common options.
+pub mod options {
+    pub use crate::board::Symbols;
+    pub use crate::classic::generate::{FirstDigit, Solutions, Symmetry};
+    pub use crate::files::encode::{BoardStyle, Column, Compression, LineEnding};
+    pub use crate::tasks::convert::SortKey;
+    pub use crate::tasks::facts::Dedupe;
+    pub use crate::tasks::stats::StatsOptions;
+}
+
+/// What tasks return and report. A program seldom needs to name these types.
+pub mod results {
+    pub use crate::base::error::ReadError;
+    pub use crate::base::pipeline::Progress;
+    pub use crate::classic::grade::Grade;
+    pub use crate::classic::rate::{Rated, Se};
+    pub use crate::files::encode::{Note, NoteKind};
+    pub use crate::files::write::Tally;
+    pub use crate::tasks::convert::Converted;
+    pub use crate::tasks::score::{Score, Scorecard};
+    pub use crate::tasks::stats::{Histogram, InputStats, Overlap};
+    pub use crate::tasks::verify::{Fault, FaultKind, Report};
+}
+
+/// Helpers for the command and the Python package. These and all hidden methods may change in any release.
+#[doc(hidden)]
+pub mod clients {
+    pub use crate::files::output::Target;
+    pub use crate::files::read::{AnswerRow, Answers};
+}

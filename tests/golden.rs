@@ -1,13 +1,13 @@
 //! What users have stored. A change that fails here breaks their seeds and ranks: fix the
 //! change, never the values.
 
-use std::io::Write;
+use std::io::{Cursor, Write};
 
 use sha2::{Digest, Sha256};
+use sudoku_gen::options::{BoardStyle, Solutions, SortKey, Symmetry};
 use sudoku_gen::{
-    Board, BoardStyle, Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle,
-    Puzzles, Reader, Record, Run, Size, SizedGrids, SizedPuzzles, Solutions, SortKey, Splits,
-    Symmetry, Technique, Workers, Writer,
+    Board, Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles,
+    Reader, Run, Size, SizedGrids, SizedPuzzles, Splits, Technique, Workers, Writer,
 };
 
 fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
@@ -34,7 +34,9 @@ fn assert_hash_at(
 #[test]
 fn the_main_job() {
     assert_hash("27819c37f30db693", |threads, out| {
-        Grids::new(1).threads(threads).write(0..1_000_000, Format::Text, out)
+        Run::new(&Grids::new(1), 0..1_000_000)?
+            .write(Writer::new(out, Format::Text, &Workers::new(threads)))
+            .map(drop)
     });
 }
 
@@ -49,7 +51,9 @@ fn grids_in_every_plain_format() {
     ];
     for (format, hash) in formats {
         assert_hash(hash, |threads, out| {
-            Grids::new(2).threads(threads).write(0..5_000, format, out)
+            Run::new(&Grids::new(2), 0..5_000)?
+                .write(Writer::new(out, format, &Workers::new(threads)))
+                .map(drop)
         });
     }
 }
@@ -66,7 +70,9 @@ fn the_first_and_last_grids_of_each_method() {
         let end = grids.capacity();
         for (hash, positions) in [(first, 0..50_000), (last, end - 5_000..end)] {
             assert_hash(hash, |threads, out| {
-                grids.clone().threads(threads).write(positions.clone(), Format::Text, out)
+                Run::new(&grids, positions.clone())?
+                    .write(Writer::new(out, Format::Text, &Workers::new(threads)))
+                    .map(drop)
             });
         }
     }
@@ -95,7 +101,9 @@ fn puzzles_under_each_filter() -> Result<(), Error> {
     ];
     for (puzzles, count, hash) in cases {
         assert_hash(hash, |threads, out| {
-            puzzles.clone().threads(threads).write(0..count, Format::Csv, out)
+            Run::new(&puzzles, 0..count)?
+                .write(Writer::new(out, Format::Csv, &Workers::new(threads)))
+                .map(drop)
         });
     }
     Ok(())
@@ -125,7 +133,9 @@ fn puzzles_under_the_slow_filters() -> Result<(), Error> {
     ];
     for (puzzles, positions, hash) in cases {
         assert_slow_hash(hash, |threads, out| {
-            puzzles.clone().threads(threads).write(positions.clone(), Format::Csv, out)
+            Run::new(&puzzles, positions.clone())?
+                .write(Writer::new(out, Format::Csv, &Workers::new(threads)))
+                .map(drop)
         });
     }
     Ok(())
@@ -147,7 +157,9 @@ fn filters_that_have_a_key_of_their_own() -> Result<(), Error> {
     ];
     for (puzzles, hash) in cases {
         assert_slow_hash(hash, |threads, out| {
-            puzzles.clone().threads(threads).write(0..4, Format::Csv, out)
+            Run::new(&puzzles, 0..4)?
+                .write(Writer::new(out, Format::Csv, &Workers::new(threads)))
+                .map(drop)
         });
     }
     Ok(())
@@ -157,7 +169,7 @@ fn filters_that_have_a_key_of_their_own() -> Result<(), Error> {
 fn the_splits_of_a_run() -> Result<(), Error> {
     let sized = |side| SizedPuzzles::new(2, Size::new(side)?);
     let cases = [
-        (Run::grids(&Grids::new(2), 5..45)?, "ed464e8ab195342c"),
+        (Run::new(&Grids::new(2), 5..45)?, "ed464e8ab195342c"),
         (Run::puzzles(&Puzzles::new(2).clues(30..=36)?, 0..40)?, "4434b431e2c472c3"),
         (Run::sized_puzzles(&sized(4)?.clues(5..=7)?, 3..43)?, "7c4b2d702ecf749b"),
         (Run::sized_puzzles(&sized(6)?, 0..40)?, "8fa23f3ce0a4d680"),
@@ -169,7 +181,7 @@ fn the_splits_of_a_run() -> Result<(), Error> {
             let workers = Workers::new(threads);
             let mut splits = names.iter().filter_map(|name| run.split(name));
             splits.try_for_each(|split| {
-                Writer::new(&mut *out, Format::Csv, &workers).write_run(split).map(drop)
+                split.write(Writer::new(&mut *out, Format::Csv, &workers)).map(drop)
             })
         });
     }
@@ -188,7 +200,9 @@ fn the_hardest_puzzles() -> Result<(), Error> {
     ];
     for (puzzles, positions, hash) in cases {
         assert_slow_hash(hash, |threads, out| {
-            puzzles.clone().threads(threads).write(positions.clone(), Format::Csv, out)
+            Run::new(&puzzles, positions.clone())?
+                .write(Writer::new(out, Format::Csv, &Workers::new(threads)))
+                .map(drop)
         });
     }
     Ok(())
@@ -200,12 +214,13 @@ fn ratings_on_the_se_scale_and_the_order_of_filling() -> Result<(), Error> {
     let layout = Layout::new(Format::Csv).columns(columns);
     let run = Run::puzzles(&Puzzles::new(3), 0..1_000)?;
     assert_hash("d325c0d586f47853", |threads, out| {
-        Writer::new(out, &layout, &Workers::new(threads)).write_run(&run).map(drop)
+        run.write(Writer::new(out, &layout, &Workers::new(threads))).map(drop)
     });
     assert_slow_hash("ad62bbd6c92c680c", |threads, out| {
         let pinned = include_str!("steps/pinned.txt").lines().filter(|it| !it.starts_with('#'));
         let puzzles = pinned.map(|line| line[..81].parse()).collect::<Result<Vec<Puzzle>, _>>()?;
-        Writer::new(out, &layout, &Workers::new(threads)).write_grades(puzzles).map(drop)
+        sudoku_gen::stream::grade(puzzles, Writer::new(out, &layout, &Workers::new(threads)))
+            .map(drop)
     });
     Ok(())
 }
@@ -213,16 +228,18 @@ fn ratings_on_the_se_scale_and_the_order_of_filling() -> Result<(), Error> {
 #[test]
 fn conversions() -> Result<(), Error> {
     let pairs = Puzzles::new(4).iter().take(200).collect::<Result<Vec<_>, _>>()?;
-    type Steps = fn(Conversion) -> Result<Conversion, Error>;
-    let cases: [(&str, Steps); 3] = [
-        ("38c5bda1a3f0685f", |it| it.augment(30, 5)),
-        ("3cfcccb36e8e5eb5", |it| it.augment(2, 5)?.clues(17..=34, 5)),
-        ("77ccb46aa4e5ae23", |it| Ok(it.canonical(true))),
+    let cases = [
+        ("38c5bda1a3f0685f", Some(30), None, false),
+        ("3cfcccb36e8e5eb5", Some(2), Some(17..=34), false),
+        ("77ccb46aa4e5ae23", None, None, true),
     ];
-    for (hash, steps) in cases {
+    for (hash, augment, clues, canonical) in cases {
+        let mut steps = Conversion::default();
+        (steps.augment, steps.clues, steps.canonical, steps.seed) = (augment, clues, canonical, 5);
         assert_hash(hash, |threads, out| {
-            Writer::new(out, Format::Csv, &Workers::new(threads))
-                .write_converted([Ok(pairs.clone().into())], steps(Conversion::default())?)
+            let workers = Workers::new(threads);
+            steps
+                .write([Ok(pairs.clone().into())], [], Writer::new(out, Format::Csv, &workers))
                 .map(drop)
         });
     }
@@ -245,9 +262,9 @@ fn grids_of_other_sizes() -> Result<(), Error> {
         (plain(25)?.uniform(true), 20, Format::Pretty, "7fe2262cec97baa6"),
     ];
     for (grids, count, format, hash) in cases {
-        let run = Run::sized_grids(&grids, grids.capacity() - count..grids.capacity())?;
+        let run = Run::new(&grids, grids.capacity() - count..grids.capacity())?;
         assert_hash(hash, |threads, out| {
-            Writer::new(out, format, &Workers::new(threads)).write_run(&run).map(drop)
+            run.write(Writer::new(out, format, &Workers::new(threads))).map(drop)
         });
     }
     Ok(())
@@ -269,15 +286,15 @@ fn puzzles_of_other_sizes_and_their_copies() -> Result<(), Error> {
     for (puzzles, count, hash) in cases {
         let run = Run::sized_puzzles(&puzzles, 0..count)?;
         assert_slow_hash(hash, |threads, out| {
-            Writer::new(out, Format::Csv, &Workers::new(threads)).write_run(&run).map(drop)
+            run.write(Writer::new(out, Format::Csv, &Workers::new(threads))).map(drop)
         });
     }
     let puzzles = [plain(16)?.get(0)?.0, plain(16)?.get(1)?.0];
     assert_hash("3bb9a629c48ee5fe", |threads, out| {
-        let reader = Reader::of_boards(puzzles.iter().cloned().map(Record::from).collect());
-        let conversion = Conversion::default().augment(5, 7)?.clues(100..=120, 7)?;
-        Writer::new(out, Format::Line, &Workers::new(threads))
-            .write_converted([Ok(reader)], conversion)
+        let (mut steps, workers) = (Conversion::default(), Workers::new(threads));
+        (steps.augment, steps.clues, steps.seed) = (Some(5), Some(100..=120), 7);
+        steps
+            .write([Ok(puzzles.to_vec().into())], [], Writer::new(out, Format::Line, &workers))
             .map(drop)
     });
     Ok(())
@@ -291,13 +308,21 @@ fn a_random_order_and_the_splits_of_a_conversion() -> Result<(), Error> {
             9 => Grids::new(7).uniform(true).first_digit(Some(4)).ok()?.get(at).map(Board::from),
             _ => SizedGrids::new(7, Size::new(side).ok()?).ok()?.uniform(true).get(at),
         };
-        let records = Vec::from_iter((0..200).filter_map(grid).map(Record::from));
+        let records = Vec::from_iter((0..200).filter_map(grid));
         assert_hash(hash, |threads, out| {
             let scratch = tempfile::tempdir()?;
             let workers = Workers::new(threads);
-            let inputs = [Ok(Reader::of_boards(records.clone()))];
-            Splits::new(scratch.path(), [("a", 70.0), ("b", 30.0)], 8, Format::Line, &workers)?
-                .write_converted(inputs, Conversion::default().sort(SortKey::Random, 9))?;
+            let (mut sort, mut deal, mut sorted) =
+                (Conversion::default(), Conversion::default(), vec![]);
+            (sort.sort, sort.seed, deal.seed) = (Some(SortKey::Random), 9, 8);
+            sort.write(
+                [Ok(records.clone().into())],
+                [],
+                Writer::new(&mut sorted, Format::Csv, &workers),
+            )?;
+            let splits =
+                Splits::new(scratch.path(), [("a", 70.0), ("b", 30.0)], Format::Line, &workers)?;
+            deal.write_splits([Ok(Reader::new("sorted", Cursor::new(sorted)))], [], splits)?;
             Ok(out.write_all(&std::fs::read(scratch.path().join("b/part-00001.txt"))?)?)
         });
     }
@@ -310,15 +335,18 @@ fn prompts_completions_and_moves() -> Result<(), Error> {
     let table = Layout::new(Format::Json).columns([Field::Prompt, Field::Completion]);
     assert_slow_hash("42dfd6395d59dab1", |threads, out| {
         let layout = table.clone().board(BoardStyle::Rows);
-        Writer::new(out, layout, &Workers::new(threads)).write_run(&run).map(drop)
+        run.write(Writer::new(out, layout, &Workers::new(threads))).map(drop)
     });
     let run = Run::sized_puzzles(&SizedPuzzles::new(1, Size::new(10)?)?, 0..3)?;
     assert_hash("e4aff1d926013ae7", |threads, out| {
-        Writer::new(out, &table, &Workers::new(threads)).write_run(&run).map(drop)
+        run.write(Writer::new(out, &table, &Workers::new(threads))).map(drop)
     });
     assert_slow_hash("5bb546aa38134ec0", |threads, out| {
-        let puzzles = (0..300).map(|at| Puzzles::new(1).get(at).map(|(puzzle, _)| puzzle));
-        let all = Workers::new(threads).moves(&puzzles.collect::<Result<Vec<_>, _>>()?)?;
+        let puzzles = (0..300).map(|at| Puzzles::new(1).get(at).map(|(puzzle, _)| puzzle.into()));
+        let all = sudoku_gen::batch::moves(
+            &puzzles.collect::<Result<Vec<_>, _>>()?,
+            &Workers::new(threads),
+        )?;
         out.extend(all.into_iter().flatten().flatten().flatten());
         out.extend(
             (1..).map_while(Technique::from_number).flat_map(|name| name.to_string().into_bytes()),

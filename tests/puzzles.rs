@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use sudoku_gen::{
-    Difficulty, Error, Grids, Puzzle, Puzzles, Solutions, Solved, Symmetry, Technique,
-};
+use sudoku_gen::options::{Solutions, Symmetry};
+use sudoku_gen::{Difficulty, Error, Grids, Puzzle, Puzzles, Solved, Technique};
 
 fn first(count: usize, puzzles: &Puzzles) -> Vec<Puzzle> {
     let records: Vec<_> = puzzles.iter().take(count).map(Result::unwrap).collect();
@@ -212,5 +211,5 @@ fn the_capacity_is_less_where_the_search_changes_the_grid() {
     assert_eq!(sparse.clone().first_digit(Some(1)).unwrap().capacity(), 40_320);
     assert_eq!(Puzzles::new(1).se(9.5..).unwrap().search(true).capacity(), 362_880);
     assert_eq!(Puzzles::new(1).se(9.4..).unwrap().search(true).capacity(), 10u128.pow(18));
-    assert_eq!(sparse.solutions(sudoku_gen::Solutions::Many).capacity(), 10u128.pow(18));
+    assert_eq!(sparse.solutions(sudoku_gen::options::Solutions::Many).capacity(), 10u128.pow(18));
 }

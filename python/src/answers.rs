@@ -4,19 +4,19 @@ use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sudoku_gen::{Board, Grid, Solved};
+use sudoku_gen::{Board, Grid, Puzzle, Size, Solved, batch};
 
 use crate::arguments::{Argument, FROM_ONE, Shape, seed_or_fresh, whole, whole_or, wrong_type};
 use crate::arrays::{self, Room};
 use crate::boards::Boards;
 use crate::calls::{Threads, blame, exception, map_each};
 
-type Answer<'py> = PyResult<Bound<'py, PyAny>>;
+type Returned<'py> = PyResult<Bound<'py, PyAny>>;
 
 /// Counting up to this many solutions is too quick to be worth a thread.
 const FEW_SOLUTIONS: u64 = 1_000;
 
-/// So is making this many copies of one board.
+/// Making up to this many copies of one board is also too quick to be worth a thread.
 const FEW_COPIES: usize = 256;
 
 /// A solution of each puzzle. If it has several, this is one of them.
@@ -35,13 +35,13 @@ pub fn solve<'py>(
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
-) -> Answer<'py> {
+) -> Returned<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
     let solved = match boards.quick_one() {
         Some(puzzle) => vec![py.detach(|| puzzle.solve())],
-        None => threads.run(py, |workers| workers.solve_boards(&boards.all))?,
+        None => threads.run(py, |workers| batch::solve(&boards.all, workers))?,
     };
     if boards.is_single {
         let solution = any_solution(&solved[0]).map(|grid| arrays::single(py, grid));
@@ -73,7 +73,7 @@ pub fn count_solutions<'py>(
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
-) -> Answer<'py> {
+) -> Returned<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
@@ -84,7 +84,7 @@ pub fn count_solutions<'py>(
             return count.into_bound_py_any(py);
         }
     }
-    let counts = threads.run(py, |workers| workers.count_board_solutions(&boards.all, limit))?;
+    let counts = threads.run(py, |workers| batch::count_solutions(&boards.all, limit, workers))?;
     match boards.is_single {
         true => counts[0].into_bound_py_any(py),
         false => Ok(PyArray1::from_iter(py, counts.into_iter().map(u64::cast_signed)).into_any()),
@@ -97,15 +97,15 @@ pub fn count_solutions<'py>(
 /// '..1'
 #[pyfunction]
 #[pyo3(signature = (boards, *, threads = None))]
-pub fn canonical<'py>(boards: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
+pub fn canonical<'py>(boards: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Returned<'py> {
     let py = boards.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::without_box(boards)?;
-    let puzzles = boards.classic("canonical")?;
-    if boards.is_single {
-        return arrays::single(py, &py.detach(|| puzzles[0].canonical()).into());
+    if let Some(puzzle) = boards.quick_one().and_then(|board| Puzzle::try_from(board).ok()) {
+        return arrays::single(py, &py.detach(|| puzzle.canonical()).into());
     }
-    arrays::classic_batch(py, threads.run(py, |workers| workers.canonical(&puzzles))?)
+    let forms = threads.run(py, |workers| batch::canonical(&boards.all, workers))?;
+    arrays::batch(py, boards.size, Vec::from_iter(forms.iter().map(Board::cells)).concat())
 }
 
 /// A batch with `copies` random equivalents of each board in turn.
@@ -129,7 +129,7 @@ pub fn augment<'py>(
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
-) -> Answer<'py> {
+) -> Returned<'py> {
     let py = boards.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::new(boards, Shape::new(size, r#box)?)?;
@@ -138,7 +138,7 @@ pub fn augment<'py>(
     let seed = seed_or_fresh(py, seed)?;
     let solutions = solutions.map(|given| boards.solutions(given)).transpose()?;
     solutions.iter().try_for_each(|solutions| check_solutions(&boards.all, solutions))?;
-    let moved = |boards: &[Board]| -> Answer<'py> {
+    let moved = |boards: &[Board]| -> Returned<'py> {
         if let ([board], ..=FEW_COPIES) = (boards, copies) {
             let mut cells = Vec::with_capacity(copies * size.cells());
             (0..copies as u64)
@@ -149,7 +149,7 @@ pub fn augment<'py>(
         let mut room = Room::new(&array, size)?;
         let cells = room.cells()?;
         threads
-            .run(py, |workers| workers.augment_boards(boards, seed, cells))
+            .run(py, |workers| batch::augment(boards, seed, cells, workers))
             .map(|()| array.clone())
     };
     match solutions {
@@ -158,7 +158,7 @@ pub fn augment<'py>(
     }
 }
 
-/// A board of zeros stands for no solution, and so is not a wrong one.
+/// Refuses a wrong solution. A board of zeros stands for "no solution", and so is not wrong.
 fn check_solutions(puzzles: &[Board], solutions: &[Board]) -> PyResult<()> {
     let is_wrong = |(puzzle, given): (&Board, &Board)| !given.solves(puzzle) && given.clues() > 0;
     let Some(at) = puzzles.iter().zip(solutions).position(is_wrong) else { return Ok(()) };
@@ -174,19 +174,24 @@ fn check_solutions(puzzles: &[Board], solutions: &[Board]) -> PyResult<()> {
 /// [0, 1000000000000000000000]
 #[pyfunction]
 #[pyo3(signature = (grids, *, threads = None))]
-pub fn rank<'py>(grids: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
+pub fn rank<'py>(grids: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Returned<'py> {
     let py = grids.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::without_box(grids)?;
-    let puzzles = boards.classic("rank")?;
-    if boards.is_single {
-        return Grid::try_from(puzzles[0]).map_err(exception)?.rank().into_bound_py_any(py);
+    if boards.size != Size::CLASSIC {
+        return Err(PyValueError::new_err(format!(
+            "rank is only for 9 x 9, not for {}",
+            boards.size
+        )));
     }
-    let grids = map_each(py, puzzles, |at, board| {
-        Grid::try_from(board)
-            .map_err(|error| blame(py, format_args!("record {at}"), exception(error)))
+    let grid_of = |board| Puzzle::try_from(board).and_then(Grid::try_from).map_err(exception);
+    if boards.is_single {
+        return grid_of(&boards.all[0])?.rank().into_bound_py_any(py);
+    }
+    let grids = map_each(py, &boards.all, |at, board| {
+        grid_of(board).map_err(|error| blame(py, format_args!("record {at}"), error))
     })?;
-    let ranks = threads.run(py, |workers| workers.rank(&grids))?;
+    let ranks = threads.run(py, |workers| batch::rank(&grids, workers))?;
     map_each(py, ranks, |_, rank| rank.into_bound_py_any(py))?.into_bound_py_any(py)
 }
 
@@ -196,7 +201,7 @@ pub fn rank<'py>(grids: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answe
 /// '123456789456789123'
 #[pyfunction]
 #[pyo3(signature = (ranks, *, threads = None))]
-pub fn unrank<'py>(ranks: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Answer<'py> {
+pub fn unrank<'py>(ranks: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Returned<'py> {
     let py = ranks.py();
     let threads = Threads::new(threads)?;
     let number = |rank: &Bound<'_, PyAny>| whole::<u128>(rank, "a rank", 0..=Grid::COUNT - 1);
@@ -212,5 +217,10 @@ pub fn unrank<'py>(ranks: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Ans
     let ranks = map_each(py, items, |at, item| {
         number(&item?).map_err(|error| blame(py, format_args!("record {at}"), error))
     })?;
-    arrays::classic_batch(py, threads.run(py, |workers| workers.unrank(&ranks))?)
+    let grids = threads.run(py, |workers| batch::unrank(&ranks, workers))?;
+    arrays::batch(
+        py,
+        Size::CLASSIC,
+        Vec::from_iter(grids.into_iter().map(<[u8; 81]>::from)).into_flattened(),
+    )
 }

@@ -7,7 +7,9 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyList, PyRange, PyRangeMethods, PyString, PyTuple};
-use sudoku_gen::{Error, Reader, Size, Symbols};
+use sudoku_gen::options::Symbols;
+use sudoku_gen::results::Se;
+use sudoku_gen::{Error, Reader, Size};
 
 /// An argument that may be left out, or be `None`.
 pub type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
@@ -68,7 +70,7 @@ pub fn seed_or_fresh(py: Python<'_>, seed: Argument<'_, '_>) -> PyResult<u64> {
 #[derive(Clone, Copy, Default)]
 pub struct Shape {
     pub size: Option<Size>,
-    /// Without it, the usual box is only assumed.
+    /// True if the box was given. Otherwise the usual box is only assumed.
     pub has_box: bool,
 }
 
@@ -98,7 +100,7 @@ pub fn size(size: Argument<'_, '_>, boxed: Argument<'_, '_>) -> PyResult<Option<
     }
 }
 
-/// From `"2x6"` or `(2, 6)`.
+/// Parses a box from `"2x6"` or `(2, 6)`.
 pub fn of_box(value: &Bound<'_, PyAny>) -> PyResult<Size> {
     let size = match (value.extract::<&str>(), value.extract::<[usize; 2]>()) {
         (Ok(text), _) => Size::parse_box(text),
@@ -142,14 +144,14 @@ pub fn clues(value: &Bound<'_, PyAny>, side: usize) -> PyResult<RangeInclusive<u
 }
 
 /// A range of ratings. An end that is `None` is open.
-pub fn se(value: &Bound<'_, PyAny>) -> PyResult<(End<f64>, End<f64>)> {
+pub fn se(value: &Bound<'_, PyAny>) -> PyResult<RangeInclusive<Se>> {
     let [least, most] = ends(value, "se")?.map(|end| {
         let rating: Option<f64> = end.extract().map_err(|_| wrong_type(&end, "se", "a number"))?;
         // A `float32` of 7.2 is a little less than that, but prints as 7.2.
         let as_printed = |rating| end.to_string().parse().unwrap_or(rating);
         PyResult::Ok(rating.map(as_printed).map_or(End::Unbounded, End::Included))
     });
-    Ok((least?, most?))
+    Se::within((least?, most?)).map_err(wrong_value("se"))
 }
 
 /// The least and the most, both included: from one value, a pair or a `range`.

@@ -7,23 +7,16 @@ use numpy::{
     PY_ARRAY_API, PyArray1, PyArray2, PyArray3, PyArrayDescrMethods, PyArrayMethods,
     PyReadwriteArray3, PyUntypedArrayMethods,
 };
-use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyType;
 use sudoku_gen::{Board, Size};
 
-/// Those of a 9 x 9.
-pub type Cells = [u8; 81];
-
 /// A batch, from the cells of one board after another. It takes over the vector's memory.
 pub fn batch(py: Python<'_>, size: Size, cells: Vec<u8>) -> PyResult<Bound<'_, PyAny>> {
     let shape = [cells.len() / size.cells(), size.side(), size.side()];
     Ok(PyArray1::from_vec(py, cells).reshape(shape)?.into_any())
-}
-
-pub fn classic_batch<B: Into<Cells>>(py: Python<'_>, boards: Vec<B>) -> PyResult<Bound<'_, PyAny>> {
-    batch(py, Size::CLASSIC, Vec::from_iter(boards.into_iter().map(B::into)).into_flattened())
 }
 
 /// Python's `Board`.
@@ -57,10 +50,6 @@ pub fn single<'py>(py: Python<'py>, board: &Board) -> PyResult<Bound<'py, PyAny>
 /// A batch to be filled. NumPy makes it, and so raises `MemoryError` if it is too large.
 pub fn empty(py: Python<'_>, size: Size, count: usize) -> PyResult<Bound<'_, PyAny>> {
     py.import("numpy")?.call_method1("empty", ((count, size.side(), size.side()), "uint8"))
-}
-
-pub fn no_room(count: usize) -> PyErr {
-    PyMemoryError::new_err(format!("no room for {count} boards"))
 }
 
 /// The memory of an array, borrowed for writing.

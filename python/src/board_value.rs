@@ -1,6 +1,6 @@
 //! From strings, arrays or any sequences to boards.
 //!
-//! Wherever the size is `None`, the value's shape or length gives it. One that fits no size is
+//! Wherever the size is `None`, the value's shape or length gives the size. A value that fits no size is
 //! judged as 9 x 9.
 
 use numpy::{
@@ -12,7 +12,7 @@ use pyo3::types::{PyBytes, PyList, PySlice, PyString, PyTuple};
 use sudoku_gen::{Board, Size};
 
 use crate::arguments::{LONGEST_SIDE, wrong_type};
-use crate::calls::{blame, exception, map_each};
+use crate::calls::{blame, exception, map_each, no_room};
 
 /// How many boards of an array are converted at a time.
 const SLICE: usize = 4_096;
@@ -44,7 +44,7 @@ impl<'py> BoardValue<'py> {
         }
         let array = match value.cast::<PyUntypedArray>() {
             Ok(array) => array.clone(),
-            // Such as a tensor, or a column of a table.
+            // A tensor or a column of a table can be turned into an array.
             Err(_) if value.hasattr("__array__")? => {
                 value.py().import("numpy")?.call_method1("asarray", (value,))?.cast_into()?
             }
@@ -104,7 +104,7 @@ impl<'py> BoardValue<'py> {
                 let size = size.or(self.size_of_batch()).unwrap_or_default();
                 let count = array.shape()[0];
                 let mut boards = vec![];
-                boards.try_reserve_exact(count).map_err(|_| crate::arrays::no_room(count))?;
+                boards.try_reserve_exact(count).map_err(|_| no_room(count))?;
                 for start in (0..count).step_by(SLICE) {
                     let slice = PySlice::new(py, start as isize, (start + SLICE) as isize, 1);
                     let cells = cells_of(array.get_item(slice)?.cast()?)?;
@@ -146,7 +146,7 @@ impl<'py> BoardValue<'py> {
         Board::new(size, &cells).map_err(exception)
     }
 
-    /// How many cells it has, if it is flat.
+    /// How many cells the value has, if it is flat.
     fn length(&self) -> Option<usize> {
         match self {
             Self::Text(text) => Some(text.len()),
@@ -155,8 +155,8 @@ impl<'py> BoardValue<'py> {
         }
     }
 
-    /// Whether the first of `count` items is a row, and not a board. Numbers of a wrong length
-    /// count as a row, so that the error names that.
+    /// Whether this value, the first of `count` items, is a row and not a board. A list of numbers of a wrong
+    /// length counts as a row, so that the error names its length.
     fn is_row(&self, count: usize, size: Option<Size>) -> bool {
         let Some(length) = self.length() else { return false };
         if size_of_shape(&[count, length], size).is_some() {
@@ -179,7 +179,7 @@ impl<'py> BoardValue<'py> {
             PyValueError::new_err(format!("cell {cell} holds {found}, and not 0 to {side}{hint}"))
         };
         match self {
-            // Such a row is refused for its length, whatever it holds.
+            // A row of the wrong length is refused for that, whatever it holds.
             Self::Text(row) if row.chars().count() != side => cells.extend(row.chars().map(|_| 0)),
             Self::Text(row) => {
                 let board = Board::parse(&row.repeat(side), Some(size)).map_err(exception)?;

@@ -5,21 +5,20 @@ use std::path::Path;
 use numpy::{PyArray2, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sudoku_gen::{Board, Error, Parts, Puzzle, Reader, Record, Size};
+use sudoku_gen::{Board, Error, Reader, Record, Size};
 
 use crate::arguments::{self, Argument, Shape};
 use crate::board_value::BoardValue;
-use crate::calls::{Threads, blame, exception};
-use crate::files::check_exists;
+use crate::calls::{Threads, blame, check_exists, exception};
 
 /// Up to this side, no search is long enough to need a thread that watches for Ctrl-C.
 const LARGEST_QUICK: usize = 9;
 
 pub struct Boards {
     pub all: Vec<Board>,
-    /// That of the first.
+    /// The size of the first board.
     pub size: Size,
-    /// It was given alone, and not in a batch.
+    /// True if one board was given alone, and not in a batch.
     pub is_single: bool,
     has_box: bool,
 }
@@ -31,7 +30,8 @@ impl Boards {
         boards.check_box(&[]).map(|()| boards)
     }
 
-    /// For a function that is only for 9 x 9. It refuses other sizes later, in its own words.
+    /// The boards for a function that is only for 9 x 9. Their box is not checked, since the function refuses
+    /// other sizes anyway.
     pub fn without_box(value: &Bound<'_, PyAny>) -> PyResult<Self> {
         Self::of_one_size(value, None)
     }
@@ -42,7 +42,7 @@ impl Boards {
 
     /// Refuses a box that was only assumed, if these and their `solutions` have another.
     fn check_box(&self, solutions: &[Board]) -> PyResult<()> {
-        if self.has_box || self.size == Size::CLASSIC {
+        if self.has_box || self.size == Size::default() {
             return Ok(());
         }
         Board::check_box(self.all.iter().chain(solutions)).map_err(exception)
@@ -74,14 +74,16 @@ impl Boards {
         })
     }
 
-    /// The puzzles of a file or a folder.
+    /// The puzzles of a file or a folder, to be scored.
     pub fn in_file(py: Python<'_>, path: &Path, shape: Shape) -> PyResult<Self> {
         check_exists(py, path)?;
         let all: Vec<Board> = Threads::new(None)?.run(py, |workers| {
-            let open = |split| Ok(shape.tell(Reader::open(split)?));
-            let splits = Parts::split_paths(path).into_iter().map(open);
-            let records =
-                splits.collect::<Result<Vec<_>, Error>>()?.into_iter().flat_map(Reader::boards);
+            let splits = shape.tell(Reader::open(path)?).for_scoring().splits();
+            let records = splits
+                .into_iter()
+                .collect::<Result<Vec<_>, _>>()?
+                .into_iter()
+                .flat_map(Reader::boards);
             let puzzle = |record: Result<Record<Board>, _>| match workers.is_cancelled() {
                 true => Err(Error::Cancelled),
                 false => Ok(record.map_err(Error::Read)?.puzzle),
@@ -100,10 +102,10 @@ impl Boards {
         self.as_many(solutions, "solutions")
     }
 
-    pub fn as_many(&self, others: Vec<Board>, name: &str) -> PyResult<Vec<Board>> {
+    pub fn as_many<T>(&self, others: Vec<T>, name: &str) -> PyResult<Vec<T>> {
         let count = self.all.len();
         let found = others.len();
-        let cause = || format!("the puzzles number {count}, but the {name} {found}");
+        let cause = || format!("there are {count} puzzles, but {found} {name}");
         if count == found { Ok(others) } else { Err(PyValueError::new_err(cause())) }
     }
 
@@ -111,18 +113,10 @@ impl Boards {
     pub fn quick_one(&self) -> Option<&Board> {
         self.all.first().filter(|_| self.is_single && self.size.side() <= LARGEST_QUICK)
     }
-
-    /// The boards for a function that is only for 9 x 9.
-    pub fn classic(&self, function: &str) -> PyResult<Vec<Puzzle>> {
-        if self.size != Size::CLASSIC {
-            let cause = format!("{function} is only for 9 x 9, not for {}", self.size);
-            return Err(PyValueError::new_err(cause));
-        }
-        self.all.iter().map(Puzzle::try_from).collect::<Result<_, _>>().map_err(exception)
-    }
 }
 
-/// A short cut for a 9 x 9 as we return it, where the call costs as much as the work.
+/// A short cut for a 9 x 9 array like those that we return. For one board, the general way would cost as much
+/// as solving.
 fn usual_board(value: &Bound<'_, PyAny>) -> Option<Board> {
     let array = value
         .cast::<PyArray2<u8>>()

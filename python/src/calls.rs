@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{io, mem, process, thread};
 
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use sudoku_gen::{Error, Workers};
 
@@ -83,23 +83,12 @@ fn watch<T: Send>(
 pub fn exception(error: Error) -> PyErr {
     match error {
         Error::Io(error) => os_error(error),
-        Error::Read(mut error) => {
-            error.cause = in_keywords(&error.cause);
-            PyValueError::new_err(error.to_string())
-        }
-        Error::Invalid(text) | Error::Impossible(text) | Error::GaveUp(text) => {
-            PyValueError::new_err(in_keywords(&text))
-        }
+        Error::Read(_)
+        | Error::Invalid(_)
+        | Error::Impossible(_)
+        | Error::GaveUp(_)
+        | Error::InputKept(_) => PyValueError::new_err(error.to_string()),
         _ => PyRuntimeError::new_err(error.to_string()),
-    }
-}
-
-/// The library's advice names flags.
-fn in_keywords(text: &str) -> String {
-    let text = text.replace("needs --size ", "needs size=").replace("--valid", "valid=True");
-    match text.split_once("needs --box ") {
-        Some((start, shape)) => format!("{start}needs box={shape:?}"),
-        None => text,
     }
 }
 
@@ -136,12 +125,21 @@ pub fn blame(py: Python<'_>, place: impl std::fmt::Display, error: PyErr) -> PyE
     }
 }
 
+/// A file that is missing is an `OSError`, as in the rest of Python.
+pub fn check_exists(py: Python<'_>, path: &Path) -> PyResult<()> {
+    py.import("os")?.call_method1("stat", (path.as_os_str(),)).map(drop)
+}
+
 /// Gives an `OSError` the name of its file.
 pub fn about_file(py: Python<'_>, path: &Path) -> impl Fn(PyErr) -> PyErr {
     move |error| match error.is_instance_of::<PyOSError>(py) {
         true => error.value(py).setattr("filename", path.as_os_str()).err().unwrap_or(error),
         false => error,
     }
+}
+
+pub fn no_room(count: usize) -> PyErr {
+    PyMemoryError::new_err(format!("no room for {count} boards"))
 }
 
 /// Like `map` and `collect`, for a loop that needs the GIL and may be long.
@@ -153,7 +151,7 @@ pub fn map_each<T, U>(
     let items = items.into_iter();
     let mut converted = vec![];
     let count = items.size_hint().0;
-    converted.try_reserve(count).map_err(|_| crate::arrays::no_room(count))?;
+    converted.try_reserve(count).map_err(|_| no_room(count))?;
     for (at, item) in items.enumerate() {
         if at % 1_024 == 1_023 {
             py.check_signals()?;

@@ -1,17 +1,15 @@
 //! The functions that answer with a table: a dictionary of arrays, or for one board of values.
 
-use std::path::PathBuf;
-
 use numpy::{Element, PyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
-use sudoku_gen::{Board, Field, Rated};
+use pyo3::types::PyDict;
+use sudoku_gen::results::Rated;
+use sudoku_gen::{Board, Field, batch};
 
 use crate::arguments::{Argument, Shape};
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
-use crate::replies;
 
 type Columns<'py> = PyResult<Bound<'py, PyDict>>;
 
@@ -36,7 +34,7 @@ pub fn grade<'py>(
     let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
     let grades = match boards.quick_one() {
         Some(puzzle) => vec![py.detach(|| puzzle.grade())],
-        None => threads.run(py, |workers| workers.grade_boards(&boards.all))?,
+        None => threads.run(py, |workers| batch::grade(&boards.all, workers))?,
     };
     let table = ColumnDict::of_puzzles(py, &boards)?;
     table.numbers(Field::Clues, boards.all.iter().map(|board| board.clues() as i64))?;
@@ -67,8 +65,7 @@ pub fn rate<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Col
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::without_box(puzzles)?;
-    let puzzles = boards.classic("rate")?;
-    let rated = threads.run(py, |workers| workers.rate(&puzzles))?;
+    let rated = threads.run(py, |workers| batch::rate(&boards.all, workers))?;
     let order = |rated: Rated| Vec::from_iter(rated.order().map(|cell| cell.to_string())).join(" ");
     let table = ColumnDict::of_puzzles(py, &boards)?;
     table.decimals(Field::Se, rated.iter().map(|rated| rated.map(|rated| rated.se().into())))?;
@@ -80,55 +77,9 @@ pub fn rate<'py>(puzzles: &Bound<'py, PyAny>, threads: Argument<'_, 'py>) -> Col
     Ok(table.columns)
 }
 
-/// The columns `solved`, `cell_accuracy`, `blanks`, `right` and `unreadable`, for each answer.
-///
-/// Any valid completion solves a puzzle, and `right` counts its blanks that are filled rightly. An
-/// answer is a board, a model's reply or a chat. One without a board is wrong, and no error.
-/// Either may also be a path, and `answer_column` then names the answers' column. Against HRM's folder,
-/// an array of shape (M, 81) or (M, 81, 11) holds tokens or logits, and may end in padding.
-///
-/// >>> x, y = sg.Puzzles(seed=1)[:2]
-/// >>> scores = sg.score(x, [y[0], "timeout"])
-/// >>> scores["solved"].tolist(), scores["cell_accuracy"].tolist()
-/// ([True, False], [1.0, 0.0])
-#[pyfunction]
-#[pyo3(signature = (
-    puzzles, answers, *, answer_column = None, size = None, r#box = None, threads = None
-))]
-pub fn score<'py>(
-    puzzles: &Bound<'py, PyAny>,
-    answers: &Bound<'py, PyAny>,
-    answer_column: Option<String>,
-    size: Argument<'_, 'py>,
-    r#box: Argument<'_, 'py>,
-    threads: Argument<'_, 'py>,
-) -> Columns<'py> {
-    let py = puzzles.py();
-    let threads = Threads::new(threads)?;
-    let shape = Shape::new(size, r#box)?;
-    let path = puzzles.extract::<PathBuf>().ok();
-    let path = path.filter(|path| path.exists() || !puzzles.is_instance_of::<PyString>());
-    let boards = match &path {
-        Some(path) => Boards::in_file(py, path, shape)?,
-        None => Boards::new(puzzles, shape)?,
-    };
-    let answers = replies::answers(&boards, path.as_deref(), answers, answer_column)?;
-    let scores = match boards.quick_one() {
-        Some(puzzle) => vec![py.detach(|| puzzle.score(&answers[0]))],
-        None => threads.run(py, |workers| workers.score_boards(&boards.all, &answers))?,
-    };
-    let table = ColumnDict { columns: PyDict::new(py), is_single: boards.is_single };
-    table.numbers(Field::Solved, scores.iter().map(|score| score.solved == 1))?;
-    table.numbers(Field::CellAccuracy, scores.iter().map(|score| score.cell_accuracy()))?;
-    table.numbers("blanks", scores.iter().map(|score| score.blanks.cast_signed()))?;
-    table.numbers("right", scores.iter().map(|score| score.right.cast_signed()))?;
-    table.numbers("unreadable", answers.iter().map(|answer| answer.clues() == 0))?;
-    Ok(table.columns)
-}
-
-struct ColumnDict<'py> {
-    columns: Bound<'py, PyDict>,
-    is_single: bool,
+pub struct ColumnDict<'py> {
+    pub columns: Bound<'py, PyDict>,
+    pub is_single: bool,
 }
 
 impl<'py> ColumnDict<'py> {
@@ -137,7 +88,7 @@ impl<'py> ColumnDict<'py> {
         table.objects(Field::Puzzle, boards.all.iter().map(Board::to_string)).map(|()| table)
     }
 
-    fn numbers<T: Element + IntoPyObject<'py>>(
+    pub fn numbers<T: Element + IntoPyObject<'py>>(
         &self,
         name: impl ToString,
         mut values: impl Iterator<Item = T>,

@@ -9,6 +9,8 @@ mod calls;
 mod columns;
 mod files;
 mod replies;
+mod reward;
+mod score;
 mod sequence;
 mod steps;
 
@@ -22,11 +24,13 @@ mod _native {
     #[pymodule_export]
     use crate::boards::{to_array, to_line, to_svg};
     #[pymodule_export]
-    use crate::columns::{grade, rate, score};
+    use crate::columns::{grade, rate};
     #[pymodule_export]
     use crate::files::{convert, read, stats, verify, write};
     #[pymodule_export]
-    use crate::replies::reward;
+    use crate::reward::reward;
+    #[pymodule_export]
+    use crate::score::score;
     #[pymodule_export]
     use crate::sequence::Source;
     #[pymodule_export]

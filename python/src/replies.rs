@@ -1,121 +1,69 @@
-//! A model's answers: boards, replies, chats or a file of them. One that cannot be read is a board
+//! A model's answers: boards, replies, chats or a file of them. An answer that cannot be read becomes a board
 //! of blanks.
 
 use std::cell::Cell;
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::PyDict;
+use sudoku_gen::clients::AnswerRow;
 use sudoku_gen::{Board, Error, Reader, Size};
 
-use crate::arguments::{self, Argument, of_box, wrong_type};
 use crate::board_value::BoardValue;
 use crate::boards::Boards;
-use crate::calls::{Threads, blame, exception, map_each};
-use crate::files::check_exists;
+use crate::calls::{Threads, exception, map_each};
 
-/// A reward for each completion: 1.0 if it solves its puzzle, and otherwise 0.0.
-///
-/// A completion is read as `score` reads an answer. `puzzle` has one for each, or one for all. With
-/// `partial` the reward is the share of blanks that are right, or 0.0 if a clue was changed or left
-/// out. The puzzles may differ in size, and `box` may be a list with one for each. Other keywords are
-/// ignored, so TRL can call this as it is.
-///
-/// >>> x, y = sg.Puzzles(seed=1)[0]
-/// >>> chat = [{"role": "assistant", "content": f"<answer>{y}</answer>"}]
-/// >>> sg.reward([chat, "I give up."], puzzle=[x, x], prompts=None)
-/// [1.0, 0.0]
-#[pyfunction]
-#[pyo3(signature = (completions, puzzle, *, partial = false, size = None, r#box = None, **ignored))]
-pub fn reward(
-    completions: &Bound<'_, PyAny>,
-    puzzle: &Bound<'_, PyAny>,
-    partial: bool,
-    size: Argument<'_, '_>,
-    r#box: Argument<'_, '_>,
-    ignored: Option<&Bound<'_, PyDict>>,
-) -> PyResult<Vec<f64>> {
-    let _ = ignored;
-    let py = puzzle.py();
-    // TRL passes each column of a dataset as a list, whatever that column means.
-    let is_column = |value: &&Bound<'_, PyAny>| value.is_instance_of::<PyList>();
-    let [size, shared_box] = [size, r#box].map(|value| value.filter(|value| !is_column(value)));
-    let puzzles = Boards::of_any_sizes(puzzle, arguments::size(size, shared_box)?);
-    let mut puzzles = puzzles.map_err(|error| blame(py, "puzzle", error))?;
-    let mut has_box = vec![shared_box.is_some(); puzzles.all.len()];
-    if let Some(boxes) = r#box.filter(is_column) {
-        for (at, boxed) in (0..has_box.len()).zip(boxes.try_iter()?) {
-            let cells = puzzles.all[at].cells();
-            if let Ok(Ok(board)) = of_box(&boxed?).map(|size| Board::new(size, cells)) {
-                (puzzles.all[at], has_box[at]) = (board, true);
-            }
-        }
-    }
-    let assumed = puzzles.all.iter().zip(has_box).filter(|(_, has_box)| !has_box);
-    Board::check_box(assumed.map(|(puzzle, _)| puzzle)).map_err(exception)?;
-    let size_at =
-        |at: usize| puzzles.all.get(at).or(puzzles.all.first()).map_or(puzzles.size, Board::size);
-    let answers = match BoardValue::new(completions) {
-        Ok(BoardValue::Text(_)) | Err(_) => Err(wrong_type(completions, "completions", "a list")),
-        Ok(list) => batch(py, list, size_at),
-    }?;
-    let answers =
-        if puzzles.is_single { answers } else { puzzles.as_many(answers, "completions")? };
-    let pairs = puzzles.all.iter().cycle().zip(answers);
-    pairs
-        .map(|(puzzle, answer)| py.check_signals().map(|()| puzzle.reward(&answer, partial)))
-        .collect()
-}
+/// The answers to one puzzle. There is at least one.
+pub type Samples = Vec<Board>;
 
-/// An answer for each puzzle. `source` is the puzzles' path, and `column` is the answers' in a file.
-pub fn answers(
+/// The answers to each puzzle, from a value in memory. `source` is the puzzles' path.
+pub fn in_memory(
     puzzles: &Boards,
     source: Option<&Path>,
     value: &Bound<'_, PyAny>,
-    column: Option<String>,
-) -> PyResult<Vec<Board>> {
-    let py = value.py();
-    let size = puzzles.size;
-    // For one puzzle, a string is the reply itself.
-    let is_path = value.hasattr("__fspath__")? || column.is_some() || !puzzles.is_single;
-    let open =
-        |path: &Path| py.detach(|| Reader::open(path)).map_err(|error| exception(error.into()));
-    let read = |reader: Reader| {
-        let reader =
-            source.map(open).transpose()?.iter().fold(reader, |own, to| own.answering([to]));
-        read_all(py, reader, size, puzzles.all.len())
-    };
-    if let Some(array) = source.filter(|_| column.is_none()).and_then(|_| array_of_numbers(value)) {
-        return puzzles.as_many(read(reader_of(&array)?)?, "answers");
+) -> PyResult<Vec<Samples>> {
+    let (py, size) = (value.py(), puzzles.size);
+    if let Some(array) = source.and_then(|_| array_of_numbers(value)) {
+        return in_file(py, puzzles, source, reader_of(&array)?);
     }
-    let answers = match (value.extract::<PathBuf>(), BoardValue::new(value)) {
-        (Ok(path), _) if is_path => {
-            check_exists(py, &path)?;
-            read(column.into_iter().fold(open(&path)?, Reader::answer_column))?
+    let answers = match BoardValue::new(value) {
+        list if !puzzles.is_single => batch(py, list?, |_| size, false)?,
+        Ok(list) if list.is_batch(Some(size)) && messages(&list).is_none() => {
+            vec![batch(py, list, |_| size, false)?.concat()]
         }
-        _ if column.is_some() => {
-            return Err(wrong_type(value, "with answer_column, answers", "a path"));
-        }
-        (_, list) if !puzzles.is_single => batch(py, list?, |_| size)?,
-        (_, Ok(list)) if list.is_batch(Some(size)) && messages(&list).is_none() => {
-            batch(py, list, |_| size)?
-        }
-        _ => vec![answer(value, size)],
+        _ => vec![samples(value, size, false)],
     };
     puzzles.as_many(answers, "answers")
 }
 
+/// The answers to each puzzle, from a file. `source` is the puzzles' path.
+pub fn in_file(
+    py: Python<'_>,
+    puzzles: &Boards,
+    source: Option<&Path>,
+    reader: Reader,
+) -> PyResult<Vec<Samples>> {
+    let source = py
+        .detach(|| source.map(Reader::open).transpose())
+        .map_err(|error| exception(error.into()))?;
+    let reader = source.iter().fold(reader, |own, to| own.answering([to]));
+    puzzles.as_many(read_all(py, reader, puzzles.size, &puzzles.all)?, "answers")
+}
+
 /// `size_at` gives the size of the puzzle at an index.
-fn batch(
+pub fn batch(
     py: Python<'_>,
     list: BoardValue<'_>,
     size_at: impl Fn(usize) -> Size,
-) -> PyResult<Vec<Board>> {
+    is_strict: bool,
+) -> PyResult<Vec<Samples>> {
     match list {
-        BoardValue::Items(items) => map_each(py, &items, |at, item| Ok(answer(item, size_at(at)))),
+        BoardValue::Items(items) => {
+            map_each(py, &items, |at, item| Ok(samples(item, size_at(at), is_strict)))
+        }
         other => {
             let size = size_at(0);
             let has_faults = Cell::new(false);
@@ -123,24 +71,62 @@ fn batch(
                 has_faults.set(true);
                 Ok(Board::empty(size))
             })?;
-            // Tokens in place of digits would all count as wrong. The reader refuses those.
+            // An array of tokens in place of digits would count as all wrong. The library's reader notices
+            // tokens and refuses them.
             if let (BoardValue::Numbers(array), true) = (&other, has_faults.get()) {
-                read_all(py, reader_of(array)?, size, 0)?;
+                read_all(py, reader_of(array)?, size, &[])?;
             }
-            Ok(boards)
+            Ok(boards
+                .into_iter()
+                .map(|board| vec![if is_strict { Board::empty(size) } else { board }])
+                .collect())
         }
     }
 }
 
-fn answer(value: &Bound<'_, PyAny>, size: Size) -> Board {
+/// A value's answer, or one for each item if it is a list of replies.
+fn samples(value: &Bound<'_, PyAny>, size: Size, is_strict: bool) -> Samples {
     let lone_message = || BoardValue::Items(vec![value.clone()]);
     let value = BoardValue::new(value).unwrap_or_else(|_| lone_message());
+    let in_reply = if is_strict { Board::in_strict_reply } else { Board::in_reply };
     let found = match (&value, messages(&value)) {
-        (BoardValue::Text(reply), _) => Board::in_reply(reply, size),
-        (_, Some(chat)) => Board::in_chat(chat.iter().map(|(role, text)| (&**role, &**text)), size),
-        _ => value.board(Some(size)).ok(),
+        (BoardValue::Text(reply), _) => in_reply(reply, size),
+        (_, Some(chat)) => {
+            let reply = Board::reply_in_chat(chat.iter().map(|(role, text)| (&**role, &**text)));
+            reply.and_then(|reply| in_reply(reply, size))
+        }
+        (_, None) => match (value.board(Some(size)), &value) {
+            (Ok(board), _) => Some(board).filter(|_| !is_strict),
+            (_, BoardValue::Items(items)) if items.len() > 1 => {
+                let all =
+                    Vec::from_iter(items.iter().flat_map(|item| samples(item, size, is_strict)));
+                if all.iter().any(|board| board.clues() > 0) || items.iter().all(is_prose) {
+                    return all;
+                }
+                None
+            }
+            (_, BoardValue::Numbers(_)) if value.is_batch(Some(size)) && !is_strict => {
+                let all = value.batch(Some(size), &|_| Ok(Board::empty(size)));
+                return all
+                    .ok()
+                    .filter(|all| !all.is_empty())
+                    .unwrap_or_else(|| vec![Board::empty(size)]);
+            }
+            _ => None,
+        },
     };
-    found.unwrap_or_else(|| Board::empty(size))
+    vec![found.unwrap_or_else(|| Board::empty(size))]
+}
+
+/// Whether an item is a reply that has failed, and not a row or a cell of a damaged board.
+fn is_prose(item: &Bound<'_, PyAny>) -> bool {
+    match BoardValue::new(item) {
+        Ok(BoardValue::Text(text)) => {
+            text.is_empty() || text.contains(|it: char| it.is_lowercase() && it != 'x')
+        }
+        Ok(value) => messages(&value).is_some(),
+        Err(_) => item.is_none() || item.is_instance_of::<PyDict>(),
+    }
 }
 
 /// The role and the content of each message, if the value is a chat.
@@ -168,7 +154,7 @@ fn text_at(dictionary: &Bound<'_, PyDict>, key: &str) -> Option<String> {
     }
 }
 
-/// The array of numbers that a value is, if it is one with a row for each of several boards.
+/// The value as an array of numbers, if it is such an array with a row for each of several boards.
 fn array_of_numbers<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'py, PyUntypedArray>> {
     value.getattr("__array__").ok()?;
     let array = value.py().import("numpy").ok()?.call_method1("asarray", (value,)).ok()?;
@@ -185,19 +171,29 @@ fn reader_of(array: &Bound<'_, PyUntypedArray>) -> PyResult<Reader> {
     Ok(Reader::new("the answers", Cursor::new(bytes)))
 }
 
-/// All answers that a reader has. Past the first `count`, empty lines at the end are none.
-fn read_all(py: Python<'_>, reader: Reader, size: Size, count: usize) -> PyResult<Vec<Board>> {
+/// The answers to each puzzle, and then an empty list for each spare row.
+fn read_all(
+    py: Python<'_>,
+    reader: Reader,
+    size: Size,
+    puzzles: &[Board],
+) -> PyResult<Vec<Samples>> {
     Threads::new(None)?.run(py, |workers| {
         let mut answers = reader.size(size).answers()?;
-        let unreadable = || Board::empty(size);
-        let mut all = vec![];
-        for answer in std::iter::from_fn(|| answers.next_board()).take(count) {
+        let boards = |row: AnswerRow| {
+            row.boards.into_iter().map(|it| it.unwrap_or_else(|| Board::empty(size)))
+        };
+        let mut all: Vec<Samples> = vec![];
+        for row in puzzles.iter().map_while(|puzzle| answers.answer_to(puzzle, &[]).transpose()) {
             if workers.is_cancelled() {
                 return Err(Error::Cancelled);
             }
-            all.push(answer?.unwrap_or_else(unreadable));
+            all.push(boards(row?).collect());
         }
-        all.resize_with(all.len() + answers.count_rest()? as usize, unreadable);
+        while let Some(row) = answers.further_answer()? {
+            all[row.index as usize].extend(boards(row));
+        }
+        all.resize(all.len() + answers.spare() as usize, vec![]);
         Ok(all)
     })
 }

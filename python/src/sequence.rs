@@ -4,11 +4,9 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use pyo3::prelude::*;
-use sudoku_gen::{Error, Puzzles, Recipe, Se, Sequence, Size};
+use sudoku_gen::{Error, Puzzles, Recipe, Sequence, Size};
 
-use crate::arguments::{
-    self, Argument, named, names, seed_or_fresh, whole, whole_or, wrong_type, wrong_value,
-};
+use crate::arguments::{self, Argument, named, names, seed_or_fresh, whole, whole_or, wrong_type};
 use crate::arrays::Room;
 use crate::calls::{Threads, exception};
 
@@ -78,7 +76,7 @@ impl Source {
         let options = Attributes(options);
         let mut recipe = options.recipe(Recipe::grids)?;
         recipe.uniform = options.optional_switch("uniform")?;
-        let sequence = Sequence::new(&recipe).map_err(exception)?;
+        let sequence = Sequence::of(&recipe).map_err(exception)?;
         let capacity = sequence.capacity();
         options.source(sequence, capacity, recipe.size == Size::CLASSIC)
     }
@@ -90,8 +88,7 @@ impl Source {
         let side = recipe.size.side();
         recipe.clues = options.get("clues")?.map(|it| arguments::clues(&it, side)).transpose()?;
         recipe.difficulty = names(options.get("difficulty")?.as_ref(), "difficulty")?;
-        let se = options.get("se")?.as_ref().map(arguments::se).transpose()?;
-        recipe.se = se.map(Se::within).transpose().map_err(wrong_value("se"))?;
+        recipe.se = options.get("se")?.as_ref().map(arguments::se).transpose()?;
         recipe.technique = names(options.get("technique")?.as_ref(), "technique")?;
         recipe.symmetry = options.name("symmetry")?;
         recipe.balance = options.switch("balance")?;
@@ -104,7 +101,7 @@ impl Source {
         recipe.search = options.optional_switch("search")?;
         recipe.share_solutions = options.switch("share_solutions")?;
         recipe.effort = options.typed("effort", "a number")?;
-        let sequence = Sequence::new(&recipe).map_err(exception)?;
+        let sequence = Sequence::of(&recipe).map_err(exception)?;
         // At 9 x 9 a count may go past the capacity, where only the puzzles beyond it are refused.
         let is_open = options.get("count")?.is_some() && recipe.size == Size::CLASSIC;
         let capacity = if is_open { Puzzles::new(0).capacity() } else { sequence.capacity() };
@@ -148,8 +145,9 @@ impl Source {
             cells.copy_from_slice(grid.cells());
             return Ok(());
         }
-        self.threads
-            .run(boards.py(), |workers| self.sequence.fill(&ranges, cells, solutions, workers))
+        self.threads.run(boards.py(), |workers| {
+            self.sequence.fill_cells(&ranges, cells, solutions, workers)
+        })
     }
 }
 

@@ -8,11 +8,11 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use sudoku_gen::steps::{self, Candidate};
-use sudoku_gen::{Puzzle, Technique};
+use sudoku_gen::{Puzzle, Technique, batch};
 
 use crate::arguments::{Argument, FROM_ONE, whole};
 use crate::boards::Boards;
-use crate::calls::{Threads, map_each};
+use crate::calls::{Threads, exception, map_each};
 
 /// The steps that solve each puzzle, or only the first `steps` of them.
 ///
@@ -33,16 +33,15 @@ pub fn explain<'py>(
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::without_box(puzzles)?;
-    let puzzles = boards.classic("explain")?;
     let limit = steps.map(|steps| whole(steps, "steps", FROM_ONE)).transpose()?;
-    let explained = threads.run(py, |workers| workers.explain(&puzzles, limit))?;
-    let list = |puzzle, all: Vec<steps::Step>| {
-        let count = all.len();
+    let explained = threads.run(py, |workers| batch::explain(&boards.all, limit, workers))?;
+    let list = |board, all: Vec<steps::Step>| {
+        let (puzzle, count) = (Puzzle::try_from(board).map_err(exception)?, all.len());
         let explained = Py::new(py, Explained { puzzle, all })?;
         PyResult::Ok(Vec::from_iter((0..count).map(|at| Step { of: explained.clone_ref(py), at })))
     };
     let mut lists = map_each(py, explained, |at, steps| {
-        steps.map(|steps| list(puzzles[at], steps)).transpose()?.into_bound_py_any(py)
+        steps.map(|steps| list(&boards.all[at], steps)).transpose()?.into_bound_py_any(py)
     })?;
     if boards.is_single { Ok(lists.remove(0)) } else { lists.into_bound_py_any(py) }
 }
@@ -67,8 +66,7 @@ pub fn moves<'py>(
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
     let boards = Boards::without_box(puzzles)?;
-    let puzzles = boards.classic("moves")?;
-    let all = threads.run(py, |workers| workers.moves(&puzzles))?;
+    let all = threads.run(py, |workers| batch::moves(&boards.all, workers))?;
     let shape = match (boards.is_single, &all[..]) {
         (true, [None]) => return Ok(None),
         (true, _) => vec![81, 4],
@@ -112,7 +110,7 @@ impl Explained {
 /// Rows, columns and digits count from 1. Steps are equal if they do the same for the same reason.
 #[pyclass(frozen, module = "sudoku_gen")]
 pub struct Step {
-    /// Its picture shows the board after the steps before it.
+    /// The puzzle and all its steps. The picture of this step shows the board after the earlier ones.
     of: Py<Explained>,
     at: usize,
 }
@@ -131,7 +129,7 @@ impl Step {
         self.step().technique.into()
     }
 
-    /// Its value on the scale of Sudoku Explainer.
+    /// The step's value on the scale of Sudoku Explainer.
     #[getter]
     fn se(&self) -> f64 {
         self.step().se.into()

@@ -79,22 +79,25 @@ def grade(
 def rate(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
 def score(
     puzzles: _Boards | _Path,
-    answers: _Boards | dict[str, Any] | _Path | None,
+    answers: _Boards | dict[str, Any] | _Path | None = None,
     *,
     answer_column: str | None = None,
+    report: bool = False,
+    by: str | None = None,
     size: _Size = None,
     box: _Box = None,
     threads: _Number = None,
 ) -> dict[str, Any]: ...
 def reward(
     completions: _Boards,
-    puzzle: _Boards,
+    puzzle: _Boards | None,
     *,
     partial: bool = False,
+    strict: bool = False,
     size: _Size | list[Any] = None,
     box: _Box | list[Any] = None,
     **ignored: Any,
-) -> list[float]: ...
+) -> list[float | Any]: ...
 @overload
 def explain(
     puzzles: _One, steps: _Number = None, *, threads: _Number = None
@@ -144,6 +147,7 @@ def unrank(ranks: Iterable[SupportsIndex], *, threads: _Number = None) -> _Array
 def read(
     path: _Path | Sequence[_Path],
     *more: _Path,
+    keep_going: bool = False,
     puzzle_column: str | None = None,
     solution_column: str | None = None,
     size: _Size = None,
@@ -220,7 +224,7 @@ def convert(
     memory: _Number = None,
     format: str | None = None,
     columns: str | Sequence[str] | None = None,
-    blank: str = ".",
+    blank: str | None = None,
     line_ending: str = "lf",
     board: str = "line",
     no_header: bool = False,

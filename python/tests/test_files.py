@@ -49,7 +49,7 @@ def test_a_failed_write_leaves_the_old_file(pairs):
         with pytest.raises(ValueError, match=words):
             sg.write("a.npy", boards, **options)
     assert files_in(".") == {Path("a.npy"): b"old"}
-    with pytest.raises(ValueError, match="names no format"):
+    with pytest.raises(ValueError, match="not supported"):
         sg.write("a.xlsx", flawed)
     with pytest.raises(FileNotFoundError, match="gone"):
         sg.write("gone/a.csv", flawed)

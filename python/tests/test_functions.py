@@ -76,10 +76,9 @@ def test_a_bad_answer_is_wrong_and_a_wrong_count_is_an_error(pairs):
     assert table["right"].tolist() == [table["blanks"][0], 0, 0, table["blanks"][3] - 1]
     assert not sg.score(x, [None, 7, "123456789", float("nan")])["solved"].any()
     assert sg.score(MANY, y[0])["solved"] is True and sg.score(x[0], None)["solved"] is False
-    with pytest.raises(ValueError, match="puzzles number 4, but the answers 3"):
+    with pytest.raises(ValueError, match="4 puzzles, but 3 answers"):
         sg.score(x, y[:3])
-    with pytest.raises(ValueError, match="puzzles number 1, but the answers 4"):
-        sg.score(x[0], y)
+    assert sg.score(x[0], y)["solved"].tolist() == [True, False, False, False]
     with pytest.raises(TypeError, match="float64"):
         sg.score(x, y / 1)
 

@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -74,8 +75,8 @@ def test_every_set_has_a_short_recipe_and_a_test():
     anchors = re.findall(r"(?m)^\| \[(.*?)\]\(#", PAGE)
     assert len(anchors) == 9
     for heading in anchors:
-        code = "".join(code for _, code in blocks_under(heading)).replace("\\\n", "")
-        assert 1 <= len(code.splitlines()) <= 3
+        lengths = [len(it.replace("\\\n", "").splitlines()) for _, it in blocks_under(heading)]
+        assert 1 <= max(lengths) <= 3
         assert f'run("{heading}"' in Path(__file__).read_text()
 
 
@@ -116,6 +117,24 @@ def test_hrm():
         assert np.median(sg.rate(x[::each] - 1)["se"]) >= 10
         forms = sg.canonical(x - 1).reshape(groups, each, 81)
         assert (forms == forms[:, :1]).all()
+
+
+@pytest.mark.parametrize("key", ["logits", "preds"])
+def test_scoring_what_hrm_saves(key, monkeypatch):
+    x, y = sg.Puzzles(seed=1)[:10]
+    sg.convert(x, output="hrm", format="hrm", splits={"test": 100})
+    y[:3] = y[3]
+    inputs, preds = (np.pad(it.reshape(10, 81) + 1, [(0, 2), (0, 0)]) for it in (x, y))
+    saved = {"inputs": inputs, key: preds if key == "preds" else np.eye(11)[preds]}
+    ranks = {f"step_9_all_preds.{at}": {k: v[at::3] for k, v in saved.items()} for at in range(3)}
+    for name in ranks:
+        Path(name).touch()
+    # PyTorch is too large to install for one test, and these are all that the recipe calls.
+    torch = SimpleNamespace(cat=np.concatenate, load=lambda name, _device: ranks[name])
+    monkeypatch.setitem(sys.modules, "torch", torch)
+    [code] = [code for language, code in blocks_under("HRM and TRM") if language == "py"]
+    exec(code.replace("step_N_", "step_9_"), {})
+    assert sg.score("hrm/test", "preds.npz", report=True)["accuracy"] == 0.7
 
 
 def test_rrn():

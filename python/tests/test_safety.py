@@ -99,3 +99,25 @@ assert masks.count(cores) > len(cores) or len(cores) == 1, masks
 """
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
     subprocess.run([sys.executable, "-c", script], check=True, env=environment)
+
+
+def test_convert_never_replaces_an_input_that_has_bad_rows(tmp_path):
+    path = tmp_path / "mine.csv"
+    sg.write(path, sg.Puzzles(seed=1, count=3))
+    text = path.read_text() + "n/a,n/a,0,none\n"
+    path.write_text(text)
+    with pytest.raises(ValueError, match="left as it was"):
+        sg.convert(path, output=path, keep_going=True)
+    assert [file.read_text() for file in tmp_path.iterdir()] == [text]
+
+    done = sg.convert(path, output=tmp_path / "new.csv", keep_going=True)
+    assert (done["unreadable"], done["left_behind"]) == (1, [])
+
+
+def test_advice_names_keywords_and_leaves_file_names_alone(tmp_path):
+    path = tmp_path / "--valid.txt"
+    path.write_text("1234341221434321\n")
+    with pytest.raises(ValueError, match=r"--valid\.txt.*needs size=4"):
+        sg.read(path)
+    with pytest.raises(ValueError, match=r"^first_digit"):
+        sg.Grids(seed=1, size=4, first_digit=5)

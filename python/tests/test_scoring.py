@@ -55,7 +55,7 @@ def test_a_reward_takes_the_keywords_of_trl():
         rewards = sg.reward(completions=replies, puzzle=puzzle, **others)
         assert rewards == right and all(type(reward) is float for reward in rewards)
     assert sg.reward.__name__ == "reward"
-    with pytest.raises(ValueError, match="puzzles number 2, but the completions 1"):
+    with pytest.raises(ValueError, match="2 puzzles, but 1 completions"):
         sg.reward([RIGHT], X)
     with pytest.raises(TypeError, match="completions must be a list"):
         sg.reward(RIGHT, PUZZLE)
@@ -83,3 +83,33 @@ def test_columns_can_be_named(tmp_path):
         sg.score(x, path)
     with pytest.raises(FileNotFoundError):
         sg.score(x, tmp_path / "missing.csv")
+
+
+@pytest.mark.parametrize("size", [4, 9, 16])
+def test_answers_beside_their_puzzles_may_come_in_any_order(tmp_path, size):
+    x, y = sg.Puzzles(seed=1, size=size)[:3]
+    puzzles, grids = ([str(sg.Board(board)) for board in boards] for boards in (x, y))
+    path = tmp_path / "results.csv"
+    pd.DataFrame({"puzzle": puzzles, "answer": [grids[0], "No.", grids[2]]})[::-1].to_csv(path)
+    assert sg.score(x, path)["solved"].tolist() == [True, False, True]
+    assert sg.score(path, path)["solved"].tolist() == [True, False, True]
+    with pytest.raises(ValueError, match="no answer to"):
+        sg.score(x[[0, 0, 1]], path)
+
+
+@pytest.mark.parametrize("size", [4, 9, 16])
+def test_the_same_words_earn_the_same_at_every_size(size):
+    x, y = sg.Puzzles(seed=1, size=size)[0]
+    rows = "\n".join(" ".join(map(str, row)) for row in y)
+    right = [f"{rows}\n\nEach row has 1-{size}.", json.dumps(y.tolist(), indent=2)]
+    assert sg.reward([*right, f"{rows}\n<answer>No solution</answer>"], x) == [1.0, 1.0, 0.0]
+
+
+def test_what_cannot_be_scored_truly_is_refused():
+    with pytest.raises(ValueError, match="cages"):
+        sg.reward([RIGHT], ["." * 81], cages=[[{"sum": 3, "cells": [[0, 0], [0, 1]]}]])
+    with pytest.raises(ValueError, match="killer_cages"):
+        sg.reward([RIGHT], ["." * 81], killer_cages=["A=3"])
+    assert sg.reward([RIGHT], [PUZZLE], cages=[None], variant=["classic"]) == [1.0]
+    with pytest.raises(ValueError, match="several answers"):
+        sg.reward([[WRONG, RIGHT], [RIGHT, RIGHT]], [PUZZLE, PUZZLE])

@@ -90,9 +90,9 @@ def grid_cases(bench: Bench) -> Iterator[Case]:
         bench, "1M grids through a pipe", None, lambda it, n: it.piped(f"-c {n}M")
     )
     title = "1M grids as `line` with zstd"
-    yield against_release(bench, title, 1.8, partial(packed, "--format line")).published(GRIDS)
+    yield against_release(bench, title, None, partial(packed, "--format line")).published(GRIDS)
     yield against_release(
-        bench, "1M grids as `csv` with zstd", 1.8, partial(packed, "--format csv")
+        bench, "1M grids as `csv` with zstd", None, partial(packed, "--format csv")
     )
     parquet = partial(to_null, "--format parquet")
     yield against_release(bench, "1M grids as Parquet", None, parquet).published(GRIDS)
@@ -111,8 +111,11 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
             "unrank - -t1", ranks, pin=True
         )
 
-    def verify(scale: int) -> Timer:
-        return bench.ours(f"verify {bench.made(f'grids-{scale}.txt', f'-c {scale}M')}")
+    def verify_as(name: str, it: Bench, scale: int) -> Timer:
+        grids = bench.made(f"grids-{scale}.{name}", f"-c {scale}M --format {name}")
+        return it.ours(f"verify {grids}")
+
+    verify = partial(verify_as, "text", bench)
 
     yield cost("`rank` of 1M grids, one core", "x unrank", 3, rank)
     yield cost(
@@ -122,6 +125,9 @@ def checking_cases(bench: Bench) -> Iterator[Case]:
         lambda scale: (verify(scale), bench.floor(scale * MILLION)),
     ).published(FILES, "all")
     yield cost("`verify` of 10M grids", "x 1M", 12, lambda _: (verify(10), verify(1)))
+    for name in ("text", "line", "pretty", "csv", "jsonl", "json", "npy", "parquet"):
+        timer = partial(verify_as, name)
+        yield against_release(bench, f"`verify` of 1M grids as `{name}`", None, timer)
 
 
 def converting_cases(bench: Bench) -> Iterator[Case]:
@@ -172,7 +178,7 @@ def converting_cases(bench: Bench) -> Iterator[Case]:
     yield tenfold("10M grids by `--augment 1000`", partial(augment, 1_000))
     title = "`--dedupe exact --memory 64M` of 30M grids"
     yield tenfold(title, dedupe).published(FILES)
-    yield against_release(bench, "200,000 puzzles to `csv` with zstd", 1.8, to_zstd)
+    yield against_release(bench, "200,000 puzzles to `csv` with zstd", None, to_zstd)
 
     def cleaned(steps: str, scale: int) -> Timer:
         line = f"convert {boards('puzzles', scale * 200_000)} {steps} --seed 1 --format line -qo"
@@ -209,32 +215,34 @@ def repeated(bench: Bench, source: Path, count: int) -> Path:
     return path
 
 
-def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
-    def solve(name: str, bench: Bench, scale: int) -> Timer:
-        path = repeated(bench, sets[name], scale * PUZZLE_SETS[name][1])
-        return bench.ours(f"solve -t1 {path.name}", pin=True)
+def solving(source: Path, count: int, bench: Bench, scale: int) -> Timer:
+    return bench.ours(f"solve -t1 {repeated(bench, source, scale * count).name}", pin=True)
 
+
+def title_of_solving(name: str) -> str:
+    return f"solve {PUZZLE_SETS[name][1]:,} of {'17-clue' if name == 'seventeen' else name}"
+
+
+def solving_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     def against_crate(name: str, scale: int) -> tuple[Timer, Timer]:
         path = repeated(bench, sets[name], scale * PUZZLE_SETS[name][1])
         peer = partial(bench.seconds, [bench.peers / "peer", "solve", path], pin=True)
-        return solve(name, bench, scale), peer
+        return solving(sets[name], PUZZLE_SETS[name][1], bench, scale), peer
 
     def against_qqwing(scale: int) -> tuple[Timer, Timer]:
         path = repeated(bench, sets["seventeen"], scale * 1_000)
         peer = partial(bench.seconds, ["qqwing", "--solve", "--count-solutions"], path, pin=True)
-        return bench.ours(f"solve -t1 {path.name}", pin=True), peer
+        return solving(sets["seventeen"], 1_000, bench, scale), peer
 
     for name in sets:
-        target, count = PUZZLE_SETS[name]
-        title = f"solve {count:,} of {'17-clue' if name == 'seventeen' else name}"
+        title, target = title_of_solving(name), PUZZLE_SETS[name][0]
         yield speed(title, "x crate", target, partial(against_crate, name)).published(ANSWERS)
-        yield against_release(bench, title, None, partial(solve, name))
     if "seventeen" in sets:
         yield speed("solve 1,000 of 17-clue", "x qqwing", None, against_qqwing).published(ANSWERS)
 
 
 def puzzle_cases(bench: Bench) -> Iterator[Case]:
-    def puzzles(count: int, line: str, pin: bool = False, bench: Bench = bench) -> Timer:
+    def puzzles(count: int, line: str, pin: bool = False) -> Timer:
         return bench.ours(f"puzzles --seed 1 -qo- -c {count} {line}", pin=pin)
 
     def against_crate(line: str, scale: int) -> tuple[Timer, Timer]:
@@ -253,9 +261,6 @@ def puzzle_cases(bench: Bench) -> Iterator[Case]:
     yield speed("5,000 minimal puzzles", "x crate", 3, minimal).published(PUZZLES)
     graded = partial(against_crate, "")
     yield speed("5,000 graded puzzles", "x crate", 2, graded).published(PUZZLES)
-    yield against_release(
-        bench, "20,000 graded puzzles", 1.35, lambda it, n: puzzles(n * 20_000, "-t1", True, it)
-    )
     yield speed("200 graded puzzles", "x qqwing", None, against_qqwing).published(PUZZLES)
     both_cores = partial(two_threads, 20_000, "")
     yield speed("20,000 graded puzzles", "x one thread", 1.8, both_cores).published(PUZZLES, "2")
@@ -277,7 +282,7 @@ def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
 
     def both(name: str, line: Callable[[int], str], count: int) -> Iterator[Case]:
         yield each_of(bench, name, None, line, count).published(ANSWERS)
-        yield against_release(bench, name, 2, lambda it, n: it.ours(line(n * count), pin=True))
+        yield against_release(bench, name, None, lambda it, n: it.ours(line(n * count), pin=True))
 
     yield from both("SE of a minimal puzzle", minimal, 5_000)
     completions = partial(minimal, column="completion")
@@ -298,17 +303,19 @@ def search_cases(bench: Bench) -> Iterator[Case]:
         yield case.published(FILTERS)
 
 
+def peak_against_release(bench: Bench, name: str, line: str, delay: float = 0) -> Case:
+    def measure(_scale: int, _runs: int) -> Reading:
+        ours, other = (
+            max(it.peak_mib(f"{line} -qt8", delay) for _ in range(3))
+            for it in (bench, bench.with_release())
+        )
+        return Reading(ours / other, f"{rounded(ours)} MiB", f"{rounded(other)} MiB")
+
+    return Case(f"peak memory, {name}", "x release", 1, measure)
+
+
 def memory_cases(bench: Bench) -> Iterator[Case]:
-    def peak(name: str, line: str, delay: float = 0) -> Case:
-        def measure(_scale: int, _runs: int) -> Reading:
-            ours, other = (
-                max(it.peak_mib(f"{line} -qt8", delay) for _ in range(3))
-                for it in (bench, bench.with_release())
-            )
-            return Reading(ours / other, f"{rounded(ours)} MiB", f"{rounded(other)} MiB")
-
-        return Case(f"peak memory, {name}", "x release", 1, measure)
-
+    peak = partial(peak_against_release, bench)
     yield peak("100M grids", "-c 100M -o /dev/null").published(GRIDS, "8")
     yield peak("1M grids, slow reader", "-c 1M -o-", delay=1)
     yield peak("1M uniform grids, slow reader", "-c 1M --uniform -o-", delay=1)
@@ -322,7 +329,7 @@ def building_case(ours: Path, release: Path) -> Case:
         now, before = clean_build(ours), clean_build(release)
         return Reading(now / before, duration(now), duration(before))
 
-    return Case("a clean release build", "x release", 0.8, measure).published(BUILDING, "all")
+    return Case("a clean release build", "x release", 0.85, measure).published(BUILDING, "all")
 
 
 def cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:

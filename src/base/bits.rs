@@ -5,7 +5,7 @@
 pub fn ones<Word: Into<u128>>(word: Word) -> impl Iterator<Item = usize> + Clone {
     let mut rest = word.into();
     std::iter::from_fn(move || {
-        // Saying that a short word has no upper half saves the work on it.
+        // Telling the compiler that a short word has no upper half lets it skip that half.
         let lowest = match size_of::<Word>() <= size_of::<u64>() {
             true => (rest as u64 != 0).then(|| (rest as u64).trailing_zeros()),
             false => (rest != 0).then(|| rest.trailing_zeros()),
@@ -27,7 +27,7 @@ pub fn above(word: u128, bit: usize) -> u128 {
     word & (!1 << bit)
 }
 
-/// Whether exactly one bit is set. It does not count them, which the baseline cannot do fast.
+/// Whether exactly one bit is set. This avoids counting bits, which is slow without a `popcnt` instruction.
 #[inline(always)]
 pub fn is_single(word: u128) -> bool {
     word != 0 && word & (word - 1) == 0

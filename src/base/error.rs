@@ -30,6 +30,10 @@ pub enum Error {
     #[error(transparent)]
     Read(#[from] ReadError),
 
+    /// An output was not put in place, because it would replace an input that has faults. This is its name.
+    #[error("{0} is left as it was, since the output would lack some of its records")]
+    InputKept(String),
+
     /// [`Workers::cancel`](crate::Workers::cancel) stopped the call.
     #[error("cancelled")]
     Cancelled,
@@ -57,7 +61,7 @@ pub struct ReadError {
     pub cause: String,
     /// The start of the text that was not understood, if it is text.
     pub excerpt: Option<String>,
-    /// Only this row is at fault, so a task that [keeps going](crate::Checks::keep_going) would.
+    /// True if only this row is at fault, so that a task could [keep going](crate::Checks::keep_going).
     pub is_of_row: bool,
 }
 

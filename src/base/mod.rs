@@ -6,6 +6,7 @@
 pub mod bits;
 pub mod error;
 pub mod names;
+pub mod option_names;
 pub mod permutation;
 pub mod pipeline;
 pub mod random;

@@ -6,8 +6,22 @@ use strum::VariantArray;
 
 use crate::base::error::{Error, Result};
 
-/// A word with more slips than one in this many letters is no mistyped name.
+/// A name is suggested only if the typed word has at most one slip in this many letters.
 const LETTERS_PER_SLIP: usize = 3;
+
+/// Lets an enum be parsed from the names that it prints, by [`find`].
+macro_rules! parse_by_name {
+    ($Enum:ty) => {
+        impl std::str::FromStr for $Enum {
+            type Err = crate::base::error::Error;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                crate::base::names::find(text)
+            }
+        }
+    };
+}
+pub(crate) use parse_by_name;
 
 /// The variant with this name, in any letter case, or an error that lists the names.
 pub fn find<T: VariantArray + Display + Copy>(text: &str) -> Result<T> {

@@ -1,7 +1,7 @@
 //! Seed derivation, draws and keyed permutations.
 //!
-//! All of it is frozen: a change here changes what every seed gives. That is why draws and
-//! shuffles are made here from raw words, and not by `rand`, whose results may change.
+//! This whole module is frozen: a change here changes what every seed gives. That is why draws and shuffles
+//! are made here from raw words, and not by `rand`, whose results may change.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng};
@@ -49,7 +49,7 @@ impl Key {
         bytes.iter().fold(self, |key, &byte| key.child(byte.into()))
     }
 
-    /// Its own bits, for one draw.
+    /// The key's own bits, to use as a single draw.
     pub fn word(self) -> u64 {
         self.0
     }
@@ -117,7 +117,7 @@ impl Rng {
         scale(self.0.next_u64(), bound as u64) as usize
     }
 
-    /// Moves a draw of up to `count` items to the front, and returns it.
+    /// Draws up to `count` items, moves them to the front of the slice, and returns that part.
     pub fn choose<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a [T] {
         let count = count.min(items.len());
         for at in 0..count {

@@ -8,7 +8,8 @@ pub trait Tree {
     type Node;
     type Goal;
 
-    /// Returns the goal that `node` is, or hands its children to `push`. To do neither prunes it.
+    /// Returns the goal if `node` is one, or else passes its children to `push`. Doing neither prunes the
+    /// node.
     fn visit(&mut self, node: Self::Node, push: impl FnMut(Self::Node)) -> Option<Self::Goal>;
 }
 

@@ -23,7 +23,7 @@ pub struct Board(Storage);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Storage {
-    /// These are held inline, so that 9 x 9 pays for no allocation.
+    /// The cells are held inline, so that 9 x 9 needs no allocation.
     Classic(Cells),
     Other(Size, Box<[u8]>),
 }
@@ -55,13 +55,13 @@ impl Board {
     /// [`Board::new`] for cells that are known to fit.
     #[inline]
     pub(crate) fn of(size: Size, cells: &[u8]) -> Self {
-        match cells.try_into() {
-            Ok(cells) => Self(Storage::Classic(cells)),
-            Err(_) => Self(Storage::Other(size, cells.into())),
+        match size.as_classic(cells) {
+            Some(&cells) => Self(Storage::Classic(cells)),
+            None => Self(Storage::Other(size, cells.into())),
         }
     }
 
-    /// Its size.
+    /// The size of the board.
     #[inline]
     pub fn size(&self) -> Size {
         match self.0 {
@@ -92,7 +92,7 @@ impl Board {
         }
     }
 
-    /// Its cells, if it is 9 x 9.
+    /// The cells, if the board is 9 x 9.
     #[inline]
     pub(crate) fn classic(&self) -> Option<&Cells> {
         if let Storage::Classic(cells) = &self.0 { Some(cells) } else { None }

@@ -2,6 +2,7 @@
 
 use super::{Board, Size, first_clash};
 use crate::base::error::{Error, Result};
+use crate::base::option_names::option_with;
 
 /// What the boards so far say about their box. They must have one size.
 pub struct BoxDoubt {
@@ -25,26 +26,32 @@ impl BoxDoubt {
         self.breaks_usual |= !self.others.is_empty() && first_clash(self.usual, cells).is_some();
     }
 
+    /// Whether no other box is left.
+    pub fn is_settled(&self) -> bool {
+        self.others.is_empty()
+    }
+
     /// What to tell the user, if the boards break the usual box but all fit another.
     pub fn objection(&self) -> Option<String> {
         let other = self.others.first().filter(|_| self.breaks_usual)?.box_text();
-        let usual = self.usual.box_text();
+        let (usual, flag) = (self.usual.box_text(), option_with("box", &other));
         Some(format!(
-            "the boards break the usual box of {usual}, but all fit {other}, which needs --box {other}"
+            "the boards break the usual box of {usual}, but all fit {other}, which needs {flag}"
         ))
     }
 }
 
 impl Board {
-    /// Checks boards whose box nobody has stated, as a [`Reader`](crate::Reader) does. Each size among them
-    /// is judged by itself.
+    /// Checks boards whose box nobody has stated, as a [`Reader`](crate::Reader) does. Boards of each size
+    /// are judged separately.
     ///
     /// # Errors
     ///
     /// If some break the usual box, but all fit another. The error names that box.
+    #[doc(hidden)]
     pub fn check_box<'a>(boards: impl IntoIterator<Item = &'a Self>) -> Result<()> {
         let mut doubts: Vec<BoxDoubt> = vec![];
-        for board in boards.into_iter().filter(|board| !board.size().is_classic()) {
+        for board in boards {
             let known = doubts.iter().position(|doubt| doubt.usual == board.size());
             let at = known.unwrap_or(doubts.len());
             doubts.extend(known.is_none().then(|| BoxDoubt::new(board.size())));

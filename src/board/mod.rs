@@ -58,7 +58,8 @@ pub fn is_complete(cells: &[u8]) -> bool {
 
 /// Whether `grid` has every clue of `puzzle`, as far as both go.
 pub fn keeps_clues(puzzle: &[u8], grid: &[u8]) -> bool {
-    puzzle.iter().zip(grid).all(|(&clue, &digit)| clue == 0 || clue == digit)
+    // With no early exit, this is vector code.
+    puzzle.iter().zip(grid).fold(true, |all, (&clue, &digit)| all & ((clue == 0) | (clue == digit)))
 }
 
 pub fn solves(size: Size, grid: &[u8], puzzle: &[u8]) -> bool {
@@ -106,6 +107,17 @@ pub enum Solved<Solution = Grid> {
     Unique(Solution),
     /// This is one of several solutions. Which one may change between releases.
     Multiple(Solution),
+}
+
+impl<Solution> Solved<Solution> {
+    #[inline]
+    pub(crate) fn map<Other>(self, change: impl FnOnce(Solution) -> Other) -> Solved<Other> {
+        match self {
+            Self::None => Solved::None,
+            Self::Unique(grid) => Solved::Unique(change(grid)),
+            Self::Multiple(grid) => Solved::Multiple(change(grid)),
+        }
+    }
 }
 
 /// A solved grid. It is always valid.

@@ -85,7 +85,7 @@ pub fn cell_set(bands: &[u32]) -> CellSet {
     u128::from(bands[0]) | u128::from(bands[1]) << 32 | u128::from(bands[2]) << 64
 }
 
-/// The same cells of all three bands.
+/// The set that has these cells in each of the three bands.
 #[inline(always)]
 pub const fn in_each_band(cells: u32) -> CellSet {
     cells as u128 | (cells as u128) << 32 | (cells as u128) << 64

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::Cells;
 use crate::base::error::{Error, Result};
 
 /// The most cells in a row.
@@ -111,22 +112,30 @@ impl Size {
         (0..=LONGEST_SIDE).filter_map(|side| Self::new(side).ok())
     }
 
-    /// The one with this many cells and the usual box.
+    /// The size that has this many cells, with its usual box.
     pub(crate) fn with_cells(cells: usize) -> Option<Self> {
         Some(cells.isqrt())
             .filter(|side| side * side == cells)
             .and_then(|side| Self::new(side).ok())
     }
 
+    /// Whether boards of this size go to the classic engine. Nothing else decides that.
+    #[inline]
     pub(crate) fn is_classic(self) -> bool {
         self == Self::CLASSIC
+    }
+
+    /// The cells of a board of this size, if the classic engine takes them.
+    #[inline]
+    pub(crate) fn as_classic(self, cells: &[u8]) -> Option<&Cells> {
+        cells.try_into().ok().filter(|_| self.is_classic())
     }
 
     pub(crate) fn has_usual_box(self) -> bool {
         Self::new(self.side()).is_ok_and(|usual| usual == self)
     }
 
-    /// Such as `2x6`.
+    /// The box as text, such as `2x6`.
     pub(crate) fn box_text(self) -> String {
         format!("{}x{}", self.box_rows, self.box_columns)
     }
@@ -143,7 +152,7 @@ impl Size {
         })
     }
 
-    /// How many of these boards have the cells of `count` classic ones. It is from 1 to `count`.
+    /// How many boards of this size have as many cells as `count` boards of 9 x 9. It is from 1 to `count`.
     pub(crate) fn scale_count(self, count: usize) -> usize {
         (count.saturating_mul(Self::CLASSIC.cells()) / self.cells()).min(count).max(1)
     }

@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 /// board, lowest first. None of them is then a blank.
 ///
 /// ```
-/// use sudoku_gen::Symbols;
+/// use sudoku_gen::options::Symbols;
 ///
 /// let hexadecimal: Symbols = "0123456789ABCDEF".parse()?;
 /// assert_eq!(hexadecimal.size().side(), 16);
@@ -22,7 +22,7 @@ use crate::base::error::{Error, Result};
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Symbols {
-    /// Those past the side are 0.
+    /// The character of each digit. Entries past the side are 0.
     characters: [u8; LONGEST_SIDE],
     size: Size,
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
-use super::Size;
+use super::{LONGEST_SIDE, Size};
 
 /// Describes the first digit that stands twice in a unit. No cell may be above the side.
 pub fn first_clash(size: Size, cells: &[u8]) -> Option<String> {
@@ -23,13 +23,35 @@ pub fn first_clash(size: Size, cells: &[u8]) -> Option<String> {
 /// Whether every unit holds each digit.
 #[inline]
 pub fn is_solved(size: Size, cells: &[u8]) -> bool {
-    match cells.try_into() {
-        Ok(classic) => is_solved_at(Level::new(), classic),
-        Err(_) => !cells.contains(&0) && first_clash(size, cells).is_none(),
+    match size.as_classic(cells) {
+        Some(classic) => is_solved_at(Level::new(), classic),
+        None => is_solved_at_any_size(size, cells),
     }
 }
 
-/// Why the cells are no solved grid, or `None` if they are one.
+/// Gathers the digits of each unit as bits, in one pass over the cells.
+fn is_solved_at_any_size(size: Size, cells: &[u8]) -> bool {
+    let side = size.side();
+    let is_full = |digits: &[u32]| digits.iter().fold(0, |all, bits| all | bits) == (2 << side) - 2;
+    let mut columns = [0; LONGEST_SIDE];
+    let mut is_solved = true;
+    for band in cells.chunks(side * size.box_rows()) {
+        let mut band_columns = [0; LONGEST_SIDE];
+        for row in band.chunks(side) {
+            let mut digits = 0;
+            for (column, digit) in band_columns.iter_mut().zip(row) {
+                *column |= 1 << digit;
+                digits |= 1 << digit;
+            }
+            is_solved &= is_full(&[digits]);
+        }
+        is_solved &= band_columns[..side].chunks(size.box_columns()).all(is_full);
+        columns.iter_mut().zip(band_columns).for_each(|(column, digits)| *column |= digits);
+    }
+    is_solved && columns[..side].chunks(1).all(is_full)
+}
+
+/// Why the cells are not a solved grid, or `None` if they are.
 pub fn why_unsolved(size: Size, cells: &[u8]) -> Option<String> {
     let unfinished = || {
         let blank = cells.iter().take_while(|&&cell| cell != 0).count();
@@ -109,6 +131,30 @@ mod tests {
             }
         }
         assert!(verdicts.iter().all(|&count| count > 5_000));
+    }
+
+    #[test]
+    fn the_check_of_other_sizes_agrees_with_the_plain_one() {
+        let mut rng = rng(2);
+        let mut verdicts = [0; 2];
+        for size in Vec::from_iter(Size::all()).repeat(280) {
+            let (side, rows) = (size.side(), size.box_rows());
+            let shift = |row: usize| row % rows * size.box_columns() + row / rows;
+            let digit = |cell: usize| ((shift(cell / side) + cell) % side + 1) as u8;
+            let mut cells = Vec::from_iter((0..size.cells()).map(digit));
+            let (a, b) = (rng.below(side), rng.below(side));
+            match rng.below(5) {
+                0 => cells[side * a + b] = rng.below(side + 1) as u8,
+                1 => (0..side).for_each(|i| cells.swap(side * a + i, side * b + i)),
+                2 => cells.swap(side * a, side * a + 1),
+                3 => cells.swap(b, side + b),
+                _ => {}
+            }
+            let plain = !cells.contains(&0) && first_clash(size, &cells).is_none();
+            verdicts[usize::from(plain)] += 1;
+            assert_eq!(is_solved_at_any_size(size, &cells), plain, "{cells:?}");
+        }
+        assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Numbers that equivalent boards share, and others seldom do.
+//! Hashes that are equal for equivalent boards, and seldom equal for other boards.
 
 use crate::base::random::mix;
 use crate::board::{Board, LONGEST_SIDE, Size};

@@ -1,4 +1,4 @@
-//! The units of one size, as tables. Solving and grading know a board only by these.
+//! The units of one size, as tables. Solving and grading know the shape of a board only through these tables.
 
 use std::sync::OnceLock;
 
@@ -11,21 +11,23 @@ const LONGEST_EDGE: usize = LONGEST_SIDE / 2;
 #[derive(Clone, Copy, Default)]
 pub struct UnitPlace {
     pub unit: u8,
-    /// The cell's place in it, from 0.
+    /// The cell's place in the unit, from 0.
     pub place: u8,
 }
 
-/// Two units that share several cells, each with the set of its places that those are.
+/// Two units that share several cells. Each comes with the places of the shared cells in it.
 pub type Crossing = [(usize, u32); 2];
 
 pub struct Geometry {
     pub side: usize,
     /// The cells of all rows, then of all columns, then of all boxes.
     members: Vec<u16>,
-    /// For each cell.
+    /// For each cell, its row, its column and its box.
     pub homes: Vec<[UnitPlace; 3]>,
     /// Each in both orders.
     pub crossings: Vec<Crossing>,
+    /// The cells of each unit as bits, if the board fits in a word.
+    pub unit_sets: Option<Vec<u64>>,
 }
 
 impl Geometry {
@@ -55,7 +57,10 @@ impl Geometry {
         let pairs = (0..units).flat_map(|a| (0..units).map(move |b| (a, b)));
         let crossing = pairs.filter(|&(a, b)| a != b && shared[a][b].count_ones() > 1);
         let crossings = crossing.map(|(a, b)| [(a, shared[a][b]), (b, shared[b][a])]).collect();
-        Self { side, members, homes, crossings }
+        let set_of = |unit: &[u16]| unit.iter().fold(0, |set, cell| set | 1 << cell);
+        let fits = size.cells() <= u64::BITS as usize;
+        let unit_sets = fits.then(|| members.chunks(side).map(set_of).collect());
+        Self { side, members, homes, crossings, unit_sets }
     }
 
     pub fn units(&self) -> usize {

@@ -66,7 +66,8 @@ fn locked_candidates(marks: &mut SizedMarks) -> bool {
     has_progressed
 }
 
-/// Some cells of a unit have only as many digits between them. Its other cells lose those.
+/// Some cells of a unit have only as many candidates between them as they are cells. The other cells of the
+/// unit lose those candidates.
 fn naked_subsets(marks: &mut SizedMarks, count: usize) -> bool {
     let geometry = marks.geometry;
     let mut has_progressed = false;
@@ -112,8 +113,9 @@ fn fish(marks: &mut SizedMarks, count: usize) -> bool {
     has_progressed
 }
 
-/// A pivot with `count` digits sees two pincers with two each, and all have three between them. One
-/// of the three cells has the digit that the pincers share, so a cell that sees those cannot.
+/// A pivot with `count` candidates sees two pincers with two each, and together they have three digits. One
+/// of these cells must take the digit that the pincers share, so any cell that sees all its places loses that
+/// digit.
 fn wings(marks: &mut SizedMarks, count: u32) -> bool {
     let geometry = marks.geometry;
     let mut has_progressed = false;

@@ -22,7 +22,7 @@ pub struct SizedMarks {
     pub geometry: &'static Geometry,
     /// The digits from 1, and 0 for an open cell.
     pub cells: Vec<u8>,
-    /// Those of the cells, and then those of each unit by digit. One that is met has no bits.
+    /// The needs of the cells, and then those of each unit by digit. A need that is met has no bits.
     pub needs: Vec<u32>,
     /// How many cells are open.
     pub open: usize,
@@ -121,7 +121,7 @@ impl SizedMarks {
         self.open < before
     }
 
-    /// The same for singles of both kinds.
+    /// Fills naked and hidden singles until there are none, and returns whether there were any.
     pub fn fill_singles(&mut self) -> bool {
         let before = self.open;
         while !self.has_contradiction && (self.take_naked_single() || self.take_hidden_single()) {}

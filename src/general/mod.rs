@@ -4,6 +4,7 @@
 //! It works on boards in memory, and knows no file or format. It may import `board` and `base`,
 //! and from `classic` the names that both engines use, such as a grade.
 
+mod bitboard;
 pub mod class;
 pub mod generate;
 mod geometry;

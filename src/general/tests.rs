@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::class::class_mark;
-use super::generate::SizedGrids;
+use super::generate::GeneralGrids;
 use super::ladder::grade;
 use super::marks::SizedMarks;
 use super::solve::{Completions, count_solutions, solve};
@@ -13,9 +13,9 @@ use crate::base::pipeline::{Cancel, Workers};
 use crate::base::random::Rng;
 use crate::board::{Board, Puzzle, Size, Solved, first_clash, is_solved, solves};
 use crate::classic::generate::Recipe;
-use crate::classic::generate::{Grids, Puzzles};
 use crate::classic::grade::Difficulty;
 use crate::testing::{all_sizes, levels, rng, thinned};
+use crate::{Grids, Puzzles};
 
 fn all_solutions(size: Size, cells: &[u8]) -> Vec<Board> {
     let mut completions = Completions::new(size, cells);
@@ -23,7 +23,7 @@ fn all_solutions(size: Size, cells: &[u8]) -> Vec<Board> {
 }
 
 fn grid_of(size: Size, position: u64) -> Board {
-    SizedGrids::of(Recipe { size, uniform: Some(true), ..Recipe::grids(1) }).board_at(position)
+    GeneralGrids::new(&Recipe { size, uniform: Some(true), ..Recipe::grids(1) }).board_at(position)
 }
 
 /// Keeps each cell with this chance in a hundred.
@@ -144,7 +144,7 @@ fn an_endless_count_can_be_cancelled() {
     let workers = Workers::new(1);
     let empty = [Board::empty(Size::new(25).unwrap())];
     std::thread::scope(|scope| {
-        let counting = scope.spawn(|| workers.count_board_solutions(&empty, u64::MAX));
+        let counting = scope.spawn(|| crate::batch::count_solutions(&empty, u64::MAX, &workers));
         std::thread::sleep(std::time::Duration::from_millis(50));
         workers.cancel();
         assert!(matches!(counting.join().unwrap(), Err(Error::Cancelled)));

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 use crate::board::{Board, Purpose, Size};
 
 /// A vector has room for the longest side, and a blank.
-const LANES: usize = 32;
+pub const LANES: usize = 32;
 
 /// Where the rows and columns of an equivalent board come from, and what each digit becomes.
 #[derive(Clone, Copy)]
@@ -31,8 +31,8 @@ impl Transform {
     /// order that depends on nothing but the other arguments. Different choices give different
     /// transforms.
     ///
-    /// It leaves the first `fixed` bands and stacks where they are, with their lines. With
-    /// `first_digit`, 1 becomes that.
+    /// The transform that `choose` picks. The first `fixed` bands and stacks stay where they are, with their
+    /// lines. If there is a `first_digit`, the digit 1 is renamed to it.
     #[inline]
     pub fn chosen(
         size: Size,
@@ -74,14 +74,14 @@ impl Transform {
 }
 
 /// A board with each row in a vector of its own.
-pub struct PaddedRows(Vec<[u8; LANES]>);
+pub struct PaddedRows(pub(super) Vec<[u8; LANES]>);
 
 impl PaddedRows {
     pub fn of(size: Size, cells: &[u8]) -> Self {
         Self::new(size.side(), |row, column| cells[row * size.side() + column])
     }
 
-    fn new(side: usize, cell_at: impl Fn(usize, usize) -> u8) -> Self {
+    pub fn new(side: usize, cell_at: impl Fn(usize, usize) -> u8) -> Self {
         let row = |row| {
             std::array::from_fn(|column| if column < side { cell_at(row, column) } else { 0 })
         };
@@ -99,8 +99,8 @@ fn permute(items: &mut [u8], width: usize, choose: &mut impl FnMut(usize) -> usi
     }
 }
 
-/// One copy of one record: an equivalent that is drawn uniformly, and by itself. Only a board with
-/// square boxes can be transposed.
+/// One copy of one record: an equivalent that is drawn uniformly, and independently of other copies. Only a
+/// board with square boxes can be transposed.
 pub fn equivalent(board: &Board, seed: u64, index: u64, copy: u64) -> Board {
     let size = board.size();
     let side = size.side();

@@ -1,120 +1,134 @@
-//! What filters, orders and counts ask of a record. Each fact is worked out once, if at all.
+//! What filters, orders, checks and counts ask about a record. Each fact is worked out at most once.
 
-use super::convert::Dedupe;
-use super::engine::{Engine, as_classic};
+use strum::{Display, VariantArray};
+
+use super::engine::Engine;
 use super::repeats::Entry;
 use crate::base::error::Result;
-use crate::base::pipeline::Cancel;
-use crate::board::{Board, Size, Solved, is_solved, solves};
+use crate::base::names::parse_by_name;
+use crate::board::{Board, Solved, is_solved, solves};
 use crate::classic::grade::Grade;
 use crate::classic::rate::{Rated, Se};
-use crate::classic::symmetry::{Minlex, quick_form};
 use crate::files::read::Record;
 
-/// The tools of one job.
-pub struct Examiner<'a> {
-    engine: Engine<'a>,
-    minlex: Minlex,
+/// What makes a record a duplicate of an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Dedupe {
+    /// It has the same puzzle.
+    Exact,
+    /// It has an equivalent puzzle: one with the same [minlex form](crate::Puzzle::canonical).
+    Symmetry,
+    /// It has the same solution: the given one if that is right, or else the only one. A puzzle
+    /// that has neither is compared exactly.
+    Solution,
+    /// It has an equivalent solution. A puzzle without one is compared by its minlex form.
+    Class,
 }
 
-impl<'a> Examiner<'a> {
-    pub fn new(size: Size, cancel: &'a Cancel) -> Self {
-        Self { engine: Engine::new(size, cancel), minlex: Minlex::default() }
-    }
-
-    #[inline]
-    pub fn facts<'r>(&'r mut self, record: Record<&'r [u8]>) -> Facts<'r, 'a> {
-        Facts { tools: self, record, solved: None, grade: None, rated: None }
-    }
-}
+parse_by_name!(Dedupe);
 
 pub struct Facts<'r, 'a> {
-    tools: &'r mut Examiner<'a>,
+    pub engine: &'r mut Engine<'a>,
     pub record: Record<&'r [u8]>,
     solved: Option<Solved<Board>>,
     grade: Option<Grade>,
     rated: Option<Rated>,
 }
 
-impl Facts<'_, '_> {
-    /// Whether `verify` would find no fault in it by itself.
-    pub fn is_valid(&mut self) -> Result<bool> {
-        let Record { solution: given, lacks_solution, .. } = self.record;
-        let is_given_rightly = |only: Board| given.is_none_or(|given| given == only.cells());
-        Ok(!lacks_solution && self.only_solution()?.is_some_and(is_given_rightly))
-    }
-
-    /// It is `None` unless the puzzle has exactly one solution.
-    pub fn grade(&mut self) -> Result<Option<Grade>> {
-        if self.grade.is_none() && self.only_solution()?.is_some() {
-            self.grade = Some(self.tools.engine.grade(self.record.puzzle));
-        }
-        Ok(self.grade)
-    }
-
-    /// The same, and also if the SE is past `most`, or the board is not 9 x 9.
-    pub fn rated(&mut self, most: Se) -> Result<Option<Rated>> {
-        if self.rated.is_none()
-            && let Some(puzzle) = as_classic(self.record.puzzle)
-            && let Some(solution) = self.only_solution()?.as_ref().and_then(Board::classic)
-        {
-            self.rated = Rated::up_to(most, puzzle, solution, self.tools.engine.cancel)?;
-        }
-        Ok(self.rated)
-    }
-
-    /// What it is compared by. It is `None` if that needs a solution and none is known, or needs a
-    /// canonical form and the board is not 9 x 9.
+impl<'r, 'a> Facts<'r, 'a> {
     #[inline]
-    pub fn entry(&mut self, kind: Dedupe, place: u64) -> Result<Option<Entry>> {
-        let puzzle = self.record.puzzle;
-        Ok(match kind {
-            Dedupe::Exact => Some(Entry::of(puzzle, place)),
-            Dedupe::Symmetry => {
-                as_classic(puzzle).map(|cells| Entry::new(&self.tools.minlex.form(cells), place))
-            }
-            Dedupe::Solution => self.known_solution()?.map(|grid| Entry::of(grid.cells(), place)),
-            Dedupe::Class => {
-                let grid = self.known_solution()?.and_then(|grid| grid.classic().copied());
-                grid.map(|grid| Entry::new(&quick_form(&grid, &grid), place))
-            }
+    pub fn new(engine: &'r mut Engine<'a>, record: Record<&'r [u8]>) -> Self {
+        Self { engine, record, solved: None, grade: None, rated: None }
+    }
+
+    /// For a board that has no given solution.
+    pub fn of_board(engine: &'r mut Engine<'a>, board: &'r Board) -> Self {
+        Self::new(engine, Record::of(board.cells(), None, 0))
+    }
+
+    /// The solution, if there is exactly one.
+    pub fn only_solution(&mut self) -> Result<Option<Board>> {
+        let (size, puzzle) = (self.engine.size, self.record.puzzle);
+        let solved = match self.solved.take() {
+            Some(solved) => solved,
+            None if is_solved(size, puzzle) => Solved::Unique(Board::of(size, puzzle)),
+            None => self.engine.solve(puzzle)?,
+        };
+        Ok(match self.solved.insert(solved) {
+            Solved::Unique(grid) => Some(grid.clone()),
+            _ => None,
         })
     }
 
-    /// The same, but without a solution the puzzle itself is compared.
-    #[inline]
-    pub fn entry_or_puzzle(&mut self, kind: Dedupe, place: u64) -> Result<Option<Entry>> {
-        match (self.entry(kind, place)?, kind) {
-            (None, Dedupe::Solution) => self.entry(Dedupe::Exact, place),
-            (None, Dedupe::Class) => self.entry(Dedupe::Symmetry, place),
-            (entry, _) => Ok(entry),
-        }
-    }
-
-    /// Only the hardest puzzles, which are 9 x 9, come in families.
-    pub fn family(&self) -> Option<u32> {
-        self.record.family.filter(|_| self.tools.engine.size.is_classic())
-    }
-
-    /// The given solution if it is right, or else the only one.
+    /// The given solution if it is right, or else the only solution.
     pub fn known_solution(&mut self) -> Result<Option<Board>> {
-        let size = self.tools.engine.size;
+        let size = self.engine.size;
         match self.record.solution.filter(|given| solves(size, given, self.record.puzzle)) {
             Some(given) => Ok(Some(Board::of(size, given))),
             None => self.only_solution(),
         }
     }
 
-    fn only_solution(&mut self) -> Result<Option<Board>> {
-        let (size, puzzle) = (self.tools.engine.size, self.record.puzzle);
-        let solved = match self.solved.take() {
-            Some(solved) => solved,
-            None if is_solved(size, puzzle) => Solved::Unique(Board::of(size, puzzle)),
-            None => self.tools.engine.solve(puzzle)?,
-        };
-        Ok(match self.solved.insert(solved) {
-            Solved::Unique(grid) => Some(grid.clone()),
-            _ => None,
+    /// Whether `verify` would find no fault in this record alone.
+    pub fn is_valid(&mut self) -> Result<bool> {
+        let Record { solution: given, lacks_solution, .. } = self.record;
+        let is_given_rightly = |only: Board| given.is_none_or(|given| given == only.cells());
+        Ok(!lacks_solution && self.only_solution()?.is_some_and(is_given_rightly))
+    }
+
+    /// The grade, if the puzzle has exactly one solution.
+    pub fn grade(&mut self) -> Result<Option<Grade>> {
+        if self.grade.is_none() && self.only_solution()?.is_some() {
+            self.grade = Some(self.engine.grade(self.record.puzzle));
+        }
+        Ok(self.grade)
+    }
+
+    /// The rating, if the puzzle is 9 x 9, has exactly one solution, and has an SE of at most `most`.
+    pub fn rated(&mut self, most: Se) -> Result<Option<Rated>> {
+        if self.rated.is_none()
+            && let Some(solution) = self.only_solution()?
+        {
+            self.rated = self.engine.rate(self.record.puzzle, &solution, most, &mut drop)?;
+        }
+        Ok(self.rated)
+    }
+
+    /// The board that a kind of comparison looks at. It is `None` if that needs a solution and none is known, or
+    /// needs a canonical form and the size has none.
+    pub fn compared(&mut self, kind: Dedupe) -> Result<Option<Board>> {
+        Ok(match kind {
+            Dedupe::Exact => Some(Board::of(self.engine.size, self.record.puzzle)),
+            Dedupe::Symmetry => self.engine.minlex_form(self.record.puzzle),
+            Dedupe::Solution => self.known_solution()?,
+            Dedupe::Class => self
+                .known_solution()?
+                .and_then(|grid| self.engine.quick_form(grid.cells(), grid.cells())),
         })
+    }
+
+    /// Like [`Self::compared`], but if no solution is known, the puzzle stands in for it.
+    pub fn compared_or_puzzle(&mut self, kind: Dedupe) -> Result<Option<Board>> {
+        match (self.compared(kind)?, kind) {
+            (None, Dedupe::Solution) => self.compared(Dedupe::Exact),
+            (None, Dedupe::Class) => self.compared(Dedupe::Symmetry),
+            (board, _) => Ok(board),
+        }
+    }
+
+    /// [`Self::compared_or_puzzle`] as an entry for finding repeats.
+    #[inline]
+    pub fn entry(&mut self, kind: Dedupe, place: u64) -> Result<Option<Entry>> {
+        Ok(match kind {
+            Dedupe::Exact => Some(Entry::of(self.record.puzzle, place)),
+            _ => self.compared_or_puzzle(kind)?.map(|board| Entry::of(board.cells(), place)),
+        })
+    }
+
+    /// The record's family. Only the hardest puzzles come in families, and those are 9 x 9.
+    pub fn family(&self) -> Option<u32> {
+        self.record.family.filter(|_| self.engine.size.is_classic())
     }
 }

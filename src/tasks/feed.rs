@@ -41,7 +41,7 @@ impl Feed {
         Ok(Self { reader: None, reading: Some((batches, thread)), size })
     }
 
-    /// The next batch. Unless it `may_wait`, that is empty if no input has come.
+    /// The next batch. If no input has come and `may_wait` is false, the batch is empty.
     pub fn next(&mut self, may_wait: bool, cancel: &Cancel) -> Result<Option<Records>> {
         while let Some((batches, _)) = &self.reading {
             match batches.recv_timeout(if may_wait { PATIENCE } else { Duration::ZERO }) {
@@ -58,7 +58,7 @@ impl Feed {
         Ok(self.reader.as_mut().and_then(|reader| reader.next_batch(self.size)).transpose()?)
     }
 
-    /// The reader, but for the time that a pipe is being read.
+    /// The reader, except while its thread is reading a pipe.
     pub fn reader(&self) -> Option<&Reader> {
         self.reader.as_ref()
     }

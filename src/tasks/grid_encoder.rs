@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use crate::base::error::Result;
 use crate::board::Cells;
-use crate::classic::generate::{Grids, Stencil};
+use crate::classic::generate::{ClassicGrids, Stencil};
 use crate::files::encode::{Chunk, Encoder};
 
 pub struct GridEncoder<'a> {
@@ -24,7 +24,7 @@ impl<'a> GridEncoder<'a> {
     /// the main job: the grids go straight to bytes.
     pub fn encode_range(
         &self,
-        grids: &Grids,
+        grids: &ClassicGrids,
         positions: Range<u128>,
         chunk: &mut Chunk,
     ) -> Result<()> {
@@ -51,8 +51,8 @@ impl<'a> GridEncoder<'a> {
 #[test]
 fn the_stencil_writes_what_the_plain_encoder_writes() {
     use crate::Format::{Csv, Json, Jsonl, Line, Npy, Pretty, Text};
-    use crate::LineEnding::{Crlf, Lf};
     use crate::files::encode::Row;
+    use crate::options::LineEnding::{Crlf, Lf};
     use crate::{Board, Field, Layout};
 
     for format in [Text, Line, Pretty, Csv, Jsonl, Json, Npy] {
@@ -61,7 +61,7 @@ fn the_stencil_writes_what_the_plain_encoder_writes() {
             let encoder = Encoder::new(layout).unwrap();
             let grid_encoder = GridEncoder::new(&encoder);
             assert_eq!(grid_encoder.stencil.is_none(), format == Pretty);
-            let mut grids = Grids::new(3).uniform(uniform);
+            let mut grids = ClassicGrids::new(crate::Grids::new(3).uniform(uniform).recipe());
             let (mut fast, mut plain) = (Chunk::default(), Chunk::default());
             for positions in [0..2_880, 40_319..40_320, 40_333..40_400, 2_870..2_890] {
                 let rows = positions

@@ -1,10 +1,10 @@
 //! How many records make one job. Each size aims at about a millisecond of work: enough to pay for
-//! the trip through the pipeline, and little enough to keep all workers busy. None shows in the
-//! output. They are for 9 x 9, and a reader gives fewer of larger boards.
+//! the trip through the pipeline, and little enough to keep all workers busy. The sizes never change the
+//! output. They are for 9 x 9; with larger boards, a reader scales them down.
 
 use crate::base::pipeline::Workers;
 use crate::board::Size;
-use crate::classic::generate::Puzzles;
+use crate::classic::generate::ClassicPuzzles;
 use crate::files::encode::Layout;
 
 /// For filling a slice. Grids for a file are made one block at a time.
@@ -36,12 +36,12 @@ pub fn for_rows(layout: &Layout) -> usize {
 }
 
 /// For making puzzles, judged by what those made so far have cost.
-pub fn for_puzzles(puzzles: &Puzzles) -> usize {
+pub fn for_classic_puzzles(puzzles: &ClassicPuzzles) -> usize {
     puzzles.made_in(ATTEMPTS).clamp(1, ATTEMPTS) as usize
 }
 
-/// For making puzzles of another size. A filter is not allowed for.
-pub fn for_sized_puzzles(size: Size) -> usize {
+/// For making puzzles of another size. This ignores the cost of any filter.
+pub fn for_general_puzzles(size: Size) -> usize {
     match size.side() {
         4 => 1_024,
         6 => 32,

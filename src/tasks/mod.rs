@@ -1,26 +1,24 @@
-//! One home for each thing that a user asks for: `run`, `answer`, `convert`, `score`, `verify`,
-//! `stats`, `parts`, and `slices` and `boards` for boards in memory.
+//! One home for each thing that a user asks for.
 //!
 //! A task takes records from a seed or a reader, asks an engine for facts about them, and hands
 //! finished rows to the one writer. This is the top floor, and may import all the others.
 
-mod answer;
+pub mod batch;
 mod boards;
 pub mod convert;
-pub mod other_columns;
-pub mod parts;
+pub mod folder;
 pub mod run;
 pub mod score;
-mod slices;
+pub mod sequence;
 pub mod stats;
+pub mod stream;
 pub mod verify;
 
 // What several tasks share.
 mod engine;
-mod facts;
+pub mod facts;
 mod feed;
 mod grid_encoder;
-mod hrm;
 mod inputs;
 mod job_size;
 mod old_file;

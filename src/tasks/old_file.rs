@@ -15,7 +15,7 @@ use crate::files::write::Writer;
 /// Enough for the first record in any layout that can be read back.
 const HEAD: u64 = 256 << 10;
 
-/// The same without completions, and at 9 x 9. Reading less keeps the main job fast.
+/// Enough up to 9 x 9, unless there are completions. Reading less keeps the main job fast.
 const SHORT_HEAD: u64 = 4 << 10;
 
 impl Target {
@@ -31,7 +31,7 @@ impl Target {
     }
 }
 
-impl<W> Writer<'_, W> {
+impl Writer<'_> {
     /// Spares a default name its backup, if the old file starts as `encoder` would start it.
     pub(super) fn recognise_old_file(&self, encoder: &Encoder, index: u64) {
         if self.target.may_be_foreign() {
@@ -40,7 +40,7 @@ impl<W> Writer<'_, W> {
     }
 }
 
-/// It is `None` if the file cannot be read.
+/// Whether the file starts as `encoder` would start it, or `None` if it cannot be read.
 fn starts_alike(path: &Path, encoder: &Encoder, index: u64, cancel: &Cancel) -> Option<bool> {
     let layout = encoder.layout();
     let file = File::open(path).ok()?;
@@ -76,7 +76,7 @@ fn head_of(file: File, layout: &Layout) -> Option<Vec<u8>> {
         Some(compression) => compression.unpack(file).ok()?,
         None => Box::new(file),
     };
-    let is_short = layout.size.is_classic() && !layout.shows(Field::Completion);
+    let is_short = layout.size.side() <= 9 && !layout.shows(Field::Completion);
     let length = if is_short { SHORT_HEAD } else { HEAD };
     let mut head = Vec::with_capacity(length as usize);
     text.take(length).read_to_end(&mut head).ok().map(|_| head)

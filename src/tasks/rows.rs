@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::engine::Engine;
-use crate::base::error::Result;
+use super::engine::{Engine, MOST_COUNTED};
+use crate::base::error::{ReadError, Result};
+use crate::base::option_names::switch;
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Solved, solves};
-use crate::classic::rate::Rated;
+use crate::classic::rate::Se;
 use crate::classic::rate::steps::Step;
-use crate::classic::solve::MOST_COUNTED;
 use crate::files::encode::{
     Chunk, Completion, Encoder, Field, Format, Layout, NoteKind, Remark, Row,
 };
-use crate::files::read::{ParseError, Record};
+use crate::files::read::{Record, Records};
 
 /// Makes the rows of one job.
 pub struct RowMaker<'a> {
@@ -23,6 +23,8 @@ pub struct RowMaker<'a> {
     shows_completion: bool,
     needs_uniqueness: bool,
     needs_solution: bool,
+    /// True if a given solution is written, by our field or in a column of the input.
+    writes_given: bool,
 }
 
 impl<'a> RowMaker<'a> {
@@ -35,23 +37,23 @@ impl<'a> RowMaker<'a> {
             shows_completion: layout.shows(Field::Completion),
             needs_uniqueness: layout.needs_uniqueness(),
             needs_solution: layout.shows(Field::Solution),
+            writes_given: layout.shows(Field::Solution)
+                || layout.has_kept_columns() && (layout.keeps_all || layout.holds(Field::Solution)),
         }
     }
 
     /// The row of a puzzle that is known to have just this solution.
     pub fn unique(&self, index: u64, puzzle: Board, solution: Board) -> Result<Row> {
         let grade = self.shows_grade.then(|| self.engine.grade(puzzle.cells()));
-        let to_rate = puzzle.classic().zip(solution.classic()).filter(|_| self.shows_steps);
         let mut steps = vec![];
         let keep = &mut |step| steps.extend(self.shows_completion.then_some(step));
-        let rate =
-            |(puzzle, solution)| Rated::with_steps(puzzle, solution, self.engine.cancel, keep);
-        let rated = to_rate.map(rate).transpose()?;
+        let rate = || self.engine.rate(puzzle.cells(), &solution, Se::MAX, keep);
+        let rated = self.shows_steps.then(rate).transpose()?.flatten();
         let completion = self.completion(&steps, &solution);
         Ok(Row { grade, rated, completion, ..Row::new(index, puzzle, Some(solution)) })
     }
 
-    /// The row of a puzzle that has no solution, or has several of which this is one.
+    /// The row of a puzzle that has no solution, or that has several. In that case `solution` is one of them.
     pub fn flawed(&self, index: u64, puzzle: Board, solution: Option<Board>) -> Result<Row> {
         let remark = if solution.is_some() { Remark::Multiple } else { Remark::None };
         let count = || self.engine.count(puzzle.cells(), MOST_COUNTED + 1);
@@ -77,17 +79,29 @@ impl<'a> RowMaker<'a> {
 
     /// Refuses a given solution that is wrong, if the layout would show it.
     #[inline]
-    pub fn check_given(&self, record: Record<&[u8]>) -> Result<(), ParseError> {
+    pub fn check_given(&self, record: Record<&[u8]>) -> Result<(), ReadError> {
         let is_wrong = |given| !solves(self.layout.size, given, record.puzzle);
-        if self.needs_solution && record.solution.is_some_and(is_wrong) {
-            let cause = "the given solution does not solve this puzzle; --valid drops such records";
-            return Err(ParseError::at(record.line, cause));
+        if self.writes_given && record.solution.is_some_and(is_wrong) {
+            let cause = format!(
+                "the given solution does not solve this puzzle; {} drops such records",
+                switch("valid")
+            );
+            return Err(ReadError::at(record.line, cause));
         }
         Ok(())
     }
 
-    /// Keeps a given solution, and solves only if a column needs that.
+    /// What a record has kept of its input's columns. It is an error if the layout cannot hold that.
     #[inline]
+    pub fn kept(&self, records: &Records, at: usize) -> Result<Option<Arc<[u8]>>, ReadError> {
+        let kept = Some(records.kept.get(at)).filter(|kept| !kept.is_empty());
+        let refuse = |cause| ReadError::at(records.get(at).line, cause);
+        kept.map(|kept| self.layout.check_kept(kept).map(|()| kept.into()).map_err(refuse))
+            .transpose()
+    }
+
+    /// Keeps a given solution, and solves only if a column needs that.
+    #[inline(always)]
     pub fn as_given(&mut self, index: u64, record: Record<&[u8]>) -> Result<Row> {
         let size = self.layout.size;
         let given = record.solution.map(|solution| Board::of(size, solution));
@@ -122,4 +136,5 @@ pub fn report_flaw(layout: &Layout, row: &Row, line: u64, chunk: &mut Chunk) {
         chunk.note(kind, line, text);
     }
     chunk.faults += u64::from(row.remark == Remark::None);
+    chunk.multiple += u64::from(row.remark == Remark::Multiple);
 }

@@ -91,6 +91,20 @@ fn short_help_fits_a_screen_and_long_help_has_the_rest() {
 }
 
 #[test]
+fn the_long_help_starts_with_the_main_job() {
+    let help = Folder::new().ok("--help");
+    let words = [
+        "--count <N>",
+        "--threads <T>",
+        "--output <PATH>",
+        "--student-id <ID>",
+        "\nRecords:",
+        "\nCommands:",
+    ];
+    assert!(words.map(|word| help.find(word).unwrap()).is_sorted(), "{help}");
+}
+
+#[test]
 fn a_slip_gets_a_suggestion() {
     let folder = Folder::new();
     folder.run("-c 3 --clues 30").fails(&["'sudoku puzzles'"]);

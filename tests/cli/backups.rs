@@ -7,7 +7,9 @@ use crate::{FORMATS, Folder, GRID, NONE, UNIQUE, json};
 #[test]
 fn an_input_that_is_replaced_is_kept_under_a_free_name() {
     let text = format!("index,puzzle,difficulty,rating\n7,{UNIQUE},hard,3\n");
-    for command in ["convert", "solve", "solve --all", "grade", "explain --format jsonl"] {
+    for command in
+        ["convert --columns puzzle", "solve", "solve --all", "grade", "explain --format jsonl"]
+    {
         let folder = Folder::new();
         for backup in ["mine.csv.bak", "mine.csv.bak.1", "mine.csv.bak.2"] {
             folder.write("mine.csv", &text);

@@ -150,7 +150,7 @@ fn no_class_of_solutions_is_in_two_splits_and_the_folder_is_read_as_any_other() 
         .write("9/test/part-00001.csv", folder.read("9/test/part-00001.csv").replacen('.', "0", 1));
     folder.run("solve 9/test").fails(&["bad part", "checksum"]);
     assert!(folder.run("verify 9").exits(1).out.contains("bad parts: 1"));
-    folder.run("puzzles --splits train=1 --format csv -o 9").fails(&["of a conversion"]);
+    folder.run("puzzles --splits train=1 --format csv -o 9").fails(&["describes a conversion"]);
 }
 
 #[test]

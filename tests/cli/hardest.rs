@@ -103,7 +103,7 @@ fn what_it_cannot_give_is_refused_at_once() {
         folder.run(&format!("puzzles -c 8 {flags}")).fails(words);
     }
     assert!(folder.list("").is_empty());
-    folder.pipe("grade - --columns family", "").fails(&["column family"]);
+    folder.pipe("grade - --columns family=family", "").fails(&["column family"]);
 }
 
 #[test]

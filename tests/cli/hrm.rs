@@ -184,9 +184,14 @@ fn answers_to_the_folder_are_tokens_or_logits_with_padding() {
         let card = json(&folder.run(&format!("score hrm/test {name} --json")).exits(1).out);
         assert_eq!([&card["puzzles"], &card["solved"], &card["unreadable"]], [5, 4, 0]);
         assert!((card["cell_accuracy"].as_f64().unwrap() * blanks - (blanks - 1.0)).abs() < 1e-9);
-        folder.run(&format!("score hrm {name}")).fails(&["2108", "number 8"]);
+        folder.run(&format!("score hrm {name}")).fails(&["2108", "8 answers"]);
         folder.run(&format!("score data/test {name}")).fails(&[name, "offset of 1"]);
     }
+
+    // Rows that differ are answers to other puzzles, and no padding.
+    folder
+        .write("more.npy", npy("|u1", "2103, 81", &array(&folder, "hrm/train/all__labels.npy").1));
+    folder.run("score hrm/test more.npy").fails(&["2103 rows", "not padding"]);
 
     // Plain digits are never taken for tokens, nor tokens for digits.
     for answers in ["a.npy", "a.txt", "a.csv"] {

@@ -13,7 +13,8 @@ fn every_command_reads_a_folder_or_a_split() {
     folder.ok("puzzles -c 4 --seed 1 -o train.csv");
     folder.ok("puzzles -c 6 --skip 875T --seed 1 -o test.csv");
     folder.ok("convert train.csv test.csv -o d.csv");
-    for command in ["solve", "solve --all", "grade", "explain", "convert --format csv"] {
+    for command in ["solve", "solve --all", "grade", "explain", "convert --columns puzzle,solution"]
+    {
         let of = |input| folder.ok(&format!("{command} {input}"));
         assert_eq!(of("d/test"), of("test.csv"));
         if !command.starts_with("convert") {
@@ -82,7 +83,7 @@ fn columns_that_are_left_behind_are_named() {
     ] {
         folder.write("mine.csv", &text);
         let column = format!("{column:?}");
-        let summary = folder.run("convert mine.csv -o other.csv").exits(0).err;
+        let summary = folder.run("convert mine.csv --columns puzzle -o other.csv").exits(0).err;
         assert!(summary.contains("columns left behind") && summary.contains(&column), "{summary}");
     }
 }

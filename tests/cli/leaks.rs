@@ -198,6 +198,10 @@ fn a_family_goes_to_one_split_from_any_table_or_folder() {
         assert!(train.is_disjoint(&test) && train.len() + test.len() == 4, "{input}");
         std::fs::remove_dir_all(folder.path("set")).unwrap();
     }
+    // Splits that keep the column `family` open again as a folder.
+    folder.ok("convert a.csv --splits train=50%,test=50% --seed 1 --format csv -o tables");
+    assert!(folder.read("tables/test/part-00001.csv").contains("family"));
+    folder.ok("verify tables");
     // The same puzzles without their families would go by their solutions.
     folder.ok("convert run -o bare.txt");
     folder

@@ -67,10 +67,7 @@ fn a_table_of_answers_may_be_saved_in_any_way() {
     verdicts(&format!("My run, again\n\nmine,seconds,\n{GRID},1.5,\nlost,2,\n"), "+-");
     verdicts(&format!("1,\"{lines}\"\n2,lost\n"), "+-");
     verdicts(&format!("# Run 7\n```json\n[\n [\n  \"{GRID}\",\n  1.5\n ],\n null\n]\n```\n"), "+-");
-    let unnamed = Folder::new().pipe(
-        &format!("score {UNIQUE} -"),
-        format!("7,{GRID},{}", "1234567890".repeat(9).replace('0', "")),
-    );
+    let unnamed = Folder::new().pipe(&format!("score {UNIQUE} -"), format!("7,{GRID},{GRID}"));
     unnamed.fails(&["several columns", r#""2", "3""#]);
 }
 
@@ -106,12 +103,12 @@ fn the_final_board_of_a_reply_or_a_chat_counts() {
     ];
     let rows = replies.map(|reply| json!({"solution": GRID, "response": reply}).to_string());
     verdicts(&rows.join("\n"), "+--+-");
-    verdicts(&format!(r#"{{"loss": NaN, "note": "\ud83d", "output": "{GRID}"}}"#), "+");
+    verdicts(&format!(r#"{{"loss": NaN, "note": "\ud83d", "response": "{GRID}"}}"#), "+");
 }
 
 #[test]
 fn json_may_have_nulls_and_broken_lines() {
-    let row = |answer: &str| format!(r#"{{"solution": "{GRID}", "output": {answer}}}"#);
+    let row = |answer: &str| format!(r#"{{"solution": "{GRID}", "reply": {answer}}}"#);
     let [right, null, cut] = [row(&format!("\"{GRID}\"")), row("null"), row("\"12")];
     verdicts(&format!("{cut}\n{right}\n{null}\n{}\n", row("NaN")), "-+--");
     verdicts(&format!("[\n{null},\n{right}\n]\n"), "-+");
@@ -145,7 +142,7 @@ fn the_report_has_shares_in_all_and_by_difficulty() {
     folder.write("answers", answers.join("\n"));
 
     let report = json(&folder.run("score puzzles answers --json -o rows.csv").exits(1).out);
-    assert_eq!([&report["puzzles"], &report["solved"]], [7, 3]);
+    assert_eq!([&report["puzzles"], &report["answers"], &report["solved"]], [3, 7, 3]);
     assert_eq!(report["cell_accuracy"], 21.0 / (24.0 + 72.0));
     assert_eq!(report["by_difficulty"]["easy"]["cell_accuracy"], 10.0 / 12.0);
     assert_eq!(report["by_difficulty"]["ungraded"]["solved"], 2);
@@ -156,7 +153,7 @@ fn the_report_has_shares_in_all_and_by_difficulty() {
         folder
             .run("score puzzles answers")
             .out
-            .contains("\neasy               3   33.3%   83.3%\n")
+            .contains("\neasy               1           3   33.3%   83.3%\n")
     );
 }
 
@@ -184,8 +181,8 @@ fn different_counts_are_an_error_and_no_file_is_touched() {
     folder.write("two", format!("{UNIQUE}\n").repeat(2));
     folder.write("many", format!("{GRID}\n").repeat(900));
     folder.write("rows.csv", "old");
-    folder.run("score two many -o rows.csv").fails(&["puzzles number 2,", "many number 900"]);
-    folder.run("score many two").fails(&["puzzles number 900,", "two number 2"]);
+    folder.run("score two many -o rows.csv").fails(&["2 puzzles,", "900 answers in many"]);
+    folder.run("score many two").fails(&["900 puzzles,", "2 answers in two"]);
     folder.run("score two two -o two").fails(&["replace"]);
     folder.run("score two two -o rows.npy").fails(&["scores need"]);
     assert_eq!(folder.read("rows.csv"), "old");

@@ -108,7 +108,8 @@ fn a_run_from_the_metadata_of_an_old_parquet_file_has_its_records() {
     let text = String::from_utf8_lossy(&bytes);
     let text = &text[text.find(r#"{"box""#).unwrap()..];
     let run: sudoku_gen::Run = serde_json::from_str(&text[..=text.find('}').unwrap()]).unwrap();
-    let (puzzle, _) = run.sequence().get(run.positions().start).unwrap();
+    let (puzzle, _) =
+        sudoku_gen::Sequence::of(run.recipe()).unwrap().get(run.positions().start).unwrap();
     assert_eq!(puzzle.to_string(), "2....5.6..2..1..5...31..12..63......");
 }
 

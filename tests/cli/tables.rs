@@ -72,7 +72,8 @@ fn every_such_table_is_read_back_and_its_completions_are_right() {
             for table in tables.into_iter().filter(|table| !is_refused(table)) {
                 folder.ok(&format!("{made} --board {style} {table}"));
                 let name = table.rsplit(' ').next().unwrap();
-                let read = folder.ok(&format!("convert {name} --size {size} --format csv"));
+                let read =
+                    folder.ok(&format!("convert {name} --size {size} --columns puzzle,solution"));
                 assert_eq!(read, folder.read("plain.csv"), "{size} {style} {table}");
                 folder.ok(&format!("score plain.csv {name}"));
             }

@@ -1,4 +1,4 @@
-use sudoku_gen::{Error, Grid, Grids, Puzzle, Puzzles, Workers};
+use sudoku_gen::{Board, Error, Grid, Grids, Puzzle, Puzzles, Size, SizedPuzzles, Workers, batch};
 
 use crate::{clash, samples};
 
@@ -30,55 +30,66 @@ fn puzzles_fill_two_slices() {
     assert!(matches!(puzzles.fill(u128::MAX, &mut x, &mut y, &workers), Err(Error::Impossible(_))));
 }
 
+fn boards(puzzles: &[Puzzle]) -> Vec<Board> {
+    puzzles.iter().copied().map(Board::from).collect()
+}
+
+fn of_size(side: usize) -> Board {
+    SizedPuzzles::new(1, Size::new(side).unwrap()).unwrap().get(0).unwrap().0
+}
+
 #[test]
-fn a_slice_gets_the_answers_that_each_item_gets_alone() {
+fn a_slice_gets_the_answers_that_each_item_gets_alone() -> Result<(), Error> {
     let (mut puzzles, grids): (Vec<_>, Vec<_>) = samples(500).into_iter().unzip();
     puzzles.splice(250..250, [clash(), Puzzle::default()]);
     let workers = Workers::new(3);
-    assert!(puzzles.iter().map(Puzzle::solve).eq(workers.solve(&puzzles).unwrap()));
-    assert!(puzzles.iter().map(Puzzle::grade).eq(workers.grade(&puzzles).unwrap()));
-    assert_eq!(workers.count_solutions(&puzzles, 2_000).unwrap()[249..253], [1, 0, 2_000, 1]);
-    let ranks = workers.rank(&grids).unwrap();
+    assert!(puzzles.iter().map(Puzzle::solve).eq(workers.solve(&puzzles)?));
+    assert!(puzzles.iter().map(Puzzle::grade).eq(batch::grade(&boards(&puzzles), &workers)?));
+    let mixed = [boards(&puzzles), vec![of_size(4), of_size(16), of_size(9)]].concat();
+    assert!(mixed.iter().map(Board::solve).eq(batch::solve(&mixed, &workers)?));
+    assert!(mixed.iter().map(Board::grade).eq(batch::grade(&mixed, &workers)?));
+    assert_eq!(batch::count_solutions(&mixed, 2_000, &workers)?[249..253], [1, 0, 2_000, 1]);
+    let ranks = batch::rank(&grids, &workers)?;
     assert!(grids.iter().map(Grid::rank).eq(ranks.iter().copied()));
-    assert_eq!(workers.unrank(&ranks).unwrap(), grids);
-    assert!(matches!(workers.unrank(&[0, Grid::COUNT]), Err(Error::Impossible(_))));
-    assert_eq!(workers.solve(&[]).unwrap(), []);
+    assert_eq!(batch::unrank(&ranks, &workers)?, grids);
+    assert!(matches!(batch::unrank(&[0, Grid::COUNT], &workers), Err(Error::Impossible(_))));
+    assert_eq!(workers.solve(&[])?, []);
+    Ok(())
 }
 
 #[test]
-fn puzzles_come_from_any_positions() {
-    let (mut x, mut y) = ([Puzzle::default(); 4], [Grid::default(); 4]);
-    let (puzzles, workers, positions) = (Puzzles::new(1), Workers::new(3), [900, 2, 2, 1 << 40]);
-    puzzles.fill_at(positions, &mut x, &mut y, &workers).unwrap();
-    assert!(x.into_iter().zip(y).eq(positions.map(|position| puzzles.get(position).unwrap())));
-    assert!(matches!(puzzles.fill_at(0..3, &mut x, &mut y, &workers), Err(Error::Invalid(_))));
-    let beyond = puzzles.fill_at([0, u128::MAX, 1, 2], &mut x, &mut y, &workers);
-    assert!(matches!(beyond, Err(Error::Impossible(_))));
-}
-
-#[test]
-fn a_slice_gets_the_steps_forms_and_scores_that_each_item_gets_alone() {
+fn a_slice_gets_the_steps_forms_and_scores_that_each_item_gets_alone() -> Result<(), Error> {
     let (mut puzzles, grids): (Vec<_>, Vec<_>) = samples(30).into_iter().unzip();
     puzzles[7] = clash();
-    let workers = Workers::new(3);
+    let (all, workers) = (boards(&puzzles), Workers::new(3));
     for (limit, length) in [(None, usize::MAX), (Some(2), 2)] {
         let alone = puzzles.iter().map(|it| Some(Vec::from_iter(it.explain()?.take(length))));
-        assert!(alone.eq(workers.explain(&puzzles, limit).unwrap()));
+        assert!(alone.eq(batch::explain(&all, limit, &workers)?));
     }
-    assert!(puzzles.iter().map(Puzzle::canonical).eq(workers.canonical(&puzzles).unwrap()));
-    let pairs = Vec::from_iter(puzzles.into_iter().zip(grids.into_iter().map(Puzzle::from)));
-    let scores = workers.score(&pairs).unwrap();
+    assert!(puzzles.iter().map(Puzzle::rate).eq(batch::rate(&all, &workers)?));
+    assert!(puzzles.iter().map(Puzzle::moves).eq(batch::moves(&all, &workers)?));
+    assert!(
+        puzzles.iter().map(|it| Board::from(it.canonical())).eq(batch::canonical(&all, &workers)?)
+    );
+    assert!(matches!(batch::rate(&[of_size(4)], &workers), Err(Error::Impossible(_))));
+
+    let answers = Vec::from_iter(grids.into_iter().map(Board::from));
+    let scores = batch::score(&all, &answers, &workers)?;
     assert_eq!(scores.iter().map(|score| score.solved).sum::<u64>(), 29);
-    assert!(pairs.iter().map(|(puzzle, answer)| puzzle.score(answer)).eq(scores));
+    assert!(all.iter().zip(&answers).map(|(puzzle, answer)| puzzle.score(answer)).eq(scores));
+    Ok(())
 }
 
 #[test]
 fn each_board_gets_equally_many_copies() {
-    let boards = Vec::from_iter(samples(3).into_iter().map(|(puzzle, _)| puzzle));
-    let (workers, mut copies) = (Workers::new(3), [Puzzle::default(); 150]);
-    workers.augment(&boards, 9, &mut copies).unwrap();
-    let copies_of = |(at, board): (u64, Puzzle)| (0..50).map(move |n| board.equivalent(9, at, n));
-    assert!((0..).zip(boards.clone()).flat_map(copies_of).eq(copies));
-    assert!(matches!(workers.augment(&boards, 9, &mut copies[1..]), Err(Error::Invalid(_))));
-    assert!(matches!(workers.augment(&[], 9, &mut copies), Err(Error::Invalid(_))));
+    let workers = Workers::new(3);
+    for board in [4, 9, 16].map(of_size) {
+        let (all, mut cells) = (vec![board.clone(); 3], vec![0; 150 * board.cells().len()]);
+        batch::augment(&all, 9, &mut cells, &workers).unwrap();
+        let copies = (0..150).flat_map(|at| board.equivalent(9, at / 50, at % 50).cells().to_vec());
+        assert!(copies.eq(cells.clone()));
+        let short = &mut cells[board.cells().len()..];
+        assert!(matches!(batch::augment(&all, 9, short, &workers), Err(Error::Invalid(_))));
+        assert!(matches!(batch::augment(&[], 9, &mut cells, &workers), Err(Error::Invalid(_))));
+    }
 }

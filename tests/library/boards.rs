@@ -1,8 +1,9 @@
 use std::collections::HashSet;
 
-use sudoku_gen::{Field, Format, Grid, Grids, Layout, LineEnding, Puzzle, Puzzles};
+use sudoku_gen::options::LineEnding;
+use sudoku_gen::{Field, Format, Grid, Grids, Layout, Puzzle, Puzzles};
 
-use crate::{TEXT_FORMATS, clash, samples, written};
+use crate::{TEXT_FORMATS, clash, convert, samples, written};
 
 #[test]
 fn boards_parse_from_every_text_that_is_written() {
@@ -14,7 +15,7 @@ fn boards_parse_from_every_text_that_is_written() {
             let layout = Layout::new(format).blank(blank).unwrap().line_ending(ending);
             let text = |fields: &[Field], record| {
                 let layout = layout.clone().columns(fields.to_vec());
-                String::from_utf8(written(layout, |it| it.write_records(vec![record]))).unwrap()
+                String::from_utf8(written(layout, |it| convert(vec![record], it))).unwrap()
             };
             for (puzzle, grid) in samples(8).into_iter().chain([Default::default()]) {
                 let both = text(&[Field::Puzzle, Field::Solution, Field::Clues], (puzzle, grid));

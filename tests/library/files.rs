@@ -1,11 +1,13 @@
 use std::io::{Cursor, Write};
 
+use sudoku_gen::options::Symmetry;
+use sudoku_gen::results::FaultKind;
 use sudoku_gen::{
-    Checks, Difficulty, Error, FaultKind, Field, Format, Grids, Layout, Output, Parts, Puzzles,
-    Reader, Run, Symmetry, Verifier, Workers, Writer,
+    Checks, Difficulty, Error, Field, Format, Grids, Layout, Output, Parts, Puzzles, Reader, Run,
+    Verifier, Workers, Writer,
 };
 
-use crate::{TEXT_FORMATS, clash, samples, written};
+use crate::{TEXT_FORMATS, clash, convert, samples, written};
 
 #[test]
 fn written_records_read_back_on_another_thread() {
@@ -13,7 +15,7 @@ fn written_records_read_back_on_another_thread() {
     let parquet = cfg!(feature = "parquet").then_some(Format::Parquet);
     for format in TEXT_FORMATS.into_iter().chain([Format::Npy]).chain(parquet) {
         let layout = Layout::new(format).columns([Field::Puzzle, Field::Solution]);
-        let bytes = written(layout, |writer| writer.write_records(pairs.clone()));
+        let bytes = written(layout, |writer| convert(pairs.clone(), writer));
         let reader = Reader::new("set", Cursor::new(bytes));
         let records =
             std::thread::spawn(|| Vec::from_iter(reader.map(Result::unwrap))).join().unwrap();
@@ -43,27 +45,27 @@ fn an_array_of_pairs_leaves_out_a_puzzle_with_no_solution_and_says_so() {
     let (layout, mut notes) =
         (Layout::new(Format::Npy).columns([Field::Puzzle, Field::Solution]), vec![]);
     let ((puzzle, grid), mut out) = (samples(1)[0], vec![]);
-    let tally = Writer::new(&mut out, layout, &Workers::new(1))
-        .on_note(|line, note| notes.push((line, note.to_owned())))
-        .write_records(vec![clash(), puzzle])
-        .unwrap();
-    assert_eq!((tally.records, tally.faults), (2, 1));
+    let workers = Workers::new(1);
+    let writer =
+        Writer::new(&mut out, layout, &workers).watch_notes(|note| notes.push(note.to_string()));
+    let done = convert(vec![clash(), puzzle], writer).unwrap();
+    assert_eq!((done.read, done.faults, done.bytes), (2, 1, out.len() as u64));
     assert_eq!(out[128..], [*puzzle.cells(), *grid.cells()].concat());
-    assert_eq!(notes, [(1, "none: no solution, so it is left out".into())]);
+    assert_eq!(notes, ["records:1: none: no solution, so it is left out"]);
 }
 
 #[test]
 fn grids_take_any_columns_and_a_layout_that_shows_nothing_is_refused() {
     let (grids, columns) = (Grids::new(1), [Field::Index, Field::Clues, Field::Rating]);
-    let run = Run::grids(&grids, 9..11).unwrap();
-    let csv = written(Layout::new(Format::Csv).columns(columns), |writer| writer.write_run(&run));
+    let run = Run::new(&grids, 9..11).unwrap();
+    let csv = written(Layout::new(Format::Csv).columns(columns), |writer| run.write(writer));
     assert_eq!(csv, b"index,clues,rating\n9,81,0\n10,81,0\n");
 
-    let far = Run::grids(&grids.uniform(true), 1 << 64..(1 << 64) + 1).unwrap();
+    let far = Run::new(&grids.uniform(true), 1 << 64..(1 << 64) + 1).unwrap();
     for (format, run) in [(Format::Npy, run), (Format::Csv, far)] {
         let workers = Workers::new(1);
         let outcome =
-            Writer::new(vec![], Layout::new(format).columns(columns), &workers).write_run(&run);
+            run.write(Writer::new(vec![], Layout::new(format).columns(columns), &workers));
         assert!(matches!(outcome, Err(Error::Impossible(_))));
     }
 }
@@ -89,7 +91,7 @@ fn a_run_survives_json_and_a_damaged_one_is_refused() -> Result<(), Error> {
     let run = Run::puzzles(&puzzles.difficulties([Difficulty::Easy]).first_digit(Some(3))?, 5..8)?;
     let json = serde_json::to_string(&run).unwrap();
     let again: Run = serde_json::from_str(&json).unwrap();
-    let [before, after] = [&run, &again].map(|run| written(Format::Csv, |it| it.write_run(run)));
+    let [before, after] = [&run, &again].map(|run| written(Format::Csv, |it| run.write(it)));
     assert_eq!(before, after);
     for (good, bad) in
         [("28,", "2,"), ("\"3\"", "\"0\""), (":5,", ":\"1e30\","), ("puzzles", "mazes")]
@@ -109,7 +111,7 @@ fn a_report_names_the_part_that_is_missing() -> Result<(), Error> {
         parts.write_part(part, &workers)?;
     }
     let mut verifier = Verifier::new(Checks::default(), &workers);
-    verifier.add_parts(&Parts::open(&folder)?)?;
+    verifier.add_folder(&folder)?;
     let report = verifier.finish()?;
     let [fault] = &report.faults[..] else { panic!("{report}") };
     assert_eq!((report.records, fault.kind, &*fault.reason), (20, FaultKind::BadPart, "missing"));
@@ -123,9 +125,9 @@ fn splits_are_never_read_or_written_as_one() -> Result<(), sudoku_gen::Error> {
 
     let scratch = tempfile::tempdir()?;
     let workers = Workers::default();
-    let run = Run::grids(&Grids::new(1), 0..5)?.splits([("train", 3), ("test", 2)])?;
+    let run = Run::new(&Grids::new(1), 0..5)?.splits([("train", 3), ("test", 2)])?;
     Parts::create(scratch.path(), &run, Format::Line, 1)?.write(&workers)?;
-    assert!(Writer::new(vec![], Format::Line, &workers).write_run(&run).is_err());
+    assert!(run.write(Writer::new(vec![], Format::Line, &workers)).is_err());
     assert!(run.part(1, 2).is_err());
 
     let errors = Vec::from_iter(Reader::open(scratch.path())?.map(Result::unwrap_err));
@@ -150,7 +152,7 @@ fn a_writer_refuses_a_wrong_solution_and_keeps_a_foreign_file_with_a_default_nam
     let [(puzzle, right), (_, wrong)] = samples(2)[..] else { unreachable!() };
     let pairs = Layout::new(Format::Csv).columns([Field::Puzzle, Field::Solution]);
     let writer = Writer::new(std::io::sink(), pairs, &workers);
-    let error = writer.write_records(vec![(puzzle, right), (puzzle, wrong)]).unwrap_err();
+    let error = convert(vec![(puzzle, right), (puzzle, wrong)], writer).unwrap_err();
     assert!(error.to_string().starts_with("records:2: the given solution does not solve"));
 
     let folder = tempfile::tempdir().unwrap();
@@ -160,9 +162,24 @@ fn a_writer_refuses_a_wrong_solution_and_keeps_a_foreign_file_with_a_default_nam
         let mut output = Output::create(&path).unwrap().default_name(true);
         let target = output.target();
         let run = Run::puzzles(&Puzzles::new(seed), 0..2).unwrap();
-        output.writer(Format::Csv, &workers).write_run(&run).unwrap();
+        run.write(output.writer(Format::Csv, &workers)).unwrap();
         output.commit().unwrap();
         target.backup().map(|backup| std::fs::read_to_string(backup).unwrap())
     });
     assert_eq!(backups, [Some("mine".into()), None]);
+}
+
+#[test]
+fn an_input_with_faults_is_never_replaced() -> Result<(), Error> {
+    let (folder, workers) = (tempfile::tempdir()?, Workers::new(2));
+    let path = folder.path().join("mine.txt");
+    let text = format!("{}\n{}\n", samples(1)[0].0, clash());
+    std::fs::write(&path, &text)?;
+    let mut output = Output::create(&path)?;
+    let tally =
+        sudoku_gen::stream::solve(Reader::open(&path)?, output.writer(Format::Text, &workers))?;
+    assert_eq!(tally.faults, 1);
+    assert!(matches!(output.commit(), Err(Error::InputKept(_))));
+    assert_eq!((std::fs::read_to_string(&path)?, folder.path().read_dir()?.count()), (text, 1));
+    Ok(())
 }

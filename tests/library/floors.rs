@@ -70,17 +70,21 @@ fn src() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
 
-/// The modules in a folder of `src` and below it, without tests and the build script.
-fn modules_in(folder: impl AsRef<Path>) -> Vec<Module> {
+fn modules_in(folder: &str) -> Vec<Module> {
+    modules_below(&src(), folder)
+}
+
+/// The modules in a folder of a crate's sources and below it, without tests and the build script.
+fn modules_below(root: &Path, folder: impl AsRef<Path>) -> Vec<Module> {
     let mut modules = vec![];
-    for entry in fs::read_dir(src().join(&folder)).unwrap() {
+    for entry in fs::read_dir(root.join(&folder)).unwrap() {
         let file = folder.as_ref().join(entry.unwrap().file_name());
         if ["tests", "tests.rs", "build"].iter().any(|name| file.ends_with(name)) {
             continue;
-        } else if src().join(&file).is_dir() {
-            modules.extend(modules_in(file));
+        } else if root.join(&file).is_dir() {
+            modules.extend(modules_below(root, file));
         } else if file.extension().is_some_and(|extension| extension == "rs") {
-            modules.push(Module::new(&file, &fs::read_to_string(src().join(&file)).unwrap()));
+            modules.push(Module::new(&file, &fs::read_to_string(root.join(&file)).unwrap()));
         }
     }
     modules
@@ -152,18 +156,77 @@ fn the_two_engines_share_only_names() {
 }
 
 #[test]
-fn the_files_of_the_chains_and_of_the_reader_import_each_other_in_no_cycle() {
-    let reader = ["files/read", "files/read/json", "files/read/loose", "files/read/strict"];
-    for folder in reader.into_iter().chain(["classic/rate/chain"]) {
-        assert_eq!(cycle_among(folder), [""; 0], "in {folder}");
+fn files_import_each_other_in_no_cycle() {
+    let reader = ["files/read", "files/read/forms/json", "files/read/rows", "files/read/text"];
+    let tasks = ["tasks/convert", "tasks/folder", "tasks/stream", "tasks/verify"];
+    for folder in reader.into_iter().chain(tasks).chain(["classic/rate/chain"]) {
+        assert_eq!(
+            cycle_among(folder.split('/').count(), &modules_in(folder)),
+            [""; 0],
+            "in {folder}"
+        );
+    }
+    // The packaged crate does not have the Python package.
+    let python = src().join("../python/src");
+    if python.exists() {
+        let modules = modules_below(&python, "");
+        assert_eq!(cycle_among(0, &modules), [""; 0], "in python/src");
+        assert_eq!(
+            cycle_among(1, &modules_below(&python, "files")),
+            [""; 0],
+            "in python/src/files"
+        );
     }
 }
 
-/// The files of a folder that are in a cycle of imports, or import one that is.
-fn cycle_among(folder: &str) -> Vec<String> {
-    let depth = folder.split('/').count();
+/// A later variant of sudoku will have 81 cells too, and must not reach the classic engine by its length.
+#[test]
+fn only_the_engine_of_tasks_calls_a_solver_or_rearranges() {
+    let algorithms = [
+        "classic::solve",
+        "classic::symmetry",
+        "general::solve",
+        "general::ladder",
+        "general::transform",
+    ];
+    for module in modules_in("tasks").iter().filter(|module| module.path != ["tasks", "engine"]) {
+        for import in module.imports().iter().map(|import| import.join("::")) {
+            assert!(
+                !algorithms.iter().any(|it| import.starts_with(it)),
+                "{:?}: {import}",
+                module.path
+            );
+        }
+    }
+}
+
+#[test]
+fn no_two_types_share_a_name() {
+    let mut homes = BTreeMap::new();
+    for module in FLOORS.iter().flat_map(|(floor, _)| modules_in(floor)) {
+        // An indented line declares an associated or a local type.
+        for line in module
+            .code
+            .lines()
+            .filter(|line| !line.starts_with([' ', '#']) && !line.starts_with("use"))
+        {
+            let words = Vec::from_iter(
+                line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'),
+            );
+            let kinds = ["struct", "enum", "trait", "type"];
+            if let Some(pair) = words.windows(2).find(|pair| kinds.contains(&pair[0])) {
+                let other = homes.insert(pair[1].to_owned(), module.path.clone());
+                assert_eq!(other, None, "{} is also in {:?}", pair[1], module.path);
+            }
+        }
+    }
+    assert!(homes.contains_key("Board"));
+}
+
+/// Among the modules of a folder at this depth, those that are in a cycle of imports or import one that is.
+fn cycle_among(depth: usize, modules: &[Module]) -> Vec<String> {
     let mut imports = BTreeMap::<String, BTreeSet<String>>::new();
-    for module in modules_in(folder).iter().filter(|module| module.path.len() > depth) {
+    for module in modules.iter().filter(|module| module.path.len() > depth) {
         let siblings = module.imports().into_iter().filter(|import| import.len() > depth);
         let siblings = siblings.filter(|import| import[..depth] == module.path[..depth]);
         let names = siblings.map(|import| import[depth].to_owned());

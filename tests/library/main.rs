@@ -4,9 +4,13 @@ mod batches;
 mod boards;
 mod files;
 mod floors;
+mod sequences;
 mod workers;
 
-use sudoku_gen::{Error, Format, Grid, Layout, Puzzle, Puzzles, Tally, Workers, Writer};
+use sudoku_gen::results::Converted;
+use sudoku_gen::{
+    Conversion, Error, Format, Grid, Layout, Puzzle, Puzzles, Reader, Workers, Writer,
+};
 
 const TEXT_FORMATS: [Format; 5] =
     [Format::Text, Format::Line, Format::Pretty, Format::Csv, Format::Jsonl];
@@ -20,12 +24,16 @@ fn clash() -> Puzzle {
     Puzzle::try_from([1; 81]).unwrap()
 }
 
-fn written(
+fn written<T>(
     layout: impl Into<Layout>,
-    write: impl FnOnce(Writer<'_, &mut Vec<u8>>) -> Result<Tally, Error>,
+    write: impl FnOnce(Writer<'_>) -> Result<T, Error>,
 ) -> Vec<u8> {
     let mut out = vec![];
-    let tally = write(Writer::new(&mut out, layout, &Workers::new(3))).unwrap();
-    assert_eq!(tally.bytes, out.len() as u64);
+    write(Writer::new(&mut out, layout, &Workers::new(3))).unwrap();
     out
+}
+
+/// Writes records as they are.
+fn convert(records: impl Into<Reader>, writer: Writer<'_>) -> Result<Converted, Error> {
+    Conversion::default().write([Ok(records.into())], [], writer)
 }

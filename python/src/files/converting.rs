@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyTuple};
-use sudoku_gen::{Conversion, Format, Note, Output, SortKey, Splits, Target};
+use pyo3::types::{PyDict, PyTuple};
+use sudoku_gen::clients::Target;
+use sudoku_gen::results::Note;
+use sudoku_gen::{Conversion, Format, Output, Splits};
 
 use super::inputs::{self, Given, ReadOptions};
 use super::writing::{layout_for, spelled};
@@ -33,7 +35,7 @@ const LISTED: usize = 20;
 #[pyo3(signature = (
     *inputs, output, keep_going = false, valid = false, difficulty = None, se = None, dedupe = None,
     exclude = None, exclude_by = None, sort = None, splits = None, augment = None, clues = None,
-    canonical = false, seed = None, memory = None, format = None, columns = None, blank = ".",
+    canonical = false, seed = None, memory = None, format = None, columns = None, blank = None,
     line_ending = "lf", board = "line", no_header = false, prompt = None, title = None,
     compression = None, sync = false, puzzle_column = None, solution_column = None,
     size = None, r#box = None, symbols = None, threads = None
@@ -58,7 +60,7 @@ pub fn convert<'py>(
     memory: Argument<'_, 'py>,
     format: Option<&str>,
     columns: Argument<'_, 'py>,
-    blank: &str,
+    blank: Option<&str>,
     line_ending: &str,
     board: &str,
     no_header: bool,
@@ -79,63 +81,45 @@ pub fn convert<'py>(
     let has_splits =
         splits.is_some() || Splits::are_kept(inputs.iter().filter_map(Given::path), &output);
     let layout = layout_for(&output, format, compression, has_splits.then_some(Format::Parquet))?;
-    let layout = spelled(layout.symbols(options.symbols), columns, [blank, line_ending, board])?;
+    let layout = spelled(layout.symbols(options.symbols), columns, blank, [line_ending, board])?;
     let layout = layout.no_header(no_header).prompt(prompt).title(title);
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to convert"));
     }
     let excluded = Given::all(exclude, None, options.shape)?;
-    let difficulties = names(difficulty, "difficulty")?;
-    let se = se.map(arguments::se).transpose()?;
-    let dedupe = dedupe.map(|kind| named(kind, "dedupe")).transpose()?;
-    let exclude_by = exclude_by.map(|kind| named(kind, "exclude_by")).transpose()?;
-    let sort: Option<SortKey> = sort.map(|key| named(key, "sort")).transpose()?;
-    let shares = splits.map(shares).transpose()?;
-    let copies = augment.map(|copies| whole(copies, "augment", FROM_ONE)).transpose()?;
-    let clues = clues.map(|clues| arguments::clues(clues, LONGEST_SIDE)).transpose()?;
-    let is_seeded =
-        sort == Some(SortKey::Random) || shares.is_some() || copies.is_some() || clues.is_some();
-    let seed = seed_or_fresh(py, seed)?;
-    let memory = inputs::memory(memory)?;
+    let shares = splits.map(shares).transpose()?.unwrap_or_default();
+    let mut steps = Conversion::default();
+    steps.keep_going = keep_going;
+    steps.valid = valid;
+    steps.difficulty = names(difficulty, "difficulty")?;
+    steps.se = se.map(arguments::se).transpose()?;
+    steps.dedupe = dedupe.map(|kind| named(kind, "dedupe")).transpose()?;
+    steps.exclude_by = exclude_by.map(|kind| named(kind, "exclude_by")).transpose()?;
+    steps.sort = sort.map(|key| named(key, "sort")).transpose()?;
+    steps.augment = augment.map(|copies| whole(copies, "augment", FROM_ONE)).transpose()?;
+    steps.clues = clues.map(|clues| arguments::clues(clues, LONGEST_SIDE)).transpose()?;
+    steps.canonical = canonical;
+    steps.seed = seed_or_fresh(py, seed)?;
+    steps.memory = inputs::memory(memory)?;
 
     let mut notes = vec![];
     let mut target = Target::default();
-    let outcome = Threads::new(threads)?.run(py, |workers| {
-        let mut steps = Conversion::default()
-            .keep_going(keep_going)
-            .memory(memory)
-            .valid(valid)
-            .difficulties(difficulties)
-            .dedupe(dedupe)
-            .canonical(canonical);
-        if !excluded.is_empty() {
-            steps = steps.exclude(excluded.into_iter().map(|input| input.open(&options)));
-        }
-        steps = exclude_by.into_iter().fold(steps, Conversion::exclude_by);
-        steps = se.into_iter().try_fold(steps, Conversion::se)?;
-        steps = sort.into_iter().fold(steps, |steps, key| steps.sort(key, seed));
-        steps = copies.into_iter().try_fold(steps, |steps, copies| steps.augment(copies, seed))?;
-        steps = clues.into_iter().try_fold(steps, |steps, clues| steps.clues(clues, seed))?;
-
-        let readers = inputs.into_iter().map(|input| input.open(&options));
-        let watch = |note: &Note| notes.extend((notes.len() < LISTED).then(|| note.text.clone()));
+    let done = Threads::new(threads)?.run(py, |workers| {
+        let [inputs, excluded] =
+            [inputs, excluded].map(|all| all.into_iter().map(|input| input.open(&options)));
+        let watch = |note: &Note| notes.extend((notes.len() < LISTED).then(|| note.to_string()));
         if has_splits || layout.format() == Format::Hrm {
-            return Splits::new(&output, shares.unwrap_or_default(), seed, layout, workers)?
-                .watch_notes(watch)
-                .write_converted(readers, steps);
+            let splits = Splits::new(&output, shares, layout, workers)?;
+            return steps.write_splits(inputs, excluded, splits.watch_notes(watch));
         }
         let mut output = Output::create(&output)?.sync(sync);
         target = output.target();
         let done =
-            output.writer(layout, workers).watch_notes(watch).write_converted(readers, steps)?;
-        output.commit().map(|()| (done, vec![]))
+            steps.write(inputs, excluded, output.writer(layout, workers).watch_notes(watch))?;
+        output.commit().map(|()| done)
     });
-    let (done, counts) = outcome.map_err(about_file(py, &output))?;
-    let summary = from_json(py, serde_json::to_string(&done))?;
-    summary.set_item("dropped", done.dropped())?;
-    summary.set_item("splits", counts.into_py_dict(py)?)?;
+    let summary = from_json(py, serde_json::to_string(&done.map_err(about_file(py, &output))?))?;
     summary.set_item("backup", target.backup().map(Path::as_os_str))?;
-    summary.set_item("seed", is_seeded.then_some(seed))?;
     summary.set_item("notes", notes).map(|()| summary)
 }
 

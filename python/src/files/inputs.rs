@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
-use sudoku_gen::{Board, Checks, Parts, ReadError, Reader, Size, Symbols};
+use sudoku_gen::options::Symbols;
+use sudoku_gen::results::ReadError;
+use sudoku_gen::{Board, Checks, Reader, Record, Size};
 
-use super::records;
 use crate::arguments::{self, Argument, Shape, whole_or};
+use crate::boards::Boards;
+use crate::calls::{check_exists, map_each};
 
 /// A string with this many digits and dots is a board, though it may be damaged.
 const NEARLY_ALL_CELLS: usize = 70;
@@ -38,14 +41,6 @@ impl Given {
         Ok(inputs)
     }
 
-    /// Each split of a folder, or else itself.
-    pub fn into_splits(self) -> Vec<Self> {
-        match self {
-            Self::Path(path) => Parts::split_paths(path).into_iter().map(Self::Path).collect(),
-            boards => vec![boards],
-        }
-    }
-
     pub fn path(&self) -> Option<&Path> {
         if let Self::Path(path) = self { Some(path) } else { None }
     }
@@ -56,6 +51,25 @@ impl Given {
             Self::Boards(reader) => Ok(*reader),
         }
     }
+}
+
+/// Boards with their solutions, if those are given. A board of zeros stands for none.
+pub fn records(
+    boards: &Bound<'_, PyAny>,
+    solutions: Argument<'_, '_>,
+    shape: Shape,
+) -> PyResult<Reader> {
+    let py = boards.py();
+    let boards = Boards::new(boards, shape)?;
+    let mut given =
+        solutions.map(|given| boards.solutions(given)).transpose()?.into_iter().flatten();
+    let records = map_each(py, boards.all, |_, board| {
+        let mut record = Record::<Board>::from(board);
+        record.solution = given.next().filter(|solution| solution.clues() > 0);
+        record.lacks_solution = solutions.is_some() && record.solution.is_none();
+        Ok(record)
+    });
+    records.map(Reader::from)
 }
 
 fn paths_in(value: &Bound<'_, PyAny>, size: Option<Size>) -> Option<Vec<PathBuf>> {
@@ -79,12 +93,7 @@ fn path_in(input: &Bound<'_, PyAny>, size: Option<Size>) -> Option<PathBuf> {
     input.extract().ok().filter(|path: &PathBuf| !is_board || path.exists())
 }
 
-/// A file that is missing is an `OSError`, as in the rest of Python.
-pub fn check_exists(py: Python<'_>, path: &Path) -> PyResult<()> {
-    py.import("os")?.call_method1("stat", (path.as_os_str(),)).map(drop)
-}
-
-/// A bound in bytes, or the usual one.
+/// The keyword `memory` in bytes, or the default bound.
 pub fn memory(value: Argument<'_, '_>) -> PyResult<u64> {
     whole_or(
         value,

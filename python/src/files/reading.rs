@@ -6,12 +6,13 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use sudoku_gen::{Board, Checks, Error, Grid, Size, Stats, StatsOptions, Verifier};
+use sudoku_gen::options::StatsOptions;
+use sudoku_gen::{Board, Checks, Error, Grid, Size, Stats, Verifier};
 
-use super::inputs::{self, Given, ReadOptions, check_exists};
+use super::inputs::{self, Given, ReadOptions};
 use crate::arguments::{self, Argument, LONGEST_SIDE, names, whole};
 use crate::arrays;
-use crate::calls::Threads;
+use crate::calls::{Threads, check_exists};
 use crate::steps::from_json;
 
 /// How many records are read between two looks for Ctrl-C.
@@ -24,7 +25,7 @@ const STRETCH: usize = 1_024;
 ///
 /// If it gives none, the solutions are `None`. A missing one among others is a board of zeros.
 /// `puzzle_column` and `solution_column` name the columns, keys or arrays that have them. Only text
-/// without named columns needs `size`.
+/// without named columns needs `size`. With `keep_going`, bad rows are left out, and a warning counts them.
 ///
 /// >>> sg.write("few.csv.gz", sg.Puzzles(seed=1, count=5))
 /// 5
@@ -33,11 +34,14 @@ const STRETCH: usize = 1_024;
 /// ((5, 9, 9), (5, 9, 9))
 #[pyfunction]
 #[pyo3(signature = (
-    path, *more, puzzle_column = None, solution_column = None, size = None, r#box = None, symbols = None
+    path, *more, keep_going = false, puzzle_column = None, solution_column = None, size = None,
+    r#box = None, symbols = None
 ))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn read<'py>(
     path: &Bound<'py, PyAny>,
     more: Vec<PathBuf>,
+    keep_going: bool,
     puzzle_column: Option<String>,
     solution_column: Option<String>,
     size: Argument<'_, 'py>,
@@ -50,13 +54,21 @@ pub fn read<'py>(
         path.extract::<Vec<PathBuf>>().or_else(|_| path.extract().map(|path| vec![path]))?;
     paths.extend(more);
     paths.iter().try_for_each(|path| check_exists(py, path))?;
+    let (mut first_bad_row, mut bad_rows) = (None, 0);
     let (size, boards, solutions) = Threads::new(None)?.run(py, |workers| {
         let mut size = Size::CLASSIC;
         let mut boards = vec![];
         let mut solutions = vec![];
         for path in &paths {
-            for (at, record) in options.open(path)?.boards().enumerate() {
-                let record = record?;
+            for (at, record) in options.open(path)?.keep_going(keep_going).boards().enumerate() {
+                let record = match record {
+                    Err(error) if keep_going && error.is_of_row => {
+                        first_bad_row.get_or_insert(error);
+                        bad_rows += 1;
+                        continue;
+                    }
+                    record => record?,
+                };
                 let before = std::mem::replace(&mut size, record.puzzle.size());
                 if before != size && !boards.is_empty() {
                     let cause = format!("is {size}, but the inputs before it are {before}");
@@ -74,6 +86,10 @@ pub fn read<'py>(
         }
         Ok((size, boards, Some(solutions).filter(|all| !all.is_empty())))
     })?;
+    if let Some(first) = first_bad_row {
+        let text = format!("unreadable rows left out: {bad_rows}; the first is {first}");
+        py.import("warnings")?.call_method1("warn", (text,))?;
+    }
     let solutions = solutions.map(|all| arrays::batch(py, size, all)).transpose()?;
     (arrays::batch(py, size, boards)?, solutions).into_bound_py_any(py)
 }
@@ -181,9 +197,7 @@ pub fn stats<'py>(
         return Err(PyValueError::new_err("there is nothing to count"));
     }
     let stats = Threads::new(threads)?.run(py, |workers| {
-        let readers =
-            inputs.into_iter().flat_map(Given::into_splits).map(|input| input.open(&options));
-        Stats::of(readers, &wanted, workers)
+        Stats::of(inputs.into_iter().map(|input| input.open(&options)), &wanted, workers)
     })?;
     from_json(py, serde_json::to_string(&stats))
 }

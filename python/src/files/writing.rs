@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use sudoku_gen::{
-    Column, Conversion, Error, ExtensionError, Format, Grid, Layout, LayoutChoice, Note, NoteKind,
-    Output, Parts, ReadError, Run,
-};
+use sudoku_gen::options::Column;
+use sudoku_gen::results::{Note, NoteKind, ReadError};
+use sudoku_gen::{Conversion, Error, Format, Grid, Layout, LayoutChoice, Output, Parts, Run};
 
-use super::records;
+use super::inputs::records;
 use crate::arguments::{self, Argument, Shape, named, names, whole, wrong_value};
 use crate::calls::{Threads, about_file, exception};
 use crate::sequence::Source;
@@ -61,7 +60,7 @@ pub fn write<'py>(
     let usual = splits.map(|_| Format::Parquet);
     let layout =
         layout_for(&path, format, compression, usual)?.symbols(arguments::symbols(symbols)?);
-    let layout = spelled(layout, columns, [blank, line_ending, board])?;
+    let layout = spelled(layout, columns, Some(blank), [line_ending, board])?;
     let layout = layout.no_header(no_header).prompt(prompt).title(title);
     let parts =
         parts.map(|parts| whole(parts, "parts", 1..=99_999)).transpose()?.or(splits.map(|_| 1));
@@ -82,7 +81,9 @@ pub fn write<'py>(
                 }
             };
             let writer = output.writer(layout, workers).watch_notes(watch);
-            let done = writer.write_converted([Ok(records)], Conversion::default().valid(valid));
+            let mut conversion = Conversion::default();
+            conversion.valid = valid;
+            let done = conversion.write([Ok(records)], [], writer);
             let done = done.map_err(|error| match error {
                 Error::Read(ReadError { line: Some(line), cause, .. }) => {
                     Error::Invalid(format!("record {}: {cause}", line - 1))
@@ -120,7 +121,7 @@ pub fn write<'py>(
         }
         positions.end = positions.start + splits.iter().map(|(_, count)| count).sum::<u128>();
     }
-    let run = Run::new(source.sequence.clone(), positions).and_then(|run| run.splits(splits));
+    let run = Run::new(&source.sequence, positions).and_then(|run| run.splits(splits));
     let run = run.map_err(exception)?;
     let threads = if threads.is_some() { Threads::new(threads)? } else { source.threads };
     let tally = threads.run(py, |workers| match parts {
@@ -133,12 +134,15 @@ pub fn write<'py>(
 pub fn spelled(
     layout: Layout,
     columns: Argument<'_, '_>,
-    [blank, line_ending, board]: [&str; 3],
+    blank: Option<&str>,
+    [line_ending, board]: [&str; 2],
 ) -> PyResult<Layout> {
-    layout
-        .board(named(board, "board")?)
-        .line_ending(named(line_ending, "line_ending")?)
-        .blank(blank.parse().unwrap_or_default())
+    let layout =
+        layout.board(named(board, "board")?).line_ending(named(line_ending, "line_ending")?);
+    let blank = blank.map(|blank| blank.parse().unwrap_or_default());
+    blank
+        .into_iter()
+        .try_fold(layout, Layout::blank)
         .map_err(wrong_value("blank"))?
         .only_columns(names::<Column>(columns, "columns")?)
         .map_err(wrong_value("columns"))
@@ -155,14 +159,5 @@ pub fn layout_for(
     choice.format = format.map(|name| named(name, "format")).transpose()?;
     choice.compression = compression.map(|name| named(name, "compression")).transpose()?;
     choice.usual = usual;
-    choice.for_path(path).map_err(|error| {
-        let path = path.display();
-        PyValueError::new_err(match error {
-            ExtensionError::NoFormat => {
-                format!("{path} names no format; pass one, such as format=\"csv\"")
-            }
-            ExtensionError::OtherCompression { .. } => format!("cannot write {path}: {error}"),
-            _ => format!("{path} names no format of ours: {error}"),
-        })
-    })
+    choice.for_path(path).map_err(exception)
 }

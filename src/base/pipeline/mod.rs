@@ -57,6 +57,59 @@ impl Workers {
         })
     }
 
+    /// Answers `items` in jobs of this length, and joins the answers in order. `answer` also gets the index of
+    /// its first item.
+    pub(crate) fn map_chunks<Item: Sync, Answer: Send + 'static>(
+        &self,
+        items: &[Item],
+        length: usize,
+        answer: impl Fn(&[Item], usize, &Cancel) -> Result<Vec<Answer>> + Send + Sync,
+    ) -> Result<Vec<Answer>> {
+        let meter = self.meter(Some(items.len() as u128));
+        let jobs = items.chunks(length).zip((0..).step_by(length)).map(Ok);
+        let mut answers = Vec::with_capacity(items.len());
+        self.pipeline(|pipeline| {
+            for some in pipeline.map(jobs, |(items, first), cancel| answer(items, first, cancel)) {
+                answers.extend(some.inspect(|some| meter.advance(some.len() as u64))?);
+            }
+            Ok(answers)
+        })
+    }
+
+    /// Does each job. `work` returns how many of the `total` records it has finished.
+    pub(crate) fn for_each<Job: Send>(
+        &self,
+        total: usize,
+        jobs: impl Iterator<Item = Job>,
+        work: impl Fn(Job, &Cancel) -> Result<usize> + Send + Sync,
+    ) -> Result<()> {
+        let meter = self.meter(Some(total as u128));
+        self.pipeline(|pipeline| {
+            pipeline
+                .map(jobs.map(Ok), work)
+                .try_for_each(|done| done.map(|count| meter.advance(count as u64)))
+        })
+    }
+
+    /// Starts one short job that borrows nothing, beside any pipeline. Returns a function that waits for it.
+    pub(crate) fn spawn<Made: Send + 'static>(
+        &self,
+        make: impl FnOnce() -> Made + Send + 'static,
+    ) -> Box<dyn FnOnce() -> Result<Made> + Send> {
+        let (sender, result) = crossbeam_channel::bounded(1);
+        let errand: Errand<'_> = Box::new(|_| Ok(Box::new(make())));
+        match self.pool() {
+            Ok(pool) => {
+                pool.spawn_fifo(move || drop(sender.send(carry_out(errand, &Cancel::default()))))
+            }
+            Err(error) => drop(sender.send(Err(error))),
+        }
+        Box::new(move || {
+            let parcel = result.recv().map_err(|_| Error::Thread("a worker stopped".into()))??;
+            Ok(*parcel.downcast().expect("it holds what `make` returned"))
+        })
+    }
+
     /// Lends `body` a pipeline. When it returns, unfinished jobs are cancelled and waited for.
     pub(crate) fn pipeline<'scope, T>(
         &self,
@@ -86,7 +139,7 @@ impl Workers {
 }
 
 pub struct Pipeline<'a, 'scope> {
-    /// Without one, the caller does the jobs itself.
+    /// If there is no scope, the caller does the jobs itself.
     scope: Option<&'a ScopeFifo<'scope>>,
     cancel: Cancel,
     widest: usize,

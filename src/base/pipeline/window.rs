@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Select, Sender, bounded};
 
-/// One chunk being written, one ready and one being made.
+/// The smallest window: one chunk is being written, one is ready and one is being made.
 pub const NARROWEST: usize = 3;
 
 /// A chunk that takes longer than this is slow, and the workers need jobs to go on with.

@@ -27,7 +27,7 @@ type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
 /// let (sender, reports) = channel();
 /// let workers = Workers::new(2).on_progress(move |progress| sender.send(progress).unwrap());
 /// let puzzles = [Puzzle::default(); 10];
-/// assert_eq!(workers.count_solutions(&puzzles, 3)?, [3; 10]);
+/// assert_eq!(workers.solve(&puzzles)?.len(), 10);
 /// assert_eq!(reports.try_iter().last().unwrap().done, 10);
 ///
 /// workers.cancel(); // usually on a clone, from another thread
@@ -94,7 +94,7 @@ impl Workers {
         self.is_cancelled.store(true, Relaxed);
     }
 
-    /// Whether they are cancelled, for work of your own that should stop with them.
+    /// Whether the workers have been cancelled. Check this in work of your own that should stop with them.
     pub fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Relaxed)
     }
@@ -105,6 +105,7 @@ impl Workers {
     }
 
     /// The name of the instructions that the vector code uses on this processor.
+    #[doc(hidden)]
     pub fn vector_level() -> &'static str {
         match dispatch!(Level::new(), simd => simd.level()) {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -119,7 +120,7 @@ impl Workers {
         }
     }
 
-    /// The threads, started if they were not.
+    /// The pool of threads, which starts on first use.
     pub(crate) fn pool(&self) -> Result<&ThreadPool> {
         if let Some(pool) = self.pool.get() {
             return Ok(pool);
@@ -129,7 +130,7 @@ impl Workers {
         Ok(self.pool.get_or_init(|| pool))
     }
 
-    /// These workers, or fewer that are cancelled and watched with them.
+    /// These workers with at most this many threads. They share cancelling and the watcher of progress.
     pub(crate) fn at_most(&self, threads: usize) -> Self {
         match threads < self.threads {
             true => Self { threads: threads.max(1), pool: Arc::default(), ..self.clone() },
@@ -137,7 +138,8 @@ impl Workers {
         }
     }
 
-    /// No threads at all: the caller does each job itself. It suits only [`Self::pipeline`].
+    /// Workers with no threads, so that the caller does each job itself. Only [`Self::pipeline`] supports
+    /// this.
     pub(crate) fn on_the_caller(&self) -> Self {
         Self { threads: 0, ..self.clone() }
     }
@@ -165,7 +167,11 @@ impl Workers {
     /// A count of progress, for one call.
     pub(crate) fn meter(&self, total: Option<u128>) -> Meter {
         let total = total.map(|total| total.try_into().unwrap_or(u64::MAX));
-        Meter { watcher: self.watcher.clone(), progress: Cell::new(Progress { done: 0, total }) }
+        Meter {
+            watcher: self.watcher.clone(),
+            is_total_known: total.is_some(),
+            progress: Cell::new(Progress { done: 0, total }),
+        }
     }
 }
 
@@ -211,6 +217,7 @@ impl Cancel {
 /// Counts the records of one call, and tells the watcher.
 pub struct Meter {
     watcher: Option<Watcher>,
+    is_total_known: bool,
     progress: Cell<Progress>,
 }
 
@@ -219,8 +226,11 @@ impl Meter {
         self.progress.get().done
     }
 
+    /// Updates the estimate of the total, unless the total was known from the start.
     pub fn expect(&self, total: u64) {
-        self.progress.set(Progress { total: Some(total), ..self.progress.get() });
+        if !self.is_total_known {
+            self.progress.set(Progress { total: Some(total), ..self.progress.get() });
+        }
     }
 
     pub fn advance(&self, records: u64) {

@@ -5,7 +5,9 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
-use sudoku_gen::{Progress, Target, Workers};
+use sudoku_gen::Workers;
+use sudoku_gen::clients::Target;
+use sudoku_gen::results::Progress;
 
 const TICK: Duration = Duration::from_millis(200);
 

@@ -34,6 +34,10 @@ fn main() -> ExitCode {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Faults) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if matches!(error.downcast_ref(), Some(Error::InputKept(_))) => {
+            tell(error);
+            ExitCode::from(1)
+        }
         Err(error) => {
             tell(format_args!("error: {error:#}"));
             ExitCode::from(2)
@@ -70,7 +74,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
     }
 }
 
-/// For a command that has `--keep-going`.
+/// Adds the advice to use `--keep-going`, if only one row is at fault.
 fn with_way_past_row(error: anyhow::Error) -> anyhow::Error {
     match error.downcast_ref() {
         Some(Error::Read(cause)) if cause.is_of_row => {
@@ -89,7 +93,7 @@ fn watch_signals() -> anyhow::Result<()> {
     }
 }
 
-/// The reader has all it wants, as with `| head`.
+/// Whether the program that reads our output has all it wants, as with `| head`.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe)
 }

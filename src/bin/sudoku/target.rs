@@ -3,8 +3,9 @@
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
-use sudoku_gen::{Error, ExtensionError, Format, Layout, LayoutChoice, LineEnding, Output};
+use anyhow::{Context, Result};
+use sudoku_gen::options::LineEnding;
+use sudoku_gen::{Error, Format, Layout, LayoutChoice, Output};
 
 use crate::args::{OutputArgs, TableArgs};
 use crate::bar::Bar;
@@ -29,12 +30,7 @@ impl OutputArgs {
         self.path().map_or("standard output".into(), |path| path.display().to_string())
     }
 
-    /// What to say when an output with faults would have replaced its own input.
-    pub fn left_as_it_was(&self) -> String {
-        format!("{} is left as it was, since it is the only copy of those puzzles", self.name())
-    }
-
-    /// These flags, with a file name if they have none.
+    /// These flags, with a default file name if the user gave no `-o`.
     pub fn or_named(&self, stem: &str, layout: &Layout) -> Self {
         let default = || format!("{stem}.{}", layout.extension()).into();
         let output = Some(self.output.clone().unwrap_or_else(default));
@@ -56,8 +52,8 @@ impl OutputArgs {
         Bar::new(noun, self.work.threads, is_hidden || self.work.quiet || is_in_the_way)
     }
 
-    /// Without `--format` or a telling extension the format is `usual`, and `.txt` is `plain`.
-    /// The flags for a table make it csv.
+    /// The layout that the flags ask for. Without `--format` or a known extension, the format is `usual`, or
+    /// csv if a flag needs a table. The extension `.txt` stands for the format `plain`.
     pub fn layout(
         &self,
         usual: Format,
@@ -73,8 +69,7 @@ impl OutputArgs {
         choice.compression = self.compression;
         choice.usual = Some(if wants_table && !usual.is_table() { Format::Csv } else { usual });
         choice.txt = Some(plain);
-        let layout = choice.for_path(self.path().unwrap_or(Path::new("")));
-        let layout = layout.map_err(|error| self.in_words_of_flags(error))?;
+        let layout = choice.for_path(self.path().unwrap_or(Path::new("")))?;
         let is_crlf = cfg!(windows) && layout.format() == Format::Text;
         let native = if is_crlf { LineEnding::Crlf } else { LineEnding::Lf };
         Ok(layout
@@ -85,18 +80,5 @@ impl OutputArgs {
             .no_header(self.no_header)
             .prompt(prompt)
             .title(self.title.as_deref()))
-    }
-
-    fn in_words_of_flags(&self, error: ExtensionError) -> anyhow::Error {
-        let path = self.name();
-        match error {
-            ExtensionError::OtherCompression { chosen, named } => {
-                anyhow!("--compression is {chosen}, but the name {path} says {named}")
-            }
-            ExtensionError::Foreign { .. } | ExtensionError::Mistyped { .. } => {
-                anyhow!("cannot write {path}: {error}, or choose with --format")
-            }
-            _ => anyhow!("cannot write {path}: {error}"),
-        }
     }
 }

@@ -85,7 +85,7 @@ pub struct Filling([[u8; 2]; 3]);
 pub struct Fillings {
     /// For each pick of the first box, the picks of the second that leave a pick of the third.
     partners: [u32; 32],
-    /// The same with the bits reversed.
+    /// `partners` with the bits reversed.
     mirrored: [u32; 32],
     /// For the first two boxes, each pick's labels as three bytes.
     labels: [[u32; 32]; 2],

@@ -1,14 +1,13 @@
 //! Puzzles with no solution or with several, for testing solvers.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
-use super::Puzzles;
+use super::ClassicPuzzles;
 use super::make::ATTEMPTS_PER_GRID;
 use super::removal::cells_of;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
+use crate::base::names::parse_by_name;
 use crate::base::pipeline::Cancel;
 use crate::base::random::Rng;
 use crate::board::{ALL_CELLS, CellSet, Cells, PEERS, Purpose, Puzzle, cell_at, spots};
@@ -17,7 +16,7 @@ use crate::classic::solve::{MOST_COUNTED, Uniqueness};
 /// The usual bound.
 const ATTEMPTS: f64 = 20_000.0;
 
-/// How many solutions each puzzle of a sequence has. See [`Puzzles::solutions`].
+/// How many solutions each puzzle of a sequence has. See [`Puzzles::solutions`](crate::Sequence::solutions).
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray,
 )]
@@ -25,25 +24,19 @@ const ATTEMPTS: f64 = 20_000.0;
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Solutions {
-    /// Exactly one.
+    /// Exactly one solution.
     #[default]
     One,
-    /// None, though no two clues clash.
+    /// No solution, though no two clues clash.
     None,
-    /// From 2 to a million.
+    /// From 2 to a million solutions.
     Many,
 }
 
-impl FromStr for Solutions {
-    type Err = Error;
+parse_by_name!(Solutions);
 
-    fn from_str(text: &str) -> Result<Self> {
-        crate::base::names::find(text)
-    }
-}
-
-impl Puzzles {
-    /// Spoils a minimal puzzle. Returns it, and the grid that it came from.
+impl ClassicPuzzles {
+    /// Spoils a minimal puzzle. Returns the spoiled puzzle, and the grid that it came from.
     pub(super) fn flawed(
         &self,
         position: u64,
@@ -105,7 +98,7 @@ impl Puzzles {
     }
 }
 
-/// Changes one clue to a digit that no clue around it has, and that leaves no solution.
+/// Changes one clue to a digit that clashes with no other clue, but leaves the puzzle without a solution.
 fn with_none(grid: &Cells, clues: CellSet, rng: &mut Rng) -> Option<Cells> {
     let is_free = |spot: usize, digit| {
         spots(clues & (PEERS[spot] | 1 << spot)).all(|other| grid[cell_at(other)] != digit)

@@ -14,7 +14,8 @@ use crate::base::random::{Key, Rng};
 use crate::board::{Cells, Purpose};
 use crate::classic::band::{Band, Fillings, FirstBox, SPLITS, TOP_BANDS, opposite, share};
 
-/// These are coprime, so that counting through both at once meets every pair.
+/// How many fillings of the middle and of the bottom band a frame has. The numbers are coprime, so counting
+/// through both at once meets every pair.
 const SECOND_BANDS: usize = Fillings::FEWEST - 1;
 const THIRD_BANDS: usize = Fillings::FEWEST;
 const BANDS: usize = 1 + SECOND_BANDS + THIRD_BANDS;

@@ -26,7 +26,7 @@ pub struct Goal {
 pub enum Verdict {
     TooEasy,
     Met,
-    /// Harder than wanted, or between two levels that are.
+    /// Harder than wanted, or between two wanted levels.
     TooHard,
 }
 
@@ -76,7 +76,7 @@ impl Goal {
         Self { difficulties, se: Some(least..=most), ..self.clone() }
     }
 
-    /// Roughly the SE of the easiest puzzles that meet it, or 0 if it asks for no SE or technique.
+    /// Roughly the SE of the easiest puzzles that meet the goal, or 0 if the goal names no SE or technique.
     pub fn level(&self) -> Se {
         let usual = match self.techniques.first() {
             Some(Technique::DynamicChains) => Se(88),
@@ -106,7 +106,7 @@ impl Goal {
         cancel: &Cancel,
     ) -> Result<(Verdict, Se)> {
         let (least, most) = self.se.clone().map_or((Se(0), Se::MAX), RangeInclusive::into_inner);
-        let Some(rated) = Rated::up_to(most, cells, solution, cancel)? else {
+        let Some(rated) = Rated::up_to(most, cells, solution, cancel, &mut drop)? else {
             return Ok((Verdict::TooHard, most));
         };
         let verdict = match rated.technique() {

@@ -1,4 +1,4 @@
-//! The puzzle at one position: by fresh attempts, and where those cannot do, by search.
+//! Making the puzzle at one position: by fresh attempts, or by search where attempts cannot meet the filters.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -8,7 +8,7 @@ use super::families::{Demand, Families};
 use super::goal::{Goal, Verdict};
 use super::removal::cells_of;
 use super::search::{Clued, LocalSearch, SPARSE_CLUES, changes_the_grid};
-use super::{Puzzles, Solutions};
+use super::{ClassicPuzzles, Solutions};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::board::{Cells, Grid, Purpose, Puzzle};
@@ -16,19 +16,19 @@ use crate::classic::grade::Difficulty;
 use crate::classic::rate::Se;
 use crate::classic::solve::Uniqueness;
 
-/// How many puzzles a sequence has. Puzzle `n` may use grids `n`, `n + LENGTH` and so on, so
-/// no two puzzles can have one solution.
+/// How many puzzles a sequence has. Puzzle `n` may use grids `n`, `n + LENGTH` and so on, so no two puzzles
+/// can have the same solution.
 pub const LENGTH: u128 = 10u128.pow(18);
 
-/// A puzzle keeps its first grid for this many removal orders, so that all but the tightest
-/// filters leave the solutions uniform. Symmetry makes an attempt cheaper, and adds to them.
+/// A puzzle keeps its first grid for this many removal orders, so that only the tightest filters make the
+/// solutions less uniform. A symmetry makes each attempt cheaper, and so allows more attempts.
 pub const ATTEMPTS_PER_GRID: u64 = 1_000;
 
 /// Some grids have no puzzle that meets a tight filter, so this many are tried.
 const GRIDS_PER_PUZZLE: u64 = 200;
 
-/// The usual bound on a search, which takes under a minute. From the SE [`RARE`] on, it is eight
-/// times that.
+/// The usual bound on a search, which takes under a minute. From the SE [`RARE`] on, the bound is eight times
+/// as high.
 const WORK: f64 = 3e6;
 const RARE: Se = Se(94);
 
@@ -41,7 +41,7 @@ pub struct WorkSpent {
     pub families: Families,
 }
 
-impl Puzzles {
+impl ClassicPuzzles {
     pub(crate) fn make(&self, position: u64, cancel: &Cancel) -> Result<(Puzzle, Grid)> {
         let goal = self.goal(position);
         self.check_goal(&goal, u128::from(position) + 1)?;
@@ -144,9 +144,9 @@ impl Puzzles {
 
     /// Keeps a changed solution apart from those of other positions.
     ///
-    /// It is relabelled to the first box of this position's first grid, which no other first grid
-    /// of the round has. But another position may move on to a later grid with that first box, so
-    /// this returns `None` if the solution equals one of those.
+    /// The solution is relabelled to the first box of this position's first grid, which no other first grid
+    /// of the round has. But another position may move on to a later grid with that first box, so this
+    /// returns `None` if the solution equals such a later grid.
     fn made_distinct(&self, puzzle: Clued, position: u64) -> Option<Clued> {
         let puzzle = puzzle.with_first_box_of(&self.grid(position, 0));
         let round = self.grids.round_length();

@@ -19,8 +19,9 @@ mod uniform;
 
 pub use families::{Demand, Member};
 pub use flawed::Solutions;
-pub use grids::Grids;
-pub use puzzles::Puzzles;
+pub use grids::ClassicGrids;
+pub use make::LENGTH as MOST_PUZZLES;
+pub use puzzles::ClassicPuzzles;
 pub use reach::BLANKS_OF_EASY;
 pub use recipe::{FirstDigit, Flag, Recipe};
 pub use removal::Symmetry;

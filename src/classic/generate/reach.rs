@@ -4,24 +4,24 @@ use std::ops::Range;
 
 use super::goal::Goal;
 use super::search::{SPARSE_CLUES, changes_the_grid};
-use super::{Puzzles, Solutions, Symmetry};
+use super::{ClassicPuzzles, Solutions, Symmetry};
 use crate::base::error::{Error, Result};
 use crate::board::check_end;
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::Se;
 
-/// At any size, a puzzle with no more blanks than this always has a unit with only one.
+/// At any size, a puzzle with at most this many blanks always has a unit with only one blank, and so is easy.
 pub const BLANKS_OF_EASY: usize = 5;
 const ALWAYS_EASY: usize = 81 - BLANKS_OF_EASY;
 
 /// A full house can start only in a unit with one blank, so 21 blanks are the most that it fills.
 const FEWEST_FOR_FULL_HOUSES: usize = 60;
 
-/// With fewer clues than these, more would help a search that fails. Otherwise fewer would.
+/// If a search fails with fewer clues than these, more clues would help. Otherwise fewer would.
 const MIDDLE: usize = 30;
 const MIDDLE_OF_THE_HARDEST: usize = 26;
 
-impl Puzzles {
+impl ClassicPuzzles {
     /// Refuses a run if any of its positions would be refused.
     pub(crate) fn check_reach(&self, positions: Range<u128>) -> Result<()> {
         self.goals(positions.clone()).try_for_each(|goal| self.check_goal(&goal, positions.end))
@@ -29,7 +29,7 @@ impl Puzzles {
 
     /// Each goal that these positions could have, some more than once.
     pub(super) fn goals(&self, positions: Range<u128>) -> impl Iterator<Item = Goal> {
-        // So many positions in a row have every number of clues.
+        // This many consecutive positions include every number of clues.
         positions.take(2 * self.recipe.clue_counts().len() + 1).flat_map(|position| {
             let goal = self.goal(position as u64);
             let balanced = self.balanced().into_iter().filter(|_| self.recipe.balance);
@@ -68,7 +68,7 @@ impl Puzzles {
                 "only a puzzle with one solution has a difficulty, a rating or a technique".into()
             }
             Solutions::None if clues > 79 => {
-                "over 79 clues that do not clash have a solution".into()
+                "a puzzle with over 79 clues that do not clash always has a solution".into()
             }
             Solutions::Many if clues > 77 => "over 77 clues cannot have several solutions".into(),
             Solutions::None | Solutions::Many => return None,

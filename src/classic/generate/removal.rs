@@ -1,12 +1,10 @@
 //! From a solved grid to a puzzle: remove clues in a seeded order while one solution remains.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
 use crate::base::bits;
-use crate::base::error::{Error, Result};
+use crate::base::names::parse_by_name;
 use crate::base::random::Rng;
 use crate::board::{ALL_CELLS, CellSet, Cells, spot_of, spots};
 use crate::classic::solve::Uniqueness;
@@ -58,19 +56,13 @@ impl Symmetry {
     }
 }
 
-impl FromStr for Symmetry {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        crate::base::names::find(text)
-    }
-}
+parse_by_name!(Symmetry);
 
 /// The sets of cells that a symmetry makes stay or go together.
 #[derive(Clone, Debug)]
 pub struct Orbits {
     pub sets: Vec<CellSet>,
-    /// The size of all orbits but the small ones.
+    /// How many cells a full orbit has. An orbit on an axis or in the centre has fewer.
     pub size: usize,
     /// How many orbits are smaller. Each of those is one cell.
     small: usize,

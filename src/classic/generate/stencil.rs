@@ -33,7 +33,7 @@ impl Spread {
 pub struct Stencil {
     /// For each byte of each segment, the band's cell that it shows.
     cells: [[u8; SEGMENT]; 3],
-    /// The same as a lane of the band's window, or a lane past the window, which reads as zero.
+    /// Like `cells`, but as a lane of the band's window. A lane past the window reads as zero.
     lanes: [[u8; SEGMENT]; 3],
     literals: [[u8; SEGMENT]; 3],
     lengths: [usize; 3],

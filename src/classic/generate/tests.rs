@@ -6,7 +6,7 @@ use crate::classic::solve::tests::plain_solutions;
 
 #[test]
 fn a_slot_has_another_top_band_in_every_round() {
-    let grids = Grids::new(4);
+    let grids = ClassicGrids::new(crate::Grids::new(4).recipe());
     let rounds = grids.capacity() / 40_320;
     let tops = (0..rounds).map(|round| grids.cells_at(round * 40_320 + 77));
     let distinct: HashSet<[u8; 27]> = tops.map(|cells| *cells.first_chunk().unwrap()).collect();
@@ -19,7 +19,7 @@ fn is_unique(cells: &Cells) -> bool {
 
 #[test]
 fn puzzles_are_minimal_by_exhaustive_search() {
-    for record in Puzzles::new(1).iter().take(12) {
+    for record in crate::Puzzles::new(1).iter().take(12) {
         let (puzzle, solution) = record.unwrap();
         assert!(plain_solutions(&puzzle.0).eq([solution.0]));
         for cell in (0..81).filter(|&cell| puzzle.0[cell] != 0) {

@@ -6,12 +6,10 @@
 
 mod techniques;
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use crate::base::error::{Error, Result};
+use crate::base::names::parse_by_name;
 use crate::board::{Cells, Puzzle};
 use crate::classic::pattern::{Marks, subsets, wings};
 use techniques::{Rung, hidden_singles, locked_candidates, naked_singles};
@@ -69,20 +67,14 @@ pub enum Difficulty {
     Extreme,
 }
 
-impl FromStr for Difficulty {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        crate::base::names::find(text)
-    }
-}
+parse_by_name!(Difficulty);
 
 /// The hardest technique that a puzzle needs, when the easiest is always tried first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Grade(u8);
 
 impl Grade {
-    /// With no blank, no technique is needed.
+    /// The grade of a solved grid, which needs no technique.
     pub(crate) const OF_GRIDS: Self = Self(0);
 
     pub(crate) const BEYOND_THE_LADDER: Self = Self(LADDER.len() as u8 + 1);

@@ -11,8 +11,8 @@ pub enum Rung {
 }
 
 impl Rung {
-    /// Makes some progress and returns true, or changes nothing. `position` is that of the marks.
-    /// It is made when first needed, so that rungs can share it.
+    /// Makes some progress and returns true, or changes nothing. `position` caches the position of these
+    /// marks. It is made when first needed, so that rungs can share it.
     pub fn apply(self, marks: &mut Marks, position: &mut Option<Position>) -> bool {
         let make = || Position::new(marks);
         let targets = match self {

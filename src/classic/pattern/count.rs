@@ -10,7 +10,7 @@ pub struct Count {
 }
 
 impl Count {
-    /// One in each of these cells.
+    /// A count of one in each of these cells.
     #[inline(always)]
     pub fn of(cells: CellSet) -> Self {
         Self { once: cells, twice: 0 }
@@ -24,7 +24,7 @@ impl Count {
         Self { once: (a | b | c) & kept, twice: (twice | (a & b) | (c & (a | b))) & kept }
     }
 
-    /// With one more in each of these cells.
+    /// These counts, plus one in each of these cells.
     #[inline(always)]
     pub fn plus(self, cells: CellSet) -> Self {
         Self { once: self.once | cells, twice: self.twice | (self.once & cells) }

@@ -51,7 +51,7 @@ impl Group {
         }
     }
 
-    /// Its nine candidates on an empty board.
+    /// The group's nine candidates on an empty board.
     pub fn marks(self) -> MarkSet {
         match self.kind() {
             GroupKind::Cell { spot } => MarkSet::of(ALL_DIGITS, 1 << spot),
@@ -86,7 +86,7 @@ static MEMBERS: [[Mark; FIELD]; Group::COUNT] = {
 #[derive(Clone, Copy)]
 struct Home {
     groups: [Group; 4],
-    /// Its own bit in each of them.
+    /// The candidate's bit in each of its groups.
     own: [u16; 4],
     /// The bits of all the others. One that shares two groups with it has only the first bit.
     seen: u64,

@@ -23,11 +23,11 @@ fn within(
     bases: Range<usize>,
     position: &Position,
     found: OnPattern<'_>,
-    suspects: impl Fn(Spread) -> CellSet,
+    suspects: impl Fn(Occupancy) -> CellSet,
 ) -> bool {
     position.marks.places.iter().enumerate().any(|(digit, &places)| {
-        let suspects =
-            places & (suspects(Spread::of_rows(places)) | suspects(Spread::of_columns(places)));
+        let suspects = places
+            & (suspects(Occupancy::of_rows(places)) | suspects(Occupancy::of_columns(places)));
         suspects != 0
             && bases.clone().filter(|&base| suspects & UNIT_SETS[base] != 0).any(|base| {
                 let own = places & UNIT_SETS[base];
@@ -44,14 +44,14 @@ fn within(
 }
 
 /// How a digit's places spread over the rows and the boxes, or over the columns and the boxes.
-struct Spread {
+struct Occupancy {
     /// The lines that have places in several boxes.
     along_line: CellSet,
     /// The boxes that have places in several lines.
     over_box: CellSet,
 }
 
-impl Spread {
+impl Occupancy {
     #[inline(always)]
     fn of_rows(places: CellSet) -> Self {
         let triads = Count::of(Count::of(places).over_three(1, in_each_band(0o111_111_111)).once);

@@ -42,7 +42,7 @@ impl Mark {
         self.digit as usize
     }
 
-    /// The candidates of an empty board that share a group with it.
+    /// The candidates of an empty board that share a group with this one.
     #[inline(always)]
     pub fn seen(self) -> MarkSet {
         let mut seen = MarkSet([SINGLES[self.spot()]; 9]);
@@ -50,7 +50,7 @@ impl Mark {
         seen
     }
 
-    /// Its place in a table of all marks.
+    /// The mark's place in a table of all marks.
     #[inline(always)]
     pub const fn number(self) -> usize {
         9 * self.spot() + self.digit()
@@ -88,13 +88,13 @@ impl MarkSet {
         self.0[mark.digit()] &= !SINGLES[mark.spot()];
     }
 
-    /// The cells that have any of them.
+    /// The cells that have any of these marks.
     #[inline(always)]
     pub fn cells(&self) -> CellSet {
         self.0.iter().fold(0, |all, places| all | places)
     }
 
-    /// The digits that any of them has, a bit for each.
+    /// The digits of these marks, with a bit for each digit.
     pub fn digits(&self) -> u16 {
         (0..9).fold(0, |digits, digit| digits | u16::from(self.0[digit] != 0) << digit)
     }

@@ -1,4 +1,4 @@
-//! Pencil marks, and the patterns that people look for in them. Both ways of rating use these.
+//! Pencil marks, and the patterns that people look for in them. Both grading and rating use these patterns.
 
 mod count;
 pub mod groups;

@@ -4,7 +4,8 @@ use super::count::Count;
 use super::{MarkSet, Marks};
 use crate::board::{CellSet, in_each_band};
 
-/// Of a digit's places, those that are alone in their row, in their column, and in their box.
+/// Three sets of a digit's places: those alone in their row, those alone in their column, and those alone in
+/// their box.
 #[inline(always)]
 pub fn hidden(places: CellSet) -> [CellSet; 3] {
     let triads = Count::of(places).over_three(1, in_each_band(0o111_111_111));

@@ -1,7 +1,7 @@
 //! Naked subsets, hidden subsets and fish.
 //!
-//! All three are one pigeonhole argument. Nine *items* each need one of nine *holes*. If `N`
-//! items can use only `N` holes between them, no other item can have those holes.
+//! Naked subsets, hidden subsets and fish all rest on one pigeonhole argument. Nine *items* each need one of
+//! nine *holes*. If `N` items can use only `N` holes between them, no other item can have those holes.
 
 use std::array::from_fn;
 
@@ -13,7 +13,8 @@ use crate::board::{CellSet, UNIT_SETS, UNITS, spot_of};
 /// For each item, its holes in each of up to 32 *lanes*. A lane is one unit, or one digit's lines.
 type Lanes = [[u16; UNIT_LANES]; 9];
 
-/// `N` cells of a unit have only `N` candidates between them. Its other cells lose those.
+/// `N` cells of a unit have only `N` candidates between them. The other cells of the unit lose those
+/// candidates.
 pub fn naked<const N: usize>(position: &Position, found: OnPattern<'_>) -> bool {
     let mut candidates = Lanes::default();
     for (unit, cells) in UNITS.iter().enumerate() {

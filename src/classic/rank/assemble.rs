@@ -3,9 +3,8 @@
 use bytemuck::must_cast;
 use fearless_simd::{mask32x8, prelude::*, u8x16, u8x32, u32x8, u64x2};
 
-use super::layout::{Class, ClassMember, RowsOfLabels, STACKS_AT, TopBand};
+use super::layout::{ClassMember, RowsOfLabels, STACKS_AT, TopBand};
 use super::tables::{FILLINGS, TOP_ROWS};
-use super::{COLUMN_ORDERS, LINE_ORDERS};
 use crate::base::permutation::ORDERS;
 use crate::base::vectors::pick;
 use crate::board::Cells;
@@ -21,27 +20,30 @@ const ROWS_IN_ORDER: [[[u8; 16]; 3]; 6] = {
     rows
 };
 
-/// All that a reduced grid is made of.
+/// The pieces that a pattern is made of.
 #[derive(Clone, Copy)]
-pub struct Reduced {
-    pub class: &'static Class,
+pub struct Pieces {
     pub top_band: &'static TopBand,
+    /// The middle band and the bottom band.
     pub lower_bands: [LowerBand; 2],
+    pub column_order: &'static [u8; 16],
+    /// The order of the rows in each lower band.
+    pub row_orders: [u8; 2],
 }
 
 #[derive(Clone, Copy)]
 pub struct LowerBand {
-    pub splits: [usize; 3],
+    /// The columns of each box, and the relabelling that makes the first box standard.
+    pub boxes: [&'static [u8; 16]; 3],
+    pub standard: &'static [u8; 16],
     pub member: &'static ClassMember,
-    pub filling: u32,
+    pub filling: usize,
 }
 
-impl Reduced {
+impl Pieces {
     #[inline(always)]
-    pub fn assemble<S: Simd>(&self, simd: S, first_box: &FirstBox, pattern: u64, grid: &mut Cells) {
-        let orders = (pattern % (LINE_ORDERS * LINE_ORDERS)) as usize;
-        let column_order = u8x16::load_array(simd, COLUMN_ORDERS[orders / LINE_ORDERS as usize]);
-        let row_order = orders % LINE_ORDERS as usize;
+    pub fn assemble<S: Simd>(&self, simd: S, first_box: &FirstBox, grid: &mut Cells) {
+        let column_order = u8x16::load_array_ref(simd, self.column_order);
         let first_box = u8x16::load_array(simd, *first_box);
 
         let mut rows = [first_box; 9];
@@ -52,7 +54,7 @@ impl Reduced {
         let packed = u8x16::load_array(simd, must_cast(*self.top_band));
         let digits = u8x32::block_splat(first_box.swizzle_dyn(packed & 15));
         let columns = u8x32::block_splat((packed >> 4).swizzle_dyn(column_order));
-        for (row, labels) in self.lower_rows(simd, row_order).into_iter().enumerate() {
+        for (row, labels) in self.lower_rows(simd).into_iter().enumerate() {
             (rows[3 + row], rows[6 + row]) = look_up(digits, look_up(labels, columns)).split();
         }
 
@@ -66,13 +68,12 @@ impl Reduced {
     /// The rows of the lower bands under the representative: those of the grid's middle band in
     /// the low halves, and of its bottom band in the high. Lane `4 * stack + column` is a column.
     #[inline(always)]
-    fn lower_rows<S: Simd>(&self, simd: S, row_order: usize) -> [u8x32<S>; 3] {
+    fn lower_rows<S: Simd>(&self, simd: S) -> [u8x32<S>; 3] {
         const STACK_OF_LANE: [u8; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 0, 0, 0, 0];
         const BITS_OF_STACK: [u8; 16] = [3, 3 << 2, 3 << 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-        let swap = usize::from(row_order >= 36);
-        let (middle, bottom) = (&self.lower_bands[swap], &self.lower_bands[1 - swap]);
+        let [middle, bottom] = &self.lower_bands;
         let map = middle.map(simd).combine(bottom.map(simd));
-        let standard = pair(simd, middle.standard(self.class), bottom.standard(self.class));
+        let standard = pair(simd, middle.standard, bottom.standard);
         let filling = pair(simd, middle.rows_of_labels(), bottom.rows_of_labels());
 
         let rows_of_labels = look_up(filling, look_up(map, standard));
@@ -80,14 +81,14 @@ impl Reduced {
         let bits = look_up(pair(simd, &BITS_OF_STACK, &BITS_OF_STACK), stacks);
 
         let mut boxes = [map; 3];
-        for (stack, (both, all)) in boxes.iter_mut().zip(&self.class.lower_boxes).enumerate() {
-            *both = pair(simd, &all[middle.splits[stack]], &all[bottom.splits[stack]]);
+        for (stack, both) in boxes.iter_mut().enumerate() {
+            *both = pair(simd, middle.boxes[stack], bottom.boxes[stack]);
         }
         let members = members_of(simd, boxes);
         let row_of_first = look_up(rows_of_labels, members[0]) & bits;
         let row_of_second = look_up(rows_of_labels, members[1]) & bits;
         let mut rows = members;
-        let orders = [&ROWS_IN_ORDER[row_order / 6 % 6], &ROWS_IN_ORDER[row_order % 6]];
+        let orders = self.row_orders.map(|order| &ROWS_IN_ORDER[usize::from(order)]);
         for (at, row) in rows.iter_mut().enumerate() {
             let wanted = bits & pair(simd, &orders[0][at], &orders[1][at]);
             let other = row_of_second.simd_eq(wanted).select(members[1], members[2]);
@@ -99,13 +100,8 @@ impl Reduced {
 
 impl LowerBand {
     #[inline(always)]
-    fn standard<'a>(&self, class: &'a Class) -> &'a [u8; 16] {
-        &class.lower_bands[self.splits[0]].standard
-    }
-
-    #[inline(always)]
     fn rows_of_labels(&self) -> &RowsOfLabels {
-        &FILLINGS[usize::from(self.member.first_filling) + self.filling as usize]
+        &FILLINGS[usize::from(self.member.first_filling) + self.filling]
     }
 
     /// The member's map, a value in each lane.

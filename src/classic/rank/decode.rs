@@ -6,10 +6,10 @@
 use bytemuck::must_cast;
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u16x8, u32x8};
 
-use super::LINE_ORDERS;
-use super::assemble::{LowerBand, Reduced};
-use super::layout::{BLOCK, CLASS_COUNT, GUIDE_STEP};
-use super::tables::{CLASS_STARTS, CLASSES, MEMBERS, TOP_BANDS};
+use super::assemble::{LowerBand, Pieces};
+use super::layout::{BLOCK, Class, GUIDE_STEP};
+use super::tables::{CLASS_STARTS, CLASSES, MEMBERS, TOP_BANDS, class_of, half_fillings_in_block};
+use super::{COLUMN_ORDERS, LINE_ORDERS};
 use crate::base::vectors::prefetch;
 use crate::board::Cells;
 use crate::classic::band::{FirstBox, SPLITS, opposite};
@@ -24,6 +24,9 @@ pub fn unrank_into(level: Level, first_boxes: &[FirstBox], patterns: &[u64], gri
             descent.find_top_band(pattern);
         }
         for descent in &mut *batch {
+            descent.follow_guide();
+        }
+        for descent in &mut *batch {
             descent.find_run(simd);
         }
         for descent in &mut *batch {
@@ -35,8 +38,8 @@ pub fn unrank_into(level: Level, first_boxes: &[FirstBox], patterns: &[u64], gri
         for descent in &mut *batch {
             descent.find_fillings(simd);
         }
-        for (at, (descent, grid)) in batch.iter().zip(grids).enumerate() {
-            descent.found.assemble(simd, &first_boxes[at], patterns[at], grid);
+        for ((descent, first_box), grid) in batch.iter().zip(first_boxes).zip(grids) {
+            descent.found.assemble(simd, first_box, grid);
         }
     });
 }
@@ -44,7 +47,9 @@ pub fn unrank_into(level: Level, first_boxes: &[FirstBox], patterns: &[u64], gri
 /// A rank on its way down through the tables.
 #[derive(Clone, Copy)]
 struct Descent {
-    found: Reduced,
+    class: &'static Class,
+    found: Pieces,
+    swaps_bands: bool,
     /// What is left of the rank once the pieces found so far are taken off.
     rest: u32,
     run: usize,
@@ -53,91 +58,119 @@ struct Descent {
 }
 
 impl Descent {
-    const START: Self = Self {
-        found: Reduced {
-            class: &CLASSES[0],
+    const START: Self = {
+        let band =
+            LowerBand { boxes: [&[0; 16]; 3], standard: &[0; 16], member: &MEMBERS[0], filling: 0 };
+        let found = Pieces {
             top_band: &TOP_BANDS[0],
-            lower_bands: [LowerBand { splits: [0; 3], member: &MEMBERS[0], filling: 0 }; 2],
-        },
-        rest: 0,
-        run: 0,
-        block: 0,
-        half_fillings: [[0; BLOCK]; 2],
+            lower_bands: [band; 2],
+            column_order: &[0; 16],
+            row_orders: [0; 2],
+        };
+        Self {
+            class: &CLASSES[0],
+            found,
+            swaps_bands: false,
+            rest: 0,
+            run: 0,
+            block: 0,
+            half_fillings: [[0; BLOCK]; 2],
+        }
     };
 
     #[inline(always)]
     fn find_top_band(&mut self, pattern: u64) {
         let reduced = pattern / (LINE_ORDERS * LINE_ORDERS);
-        let number = CLASS_STARTS[1..CLASS_COUNT].partition_point(|&start| start <= reduced);
-        let class = &CLASSES[number];
+        let orders = (pattern % (LINE_ORDERS * LINE_ORDERS)) as u16;
+        let row_order = (orders % LINE_ORDERS as u16) as u8;
+        self.found.column_order = &COLUMN_ORDERS[usize::from(orders) / LINE_ORDERS as usize];
+        self.found.row_orders = [row_order / 6 % 6, row_order % 6];
+        self.swaps_bands = row_order >= 36;
+        let number = class_of(reduced);
+        self.class = &CLASSES[number];
         let within = reduced - CLASS_STARTS[number];
-        let place = class.first_top_band + within / class.completions;
-        self.found.class = class;
+        let place = self.class.first_top_band + within / self.class.completions;
+        self.rest = (within % self.class.completions) as u32;
         self.found.top_band = prefetch(&TOP_BANDS[place as usize]);
-        self.rest = (within % class.completions) as u32;
-        self.run = class.guide[(self.rest / 4 / GUIDE_STEP) as usize].into();
-        prefetch(&class.run_starts[self.run]);
+        prefetch(self.guide_entry());
+    }
+
+    #[inline(always)]
+    fn guide_entry(&self) -> &u16 {
+        &self.class.guide[(self.rest / 4 / GUIDE_STEP) as usize]
+    }
+
+    #[inline(always)]
+    fn follow_guide(&mut self) {
+        self.run = usize::from(*self.guide_entry());
+        prefetch(&self.class.run_starts[self.run]);
+        prefetch(&self.class.run_starts[self.run + BLOCK]);
     }
 
     #[inline(always)]
     fn find_run<S: Simd>(&mut self, simd: S) {
-        let starts = &self.found.class.run_starts[self.run..][..=BLOCK];
-        let passed = count_up_to(u32x8::from_slice(simd, &starts[1..]), self.rest / 4);
+        let starts = &self.class.run_starts[self.run..][..=BLOCK];
+        // Here and below, an early exit would be a branch that cannot be predicted. So we count.
+        let passed =
+            u32x8::from_slice(simd, &starts[1..]).simd_le(self.rest / 4).to_bitmask().count_ones()
+                as usize;
         self.run += passed;
         self.rest -= 4 * starts[passed];
-        prefetch(&self.found.class.block_sizes[self.run]);
+        prefetch(&self.class.block_starts[self.run]);
     }
 
     #[inline(always)]
     fn find_block<S: Simd>(&mut self, simd: S) {
-        let sizes = u16x8::load_array(simd, self.found.class.block_sizes[self.run]);
-        self.block = take_off(sizes, &mut self.rest);
-        let (a, b, c) = (self.run / SPLITS, self.run % SPLITS, self.block * BLOCK);
-        self.found.lower_bands[0].splits = [a, b, c];
-        self.found.lower_bands[1].splits = [opposite(a), opposite(b), opposite(c)];
-        for &LowerBand { splits: [a, b, c], .. } in &self.found.lower_bands {
-            let bands = prefetch(&self.found.class.lower_bands[a]);
-            prefetch(&bands.second[b]);
-            prefetch(&bands.third[c]);
+        self.block = take_off(simd, &self.class.block_starts[self.run], &mut self.rest);
+        let first = self.block * BLOCK;
+        for ((bands, second), third) in
+            self.class.run(self.run).into_iter().zip([first, opposite(first)])
+        {
+            prefetch(&bands.second[second]);
+            prefetch(&bands.third[third]);
         }
     }
 
     #[inline(always)]
     fn count_fillings(&mut self) {
-        self.half_fillings = self.found.class.half_fillings_in_block(self.run, self.block);
+        self.half_fillings = half_fillings_in_block(self.class.run(self.run), self.block);
     }
 
     #[inline(always)]
     fn find_fillings<S: Simd>(&mut self, simd: S) {
         let (second, third) = u8x16::load_array(simd, must_cast(self.half_fillings)).widen();
-        let step = take_off(second * third, &mut self.rest);
+        let mut starts = (second * third).shift_elements_right::<1>(0);
+        starts += starts.shift_elements_right::<1>(0);
+        starts += starts.shift_elements_right::<2>(0);
+        starts += starts.shift_elements_right::<4>(0);
+        let step = take_off(simd, &starts.to_array(), &mut self.rest);
         let thirds = 2 * u32::from(self.half_fillings[1][step]);
-        let [second, third] = &mut self.found.lower_bands;
-        (second.filling, third.filling) = (self.rest / thirds, self.rest % thirds);
-        second.splits[2] += step;
-        third.splits[2] -= step;
-        for band in [second, third] {
-            band.member = prefetch(&MEMBERS[self.found.class.member(band.splits)]);
+
+        let splits = [self.run / SPLITS, self.run % SPLITS, self.block * BLOCK + step];
+        let second = usize::from(self.swaps_bands);
+        self.found.lower_bands[second] = self.lower_band(splits, self.rest / thirds);
+        self.found.lower_bands[1 - second] =
+            self.lower_band(splits.map(opposite), self.rest % thirds);
+    }
+
+    #[inline(always)]
+    fn lower_band(&self, [a, b, c]: [usize; 3], filling: u32) -> LowerBand {
+        let (bands, boxes) = (&self.class.lower_bands[a], &self.class.lower_boxes);
+        LowerBand {
+            boxes: [prefetch(&boxes[0][a]), prefetch(&boxes[1][b]), prefetch(&boxes[2][c])],
+            standard: prefetch(&bands.standard),
+            member: prefetch(&MEMBERS[bands.member(b, c)]),
+            filling: filling as usize,
         }
     }
 }
 
-/// Counts, and does not search: an early exit would be a branch that cannot be predicted.
+/// Finds the last start that `rest` has reached, subtracts it, and returns its place. The starts are in
+/// fours, and the first is 0.
 #[inline(always)]
-fn count_up_to<S: Simd>(values: u32x8<S>, limit: u32) -> usize {
-    values.simd_le(limit).to_bitmask().count_ones() as usize
-}
-
-/// Takes off `rest` as many of the sizes as fit, and returns how many that is. They are in fours.
-#[inline(always)]
-fn take_off<S: Simd>(sizes: u16x8<S>, rest: &mut u32) -> usize {
-    let (low, high) = sizes.widen();
-    let sizes = low.combine(high);
-    let mut ends = sizes;
-    ends += ends.shift_elements_right::<1>(0);
-    ends += ends.shift_elements_right::<2>(0);
-    ends += ends.shift_elements_right::<4>(0);
-    let passed = count_up_to(ends, *rest / 4) % BLOCK;
-    *rest -= 4 * (ends - sizes).as_slice()[passed];
-    passed
+fn take_off<S: Simd>(simd: S, starts: &[u16; BLOCK], rest: &mut u32) -> usize {
+    let reached = u16x8::load_array_ref(simd, starts).simd_le((*rest / 4) as u16).to_bitmask();
+    let place = (reached.count_ones() as usize - 1) % BLOCK;
+    *rest -= 4 * u32::from(starts[place]);
+    place
 }

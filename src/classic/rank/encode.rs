@@ -5,6 +5,7 @@ use std::array::from_fn;
 use super::layout::{BLOCK, Class, ClassMember, HALF_SPLITS, STACKS_AT, TopBand, filling_key};
 use super::tables::{
     CLASS_STARTS, CLASSES, FILLINGS, HALF_FILLINGS, MEMBERS, TOP_BAND_PLACES, TOP_BANDS,
+    half_fillings_in_block,
 };
 use super::{COLUMN_ORDERS, LINE_ORDERS, PATTERNS};
 use crate::base::permutation::{number_of_nine, order_of};
@@ -35,8 +36,8 @@ pub fn ranks<const N: usize>(grids: [&Cells; N]) -> [u128; N] {
     let lowers: [Lower; N] = from_fn(|at| Lower::new(grids[at], &tops[at], top_bands[at]));
     let members =
         lowers.each_ref().map(|lower| lower.members.map(|member| prefetch(&MEMBERS[member])));
-    let block_sizes =
-        lowers.each_ref().map(|lower| prefetch(&lower.class.block_sizes[lower.run()]));
+    let block_starts =
+        lowers.each_ref().map(|lower| prefetch(&lower.class.block_starts[lower.run()]));
 
     from_fn(|at| {
         let top = &tops[at];
@@ -48,10 +49,10 @@ pub fn ranks<const N: usize>(grids: [&Cells; N]) -> [u128; N] {
 
         let block = lower.splits[swap][2] / BLOCK;
         let step = lower.splits[swap][2] % BLOCK;
-        let [second, third] = class.half_fillings_in_block(lower.run(), block);
+        let [second, third] = half_fillings_in_block(class.run(lower.run()), block);
         let choice_sizes = from_fn(|at| u16::from(second[at]) * u16::from(third[at]));
         let fours = class.run_starts[lower.run()]
-            + sum_of_first(block, *block_sizes[at])
+            + u32::from(block_starts[at][block])
             + sum_of_first(step, choice_sizes);
         let completion = 4 * fours
             + fillings[swap].number * 2 * u32::from(third[step])
@@ -76,7 +77,7 @@ struct Top {
     first_box: u32,
     label_of_digit: [u8; 16],
     column_order: usize,
-    /// Its number among the reduced top bands.
+    /// The band's number among the reduced top bands.
     number: usize,
 }
 
@@ -134,7 +135,7 @@ impl Lower {
             split_of(from_fn(|column| from_fn(|row| look_up(places, bands[0][row][stack][column]))))
         });
         let splits = [found, found.map(opposite)];
-        let members = splits.map(|split| class.member(split));
+        let members = splits.map(|[a, b, c]| class.lower_bands[a].member(b, c));
         Self { class, bands, splits, members }
     }
 
@@ -167,7 +168,7 @@ impl Lower {
                 }
             }
         }
-        let count = 2 * usize::from(HALF_FILLINGS.as_flattened()[self.members[band]]);
+        let count = 2 * usize::from(HALF_FILLINGS[self.members[band]]);
         let fillings = &FILLINGS[member.first_filling.into()..][..count];
         let number = fillings.partition_point(|other| filling_key(other) < filling_key(&filling));
         NumberedFilling { number: number as u32, row_order: order_of(numbers) }

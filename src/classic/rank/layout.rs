@@ -13,6 +13,9 @@ pub const CLASS_COUNT: usize = 44;
 /// The ways to divide nine labels into three unordered columns: 9! / (3!^3 x 3!).
 pub const PARTITIONS: usize = 280;
 
+/// Zeros after the table of half fillings. With them, any `u16` may index a row with no bounds check.
+pub const PADDING: usize = 1 << 16;
+
 /// The lower half of the splits. The other half swaps the two boxes.
 pub const HALF_SPLITS: usize = SPLITS / 2;
 
@@ -57,8 +60,8 @@ pub struct Class {
     pub guide: [u16; GUIDE_LENGTH],
     /// The completions before each run, and then all of them, repeated to fill a vector.
     pub run_starts: [u32; RUNS + BLOCK],
-    /// By run, the completions in each block, and then a zero.
-    pub block_sizes: [[u16; BLOCK]; RUNS],
+    /// By run, its completions before each block, and then all of them.
+    pub block_starts: [[u16; BLOCK]; RUNS],
 }
 
 /// The lower bands that have one first box.
@@ -69,7 +72,7 @@ pub struct LowerBands {
     pub standard: [u8; 16],
     /// By split, the partition of the second box once it is.
     pub second: [u16; SPLITS],
-    /// The same for the third box.
+    /// Like `second`, for the third box.
     pub third: [u16; SPLITS],
 }
 

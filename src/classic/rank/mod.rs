@@ -21,7 +21,8 @@ use crate::base::permutation::{ORDERS, PERMUTATIONS_OF_NINE};
 use crate::board::{Cells, Grid};
 use crate::classic::band::{FirstBox, first_box};
 
-/// Swap two stacks or bands or not, and order the three lines of each: 2 x 6 x 6.
+/// The ways to order two stacks or bands: swap them or not, and order the three lines of each. That is 2 x 6
+/// x 6.
 const LINE_ORDERS: u64 = 72;
 
 /// The patterns left once column and lower row order are fixed. A test checks it against the tables.

@@ -32,7 +32,7 @@ fn the_classes_have_the_reference_figures() {
         .map(|class| {
             let grids = CLASS_STARTS[class + 1] - CLASS_STARTS[class];
             let completions = CLASSES[class].completions;
-            let fillings = 2 * u64::from(HALF_FILLINGS.as_flattened()[first_members[class]]);
+            let fillings = 2 * u64::from(HALF_FILLINGS[first_members[class]]);
             [6 * fillings, grids / completions, LINE_ORDERS * completions]
         })
         .collect();

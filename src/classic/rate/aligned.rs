@@ -72,7 +72,8 @@ fn has_several(cells: CellSet) -> bool {
     cells & cells.wrapping_sub(1) != 0
 }
 
-/// Whether the cells have all the candidates of a helper between them. If not, it is of no use.
+/// Whether the cells have all the candidates of a helper between them. If not, that helper can rule nothing
+/// out.
 fn can_empty(candidates: &[u16; SPOTS], cells: &[usize], helper: usize) -> bool {
     let own = candidates[helper];
     let shared = cells.iter().map(|&spot| candidates[spot] & own);

@@ -28,7 +28,7 @@ impl Unit {
         [Self::Row, Self::Column, Self::Box][number / 9](number as u8 % 9 + 1)
     }
 
-    /// Its place in [`UNITS`].
+    /// The unit's place in [`UNITS`].
     pub(crate) fn number(self) -> usize {
         usize::from(match self {
             Self::Row(row) => row - 1,
@@ -62,13 +62,13 @@ pub fn candidates(set: MarkSet) -> Vec<Candidate> {
 }
 
 impl Step {
-    /// Its value is the technique's lowest.
+    /// A step that places a digit, with the technique's lowest SE.
     pub(super) fn placing(technique: Technique, mark: Mark, reason: Reason) -> Self {
         let place = vec![Candidate::new(mark)];
         Self { technique, se: technique.lowest(), place, remove: vec![], reason }
     }
 
-    /// Its value is the technique's lowest.
+    /// A step that removes candidates, with the technique's lowest SE.
     pub(super) fn removing(technique: Technique, marks: MarkSet, reason: Reason) -> Self {
         Self { technique, se: technique.lowest(), place: vec![], remove: candidates(marks), reason }
     }

@@ -85,7 +85,7 @@ impl Steps {
         if self.marks.open == 0 {
             return Ok(None);
         }
-        // Most steps are these, and they need no groups.
+        // Most steps are hidden singles, and finding them needs no groups.
         if let step @ Some(_) = singles::hidden(&self.marks) {
             return Ok(step);
         }

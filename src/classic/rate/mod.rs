@@ -37,42 +37,24 @@ pub struct Rated {
 }
 
 impl Rated {
-    /// With no blank, there is no step.
+    /// The rating of a solved grid, which needs no step.
     pub(crate) const OF_GRIDS: Self =
         Self { se: Se(0), technique: None, order: [0; MOST_BLANKS], filled: 0 };
 
-    /// Rates a puzzle that has this one solution.
-    pub(crate) fn of(cells: &Cells, solution: &Cells, cancel: &Cancel) -> Result<Self> {
-        Self::with_steps(cells, solution, cancel, &mut drop)
-    }
-
-    /// Like [`Rated::of`], and hands each step to `take`.
-    pub(crate) fn with_steps(
-        cells: &Cells,
-        solution: &Cells,
-        cancel: &Cancel,
-        take: &mut dyn FnMut(Step),
-    ) -> Result<Self> {
-        let mut steps = Steps::new(cells, solution);
-        let mut rated = Self::OF_GRIDS;
-        while let Some(step) = steps.try_next(cancel)? {
-            rated.add(&step);
-            take(step);
-        }
-        Ok(rated)
-    }
-
-    /// Like [`Rated::of`], but gives up with `None` once the SE is past `most`.
+    /// Rates a puzzle that has this one solution, and gives each step to `take`. It gives up with `None` once the
+    /// SE is above `most`.
     pub(crate) fn up_to(
         most: Se,
         cells: &Cells,
         solution: &Cells,
         cancel: &Cancel,
+        take: &mut dyn FnMut(Step),
     ) -> Result<Option<Self>> {
         let mut steps = Steps::new(cells, solution);
         let mut rated = Self::OF_GRIDS;
         while let Some(step) = steps.next_up_to(most, cancel)? {
             rated.add(&step);
+            take(step);
         }
         Ok(steps.rating().map(|_| rated))
     }
@@ -93,7 +75,7 @@ impl Rated {
         self.se
     }
 
-    /// The technique of the first step that has that value. A full grid has none.
+    /// The technique of the first step that has the puzzle's SE. A solved grid has none.
     pub fn technique(&self) -> Option<Technique> {
         self.technique
     }
@@ -121,7 +103,8 @@ impl Puzzle {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn rate(&self) -> Option<Rated> {
-        Rated::of(&self.0, &self.only_solution()?.0, &Cancel::default()).ok()
+        Rated::up_to(Se::MAX, &self.0, &self.only_solution()?.0, &Cancel::default(), &mut drop)
+            .ok()?
     }
 
     /// The steps behind [`Puzzle::rate`], or `None` unless the puzzle has exactly one solution.

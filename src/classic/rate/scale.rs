@@ -2,12 +2,12 @@
 
 use std::fmt;
 use std::ops::{Bound, RangeBounds, RangeInclusive};
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize, Serializer};
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::base::error::{Error, Result};
+use crate::base::names::parse_by_name;
 
 /// A value on the scale of Sudoku Explainer, from 1.0 to about 12. A full grid has 0.0.
 ///
@@ -146,7 +146,7 @@ pub enum Technique {
     XyzWing,
     /// Four cells must not be left with two digits that could swap.
     UniqueRectangle,
-    /// The same for six or more cells.
+    /// Like a unique rectangle, but with six or more cells.
     UniqueLoop,
     /// Four cells of a unit have only four digits.
     NakedQuad,
@@ -241,13 +241,7 @@ impl Technique {
     }
 }
 
-impl FromStr for Technique {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        crate::base::names::find(text)
-    }
-}
+parse_by_name!(Technique);
 
 #[cfg(test)]
 #[test]

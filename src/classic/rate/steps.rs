@@ -14,9 +14,9 @@ use super::{Se, Technique};
 pub struct Step {
     /// How it is found.
     pub technique: Technique,
-    /// How hard that is.
+    /// How hard the step is.
     pub se: Se,
-    /// The digit that it fills in, if any. That digit then leaves the cells that see it.
+    /// The digit that the step fills in, if any. That digit is then removed from the cells that see it.
     pub place: Vec<Candidate>,
     /// The candidates that it shows to be false.
     pub remove: Vec<Candidate>,
@@ -25,7 +25,7 @@ pub struct Step {
     pub reason: Reason,
 }
 
-/// What a step rests on. Each technique uses a few of these, and the rest are empty.
+/// What a step rests on. Each technique uses a few of these fields, and the rest are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Reason {
@@ -51,15 +51,16 @@ pub struct Reason {
     /// For unique rectangles, loops and graves: candidates of which one must be true.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub extras: Vec<Candidate>,
-    /// For the same, the type from 1 to 4, which says how the extras are used.
+    /// For a unique pattern, the type from 1 to 4, which says how the extras are used.
     #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
     pub variant: Option<u8>,
     /// The digits of the naked subset in type 3, or the one that only the extras' cells can
     /// hold in type 4.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub locked: Vec<u8>,
-    /// Each starts with an assumption. A lone one ends in a node that denies an earlier one,
-    /// or as a cycle where it began. Several all end in the step's conclusion.
+    /// The chains of the proof. Each starts with an assumption. A single chain ends in a node that denies an
+    /// earlier node, or returns to its start as a cycle. If there are several chains, all end in the step's
+    /// conclusion.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub chains: Vec<Vec<Node>>,
 }
@@ -74,7 +75,8 @@ pub struct Node {
     pub on: bool,
     /// The places in the chain, from 0, of the nodes that it follows from.
     pub from: Vec<usize>,
-    /// The unit that links it to them. Without this or a step, they share its cell.
+    /// The unit that links this node to the nodes that it follows from. If there is neither a unit nor a
+    /// step, they share its cell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unit: Option<Unit>,
     /// A step that removes the candidate, once those of `from` are gone.
@@ -85,9 +87,9 @@ pub struct Node {
 /// A cell. It prints as `r4c7`, and is `[4, 7]` in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
-    /// From the top.
+    /// The row, counted from the top.
     pub row: u8,
-    /// From the left.
+    /// The column, counted from the left.
     pub column: u8,
 }
 
@@ -104,16 +106,16 @@ pub struct Candidate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
-    /// From the top.
+    /// A row, counted from the top.
     Row(u8),
-    /// From the left.
+    /// A column, counted from the left.
     Column(u8),
     /// Row by row, from the top left.
     Box(u8),
 }
 
 impl Cell {
-    /// Its place among a board's 81 cells, from 0.
+    /// The cell's place among a board's 81 cells, from 0.
     pub fn index(self) -> usize {
         usize::from(9 * (self.row - 1) + self.column - 1)
     }

@@ -1,9 +1,10 @@
 //! Steps that rest on there being one solution: unique rectangles and loops, and the bivalue
 //! universal grave.
 //!
-//! In a *deadly pattern*, each cell has two candidates, and each of those stands twice in each
-//! of the cell's units. Any way to fill it then has a twin. So of the pattern's other
-//! candidates, its *extras*, one is true. The four *types* are ways to use that.
+//! In a *deadly pattern*, each cell has two candidates, and each candidate stands twice in each of the cell's
+//! units. Any way to fill such a pattern has a twin, so a puzzle with one solution cannot end in it.
+//! Therefore one of the other candidates in those cells, the *extras*, is true. The four *types* are ways to
+//! use this fact.
 
 use super::steps::{Reason, Step, Unit};
 use super::{Se, Technique, convert};

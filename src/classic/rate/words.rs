@@ -35,7 +35,7 @@ impl Display for Step {
 }
 
 impl Step {
-    /// Its first line, in words that need none of the others.
+    /// The first line of the step, worded so that it can stand without its chains.
     pub(crate) fn without_chains(&self) -> String {
         let why = match &self.reason.chains[..] {
             [chain] if !self.is_cycle() => {
@@ -180,7 +180,7 @@ impl Node {
         format!("{cell} is {}{digit}", if self.on { "" } else { "not " })
     }
 
-    /// Its step is left to follow.
+    /// The node in words, without any step that is nested in it.
     fn words(&self) -> String {
         let numbers = Vec::from_iter(self.from.iter().map(|at| format!("({})", at + 1)));
         let claim = self.claim();

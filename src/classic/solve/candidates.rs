@@ -12,13 +12,10 @@
 //!
 //! That is four vectors of 256 bits, or two of 512.
 
-use fearless_simd::{mask32x16, prelude::*, u8x32, u32x8, u32x16};
+use fearless_simd::{Level, dispatch, mask8x32, mask32x16, prelude::*, u8x32, u32x8, u32x16};
 
 use crate::base::vectors::pick;
 use crate::board::{BAND, BAND_WINDOWS, CellSet, Cells, cell_set};
-
-/// A bit for each of the 27 lanes in use.
-pub const USED_LANES: u64 = (1 << 27) - 1;
 
 pub type Vectors<S> = [u32x16<S>; 2];
 pub type Quarters<S> = [u32x8<S>; 4];
@@ -93,12 +90,17 @@ impl Candidates {
     /// The digits of a solved board.
     pub fn cells(&self) -> Cells {
         let mut cells = [0; 81];
-        for index in 0..9 {
-            for row in 0..9 {
-                let places = self.0.as_flattened()[lane_of(index, row / 3)] >> (9 * (row % 3));
-                cells[9 * row + places.trailing_zeros() as usize] = index as u8 + 1;
+        dispatch!(Level::new(), simd => {
+            for (band, start) in BAND_WINDOWS.into_iter().enumerate() {
+                let mut window = u8x32::from_slice(simd, &cells[start..start + 32]);
+                for index in 0..9 {
+                    let places = self.0.as_flattened()[lane_of(index, band)] << (27 * band - start);
+                    let is_here = mask8x32::from_bitmask(simd, places.into());
+                    window = is_here.select(u8x32::splat(simd, index as u8 + 1), window);
+                }
+                window.store_slice(&mut cells[start..start + 32]);
             }
-        }
+        });
         cells
     }
 }

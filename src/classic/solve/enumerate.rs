@@ -22,7 +22,7 @@ const QUOTA: usize = 256;
 /// Finds solutions in waves: split the tree breadth first, search the subtrees depth first in
 /// parallel, and keep what is left of them for the next wave.
 pub struct Enumeration {
-    /// The first wave is this one search alone. Most puzzles need no other.
+    /// The first wave consists of this one search. Most puzzles need no further wave.
     root: Solver,
     is_started: bool,
     pending: VecDeque<Candidates>,

@@ -1,4 +1,4 @@
-//! Facts about each candidate of a puzzle, for searches that steer by them.
+//! Facts about each candidate of a puzzle. The searches for hard puzzles steer by these facts.
 
 use fearless_simd::{Level, dispatch};
 
@@ -30,8 +30,8 @@ pub fn survivors(places: &[CellSet; 9], tried: &[CellSet; 9]) -> [CellSet; 9] {
 }
 
 impl Solver {
-    /// For each digit in a spot that only one solution has, by digit and then by spot: the spot
-    /// and that solution. There are none if the puzzle has more than `most` solutions.
+    /// Finds each clue that would leave exactly one solution, ordered by digit and then by spot. Each comes
+    /// as its spot and that solution. None is found if the puzzle has more than `most` solutions.
     pub fn deciding_clues(&mut self, cells: &Cells, most: usize) -> Vec<(usize, Cells)> {
         self.start(cells);
         let solutions = Vec::from_iter(self.take(most + 1));

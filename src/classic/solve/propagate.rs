@@ -5,7 +5,7 @@
 
 use fearless_simd::{mask32x8, prelude::*, u32x8, u32x16};
 
-use super::candidates::{USED_LANES, Vectors, filled_lanes, joined, quarters, spread};
+use super::candidates::{Vectors, joined, quarters, spread};
 use crate::base::vectors::pick;
 use crate::board::{BAND, CellSet, cell_set};
 
@@ -23,38 +23,63 @@ pub fn propagate<S: Simd>(simd: S, digits: &mut Vectors<S>) -> Option<CellSet> {
 #[inline(always)]
 pub fn apply_rules<S: Simd>(simd: S, digits: &mut Vectors<S>, is_hasty: bool) -> Option<CellSet> {
     let all_cells = u32x8::load_array(simd, [BAND, BAND, BAND, 0, BAND, BAND, BAND, 0]);
+    let [_, mut open] = at_least(simd, *digits);
+    clear_rows_of_naked_singles(simd, digits, open);
     loop {
-        let before = *digits;
-        let [filled, open] = at_least(simd, before);
-        for (digit, open) in digits.iter_mut().zip(spread(simd, open)) {
-            // A naked single clears its row. Locked candidates then clear its box and column.
-            let alone = *digit & !open;
-            *digit = lock_bands(*digit & (alone | !rows_with_any(alone)));
-        }
-        *digits = lock_stacks(simd, *digits);
+        let (before, was_open) = (weigh(*digits), open);
+        // Locked candidates clear the box and the column of a single. They also turn a hidden single in a
+        // box or a column into one in a row.
+        *digits = lock_stacks(simd, lock_bands(*digits));
+        let homeless = homeless_digits(simd, *digits);
 
-        // They also turn a hidden single in a box or a column into one in a row.
-        let mut placed = *digits;
-        for placed in &mut placed {
-            *placed &= !rows_with_any(without_first_of_each_row(*placed));
-        }
-        let [taken] = at_least(simd, placed);
+        // Neither kind of single needs the other's result, so the processor works on both at once.
+        let placed = [alone_in_rows(digits[0]), alone_in_rows(digits[1])];
+        let [taken, contested] = at_least(simd, placed);
+        let filled;
+        [filled, open] = at_least(simd, *digits);
+        clear_rows_of_naked_singles(simd, digits, open);
         for (half, taken) in spread(simd, taken).into_iter().enumerate() {
             digits[half] &= placed[half] | !taken;
         }
 
-        if (filled_lanes(*digits) != USED_LANES) | filled.simd_ne(all_cells).any_true() {
+        // If a naked single of the last round is still not alone in its row, the row has two.
+        let sound = filled & (was_open | taken);
+        if ((sound ^ all_cells) | contested | homeless).simd_ne(0).any_true() {
             return None;
         }
         let is_settled = (taken ^ open).simd_eq(all_cells);
         if is_hasty && is_settled.all_true() & open.simd_ne(0).any_true() {
             return Some(cell_set(open.as_slice()));
         }
-        if ((digits[0] ^ before[0]) | (digits[1] ^ before[1])).simd_eq(0).all_true() {
-            // Otherwise two digits need one cell, or two cells of a row need one digit.
+        if weigh(*digits).simd_eq(before).all_true() {
+            // If it has not settled, two cells of a row need one digit.
             return is_settled.all_true().then_some(cell_set(open.as_slice()));
         }
     }
+}
+
+#[inline(always)]
+fn clear_rows_of_naked_singles<S: Simd>(simd: S, digits: &mut Vectors<S>, open: u32x8<S>) {
+    for (digit, open) in digits.iter_mut().zip(spread(simd, open)) {
+        let alone = *digit & !open;
+        *digit &= alone | rows_without_any(alone);
+    }
+}
+
+/// Not all zero if a digit has no place in some band. [`lock_stacks`] leaves such a digit no place in
+/// any band, so it is enough to look at the first.
+#[inline(always)]
+fn homeless_digits<S: Simd>(simd: S, digits: Vectors<S>) -> u32x8<S> {
+    let [first_band, _, _, ninth] = quarters(digits);
+    let ninth = ninth | u32x8::load_array(simd, [0, 0, 0, 1, 1, 1, 1, 1]);
+    first_band.min(ninth).simd_eq(0).select(u32x8::splat(simd, !0), u32x8::splat(simd, 0))
+}
+
+/// Sums that fall whenever a candidate goes. They are cheaper to keep than the whole board.
+#[inline(always)]
+fn weigh<S: Simd>(digits: Vectors<S>) -> u32x8<S> {
+    let (low, high) = (digits[0] + digits[1]).split();
+    low + high
 }
 
 /// The cells with at least three candidates.
@@ -111,10 +136,14 @@ fn add<S: Simd, const N: usize>(a: [u32x8<S>; N], b: [u32x8<S>; N]) -> [u32x8<S>
     sum
 }
 
-/// Drops the first cell of each row, by the borrow of a subtraction. No row may be empty.
+/// The cells that are the only one in their row. No row may be empty.
 #[inline(always)]
-fn without_first_of_each_row<S: Simd>(cells: u32x16<S>) -> u32x16<S> {
-    cells & (cells - FIRST_COLUMN)
+fn alone_in_rows<S: Simd>(cells: u32x16<S>) -> u32x16<S> {
+    const PAST_ROWS: u32 = FIRST_COLUMN << 9;
+    // The borrow drops each row's first cell, and any other cell then carries past the row's end.
+    let others = cells & (cells - FIRST_COLUMN);
+    let no_carries = !(others + (BAND - FIRST_COLUMN)) & PAST_ROWS;
+    cells & (no_carries - (no_carries >> 9))
 }
 
 /// Turns a bit at the start of a triad into the whole triad: `0o101` gives `0o707`.
@@ -123,31 +152,41 @@ fn whole_triads<S: Simd>(starts: u32x16<S>) -> u32x16<S> {
     (starts << 3) - starts
 }
 
-/// The whole of each row in which `cells` has a bit.
+/// The whole of each row in which `cells` has no bit.
 #[inline(always)]
-fn rows_with_any<S: Simd>(cells: u32x16<S>) -> u32x16<S> {
+fn rows_without_any<S: Simd>(cells: u32x16<S>) -> u32x16<S> {
     const OTHER_COLUMNS: u32 = LAST_COLUMN - FIRST_COLUMN;
     // The sum carries into a row's last column if any other is set, and the difference fills the row.
-    let carries = (((cells & OTHER_COLUMNS) + OTHER_COLUMNS) | cells) & LAST_COLUMN;
-    (carries << 1) - (carries >> 8)
+    let empty = !(((cells & OTHER_COLUMNS) + OTHER_COLUMNS) | cells) & LAST_COLUMN;
+    (empty << 1) - (empty >> 8)
 }
 
 /// In a band, a digit matches the three rows with the three boxes. This keeps the triads that
 /// are in some such matching, which covers pointing and claiming.
 #[inline(always)]
-fn lock_bands<S: Simd>(digit: u32x16<S>) -> u32x16<S> {
-    let triads = (digit | digit >> 1 | digit >> 2) & 0o111_111_111;
-    let (next_row, last_row) = (triads >> 9 | triads << 18, triads >> 18 | triads << 9);
-    let matched = next_box((next_row & next_box(last_row)) | (last_row & next_box(next_row)));
-    digit & whole_triads(matched)
+fn lock_bands<S: Simd>([low, high]: Vectors<S>) -> Vectors<S> {
+    const STARTS: u32 = 0o111_111_111;
+    // A triad needs only one of its three bits, so both vectors are matched in one.
+    let in_first_bits = (low | low >> 1 | low >> 2) & STARTS;
+    let in_second_bits = (high << 1 | high | high >> 1) & (STARTS << 1);
+    let triads = in_first_bits | in_second_bits;
+    let one_on = (triads >> 3 & 0o077_077_077) | (triads << 6 & 0o700_700_700);
+    let two_on = (triads >> 6 & 0o007_007_007) | (triads << 3 & 0o770_770_770);
+    let matched = (next_row(one_on) & last_row(two_on)) | (next_row(two_on) & last_row(one_on));
+    [low & whole_triads(matched & STARTS), high & whole_triads(matched >> 1 & STARTS)]
 }
 
 #[inline(always)]
-fn next_box<S: Simd>(triads: u32x16<S>) -> u32x16<S> {
-    (triads >> 3 & 0o011_011_011) | (triads << 6 & 0o100_100_100)
+fn next_row<S: Simd>(rows: u32x16<S>) -> u32x16<S> {
+    rows >> 9 | rows << 18
 }
 
-/// The same for a stack, where a digit matches the three columns with the three bands.
+#[inline(always)]
+fn last_row<S: Simd>(rows: u32x16<S>) -> u32x16<S> {
+    rows >> 18 | rows << 9
+}
+
+/// Like [`lock_bands`] for a stack, where a digit matches the three columns with the three bands.
 #[inline(always)]
 fn lock_stacks<S: Simd>(simd: S, mut digits: Vectors<S>) -> Vectors<S> {
     let mut columns = digits;

@@ -16,7 +16,7 @@ pub struct Gap<S: Simd> {
     clues: CellSet,
     /// The cells of its digit in the solution.
     own: CellSet,
-    /// Those of the other eight digits.
+    /// The places of the other eight digits.
     others: Bands<S>,
 }
 

@@ -87,7 +87,7 @@ impl Uniqueness {
         true
     }
 
-    /// One that has another digit at `spot`.
+    /// A solution that has another digit at `spot`.
     fn other_solution(&mut self, clues: CellSet, spot: usize) -> Option<Candidates> {
         let board = dispatch!(self.solver.level, simd => self.board_without(simd, clues, spot));
         self.solver.start_at(board);

@@ -13,7 +13,7 @@ use crate::base::permutation::reorder;
 use crate::base::random::mix;
 use crate::board::Cells;
 
-type Rows = [[u8; 9]; 9];
+type Square = [[u8; 9]; 9];
 type Colours = [u64; 9];
 
 /// The least arrangement so far: its grid's rows as numbers, its cells, and where they are from.
@@ -30,14 +30,14 @@ pub fn to_quick_form(cells: &Cells, solution: &Cells) -> Arrangement {
     least(cells, solution).2
 }
 
-fn rows_of(cells: &Cells, transpose: bool) -> Rows {
+fn rows_of(cells: &Cells, transpose: bool) -> Square {
     from_fn(|row| {
         from_fn(|column| cells[if transpose { 9 * column + row } else { 9 * row + column }])
     })
 }
 
 /// The colours of the rows, and of the columns.
-fn colours(sides: &[Rows; 2]) -> [Colours; 2] {
+fn colours(sides: &[Square; 2]) -> [Colours; 2] {
     let [along_rows, along_columns] = sides.each_ref().map(cycle_marks);
     let [mut rows, mut columns] = [[0u64; 9]; 2];
     for (row, column) in (0..81).map(|cell| (cell / 9, cell % 9)) {
@@ -51,7 +51,7 @@ fn colours(sides: &[Rows; 2]) -> [Colours; 2] {
 
 /// Two rows of a band define a permutation: from a digit's column in one to its column in the
 /// other. A cell's mark tells how long its cycles with the two other rows are.
-fn cycle_marks(rows: &Rows) -> [[u32; 9]; 9] {
+fn cycle_marks(rows: &Square) -> [[u32; 9]; 9] {
     let mut marks = [[0u32; 9]; 9];
     for row in 0..9 {
         let partner = row / 3 * 3 + (row + 1) % 3;
@@ -125,8 +125,8 @@ fn sorted_orders(colours: &Colours) -> Vec<[usize; 9]> {
 
 /// Relabels by row `first`, sorts the other rows and bands, and keeps the result if it is less.
 fn arrange(
-    puzzle: &Rows,
-    grid: &Rows,
+    puzzle: &Square,
+    grid: &Square,
     is_transposed: bool,
     first: usize,
     columns: &[usize; 9],

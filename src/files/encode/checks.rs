@@ -1,12 +1,15 @@
 //! The layouts that cannot be written, and why.
 
+use super::columns::ColumnSource;
+use super::settle::why_no_field;
 use super::strings::PLACEHOLDER;
 use super::{BoardStyle, Column, Compression, Field, Format, Layout};
 use crate::base::error::{Error, Result};
+use crate::base::option_names::option;
 use crate::board::BLANKS;
 
 /// A spreadsheet runs a value that starts with one of these.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+pub(super) const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 fn refuse(cause: impl Into<String>) -> Result<()> {
     Err(Error::Impossible(cause.into()))
@@ -57,9 +60,9 @@ impl Layout {
             (_, Format::Parquet) if cfg!(not(feature = "parquet")) => {
                 refuse("this build has no Parquet support; enable the `parquet` feature")
             }
-            (Some(_), Format::Parquet) => {
-                refuse("parquet is compressed already, and must stay as it is")
-            }
+            (Some(_), Format::Parquet) => refuse(
+                "parquet is compressed already, and loaders would not open it if it were compressed again",
+            ),
             (Some(_), format @ (Format::Npy | Format::Hrm)) => {
                 refuse(format!("{format} cannot be compressed, or numpy would not load it"))
             }
@@ -87,11 +90,25 @@ impl Layout {
         Ok(())
     }
 
+    /// Refuses a name that could only be the input's, where no column of an input can be written.
+    pub(super) fn check_settled(&self) -> Result<()> {
+        self.columns.iter().try_for_each(|column| match column.source {
+            ColumnSource::Name(None) => {
+                Err(Error::Invalid(format!("the column {}", why_no_field(&column.name))))
+            }
+            ColumnSource::Every => {
+                refuse("* stands for the input's columns, and needs an input and a table to write")
+            }
+            _ => Ok(()),
+        })
+    }
+
     fn check_columns(&self) -> Result<()> {
+        self.check_settled()?;
         if let Some(field) = self.shown().find(|field| field.needs_steps()) {
             self.size.only_classic(format_args!("the column {field}"))?;
         }
-        if self.shown().next().is_none() {
+        if self.shown().next().is_none() && !self.has_kept_columns() {
             return refuse(format!("{} needs the column puzzle or solution", self.format));
         }
         if self.format == Format::Hrm && !self.shown().eq([Field::Puzzle, Field::Solution]) {
@@ -101,8 +118,15 @@ impl Layout {
             if name.is_empty() {
                 return refuse(format!("column {} has no name", at + 1));
             }
-            if self.columns[..at].iter().any(|earlier| earlier.name == *name) {
-                return refuse(format!("two columns are named {name:?}"));
+            if let Some(earlier) = self.columns[..at].iter().find(|earlier| earlier.name == *name) {
+                let ours = [&self.columns[at], earlier].into_iter().find_map(Column::field);
+                let ours = ours.or_else(|| name.parse().ok());
+                let advice = ours
+                    .map(|field| format!("; give ours another name, as in our_{field}={field}"));
+                return refuse(format!(
+                    "two columns are named {name:?}{}",
+                    advice.unwrap_or_default()
+                ));
             }
             self.check_no_formula("the column name", name)?;
         }
@@ -133,7 +157,9 @@ impl Layout {
         };
         refuse(format!(
             "{what} boards can start with {start}, which a spreadsheet would run as a formula in csv; \
-            choose another --board or --blank, or jsonl or parquet"
+            choose another {} or {}, or jsonl or parquet",
+            option("board"),
+            option("blank")
         ))
     }
 

@@ -1,7 +1,7 @@
 //! What a worker sends to the writer.
 
 use super::{Note, NoteKind, Row};
-use crate::base::error::Error;
+use crate::base::error::{Error, ReadError};
 
 /// The result of one job: its encoded records, and what the writer should report about them.
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub struct Chunk {
     /// How many records of the run or the input this job finishes, whether written or dropped.
     pub finished: u64,
     pub faults: u64,
+    /// How many of the puzzles have several solutions.
+    pub multiple: u64,
     pub notes: Vec<Note>,
     /// An error that ends the file after this chunk's records.
     pub error: Option<Error>,
@@ -34,6 +36,18 @@ impl Chunk {
     }
 
     pub fn note(&mut self, kind: NoteKind, line: u64, text: impl Into<String>) {
-        self.notes.push(Note { kind, line, text: text.into() });
+        self.notes.push(Note { kind, file: String::new(), line, text: text.into() });
+    }
+
+    /// Counts a row that holds no record as a fault.
+    pub fn note_unreadable(&mut self, error: &ReadError) {
+        self.notes.push(Note::of_unreadable(error));
+        self.faults += 1;
+    }
+
+    /// Gives the latest notes the name of their input.
+    pub fn name_notes(&mut self, file: &str) {
+        let unnamed = self.notes.iter_mut().rev().take_while(|note| note.file.is_empty());
+        unnamed.for_each(|note| note.file = file.into());
     }
 }

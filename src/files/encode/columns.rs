@@ -1,5 +1,6 @@
 //! The columns of a layout, and the fields that they can show.
 
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -7,6 +8,8 @@ use strum::{Display, VariantArray};
 
 use crate::base::error::{Error, Result};
 use crate::base::names;
+use crate::base::names::parse_by_name;
+use crate::files::kept::ValueShape;
 
 /// Something that a column can show. Each is computed only if it is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray)]
@@ -19,29 +22,32 @@ pub enum Field {
     Source,
     /// The puzzle's cells.
     Puzzle,
-    /// The cells of its solution, or of one of them. Empty if it has none.
+    /// The cells of the solution, or of one solution if there are several. Empty if the puzzle has none.
     Solution,
     /// How many cells the puzzle gives.
     Clues,
-    /// Its [`Difficulty`](crate::Difficulty). Empty unless it has exactly one solution.
+    /// The puzzle's [`Difficulty`](crate::Difficulty). Empty unless it has exactly one solution.
     Difficulty,
-    /// Its [grade](crate::Grade::rating), from 1 to 15. Empty unless it has exactly one solution.
+    /// The puzzle's [grade](crate::results::Grade::rating), from 1 to 15. Empty unless it has exactly one
+    /// solution.
     Rating,
     /// `multiple` or `none` unless it has exactly one solution.
     Remark,
-    /// Its [SE](crate::Rated::se). Empty unless it has exactly one solution.
+    /// The puzzle's [SE](crate::results::Rated::se). Empty unless it has exactly one solution.
     Se,
-    /// The [technique](crate::Rated::technique) of its hardest step. Empty likewise.
+    /// The [technique](crate::results::Rated::technique) of the hardest step. Empty unless the puzzle has
+    /// exactly one solution.
     Technique,
-    /// Its blank cells [in the order of filling](crate::Rated::order), as `r4c7 r1c2`. Empty likewise.
+    /// The blank cells [in the order of filling](crate::results::Rated::order), as `r4c7 r1c2`. Empty unless
+    /// the puzzle has exactly one solution.
     Order,
-    /// How many solutions it has. Empty if that is more than a million.
+    /// How many solutions the puzzle has. Empty if it has more than a million.
     SolutionCount,
-    /// Only for [scores](crate::Writer::write_scores): the answer. Empty if it was unreadable.
+    /// Only for [scores](crate::stream::score): the answer. Empty if it was unreadable.
     Answer,
     /// Only for scores: whether the answer solves the puzzle.
     Solved,
-    /// Only for scores: the [share of blanks](crate::Score::cell_accuracy) filled rightly.
+    /// Only for scores: the [share of blanks](crate::results::Score::cell_accuracy) filled rightly.
     CellAccuracy,
     /// Only for a run of the [hardest](crate::Puzzles::hardest) puzzles: the number of the
     /// [family](crate::Puzzles::family), from 0.
@@ -61,7 +67,7 @@ pub enum Field {
 pub enum Speciality {
     #[strum(to_string = "scores")]
     Scores,
-    #[strum(to_string = "puzzles that are being made with hardest")]
+    #[strum(to_string = "the hardest puzzles")]
     Hardest,
 }
 
@@ -110,40 +116,87 @@ impl Field {
     }
 }
 
-impl FromStr for Field {
-    type Err = Error;
+parse_by_name!(Field);
 
-    fn from_str(text: &str) -> Result<Self> {
-        names::find(text)
-    }
-}
-
-/// A field under a name. It parses from `field` or `name=field`.
+/// A field under a name, or a column of the input. It parses from these forms:
+///
+/// | Form | Meaning |
+/// |---|---|
+/// | `name=field` | Our field, under this name |
+/// | `field` | Our field. In a [conversion](crate::Conversion::write), it is the input's column of this name if there is one |
+/// | `name` | The input's column. A nested value has dots between its keys |
+/// | `*` | All columns of the input |
 ///
 /// ```
-/// use sudoku_gen::{Column, Field};
+/// use sudoku_gen::options::Column;
+/// use sudoku_gen::Field;
 ///
 /// assert_eq!("answer=solution".parse::<Column>()?, Column::named("answer", Field::Solution));
 /// assert_eq!("clues".parse::<Column>()?, Field::Clues.into());
 /// # Ok::<(), sudoku_gen::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Column {
     pub(crate) name: String,
-    pub(crate) field: Field,
+    pub(super) source: ColumnSource,
 }
+
+/// Where the values of a column come from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum ColumnSource {
+    Field(Field),
+    Kept(Kept),
+    /// A bare name, with the field of that name if there is one. This and the next are settled before writing.
+    Name(Option<Field>),
+    Every,
+}
+
+/// A column of the input.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Kept {
+    /// The board that it holds, if it holds nothing else.
+    pub board: Option<Field>,
+    pub shape: ValueShape,
+}
+
+/// In a manifest, this stands in place of the field for a column of the input, before any board that it holds.
+const KEPT: &str = "input ";
 
 impl Column {
     /// The name may be any text. It is quoted as the format needs.
     pub fn named(name: impl Into<String>, field: Field) -> Self {
-        Self { name: name.into(), field }
+        Self { name: name.into(), source: ColumnSource::Field(field) }
+    }
+
+    /// The field that it shows, unless it is the input's.
+    #[inline]
+    pub(crate) fn field(&self) -> Option<Field> {
+        match self.source {
+            ColumnSource::Field(field) => Some(field),
+            ColumnSource::Name(field) => field,
+            ColumnSource::Kept(_) | ColumnSource::Every => None,
+        }
+    }
+
+    /// The record's board that it holds, whether that is spelled by us or as in the input.
+    pub(crate) fn board(&self) -> Option<Field> {
+        match &self.source {
+            ColumnSource::Kept(kept) => kept.board,
+            _ => self.field().filter(|field| field.is_board()),
+        }
+    }
+}
+
+impl Hash for Column {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
     }
 }
 
 impl From<Field> for Column {
     fn from(field: Field) -> Self {
-        Self::named(field.to_string(), field)
+        Self { name: field.to_string(), source: ColumnSource::Name(Some(field)) }
     }
 }
 
@@ -151,8 +204,11 @@ impl FromStr for Column {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        let name = String::from(text.trim());
         match text.rsplit_once('=') {
-            None => names::find::<Field>(text).map(Self::from),
+            None if name == "*" => Ok(Self { name, source: ColumnSource::Every }),
+            None => Ok(names::find::<Field>(text)
+                .map_or(Self { name, source: ColumnSource::Name(None) }, Self::from)),
             Some(("", _)) => Err(Error::Invalid("the name before `=` is empty".into())),
             Some((name, field)) => Ok(Self::named(name, names::find(field)?)),
         }
@@ -163,12 +219,25 @@ impl TryFrom<String> for Column {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        text.parse()
+        match text.rsplit_once('=').and_then(|(name, it)| Some((name, it.strip_prefix(KEPT)?))) {
+            Some((name, board)) => {
+                let kept = Kept { board: board.parse().ok(), ..Kept::default() };
+                Ok(Self { name: name.into(), source: ColumnSource::Kept(kept) })
+            }
+            None => text.parse(),
+        }
     }
 }
 
 impl From<Column> for String {
-    fn from(Column { name, field }: Column) -> Self {
-        format!("{name}={field}")
+    fn from(column: Column) -> Self {
+        match (column.field(), column.board(), column.name) {
+            (Some(field), _, name) => format!("{name}={field}"),
+            (None, Some(board), name) => format!("{name}={KEPT}{board}"),
+            (None, None, name) if matches!(column.source, ColumnSource::Kept(_)) => {
+                format!("{name}={KEPT}column")
+            }
+            (None, None, name) => name,
+        }
     }
 }

@@ -12,10 +12,10 @@ use crate::board::{Board, Cells};
 /// Rows of 9 x 9 in a Parquet row group.
 const ROW_GROUP: usize = 1 << 13;
 
-/// The same for solved grids, which are made so fast that one job makes a whole group.
+/// Solved grids of 9 x 9 in a row group. They are made so fast that one job makes a whole group.
 const GRID_ROW_GROUP: usize = 1 << 15;
 
-/// A row group ends early once it has this many bytes of steps and prompts. One row can have 128 KiB.
+/// A row group ends early once it has this many bytes of steps, prompts and kept values. One row can have 128 KiB.
 const WORDS_IN_ROW_GROUP: usize = 1 << 20;
 
 /// A checked [`Layout`], with what can be prepared once.
@@ -49,6 +49,10 @@ impl Encoder {
             }
         }
         layout.check()?;
+        #[cfg(feature = "parquet")]
+        if layout.format == Format::Parquet {
+            parquet::schema(&layout)?;
+        }
         Ok(Self {
             prefixes: table::prefixes(&layout),
             speller: Speller::new(&layout),
@@ -65,7 +69,10 @@ impl Encoder {
 
     /// Whether the bytes of any two solved grids of 9 x 9 differ only where their usual digits stand.
     pub fn varies_only_in_cells(&self) -> bool {
-        self.layout.shown().eq([Field::Solution]) && self.is_flat() && self.layout.symbols.is_none()
+        self.layout.shown().eq([Field::Solution])
+            && !self.layout.has_kept_columns()
+            && self.is_flat()
+            && self.layout.symbols.is_none()
     }
 
     /// Whether a chunk becomes a row group. Its size then shows in the file, and should be
@@ -81,10 +88,13 @@ impl Encoder {
     /// How many of `more` a row group can take before it has too many words.
     pub fn rows_that_fit(&self, group: &[Row], more: &[Row]) -> usize {
         let prompt = self.layout.prompt.as_ref().map_or(0, String::len);
-        if prompt == 0 && !self.layout.shows_thoughts() {
+        if prompt == 0 && !self.layout.shows_thoughts() && !self.layout.has_kept_columns() {
             return more.len();
         }
-        let words = |row: &Row| prompt + row.completion.as_ref().map_or(0, |it| it.steps.len());
+        let words = |row: &Row| {
+            let steps = row.completion.as_ref().map_or(0, |it| it.steps.len());
+            prompt + steps + row.kept.as_ref().map_or(0, |it| it.len())
+        };
         let mut held: usize = group.iter().map(words).sum();
         let fits = |row: &&Row| {
             let before = held;
@@ -125,39 +135,34 @@ impl Encoder {
     }
 
     /// Overwrites `chunk` with these rows: a whole row group, if the format has those.
-    pub fn encode(
-        &self,
-        rows: impl Iterator<Item: Borrow<Row>> + Clone,
-        chunk: &mut Chunk,
-    ) -> Result<()> {
-        chunk.clear_records();
-        #[cfg(feature = "parquet")]
-        if self.has_row_groups() {
-            return parquet::encode(&self.layout, &self.speller, rows, chunk);
-        }
-        rows.for_each(|row| self.push(row.borrow(), chunk));
-        Ok(())
+    pub fn encode(&self, rows: impl Iterator<Item: Borrow<Row>>, chunk: &mut Chunk) -> Result<()> {
+        self.encode_fed(|take| rows.for_each(|row| take(row.borrow())), chunk)
     }
 
     /// [`Self::encode`] for the cells of one grid after another, numbered from `first`.
     pub fn encode_grids(&self, first: u64, cells: &[u8], chunk: &mut Chunk) -> Result<()> {
         let size = self.layout.size;
-        let grids = cells.chunks(size.cells()).enumerate();
-        let grids = grids.map(|(at, grid)| (first.wrapping_add(at as u64), grid));
-        if self.has_row_groups() {
-            let row = |(index, grid)| Row::of_grid(index, Board::of(size, grid));
-            return self.encode(grids.map(row), chunk);
-        }
-        chunk.clear_records();
-        // One row serves for all, since a new one would allocate.
+        // Reuse one row for all grids, since making a new row is slow.
         let mut row = Row::of_grid(first, Board::empty(size));
-        for (index, grid) in grids {
-            row.index = index;
-            for board in row.solution.iter_mut().chain([&mut row.puzzle]) {
-                board.cells_mut().copy_from_slice(grid);
+        let feed = |take: &mut dyn FnMut(&Row)| {
+            for grid in cells.chunks(size.cells()) {
+                for board in row.solution.iter_mut().chain([&mut row.puzzle]) {
+                    board.cells_mut().copy_from_slice(grid);
+                }
+                take(&row);
+                row.index = row.index.wrapping_add(1);
             }
-            self.push(&row, chunk);
+        };
+        self.encode_fed(feed, chunk)
+    }
+
+    fn encode_fed(&self, feed: impl FnOnce(&mut dyn FnMut(&Row)), chunk: &mut Chunk) -> Result<()> {
+        chunk.clear_records();
+        #[cfg(feature = "parquet")]
+        if self.has_row_groups() {
+            return parquet::encode(&self.layout, &self.speller, feed, chunk);
         }
+        feed(&mut |row| self.push(row, chunk));
         Ok(())
     }
 
@@ -171,7 +176,8 @@ impl Encoder {
         if !self.layout.is_compressed() {
             return self.text_size(count).0;
         }
-        // A puzzle of 9 x 9 has about 2^40 equivalents, so no compressor spends less on one.
+        // A puzzle of 9 x 9 has about 2^40 equivalents, so no compressor can store a random one in under five
+        // bytes.
         let has_board = self.layout.shows(Field::Puzzle) || self.layout.gives_solution();
         if has_board && self.layout.size.side() >= 9 { count.saturating_mul(5) } else { 0 }
     }
@@ -192,7 +198,9 @@ impl Encoder {
             Field::Puzzle => !is_spaced || text::widest_word(&self.layout) == 1,
             _ => matches!(field, Field::Solution | Field::Box),
         };
-        let is_exact = self.layout.shown().all(is_fixed);
+        let is_exact = self.layout.shown().all(is_fixed)
+            && !self.layout.has_kept_columns()
+            && !self.layout.keeps_all;
         let record = self.shortest_record().len() as u128;
         let ends = self.header(count).len() + self.footer(count).len();
         (count.saturating_mul(record).saturating_add(ends as u128), is_exact)
@@ -240,7 +248,8 @@ impl Encoder {
         bytes
     }
 
-    /// No row of this layout is shorter, if its solution has each digit equally often.
+    /// The bytes of the shortest row that this layout can have, given that a solution has each digit equally
+    /// often.
     fn shortest_record(&self) -> Vec<u8> {
         let size = self.layout.size;
         let digits = Vec::from_iter((1..=size.side() as u8).cycle().take(size.cells()));

@@ -16,11 +16,11 @@ const LONGEST_THOUGHTS: usize = 128 << 10;
 
 #[derive(Serialize)]
 pub struct Explanation {
-    /// Its place in the input, from 1.
+    /// The puzzle's place in the input, from 1.
     #[serde(skip)]
     pub number: u64,
     pub puzzle: Puzzle,
-    /// The only one, if there is just one.
+    /// The solution, if the puzzle has exactly one.
     pub solution: Option<Grid>,
     /// The puzzle's SE, if all its steps were worked out.
     pub se: Option<Se>,

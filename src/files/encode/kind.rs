@@ -1,11 +1,10 @@
 //! The formats, their names and their extensions.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
 use crate::base::error::{Error, Result};
+use crate::base::names::parse_by_name;
 
 /// A file format. `docs/formats.md` gives each one's bytes.
 #[derive(
@@ -82,7 +81,7 @@ impl Format {
         matches!(self, Self::Json | Self::Jsonl)
     }
 
-    /// Refuses any format but a table, for `what` needs one.
+    /// Refuses any format that is not a table. `what` names the feature that needs a table.
     pub(crate) fn only_table(self, what: &str) -> Result<()> {
         match self.is_table() {
             true => Ok(()),
@@ -93,10 +92,4 @@ impl Format {
     }
 }
 
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        crate::base::names::find(text)
-    }
-}
+parse_by_name!(Format);

@@ -1,12 +1,12 @@
 //! The choices that decide how records become bytes.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
+use super::columns::ColumnSource;
 use super::{BoardStyle, Column, Compression, Field, Format};
 use crate::base::error::{Error, Result};
+use crate::base::names::parse_by_name;
 use crate::board::{Board, Size, Symbols, character_of};
 
 /// A format, with the columns, blank, symbols, line ending and compression to write it with.
@@ -14,14 +14,15 @@ use crate::board::{Board, Size, Symbols, character_of};
 /// Wherever a layout is wanted, a plain [`Format`] will do.
 ///
 /// ```
-/// use sudoku_gen::{Column, Field, Format, Layout, Puzzles, Run, Workers, Writer};
+/// use sudoku_gen::options::Column;
+/// use sudoku_gen::{Field, Format, Layout, Puzzles, Run, Workers, Writer};
 ///
 /// let columns = [Column::named("quiz", Field::Puzzle), Field::Rating.into()];
 /// let layout = Layout::new(Format::Csv).columns(columns).blank('0')?;
 ///
 /// let mut csv = Vec::new();
 /// let run = Run::puzzles(&Puzzles::new(1), 0..1)?;
-/// Writer::new(&mut csv, layout, &Workers::default()).write_run(&run)?;
+/// run.write(Writer::new(&mut csv, layout, &Workers::default()))?;
 /// assert!(csv.starts_with(b"quiz,rating\n") && !csv.contains(&b'.'));
 /// # Ok::<(), sudoku_gen::Error>(())
 /// ```
@@ -44,12 +45,19 @@ pub struct Layout {
     /// A page is never stored with a manifest.
     #[serde(skip)]
     pub(crate) title: Option<String>,
-    /// That of the boards. A task sets it once it knows.
+    /// The size of the boards. A task sets this once it has seen a record.
     #[serde(skip)]
     pub(crate) size: Size,
-    /// That of a folder which has been started. It must stay as it is, even if a new one would differ.
+    /// True for the layout of a folder that has been started. Such a layout must stay as it is, even if a new
+    /// folder would get other columns.
     #[serde(skip)]
     pub(crate) is_stored: bool,
+    /// True if the boards of an input must get this blank, and not stay as they are.
+    #[serde(skip)]
+    pub(crate) has_chosen_blank: bool,
+    /// True if no column of the input may be lost.
+    #[serde(skip)]
+    pub(crate) keeps_all: bool,
 }
 
 /// How the lines of a text format end.
@@ -66,13 +74,7 @@ pub enum LineEnding {
     Crlf,
 }
 
-impl FromStr for LineEnding {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        crate::base::names::find(text)
-    }
-}
+parse_by_name!(LineEnding);
 
 impl From<Format> for Layout {
     fn from(format: Format) -> Self {
@@ -102,14 +104,16 @@ impl Layout {
             title: None,
             size: Size::CLASSIC,
             is_stored: false,
+            has_chosen_blank: false,
+            keeps_all: false,
         }
     }
 
-    /// Chooses the columns. None at all stands for the usual ones.
+    /// Chooses the columns. An empty list stands for the usual columns.
     ///
-    /// A [table](Format::is_table) has all of them. An array or a page has the puzzle and the
-    /// solution among them, and the plain text formats have the first of those. A table of boards
-    /// with an unusual box gains [`Field::Box`], unless it has no header.
+    /// A [table](Format::is_table) shows every column. An array or a page shows only the puzzle and the
+    /// solution, and a plain text format shows whichever of those two comes first. A table of boards with an
+    /// unusual box gains [`Field::Box`], unless it has no header.
     #[must_use]
     pub fn columns(self, columns: impl IntoIterator<Item: Into<Column>>) -> Self {
         Self { columns: columns.into_iter().map(Into::into).collect(), ..self }
@@ -122,9 +126,10 @@ impl Layout {
     /// If the format cannot show them all.
     pub fn only_columns(self, columns: impl IntoIterator<Item: Into<Column>>) -> Result<Self> {
         let layout = self.columns(columns);
-        if layout.shown().count() == layout.columns.len() {
+        if layout.format.is_table() || layout.shown().count() == layout.columns.len() {
             return Ok(layout);
         }
+        layout.check_settled()?;
         let format = layout.format;
         let both = if layout.has_both_boards() { "and" } else { "or" };
         Err(Error::Impossible(format!(
@@ -133,13 +138,14 @@ impl Layout {
         )))
     }
 
-    /// Sets the character for a blank cell. An array always has 0.
+    /// Sets the character for a blank cell, also in the boards of a table whose columns are kept. An array
+    /// always has 0.
     ///
     /// # Errors
     ///
     /// Unless it is one of `. 0 _ x X * -`.
     pub fn blank(self, blank: char) -> Result<Self> {
-        let layout = Self { blank, ..self };
+        let layout = Self { blank, has_chosen_blank: true, ..self };
         layout.check_blank().map(|()| layout)
     }
 
@@ -168,7 +174,8 @@ impl Layout {
     /// columns gain that field. Writing fails if the text lacks `{puzzle}`, or no column shows it.
     ///
     /// ```
-    /// use sudoku_gen::{BoardStyle, Field, Format, Layout, Run, Size, SizedPuzzles, Workers, Writer};
+    /// use sudoku_gen::options::BoardStyle;
+    /// use sudoku_gen::{Field, Format, Layout, Run, Size, SizedPuzzles, Workers, Writer};
     ///
     /// let layout = Layout::new(Format::Jsonl)
     ///     .columns([Field::Prompt, Field::Completion])
@@ -176,7 +183,7 @@ impl Layout {
     ///     .prompt(Some("Solve:\n{puzzle}"));
     /// let run = Run::sized_puzzles(&SizedPuzzles::new(1, Size::new(4)?)?, 0..1)?;
     /// let mut out = Vec::new();
-    /// Writer::new(&mut out, layout, &Workers::default()).write_run(&run)?;
+    /// run.write(Writer::new(&mut out, layout, &Workers::default()))?;
     /// assert!(out.starts_with(br#"{"prompt":"Solve:\n"#) && out.ends_with(b"</answer>\"}\n"));
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
@@ -197,7 +204,7 @@ impl Layout {
         Self { line_ending, ..self }
     }
 
-    /// Sets how a text format is compressed, if at all. The workers do it.
+    /// Sets how a text format is compressed, if at all. Compressing uses all workers.
     #[must_use]
     pub fn compression(self, compression: Option<Compression>) -> Self {
         Self { compression, ..self }
@@ -225,16 +232,19 @@ impl Layout {
 
     /// This layout, with these columns unless others were chosen, and with an unusual box.
     pub(crate) fn or_fields(&self, usual: &[impl Into<Column> + Clone]) -> Self {
-        let mut layout = self.clone();
+        let mut layout = Self { has_chosen_blank: false, ..self.clone() };
         let is_chosen = !self.columns.is_empty();
         if !is_chosen {
             layout.columns.extend(usual.iter().cloned().map(Into::into));
         }
         let column = Column::from(Field::Box);
-        let is_taken = |other: &Column| other.field == column.field || other.name == column.name;
+        let is_taken =
+            |other: &Column| other.field() == column.field() || other.name == column.name;
         let needs_box = self.format.is_table()
             && !self.size.has_usual_box()
-            && layout.shown().any(Field::has_cells)
+            && (layout.shown().any(Field::has_cells)
+                || layout.holds(Field::Puzzle)
+                || layout.holds(Field::Solution))
             && !layout.columns.iter().any(is_taken);
         if needs_box && !self.is_stored && !(is_chosen && self.no_header) {
             layout.columns.push(column);
@@ -242,7 +252,29 @@ impl Layout {
         if !is_chosen && self.prompt.is_some() {
             layout.columns.push(Field::Prompt.into());
         }
+        for column in &mut layout.columns {
+            if let ColumnSource::Name(Some(field)) = column.source {
+                column.source = ColumnSource::Field(field);
+            }
+        }
         layout
+    }
+
+    /// This layout with one more field, for working out a value that is not written.
+    pub(crate) fn with_field(&self, field: Option<Field>) -> Self {
+        let mut layout = self.clone();
+        layout.columns.extend(field.map(|field| Column::named("", field)));
+        layout
+    }
+
+    /// Whether a column holds this board, as our field or as the input spells it.
+    pub(crate) fn holds(&self, board: Field) -> bool {
+        self.columns.iter().any(|column| column.board() == Some(board))
+    }
+
+    /// Whether it may write values of the input, whose lengths are unknown.
+    pub(crate) fn has_kept_columns(&self) -> bool {
+        self.columns.iter().any(|column| column.field().is_none())
     }
 
     pub(crate) fn is_compressed(&self) -> bool {
@@ -298,7 +330,7 @@ impl Layout {
     pub(crate) fn shown(&self) -> impl Iterator<Item = Field> {
         let is_table = self.format.is_table();
         let most = if self.has_both_boards() { usize::MAX } else { 1 };
-        let fields = self.columns.iter().map(|column| column.field);
+        let fields = self.columns.iter().filter_map(Column::field);
         fields.filter(move |field| is_table || field.is_board()).take(most)
     }
 
@@ -335,7 +367,13 @@ impl Layout {
         // Without symbols this is vector code, and for a known length it has no loop.
         match (&self.symbols, board.classic()) {
             (Some(_), _) => out.extend(board.cells().iter().map(|&cell| self.character(cell))),
-            (None, Some(cells)) => out.extend(cells.iter().map(usual)),
+            (None, Some(cells)) => {
+                let mut characters = [0; 81];
+                for (character, &cell) in characters.iter_mut().zip(cells) {
+                    *character = if cell == 0 { blank } else { b'0' + cell };
+                }
+                out.extend_from_slice(&characters);
+            }
             (None, None) => out.extend(board.cells().iter().map(usual)),
         }
     }

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::{Compression, Format, Layout};
+use crate::base::error::{Error, Result};
+use crate::base::option_names::option;
 
 const ARCHIVES: [&str; 7] = ["tgz", "xz", "bz2", "lz4", "br", "zip", "7z"];
 const SPREADSHEETS: [&str; 3] = ["xlsx", "xls", "ods"];
@@ -28,7 +30,7 @@ const FOREIGN_FORMATS: [(&str, &str); 6] = [
 ///
 /// choice.format = Some(Format::Jsonl);
 /// assert_eq!(choice.for_path("set.yaml")?.format(), Format::Jsonl);
-/// # Ok::<(), sudoku_gen::ExtensionError>(())
+/// # Ok::<(), sudoku_gen::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,51 +39,10 @@ pub struct LayoutChoice {
     pub format: Option<Format>,
     /// The compression. If the name ends in `.gz` or `.zst`, the two must agree.
     pub compression: Option<Compression>,
-    /// The format for a name that stands for none.
+    /// The format to use if the name does not stand for any.
     pub usual: Option<Format>,
     /// The format that `.txt` stands for, in place of [`Format::Text`].
     pub txt: Option<Format>,
-}
-
-/// Why the name of an output gives no layout.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ExtensionError {
-    /// It is that of an archive or a spreadsheet, which no program could open if it held text.
-    #[error(".{extension} is not supported; use {instead}")]
-    Unsupported {
-        /// The extension, without the dot.
-        extension: String,
-        /// What to use, in words.
-        instead: &'static str,
-    },
-    /// It is that of a foreign format. Choosing a [format](LayoutChoice::format) overrides this.
-    #[error(".{extension} is not supported; use .{nearest}")]
-    Foreign {
-        /// The extension, without the dot.
-        extension: String,
-        /// That of our format which is most like it.
-        nearest: &'static str,
-    },
-    /// It is a slip away from one of ours. Choosing a [format](LayoutChoice::format) overrides this.
-    #[error(".{extension} names no format; use .{meant}")]
-    Mistyped {
-        /// The extension, without the dot.
-        extension: String,
-        /// The one of ours that it is near.
-        meant: &'static str,
-    },
-    /// It stands for another compression than the chosen one.
-    #[error("the compression is {chosen}, but the name says {named}")]
-    OtherCompression {
-        /// The one that was chosen.
-        chosen: Compression,
-        /// The one that the name stands for.
-        named: Compression,
-    },
-    /// It stands for no format, and there is no [usual](LayoutChoice::usual) one.
-    #[error("it names no format")]
-    NoFormat,
 }
 
 impl LayoutChoice {
@@ -90,52 +51,55 @@ impl LayoutChoice {
     /// # Errors
     ///
     /// If the name would mislead about what is in the file, or leaves the format open.
-    pub fn for_path(&self, path: impl AsRef<Path>) -> Result<Layout, ExtensionError> {
+    pub fn for_path(&self, path: impl AsRef<Path>) -> Result<Layout> {
         let path = path.as_ref();
+        let refuse = |cause| Error::Impossible(format!("cannot write {}: {cause}", path.display()));
         let named = Compression::from_extension(&extension_of(path));
-        if let (Some(chosen), Some(named)) = (self.compression, named)
-            && chosen != named
-        {
-            return Err(ExtensionError::OtherCompression { chosen, named });
+        if let Some((chosen, named)) = self.compression.zip(named).filter(|(a, b)| a != b) {
+            let flag = option("compression");
+            return Err(refuse(format!("{flag} is {chosen}, but the name says {named}")));
         }
         let extension = match named {
             Some(_) => extension_of(&path.with_extension("")),
             None => extension_of(path),
         };
-        let format = self.format_for(extension, path)?;
+        let format = self.format_for(&extension, path.is_dir()).map_err(refuse)?;
         Ok(Layout::new(format).compression(self.compression.or(named)))
     }
 
-    fn format_for(&self, extension: String, path: &Path) -> Result<Format, ExtensionError> {
-        if ARCHIVES.contains(&&*extension) {
-            let instead = ".gz, .zst or .parquet";
-            return Err(ExtensionError::Unsupported { extension, instead });
+    fn format_for(&self, extension: &str, is_folder: bool) -> Result<Format, String> {
+        // No program could open an archive or a spreadsheet that held our text.
+        let unsupported = |instead| Err(format!(".{extension} is not supported; use {instead}"));
+        if ARCHIVES.contains(&extension) {
+            return unsupported(".gz, .zst or .parquet".into());
         }
-        if SPREADSHEETS.contains(&&*extension) {
-            let instead = ".csv, and import its columns as text";
-            return Err(ExtensionError::Unsupported { extension, instead });
+        if SPREADSHEETS.contains(&extension) {
+            return unsupported(".csv, and import its columns as text".into());
         }
-        if let Some(format) = self.format {
+        let named = self.txt.filter(|_| extension == "txt").or(Format::from_extension(extension));
+        if let Some(format) = self.format.or(named) {
             return Ok(format);
         }
+        let or_choose = format!("or choose with {}", option("format"));
         // A folder that exists may have any name.
-        if let Some(nearest) = nearest_to(&extension).filter(|_| !path.is_dir()) {
-            return Err(ExtensionError::Foreign { extension, nearest });
+        match [nearest_to, meant_by].map(|guess| guess(extension).filter(|_| !is_folder)) {
+            [Some(nearest), _] => unsupported(format!(".{nearest}, {or_choose}")),
+            [_, Some(meant)] => {
+                Err(format!(".{extension} names no format; use .{meant}, {or_choose}"))
+            }
+            _ => self
+                .usual
+                .ok_or_else(|| format!("it names no format; add an extension, {or_choose}")),
         }
-        let named = self.txt.filter(|_| extension == "txt").or(Format::from_extension(&extension));
-        if let Some(meant) = meant_by(&extension).filter(|_| named.is_none() && !path.is_dir()) {
-            return Err(ExtensionError::Mistyped { extension, meant });
-        }
-        named.or(self.usual).ok_or(ExtensionError::NoFormat)
     }
 }
 
-/// In lower case, and empty if there is none.
+/// The extension in lower case. It is empty if the path has none.
 fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-/// The extension of ours that this is one slip away from, or two for a long one.
+/// Our extension that `typed` is a slip for: one letter may be wrong, or two in a long extension.
 fn meant_by(typed: &str) -> Option<&'static str> {
     const OURS: [&str; 10] =
         ["txt", "csv", "jsonl", "json", "ndjson", "npy", "parquet", "html", "gz", "zst"];

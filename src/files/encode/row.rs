@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use strum::IntoStaticStr;
 
-use super::Field;
+use super::kept::objection;
+use super::{Column, Field, Format};
 use crate::board::{Board, Size};
 use crate::classic::grade::Grade;
 use crate::classic::rate::Rated;
+use crate::files::kept::{KeptRow, KeptValue, Role};
 
-/// One record, whichever task made it. What the layout does not show may be left empty.
+/// One record, whichever task made it. Values that the layout does not show may be left empty.
 #[derive(Clone)]
 pub struct Row {
     pub index: u64,
@@ -23,13 +25,15 @@ pub struct Row {
     /// Boxed, because only scores have one.
     pub answer: Option<Box<ScoredAnswer>>,
     pub completion: Option<Arc<Completion>>,
+    /// The packed values of the input's own columns.
+    pub kept: Option<Arc<[u8]>>,
 }
 
 /// A model answer to a puzzle.
 pub struct Completion {
-    /// Numbered lines, or none.
+    /// The steps as numbered lines. It may be empty.
     pub steps: String,
-    /// One that was worked out, since an input's may be wrong.
+    /// A solution that we have worked out, since the input's solution may be wrong.
     pub solution: Board,
 }
 
@@ -87,6 +91,7 @@ impl Row {
             family: None,
             answer: None,
             completion: None,
+            kept: None,
         }
     }
 
@@ -97,6 +102,42 @@ impl Row {
             rated: Some(Rated::OF_GRIDS),
             ..Self::new(index, grid.clone(), Some(grid))
         }
+    }
+
+    /// The input's value for a column of the input. It is `None` if the row lacks the column, or if the value is a
+    /// board that must get our own spelling.
+    pub(super) fn kept_value<'k>(
+        column: &Column,
+        kept: &'k KeptRow<'_>,
+        format: Format,
+    ) -> Option<KeptValue<'k>> {
+        let role = column
+            .board()
+            .map(|it| if it == Field::Puzzle { Role::Puzzle } else { Role::Solution });
+        kept.get(&column.name, role).filter(|it| role.is_none() || objection(it, format).is_none())
+    }
+
+    /// The value of a column in words, or `None` if it has none.
+    pub fn text(&self, column: &Column) -> Option<String> {
+        let Some(field) = column.field() else {
+            let kept = KeptRow::new(self.kept.as_deref()?);
+            return kept
+                .get(&column.name, None)
+                .filter(|it| !it.is_empty())
+                .map(|it| it.text().into());
+        };
+        Some(match self.value(field) {
+            Shown::Text(Text::Board(board) | Text::Prompt(board) | Text::Completion(_, board)) => {
+                board.to_string()
+            }
+            Shown::Box(size) => size.box_text(),
+            Shown::Word("") | Shown::Missing => return None,
+            Shown::Word(word) => word.into(),
+            Shown::Number(number) => number.to_string(),
+            Shown::Decimal(number) => format!("{number:?}"),
+            Shown::Truth(truth) => truth.to_string(),
+            Shown::Order(rated) => String::from_utf8_lossy(&order_text(rated)).into(),
+        })
     }
 
     pub fn value(&self, field: Field) -> Shown<'_> {

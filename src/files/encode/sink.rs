@@ -4,20 +4,17 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 
 use super::aligned::Aligned;
-use super::{Chunk, Encoder, Format, html};
+use super::{Chunk, Counted, Destination, Encoder, Format, html};
 use crate::base::error::Result;
 use crate::base::spill::temporary_file;
 
-/// Overwrites the first bytes of an output.
-pub type Amend<W> = fn(&mut W, &[u8]) -> io::Result<()>;
-
-pub struct Sink<'a, W> {
+pub struct Sink<'a, 'out> {
     encoder: &'a Encoder,
-    out: Counted<W>,
+    out: Counted<'out>,
     body: Body,
     records: u128,
-    /// Set if the header holds a count that is not known yet.
-    amend: Option<Amend<W>>,
+    /// True if the header holds a count that is not known yet.
+    must_amend: bool,
 }
 
 enum Body {
@@ -30,28 +27,29 @@ enum Body {
     Parquet(Box<super::parquet::FileWriter>),
 }
 
-impl<'a, W: Write> Sink<'a, W> {
+impl<'a, 'out> Sink<'a, 'out> {
     /// Starts a file of `count` records, if that is known. `origin` says in JSON how they are
     /// made, for a format that has a place for it.
     #[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
     pub fn new(
         encoder: &'a Encoder,
-        out: W,
+        out: Destination<'out>,
         count: Option<u128>,
         origin: Option<String>,
-        amend: Option<Amend<W>>,
     ) -> io::Result<Self> {
-        let amend = amend.filter(|_| count.is_none() && encoder.layout().format == Format::Npy);
+        let out = Counted::new(out);
+        let must_amend =
+            out.can_amend() && count.is_none() && encoder.layout().format == Format::Npy;
         let body = match (encoder.layout().format, count) {
             #[cfg(feature = "parquet")]
             (Format::Parquet, _) => {
                 Body::Parquet(super::parquet::FileWriter::new(encoder.layout(), origin)?.into())
             }
             (Format::Html, _) => Body::Page(html::Page::new(encoder.layout())),
-            (Format::Npy, None) if amend.is_none() => Body::Spooled(temporary_file()?),
+            (Format::Npy, None) if !must_amend => Body::Spooled(temporary_file()?),
             _ => Body::Direct(Aligned::new(encoder.header(count.unwrap_or(0)))),
         };
-        Ok(Self { encoder, out: Counted::new(out), body, records: 0, amend })
+        Ok(Self { encoder, out, body, records: 0, must_amend })
     }
 
     pub fn write(&mut self, chunk: &mut Chunk) -> Result<()> {
@@ -73,15 +71,20 @@ impl<'a, W: Write> Sink<'a, W> {
     /// Writes what has been held back.
     pub fn flush(&mut self) -> io::Result<()> {
         match &mut self.body {
-            Body::Direct(aligned) if self.amend.is_none() => {
+            Body::Direct(aligned) if !self.must_amend => {
                 aligned.flush(&mut self.out).and_then(|()| self.out.flush())
             }
             _ => Ok(()),
         }
     }
 
-    pub fn out(&mut self) -> &mut W {
-        &mut self.out.inner
+    /// Empties a [`Destination::Buffer`].
+    pub fn take_buffer(&mut self) -> Vec<u8> {
+        if let Destination::Buffer(bytes) = &mut self.out.to {
+            std::mem::take(bytes)
+        } else {
+            vec![]
+        }
     }
 
     /// Ends the file, and returns its size. Call it once.
@@ -100,35 +103,9 @@ impl<'a, W: Write> Sink<'a, W> {
             #[cfg(feature = "parquet")]
             Body::Parquet(writer) => writer.finish(&mut self.out)?,
         }
-        if let Some(amend) = self.amend {
-            amend(&mut self.out.inner, &self.encoder.header(self.records))?;
+        if self.must_amend {
+            self.out.amend(&self.encoder.header(self.records))?;
         }
         self.out.flush().map(|()| self.out.bytes)
-    }
-}
-
-/// A writer that counts the bytes that it passes on.
-pub struct Counted<W> {
-    pub inner: W,
-    pub bytes: u64,
-}
-
-impl<W> Counted<W> {
-    pub fn new(inner: W) -> Self {
-        Self { inner, bytes: 0 }
-    }
-}
-
-impl<W: Write> Write for Counted<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.inner.write(bytes).inspect(|&written| self.bytes += written as u64)
-    }
-
-    fn write_vectored(&mut self, slices: &[io::IoSlice<'_>]) -> io::Result<usize> {
-        self.inner.write_vectored(slices).inspect(|&written| self.bytes += written as u64)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
     }
 }

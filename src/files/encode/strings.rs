@@ -1,21 +1,20 @@
 //! The values of a table that may span lines: boards, prompts and completions. They are promised,
 //! word for word.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
 use super::row::Text;
 use super::text::{Ruled, Spaced};
 use super::{Field, Layout, LineEnding};
-use crate::base::error::{Error, Result};
+use crate::base::names::parse_by_name;
 use crate::board::Board;
 
 /// What stands for the puzzle in a prompt.
 pub const PLACEHOLDER: &str = "{puzzle}";
 
-/// How a board is spelled inside a table. Its lines are joined by line feeds, and none ends it.
+/// How a board is spelled inside a table. Its lines are joined by line feeds, and there is no line feed at
+/// the end.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray,
 )]
@@ -26,7 +25,7 @@ pub enum BoardStyle {
     /// A character for each cell.
     #[default]
     Line,
-    /// The same, with a line for each row.
+    /// A character for each cell, and a line for each row.
     Rows,
     /// As [`Format::Text`](crate::Format::Text): a line of spaced cells for each row.
     Text,
@@ -40,13 +39,7 @@ impl BoardStyle {
     }
 }
 
-impl FromStr for BoardStyle {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        crate::base::names::find(text)
-    }
-}
+parse_by_name!(BoardStyle);
 
 /// Spells those values for one layout, without quoting or escaping.
 pub struct Speller {
@@ -77,36 +70,43 @@ impl Speller {
         Self { style, prompt: prompt.split(PLACEHOLDER).map(String::from).collect(), layout }
     }
 
-    pub fn spell(&self, text: Text<'_>) -> Vec<u8> {
+    /// Appends the value to `out`.
+    #[inline]
+    pub fn spell(&self, text: Text<'_>, out: &mut Vec<u8>) {
         match text {
-            Text::Board(board) => self.board(board),
+            Text::Board(board) => self.board(board, out),
             Text::Prompt(puzzle) => {
-                Vec::from_iter(self.prompt.iter().map(String::as_bytes)).join(&*self.board(puzzle))
-            }
-            Text::Completion(steps, solution) => self.completion(steps, solution),
-        }
-    }
-
-    fn board(&self, board: &Board) -> Vec<u8> {
-        let mut text = Vec::with_capacity(board.cells().len());
-        match &self.style {
-            Prepared::Line => self.layout.push_characters(board, &mut text),
-            Prepared::Rows => {
-                for row in board.cells().chunks(board.size().side()) {
-                    text.extend(row.iter().map(|&cell| self.layout.character(cell)));
-                    text.push(b'\n');
+                for (at, words) in self.prompt.iter().enumerate() {
+                    if at > 0 {
+                        self.board(puzzle, out);
+                    }
+                    out.extend_from_slice(words.as_bytes());
                 }
             }
-            Prepared::Text(spaced) => spaced.append(&self.layout, board, &mut text),
-            Prepared::Pretty(ruled) => ruled.append(board.cells(), &mut text),
+            Text::Completion(steps, solution) => {
+                if !steps.is_empty() {
+                    out.extend_from_slice(format!("<think>\n{steps}</think>\n").as_bytes());
+                }
+                out.extend_from_slice(b"<answer>\n");
+                self.board(solution, out);
+                out.extend_from_slice(b"\n</answer>");
+            }
         }
-        text.truncate(text.trim_ascii_end().len());
-        text
     }
 
-    fn completion(&self, steps: &str, solution: &Board) -> Vec<u8> {
-        let thoughts = if steps.is_empty() { "" } else { &format!("<think>\n{steps}</think>\n") };
-        [thoughts.as_bytes(), b"<answer>\n", &self.board(solution), b"\n</answer>"].concat()
+    fn board(&self, board: &Board, out: &mut Vec<u8>) {
+        match &self.style {
+            Prepared::Line => return self.layout.push_characters(board, out),
+            Prepared::Rows => {
+                for row in board.cells().chunks(board.size().side()) {
+                    out.extend(row.iter().map(|&cell| self.layout.character(cell)));
+                    out.push(b'\n');
+                }
+            }
+            Prepared::Text(spaced) => spaced.append(&self.layout, board, out),
+            Prepared::Pretty(ruled) => ruled.append(board.cells(), out),
+        }
+        out.truncate(out.trim_ascii_end().len());
     }
 }
 

@@ -1,8 +1,10 @@
 //! CSV, JSON Lines and JSON.
 
+use super::kept::{append_csv, append_json, csv_quoted};
 use super::row::{Shown, Text, order_text};
 use super::strings::Speller;
-use super::{Format, Layout, Row};
+use super::{Column, Field, Format, Layout, Row};
+use crate::files::kept::KeptRow;
 
 pub fn csv_header(layout: &Layout) -> Vec<u8> {
     let quoted = |name: &str| {
@@ -17,14 +19,9 @@ pub fn csv_header(layout: &Layout) -> Vec<u8> {
     [names.join(",").as_bytes(), layout.line_end()].concat()
 }
 
-fn csv_quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\"\""))
-}
-
-/// What stands before each value of a row.
+/// What stands before each value of a row. In JSON, the first comma of each row then becomes its brace.
 pub fn prefixes(layout: &Layout) -> Vec<Vec<u8>> {
     let prefix = |at: usize, name: &str| match (layout.format.is_json(), at) {
-        (true, 0) => format!("{{{}:", serde_json::Value::from(name)),
         (true, _) => format!(",{}:", serde_json::Value::from(name)),
         (false, 0) => String::new(),
         (false, _) => ",".into(),
@@ -35,38 +32,89 @@ pub fn prefixes(layout: &Layout) -> Vec<Vec<u8>> {
 /// Appends a row without what parts it from the next.
 pub fn row(layout: &Layout, prefixes: &[Vec<u8>], speller: &Speller, row: &Row, out: &mut Vec<u8>) {
     let is_json = layout.format.is_json();
-    let [quote, missing, close]: [&[u8]; 3] =
-        if is_json { [b"\"", b"null", b"}"] } else { [b""; 3] };
+    let (start, kept) = (out.len(), KeptRow::new(row.kept.as_deref().unwrap_or_default()));
     for (column, prefix) in layout.columns.iter().zip(prefixes) {
-        let mut put = |parts: &[&[u8]]| parts.iter().for_each(|part| out.extend_from_slice(part));
-        match row.value(column.field) {
-            // The usual value needs no escaping, and so no copy.
-            Shown::Text(Text::Board(board)) if layout.board.is_line() => {
-                put(&[prefix, quote]);
-                layout.push_characters(board, out);
-                out.extend_from_slice(quote);
-            }
-            Shown::Text(text) => {
-                let text = speller.spell(text);
-                let text = String::from_utf8_lossy(&text);
-                let quoted = if is_json {
-                    serde_json::Value::from(text).to_string()
-                } else {
-                    csv_quoted(&text)
-                };
-                put(&[prefix, quoted.as_bytes()]);
-            }
-            Shown::Box(size) => put(&[prefix, quote, size.box_text().as_bytes(), quote]),
-            Shown::Word(word) => put(&[prefix, quote, word.as_bytes(), quote]),
-            Shown::Number(number) => put(&[prefix, itoa::Buffer::new().format(number).as_bytes()]),
-            // This way a whole number keeps its `.0`, and loaders take the column for decimals.
-            Shown::Decimal(number) => put(&[prefix, format!("{number:?}").as_bytes()]),
-            Shown::Truth(truth) => put(&[prefix, if truth { b"true" } else { b"false" }]),
-            Shown::Order(rated) => put(&[prefix, quote, &order_text(rated), quote]),
-            Shown::Missing => put(&[prefix, missing]),
+        let field = column.field().or_else(|| append_kept(layout, column, prefix, &kept, out));
+        if let Some(field) = field {
+            out.extend(prefix);
+            append_field(layout, speller, row.value(field), out);
         }
     }
-    out.extend_from_slice(close);
+    if is_json {
+        for late in layout.late_entries(&kept) {
+            let key = serde_json::Value::from(String::from_utf8_lossy(late.name));
+            out.extend(format!(",{key}:").bytes());
+            append_json(&late.value, out);
+        }
+        match out.get_mut(start) {
+            Some(comma) => *comma = b'{',
+            None => out.push(b'{'),
+        }
+        out.push(b'}');
+    }
+}
+
+/// Appends a column of the input, or else returns the board that must be spelled in its place.
+#[inline(never)]
+fn append_kept(
+    layout: &Layout,
+    column: &Column,
+    prefix: &[u8],
+    kept: &KeptRow<'_>,
+    out: &mut Vec<u8>,
+) -> Option<Field> {
+    let is_json = layout.format.is_json();
+    match Row::kept_value(column, kept, layout.format) {
+        Some(value) => {
+            out.extend(prefix);
+            if is_json { append_json(&value, out) } else { append_csv(&value, out) }
+        }
+        None if column.board().is_some() => return column.board(),
+        // A key that the row lacks stays away.
+        None if is_json => {}
+        None => out.extend(prefix),
+    }
+    None
+}
+
+#[inline]
+fn append_field(layout: &Layout, speller: &Speller, value: Shown<'_>, out: &mut Vec<u8>) {
+    let is_json = layout.format.is_json();
+    let quote = |out: &mut Vec<u8>| {
+        if is_json {
+            out.push(b'"');
+        }
+    };
+    let mut put_word = |word: &[u8]| {
+        quote(out);
+        out.extend(word);
+        quote(out);
+    };
+    match value {
+        // The usual value needs no escaping, and so no copy.
+        Shown::Text(Text::Board(board)) if layout.board.is_line() => {
+            quote(out);
+            layout.push_characters(board, out);
+            quote(out);
+        }
+        Shown::Text(text) => {
+            let mut spelled = vec![];
+            speller.spell(text, &mut spelled);
+            let text = String::from_utf8_lossy(&spelled);
+            let quoted =
+                if is_json { serde_json::Value::from(text).to_string() } else { csv_quoted(&text) };
+            out.extend(quoted.as_bytes());
+        }
+        Shown::Box(size) => put_word(size.box_text().as_bytes()),
+        Shown::Word(word) => put_word(word.as_bytes()),
+        Shown::Order(rated) => put_word(&order_text(rated)),
+        Shown::Number(number) => out.extend(itoa::Buffer::new().format(number).as_bytes()),
+        // This way a whole number keeps its `.0`, and loaders take the column for decimals.
+        Shown::Decimal(number) => out.extend(format!("{number:?}").as_bytes()),
+        Shown::Truth(truth) => out.extend(if truth { "true" } else { "false" }.as_bytes()),
+        Shown::Missing if is_json => out.extend(b"null"),
+        Shown::Missing => {}
+    }
 }
 
 /// Appends what `fill` does as one line. A worker cannot know which item of a JSON list is the first

@@ -29,8 +29,8 @@ static SHUFFLES: [[u8; LANES]; 1 << GROUP] = {
     shuffles
 };
 
-/// The word of a cell in `text` and `pretty`: a number, unless it is a blank or a symbol. One
-/// character has a space before it.
+/// The word of a cell in `text` and `pretty`: a number, a blank or a symbol. A word of one character is
+/// padded with a space in front.
 #[inline]
 fn word_of(layout: &Layout, cell: u8) -> [u8; 2] {
     match cell {
@@ -117,7 +117,8 @@ fn append_classic(layout: &Layout, cells: &Cells, out: &mut Vec<u8>) {
 pub struct Ruled {
     /// A board with its rules, and spaces for its cells.
     frame: Vec<u8>,
-    /// Where each cell's two bytes go. Where all words are narrow, the first is the space before it.
+    /// Where each cell's two bytes go. If all words have one character, the first byte is the space before
+    /// the word.
     places: Vec<usize>,
     words: Vec<[u8; 2]>,
 }
@@ -178,7 +179,8 @@ pub fn line(layout: &Layout, board: Option<&Board>, remark: &str, out: &mut Vec<
 #[cfg(test)]
 #[test]
 fn the_tables_write_what_plain_formatting_does() {
-    use crate::{Format, LineEnding};
+    use crate::Format;
+    use crate::options::LineEnding;
 
     for size in crate::testing::all_sizes() {
         let mut rng = crate::testing::rng(1);

@@ -1,7 +1,7 @@
-//! One zstd frame, made the quick way where that is as small.
+//! Writing one zstd frame. The search for repeats is left out where it would not make the frame smaller.
 //!
-//! Random digits hold no repeated strings, so the search for them takes most of zstd's time and
-//! finds nothing. Other text is full of them. A sample decides which kind it is.
+//! Random digits hold no repeated strings, so searching for repeats takes most of zstd's time and finds
+//! nothing. Other text is full of repeats. A sample of the text decides which case applies.
 
 use std::io::{self, Write};
 
@@ -10,41 +10,79 @@ use zstd::zstd_safe::{CParameter, MAGICNUMBER, ParamSwitch};
 
 use crate::base::error::Result;
 
-/// The bytes that are packed both ways.
+/// The bytes that are packed in each way.
 const SAMPLE: usize = 12 << 10;
 
-/// The search is left out unless it saves more than one part in this many.
+/// A slower search must save more than one part in this many.
 const LEAST_SAVING: usize = 100;
 
-/// A level so low that it looks for hardly any repeats.
-const NO_SEARCH: i32 = -1_000;
+/// How hard zstd looks for repeats.
+type Search = &'static [CParameter];
 
-/// Low levels would otherwise store the bytes as they are, and not in short codes.
-const SHORT_CODES: CParameter = CParameter::LiteralCompressionMode(ParamSwitch::Enable);
+/// A level so low that it looks for hardly any repeats.
+const NO_SEARCH: Search = &[CParameter::CompressionLevel(-1_000)];
+
+const FILE_SEARCH: Search = &[CParameter::CompressionLevel(zstd::DEFAULT_COMPRESSION_LEVEL)];
+
+const ALWAYS: [CParameter; 2] = [
+    CParameter::ChecksumFlag(true),
+    // Low levels would otherwise store the bytes as they are, and not in short codes.
+    CParameter::LiteralCompressionMode(ParamSwitch::Enable),
+];
 
 /// A file's repeats reach back 2 to the power of this. A reader must hold that many bytes.
 const WINDOW_LOG: u8 = 18;
 
-/// The bytes of a file that one thread packs at a time. zstd allows no fewer.
+/// How many bytes of a file one thread packs at a time. This is the least that zstd allows.
 const JOB: u32 = 512 << 10;
 
-/// A frame for a block that is in memory. `level` is for one that is worth searching.
-pub fn pack(block: &[u8], level: i32) -> io::Result<Vec<u8>> {
-    pack_at(block, level_for(block, level)?)
+/// Packs each page of one Parquet column into a frame, with the search that suits the first page.
+#[cfg(feature = "parquet")]
+pub struct PagePacker {
+    quicker: &'static [Search],
+    chosen: Option<Search>,
 }
 
-fn pack_at(block: &[u8], level: i32) -> io::Result<Vec<u8>> {
-    let mut zstd = Compressor::new(level)?;
-    zstd.include_checksum(true)?;
-    zstd.set_parameter(SHORT_CODES)?;
-    zstd.compress(block)
+#[cfg(feature = "parquet")]
+impl PagePacker {
+    /// Remembers only the last few boards. That finds the length before each value of a page, in half
+    /// the time of the usual search.
+    const NEAR_SEARCH: Search =
+        &[CParameter::CompressionLevel(1), CParameter::HashLog(10), CParameter::MinMatch(7)];
+    const USUAL_SEARCH: Search = &[CParameter::CompressionLevel(1)];
+
+    pub fn new(holds_boards: bool) -> Self {
+        // Words repeat from further back than a sample shows.
+        let quicker: &[Search] =
+            if holds_boards { &[NO_SEARCH, Self::NEAR_SEARCH] } else { &[NO_SEARCH] };
+        Self { quicker, chosen: None }
+    }
+
+    pub fn pack(&mut self, page: &[u8]) -> io::Result<Vec<u8>> {
+        let search = self
+            .chosen
+            .map_or_else(|| quickest_search(page, self.quicker, Self::USUAL_SEARCH), Ok)?;
+        packer(self.chosen.insert(search))?.compress(page)
+    }
 }
 
-fn level_for(block: &[u8], level: i32) -> io::Result<i32> {
-    let Some(sample) = block.get(..SAMPLE) else { return Ok(level) };
-    let searched = pack_at(sample, level)?.len();
-    let is_worth_it = pack_at(sample, NO_SEARCH)?.len() > searched + searched / LEAST_SAVING;
-    Ok(if is_worth_it { level } else { NO_SEARCH })
+fn packer(search: Search) -> io::Result<Compressor<'static>> {
+    let mut zstd = Compressor::default();
+    search.iter().chain(&ALWAYS).try_for_each(|&parameter| zstd.set_parameter(parameter))?;
+    Ok(zstd)
+}
+
+/// The first of the `quicker` searches that packs a sample nearly as well as the `usual` one.
+fn quickest_search(block: &[u8], quicker: &[Search], usual: Search) -> io::Result<Search> {
+    let Some(sample) = block.get(..SAMPLE) else { return Ok(usual) };
+    let packed_size = |search| io::Result::Ok(packer(search)?.compress(sample)?.len());
+    let usual_size = packed_size(usual)?;
+    for &search in quicker {
+        if packed_size(search)? <= usual_size + usual_size / LEAST_SAVING {
+            return Ok(search);
+        }
+    }
+    Ok(usual)
 }
 
 /// The start of a file's frame (RFC 8878), with the length of its text if that is given. zstd's own
@@ -67,19 +105,17 @@ pub fn write_body(
 ) -> Result<u64> {
     let mut blocks = blocks.peekable();
     let first = blocks.peek().and_then(|block| block.as_deref().ok()).unwrap_or_default();
-    let level = level_for(first, zstd::DEFAULT_COMPRESSION_LEVEL)?;
-    let mut zstd = zstd::Encoder::new(Skipping { left: header(None).len(), out }, level)?;
-    for parameter in [
-        SHORT_CODES,
-        CParameter::ChecksumFlag(true),
+    let search = quickest_search(first, &[NO_SEARCH], FILE_SEARCH)?;
+    let mut zstd = zstd::Encoder::new(Skipping { left: header(None).len(), out }, 0)?;
+    for &parameter in search.iter().chain(&ALWAYS).chain(&[
         CParameter::ContentSizeFlag(false),
         CParameter::WindowLog(WINDOW_LOG.into()),
-        // Its threads get a job only while we write to it, so a few more keep the cores busy.
+        // zstd's threads get a job only while we write to it, so a few extra threads keep the cores busy.
         CParameter::NbWorkers((threads + threads / 2).max(1) as u32),
         CParameter::JobSize(JOB),
         // Each job starts afresh.
         CParameter::OverlapSizeLog(1),
-    ] {
+    ]) {
         zstd.set_parameter(parameter)?;
     }
     let mut length = 0;
@@ -115,7 +151,7 @@ impl<W: Write> Write for Skipping<W> {
 fn a_block_is_about_as_small_as_at_the_usual_level_or_smaller() {
     use crate::{Field, Format, Grids, Layout, Puzzles, Run, Workers, Writer};
 
-    let grids = Run::grids(&Grids::new(1), 0..1_500).unwrap();
+    let grids = Run::new(&Grids::new(1), 0..1_500).unwrap();
     let puzzles = Run::puzzles(&Puzzles::new(1), 0..1_500).unwrap();
     let table = |columns: [Field; 3]| Layout::new(Format::Csv).columns(columns);
     for (run, layout, most_percent) in [
@@ -127,8 +163,10 @@ fn a_block_is_about_as_small_as_at_the_usual_level_or_smaller() {
         (&puzzles, table([Field::Index, Field::Clues, Field::Difficulty]), 100),
     ] {
         let mut text = vec![];
-        Writer::new(&mut text, layout.clone(), &Workers::default()).write_run(run).unwrap();
-        let (ours, usual) = (pack(&text, 3).unwrap(), zstd::bulk::compress(&text, 3).unwrap());
+        run.write(Writer::new(&mut text, layout.clone(), &Workers::default())).unwrap();
+        let search = quickest_search(&text, &[NO_SEARCH], FILE_SEARCH).unwrap();
+        let ours = packer(search).unwrap().compress(&text).unwrap();
+        let usual = zstd::bulk::compress(&text, 3).unwrap();
         let checksum = 4;
         assert!(100 * (ours.len() - checksum) <= most_percent * usual.len(), "{layout:?}");
         assert!(zstd::decode_all(&ours[..]).unwrap() == text);

@@ -1,4 +1,4 @@
-//! What is refused before any work, because it would fail after it.
+//! Checks that are made before any work, because the output would otherwise fail at the very end.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -8,7 +8,7 @@ use indicatif::DecimalBytes;
 
 use super::platform;
 
-/// As many as Linux follows.
+/// The most symbolic links that are followed, which is also Linux's limit.
 const MOST_LINKS: usize = 40;
 
 /// Refuses at once what would fail later: `total` bytes, in files of up to `largest`.

@@ -39,7 +39,7 @@ impl StagedFolder {
         create().map_err(|error| cannot_write(&name, error))
     }
 
-    /// The path of a file in it, whose own folder is made.
+    /// The path for a file in this folder. Its parent folder is created.
     pub fn file(&self, relative: impl AsRef<Path>) -> io::Result<PathBuf> {
         let path = self.temporary.join(relative);
         fs::create_dir_all(folder_of(&path)).map_err(|error| cannot_write(&self.name, error))?;
@@ -53,7 +53,8 @@ impl StagedFolder {
             .map_err(|error| cannot_write(&self.name, error))
     }
 
-    /// In a folder that exists, the file named `last` appears after all others.
+    /// Puts the folder in place. If the target folder exists already, the file named `last` appears after all
+    /// others.
     pub fn commit(self, last: &str) -> io::Result<()> {
         let Self { undo, temporary, target, name } = self;
         let parent = folder_of(&temporary);

@@ -21,8 +21,7 @@ use std::fs::File;
 use std::io::{self, IoSlice, IsTerminal, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use crate::base::error::{Result, context};
-use crate::files::read::Reader;
+use crate::base::error::{Error, Result, context};
 use checks::file_to_replace;
 use staged::Staged;
 
@@ -32,8 +31,8 @@ use staged::Staged;
 /// Dropped before that, it leaves an old file as it was. A pipe or a device is streamed to.
 /// Every error names the target.
 ///
-/// A file is flushed to the disk before it replaces another, and an input is
-/// [kept as a backup](Target::protect).
+/// A file is flushed to the disk before it replaces another. If it replaces an input of its
+/// [writer](Output::writer), that input is kept as `NAME.bak`.
 ///
 /// ```
 /// use std::io::Write;
@@ -64,9 +63,9 @@ pub struct Output {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Flush {
     Never,
-    /// Or a loss of power could take the old file and the new one.
+    /// Without this, a loss of power could take both the old file and the new one.
     BeforeReplacing,
-    /// With its name, so that it survives a loss of power.
+    /// The file and its name are both flushed, so that they survive a loss of power.
     Always,
 }
 
@@ -105,8 +104,8 @@ impl Output {
         open().map_err(|error| cannot_write(&name, error))
     }
 
-    /// Puts a small file in place whole and durably, unless there is one. Returns whether it
-    /// did, which is so for just one of many processes.
+    /// Puts a small file in place whole and durably, unless the path is taken. Returns whether it did. If
+    /// many processes try at once, exactly one succeeds.
     pub(crate) fn publish(path: &Path, bytes: &[u8]) -> io::Result<bool> {
         let publish = || {
             let (mut file, staged) = Staged::create_private(path)?;
@@ -137,7 +136,8 @@ impl Output {
     }
 
     /// Says that the user did not choose the name, and so may have a file of their own there. An old file
-    /// is then kept as a [backup](Target::backup), unless it starts as the records written to this output do.
+    /// is then kept as a [backup](Target::backup), unless it starts like the new one.
+    #[doc(hidden)]
     #[must_use]
     pub fn default_name(self, is_default: bool) -> Self {
         self.target.set_foreign(is_default);
@@ -145,28 +145,22 @@ impl Output {
     }
 
     /// The place that it writes to.
+    #[doc(hidden)]
     pub fn target(&self) -> Target {
         self.target.clone()
-    }
-
-    /// Whether committing would replace the file that `input` reads.
-    pub fn replaces(&self, input: &Reader) -> bool {
-        self.target.replaces(input)
-    }
-
-    /// Whether it streams into the file that `input` reads, as after `>>` in a shell. The input
-    /// might then never end.
-    pub fn feeds(&self, input: &Reader) -> bool {
-        self.target.feeds(input)
     }
 
     /// Puts the file in place.
     ///
     /// # Errors
     ///
-    /// If that fails. An old file then stays as it was.
+    /// If that fails, or with [`Error::InputKept`] if the file would replace an input that has faults. The old
+    /// file then stays as it was.
     pub fn commit(self) -> Result<()> {
         let Self { staged, file, name, target, flush, .. } = self;
+        if target.is_input_with_faults() {
+            return Err(Error::InputKept(name));
+        }
         let commit = || {
             if flush == Flush::Always && file.metadata().is_ok_and(|metadata| metadata.is_file()) {
                 platform::sync(&file)?;
@@ -182,6 +176,7 @@ impl Output {
 
     /// For a program that a signal is about to end: removes the temporary file of every
     /// unfinished output, and lets none be started or committed while `exit` runs.
+    #[doc(hidden)]
     pub fn abandon_all(exit: impl FnOnce()) {
         undo::abandon_all(exit);
     }
@@ -196,20 +191,19 @@ impl Output {
             .map_err(|error| cannot_write(&self.name, error))
     }
 
-    /// For an old file that is made again sooner than a new one is flushed.
+    /// Leaves out the flush. This suits an old file that is quicker to make again than to protect.
     pub(crate) fn skip_flush(&mut self) {
         if self.flush == Flush::BeforeReplacing {
             self.flush = Flush::Never;
         }
     }
 
-    /// Whether it is a file of its own that is still empty.
+    /// Whether this is a regular file that is still empty, so that its header can be overwritten later.
     pub(crate) fn can_amend(&self) -> bool {
         self.staged.is_some() && (&self.file).stream_position().is_ok_and(|at| at == 0)
     }
 
-    /// Overwrites the first bytes.
-    pub(crate) fn amend(&mut self, start: &[u8]) -> io::Result<()> {
+    pub(crate) fn overwrite_start(&mut self, start: &[u8]) -> io::Result<()> {
         let mut amend = || {
             self.file.rewind()?;
             self.file.write_all(start)?;

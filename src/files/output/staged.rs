@@ -1,8 +1,8 @@
 //! A file written beside its target, and renamed over it when complete.
 //!
-//! It has the target's usual temporary name, and is locked while a run writes. So a second run
-//! finds it and stops, and a file that nobody has locked was left by a killed run and can go.
-//! It is always created anew, so a planted link leads nowhere.
+//! The file has the target's usual temporary name, and is locked while a run writes it. So a second run finds
+//! the lock and stops, while a file that nobody has locked was left by a killed run and can be removed. The
+//! file is always created anew, so a link that someone has planted there is never followed.
 //!
 //! Locks only save work. Where they are absent, or unseen by other machines, a run still
 //! publishes and removes no file but its own, because it [claims](claim) it first.
@@ -45,7 +45,7 @@ pub struct Staged {
 enum Leftover {
     Gone,
     InUse,
-    /// It cannot be opened, locked or removed, so it may be in use.
+    /// The leftover cannot be opened, locked or removed, so it may be in use.
     Stays,
 }
 
@@ -115,14 +115,14 @@ impl Staged {
         if sync { platform::sync_folder(folder_of(&self.target)) } else { Ok(()) }
     }
 
-    /// For a file with a private name. Returns false if the target exists.
+    /// Puts a file with a private name in place, unless the target exists. Returns whether it did.
     pub fn commit_if_absent(self) -> io::Result<bool> {
         let is_new = self.undo.finish(|| rename_if_absent(&self.temporary, &self.target))?;
         platform::sync_folder(folder_of(&self.target)).map(|()| is_new)
     }
 }
 
-/// Removes a folder's temporary files, but for those that a run has locked.
+/// Removes a folder's temporary files, except those that a run has locked.
 pub fn sweep_unlocked(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if is_temporary(&entry.file_name()) {

@@ -9,20 +9,20 @@ use std::sync::{Arc, OnceLock};
 use super::checks::folder_of;
 use super::{cannot_write, check_room, platform};
 use crate::base::error::{ReadError, context};
-use crate::files::read::{ParseError, Reader};
+use crate::files::read::Reader;
 
 /// The place that an [`Output`](super::Output) writes to. It outlives the output, and so can tell
 /// where the old file went.
 ///
 /// ```
-/// use sudoku_gen::{Format, Output, Reader, Workers};
+/// use sudoku_gen::{Format, Output, Reader, Workers, stream};
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("mine.txt");
 ///
 /// std::fs::write(&path, ".".repeat(81))?;
 /// let mut output = Output::create(&path)?;
 /// let target = output.target();
-/// output.writer(Format::Line, &Workers::default()).write_solutions(Reader::open(&path)?)?;
+/// stream::solve(Reader::open(&path)?, output.writer(Format::Line, &Workers::default()))?;
 /// output.commit()?;
 /// assert_eq!(target.backup(), Some(&*folder.path().join("mine.txt.bak")));
 /// # Ok::<(), sudoku_gen::Error>(())
@@ -37,7 +37,8 @@ struct Shared {
     /// The regular file that is streamed into, as after `>>` in a shell.
     stream: Option<File>,
     is_input: AtomicBool,
-    /// True until a task finds that a file with a default name starts as its own output does.
+    has_faults: AtomicBool,
+    /// True if the name is a default, and no task has yet found that the old file starts like its own output.
     may_be_foreign: AtomicBool,
     backup: OnceLock<PathBuf>,
 }
@@ -69,7 +70,7 @@ impl Target {
     /// If the target lies inside the folder that `input` reads, or is appended to a file that it reads.
     pub fn protect(&self, input: &Reader) -> Result<bool, ReadError> {
         if self.feeds(input) {
-            let error = ParseError::of_file("the input is also the output; use -o");
+            let error = ReadError::of_file("the input is also the output; use -o");
             return Err(error.in_file(input.name()));
         }
         self.0.paths.iter().try_for_each(|[_, given]| input.check_outside(given))?;
@@ -78,18 +79,27 @@ impl Target {
         Ok(replaces)
     }
 
-    pub(super) fn replaces(&self, input: &Reader) -> bool {
+    fn replaces(&self, input: &Reader) -> bool {
         self.path().zip(input.file.as_ref()).is_some_and(|(path, file)| platform::is_at(file, path))
     }
 
-    pub(super) fn feeds(&self, input: &Reader) -> bool {
+    fn feeds(&self, input: &Reader) -> bool {
         self.0.stream.as_ref().is_some_and(|stream| {
             input.file.as_ref().is_some_and(|file| platform::is_same(file, stream))
                 || input.origin.files.iter().any(|part| platform::is_at(stream, part))
         })
     }
 
-    /// It is `None` for a stream.
+    /// Notes records that could not be read or answered, and so are missing from the output.
+    pub(crate) fn count_faults(&self, faults: u64) {
+        self.0.has_faults.fetch_or(faults > 0, Relaxed);
+    }
+
+    pub(super) fn is_input_with_faults(&self) -> bool {
+        self.0.is_input.load(Relaxed) && self.0.has_faults.load(Relaxed)
+    }
+
+    /// The full path of the file, or `None` for a stream.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.0.paths.as_ref().map(|[full, _]| &**full)
     }

@@ -12,10 +12,11 @@ use super::platform;
 
 const SUFFIX: &str = ".sudoku-tmp";
 
-/// With all that is added, this stays within the usual limit of 255 bytes.
+/// The most bytes of the target's name that go into a temporary name. With the prefix and the suffix, that
+/// stays within the usual limit of 255 bytes.
 const LONGEST_STEM: usize = 180;
 
-/// No run leaves its file alone for this long.
+/// A temporary file that has not changed for this long belongs to no live run.
 const STALE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The name that every run to this target tries first.
@@ -64,7 +65,8 @@ pub fn claim(path: &Path, is_right: impl Fn(&Path) -> bool) -> io::Result<Option
     }
 }
 
-/// Renames a file unless the new name is taken, and says whether it did. If not, it is removed.
+/// Renames a file unless the new name is taken, and returns whether it did. If the name is taken, the file is
+/// removed.
 pub fn rename_if_absent(from: &Path, to: &Path) -> io::Result<bool> {
     match tempfile::TempPath::try_from_path(from)?.persist_noclobber(to) {
         Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),

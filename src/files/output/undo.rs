@@ -28,7 +28,8 @@ pub fn abandon_all(exit: impl FnOnce()) {
 pub struct Undo(u64);
 
 impl Undo {
-    /// Does `start`, which returns its result and how to undo it. No signal comes in between.
+    /// Calls `start`, which returns its result and a function that undoes its work. No signal is handled
+    /// between that work and registering the function.
     pub fn start<T, F: FnOnce() + Send + 'static>(
         start: impl FnOnce() -> io::Result<(T, F)>,
     ) -> io::Result<(T, Self)> {

@@ -23,8 +23,8 @@ fn widen_pipe(_file: &File) {
     let _ = rustix::pipe::fcntl_setpipe_size(_file, 512 << 10);
 }
 
-/// Whether the path names an open descriptor, as `/dev/stdout` leads to. The file behind one
-/// belongs to whoever opened it, so it must not be replaced.
+/// Whether the path names an open descriptor, as `/dev/stdout` does. The file behind a descriptor belongs to
+/// whoever opened it, so it must not be replaced.
 pub fn is_stream_name(path: &Path) -> bool {
     let folder = fs::canonicalize(folder_of(path));
     folder.is_ok_and(|folder| {
@@ -62,7 +62,7 @@ pub fn open_to_lock(path: &Path) -> io::Result<File> {
     open(true).or_else(|_| open(false))
 }
 
-/// Gives a new file the owner and the rights of the old one, and nobody more than before.
+/// Gives a new file the owner and the permissions of the old one. Nobody gets more access than before.
 pub fn inherit(file: &File, _path: &Path, old_path: &Path) -> io::Result<()> {
     const SET_USER: u32 = 0o4000;
     const SET_GROUP: u32 = 0o2000;
@@ -70,7 +70,7 @@ pub fn inherit(file: &File, _path: &Path, old_path: &Path) -> io::Result<()> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
         old => old?,
     };
-    // Only root may give a file away, and only a member may choose its group.
+    // Only root may change a file's owner, and only a member of a group may give a file to that group.
     let _ = fchown(file, Some(old.uid()), Some(old.gid()))
         .or_else(|_| fchown(file, None, Some(old.gid())));
     #[cfg(target_os = "linux")]
@@ -93,7 +93,8 @@ pub fn inherit(file: &File, _path: &Path, old_path: &Path) -> io::Result<()> {
     }
 }
 
-/// Where the old file has no list, the new one loses any that its folder gave it.
+/// Copies the access list. If the old file has none, the new file loses any list that it inherited from its
+/// folder.
 #[cfg(target_os = "linux")]
 fn copy_acls(file: &File, old: &Path) -> io::Result<()> {
     use rustix::fs::{XattrFlags, fremovexattr, fsetxattr, getxattr};
@@ -210,8 +211,8 @@ pub fn size_limit() -> Option<u128> {
     getrlimit(Resource::Fsize).current.map(u128::from)
 }
 
-/// Reserves the space, so that a full disk shows now. It also turns off the flush that ext4
-/// would otherwise make when the file replaces another, so the caller must decide on that.
+/// Reserves the space, so that a full disk shows now. This also turns off the flush that ext4 would otherwise
+/// make when the file replaces another, so the caller must decide whether to flush.
 #[cfg(target_os = "linux")]
 pub fn preallocate(file: &File, size: u64) -> io::Result<()> {
     match rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, size) {

@@ -42,7 +42,7 @@ pub fn open_to_lock(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-/// Gives a new file the access list of the old one, on a file system that has those.
+/// Gives a new file the access list of the old one, if the file system has access lists.
 #[expect(unsafe_code, reason = "the standard library has no access lists")]
 pub fn inherit(_file: &File, path: &Path, old_path: &Path) -> io::Result<()> {
     // A list has at most 64 KiB, after a short header.

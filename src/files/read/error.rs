@@ -1,81 +1,70 @@
-//! Why parsing stopped.
+//! Making the errors of reading. Each gets its file's name on the way out of the reader.
 
 use std::fmt::Display;
 
-use crate::base::error::ReadError;
+use crate::base::error::Error;
+pub use crate::base::error::ReadError;
+use crate::base::option_names::option;
 
 /// Enough to show a whole board.
 const LONGEST_EXCERPT: usize = 100;
 
-/// A [`ReadError`] that need not know its file yet.
-#[derive(Clone, Debug)]
-pub struct ParseError {
-    file: Option<Box<str>>,
-    pub line: Option<u64>,
-    pub cause: String,
-    excerpt: Option<String>,
-    /// Only one row is lost, and its source can go on with the next.
-    pub is_of_row: bool,
+pub type Parsed<T = ()> = Result<T, ReadError>;
+
+pub fn fail<T>(line: u64, cause: impl Display) -> Parsed<T> {
+    Err(ReadError::at(line, cause))
 }
 
-pub type Parsed = Result<(), ParseError>;
-
-pub fn fail<T>(line: u64, cause: impl Display) -> Result<T, ParseError> {
-    Err(ParseError::at(line, cause))
-}
-
-impl ParseError {
-    pub fn at(line: u64, cause: impl Display) -> Self {
+impl ReadError {
+    pub(crate) fn at(line: u64, cause: impl Display) -> Self {
         Self { line: Some(line), ..Self::of_file(cause) }
     }
 
-    pub fn of_file(cause: impl Display) -> Self {
-        Self { file: None, line: None, cause: cause.to_string(), excerpt: None, is_of_row: false }
+    pub(crate) fn of_file(cause: impl Display) -> Self {
+        let (file, cause) = (String::new(), cause.to_string());
+        Self { file, line: None, cause, excerpt: None, is_of_row: false }
+    }
+
+    /// Names the file, unless the error is from another.
+    pub(crate) fn in_file(self, name: &str) -> Self {
+        if self.file.is_empty() { Self { file: name.into(), ..self } } else { self }
     }
 
     /// Quotes the text that was not understood, unless some is quoted already.
-    pub fn quoting(self, text: &[u8]) -> Self {
+    pub(super) fn quoting(self, text: &[u8]) -> Self {
         Self { excerpt: self.excerpt.or_else(|| Some(excerpt(text))), ..self }
     }
 
     /// Quotes the text of a line, if that is the one at fault.
-    pub fn quoting_line(self, line: u64, text: &[u8]) -> Self {
+    pub(super) fn quoting_line(self, line: u64, text: &[u8]) -> Self {
         if self.line == Some(line) { self.quoting(text) } else { self }
     }
 
-    pub fn and(self, more: impl Display) -> Self {
+    pub(crate) fn and(self, more: impl Display) -> Self {
         Self { cause: format!("{}; {more}", self.cause), ..self }
     }
 
-    pub fn of_row(self) -> Self {
-        Self { is_of_row: true, ..self }
+    /// Adds some columns, and the flag that names one of them for a purpose such as `puzzle`.
+    pub(super) fn asking_for<'a>(self, purpose: &str, all: impl Iterator<Item = &'a str>) -> Self {
+        let names = Vec::from_iter(all.filter(|it| !it.is_empty()).map(|it| format!("{it:?}")));
+        let flag = option(&format!("{purpose}-column"));
+        let advice = format!("name one of {} with {flag}", names.join(", "));
+        if names.is_empty() { self } else { self.and(advice) }
     }
 
-    /// [`Self::quoting_line`] for a line that has just been taken. The error is of that row alone
-    /// if the line `stands_alone`, and is the one at fault.
-    pub fn after_line(self, line: u64, text: &[u8], stands_alone: bool) -> Self {
-        Self { is_of_row: stands_alone && self.line == Some(line), ..self.quoting_line(line, text) }
-    }
-
-    /// For a fault that is not that line's, so that nobody is told to mend it.
-    pub fn unquoted(self) -> Self {
-        Self { excerpt: None, is_of_row: false, ..self }
-    }
-
-    pub fn in_file(self, name: &str) -> ReadError {
-        let file = self.file.map_or(name.into(), String::from);
-        let Self { line, cause, excerpt, is_of_row, .. } = self;
-        ReadError { file, line, cause, excerpt, is_of_row }
+    /// Marks an error that has a line as the fault of that row alone.
+    pub(super) fn of_row(self) -> Self {
+        Self { is_of_row: self.line.is_some(), ..self }
     }
 }
 
-impl From<ReadError> for ParseError {
-    fn from(ReadError { file, line, cause, excerpt, .. }: ReadError) -> Self {
-        Self { file: Some(file.into()), line, cause, excerpt, is_of_row: false }
+impl From<Error> for ReadError {
+    fn from(error: Error) -> Self {
+        if let Error::Read(error) = error { error } else { Self::of_file(error) }
     }
 }
 
-impl From<std::io::Error> for ParseError {
+impl From<std::io::Error> for ReadError {
     fn from(error: std::io::Error) -> Self {
         Self::of_file(error)
     }

@@ -1,64 +1,41 @@
 //! The one reader: any file of grids, puzzles or answers.
 //!
 //! ```text
-//! bytes -> unwrap -+-> csv, json, parquet, archive -> rows -+-> row:     puzzle and solution
-//!                  |                                        +-> survey:  a model's answer
-//!                  +-> npy, opensudoku, loose text ------------> records
+//! bytes -> unwrap -+-> form -+-> loose text ------------------> text::Loose -----> records
+//!                  |         |      +-> a row for each reply --+
+//!                  |         +-> CSV, JSON, XML -+             +-> answers
+//!                  +-> npy, npz, Parquet --------+-> rows -----+-> rows::RowRecords -> records
 //! ```
 //!
-//! A format with columns gives *rows* of named values, and `find` says which board a string holds.
-//! Only loose text is guessed at. Among puzzles, a line is a record, an error, or passed over for a
-//! reason that `docs/input.md` states. Among answers, a bad one is merely unreadable.
-//!
-//! At another size than 9 x 9, or with other symbols, the formats with columns are read by the same
-//! code. Only strings and loose text go elsewhere, to `strict`.
+//! A file has one form and one size, which its head shows unless a flag gives them. Each form with
+//! columns gives *rows* of named values. A column is chosen by its flag, else by a usual name, else as
+//! the only one that could be meant. Where that is in doubt, the reader asks.
 
-mod answer_text;
 mod answers;
-mod archive;
-mod cells;
-mod csv;
+mod doubts;
 mod error;
-mod find;
-mod header;
-mod json;
+mod form;
+mod forms;
 mod lines;
-mod loose;
-mod members;
-mod normalise;
-mod npy;
+mod names;
 mod open;
-mod opensudoku;
 mod options;
-mod other_size;
-#[cfg(feature = "parquet")]
-mod parquet;
 mod parse;
-mod pile;
-mod quoted;
 mod reader;
 mod record;
-mod reply;
-mod row;
+mod rows;
 mod source;
 mod spelling;
-mod strict;
-mod strict_text;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
-mod unused;
 mod unwrap;
-mod value;
-mod words;
 
-pub use answers::Answers;
-pub use error::ParseError;
-pub use npy::array_rows;
-pub use options::{BOX_COLUMN, ColumnName, Options};
+pub use answers::{AnswerRow, Answers};
+pub use forms::npy::array_rows;
 #[cfg(feature = "parquet")]
-pub use parquet::count_rows as parquet_rows;
+pub use forms::parquet::count_rows as parquet_rows;
+pub use options::{ColumnName, Options, OtherColumns};
 pub use reader::Reader;
 pub use record::{Record, Records};
-pub use source::{Origin, Source};
+pub use source::{Origin, Source, Supplied};

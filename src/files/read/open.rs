@@ -1,59 +1,72 @@
-//! From an input to the source that reads its format.
+//! From an input to the source that reads its form.
 
-use super::answer_text::AnswerText;
-use super::archive::{self, Unzipped};
-use super::error::ParseError;
-use super::npy::{Array, ArrayHeader};
-use super::opensudoku::Games;
+use super::error::{Parsed, ReadError};
+use super::form::{Form, Start, start_of};
+use super::forms::archive::{self, Unzipped};
+use super::forms::{json, npy};
+use super::lines::Lines;
 use super::options::Options;
-use super::source::{Opened, RowSource, Source};
-use super::strict_text::StrictText;
-use super::text::Text;
+use super::rows::{CutRows, RowSource};
 use super::unwrap::{Content, Input};
-use crate::board::Size;
 
-pub fn open_records(input: Input, options: &Options) -> Result<Box<dyn Source>, ParseError> {
-    open(input, options).map(Opened::into_source)
+/// This many bytes from the start of a text are searched to see whether its blanks are zeros.
+const HEAD: usize = 4 << 10;
+
+pub enum Opened {
+    Loose(Lines),
+    Rows(Box<dyn RowSource>),
 }
 
-pub fn open(input: Input, options: &Options) -> Result<Opened, ParseError> {
+/// What the head of a text has shown.
+#[derive(Default)]
+pub struct Head {
+    /// How many titles stand above its rows.
+    pub titles: u64,
+    pub lacks_zeros: bool,
+}
+
+/// Puts the size and the symbols that the input states into `options`.
+pub fn open(input: Input, options: &mut Options, head: &mut Head) -> Parsed<Opened> {
     let fits = options.symbols.map_or(Ok(()), |symbols| symbols.check_size(options.size()));
-    fits.map_err(ParseError::of_file)?;
-    let source: Box<dyn Source> = match input.unwrap(options)? {
-        Content::Text { stream, .. } if options.holds_answers => {
-            let rows = Box::new(AnswerText::new(stream, options.clone())?);
-            return Ok(Opened::Rows(RowSource {
-                rows,
-                count: None,
-                passed_over: 0,
-                options: options.clone(),
-            }));
-        }
-        Content::Text { stream, size } => match options.spelling.clone() {
-            Some(spelling) => Box::new(StrictText::new(stream, size, options.clone(), spelling)),
-            None => Box::new(Text::new(stream, size, options.clone())),
-        },
-        Content::OpenSudoku(stream) => {
-            options.agree_with(Size::CLASSIC)?;
-            Box::new(Games::new(stream))
-        }
-        Content::Npy(mut stream) => {
-            let header = ArrayHeader::read(&mut stream)?;
-            let options = header.settle_size(options)?;
-            Box::new(Array::new(header, stream, &options)?)
+    fits.map_err(ReadError::of_file)?;
+    let mut lines = match input.unwrap(options)? {
+        Content::Text(lines) => lines,
+        Content::Npy(stream) => {
+            return npy::rows(vec![(String::new(), stream)], options).map(Opened::Rows);
         }
         Content::Zip(input) => match archive::open(input, options)? {
-            Unzipped::File(input) => return open(input, options),
-            Unzipped::Arrays(rows) => return Ok(Opened::Rows(rows)),
+            Unzipped::File(input) => return open(input, options, head),
+            Unzipped::Arrays(arrays) => return npy::rows(arrays, options).map(Opened::Rows),
         },
         #[cfg(feature = "parquet")]
         Content::Parquet(input) => {
-            return super::parquet::open(input.into_file()?, options).map(Opened::Rows);
+            return super::forms::parquet::rows(input.into_file()?, options).map(Opened::Rows);
         }
         #[cfg(not(feature = "parquet"))]
         Content::Parquet(_input) => {
-            return Err(ParseError::of_file("is Parquet, which this build has no support for"));
+            return Err(ReadError::of_file("is Parquet, which this build has no support for"));
         }
     };
-    Ok(Opened::Records(source))
+    let Start { form, titles, .. } = start_of(&mut lines, options)?;
+    let is_live = lines.is_live;
+    let text =
+        lines.peek(|text| text.len() > HEAD || is_live && matches!(text, [.., b'\r' | b'\n']))?;
+    *head = Head { titles, lacks_zeros: !text.contains(&b'0') };
+    let table = match form {
+        Form::Loose => return Ok(Opened::Loose(lines)),
+        Form::Json => return json::rows(lines, options).map(Opened::Rows),
+        Form::Table(table) => table,
+    };
+    // A list of bare boards under one name is read as loose text, which has the fast path.
+    let first = lines.buffered().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    if let [name] = &table.names[..]
+        && !options.is_for_answers
+        && options.required().all(|required| required == name)
+        && let Some(spelling) = options.spellings().iter().find(|it| it.packed(first).is_ok())
+    {
+        options.given_size = Some(spelling.size);
+        options.make_columns_optional();
+        return Ok(Opened::Loose(lines));
+    }
+    Ok(Opened::Rows(CutRows::boxed(lines, table.splitter.clone(), table)))
 }

@@ -1,30 +1,14 @@
-//! What the user of a reader asks of it, and what the names of columns mean.
+//! What the user of a reader asks of it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::error::ParseError;
-use super::normalise::normalise;
+use super::error::{Parsed, ReadError};
+use super::names::{Role, is_chosen, is_reply, is_usual};
 use super::spelling::Spelling;
-use super::words::{bare, is_among};
+use crate::base::pipeline::Workers;
 use crate::board::{Size, Symbols};
-
-/// Where a table has several of these, the earlier counts.
-const PUZZLE_NAMES: [&str; 6] = ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions"];
-const SOLUTION_NAMES: [&str; 4] = ["solution", "solutions", "answer", "answers"];
-
-/// The column in which our tables give a box that is not the usual one.
-pub const BOX_COLUMN: &[u8] = b"box";
-
-/// The column in which our tables give the family of one of the hardest puzzles.
-pub const FAMILY_COLUMN: &str = "family";
-
-/// A column whose name ends in one of these words holds what a solver or a model said.
-const REPLY_WORDS: &str = "prediction predicted pred output response completion answer ans guess \
-    reply generation generated attempt logit";
-
-/// So does one that starts with one of the first, and ends in one of the second.
-pub const OWNERS: &str = "model predicted my pred llm";
-const BOARD_WORDS: &str = "solution grid board";
+use crate::files::encode::Column;
+use crate::files::kept::Keeping;
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -32,59 +16,64 @@ pub struct Options {
     pub largest_block: u64,
     /// Hand each puzzle over at once, without waiting to see whether its solution follows.
     pub ignores_solutions: bool,
-    /// Strings are replies, and a row without a board is no error.
-    pub holds_answers: bool,
+    /// The puzzles are to be scored. So the file may hold replies, and a grid is no puzzle.
+    pub is_for_scoring: bool,
+    /// The input is read for its answers, so any column may be needed.
+    pub is_for_answers: bool,
+    /// The puzzles are read from the same input as the answers, so each answer must stand beside its puzzle.
+    pub is_read_twice: bool,
     /// Set a bad row aside, where the next can be found for sure.
     pub keeps_going: bool,
-    /// If set, flat arrays hold HRM's tokens or logits, and rows past this many are padding.
+    /// If set, flat arrays hold HRM's tokens or logits for this many puzzles.
     pub token_rows: Option<u64>,
     pub puzzle: ColumnName,
     pub solution: ColumnName,
     pub answer: Option<String>,
-    pub on_other_column: Option<OnOtherColumn>,
+    /// The columns whose values are kept beside the records.
+    pub keeps: Keeping,
+    /// The column that scores are grouped by.
+    pub by: Option<Column>,
+    /// If set, it collects the names of the columns that have values, and that no record takes.
+    pub other_columns: Option<OtherColumns>,
     /// The box has been stated, so boards that break it are no reason to doubt it.
     pub knows_box: bool,
-    /// These three are set together, by [`Options::with_size`].
     pub given_size: Option<Size>,
     pub symbols: Option<Symbols>,
-    /// `None` for 9 x 9 with its usual digits.
-    pub spelling: Option<Arc<Spelling>>,
+    /// The threads that parse rows. If there are none, the reader's caller parses them.
+    pub workers: Option<Workers>,
 }
 
-/// Is given the name of a column that no record takes, and one of its values if that is plain text.
-pub type OnOtherColumn = Arc<dyn Fn(&[u8], Option<&[u8]>) + Send + Sync>;
+#[derive(Clone, Default)]
+pub struct OtherColumns(Arc<Mutex<Vec<String>>>);
+
+impl OtherColumns {
+    /// Some files have a key of its own for each record.
+    const MOST: usize = 32;
+
+    pub fn names(&self) -> MutexGuard<'_, Vec<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn add(&self, name: &str) {
+        let mut names = self.names();
+        if names.len() < Self::MOST && !names.iter().any(|known| known == name) {
+            names.push(name.into());
+        }
+    }
+}
 
 /// Which column has a role.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub enum ColumnName {
-    /// One with a usual name, or else one whose boards look right.
+    /// The column with a usual name, or else the only column whose boards look right.
     #[default]
     Usual,
-    /// This one, which must be there.
+    /// The column of this name, which must be there.
     Required(String),
-    /// This one, if it is there.
+    /// The column of this name, if it is there.
     Optional(String),
     /// The usual names mean nothing.
     Unnamed,
-}
-
-/// What a name or a label says that a board is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Role {
-    #[default]
-    Unnamed,
-    Puzzle,
-    Solution,
-}
-
-impl Role {
-    /// The role of a usual name, and its rank among those of that role.
-    pub fn of_name(name: &[u8]) -> (Self, usize) {
-        let is_usual = |usual: &&str| usual.len() == name.len() && is_named(name, usual);
-        let rank = |names: &[&str]| names.iter().position(is_usual);
-        let puzzle = rank(&PUZZLE_NAMES).map(|rank| (Self::Puzzle, rank));
-        puzzle.or_else(|| Some((Self::Solution, rank(&SOLUTION_NAMES)?))).unwrap_or_default()
-    }
 }
 
 impl Options {
@@ -92,71 +81,79 @@ impl Options {
         self.given_size.unwrap_or_default()
     }
 
+    pub fn spelling(&self) -> Spelling {
+        Spelling::new(self.size(), self.symbols)
+    }
+
+    /// The spellings that the input may have, the likeliest first.
+    pub fn spellings(&self) -> Vec<Spelling> {
+        match self.given_size {
+            Some(_) => vec![self.spelling()],
+            None => {
+                let others = Size::all().rev().filter(|size| !size.is_classic());
+                [Size::CLASSIC]
+                    .into_iter()
+                    .chain(others)
+                    .map(|it| Spelling::new(it, None))
+                    .collect()
+            }
+        }
+    }
+
     #[must_use]
     pub fn with_size(&self, size: Size, symbols: Option<Symbols>) -> Self {
-        let is_usual = size.is_classic() && symbols.is_none();
-        let spelling = (!is_usual).then(|| Spelling::new(size, symbols).into());
-        Self { given_size: Some(size), symbols, spelling, ..self.clone() }
+        Self { given_size: Some(size), symbols, ..self.clone() }
     }
 
     /// Takes the size that a file states, unless the user has given another. A size alone leaves
     /// the box open.
-    pub fn agree_with(&self, stated: Size) -> Result<Size, ParseError> {
+    pub fn agree_with(&self, stated: Size) -> Parsed<Size> {
         let differs = |given: &Size| {
             given.side() != stated.side() || (!given.has_usual_box() && *given != stated)
         };
         match self.given_size.filter(differs) {
-            Some(given) => Err(ParseError::of_file(format!("is {stated}, not {given}"))),
+            Some(given) => Err(ReadError::of_file(format!("is {stated}, not {given}"))),
             None => Ok(stated),
         }
     }
 
-    /// The role of a column. Of several with one role, that of the lowest rank counts.
-    pub fn role_of(&self, name: &[u8]) -> (Role, usize) {
-        let columns = [(Role::Puzzle, &self.puzzle), (Role::Solution, &self.solution)];
-        let chosen = columns.into_iter().filter_map(|(role, column)| match column {
-            ColumnName::Required(chosen) | ColumnName::Optional(chosen)
-                if is_chosen(name, chosen) =>
-            {
-                Some((role, usize::from(name != chosen.as_bytes())))
-            }
-            _ => None,
-        });
-        if let Some(best) = chosen.min_by_key(|&(_, rank)| rank) {
-            return best;
-        }
-        match (Role::of_name(name), &self.puzzle, &self.solution) {
-            (usual @ (Role::Puzzle, _), ColumnName::Usual, _)
-            | (usual @ (Role::Solution, _), _, ColumnName::Usual) => usual,
-            _ => (Role::Unnamed, 0),
+    pub fn column(&self, role: Role) -> &ColumnName {
+        if role == Role::Puzzle { &self.puzzle } else { &self.solution }
+    }
+
+    /// How well a name fits a role, from 0, if a flag or a usual name gives it that role.
+    #[inline]
+    pub fn rank_of(&self, name: &str, role: Role) -> Option<usize> {
+        match self.column(role) {
+            ColumnName::Usual => role.rank_of(name).filter(|_| !self.chooses(name)),
+            column => Some(usize::from(name != column.chosen().filter(|it| is_chosen(name, it))?)),
         }
     }
 
-    /// Whether a name suggests that its column has the answers to score.
-    pub fn suggests_answers(&self, name: &str) -> bool {
-        let words = words_of(name);
-        let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
-        let is_flag = is_among(first, "is has valid num");
-        (is_among(last, REPLY_WORDS) && !is_flag)
-            || (is_among(first, OWNERS) && is_among(last, BOARD_WORDS))
-            || self.answer.as_ref().is_some_and(|chosen| is_chosen(name.as_bytes(), chosen))
+    pub fn has_role(&self, name: &str, role: Role) -> bool {
+        self.rank_of(name, role).is_some()
     }
 
-    /// Tells of a value that no record takes. An empty one is no loss.
-    pub fn pass_over(&self, column: &[u8], text: Option<&[u8]>) {
-        if let Some(watch) = self.on_other_column.as_ref().filter(|_| text != Some(b"")) {
-            watch(column, text);
-        }
-    }
-
-    pub fn has_chosen_names(&self) -> bool {
-        !matches!((&self.puzzle, &self.solution), (ColumnName::Usual, ColumnName::Usual))
-    }
-
-    /// Whether the user has asked for a column by this name.
+    /// Whether the user has asked for a column of this name.
+    #[inline]
     pub fn chooses(&self, name: &str) -> bool {
-        let mut chosen = self.required().chain(&self.answer);
-        chosen.any(|chosen| is_named(name.as_bytes(), chosen))
+        let chosen = [self.puzzle.chosen(), self.solution.chosen(), self.answer.as_deref()];
+        chosen.into_iter().flatten().any(|chosen| is_chosen(name, chosen))
+    }
+
+    /// Whether a name says that its column has boards.
+    pub fn expects_boards_in(&self, name: &str) -> bool {
+        is_usual(name) || self.chooses(name) || is_reply(name)
+    }
+
+    /// Tells of a column that has values, and that no record takes.
+    pub fn pass_over(&self, column: &str) {
+        self.other_columns.iter().for_each(|others| others.add(column));
+    }
+
+    pub fn make_columns_optional(&mut self) {
+        self.puzzle.make_optional();
+        self.solution.make_optional();
     }
 
     /// The names of the columns that must be there.
@@ -169,36 +166,16 @@ impl Options {
 }
 
 impl ColumnName {
+    pub fn chosen(&self) -> Option<&str> {
+        match self {
+            Self::Required(name) | Self::Optional(name) => Some(name),
+            Self::Usual | Self::Unnamed => None,
+        }
+    }
+
     pub fn make_optional(&mut self) {
         if let Self::Required(name) = self {
             *self = Self::Optional(std::mem::take(name));
         }
     }
-}
-
-/// A family is a whole number. pandas writes one as `3.0` if others are missing.
-pub fn family_in(text: &str) -> Option<u32> {
-    text.strip_suffix(".0").unwrap_or(text).parse().ok()
-}
-
-fn is_named(name: &[u8], wanted: &str) -> bool {
-    name.eq_ignore_ascii_case(wanted.as_bytes())
-}
-
-/// A nested value is named by its keys with dots between, and the last key alone will do. A CSV
-/// header has lost its marks and padding, so the chosen name may too.
-pub fn is_chosen(name: &[u8], chosen: &str) -> bool {
-    is_named(name, chosen)
-        || name.rsplit(|&byte| byte == b'.').next().is_some_and(|key| is_named(key, chosen))
-        || name == bare(&normalise(chosen.as_bytes()))
-}
-
-/// The words of a name, in lower case and in the singular.
-pub fn words_of(name: &str) -> Vec<String> {
-    let words =
-        name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    let singular = |word: String| {
-        word.strip_suffix('s').filter(|_| word.len() > 3).map(String::from).unwrap_or(word)
-    };
-    words.map(str::to_lowercase).map(singular).collect()
 }

@@ -1,11 +1,12 @@
 //! What a reader yields.
 
 use crate::base::error::ReadError;
-use crate::board::{Board, Cells, Grid, Puzzle, Size, is_complete};
+use crate::board::{Board, Puzzle, Size};
+use crate::files::kept::KeptRows;
 
 /// A puzzle or grid of an input, with the solution that the input gives for it.
 ///
-/// Nothing about it has been checked but its cells' range. [`Grid::try_from`] checks a grid, and
+/// Only the range of its cells has been checked. [`Grid::try_from`](crate::Grid) checks a grid, and
 /// a [`Verifier`](crate::Verifier) checks everything. [`Reader::boards`](crate::Reader::boards)
 /// gives records of any size, which hold a [`Board`] in place of each [`Puzzle`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,40 +14,29 @@ use crate::board::{Board, Cells, Grid, Puzzle, Size, is_complete};
 pub struct Record<B = Puzzle> {
     /// The puzzle. A grid is a puzzle with no blank.
     pub puzzle: B,
-    /// The given solution. It may be wrong, so it is not a [`Grid`].
+    /// The given solution. It may be wrong, so it is not a [`Grid`](crate::Grid).
     pub solution: Option<B>,
-    /// Where it starts, from 1, or 0 if it was not read. In a binary format, this counts records.
+    /// The line where the record starts, from 1. In a binary format, this counts records.
     pub line: u64,
-    /// The input has a place for its solution, and that is empty.
+    /// True if the input has a column for solutions, but this record's is empty.
     pub lacks_solution: bool,
     /// The number of its [family](crate::Puzzles::family), if the input gives one.
     pub family: Option<u32>,
 }
 
-impl Record {
-    pub(crate) fn new(puzzle: Cells, solution: Option<Cells>, line: u64) -> Self {
-        Self {
-            puzzle: Puzzle(puzzle),
-            solution: solution.map(Puzzle),
-            line,
-            lacks_solution: false,
-            family: None,
-        }
-    }
-
-    pub(crate) fn is_grid(&self) -> bool {
-        is_complete(&self.puzzle.0)
-    }
-}
-
 impl<B> Record<B> {
+    #[inline]
+    pub(crate) fn of(puzzle: B, solution: Option<B>, line: u64) -> Self {
+        Self { puzzle, solution, line, lacks_solution: false, family: None }
+    }
+
     /// True if the input gives no solution, and has no empty place for one either.
     pub(crate) fn has_no_solution_field(&self) -> bool {
         self.solution.is_none() && !self.lacks_solution
     }
 
     #[inline]
-    pub(crate) fn map<Other>(self, change: impl Fn(B) -> Other) -> Record<Other> {
+    pub(crate) fn map<Other>(self, mut change: impl FnMut(B) -> Other) -> Record<Other> {
         let Self { puzzle, solution, line, lacks_solution, family } = self;
         Record {
             puzzle: change(puzzle),
@@ -56,110 +46,143 @@ impl<B> Record<B> {
             family,
         }
     }
+}
 
-    #[inline]
-    fn view<'a>(&'a self, cells: impl Fn(&'a B) -> &'a [u8]) -> Record<&'a [u8]> {
-        let &Self { line, lacks_solution, family, .. } = self;
-        let solution = self.solution.as_ref().map(&cells);
-        Record { puzzle: cells(&self.puzzle), solution, line, lacks_solution, family }
+impl Record<&[u8]> {
+    /// The boards must be 9 x 9.
+    pub(crate) fn to_puzzles(self) -> Record {
+        self.map(|cells| Puzzle(cells.try_into().expect("the record is 9 x 9")))
     }
 }
 
-impl Record<Board> {
-    /// It must be 9 x 9.
-    #[inline]
-    pub(crate) fn into_classic(self) -> Record {
-        self.map(|board| Puzzle(*board.classic().expect("the record is 9 x 9")))
-    }
-}
-
-impl From<Board> for Record<Board> {
-    fn from(puzzle: Board) -> Self {
-        Self { puzzle, solution: None, line: 0, lacks_solution: false, family: None }
-    }
-}
-
-impl From<Puzzle> for Record {
-    fn from(puzzle: Puzzle) -> Self {
-        Self::new(puzzle.0, None, 0)
-    }
-}
-
-impl From<Grid> for Record {
-    fn from(grid: Grid) -> Self {
-        Puzzle::from(grid).into()
+/// A puzzle or a grid, with no given solution.
+impl<B: Into<Board>> From<B> for Record<Board> {
+    fn from(puzzle: B) -> Self {
+        Self::of(puzzle.into(), None, 0)
     }
 }
 
 /// A puzzle and its solution.
-impl<Board: Into<Puzzle>> From<(Puzzle, Board)> for Record {
-    fn from((puzzle, solution): (Puzzle, Board)) -> Self {
-        Self::new(puzzle.0, Some(solution.into().0), 0)
+impl<P: Into<Board>, S: Into<Board>> From<(P, S)> for Record<Board> {
+    fn from((puzzle, solution): (P, S)) -> Self {
+        Self::of(puzzle.into(), Some(solution.into()), 0)
     }
 }
 
-/// Some records of one size, so that one of its two lists is empty. Tasks see both as slices.
+impl From<Record> for Record<Board> {
+    fn from(record: Record) -> Self {
+        record.map(Board::from)
+    }
+}
+
+/// A batch of records of one size.
 #[derive(Default)]
 pub struct Records {
-    pub classic: Vec<Record>,
-    others: Vec<Record<Board>>,
+    size: Size,
+    /// The cells of all their boards.
+    cells: Vec<u8>,
+    /// Each record, with the start of a board's cells in place of the board.
+    starts: Vec<Record<u32>>,
+    /// The values of the input's own columns, for each record.
+    pub kept: KeptRows,
     /// The rows that were set aside, each with how many of the records came before it.
     pub unreadable: Vec<(usize, ReadError)>,
 }
 
 impl Records {
-    pub fn with_capacity(count: usize) -> Self {
-        Self { classic: Vec::with_capacity(count), ..Self::default() }
+    pub fn with_capacity(size: Size, count: usize) -> Self {
+        let (cells, starts) = (Vec::with_capacity(count * size.cells()), Vec::with_capacity(count));
+        Self { size, cells, starts, ..Self::default() }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.classic.len() + self.others.len()
+        self.starts.len()
     }
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// The records and the unreadable rows together.
+    /// How many records and unreadable rows there are together.
     pub fn rows(&self) -> usize {
         self.len() + self.unreadable.len()
     }
 
+    /// The size of the boards, if there are any.
     pub fn size(&self) -> Option<Size> {
-        let other = self.others.first().map(|record| record.puzzle.size());
-        other.or(self.classic.first().map(|_| Size::CLASSIC))
+        (!self.is_empty()).then_some(self.size)
     }
 
     #[inline]
     pub fn push(&mut self, record: Record<Board>) {
-        match record.puzzle.classic() {
-            Some(_) => self.classic.push(record.into_classic()),
-            None => self.others.push(record),
+        self.push_with(record.puzzle.size(), record, |board, cells| cells.extend(board.cells()));
+    }
+
+    /// Adds a record whose boards are in another form. `append` appends the cells of one.
+    #[inline]
+    pub fn push_with<B>(
+        &mut self,
+        size: Size,
+        record: Record<B>,
+        append: impl Fn(B, &mut Vec<u8>),
+    ) {
+        self.size = size;
+        self.starts.push(record.map(|board| {
+            let start = self.cells.len() as u32;
+            append(board, &mut self.cells);
+            start
+        }));
+    }
+
+    /// Adds the boards in `cells`, which have no solutions beside them.
+    #[inline]
+    pub fn push_cells(&mut self, size: Size, cells: &[u8], line_of: impl Fn(usize) -> u64) {
+        let starts = (self.cells.len()..self.cells.len() + cells.len()).step_by(size.cells());
+        let record = |(at, start)| Record::of(start as u32, None, line_of(at));
+        self.starts.extend(starts.enumerate().map(record));
+        self.cells.extend(cells);
+        self.size = size;
+    }
+
+    /// Keeps the place of a row that cannot be read.
+    pub fn set_aside(&mut self, error: ReadError) {
+        self.unreadable.push((self.len(), error));
+    }
+
+    pub fn append(&mut self, more: Self) {
+        let (before, offset) = (self.len(), self.cells.len() as u32);
+        self.unreadable.extend(more.unreadable.into_iter().map(|(at, it)| (before + at, it)));
+        self.kept.append(before, more.kept);
+        if before == 0 {
+            (self.size, self.cells, self.starts) = (more.size, more.cells, more.starts);
+        } else {
+            self.starts.extend(more.starts.iter().map(|record| record.map(|start| offset + start)));
+            self.cells.extend(more.cells);
         }
     }
 
-    /// Adds the records of `more`. `place` gives the line and any family for an index into those.
-    pub fn append_renumbered(&mut self, more: Self, place: impl Fn(u64) -> (u64, Option<u32>)) {
-        fn placed<B>(old: Record<B>, (line, family): (u64, Option<u32>)) -> Record<B> {
-            Record { line, family: family.or(old.family), ..old }
-        }
-        self.classic.extend((0..).zip(more.classic).map(|(at, old)| placed(old, place(at))));
-        self.others.extend((0..).zip(more.others).map(|(at, old)| placed(old, place(at))));
+    /// The line and the family of each record, for changing them.
+    pub fn labels(&mut self) -> impl Iterator<Item = (&mut u64, &mut Option<u32>)> {
+        self.starts.iter_mut().map(|record| (&mut record.line, &mut record.family))
     }
 
-    /// Keeps those for which `keeps` says so. It is asked once for each, in order.
-    pub fn retain(&mut self, mut keeps: impl FnMut() -> bool) {
-        self.classic.retain(|_| keeps());
-        self.others.retain(|_| keeps());
+    /// Keeps the records whose verdict is true.
+    pub fn retain(&mut self, verdicts: &[bool]) {
+        self.kept.retain(verdicts);
+        let mut verdicts = verdicts.iter();
+        self.starts.retain(|_| verdicts.next() == Some(&true));
+    }
+
+    /// The place of a record among the records and the unreadable rows together.
+    #[inline]
+    pub fn row_of(&self, at: usize) -> usize {
+        at + self.unreadable.partition_point(|(before, _)| *before <= at)
     }
 
     #[inline]
     pub fn get(&self, at: usize) -> Record<&[u8]> {
-        match self.classic.get(at) {
-            Some(record) => record.view(|puzzle| &puzzle.0),
-            None => self.others[at].view(Board::cells),
-        }
+        self.starts[at].map(|start| &self.cells[start as usize..][..self.size.cells()])
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Record<&[u8]>> {
@@ -167,6 +190,16 @@ impl Records {
     }
 
     pub fn into_boards(self) -> impl Iterator<Item = Record<Board>> {
-        self.classic.into_iter().map(|record| record.map(Board::from)).chain(self.others)
+        (0..self.len()).map(move |at| self.get(at).map(|cells| Board::of(self.size, cells)))
+    }
+
+    /// The records, and among them an error in the place of each unreadable row.
+    pub fn into_rows(mut self) -> impl Iterator<Item = Result<Record<Board>, ReadError>> {
+        let mut unreadable = std::mem::take(&mut self.unreadable).into_iter().peekable();
+        let (mut records, mut taken) = (self.into_boards(), 0);
+        std::iter::from_fn(move || match unreadable.next_if(|(before, _)| *before == taken) {
+            Some((_, error)) => Some(Err(error)),
+            None => records.next().inspect(|_| taken += 1).map(Ok),
+        })
     }
 }

@@ -1,17 +1,15 @@
-//! What a reader needs of each format.
+//! What a reader needs of each kind of input.
 
 use std::path::{Path, PathBuf};
 
-use super::error::{ParseError, fail};
-use super::options::Options;
+use super::error::{Parsed, fail};
 use super::record::{Record, Records};
-use super::row::InputRow;
 use crate::board::{Board, Size};
 
 pub trait Source: Send {
     /// Appends records, hardly more than `wanted`. Returns false at the end of the file.
-    /// It may be called again after an error that is [of a row](ParseError::is_of_row).
-    fn read(&mut self, records: &mut Records, wanted: usize) -> Result<bool, ParseError>;
+    /// It may be called again after an error that is [of a row](crate::results::ReadError::is_of_row).
+    fn read(&mut self, records: &mut Records, wanted: usize) -> Parsed<bool>;
 
     /// About how many records the file has.
     fn expected(&self) -> Option<u64> {
@@ -22,13 +20,9 @@ pub trait Source: Send {
         0
     }
 
-    /// Whether the next record has not arrived yet.
-    fn may_wait(&mut self) -> bool {
-        false
-    }
-
-    /// Whether the records so far came from named columns.
-    fn has_columns(&self) -> bool {
+    /// Whether the records so far should be handed on, since the next have not arrived yet or come
+    /// as a batch of their own.
+    fn should_pause(&self) -> bool {
         false
     }
 }
@@ -42,7 +36,7 @@ pub struct Origin {
     pub files: Vec<PathBuf>,
     /// The real paths that belong to it: the folder, and for a split the rest of its dataset.
     pub owned: Vec<PathBuf>,
-    /// If it is HRM's, how many records it has.
+    /// For HRM's folder, how many records it has.
     pub token_rows: Option<u64>,
     /// The number of the split that a conversion sends its records to.
     pub split: usize,
@@ -62,63 +56,37 @@ impl Origin {
     }
 }
 
-pub enum Opened {
-    Records(Box<dyn Source>),
-    Rows(RowSource),
+/// Records that an iterator gives. Each one's line is its place among them, from 1.
+pub struct Supplied<I> {
+    records: I,
+    count: u64,
+    taken: u64,
+    /// The size of the first board.
+    size: Option<Size>,
 }
 
-impl Opened {
-    pub fn into_source(self) -> Box<dyn Source> {
-        match self {
-            Self::Records(source) => source,
-            Self::Rows(rows) => Box::new(rows),
-        }
+impl<I> Supplied<I> {
+    pub fn new(records: I, count: u64) -> Self {
+        Self { records, count, taken: 0, size: None }
     }
 }
 
-/// A file that is all rows.
-pub struct RowSource {
-    pub rows: Box<dyn Iterator<Item = Result<InputRow, ParseError>> + Send>,
-    pub count: Option<u64>,
-    pub passed_over: u64,
-    pub options: Options,
-}
-
-impl Source for RowSource {
-    fn read(&mut self, records: &mut Records, _: usize) -> Result<bool, ParseError> {
-        let Some(row) = self.rows.next().transpose()? else { return Ok(false) };
-        records.push(row.into_record(&self.options).map_err(ParseError::of_row)?);
+impl<I: Iterator<Item = Parsed<Record<Board>>> + Send> Source for Supplied<I> {
+    fn read(&mut self, records: &mut Records, wanted: usize) -> Parsed<bool> {
+        for _ in 0..wanted {
+            let Some(record) = self.records.next().transpose()? else { return Ok(false) };
+            self.taken += 1;
+            let first = *self.size.get_or_insert(record.puzzle.size());
+            let sizes = [Some(record.puzzle.size()), record.solution.as_ref().map(Board::size)];
+            if let Some(other) = sizes.into_iter().flatten().find(|&size| size != first) {
+                return fail(self.taken, format!("this board is {other}, unlike the first"));
+            }
+            records.push(Record { line: self.taken, ..record });
+        }
         Ok(true)
     }
 
     fn expected(&self) -> Option<u64> {
-        self.count
-    }
-
-    fn passed_over(&self) -> u64 {
-        self.passed_over
-    }
-
-    fn has_columns(&self) -> bool {
-        true
-    }
-}
-
-/// Records that are in memory, each with its place from 1.
-pub struct InMemory<I> {
-    pub records: I,
-    /// That of the first.
-    pub size: Option<Size>,
-}
-
-impl<I: Iterator<Item = (u64, Record<Board>)> + Send> Source for InMemory<I> {
-    fn read(&mut self, records: &mut Records, _: usize) -> Result<bool, ParseError> {
-        let Some((line, record)) = self.records.next() else { return Ok(false) };
-        let sizes = [&record.puzzle].into_iter().chain(&record.solution).map(Board::size);
-        if let Some(other) = sizes.into_iter().find(|&size| Some(size) != self.size) {
-            return fail(line, format!("this board is {other}, unlike the first"));
-        }
-        records.push(Record { line, ..record });
-        Ok(true)
+        Some(self.count)
     }
 }

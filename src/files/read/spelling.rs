@@ -1,154 +1,243 @@
-//! How cells are spelled at another size than 9 x 9, or with other symbols.
+//! How cells are spelled at one size, and with one set of symbols.
 //!
 //! A *spelled cell* is a digit, or else the character of its kind of blank. The kinds are kept until
-//! a board is whole, since a board with two of them has most likely been misread.
+//! a board is whole, since two kinds in one board can show that it has been misread.
 
-use super::cells::is_missing;
-use super::words::words;
+use crate::base::option_names::{option, option_with};
 use crate::board::{BLANKS, Board, LONGEST_SIDE, Size, Symbols, character_of};
 
 /// The spelled cell of a field that has nothing in it.
-pub const EMPTY_FIELD: u8 = b' ';
+pub const EMPTY_FIELD: u8 = b',';
 
-/// A damaged board has at most one stray in this many characters, or else only a few kinds.
-const CHARACTERS_PER_STRAY: usize = 8;
-const FEW_STRAYS: usize = 3;
+/// The spelled cell of an empty place between the bars of a drawing.
+pub const SPACE: u8 = b' ';
 
+/// These blanks can also mark a cell that was lost, so they must be a board's only kind.
+const DOUBTFUL_BLANKS: [u8; 4] = [b'?', b'$', EMPTY_FIELD, SPACE];
+
+/// What programs write for a missing value.
+const MISSING: [&str; 7] = ["nan", "na", "n/a", "<na>", "null", "none", "nil"];
+
+/// The error values that spreadsheets write.
+const ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NUM!", "#NAME?", "#DIV/0!", "#NULL!"];
+
+pub fn is_missing(word: &[u8]) -> bool {
+    MISSING.iter().chain(&ERRORS).any(|missing| word.eq_ignore_ascii_case(missing.as_bytes()))
+}
+
+#[inline]
+pub fn is_blank(spelled: u8) -> bool {
+    usize::from(spelled) > LONGEST_SIDE
+}
+
+#[derive(Clone)]
 pub struct Spelling {
     pub size: Size,
-    has_symbols: bool,
-    /// For each character, its spelled cell or 0.
+    pub symbols: Option<Symbols>,
+    /// For each character, its spelled cell, or 0 if it is no cell.
     table: [u8; 256],
 }
 
 impl Spelling {
     pub fn new(size: Size, symbols: Option<Symbols>) -> Self {
-        let usual = Vec::from_iter((1..=size.side() as u8).map(character_of));
-        let characters = symbols.as_ref().map_or(&usual[..], Symbols::characters);
         let mut table = [0; 256];
         BLANKS.bytes().chain(*b"?$").for_each(|blank| table[usize::from(blank)] = blank);
-        // The other case comes first, so that a symbol of that case overrides it.
-        for case in [u8::to_ascii_lowercase, u8::to_ascii_uppercase, u8::clone] {
-            for (digit, symbol) in (1..).zip(characters) {
-                let character = case(symbol);
-                if character == *symbol || !BLANKS.contains(char::from(character)) {
-                    table[usize::from(character)] = digit;
-                }
-            }
+        let symbol_of = |digit| symbol_of(digit, symbols);
+        let digits = 1..=size.side() as u8;
+        for digit in digits.clone().filter(|&digit| symbol_of(digit).is_ascii_alphabetic()) {
+            let other_case = &mut table[usize::from(symbol_of(digit) ^ b' ')];
+            *other_case = if *other_case == 0 { digit } else { *other_case };
         }
-        Self { size, has_symbols: symbols.is_some(), table }
+        digits.for_each(|digit| table[usize::from(symbol_of(digit))] = digit);
+        Self { size, symbols, table }
     }
 
+    #[inline]
     pub fn character(&self, character: u8) -> Option<u8> {
         Some(self.table[usize::from(character)]).filter(|&spelled| spelled != 0)
     }
 
+    /// Whether a character is a cell that is unlikely in prose. Small letters are cells, but are
+    /// no sign of a board.
+    #[inline]
+    pub fn is_sure(&self, character: u8) -> bool {
+        let is_symbol = || self.symbols.is_some_and(|all| all.characters().contains(&character));
+        self.character(character).is_some()
+            && (!character.is_ascii_lowercase() || character == b'x' || is_symbol())
+    }
+
     /// The spelled cell that has a word to itself, such as `G`, `16`, `07`, `7.0`, `-1` or `None`.
+    #[inline]
     pub fn word(&self, word: &[u8]) -> Option<u8> {
-        let digit = match word {
-            [character] => return self.character(*character),
-            b"-1" | b"-1.0" => return Some(b'-'),
-            _ if self.has_symbols => None,
-            [tens @ b'0'..=b'9', ones @ b'0'..=b'9']
-            | [tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'.']
-            | [tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'.', b'0'] => {
-                Some(10 * (tens - b'0') + (ones - b'0'))
+        match *word {
+            [character] => self.character(character),
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+                self.whole_number(10 * (tens - b'0') + (ones - b'0'))
             }
-            [ones @ b'0'..=b'9', b'.'] | [ones @ b'0'..=b'9', b'.', b'0'] => Some(ones - b'0'),
-            _ => None,
-        };
-        match digit {
-            Some(0) => Some(b'0'),
-            Some(digit) => (usize::from(digit) <= self.size.side()).then_some(digit),
-            None => (self.is_doubled_blank(word) || is_missing(word)).then_some(b'.'),
+            _ => self.longer_word(word),
         }
     }
 
-    /// Such as `..` or `xx`, which are as wide as a number of two digits.
-    fn is_doubled_blank(&self, word: &[u8]) -> bool {
-        let is_blank = |character| self.character(character).map(cell_of_spelled) == Some(0);
-        matches!(*word, [one, other] if one == other && is_blank(one))
+    fn longer_word(&self, word: &[u8]) -> Option<u8> {
+        match *word {
+            // Not `007` or `.00`, which are three cells.
+            [b'0'..=b'9', b'.' | b'e' | b'E', ..]
+            | [b'1' | b'2', b'0'..=b'9', b'.', ..]
+            | [b'-', b'1']
+            | [b'-', b'1', b'.', ..] => self.number(str::from_utf8(word).ok()?.parse().ok()?),
+            // A doubled blank such as `..` is as wide as a number of two digits.
+            [one, other] if one == other && self.size.side() > 9 => {
+                self.character(one).filter(|&spelled| is_blank(spelled))
+            }
+            _ => (word.first() != Some(&b'#') && is_missing(word)).then_some(b'.'),
+        }
+    }
+
+    /// The spelled cell of a number. Both -1 and NaN are blanks.
+    #[inline]
+    pub fn number(&self, number: f64) -> Option<u8> {
+        if number == -1.0 || number.is_nan() {
+            return Some(b'.');
+        }
+        self.whole_number(Some(number as u8).filter(|&whole| f64::from(whole) == number)?)
+    }
+
+    /// If the first symbol is 0, then numbers count from 0 too.
+    #[inline]
+    fn whole_number(&self, number: u8) -> Option<u8> {
+        match number.saturating_add((self.table[usize::from(b'0')] == 1).into()) {
+            0 => Some(b'0'),
+            digit => (usize::from(digit) <= self.size.side()).then_some(digit),
+        }
     }
 
     /// The spelled cells of a word that has a character for each.
     pub fn characters(&self, word: &[u8]) -> Result<Vec<u8>, String> {
         let spelled = Vec::from_iter(word.iter().map(|&byte| self.table[usize::from(byte)]));
         let Some(at) = memchr::memchr(0, &spelled) else { return Ok(spelled) };
-        let stray = String::from_utf8_lossy(&word[at..]).chars().next().unwrap_or('?');
-        Err(format!("stray character {stray:?} at cell {}; {}", at + 1, self.rule()))
+        let rest = String::from_utf8_lossy(&word[at..]);
+        let stray = rest.chars().next().unwrap_or('?');
+        Err(format!("stray character {stray:?} at cell {}; {}", at + 1, self.rule(&rest)))
     }
 
-    /// The board that is one word.
+    /// The board of a word that has our own digits, and one of the two commonest blanks.
+    #[inline]
+    pub fn plain_board(&self, word: &[u8]) -> Option<Board> {
+        let mut board = Board::empty(Some(self.size).filter(|size| size.cells() == word.len())?);
+        let is_plain = |blank| self.plain_cells(word, blank, board.cells_mut());
+        [b'.', b'0'].into_iter().any(is_plain).then_some(board)
+    }
+
+    /// The board that is one word, or what is wrong with the word.
     pub fn packed(&self, word: &[u8]) -> Result<Board, String> {
-        match word.len() == self.size.cells() {
-            true => self.board(self.characters(word)?),
-            false => Err(format!("{} cells instead of {}", word.len(), self.size.cells())),
+        // HoDoKu puts a `+` before each digit that the player has entered.
+        let is_mark = |at: usize| word[at] == b'+' && matches!(word.get(at + 1), Some(b'1'..=b'9'));
+        let kept = (0..word.len()).filter(|&at| word.len() <= self.size.cells() || !is_mark(at));
+        let spelled = self.characters(&Vec::from_iter(kept.map(|at| word[at])))?;
+        match spelled.len() == self.size.cells() {
+            true => self.board(&spelled),
+            false => Err(format!("{} cells instead of {}", spelled.len(), self.size.cells())),
         }
     }
 
-    /// The board of as many spelled cells as it has.
-    pub fn board(&self, mut spelled: Vec<u8>) -> Result<Board, String> {
-        let kind = spelled.iter().copied().max().unwrap_or(0);
-        let is_other_kind = |&cell: &u8| cell_of_spelled(cell) == 0 && cell != kind;
-        // With no early exit, this compiles to vector code.
-        if spelled.iter().fold(false, |any, cell| any | is_other_kind(cell)) {
-            let other = spelled.iter().copied().find(is_other_kind).unwrap_or(kind);
-            let [one, other] = [kind, other].map(|blank| match blank {
-                EMPTY_FIELD => "an empty field".into(),
-                blank => format!("{:?}", char::from(blank)),
-            });
+    /// Fills `cells`, and returns whether each character was `blank` or one of our own digits.
+    /// With no early exit, this compiles to vector code.
+    #[inline(always)]
+    pub fn plain_cells(&self, characters: &[u8], blank: u8, cells: &mut [u8]) -> bool {
+        let side = self.size.side() as u8;
+        let mut has_stray = 0;
+        for (cell, &character) in cells.iter_mut().zip(characters) {
+            let is_letter = character >= b'A';
+            let digit = character.wrapping_sub(if is_letter { b'A' - 10 } else { b'0' });
+            let is_digit = (digit.wrapping_sub(1) < side) & (is_letter | (digit <= 9));
+            has_stray |= u8::from(!is_digit & (character != blank));
+            *cell = if is_digit { digit } else { 0 };
+        }
+        has_stray == 0 && self.symbols.is_none()
+    }
+
+    /// The board that these spelled cells make, unless its blanks show that it was misread.
+    pub fn board(&self, spelled: &[u8]) -> Result<Board, String> {
+        let highest = spelled.iter().copied().max().unwrap_or(0);
+        let has_two_kinds =
+            spelled.iter().fold(false, |any, &cell| any | (is_blank(cell) & (cell != highest)));
+        if has_two_kinds {
+            self.check_mixed_blanks(spelled)?;
+        }
+        Ok(self.board_as_it_is(spelled))
+    }
+
+    /// A character for each of some spelled cells.
+    pub fn as_word(&self, spelled: &[u8]) -> Vec<u8> {
+        spelled
+            .iter()
+            .map(|&it| if is_blank(it) { b'.' } else { symbol_of(it, self.symbols) })
+            .collect()
+    }
+
+    pub fn board_as_it_is(&self, spelled: &[u8]) -> Board {
+        let mut board = Board::of(self.size, spelled);
+        board.cells_mut().iter_mut().for_each(|cell| *cell *= u8::from(!is_blank(*cell)));
+        board
+    }
+
+    fn check_mixed_blanks(&self, spelled: &[u8]) -> Result<(), String> {
+        let side = self.size.side();
+        if spelled.contains(&b'0') && !spelled.contains(&(side as u8)) {
             return Err(format!(
-                "this board has both {one} and {other} for a blank; if one is a digit, give the symbols"
+                "this board has 0 beside another blank, and no {side}; if 0 is a digit, give {}",
+                option_with("symbols", symbols_from_zero(self.size))
             ));
         }
-        spelled.iter_mut().for_each(|cell| *cell = cell_of_spelled(*cell));
-        Ok(Board::of(self.size, &spelled))
+        let Some(&doubtful) = DOUBTFUL_BLANKS.iter().find(|blank| spelled.contains(blank)) else {
+            return Ok(());
+        };
+        let name = match doubtful {
+            EMPTY_FIELD | SPACE => "an empty place".into(),
+            _ => format!("{:?}", char::from(doubtful)),
+        };
+        Err(format!("this board has {name} beside another kind of blank, so a cell may be lost"))
     }
 
-    /// Whether a text is a board, or was one before it was damaged.
-    pub fn looks_like_board(&self, text: &[u8]) -> bool {
-        let cells = self.size.cells();
-        let all = || words(text).flatten().copied();
-        let length = all().count();
-        if 2 * length < cells {
-            return false;
-        }
-        let is_sure = |&byte: &u8| self.character(byte).is_some() && !self.is_like_prose(byte);
-        let mut strays = Vec::from_iter(all().filter(|byte| !is_sure(byte)));
-        let count = strays.len();
-        strays.sort_unstable();
-        strays.dedup();
-        count * CHARACTERS_PER_STRAY <= length
-            || (length == cells && count < length && strays.len() <= FEW_STRAYS)
-    }
-
-    /// Small letters are read as cells, but they are no sign of a board.
-    pub fn is_like_prose(&self, character: u8) -> bool {
-        character.is_ascii_lowercase() && character != b'x' && !self.has_symbols
-    }
-
-    /// What a cell may be, in words.
-    pub fn rule(&self) -> String {
-        let side = self.size.side();
-        match self.has_symbols {
-            true => "a cell is one of the symbols, or a blank".into(),
-            false if side <= 9 => {
-                format!("a cell is 1 to {side} or a blank, unless symbols are given")
-            }
-            false => format!(
-                "a cell is 1 to {side}, A to {} or a blank, unless symbols are given",
+    /// What a cell may be, in words, for the user who wrote `stray`.
+    pub fn rule(&self, stray: &str) -> String {
+        let symbols = option("symbols");
+        match self.size.side() {
+            _ if stray.starts_with(char::REPLACEMENT_CHARACTER) => "save the file as UTF-8".into(),
+            _ if self.symbols.is_some() => "a cell is one of the symbols, or a blank".into(),
+            side @ ..=9 => format!("a cell is 1 to {side} or a blank, unless {symbols} is given"),
+            side => format!(
+                "a cell is 1 to {side}, A to {} or a blank, unless {symbols} is given",
                 char::from(character_of(side as u8))
             ),
         }
     }
 }
 
-#[inline]
-pub fn cell_of_spelled(spelled: u8) -> u8 {
-    if usize::from(spelled) > LONGEST_SIDE { 0 } else { spelled }
+fn symbol_of(digit: u8, symbols: Option<Symbols>) -> u8 {
+    symbols.map_or(character_of(digit), |symbols| symbols.characters()[usize::from(digit - 1)])
 }
 
-/// The board that a word is, at whichever size it fits.
-pub fn board_of_any_size(word: &[u8]) -> Option<Board> {
-    Spelling::new(Size::with_cells(word.len())?, None).packed(word).ok()
+/// The symbols of programs that count from 0, such as `012345678`.
+pub fn symbols_from_zero(size: Size) -> &'static str {
+    &"0123456789ABCDEFGHIJKLMNO"[..size.side()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fast_path_reads_each_character_as_the_table_does() {
+        for (size, character) in
+            Size::all().flat_map(|size| (0..=u8::MAX).map(move |it| (size, it)))
+        {
+            let spelling = Spelling::new(size, None);
+            let word = vec![character; size.cells()];
+            let is_plain =
+                character.is_ascii_digit() || character.is_ascii_uppercase() && character != b'X';
+            let expected = spelling.packed(&word).ok().filter(|_| is_plain || character == b'.');
+            assert_eq!(spelling.plain_board(&word), expected, "{character} at {size}");
+        }
+    }
 }

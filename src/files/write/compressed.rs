@@ -3,17 +3,16 @@
 //! A file is one gzip member or one zstd frame, since many readers silently stop after the first.
 
 use std::io::Write;
-use std::{iter, mem};
+use std::iter;
 
 use flate2::Crc;
 use flate2::write::DeflateEncoder;
 
-use super::destination::Destination;
-use super::stages::{Fillings, fill_new_chunk, regrouped, report};
+use super::stages::{ChunkJobs, fill_new_chunk, regrouped, report};
 use super::{Tally, Writer};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::{Cancel, Meter, Pipeline};
-use crate::files::encode::{Compression, Counted, Encoder, Sink};
+use crate::files::encode::{Compression, Counted, Destination, Encoder, Sink};
 
 /// Bytes of text in a block.
 const BLOCK: usize = 256 << 10;
@@ -24,16 +23,17 @@ const GZIP_LEVEL: u32 = 3;
 /// Deflate, with no name, no time and an unknown system (RFC 1952).
 const GZIP_HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
 
-impl Writer<'_, &mut dyn Destination> {
+impl Writer<'_> {
     pub(super) fn write_compressed(
         mut self,
         compression: Compression,
         encoder: &Encoder,
         meter: &Meter,
-        jobs: Fillings<'_, '_>,
+        jobs: ChunkJobs<'_, '_>,
     ) -> Result<Tally> {
         // This sink writes the plain text into a buffer. It is `None` once that text has ended.
-        let mut open_sink = Some(Sink::new(encoder, vec![], self.count, self.origin, None)?);
+        let mut open_sink =
+            Some(Sink::new(encoder, Destination::Buffer(vec![]), self.count, self.origin)?);
         let mut tally = Tally::default();
         let mut out = Counted::new(self.out);
         self.workers.pipeline(|pipeline| {
@@ -41,7 +41,7 @@ impl Writer<'_, &mut dyn Destination> {
             let texts = iter::from_fn(|| {
                 let sink = open_sink.as_mut()?;
                 let Some(chunk) = chunks.next() else {
-                    let footer = sink.finish().map(|_| mem::take(sink.out()));
+                    let footer = sink.finish().map(|_| sink.take_buffer());
                     open_sink = None;
                     return Some(footer.map_err(Error::from));
                 };
@@ -49,7 +49,7 @@ impl Writer<'_, &mut dyn Destination> {
                     sink.write(&mut chunk)?;
                     sink.flush()?;
                     report(&mut chunk, &mut tally, meter, &mut self.on_note)?;
-                    Ok(mem::take(sink.out()))
+                    Ok(sink.take_buffer())
                 }))
             });
             let blocks = regrouped(texts, BLOCK, |_, more| more.len());
@@ -60,11 +60,11 @@ impl Writer<'_, &mut dyn Destination> {
                     use crate::files::encode::zstd_frame::{header, write_body};
                     // Readers that unpack in one call need the length in the header.
                     let known = self.count.and_then(|count| encoder.text_length(count));
-                    let must_amend = known.is_none() && self.amend.is_some();
+                    let must_amend = known.is_none() && out.can_amend();
                     out.write_all(&header(known.or(must_amend.then_some(0))))?;
                     let length = write_body(blocks, self.workers.threads(), &mut out)?;
                     if must_amend {
-                        out.inner.amend(&header(Some(length)))?;
+                        out.amend(&header(Some(length)))?;
                     }
                     Ok(())
                 }

@@ -1,38 +1,33 @@
 //! The one writer. A task gives it jobs, and a function that turns a job into a [`Chunk`] on a
 //! worker. It writes the chunks in order, and passes on their progress and notes.
 //!
-//! Its public methods, such as [`Writer::write_run`], are defined by the tasks.
-//!
 //! [`Chunk`]: super::encode::Chunk
 
 mod compressed;
-mod destination;
 mod stages;
-
-pub use destination::Destination;
 
 use std::fmt;
 use std::io::Write;
 
-use super::encode::{Amend, Layout, Note};
+use super::encode::{Amend, Destination, Layout, Note};
 use super::output::{Output, Target};
 use crate::base::pipeline::Workers;
 
 pub type OnNote<'a> = Box<dyn FnMut(&Note) + 'a>;
 
-/// Writes one whole file, in any [`Layout`], to any [`Write`].
+/// Where a task writes one whole file: any [`Write`], in any [`Layout`].
 ///
-/// Workers make and format the records, and the calling thread writes them in order. Memory
-/// does not grow with the file. To replace a file safely, write to an
-/// [`Output`].
+/// Give it to [`Run::write`](crate::Run::write), to [`Conversion::write`](crate::Conversion::write), or to a
+/// function of [`stream`](crate::stream). Workers make and format the records, and the calling thread writes
+/// them in order. Memory does not grow with the file. To replace a file safely, use [`Output::writer`].
 ///
 /// ```
-/// use sudoku_gen::{Field, Format, Layout, Puzzle, Workers, Writer};
+/// use sudoku_gen::{Field, Format, Layout, Puzzle, Workers, Writer, stream};
 ///
 /// let layout = Layout::new(Format::Jsonl).columns([Field::Clues, Field::Remark]);
 /// let mut out = Vec::new();
-/// let tally = Writer::new(&mut out, layout, &Workers::default())
-///     .write_solutions(vec![Puzzle::default()])?;
+/// let workers = Workers::default();
+/// let tally = stream::solve(vec![Puzzle::default()], Writer::new(&mut out, layout, &workers))?;
 /// assert_eq!(out, b"{\"clues\":0,\"remark\":\"multiple\"}\n");
 /// assert_eq!((tally.records, tally.faults), (1, 0));
 /// # Ok::<(), sudoku_gen::Error>(())
@@ -40,18 +35,17 @@ pub type OnNote<'a> = Box<dyn FnMut(&Note) + 'a>;
 ///
 /// # Errors
 ///
-/// Every method fails if the layout does not suit it, the input is damaged, writing fails, or
+/// A task fails if the layout does not suit it, the input is damaged, writing fails, or
 /// the workers are cancelled. In a text format, the answers before damaged input are written.
-pub struct Writer<'a, W> {
-    out: W,
-    amend: Option<Amend<W>>,
+pub struct Writer<'a> {
+    out: Destination<'a>,
     pub(crate) target: Target,
     pub(crate) layout: Layout,
     pub(crate) workers: &'a Workers,
     on_note: OnNote<'a>,
     /// How many records the file will have, if that is known in advance.
     count: Option<u128>,
-    /// How they are made, in JSON, for a format that has a place for that.
+    /// The run that makes the records, as JSON. Parquet stores it.
     origin: Option<String>,
 }
 
@@ -61,39 +55,36 @@ pub struct Writer<'a, W> {
 pub struct Tally {
     /// How many records were made, or how many of the input's were answered.
     pub records: u64,
-    /// How many of those have no answer, as a puzzle with no solution has none.
+    /// How many records have no answer, such as a puzzle with no solution.
     pub faults: u64,
+    /// How many of the puzzles that were solved have several solutions.
+    pub multiple: u64,
     /// How many lines of the input were [passed over](crate::Reader::passed_over).
     pub passed_over: u64,
     /// The size of the output.
     pub bytes: u64,
 }
 
-impl<'a, W: Write> Writer<'a, W> {
+impl<'a> Writer<'a> {
     /// A writer that has written nothing yet.
-    pub fn new(out: W, layout: impl Into<Layout>, workers: &'a Workers) -> Self {
-        Self {
-            out,
-            amend: None,
-            target: Target::default(),
-            layout: layout.into(),
-            workers,
-            on_note: Box::new(|_| {}),
-            count: None,
-            origin: None,
-        }
+    pub fn new(out: impl Write + 'a, layout: impl Into<Layout>, workers: &'a Workers) -> Self {
+        Self::to(Destination::Stream(Box::new(out)), layout.into(), workers)
     }
 
-    /// Hands `watch` each remark on a record that the layout has no place for.
+    pub(crate) fn to(out: Destination<'a>, layout: Layout, workers: &'a Workers) -> Self {
+        let (target, on_note) = (Target::default(), Box::new(|_: &Note| {}));
+        Self { out, target, layout, workers, on_note, count: None, origin: None }
+    }
+
+    /// Calls `watch` with each remark on a record that the layout has no place for.
     ///
     /// ```
-    /// use sudoku_gen::{Format, NoteKind, Puzzle, Workers, Writer};
+    /// use sudoku_gen::{Format, Puzzle, Workers, Writer, stream};
     ///
-    /// let mut notes = Vec::new();
-    /// Writer::new(std::io::sink(), Format::Npy, &Workers::default())
-    ///     .watch_notes(|note| notes.push((note.line, note.kind)))
-    ///     .write_solutions(vec![Puzzle::default(), Puzzle::try_from([1; 81])?])?;
-    /// assert_eq!(notes, [(1, NoteKind::MultipleSolutions), (2, NoteKind::LeftOut)]);
+    /// let (mut notes, workers) = (Vec::new(), Workers::default());
+    /// let writer = Writer::new(std::io::sink(), Format::Npy, &workers);
+    /// stream::solve(vec![Puzzle::default()], writer.watch_notes(|note| notes.push(note.to_string())))?;
+    /// assert_eq!(notes, ["records:1: multiple solutions; one is written"]);
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     #[must_use]
@@ -101,47 +92,36 @@ impl<'a, W: Write> Writer<'a, W> {
         Self { on_note: Box::new(watch), ..self }
     }
 
-    /// Like [`Writer::watch_notes`], with only the line and the text of each note.
-    #[must_use]
-    pub fn on_note(self, mut watch: impl FnMut(u64, &str) + 'a) -> Self {
-        self.watch_notes(move |note| watch(note.line, &note.text))
-    }
-
     /// Announces that the file will hold `count` records, made as the JSON of `origin` says.
     pub(crate) fn with_origin(self, count: u128, origin: String) -> Self {
         Self { count: Some(count), origin: Some(origin), ..self }
     }
 
-    /// Takes away what watches the notes, for a task that has some of its own.
+    /// Takes the function that watches the notes, for a task that has notes of its own.
     pub(crate) fn take_watcher(&mut self) -> OnNote<'a> {
         std::mem::replace(&mut self.on_note, Box::new(|_| {}))
-    }
-
-    /// Lets it go back to the header of its output.
-    pub(crate) fn amending(self, amend: Amend<W>) -> Self {
-        Self { amend: Some(amend), ..self }
-    }
-
-    pub(crate) fn with_workers(self, workers: &'a Workers) -> Self {
-        Self { workers, ..self }
     }
 }
 
 impl Output {
-    /// A [`Writer`] to this output. Unlike [`Writer::new`], it [protects](Target::protect) its inputs.
-    /// It can also go back to the header of a file, to enter a length that was unknown.
-    pub fn writer<'a>(
-        &mut self,
-        layout: impl Into<Layout>,
-        workers: &'a Workers,
-    ) -> Writer<'a, &mut Self> {
-        let amend: Amend<&mut Self> = |output, header| output.amend(header);
-        let amend = self.can_amend().then_some(amend);
-        Writer { amend, target: self.target(), ..Writer::new(self, layout, workers) }
+    /// A [`Writer`] to this output. Unlike [`Writer::new`], it keeps an input that it replaces as a backup.
+    pub fn writer<'a>(&'a mut self, layout: impl Into<Layout>, workers: &'a Workers) -> Writer<'a> {
+        let target = self.target();
+        let out = match self.can_amend() {
+            true => Destination::File(Box::new(self)),
+            false => Destination::Stream(Box::new(self)),
+        };
+        Writer { target, ..Writer::to(out, layout.into(), workers) }
     }
 }
 
-impl<W> fmt::Debug for Writer<'_, W> {
+impl Amend for &mut Output {
+    fn amend(&mut self, header: &[u8]) -> std::io::Result<()> {
+        self.overwrite_start(header)
+    }
+}
+
+impl fmt::Debug for Writer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Writer").field("layout", &self.layout).finish_non_exhaustive()
     }

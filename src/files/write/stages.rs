@@ -9,22 +9,20 @@
 //! Compressed bytes must not depend on how the jobs were cut. That is why the last two regroup
 //! their data into pieces that the records alone decide, and work on those in parallel again.
 
-use std::io::Write;
 use std::{iter, mem};
 
-use super::destination::Destination;
 use super::{OnNote, Tally, Writer};
 use crate::base::error::Result;
 use crate::base::pipeline::{Cancel, Meter};
 use crate::files::encode::{Chunk, Encoder, Row, Sink};
 
-/// A job, with the function that fills its chunk. With this and [`Destination`], the stages are
-/// compiled once, and not for each task and output.
-type Filling<'a> = Box<dyn FnOnce(&mut Chunk, &Cancel) -> Result<()> + Send + 'a>;
+/// A job, with the function that fills its chunk. It is boxed, so that the stages are compiled once and
+/// not for each task.
+type ChunkJob<'a> = Box<dyn FnOnce(&mut Chunk, &Cancel) -> Result<()> + Send + 'a>;
 
-pub type Fillings<'a, 'job> = &'a mut dyn Iterator<Item = Result<Filling<'job>>>;
+pub type ChunkJobs<'a, 'job> = &'a mut dyn Iterator<Item = Result<ChunkJob<'job>>>;
 
-impl<W: Write> Writer<'_, W> {
+impl Writer<'_> {
     /// Writes a chunk for each job. `fill` gets a used chunk, and must overwrite its records. For
     /// Parquet, it must make them a whole row group.
     pub(crate) fn write_chunks<Job: Send>(
@@ -34,7 +32,7 @@ impl<W: Write> Writer<'_, W> {
         jobs: impl Iterator<Item = Result<Job>>,
         fill: impl Fn(Job, &mut Chunk, &Cancel) -> Result<()> + Sync,
     ) -> Result<Tally> {
-        self.erased(|writer| writer.write_filled(encoder, meter, &mut fillings(jobs, &fill)))
+        self.write_filled(encoder, meter, &mut boxed(jobs, &fill))
     }
 
     /// Writes the rows that `fill` pushes into an empty chunk for each job, however few or many.
@@ -49,38 +47,39 @@ impl<W: Write> Writer<'_, W> {
             chunk.clear_records();
             fill(job, chunk, cancel)
         };
-        let jobs = &mut fillings(jobs, &refill);
-        self.erased(|writer| match encoder.has_row_groups() {
-            true => writer.write_row_groups(encoder, meter, jobs),
-            false => writer.write_filled(encoder, meter, jobs),
-        })
+        let jobs = &mut boxed(jobs, &refill);
+        let target = self.target.clone();
+        let tally = match encoder.has_row_groups() {
+            true => self.write_row_groups(encoder, meter, jobs),
+            false => self.write_filled(encoder, meter, jobs),
+        };
+        tally.inspect(|tally| target.count_faults(tally.faults))
     }
 }
 
-fn fillings<'a, Job: Send + 'a>(
+fn boxed<'a, Job: Send + 'a>(
     jobs: impl Iterator<Item = Result<Job>>,
     fill: &'a (impl Fn(Job, &mut Chunk, &Cancel) -> Result<()> + Sync),
-) -> impl Iterator<Item = Result<Filling<'a>>> {
-    jobs.map(move |job| -> Result<Filling<'a>> {
+) -> impl Iterator<Item = Result<ChunkJob<'a>>> {
+    jobs.map(move |job| -> Result<ChunkJob<'a>> {
         let job = job?;
         Ok(Box::new(move |chunk, cancel| fill(job, chunk, cancel)))
     })
 }
 
-impl Writer<'_, &mut dyn Destination> {
+impl Writer<'_> {
     fn write_filled(
         mut self,
         encoder: &Encoder,
         meter: &Meter,
-        jobs: Fillings<'_, '_>,
+        jobs: ChunkJobs<'_, '_>,
     ) -> Result<Tally> {
         if let Some(compression) = encoder.layout().compression {
             return self.write_compressed(compression, encoder, meter, jobs);
         }
-        let mut sink = Sink::new(encoder, self.out, self.count, self.origin, self.amend)?;
+        let mut sink = Sink::new(encoder, self.out, self.count, self.origin)?;
         let mut tally = Tally::default();
-        let fill =
-            |filling: Filling<'_>, chunk: &mut Chunk, cancel: &Cancel| filling(chunk, cancel);
+        let fill = |job: ChunkJob<'_>, chunk: &mut Chunk, cancel: &Cancel| job(chunk, cancel);
         self.workers.run(jobs, fill, |chunk| {
             sink.write(chunk)?;
             // Whoever sends the input may wait for these answers before sending more.
@@ -96,9 +95,9 @@ impl Writer<'_, &mut dyn Destination> {
         mut self,
         encoder: &Encoder,
         meter: &Meter,
-        jobs: Fillings<'_, '_>,
+        jobs: ChunkJobs<'_, '_>,
     ) -> Result<Tally> {
-        let mut sink = Sink::new(encoder, self.out, self.count, self.origin, self.amend)?;
+        let mut sink = Sink::new(encoder, self.out, self.count, self.origin)?;
         let mut tally = Tally::default();
         let encode = |rows: Vec<Row>, _: &Cancel| {
             let mut chunk = Chunk::default();
@@ -129,13 +128,14 @@ pub fn report(
     chunk.notes.drain(..).for_each(|note| on_note(&note));
     tally.records += chunk.finished;
     tally.faults += mem::take(&mut chunk.faults);
+    tally.multiple += mem::take(&mut chunk.multiple);
     meter.advance(mem::take(&mut chunk.finished));
     chunk.error.take().map_or(Ok(()), Err)
 }
 
-pub fn fill_new_chunk(filling: Filling<'_>, cancel: &Cancel) -> Result<Chunk> {
+pub fn fill_new_chunk(job: ChunkJob<'_>, cancel: &Cancel) -> Result<Chunk> {
     let mut chunk = Chunk::default();
-    filling(&mut chunk, cancel).map(|()| chunk)
+    job(&mut chunk, cancel).map(|()| chunk)
 }
 
 /// The same items in groups of up to `size`. `fitting` says how many more items a group has room for,

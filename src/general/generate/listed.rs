@@ -25,7 +25,8 @@ type ListedPuzzle = (u8, u16);
 #[derive(Debug)]
 pub struct Listed {
     patterns: Vec<Board>,
-    /// One for each wanted number of clues, or one of all minimal puzzles. The shortest is first.
+    /// A list for each wanted number of clues, or a single list of all minimal puzzles. The shortest list is
+    /// first.
     lists: Vec<Vec<ListedPuzzle>>,
     first_digit: Option<u8>,
     relabellings: u64,

@@ -7,9 +7,10 @@ mod grids;
 mod listed;
 mod puzzles;
 mod removal;
+mod walk;
 
-pub use grids::SizedGrids;
-pub use puzzles::SizedPuzzles;
+pub use grids::GeneralGrids;
+pub use puzzles::GeneralPuzzles;
 
 #[cfg(test)]
 mod tests;

@@ -1,18 +1,17 @@
 //! A seeded sequence of puzzles, each with one solution.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use strum::VariantArray;
 
-use super::SizedGrids;
-use super::grids::check_is_other;
+use super::GeneralGrids;
 use super::listed::{self, Listed};
 use super::removal::{LARGEST_MINIMAL, Removal, SizedOrbits};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, Purpose, Size, check_end};
-use crate::classic::generate::{BLANKS_OF_EASY, Recipe, Symmetry};
+use crate::board::{Board, Purpose, Size};
+use crate::classic::generate::{BLANKS_OF_EASY, Recipe};
 use crate::classic::grade::Difficulty;
 use crate::general::ladder::grade;
 
@@ -22,103 +21,32 @@ const WORK: f64 = 1e9;
 /// Some grids have no puzzle that meets a filter, so after this many attempts the next is tried.
 const ATTEMPTS_PER_GRID: u64 = 256;
 
-/// The puzzles of a seed, at any size but 9 x 9: the same that `sudoku puzzles --size` writes. For
-/// 9 x 9 there is [`Puzzles`](crate::Puzzles).
-///
-/// Each has exactly one solution, and no puzzle repeats. Nor does a solution, except at 4 x 4.
-/// Sequences with different filters are unrelated, unless they [share](SizedPuzzles::share_solutions).
-///
-/// ```
-/// use sudoku_gen::{Difficulty, Size, SizedPuzzles, Solved};
-///
-/// let puzzles = SizedPuzzles::new(7, Size::new(16)?)?.difficulties([Difficulty::Medium]);
-/// let (puzzle, solution) = puzzles.get(0)?;
-/// assert_eq!(puzzle.solve(), Solved::Unique(solution));
-/// assert_eq!(puzzle.grade().unwrap().difficulty(), Difficulty::Medium);
-/// assert_eq!(SizedPuzzles::new(7, Size::new(4)?)?.clues(4..=4)?.capacity(), 25_728);
-/// # Ok::<(), sudoku_gen::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct SizedPuzzles {
-    pub(crate) asked: Recipe,
-    /// With every default filled in.
+/// The puzzles of a recipe, in a fixed order.
+#[derive(Clone)]
+pub struct GeneralPuzzles {
+    /// The recipe, with every default filled in.
     recipe: Recipe,
     /// What all draws come from.
     key: u64,
-    pub(super) grids: SizedGrids,
+    pub(super) grids: GeneralGrids,
     orbits: Arc<SizedOrbits>,
     listed: Arc<OnceLock<Listed>>,
 }
 
-impl SizedPuzzles {
-    /// Puzzles of any grade. Up to 12 x 12 they are minimal. Above that, a clue goes only if the
-    /// techniques up to the hardest chosen difficulty still solve the puzzle, so none is extreme.
-    ///
-    /// # Errors
-    ///
-    /// If the size is 9 x 9.
-    pub fn new(seed: u64, size: Size) -> Result<Self> {
-        check_is_other(size).map(|()| Self::of(Recipe { size, ..Recipe::puzzles(seed) }))
-    }
-
-    pub(crate) fn of(asked: Recipe) -> Self {
+impl GeneralPuzzles {
+    pub fn new(asked: &Recipe) -> Self {
         let recipe = asked.resolved();
         Self {
             key: recipe.key(),
-            grids: SizedGrids::of(recipe.solution_grids()),
+            grids: GeneralGrids::new(&recipe.solution_grids()),
             orbits: SizedOrbits::new(recipe.size, recipe.symmetry).into(),
             listed: Arc::default(),
-            asked,
             recipe,
         }
     }
 
-    /// Spreads the puzzles evenly over these numbers of clues, leaving out any that the symmetry
-    /// cannot make. At 4 x 4, a number whose puzzles have run out leaves its turn to the others.
-    ///
-    /// # Errors
-    ///
-    /// If no puzzle of this size has so few or so many, or the symmetry can make none of them.
-    pub fn clues(self, clues: RangeInclusive<usize>) -> Result<Self> {
-        Recipe { clues: Some(clues), ..self.asked }.checked().map(Self::of)
-    }
-
-    /// As [`Puzzles::symmetry`](crate::Puzzles::symmetry).
-    pub fn symmetry(self, symmetry: Symmetry) -> Result<Self> {
-        Recipe { symmetry, ..self.asked }.checked().map(Self::of)
-    }
-
-    /// As [`SizedGrids::first_digit`], for the solutions.
-    pub fn first_digit(self, digit: Option<u8>) -> Result<Self> {
-        Recipe { first_digit: Some(digit.into()), ..self.asked }.checked().map(Self::of)
-    }
-
-    /// Keeps only these grades. None at all stands for every grade.
-    #[must_use]
-    pub fn difficulties(self, difficulties: impl IntoIterator<Item = Difficulty>) -> Self {
-        Self::of(Recipe { difficulty: difficulties.into_iter().collect(), ..self.asked })
-    }
-
-    /// Gives equal numbers of each chosen difficulty, or of all that the size has.
-    #[must_use]
-    pub fn balance(self, balance: bool) -> Self {
-        Self::of(Recipe { balance, ..self.asked })
-    }
-
-    /// As [`Puzzles::share_solutions`](crate::Puzzles::share_solutions).
-    #[must_use]
-    pub fn share_solutions(self, share: bool) -> Self {
-        Self::of(Recipe { share_solutions: share, ..self.asked })
-    }
-
-    /// Multiplies the bound on the attempts at one puzzle, which is about a minute. It never
-    /// changes a puzzle that is found.
-    ///
-    /// # Errors
-    ///
-    /// Unless it is a finite number above 0.
-    pub fn effort(self, effort: f64) -> Result<Self> {
-        Recipe { effort, ..self.asked }.checked().map(Self::of)
+    pub fn size(&self) -> Size {
+        self.recipe.size
     }
 
     /// How many puzzles the sequence has. At 4 x 4, that is all there are with these options. At
@@ -134,31 +62,17 @@ impl SizedPuzzles {
         }
     }
 
-    /// The puzzle at a position below the [capacity](SizedPuzzles::capacity), and its solution.
-    ///
-    /// # Errors
-    ///
-    /// If the position is too large, the size has no such difficulty, or the
-    /// [bounded](SizedPuzzles::effort) attempts do not meet the filters.
-    pub fn get(&self, position: u128) -> Result<(Board, Board)> {
-        self.make(position, &Cancel::default())
-    }
-
-    /// Into how many dozens of grids its solutions can be dealt. It is `None` unless solutions repeat.
-    pub(crate) fn dozens(&self) -> Option<u64> {
+    /// At 4 x 4, where solutions repeat: how many dozens of grids there are to share among splits.
+    pub fn dozens(&self) -> Option<u64> {
         (self.recipe.size.side() == listed::SIDE).then(|| listed::relabellings(&self.recipe))
     }
 
-    pub(crate) fn check_end(&self, end: u128) -> Result<()> {
-        check_end(end, self.capacity(), "puzzles")
-    }
-
     /// Refuses a run if any of its positions could be refused.
-    pub(crate) fn check_reach(&self, positions: Range<u128>) -> Result<()> {
+    pub fn check_reach(&self, positions: Range<u128>) -> Result<()> {
         self.check_difficulty()?;
         let all = self.chosen_difficulties();
         let wanted = if self.recipe.balance { &all[all.len() - 1..] } else { &all };
-        // So many positions in a row have every number of clues.
+        // This many consecutive positions include every number of clues.
         let mut positions = positions.take(2 * self.recipe.clue_counts().len());
         positions.try_for_each(|at| self.check_blanks(self.clues_at(at as u64), wanted))
     }
@@ -194,10 +108,8 @@ impl SizedPuzzles {
         }))
     }
 
-    pub(crate) fn make(&self, position: u128, cancel: &Cancel) -> Result<(Board, Board)> {
-        self.check_end(position.saturating_add(1))?;
+    pub fn make(&self, position: u64, cancel: &Cancel) -> Result<(Board, Board)> {
         self.check_difficulty()?;
-        let position = position as u64;
         let (key, size) = (self.key, self.recipe.size);
         if let Some(listed) = self.listed() {
             return Ok(listed.get(key, position));
@@ -208,7 +120,8 @@ impl SizedPuzzles {
         let hardest = wanted.last().copied().unwrap_or(Difficulty::Easy);
         let grid = self.grids.board_at(position);
         let mut removal = Removal { grid, orbits: &self.orbits, target, hardest, cancel, work: 0 };
-        // No attempt is too hard, so only a gap among the easier ones calls for a grade.
+        // An attempt is never harder than wanted. So it needs grading only if some easier difficulty is not
+        // wanted.
         let takes_all = Difficulty::VARIANTS.starts_with(&wanted);
         let is_wanted = |puzzle: &Board| {
             takes_all || wanted.contains(&grade(size, puzzle.cells()).difficulty())
@@ -241,7 +154,7 @@ impl SizedPuzzles {
         Purpose::ClueCounts.key(self.key).deal(&mut self.recipe.clue_counts(), position)
     }
 
-    /// Those that any puzzle may have, ascending.
+    /// The difficulties that any puzzle may have, ascending.
     fn chosen_difficulties(&self) -> Vec<Difficulty> {
         let chosen = if self.recipe.difficulty.is_empty() {
             Difficulty::VARIANTS
@@ -253,7 +166,7 @@ impl SizedPuzzles {
         wanted
     }
 
-    /// Those that the puzzle at a position may have, ascending.
+    /// The difficulties that the puzzle at a position may have, ascending.
     fn difficulties_at(&self, position: u64) -> Vec<Difficulty> {
         let mut wanted = self.chosen_difficulties();
         match self.recipe.balance {

@@ -1,8 +1,11 @@
 //! From a solved grid to a puzzle: remove clues in a seeded order, while a rule allows.
 //!
-//! Whether a clue may go depends on what follows from all the others. Working that out afresh for
-//! each would be slow, so the order is halved again and again. Each half is decided on marks that
-//! already have the clues of the other half, and the singles that follow from those.
+//! Whether a clue may be removed depends on what follows from all the other clues. Working that out afresh
+//! for each clue would be slow, so the order is halved again and again. Each half is decided on marks that
+//! already have the clues of the other half, and the singles that follow from those clues. A small
+//! board needs no halving, since a bitboard works everything out afresh sooner.
+
+use fearless_simd::Level;
 
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
@@ -10,11 +13,13 @@ use crate::base::random::Rng;
 use crate::board::{Board, Size};
 use crate::classic::generate::Symmetry;
 use crate::classic::grade::{Difficulty, Grade};
+use crate::general::bitboard::Bitboard;
 use crate::general::ladder::climb;
 use crate::general::marks::SizedMarks;
 use crate::general::solve::Completions;
 
-/// Up to this side, a clue goes if one solution remains. Above it, proving that can take minutes.
+/// Up to this side, a clue is removed if one solution remains. On a larger board, proving that can take
+/// minutes.
 pub const LARGEST_MINIMAL: usize = 12;
 
 /// A search or a climb counts as this many clues that singles decide.
@@ -27,7 +32,7 @@ const MANY_CLUES: usize = 12;
 #[derive(Debug)]
 pub struct SizedOrbits {
     pub sets: Vec<Vec<usize>>,
-    /// The size of all orbits but the small ones.
+    /// How many cells a full orbit has. An orbit on an axis or in the centre has fewer.
     pub size: usize,
     /// How many orbits are smaller. Each of those is one cell.
     pub small: usize,
@@ -50,7 +55,7 @@ impl SizedOrbits {
 pub struct Removal<'a> {
     pub grid: Board,
     pub orbits: &'a SizedOrbits,
-    /// Without one, every orbit is tried.
+    /// The number of clues to stop at. If there is none, every orbit is tried.
     pub target: Option<usize>,
     pub hardest: Difficulty,
     pub cancel: &'a Cancel,
@@ -67,6 +72,54 @@ struct Attempt {
     is_too_hard: bool,
 }
 
+impl Attempt {
+    fn has_ended(&self, target: Option<usize>) -> bool {
+        let is_reached_or_missed =
+            |target| self.clues == target || self.clues - self.untried > target;
+        self.is_too_hard || target.is_some_and(is_reached_or_missed)
+    }
+}
+
+/// What follows by singles from the clues outside one orbit.
+trait Rest {
+    fn is_filled(&self, cell: usize) -> bool;
+
+    /// Whether some solution differs from `grid` in this cell.
+    fn can_differ(&self, grid: &Board, cell: usize, cancel: &Cancel) -> Result<bool>;
+
+    fn into_marks(self) -> SizedMarks;
+}
+
+impl Rest for SizedMarks {
+    fn is_filled(&self, cell: usize) -> bool {
+        self.cells[cell] != 0
+    }
+
+    fn can_differ(&self, grid: &Board, cell: usize, cancel: &Cancel) -> Result<bool> {
+        let mut others = self.clone();
+        others.remove(cell, 1 << (grid.cells()[cell] - 1));
+        Completions::of_marks(grid.size(), others).advance(cancel)
+    }
+
+    fn into_marks(self) -> SizedMarks {
+        self
+    }
+}
+
+impl Rest for Bitboard {
+    fn is_filled(&self, cell: usize) -> bool {
+        self.open() >> cell & 1 == 0
+    }
+
+    fn can_differ(&self, grid: &Board, cell: usize, _: &Cancel) -> Result<bool> {
+        Ok(self.without(cell, usize::from(grid.cells()[cell]) - 1).has_solution())
+    }
+
+    fn into_marks(self) -> SizedMarks {
+        self.to_marks()
+    }
+}
+
 impl Removal<'_> {
     /// Tries to remove each orbit once, in a drawn order. It gives `None` if this order misses the
     /// target, or makes the puzzle too hard.
@@ -81,22 +134,48 @@ impl Removal<'_> {
             small_untried: self.orbits.small,
             is_too_hard: false,
         };
-        self.decide(&order, SizedMarks::new(size, Board::empty(size).cells()), &mut attempt)?;
+        match Bitboard::of_grid(Level::new(), &self.grid) {
+            Some(grid) => self.decide_in_turn(&order, grid, &mut attempt)?,
+            None => {
+                let marks = SizedMarks::new(size, Board::empty(size).cells());
+                self.decide_by_halves(&order, marks, &mut attempt)?;
+            }
+        }
         let is_met =
             !attempt.is_too_hard && self.target.is_none_or(|target| attempt.clues == target);
         Ok(is_met.then_some(attempt.puzzle))
     }
 
+    fn decide_in_turn(
+        &mut self,
+        orbits: &[&[usize]],
+        grid: Bitboard,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        let mut blanks = 0;
+        for orbit in orbits {
+            if attempt.has_ended(self.target) {
+                break;
+            }
+            let cells = orbit.iter().fold(0, |set, cell| set | 1 << cell);
+            let mut rest = grid.with_blanks(blanks | cells);
+            rest.fill_singles_up_to(cells);
+            self.decide_one(orbit, rest, attempt)?;
+            if attempt.puzzle.cells()[orbit[0]] == 0 {
+                blanks |= cells;
+            }
+        }
+        Ok(())
+    }
+
     /// `marks` have all the clues that are not in these orbits.
-    fn decide(
+    fn decide_by_halves(
         &mut self,
         orbits: &[&[usize]],
         mut marks: SizedMarks,
         attempt: &mut Attempt,
     ) -> Result<()> {
-        let has_ended =
-            |target| attempt.clues == target || attempt.clues - attempt.untried > target;
-        if attempt.is_too_hard || self.target.is_some_and(has_ended) {
+        if attempt.has_ended(self.target) {
             return Ok(());
         }
         orbits.iter().copied().flatten().for_each(|&cell| marks.fill_singles_up_to(cell));
@@ -106,15 +185,15 @@ impl Removal<'_> {
         let (first, second) = orbits.split_at(orbits.len() / 2);
         let mut with_second = marks.clone();
         give_clues(&mut with_second, second, &attempt.puzzle);
-        self.decide(first, with_second, attempt)?;
+        self.decide_by_halves(first, with_second, attempt)?;
         give_clues(&mut marks, first, &attempt.puzzle);
-        self.decide(second, marks, attempt)
+        self.decide_by_halves(second, marks, attempt)
     }
 
     fn decide_one(
         &mut self,
         orbit: &[usize],
-        mut marks: SizedMarks,
+        rest: impl Rest,
         attempt: &mut Attempt,
     ) -> Result<()> {
         self.cancel.check()?;
@@ -129,13 +208,13 @@ impl Removal<'_> {
             return Ok(());
         }
         if self.grid.size().side() <= LARGEST_MINIMAL {
-            if self.has_another_solution(orbit, &marks)? {
+            if self.has_another_solution(orbit, &rest)? {
                 return Ok(());
             }
             // Removing more clues could not make it easier again.
             attempt.is_too_hard =
-                self.hardest != Difficulty::Extreme && !self.ladder_fills(orbit, &mut marks);
-        } else if !self.ladder_fills(orbit, &mut marks) {
+                self.hardest != Difficulty::Extreme && !self.ladder_fills(orbit, rest);
+        } else if !self.ladder_fills(orbit, rest) {
             return Ok(());
         }
         orbit.iter().for_each(|&cell| attempt.puzzle.cells_mut()[cell] = 0);
@@ -143,23 +222,25 @@ impl Removal<'_> {
         Ok(())
     }
 
-    /// If it does, it solves the rest too, as it did before the orbit was removed.
-    fn ladder_fills(&mut self, orbit: &[usize], marks: &mut SizedMarks) -> bool {
-        let is_filled = |marks: &SizedMarks| orbit.iter().all(|&cell| marks.cells[cell] != 0);
-        if !is_filled(marks) && self.hardest != Difficulty::Easy {
-            self.work += HARD_LOOK;
-            climb(marks, Grade::highest_of(self.hardest), is_filled);
+    /// If the ladder fills the orbit, it solves the whole puzzle, as it did before the orbit was removed.
+    fn ladder_fills(&mut self, orbit: &[usize], rest: impl Rest) -> bool {
+        let singles_fill = orbit.iter().all(|&cell| rest.is_filled(cell));
+        if singles_fill || self.hardest == Difficulty::Easy {
+            return singles_fill;
         }
-        is_filled(marks)
+        self.work += HARD_LOOK;
+        let is_filled = |marks: &SizedMarks| orbit.iter().all(|&cell| marks.is_filled(cell));
+        let mut marks = rest.into_marks();
+        climb(&mut marks, Grade::highest_of(self.hardest), is_filled);
+        is_filled(&marks)
     }
 
-    /// There was only one solution with the orbit, so another must differ in it.
-    fn has_another_solution(&mut self, orbit: &[usize], marks: &SizedMarks) -> Result<bool> {
-        for &cell in orbit.iter().filter(|&&cell| marks.cells[cell] == 0) {
+    /// With the orbit's clues there was only one solution, so any other solution must differ in a cell of the
+    /// orbit.
+    fn has_another_solution(&mut self, orbit: &[usize], rest: &impl Rest) -> Result<bool> {
+        for &cell in orbit.iter().filter(|&&cell| !rest.is_filled(cell)) {
             self.work += HARD_LOOK;
-            let mut others = marks.clone();
-            others.remove(cell, 1 << (self.grid.cells()[cell] - 1));
-            if Completions::of_marks(self.grid.size(), others).advance(self.cancel)? {
+            if rest.can_differ(&self.grid, cell, self.cancel)? {
                 return Ok(true);
             }
         }

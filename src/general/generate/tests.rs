@@ -4,26 +4,33 @@ use strum::VariantArray;
 
 use super::forms::{MOVES_PER_CELL, all_forms, drawn_form};
 use super::removal::{Removal, SizedOrbits};
-use super::{SizedGrids, SizedPuzzles};
+use super::walk::walk;
+use super::{GeneralGrids, GeneralPuzzles};
 use crate::base::pipeline::Cancel;
+use crate::base::random::Rng;
 use crate::board::{Board, Size, Solved, is_solved};
 use crate::classic::generate::{Recipe, Symmetry};
 use crate::classic::grade::Difficulty;
 use crate::general::ladder::grade;
-use crate::testing::{all_sizes, rng};
+use crate::testing::{all_sizes, levels, rng};
+use crate::{SizedGrids, SizedPuzzles};
 
 fn size_of(side: usize) -> Size {
     Size::new(side).unwrap()
 }
 
 /// The fast grids, also at 9 x 9.
-fn grids_of(seed: u64, size: Size, digit: Option<u8>) -> SizedGrids {
-    SizedGrids::of(Recipe {
+fn grids_of(seed: u64, size: Size, digit: Option<u8>) -> GeneralGrids {
+    GeneralGrids::new(&Recipe {
         size,
         uniform: Some(false),
         first_digit: Some(digit.into()),
         ..Recipe::grids(seed)
     })
+}
+
+fn uniform_grids(size: Size) -> GeneralGrids {
+    GeneralGrids::new(&Recipe { size, uniform: Some(true), ..Recipe::grids(1) })
 }
 
 /// The sets of four cells, in two boxes, whose two digits could be swapped.
@@ -56,7 +63,7 @@ fn has_rectangles(expected: f64, size: Size, cells: &[u8]) -> bool {
 #[test]
 fn the_draws_match_the_census() {
     for (size, mean) in [(size_of(9), 11.579), (size_of(6), 7.3235)] {
-        let grids = grids_of(1, size, None).uniform(true);
+        let grids = uniform_grids(size);
         assert!(has_rectangles(mean, size, &grids.cells_in(0..20_000)));
     }
     // Without the margin, as on large boards, the moves are enough; a quarter of them are not.
@@ -65,6 +72,57 @@ fn the_draws_match_the_census() {
         let forms =
             Vec::from_iter((0..20_000).flat_map(|_| drawn_form(Size::CLASSIC, moves, &mut rng)));
         assert_eq!(has_rectangles(11.579, Size::CLASSIC, &forms), is_enough);
+    }
+}
+
+/// Exchanges the start with its partner, and then every cell that clashes with one that has changed.
+fn move_plainly(size: Size, cells: &mut [u8], rng: &mut Rng) {
+    let (side, height, width) = (size.side(), size.box_rows(), size.box_columns());
+    let start = rng.below(size.cells());
+    let kind = rng.below(3);
+    let digit = usize::from(cells[start]) - 1;
+    let (own, group) = [(start / side, height), (start % side, width), (digit, side)][kind];
+    let others = Vec::from_iter((0..side).filter(|&it| it / group == own / group && it != own));
+    let other = others[rng.below(group - 1)];
+    let partner = |cell: usize| match kind {
+        0 => (own + other - cell / side) * side + cell % side,
+        1 => cell / side * side + (own + other - cell % side),
+        _ => cell,
+    };
+    let units = |cell: usize| {
+        let (row, column) = (cell / side, cell % side);
+        [row, column, row / height * side + column / width]
+    };
+    let before = cells.to_vec();
+    let mut waiting = vec![start];
+    while let Some(cell) = waiting.pop() {
+        if kind == 2 {
+            cells[cell] = (own + other + 2) as u8 - before[cell];
+        } else {
+            [cells[cell], cells[partner(cell)]] = [before[partner(cell)], before[cell]];
+        }
+        let clashes = |&it: &usize| {
+            let is_peer = (0..3).any(|kind| units(it)[kind] == units(cell)[kind]);
+            let may_move = kind == 2 || units(it)[kind] == own;
+            is_peer && may_move && cells[it] == before[it] && cells[it] == cells[cell]
+        };
+        waiting.extend((0..size.cells()).filter(clashes));
+    }
+}
+
+#[test]
+fn the_walk_agrees_with_plain_moves() {
+    for (seed, size) in (0..).zip(all_sizes()) {
+        let cells_after = |level, moves| {
+            let rows = walk(level, size, moves, &mut rng(seed)).0;
+            Vec::from_iter(rows.iter().flat_map(|row| &row[..size.side()]).copied())
+        };
+        let (mut plain, mut rng) = (cells_after(levels()[0], 0), rng(seed));
+        (0..150).for_each(|_| move_plainly(size, &mut plain, &mut rng));
+        assert!(is_solved(size, &plain));
+        for level in levels() {
+            assert_eq!(cells_after(level, 150), plain, "{size}");
+        }
     }
 }
 
@@ -145,7 +203,8 @@ fn dozens_part_the_grids_of_4_and_together_have_every_puzzle() {
             Recipe { size: size_of(4), clues: Some(4..=5), first_digit, ..Recipe::puzzles(1) };
         let (mut puzzles, mut solutions, mut count) = (HashSet::new(), HashSet::new(), 0);
         for &[start, end] in bounds.array_windows() {
-            let dealt = SizedPuzzles::of(Recipe { dozens: Some(start..end), ..recipe.clone() });
+            let dealt =
+                SizedPuzzles::of(&Recipe { dozens: Some(start..end), ..recipe.clone() }).unwrap();
             count += dealt.capacity();
             for (puzzle, solution) in (0..dealt.capacity()).map(|at| dealt.get(at).unwrap()) {
                 puzzles.insert(puzzle);
@@ -153,7 +212,7 @@ fn dozens_part_the_grids_of_4_and_together_have_every_puzzle() {
             }
             assert_eq!(solutions.len() as u64, 12 * end);
         }
-        assert_eq!([puzzles.len() as u128, count], [SizedPuzzles::of(recipe).capacity(); 2]);
+        assert_eq!([puzzles.len() as u128, count], [GeneralPuzzles::new(&recipe).capacity(); 2]);
     }
 }
 
@@ -174,17 +233,21 @@ fn remove_plainly(
 }
 
 #[test]
-fn removal_by_halves_agrees_with_plain_removal() {
+fn removal_on_bitboards_and_by_halves_agrees_with_plain_removal() {
     let cases = [
-        (6, Difficulty::Extreme),
-        (9, Difficulty::Extreme),
-        (12, Difficulty::Extreme),
-        (14, Difficulty::Easy),
-        (15, Difficulty::Medium),
-        (16, Difficulty::Expert),
+        ((2, 2), Difficulty::Extreme),
+        ((2, 3), Difficulty::Extreme),
+        ((3, 2), Difficulty::Extreme),
+        ((2, 4), Difficulty::Extreme),
+        ((4, 2), Difficulty::Extreme),
+        ((3, 3), Difficulty::Extreme),
+        ((3, 4), Difficulty::Extreme),
+        ((2, 7), Difficulty::Easy),
+        ((3, 5), Difficulty::Medium),
+        ((4, 4), Difficulty::Expert),
     ];
-    for (side, hardest) in cases {
-        let size = size_of(side);
+    for ((rows, columns), hardest) in cases {
+        let size = Size::of_box(rows, columns).unwrap();
         for (seed, &symmetry) in (0..).zip(Symmetry::VARIANTS) {
             let grid = grids_of(seed, size, None).board_at(0);
             let orbits = &SizedOrbits::new(size, symmetry);
@@ -200,14 +263,36 @@ fn removal_by_halves_agrees_with_plain_removal() {
 }
 
 #[test]
+fn a_small_puzzle_is_dropped_just_if_it_is_too_hard() {
+    let (size, cancel) = (size_of(8), &Cancel::default());
+    let orbits = &SizedOrbits::new(size, Symmetry::None);
+    let mut outcomes = HashSet::new();
+    for seed in 0..40 {
+        let grid = grids_of(seed, size, None).board_at(0);
+        let plain = remove_plainly(&grid, orbits, seed, |puzzle| puzzle.count_solutions(2) == 1);
+        for &hardest in Difficulty::VARIANTS {
+            let grid = grid.clone();
+            let mut removal = Removal { grid, orbits, target: None, hardest, cancel, work: 0 };
+            let is_kept = grade(size, plain.cells()).difficulty() <= hardest;
+            assert_eq!(removal.attempt(&mut rng(seed)).unwrap(), is_kept.then(|| plain.clone()));
+            outcomes.insert(is_kept);
+        }
+    }
+    assert_eq!(outcomes.len(), 2);
+}
+
+#[test]
 fn puzzles_meet_their_filters() {
     for (side, clues) in [(4, 8..=12), (6, 12..=16), (9, 28..=32), (15, 100..=104)] {
         for &symmetry in Symmetry::VARIANTS {
-            let puzzles = SizedPuzzles::of(Recipe { size: size_of(side), ..Recipe::puzzles(4) });
+            let puzzles = SizedPuzzles::new(4, size_of(side)).unwrap();
             let puzzles = puzzles.first_digit(Some(2)).unwrap().symmetry(symmetry).unwrap();
             let puzzles = puzzles.clues(clues.clone()).unwrap().difficulties([Difficulty::Easy]);
+            // At 9 x 9 too, this is the general engine.
+            let puzzles = GeneralPuzzles::new(puzzles.recipe());
             let mut counts = HashSet::new();
-            for (puzzle, solution) in (0..5).map(|at| puzzles.get(at).unwrap()) {
+            for (puzzle, solution) in (0..5).map(|at| puzzles.make(at, &Cancel::default()).unwrap())
+            {
                 let is_given = |cell: usize| puzzle.cells()[cell] != 0;
                 assert!(
                     (0..side * side)
@@ -246,11 +331,12 @@ fn a_balance_has_each_difficulty_that_the_size_has() {
 fn a_position_moves_on_to_grids_that_no_other_has() {
     let puzzles = SizedPuzzles::new(1, size_of(6)).unwrap().difficulties([Difficulty::Hard]);
     assert_eq!(puzzles.capacity(), 1_762_560);
-    let has_moved = |at: u64| puzzles.get(at.into()).unwrap().1 != puzzles.grids.board_at(at);
+    let grids = GeneralPuzzles::new(puzzles.recipe()).grids;
+    let has_moved = |at: u64| puzzles.get(at.into()).unwrap().1 != grids.board_at(at);
     assert!((0..20).filter(|&at| has_moved(at)).count() > 0);
 
     for side in [6, 8] {
-        let grids = SizedGrids::new(1, size_of(side)).unwrap().uniform(true);
+        let grids = uniform_grids(size_of(side));
         let last = grids.capacity_with_later_grids() as u64 - 1;
         let places = (0..100).chain([last]).flat_map(|at| (0..16).map(move |later| (at, later)));
         let all = HashSet::<_>::from_iter(places.map(|(at, later)| grids.later_board(at, later)));

@@ -1,9 +1,9 @@
-//! From a dead end to a clause that rules it out.
+//! Learning a clause from a dead end, so that the search never meets that dead end again.
 //!
 //! The dead end's literals are replaced by their origins, newest first, until only one is from the
 //! last level. Then any literal is dropped that follows from the others.
 
-use super::trail::{Clause, Literal, Origin, Trail};
+use super::trail::{Clause, Literal, Provenance, Trail};
 
 /// How many origins deep a literal is followed, to see whether the others imply it.
 const DEEPEST: u32 = 12;
@@ -11,7 +11,7 @@ const DEEPEST: u32 = 12;
 #[derive(Clone, Copy, PartialEq)]
 enum Coverage {
     Unseen,
-    /// It is in the clause, or follows from those that are.
+    /// The literal is in the clause, or follows from literals that are.
     Covered,
     Uncovered,
 }
@@ -28,12 +28,13 @@ impl Tracer {
         Self { coverage: vec![Coverage::Unseen; candidates], seen: vec![] }
     }
 
-    /// All literals of the clause fail now. The first is its only one of the last level, and the
-    /// second is from the highest of the other levels. `blame` is told each candidate on the way.
+    /// Builds the clause, all of whose literals are false now. The first literal is the only one from the
+    /// last level, and the second is from the highest of the other levels. `blame` is called with each
+    /// candidate on the way.
     pub fn trace(
         &mut self,
         trail: &Trail,
-        dead_end: Origin,
+        dead_end: Provenance,
         mut blame: impl FnMut(usize),
     ) -> Clause {
         let mut literals = vec![];
@@ -73,7 +74,7 @@ impl Tracer {
     /// Whether all that led to the candidate's literal is covered.
     fn follows(&mut self, trail: &Trail, candidate: usize, depth: u32) -> bool {
         let origin = trail.origins[candidate];
-        let mut all = depth < DEEPEST && !matches!(origin, Origin::Guess);
+        let mut all = depth < DEEPEST && !matches!(origin, Provenance::Guess);
         trail.for_literals_of(origin, |literal| {
             let other = literal.candidate();
             if !all || other == candidate || trail.levels[other] == 0 {

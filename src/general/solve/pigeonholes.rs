@@ -33,7 +33,7 @@ pub fn ways_out(trail: &Trail) -> Option<Vec<Literal>> {
 /// Gives each need a *partner* of its own: the need of another kind that one of its candidates also meets.
 struct Matching<'a> {
     trail: &'a Trail,
-    /// That of the partners.
+    /// The kind of need that the partners are.
     kind: usize,
     /// Each partner that is taken, and the need that has it.
     owners: Vec<(u16, usize)>,
@@ -90,7 +90,7 @@ impl Matching<'_> {
 #[cfg(test)]
 #[test]
 fn the_true_solution_always_takes_a_way_out() {
-    use crate::general::generate::SizedGrids;
+    use crate::SizedGrids;
     use crate::general::marks::SizedMarks;
 
     let mut rng = crate::testing::rng(34);
@@ -98,7 +98,7 @@ fn the_true_solution_always_takes_a_way_out() {
     for side in [6, 12, 16] {
         let size = crate::Size::new(side).unwrap();
         for position in 0..200 {
-            let grid = SizedGrids::new(1, size).unwrap().board_at(position);
+            let grid = SizedGrids::new(1, size).unwrap().get(position).unwrap();
             let clue = |&digit: &u8| if rng.below(4) == 0 { digit } else { 0 };
             let mut marks = SizedMarks::new(size, &Vec::from_iter(grid.cells().iter().map(clue)));
             marks.fill_singles();

@@ -6,7 +6,7 @@
 
 use super::learn::Tracer;
 use super::pigeonholes;
-use super::trail::{Literal, Origin, Trail};
+use super::trail::{Literal, Provenance, Trail};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::general::marks::SizedMarks;
@@ -100,7 +100,7 @@ impl Learner {
     }
 
     /// When a look is due and finds a dead end, goes back to the level where that arose.
-    fn look_for_pigeonholes(&mut self) -> Result<(), Origin> {
+    fn look_for_pigeonholes(&mut self) -> Result<(), Provenance> {
         if self.dead_ends_since_look < BETWEEN_LOOKS {
             return Ok(());
         }
@@ -115,18 +115,19 @@ impl Learner {
         Err(self.trail.add(clause))
     }
 
-    /// Returns false if there is none, and so the search is over.
+    /// Takes the other branch of the last guess. Returns false if no guess is left, and so the search is
+    /// over.
     fn turn_last_guess(&mut self) -> bool {
         let Some(&at) = self.trail.guesses.last() else { return false };
         let guess = self.trail.literals[at];
         self.floor = self.trail.level() - 1;
         self.trail.back_to(self.floor);
-        self.trail.assume(!guess, Origin::Guess);
+        self.trail.assume(!guess, Provenance::Guess);
         true
     }
 
     /// Keeps the clause of a dead end, and goes back to the first level at which it decides a literal.
-    fn learn(&mut self, dead_end: Origin) {
+    fn learn(&mut self, dead_end: Provenance) {
         let blame = |candidate: usize| self.blame[candidate] += self.weight;
         let clause = self.tracer.trace(&self.trail, dead_end, blame);
         self.dead_ends_in_run += 1;

@@ -8,7 +8,7 @@ use std::ops::Not;
 use crate::base::bits::ones;
 use crate::general::marks::SizedMarks;
 
-/// That a candidate is in the solution, or that it is not.
+/// The claim that a candidate is in the solution, or that it is not.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Literal(u16);
 
@@ -43,9 +43,9 @@ impl Not for Literal {
     }
 }
 
-/// Why a literal holds, or why a dead end is one.
+/// Why a literal holds, or why a position is a dead end.
 #[derive(Clone, Copy)]
-pub enum Origin {
+pub enum Provenance {
     Guess,
     /// These two candidates cannot both be placed.
     Rivals(u16, u16),
@@ -73,7 +73,7 @@ pub struct Trail {
     /// For each need and bit, the candidate.
     members: Vec<u16>,
     pub side: usize,
-    /// For each need, the bits that it began with, and those that are not ruled out.
+    /// For each need, the bits that it began with, and the bits that are not ruled out.
     pub at_start: Vec<u32>,
     pub alive: Vec<u32>,
 
@@ -81,7 +81,7 @@ pub struct Trail {
     holds: Vec<bool>,
     /// By candidate, while one of its two literals holds.
     pub levels: Vec<u32>,
-    pub origins: Vec<Origin>,
+    pub origins: Vec<Provenance>,
     /// The literals that hold, oldest first, and how many of them have been followed up.
     pub literals: Vec<Literal>,
     followed: usize,
@@ -115,7 +115,7 @@ impl Trail {
             alive: marks.needs.clone(),
             holds: vec![false; 2 * count],
             levels: vec![0; count],
-            origins: vec![Origin::Guess; count],
+            origins: vec![Provenance::Guess; count],
             literals: Vec::with_capacity(count),
             followed: 0,
             guesses: vec![],
@@ -142,27 +142,29 @@ impl Trail {
 
     /// Hands over the literals of which an origin says that at least one holds.
     #[inline]
-    pub fn for_literals_of(&self, origin: Origin, mut take: impl FnMut(Literal)) {
+    pub fn for_literals_of(&self, origin: Provenance, mut take: impl FnMut(Literal)) {
         match origin {
-            Origin::Guess => {}
-            Origin::Rivals(a, b) => {
+            Provenance::Guess => {}
+            Provenance::Rivals(a, b) => {
                 [a, b].into_iter().for_each(|one| take(!Literal::placed(one.into())))
             }
-            Origin::Need(need) => {
+            Provenance::Need(need) => {
                 let members = self.members(need.into(), self.at_start[usize::from(need)]);
                 members.map(Literal::placed).for_each(take);
             }
-            Origin::Clause(at) => self.clauses[at as usize].literals.iter().copied().for_each(take),
+            Provenance::Clause(at) => {
+                self.clauses[at as usize].literals.iter().copied().for_each(take)
+            }
         }
     }
 
     pub fn guess(&mut self, literal: Literal) {
         self.guesses.push(self.literals.len());
-        self.assume(literal, Origin::Guess);
+        self.assume(literal, Provenance::Guess);
     }
 
     #[inline(always)]
-    pub fn assume(&mut self, literal: Literal, origin: Origin) {
+    pub fn assume(&mut self, literal: Literal, origin: Provenance) {
         let candidate = literal.candidate();
         self.holds[literal.index()] = true;
         self.levels[candidate] = self.level();
@@ -189,7 +191,7 @@ impl Trail {
     }
 
     /// Assumes all that follows, unless it comes to a dead end.
-    pub fn follow(&mut self) -> Result<(), Origin> {
+    pub fn follow(&mut self) -> Result<(), Provenance> {
         while let Some(&literal) = self.literals.get(self.followed) {
             self.followed += 1;
             match literal.is_placing() {
@@ -204,12 +206,12 @@ impl Trail {
     }
 
     #[inline]
-    fn rule_out_rivals(&mut self, placed: usize) -> Result<(), Origin> {
+    fn rule_out_rivals(&mut self, placed: usize) -> Result<(), Provenance> {
         for (need, bit) in self.needs_of[placed] {
             let need = usize::from(need);
             for other in ones(self.alive[need] & !(1 << bit)) {
                 let rival = self.members[need * self.side + other];
-                let origin = Origin::Rivals(placed as u16, rival);
+                let origin = Provenance::Rivals(placed as u16, rival);
                 if self.holds(Literal::placed(rival.into())) {
                     return Err(origin);
                 }
@@ -220,13 +222,13 @@ impl Trail {
     }
 
     #[inline]
-    fn fill_singles(&mut self, ruled_out: usize) -> Result<(), Origin> {
+    fn fill_singles(&mut self, ruled_out: usize) -> Result<(), Provenance> {
         for (need, _) in self.needs_of[ruled_out] {
             let alive = self.alive[usize::from(need)];
             if alive & alive.wrapping_sub(1) == 0 {
-                let last = self.members(need.into(), alive).next().ok_or(Origin::Need(need))?;
+                let last = self.members(need.into(), alive).next().ok_or(Provenance::Need(need))?;
                 if !self.holds(Literal::placed(last)) {
-                    self.assume(Literal::placed(last), Origin::Need(need));
+                    self.assume(Literal::placed(last), Provenance::Need(need));
                 }
             }
         }
@@ -234,7 +236,7 @@ impl Trail {
     }
 
     /// Each clause that watches `failed` takes another literal in its place, or assumes its last.
-    fn look_at_clauses(&mut self, failed: Literal) -> Result<(), Origin> {
+    fn look_at_clauses(&mut self, failed: Literal) -> Result<(), Provenance> {
         let mut watches = std::mem::take(&mut self.watches[failed.index()]);
         let mut outcome = Ok(());
         watches.retain_mut(|watch| {
@@ -256,8 +258,8 @@ impl Trail {
                 return false;
             }
             match self.holds(!first) {
-                true => outcome = Err(Origin::Clause(watch.clause)),
-                false => self.assume(first, Origin::Clause(watch.clause)),
+                true => outcome = Err(Provenance::Clause(watch.clause)),
+                false => self.assume(first, Provenance::Clause(watch.clause)),
             }
             true
         });
@@ -274,17 +276,17 @@ impl Trail {
     }
 
     /// Keeps a clause, and returns it as an origin.
-    pub fn add(&mut self, clause: Clause) -> Origin {
+    pub fn add(&mut self, clause: Clause) -> Provenance {
         let at = self.clauses.len() as u32;
         if let [first, second, ..] = clause.literals[..] {
             self.watches[first.index()].push(Watch { clause: at, other: second });
             self.watches[second.index()].push(Watch { clause: at, other: first });
         }
         self.clauses.push(clause);
-        Origin::Clause(at)
+        Provenance::Clause(at)
     }
 
-    /// Forgets the less useful half of the clauses, but for those that are the origin of a literal.
+    /// Forgets the less useful half of the clauses, except any clause that is the reason for a literal.
     pub fn forget_half(&mut self) {
         let mut clauses = Vec::from_iter((0..).zip(std::mem::take(&mut self.clauses)));
         clauses.sort_by_key(|(_, clause)| (clause.spread, clause.literals.len()));
@@ -294,7 +296,7 @@ impl Trail {
         for (rank, (number, clause)) in clauses.into_iter().enumerate() {
             let first = clause.literals[0];
             let origin = self.origins[first.candidate()];
-            if self.holds(first) && matches!(origin, Origin::Clause(at) if at == number) {
+            if self.holds(first) && matches!(origin, Provenance::Clause(at) if at == number) {
                 renumbered.push((first.candidate(), self.add(clause)));
             } else if rank < half {
                 self.add(clause);

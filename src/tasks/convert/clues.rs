@@ -9,7 +9,8 @@ use crate::board::Purpose;
 pub fn add_clues(
     puzzle: &mut [u8],
     solution: &[u8],
-    (wanted, seed): &(RangeInclusive<usize>, u64),
+    wanted: &RangeInclusive<usize>,
+    seed: u64,
     position: u64,
 ) {
     let mut blanks = vec![0; puzzle.len()];
@@ -19,7 +20,7 @@ pub fn add_clues(
         count += usize::from(digit == 0);
     }
     let clues = puzzle.len() - count;
-    let key = Purpose::AddedClues.key(*seed);
+    let key = Purpose::AddedClues.key(seed);
     let mut reachable = Vec::from_iter(clues.max(*wanted.start())..=*wanted.end());
     let Some(target) = key.child(0).deal(&mut reachable, position) else { return };
     for &cell in key.child(1).child(position).rng().choose(&mut blanks[..count], target - clues) {

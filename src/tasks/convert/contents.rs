@@ -1,8 +1,52 @@
 //! The usual columns of a conversion, which follow the input's first record.
 
-use crate::board::is_complete;
-use crate::files::encode::{Column, Field, Format, Layout};
+use crate::base::error::Result;
+use crate::board::{Size, is_complete};
+use crate::files::encode::{Column, Encoder, Field, Format, Layout, Treatment};
+use crate::files::kept::ColumnSurvey;
 use crate::files::read::Record;
+
+/// What the first record of the inputs and their columns settle.
+pub struct Outset {
+    pub encoder: Encoder,
+    pub contents: Contents,
+    /// True if each record is written as it is, under the name `solution`.
+    pub expects_grids: bool,
+    /// The most bytes that a row has kept of its input's columns.
+    pub widest: usize,
+}
+
+/// What the first record of the inputs shows.
+#[derive(Clone, Copy)]
+pub struct First {
+    pub size: Size,
+    pub contents: Contents,
+    pub has_family: bool,
+}
+
+impl First {
+    /// `layout`, with all the columns that it gets from the input and from this record.
+    pub fn complete(
+        self,
+        layout: &Layout,
+        survey: &ColumnSurvey,
+        treatment: Treatment,
+    ) -> Result<Layout> {
+        let boards = self.contents.complete(&Format::Csv.into()).columns;
+        let mut complete =
+            self.contents.complete(&layout.at_size(self.size).settled(survey, treatment, &boards)?);
+        let family = Column::named(Field::Family.to_string(), Field::Family);
+        let is_usual_table = layout.columns.is_empty() && layout.format.is_table();
+        if self.has_family
+            && is_usual_table
+            && complete.columns.iter().all(|it| it.name != family.name)
+        {
+            // A later conversion into splits needs this column to keep each family together.
+            complete.columns.push(family);
+        }
+        Ok(complete)
+    }
+}
 
 /// What a record holds. Each variant holds more than the one before.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -37,7 +81,8 @@ impl Contents {
         }
     }
 
-    /// A test for a record that holds more than all before it, and would have got more columns.
+    /// Returns a test for whether a record holds more than all earlier records, and so would have got more
+    /// columns.
     pub fn watch_for_fuller(self, layout: Layout) -> impl FnMut(Record<&[u8]>) -> bool {
         let mut most = self;
         move |record| {

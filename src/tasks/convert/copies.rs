@@ -2,34 +2,64 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::Changes;
 use super::clues::add_clues;
-use super::converter::Start;
+use super::contents::Outset;
+use super::conversion::Conversion;
+use super::deal::Deal;
+use super::group::InputNames;
 use super::jobs::CopyJob;
-use crate::base::error::Result;
+use crate::base::error::{ReadError, Result};
+use crate::base::option_names::option_with;
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, count_clues, is_complete, solves};
-use crate::classic::symmetry::{Arrangement, Minlex, random_arrangement};
 use crate::files::encode::{Chunk, Encoder, Field, Format, NoteKind, Remark, Row, Shown};
-use crate::files::read::{ParseError, Record};
-use crate::tasks::facts::Examiner;
+use crate::files::read::Record;
+use crate::tasks::engine::make_equivalent;
+use crate::tasks::facts::Facts;
 use crate::tasks::rows::{RowMaker, report_flaw};
 
 const TOO_FEW_COLUMNS: &str = "this record holds more than the first, which set the columns; \
     to keep it all, choose the columns puzzle and solution";
 
 const NOT_A_GRID: &str = "this is a puzzle, but the first record is a solved grid, so the only column \
-    is solution; add --columns puzzle,solution";
+    is solution; add";
 
 /// The columns of whole numbers that a row can leave empty.
 pub const NUMBERS: [Field; 3] = [Field::Rating, Field::SolutionCount, Field::Family];
+
+/// How the records of one file are changed.
+#[derive(Clone)]
+pub struct Changes {
+    pub steps: Conversion,
+    /// True if each record itself comes before its equivalents.
+    pub keeps_original: bool,
+    /// The deal that each copy must agree with, at the sizes where equivalent solutions lie in different splits.
+    pub deal: Option<Deal>,
+}
+
+impl Changes {
+    pub fn new(steps: &Conversion) -> Self {
+        Self { steps: steps.clone(), keeps_original: false, deal: None }
+    }
+
+    /// How many rows each record becomes.
+    pub fn copies(&self) -> u64 {
+        self.steps.augment.map_or(1, |copies| copies.saturating_add(self.keeps_original.into()))
+    }
+
+    /// A size that the file of this many augmented records cannot be below. Without augmenting it is 0.
+    pub fn least_size(&self, records: u64, encoder: &Encoder) -> u128 {
+        let rows = u128::from(records) * u128::from(self.copies());
+        self.steps.augment.map_or(0, |_| encoder.least_size_of_copies(rows))
+    }
+}
 
 /// Totals that all workers add to.
 #[derive(Default)]
 pub struct Counts {
     pub written: AtomicU64,
     pub too_many_clues: AtomicU64,
-    /// For each of [`NUMBERS`].
+    /// For each of [`NUMBERS`], whether some row has left it empty.
     pub lacks_number: [AtomicBool; NUMBERS.len()],
 }
 
@@ -39,7 +69,6 @@ pub struct Copier<'a> {
     encoder: &'a Encoder,
     expects_grids: bool,
     rows: RowMaker<'a>,
-    minlex: Minlex,
     /// Equivalent puzzles have the same grade and SE, so copies can usually take their original's.
     /// That fails if clues are added, and for the order of filling and a completion, which move
     /// with the cells.
@@ -48,32 +77,37 @@ pub struct Copier<'a> {
 
 /// What becomes of a record's clues.
 #[derive(Clone, Copy, PartialEq)]
-enum Clues {
+enum ClueChange {
     Kept,
     Added,
-    /// It has more than were asked for, and keeps them.
+    /// The record has more clues than were asked for, and keeps them.
     TooMany,
-    /// None can be added, for this reason.
+    /// No clue can be added, for this reason.
     Refused(&'static str),
 }
 
 impl<'a> Copier<'a> {
-    pub fn new(changes: &'a Changes, start: &'a Start, cancel: &'a Cancel) -> Self {
-        let encoder = &start.encoder;
+    pub fn new(changes: &'a Changes, outset: &'a Outset, cancel: &'a Cancel) -> Self {
+        let encoder = &outset.encoder;
         let layout = encoder.layout();
-        let moves_cells = changes.augment.is_some() || changes.is_canonical;
+        let moves_cells = changes.steps.augment.is_some() || changes.steps.canonical;
         Self {
             changes,
             encoder,
-            expects_grids: start.expects_grids,
+            expects_grids: outset.expects_grids,
             rows: RowMaker::new(layout, cancel),
-            minlex: Minlex::default(),
-            solves_each_copy: (changes.clues.is_some() && layout.needs_uniqueness())
+            solves_each_copy: (changes.steps.clues.is_some() && layout.needs_uniqueness())
                 || (moves_cells && layout.shows_moves()),
         }
     }
 
-    pub fn write(mut self, job: &CopyJob, chunk: &mut Chunk, counts: &Counts) -> Result<()> {
+    pub fn write(
+        mut self,
+        job: &CopyJob,
+        inputs: &InputNames,
+        chunk: &mut Chunk,
+        counts: &Counts,
+    ) -> Result<()> {
         let layout = self.encoder.layout();
         let shows_solution = layout.shows(Field::Solution);
         let shows_completion = layout.shows(Field::Completion);
@@ -84,11 +118,17 @@ impl<'a> Copier<'a> {
         for (kept_before, at) in (job.kept_before..).zip(job.records.clone()) {
             let index = job.group.indices[at];
             let record = job.group.records.get(at);
-            if let Err(error) = self.check_label(record) {
-                chunk.error = Some(error.in_file(job.group.file_of(at)).into());
-                break;
-            }
-            let mut original = match (&self.changes.clues, &record.solution) {
+            let kept = match self
+                .check_label(record)
+                .and_then(|()| self.rows.kept(&job.group.records, at))
+            {
+                Ok(kept) => kept,
+                Err(error) => {
+                    chunk.error = Some(error.in_file(&inputs.name_at(index)).into());
+                    break;
+                }
+            };
+            let mut original = match (&self.changes.steps.clues, &record.solution) {
                 (Some(_), None) => self.rows.solved(index, record.puzzle)?,
                 _ => self.rows.as_given(index, record)?,
             };
@@ -100,10 +140,10 @@ impl<'a> Copier<'a> {
             // A record with many copies spans several jobs. Only the first reports on it.
             if job.copies.start == 0 {
                 let earlier_notes = chunk.notes.len();
-                if clues == Clues::TooMany {
+                if clues == ClueChange::TooMany {
                     counts.too_many_clues.fetch_add(1, Relaxed);
                 }
-                if let (Clues::Refused(cause), false) = (clues, is_left_out) {
+                if let (ClueChange::Refused(cause), false) = (clues, is_left_out) {
                     let text = format!("{cause}, so no clues are added");
                     chunk.note(NoteKind::NoCluesAdded, record.line, text);
                     chunk.faults += 1;
@@ -112,17 +152,17 @@ impl<'a> Copier<'a> {
                 {
                     report_flaw(layout, &original, record.line, chunk);
                 }
-                if job.fuller == Some(at) {
+                if job.fuller == Some(at) && !layout.holds(Field::Solution) {
                     chunk.note(NoteKind::TooFewColumns, record.line, TOO_FEW_COLUMNS);
                 }
-                for note in &mut chunk.notes[earlier_notes..] {
-                    note.text = format!("{}:{}: {}", job.group.file_of(at), note.line, note.text);
+                if chunk.notes.len() > earlier_notes {
+                    chunk.name_notes(&inputs.name_at(index));
                 }
             }
             if is_left_out {
                 continue;
             }
-            original.family = record.family;
+            (original.family, original.kept) = (record.family, kept);
             let dealt = self.dealt_board(record)?;
             for copy in job.copies.clone() {
                 // Rows are large, so the last copy is made in place.
@@ -133,7 +173,7 @@ impl<'a> Copier<'a> {
                     row,
                     copy,
                     dealt.as_ref(),
-                    (clues == Clues::Added).then_some(position),
+                    (clues == ClueChange::Added).then_some(position),
                 )?;
                 // A printed book numbers its puzzles without gaps or repeats.
                 row.index = if layout.format == Format::Html { position } else { index };
@@ -152,21 +192,23 @@ impl<'a> Copier<'a> {
     }
 
     /// Refuses a record that would put something wrong under the name of a solution.
-    fn check_label(&self, record: Record<&[u8]>) -> Result<(), ParseError> {
+    fn check_label(&self, record: Record<&[u8]>) -> Result<(), ReadError> {
         if self.expects_grids && !is_complete(record.puzzle) {
-            return Err(ParseError::at(record.line, NOT_A_GRID));
+            return Err(ReadError::at(
+                record.line,
+                format_args!("{NOT_A_GRID} {}", option_with("columns", "puzzle,solution")),
+            ));
         }
         self.rows.check_given(record)
     }
 
     /// The board that decided a record's split, if its copies must be kept there.
-    fn dealt_board(&self, record: Record<&[u8]>) -> Result<Option<Board>> {
+    fn dealt_board(&mut self, record: Record<&[u8]>) -> Result<Option<Board>> {
         if self.changes.deal.is_none() {
             return Ok(None);
         }
         let size = self.encoder.layout().size;
-        let solution =
-            Examiner::new(size, self.rows.engine.cancel).facts(record).known_solution()?;
+        let solution = Facts::new(&mut self.rows.engine, record).known_solution()?;
         Ok(solution.or_else(|| Some(Board::of(size, record.puzzle))))
     }
 
@@ -179,60 +221,42 @@ impl<'a> Copier<'a> {
         dealt: Option<&Board>,
         position: Option<u64>,
     ) -> Result<()> {
-        if let Some((_, seed)) = self.changes.augment
+        let Conversion { augment, clues, canonical, seed, .. } = &self.changes.steps;
+        if augment.is_some()
             && let Some(copy) = copy.checked_sub(self.changes.keeps_original.into())
         {
             let index = row.index;
             let deal = self.changes.deal.as_ref().zip(dealt);
             let seed =
-                deal.map_or(seed, |(deal, board)| deal.seed_of_copy(board, seed, index, copy));
-            match row.puzzle.classic() {
-                // One draw serves both boards.
-                Some(_) => rearrange(row, &random_arrangement(seed, index, copy)),
-                None => {
-                    boards_of(row).for_each(|board| *board = board.equivalent(seed, index, copy))
-                }
-            }
+                deal.map_or(*seed, |(deal, board)| deal.seed_of_copy(board, *seed, index, copy));
+            make_equivalent(&mut row.puzzle, row.solution.as_mut(), [seed, index, copy]);
         }
-        if let (Some(clues), Some(solution), Some(position)) =
-            (&self.changes.clues, &row.solution, position)
-        {
-            add_clues(row.puzzle.cells_mut(), solution.cells(), clues, position);
+        if let (Some(clues), Some(solution), Some(position)) = (clues, &row.solution, position) {
+            add_clues(row.puzzle.cells_mut(), solution.cells(), clues, *seed, position);
         }
-        if let Some(cells) = row.puzzle.classic().filter(|_| self.changes.is_canonical) {
-            let arrangement = self.minlex.arrangement(cells);
-            rearrange(row, &arrangement);
+        if *canonical {
+            self.rows.engine.make_canonical(&mut row.puzzle, row.solution.as_mut());
         }
         if self.solves_each_copy {
             let solved = self.rows.solved(row.index, row.puzzle.cells())?;
-            *row = Row { solution: row.solution.take(), family: row.family, ..solved };
+            let (solution, kept) = (row.solution.take(), row.kept.take());
+            *row = Row { solution, kept, family: row.family, ..solved };
         }
         Ok(())
     }
 
-    fn clues_for(&self, record: Record<&[u8]>, row: &Row) -> Clues {
-        let Some((wanted, _)) = &self.changes.clues else { return Clues::Kept };
+    fn clues_for(&self, record: Record<&[u8]>, row: &Row) -> ClueChange {
+        let Some(wanted) = &self.changes.steps.clues else { return ClueChange::Kept };
         match (record.solution, row.remark) {
-            _ if count_clues(record.puzzle) > *wanted.end() => Clues::TooMany,
-            (Some(given), _) if solves(row.puzzle.size(), given, record.puzzle) => Clues::Added,
-            (Some(_), _) => Clues::Refused("the given solution is wrong"),
-            (None, Remark::Silent) => Clues::Added,
+            _ if count_clues(record.puzzle) > *wanted.end() => ClueChange::TooMany,
+            (Some(given), _) if solves(row.puzzle.size(), given, record.puzzle) => {
+                ClueChange::Added
+            }
+            (Some(_), _) => ClueChange::Refused("the given solution is wrong"),
+            (None, Remark::Silent) => ClueChange::Added,
             // Which solution the solver finds may change between releases, and so would the clues.
-            (None, Remark::Multiple) => Clues::Refused("multiple solutions"),
-            (None, Remark::None) => Clues::Refused("no solution"),
-        }
-    }
-}
-
-fn boards_of(row: &mut Row) -> impl Iterator<Item = &mut Board> {
-    [&mut row.puzzle].into_iter().chain(&mut row.solution)
-}
-
-/// The row must be 9 x 9.
-fn rearrange(row: &mut Row, arrangement: &Arrangement) {
-    for board in boards_of(row) {
-        if let Some(cells) = board.classic() {
-            *board = Board::of_classic(arrangement.apply(cells));
+            (None, Remark::Multiple) => ClueChange::Refused("multiple solutions"),
+            (None, Remark::None) => ClueChange::Refused("no solution"),
         }
     }
 }

@@ -1,16 +1,15 @@
 //! Dealing the records of a conversion among splits, by their solutions. The draws are frozen.
 
-use super::Dedupe;
 use crate::base::error::Result;
 use crate::base::random::Key;
 use crate::board::{Board, Purpose, Size};
 use crate::general::class::class_mark;
-use crate::tasks::facts::Facts;
+use crate::tasks::facts::{Dedupe, Facts};
 
 /// Up to this side there are at most 49 classes of grids, too few to share out.
 const LARGEST_WITH_FEW_CLASSES: usize = 6;
 
-/// Whether records go by their solution itself, so that equivalent ones may be parted.
+/// Whether records are dealt by their exact solution. Equivalent solutions may then lie in different splits.
 pub fn has_few_classes(size: Size) -> bool {
     size.side() <= LARGEST_WITH_FEW_CLASSES
 }
@@ -33,8 +32,8 @@ impl Deal {
     pub fn split_of(&self, facts: &mut Facts<'_, '_>) -> Result<usize> {
         let draw = if let Some(family) = facts.family() {
             self.key.child_named(b"family").child(family.into())
-        } else if let Some(entry) = facts.entry_or_puzzle(Dedupe::Class, 0)? {
-            self.key.child_named(&entry.cells())
+        } else if let Some(form) = facts.compared_or_puzzle(Dedupe::Class)? {
+            self.key.child_named(form.cells())
         } else {
             match facts.known_solution()? {
                 Some(grid) if !has_few_classes(grid.size()) => self.key.child(class_mark(&grid)),
@@ -45,8 +44,9 @@ impl Deal {
         Ok(self.split_at(draw))
     }
 
-    /// With few classes, a copy may have a solution that belongs to another split. This is the first seed,
-    /// from `seed` itself on, whose copy stays. `board` is the known solution, or else the puzzle.
+    /// With few classes, a copy may have a solution that belongs to another split. This returns the first
+    /// seed, from `seed` itself on, whose copy stays in the original's split. `board` is the known solution,
+    /// or else the puzzle.
     pub fn seed_of_copy(&self, board: &Board, mut seed: u64, index: u64, copy: u64) -> u64 {
         let split_of = |board: &Board| self.split_at(self.key.child_named(board.cells()));
         let split = split_of(board);

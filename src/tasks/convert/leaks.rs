@@ -1,27 +1,28 @@
 //! The last check before a folder is written: nothing may lie in two of its splits.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Dedupe;
 use super::deal::has_few_classes;
-use super::jobs::KeptRecords;
-use super::spool::FileNames;
+use super::group::{InputNames, RecordGroup};
 use crate::base::error::{Error, Result};
+use crate::base::option_names::{option, option_with};
 use crate::base::pipeline::Cancel;
 use crate::base::sort::Sorter;
 use crate::board::{Size, is_complete};
 use crate::general::class::puzzle_mark;
-use crate::tasks::facts::Facts;
+use crate::tasks::facts::{Dedupe, Facts};
 
-/// A record's [marks](super::jobs::Keys::marks). Canonical forms make equivalent records equal, so with
-/// those the solution's class counts.
+/// A record's [marks](super::group::RecordKeys::marks). Writing canonical forms would make equivalent records
+/// equal, so then the class of the solution is marked.
 pub fn marks_of(facts: &mut Facts<'_, '_>, is_canonical: bool) -> Result<[u64; 2]> {
     let solution = match is_canonical {
-        true => facts.entry_or_puzzle(Dedupe::Class, 0)?.map(|class| hash(&class.0)),
-        false => facts.known_solution()?.map(|grid| hash(grid.cells())),
+        true => facts.compared_or_puzzle(Dedupe::Class)?,
+        false => facts.known_solution()?,
     };
+    let solution = solution.map(|board| hash(board.cells()));
     let puzzle = facts.record.puzzle;
     Ok([
         solution.unwrap_or(0),
@@ -36,9 +37,9 @@ fn hash(cells: &[u8]) -> u64 {
 }
 
 /// Sorts the marks of all records, so that equal ones meet.
-pub struct LeakCheck {
+pub struct LeakCheck<'a> {
     sorter: Sorter,
-    files: FileNames,
+    inputs: &'a InputNames,
     is_dealt: bool,
     copies: Option<CopyCheck>,
     knows_all_solutions: bool,
@@ -46,39 +47,34 @@ pub struct LeakCheck {
 
 /// The record that has a mark.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, packed)]
 struct Owner {
     line: u64,
-    file: u32,
+    index: u64,
     split: u16,
-    /// Which of its marks this is.
+    /// Which of the record's two marks this is.
     mark: u16,
 }
 
-impl LeakCheck {
+impl<'a> LeakCheck<'a> {
     /// `is_dealt` says that the records are shared out anew, and do not keep their splits.
-    pub fn new(memory: u64, is_dealt: bool) -> Self {
+    pub fn new(memory: u64, is_dealt: bool, inputs: &'a InputNames) -> Self {
         let sorter = Sorter::new(size_of::<Owner>(), memory);
-        Self {
-            sorter,
-            files: FileNames::default(),
-            is_dealt,
-            copies: None,
-            knows_all_solutions: true,
-        }
+        Self { sorter, inputs, is_dealt, copies: None, knows_all_solutions: true }
     }
 
-    pub fn add(&mut self, group: &KeptRecords) -> Result<()> {
+    pub fn add(&mut self, group: &RecordGroup) -> Result<()> {
         if let Some(size) =
             group.records.size().filter(|&size| self.is_dealt && has_few_classes(size))
         {
-            self.copies.get_or_insert_with(|| CopyCheck::new(size)).add(group)?;
+            self.copies
+                .get_or_insert_with(|| CopyCheck::new(size))
+                .add(group, self.inputs.name_at(group.indices[0]))?;
         }
-        for (at, (record, keys)) in group.records.iter().zip(&group.keys).enumerate() {
-            let file = self.files.number_of(group.file_of(at));
+        for ((record, keys), &index) in group.records.iter().zip(&group.keys).zip(&group.indices) {
             self.knows_all_solutions &= keys.marks[0] != 0;
             for (mark, key) in (0..).zip(keys.marks).filter(|&(_, key)| key != 0) {
-                let owner = Owner { line: record.line, file, split: keys.split() as u16, mark };
+                let owner = Owner { line: record.line, index, split: keys.split() as u16, mark };
                 self.sorter.add(key, bytemuck::bytes_of(&owner))?;
             }
         }
@@ -96,14 +92,19 @@ impl LeakCheck {
                 && last_key == key
                 && other.split != owner.split
             {
-                let [first, second] = [other, owner].map(|Owner { line, file, split, .. }| {
-                    format!("{}:{line} in {}", self.files.name_of(file), names[usize::from(split)])
+                let [first, second] = [other, owner].map(|Owner { line, index, split, .. }| {
+                    format!(
+                        "{}:{line} in {}",
+                        self.inputs.name_at(index),
+                        names[usize::from(split)]
+                    )
                 });
                 let (what, kind) =
                     [("solution", "solution"), ("puzzle", "exact")][usize::from(owner.mark)];
                 return Err(Error::Impossible(format!(
                     "{first} and {second} have the same {what}, which would leak between the splits; \
-                    add --dedupe {kind}, or make the inputs with different seeds"
+                    add {}, or make the inputs with different seeds",
+                    option_with("dedupe", kind)
                 )));
             }
         }
@@ -120,7 +121,7 @@ struct CopyCheck {
     /// The mark and the hash of the latest puzzle whose mark has each remainder.
     recent: Vec<(u64, u64)>,
     /// The input that is being read, its puzzles so far, and how many of them are copies.
-    file: String,
+    file: Arc<str>,
     puzzles: u64,
     copies: u64,
 }
@@ -129,18 +130,15 @@ impl CopyCheck {
     fn new(size: Size) -> Self {
         // There are only 36 essentially different minimal puzzles of 4 x 4, so only neighbours tell anything.
         let remembered = if size.side() == 4 { 1 } else { 1 << 15 };
-        Self { size, recent: vec![(0, 0); remembered], file: String::new(), puzzles: 0, copies: 0 }
+        Self { size, recent: vec![(0, 0); remembered], file: "".into(), puzzles: 0, copies: 0 }
     }
 
-    fn add(&mut self, group: &KeptRecords) -> Result<()> {
-        for (at, record) in group.records.iter().enumerate() {
-            if self.file != **group.file_of(at) {
-                self.end_input()?;
-                (self.file, self.puzzles, self.copies) = (group.file_of(at).to_string(), 0, 0);
-            }
-            if is_complete(record.puzzle) {
-                continue;
-            }
+    fn add(&mut self, group: &RecordGroup, file: Arc<str>) -> Result<()> {
+        if self.file != file {
+            self.end_input()?;
+            (self.file, self.puzzles, self.copies) = (file, 0, 0);
+        }
+        for record in group.records.iter().filter(|record| !is_complete(record.puzzle)) {
             let (mark, hash) = (puzzle_mark(self.size, record.puzzle), hash(record.puzzle));
             let slot = (mark % self.recent.len() as u64) as usize;
             let (last_mark, last_hash) = std::mem::replace(&mut self.recent[slot], (mark, hash));
@@ -157,8 +155,11 @@ impl CopyCheck {
         }
         Err(Error::Impossible(format!(
             "{} holds equivalent copies of its puzzles, which splits of {} cannot keep together; \
-            convert the originals with --splits and --augment in one command",
-            self.file, self.size
+            convert the originals with {} and {} in one step",
+            self.file,
+            self.size,
+            option("splits"),
+            option("augment")
         )))
     }
 }

@@ -1,74 +1,88 @@
 //! What a worker finds out about each record of a conversion: whether it passes the filters, and the
 //! keys that the later steps need.
 
-use std::ops::RangeInclusive;
-
-use super::jobs::KeptRecords;
-use super::order::Order;
-use super::{Converted, Dedupe};
+use super::conversion::{Conversion, Converted, SortKey};
+use super::deal::Deal;
+use super::group::{RecordGroup, RecordKeys, SORT_BITS};
+use super::leaks::marks_of;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::{Size, is_complete};
-use crate::classic::grade::Difficulty;
+use crate::board::{Purpose, Size, count_clues, is_complete};
 use crate::classic::rate::Se;
-use crate::tasks::facts::{Examiner, Facts};
+use crate::tasks::engine::Engine;
+use crate::tasks::facts::{Dedupe, Facts};
 use crate::tasks::job_size;
 use crate::tasks::repeats::Entry;
 
 /// The place of every record of an excluded input. Any other record's place is its index plus one.
 pub const EXCLUDED: u64 = 0;
 
-#[derive(Clone, Debug, Default)]
+/// The sort key of a puzzle that has no grade or SE. It is above all other keys.
+const UNGRADED: u64 = 256;
+
+#[derive(Default)]
 pub struct Sifting {
-    pub must_be_valid: bool,
-    /// Empty stands for all.
-    pub difficulties: Vec<Difficulty>,
-    pub se: Option<RangeInclusive<Se>>,
-    pub dedupe: Option<Dedupe>,
+    pub steps: Conversion,
+    /// True if there are excluded inputs.
     pub excludes: bool,
-    /// `None` stands for the usual kind at the size of the records.
-    pub exclude_by: Option<Dedupe>,
-    /// True if the records are themselves those to exclude.
+    /// True if the records are themselves from an excluded input.
     pub is_of_excluded: bool,
-    pub order: Order,
+    pub splits: Option<SplitBy>,
+    /// True if all records must wait even though their order stays, so that they can be counted or
+    /// all their columns are known.
+    pub must_wait: bool,
+}
+
+/// What decides a record's split.
+pub enum SplitBy {
+    Deal(Deal),
+    Input,
 }
 
 #[derive(Default)]
 pub struct Sifted {
-    pub group: KeptRecords,
+    pub group: RecordGroup,
     /// Only the counts of the filters are set.
     pub dropped: Converted,
-    /// Compared with each other, to find duplicates.
+    /// These are compared with each other, to find duplicates.
     pub for_dedupe: Vec<Entry>,
-    /// Compared with those of the excluded records.
+    /// These are compared with the entries of the excluded records.
     pub for_exclusion: Vec<Entry>,
 }
 
 impl Sifting {
     pub fn has_filters(&self) -> bool {
-        self.must_be_valid || !self.difficulties.is_empty() || self.se.is_some()
+        self.steps.valid || !self.steps.difficulty.is_empty() || self.steps.se.is_some()
     }
 
     pub fn has_comparisons(&self) -> bool {
-        self.dedupe.is_some() || self.excludes
+        self.steps.dedupe.is_some() || self.excludes
+    }
+
+    /// Whether records can be written in the order in which they come.
+    pub fn keeps_order(&self) -> bool {
+        self.steps.sort.is_none() && self.splits.is_none() && !self.must_wait
     }
 
     pub fn job_size(&self) -> usize {
-        if self.needs_se() {
+        if self.steps.needs_se() {
             job_size::SE_RATINGS
-        } else if !self.difficulties.is_empty() || self.order.needs_grade() {
+        } else if !self.steps.difficulty.is_empty() || self.steps.sort == Some(SortKey::Rating) {
             job_size::GRADES
         } else {
             job_size::COPIES
         }
     }
 
+    /// Refuses a step that this size lacks.
     pub fn check_size(&self, size: Size) -> Result<()> {
+        let needs_form = |kind| matches!(kind, Some(Dedupe::Symmetry | Dedupe::Class));
         let steps = [
-            (self.needs_se(), "an SE"),
-            (self.dedupe.is_some_and(Dedupe::is_up_to_symmetry), "deduping by canonical form"),
+            (self.steps.needs_se(), "an SE"),
+            (self.steps.canonical, "a canonical form"),
+            (needs_form(self.steps.dedupe), "deduping by canonical form"),
             (
-                self.exclusion(size).is_some_and(Dedupe::is_up_to_symmetry),
+                needs_form(self.exclusion(size)),
                 "excluding by symmetry or class, unlike by exact or solution,",
             ),
         ];
@@ -78,47 +92,46 @@ impl Sifting {
             .try_for_each(|(_, name)| size.only_classic(name))
     }
 
-    pub fn sift(&self, mut group: KeptRecords, cancel: &Cancel) -> Result<Sifted> {
+    pub fn sift(&self, mut group: RecordGroup, cancel: &Cancel) -> Result<Sifted> {
         let mut sifted = Sifted::default();
         let Some(size) = group.records.size() else { return Ok(Sifted { group, ..sifted }) };
         self.check_size(size)?;
-        let mut examiner = Examiner::new(size, cancel);
-        let mut verdicts = Vec::with_capacity(group.indices.len());
+        let mut engine = Engine::new(size, cancel);
+        let (mut verdicts, mut keys) = (Vec::with_capacity(group.indices.len()), vec![]);
         for (record, &index) in group.records.iter().zip(&group.indices) {
-            let facts = &mut examiner.facts(record);
+            let facts = &mut Facts::new(&mut engine, record);
             let passes = self.passes(facts, &mut sifted.dropped)?;
             verdicts.push(passes);
             if passes {
-                self.add_entries(facts, size, index, &mut sifted)?;
-                group.keys.extend(self.order.keys(facts, index, group.split)?);
+                self.add_entries(facts, index, &mut sifted)?;
+                keys.extend(
+                    (!self.keeps_order())
+                        .then(|| self.keys(facts, index, group.split))
+                        .transpose()?,
+                );
             }
         }
-        let keys = std::mem::take(&mut group.keys);
         group.retain(&verdicts);
-        Ok(Sifted { group: KeptRecords { keys, ..group }, ..sifted })
+        Ok(Sifted { group: RecordGroup { keys, ..group }, ..sifted })
     }
 
     /// What excluding compares, if anything is excluded.
     fn exclusion(&self, size: Size) -> Option<Dedupe> {
         let usual = if size.is_classic() { Dedupe::Class } else { Dedupe::Solution };
-        self.excludes.then(|| self.exclude_by.unwrap_or(usual))
+        self.excludes.then(|| self.steps.exclude_by.unwrap_or(usual))
     }
 
-    fn needs_se(&self) -> bool {
-        self.se.is_some() || self.order.needs_se()
-    }
-
-    /// Counts the record in `dropped` unless it does.
+    /// Returns whether the record passes the filters, and counts it in `dropped` if not.
     #[inline]
     fn passes(&self, facts: &mut Facts<'_, '_>, dropped: &mut Converted) -> Result<bool> {
-        let is_wanted = |difficulty| self.difficulties.contains(&difficulty);
-        let count = if self.must_be_valid && !facts.is_valid()? {
+        let Conversion { valid, difficulty: wanted, se, .. } = &self.steps;
+        let count = if *valid && !facts.is_valid()? {
             &mut dropped.invalid
-        } else if !self.difficulties.is_empty()
-            && !facts.grade()?.is_some_and(|grade| is_wanted(grade.difficulty()))
+        } else if !wanted.is_empty()
+            && !facts.grade()?.is_some_and(|grade| wanted.contains(&grade.difficulty()))
         {
             &mut dropped.other_difficulty
-        } else if let Some(range) = &self.se
+        } else if let Some(range) = se
             && !facts.rated(*range.end())?.is_some_and(|rated| range.contains(&rated.se()))
         {
             &mut dropped.other_se
@@ -133,17 +146,16 @@ impl Sifting {
     fn add_entries(
         &self,
         facts: &mut Facts<'_, '_>,
-        size: Size,
         index: u64,
         sifted: &mut Sifted,
     ) -> Result<()> {
         let place = if self.is_of_excluded { EXCLUDED } else { index + 1 };
+        let (dedupe, exclusion) = (self.steps.dedupe, self.exclusion(facts.engine.size));
         let is_grid = is_complete(facts.record.puzzle);
         let mut entry_for =
-            |kind: Option<Dedupe>| kind.map_or(Ok(None), |kind| facts.entry_or_puzzle(kind, place));
-        let for_dedupe = entry_for(self.dedupe)?;
-        let exclusion = self.exclusion(size);
-        sifted.for_exclusion.extend(if exclusion == self.dedupe {
+            |kind: Option<Dedupe>| kind.map_or(Ok(None), |kind| facts.entry(kind, place));
+        let for_dedupe = entry_for(dedupe)?;
+        sifted.for_exclusion.extend(if exclusion == dedupe {
             for_dedupe
         } else {
             entry_for(exclusion)?
@@ -154,5 +166,33 @@ impl Sifting {
         }
         sifted.for_dedupe.extend(for_dedupe);
         Ok(())
+    }
+
+    /// The draws are frozen.
+    #[inline]
+    fn keys(
+        &self,
+        facts: &mut Facts<'_, '_>,
+        index: u64,
+        input_split: usize,
+    ) -> Result<RecordKeys> {
+        let within_split = match self.steps.sort {
+            None => 0,
+            Some(SortKey::Clues) => count_clues(facts.record.puzzle) as u64,
+            Some(SortKey::Rating) => facts.grade()?.map_or(UNGRADED, |grade| grade.rating().into()),
+            Some(SortKey::Se) => {
+                facts.rated(Se::MAX)?.map_or(UNGRADED, |rated| rated.se().tenths().into())
+            }
+            Some(SortKey::Random) => {
+                Purpose::Order.key(self.steps.seed).child(index).word() >> (u64::BITS - SORT_BITS)
+            }
+        };
+        let split = match &self.splits {
+            None => return Ok(RecordKeys { order: within_split, marks: [0; 2] }),
+            Some(SplitBy::Input) => input_split,
+            Some(SplitBy::Deal(deal)) => deal.split_of(facts)?,
+        };
+        let marks = marks_of(facts, self.steps.canonical)?;
+        Ok(RecordKeys { order: (split as u64) << SORT_BITS | within_split, marks })
     }
 }

@@ -1,57 +1,56 @@
 //! Converting into one file.
 
-use std::io::Write;
-
-use super::converter::{Converter, GroupStream, Start};
-use super::{Conversion, Converted};
+use super::contents::Outset;
+use super::conversion::{Conversion, Converted};
+use super::converter::{Converter, GroupStream};
+use super::copies::Changes;
 use crate::base::error::{ReadError, Result};
+use crate::base::option_names::option;
 use crate::base::pipeline::Meter;
-use crate::files::read::{ParseError, Reader};
+use crate::files::read::Reader;
 use crate::files::write::Writer;
-use crate::tasks::inputs::Inputs;
 
-/// From this many copies of each record, all are counted first, to refuse a file that cannot fit.
-/// Keeping them meanwhile costs little beside writing the copies.
+/// From this many copies of each record, all records are counted first, to refuse a file that cannot fit.
+/// Storing them meanwhile costs little beside writing the copies.
 const MANY_COPIES: u64 = 100;
 
-const IS_EXCLUDED: &str = "the output would replace this file of --exclude; write elsewhere";
-
-impl<W: Write> Writer<'_, W> {
-    /// Writes the records of some inputs, after a [`Conversion`].
+impl Conversion {
+    /// Writes the records of `inputs` as one file, without those that are [like](Self::exclude_by) a record of
+    /// `excluded`.
     ///
-    /// The usual columns are those of the first record: `solution` for a grid, or `puzzle`, with
-    /// `solution` if one is given, and `family` if it has one. Whatever else the columns need is worked
-    /// out. `index` counts on through the inputs. Since there may be several, the text of each
-    /// [note](Writer::watch_notes) starts with its file and line.
+    /// Unless the layout chooses [columns](crate::options::Column), a table keeps all columns of a table that it is
+    /// made from. If the input has only boards, or the puzzles are changed, the first record decides the columns:
+    /// `solution` for a grid, or else `puzzle`, with `solution` and `family` if it has them. Whatever else the
+    /// columns need is worked out. The field `index` counts on through the inputs.
     ///
-    /// A given solution that is wrong is an error if it would be written. [`Conversion::valid`] drops
-    /// such records.
+    /// # Errors
     ///
-    /// A folder of several splits is refused, since it would become one file.
-    /// [`Splits`](crate::Splits) keeps them.
-    pub fn write_converted(
-        mut self,
+    /// As for a [`Writer`]. It is also an error if a wrong solution would be written, which [`Self::valid`]
+    /// prevents, or if an input is a folder of several splits, which [`Self::write_splits`] keeps apart.
+    pub fn write(
+        &self,
         inputs: impl IntoIterator<Item = Result<Reader, ReadError>>,
-        mut conversion: Conversion<'_>,
+        excluded: impl IntoIterator<Item = Result<Reader, ReadError>>,
+        mut writer: Writer<'_>,
     ) -> Result<Converted> {
-        self.layout.check_is_file()?;
-        let target = self.target.clone();
-        conversion.sifting.order.must_count =
-            target.path().is_some() && conversion.changes.copies() >= MANY_COPIES;
-        let watch = self.take_watcher();
-        let converter = Converter::new(&conversion, &self.layout, self.workers, watch)?;
-        let mut writer = Some(self);
-        let mut write = |start: &Start, groups: GroupStream<'_>, meter: &Meter| {
-            writer.take().map_or(Ok(()), |writer| converter.write(writer, start, groups, meter))
-        };
-        let spare = |input: Result<Reader, _>| {
+        writer.layout.check_is_file()?;
+        let (target, changes, watch) =
+            (writer.target.clone(), Changes::new(self), writer.take_watcher());
+        let mut converter = Converter::new(self, &writer.layout, writer.workers, watch)?;
+        converter.sifting.must_wait = target.path().is_some() && changes.copies() >= MANY_COPIES;
+        let excluded = converter.exclude(excluded.into_iter().map(|input| {
             let input = input?;
             match target.protect(&input)? {
-                true => Err(ParseError::of_file(IS_EXCLUDED).in_file(input.name())),
+                true => {
+                    let cause = format!(
+                        "the output would replace this file of {}; write elsewhere",
+                        option("exclude")
+                    );
+                    Err(ReadError::of_file(cause).in_file(input.name()))
+                }
                 false => Ok(input),
             }
-        };
-        let excluded = conversion.excluded.map(|all| -> Inputs<'_> { Box::new(all.map(spare)) });
+        }));
         let inputs = Box::new(inputs.into_iter().map(|input| {
             let input = input?;
             target.protect(&input)?;
@@ -61,14 +60,30 @@ impl<W: Write> Writer<'_, W> {
             })?;
             Ok(input)
         }));
-        if converter.sifting.order.is_kept() {
-            converter.keep(inputs, excluded, &mut write)?;
+        let meter = converter.new_meter();
+        let inputs = converter.open(inputs, &meter)?;
+        let mut writer = Some(writer);
+        let mut write = |outset: &Outset, groups: GroupStream<'_>, meter: &Meter| {
+            writer
+                .take()
+                .map_or(Ok(()), |writer| converter.write(writer, outset, &changes, groups, meter))
+        };
+        let first = inputs.first;
+        let outset = if converter.sifting.keeps_order() {
+            converter.keep(inputs, excluded, &mut |groups, meter| {
+                write(&converter.outset(first)?, groups, meter)
+            })?;
+            converter.outset(first)?
         } else {
-            let (start, mut ordered) = converter.put_in_order(inputs, excluded, &mut |_| Ok(()))?;
-            target.check_room(start.least_size(ordered.counts.iter().sum(), &converter.changes))?;
+            let (outset, mut ordered) =
+                converter.put_in_order(inputs, excluded, &mut |_| Ok(()))?;
+            target.check_room(changes.least_size(ordered.counts.iter().sum(), &outset.encoder))?;
             let meter = converter.meter_for(&ordered);
-            write(&start, &mut converter.groups_of(&mut ordered, 0), &meter)?;
-        }
-        Ok(converter.done.into_inner())
+            write(&outset, &mut converter.groups_of(&mut ordered, 0), &meter)?;
+            outset
+        };
+        let done = converter.finish(outset.encoder.layout());
+        target.count_faults(done.unreadable);
+        Ok(done)
     }
 }

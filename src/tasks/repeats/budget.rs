@@ -18,7 +18,7 @@ const MEMORY_PER_HEAVY_WRITER: u64 = 24 << 20;
 
 pub struct Budget {
     pub memory: u64,
-    /// Fewer than were offered, if memory is short.
+    /// If memory is short, these have fewer threads than were offered.
     pub workers: Workers,
     /// The most records in a job.
     pub job_size: usize,

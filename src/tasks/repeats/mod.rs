@@ -2,26 +2,27 @@
 //!
 //! Entries are dealt into buckets by hash, so equal ones meet in a bucket that is small enough
 //! for the cache. A bucket that outgrows its share of memory spills to a temporary file. If
-//! it is too large to read back, only its [`Suspects`] are searched, and those of them that still
+//! it is too large to read back, only its [`Suspects`] are searched. Those that still
 //! do not fit are dealt again by another hash. These hashes never decide
 //! equality: whole boards of 9 x 9 are compared, and the SHA-256 of other boards.
+//!
+//! Sorting the entries by hash would be simpler, but `verify` and `--dedupe` then take twice as long.
 
 mod budget;
 mod seen;
 mod suspects;
 
 pub use budget::{Budget, FIXED_MEMORY};
-pub use seen::{Entry, Repeat};
+pub use seen::{ENTRY_SIZE, Entry, Repeat};
 
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io;
 
 use rayon::prelude::*;
 
 use crate::base::error::Result;
 use crate::base::pipeline::{Cancel, Workers};
-use crate::base::spill::{cannot_spill, temporary_file};
-use seen::{BUCKET_BITS, ENTRY_SIZE, Seen};
+use crate::base::spill::Spill;
+use seen::{BUCKET_BITS, Seen};
 use suspects::Suspects;
 
 const BUCKETS: usize = 1 << BUCKET_BITS;
@@ -32,44 +33,9 @@ const BATCH: usize = 1_024;
 /// Receives repeats, a few at a time, in any order and on any worker.
 type OnRepeats<'a> = &'a (dyn Fn(&[Repeat]) -> io::Result<()> + Sync);
 
-#[derive(Default)]
-struct Bucket {
-    /// The older entries.
-    spilled: Option<File>,
-    recent: Vec<[u8; ENTRY_SIZE]>,
-    count: usize,
-}
-
-impl Bucket {
-    fn spill(&mut self) -> io::Result<()> {
-        let file = match &mut self.spilled {
-            Some(file) => file,
-            none => none.insert(temporary_file()?),
-        };
-        file.write_all(self.recent.as_flattened()).map_err(cannot_spill)?;
-        self.recent.clear();
-        Ok(())
-    }
-
-    /// Hands `take` the spilled entries, a batch at a time. None may be recent.
-    fn read_back(
-        &self,
-        mut take: impl FnMut(&[[u8; ENTRY_SIZE]]) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let Some(mut file) = self.spilled.as_ref() else { return Ok(()) };
-        let mut buffer = vec![[0; ENTRY_SIZE]; BATCH.min(self.count)];
-        file.rewind()?;
-        (0..self.count).step_by(BATCH).try_for_each(|start| {
-            let buffer = &mut buffer[..BATCH.min(self.count - start)];
-            file.read_exact(buffer.as_flattened_mut())?;
-            take(buffer)
-        })
-    }
-}
-
 pub struct Duplicates {
-    buckets: Vec<Bucket>,
-    /// The entries that a bucket may hold in memory.
+    buckets: Vec<Spill>,
+    /// How many bytes a bucket may hold in memory.
     share: usize,
     memory: usize,
     threads: usize,
@@ -83,9 +49,10 @@ impl Duplicates {
 
     fn with_seed(memory: usize, threads: usize, previous: u64) -> Self {
         // Each thread that searches a bucket in memory needs a table of up to half its size.
-        let share = (memory / (BUCKETS + threads.min(BUCKETS)) / ENTRY_SIZE).clamp(1, 1 << 30);
-        let buckets = (0..BUCKETS).map(|_| Bucket::default()).collect();
-        let seed = crate::base::random::mix(previous.wrapping_add(1)) | 0xc00c_00c0_0c00_c00c;
+        let share =
+            (memory / (BUCKETS + threads.min(BUCKETS)) / ENTRY_SIZE).clamp(1, 1 << 25) * ENTRY_SIZE;
+        let buckets = (0..BUCKETS).map(|_| Spill::default()).collect();
+        let seed = Entry::seed(previous.wrapping_add(1));
         Self { buckets, share, memory, threads, seed }
     }
 
@@ -96,8 +63,7 @@ impl Duplicates {
             self.share = share;
             self.memory = memory;
             for bucket in self.buckets.iter_mut().filter(|bucket| bucket.recent.len() > share) {
-                bucket.spill()?;
-                bucket.recent = vec![];
+                bucket.evict()?;
             }
         }
         Ok(())
@@ -107,14 +73,11 @@ impl Duplicates {
     pub fn extend(&mut self, entries: &[Entry]) -> io::Result<()> {
         for entry in entries {
             let bucket = &mut self.buckets[(entry.hash(self.seed) >> (64 - BUCKET_BITS)) as usize];
-            if bucket.recent.len() == self.share {
-                bucket.spill()?;
-            } else if bucket.recent.capacity() == 0 {
+            if bucket.recent.capacity() == 0 {
                 // Reserve it all at once. Untouched pages cost nothing, and growing would copy.
-                bucket.recent.reserve_exact(self.share.min(1 << 19));
+                bucket.recent.reserve_exact(self.share.min(ENTRY_SIZE << 19));
             }
-            bucket.recent.push(entry.0);
-            bucket.count += 1;
+            bucket.room_for(ENTRY_SIZE, self.share)?.extend_from_slice(&entry.0);
         }
         Ok(())
     }
@@ -125,48 +88,47 @@ impl Duplicates {
         workers.pool()?.install(|| self.finish(&cancel, report))
     }
 
-    /// It must run on a worker, or it would start rayon's global pool.
+    /// Call this on a worker. Elsewhere it would start rayon's global pool.
     fn finish(mut self, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
         cancel.check()?;
-        if self.buckets.iter().all(|bucket| bucket.spilled.is_none()) {
+        if self.buckets.iter().all(|bucket| !bucket.has_file()) {
             return self.buckets.into_par_iter().try_for_each(|mut bucket| {
-                let mut seen = Seen::new(bucket.count, self.seed);
-                for start in (0..bucket.count).step_by(BATCH) {
-                    for at in start..bucket.count.min(start + BATCH) {
-                        let entry = Entry(bucket.recent[at]);
-                        seen.add(&mut bucket.recent[..at], &entry);
+                let entries = bucket.recent.as_chunks_mut().0;
+                let mut seen = Seen::new(entries.len(), self.seed);
+                for start in (0..entries.len()).step_by(BATCH) {
+                    for at in start..entries.len().min(start + BATCH) {
+                        let entry = Entry(entries[at]);
+                        seen.add(&mut entries[..at], &entry);
                     }
                     report(&std::mem::take(&mut seen.repeats))?;
                 }
                 cancel.check()
             });
         }
-        for bucket in &mut self.buckets {
-            bucket.spill()?;
-            bucket.recent = vec![];
-        }
+        self.buckets.iter_mut().try_for_each(Spill::evict)?;
         let buckets = std::mem::take(&mut self.buckets);
         buckets.into_iter().try_for_each(|bucket| self.search_file(bucket, cancel, report))
     }
 
     /// Keeps as many distinct entries as half the memory holds, and deals the rest again.
-    fn search_file(&self, bucket: Bucket, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
+    fn search_file(&self, mut bucket: Spill, cancel: &Cancel, report: OnRepeats<'_>) -> Result<()> {
+        let count = bucket.len() as usize / ENTRY_SIZE;
         let quarter = self.memory / 4;
         let room = (2 * quarter / (ENTRY_SIZE + Seen::MOST_BYTES_EACH)).clamp(1, 1 << 30);
         let mut suspects = None;
-        if bucket.count > room {
-            let suspects = suspects.insert(Suspects::new(bucket.count, quarter, self.seed));
-            bucket.read_back(|batch| {
+        if count > room {
+            let suspects = suspects.insert(Suspects::new(count, quarter, self.seed));
+            read_back(&mut bucket, |batch| {
                 batch.iter().for_each(|&entry| suspects.add(&Entry(entry)));
                 Ok(())
             })?;
         }
         let is_suspect = |entry: &Entry| suspects.as_ref().is_none_or(|some| some.has(entry));
-        let room = room.min(suspects.as_ref().map_or(bucket.count, Suspects::count));
+        let room = room.min(suspects.as_ref().map_or(count, Suspects::count));
         let mut seen = Seen::new(room, self.seed);
         let mut kept = Vec::with_capacity(room);
         let mut overflow = Self::with_seed(quarter, self.threads, self.seed);
-        bucket.read_back(|batch| {
+        read_back(&mut bucket, |batch| {
             for entry in batch.iter().copied().map(Entry).filter(is_suspect) {
                 if kept.len() < room {
                     if seen.add(&mut kept, &entry) {
@@ -182,6 +144,18 @@ impl Duplicates {
         overflow.memory = self.memory;
         overflow.finish(cancel, report)
     }
+}
+
+/// Calls `take` with the entries of a bucket, a batch at a time.
+fn read_back(
+    bucket: &mut Spill,
+    mut take: impl FnMut(&[[u8; ENTRY_SIZE]]) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut bytes = vec![];
+    (0..bucket.len()).step_by(BATCH * ENTRY_SIZE).try_for_each(|start| {
+        bucket.read(start, BATCH * ENTRY_SIZE, &mut bytes)?;
+        take(bytes.as_chunks().0)
+    })
 }
 
 #[cfg(test)]
@@ -201,7 +175,7 @@ mod tests {
                 let mut cells = [0; 81];
                 let is_solution = rng.below(3) == 0;
                 (0..changes).for_each(|_| cells[rng.below(81)] = rng.below(10) as u8);
-                let entry = Entry::new(&cells, place);
+                let entry = Entry::of(&cells, place);
                 entries.push(if is_solution { entry.marked_as_solution() } else { entry });
                 let (original, was_solution) =
                     *originals.entry(cells).or_insert((place, is_solution));

@@ -12,10 +12,10 @@ pub const BUCKET_BITS: u32 = 6;
 /// A flag in the byte of the last cell. It marks the solution of a puzzle.
 const IS_SOLUTION: u8 = 0x10;
 
-/// Where two more bits stand in that byte.
+/// Where the two bits of an entry's [sort](Entry::of_sort) stand in that byte.
 const SORT_SHIFT: u32 = 5;
 
-/// In place of the last cell, it marks the digest of a board of another size.
+/// Stands in place of the last cell, to mark the digest of a board of another size.
 const IS_DIGEST: u8 = 0xf;
 
 /// 81 cells in 41 bytes, then in seven bytes the record's *place*: a number that the caller chooses
@@ -24,8 +24,13 @@ const IS_DIGEST: u8 = 0xf;
 pub struct Entry(pub [u8; ENTRY_SIZE]);
 
 impl Entry {
+    /// Seed number `number` for [`Self::hash`].
+    pub fn seed(number: u64) -> u64 {
+        crate::base::random::mix(number) | 0xc00c_00c0_0c00_c00c
+    }
+
     #[inline]
-    pub fn new(cells: &Cells, place: u64) -> Self {
+    fn packed(cells: &Cells, place: u64) -> Self {
         let mut bytes = [0; ENTRY_SIZE];
         for (at, byte) in bytes[..40].iter_mut().enumerate() {
             *byte = cells[at] | cells[40 + at] << 4;
@@ -34,11 +39,11 @@ impl Entry {
         Self(bytes)
     }
 
-    /// For a board of any size. The largest has 625 cells, so other sizes go by their SHA-256.
+    /// A board of 81 cells fits as it is. Any other goes by its SHA-256, since it may have 625 cells.
     #[inline]
     pub fn of(cells: &[u8], place: u64) -> Self {
         if let Ok(classic) = cells.try_into() {
-            return Self::new(classic, place);
+            return Self::packed(classic, place);
         }
         let mut bytes = [0; ENTRY_SIZE];
         bytes[..32].copy_from_slice(&Sha256::digest(cells));
@@ -46,27 +51,20 @@ impl Entry {
         Self(bytes)
     }
 
-    /// The cells that were given to [`Self::new`].
-    #[inline]
-    pub fn cells(&self) -> Cells {
-        let mut cells = [self.last_cell(); 81];
-        for (at, byte) in self.0[..40].iter().enumerate() {
-            cells[at] = byte & 0xf;
-            cells[40 + at] = byte >> 4;
-        }
-        cells
-    }
-
-    /// The same cells as the solution of a puzzle, and not as a record.
+    /// Marks the cells as the solution of a puzzle, and not as a record of their own.
     pub fn marked_as_solution(mut self) -> Self {
         self.0[40] |= IS_SOLUTION;
         self
     }
 
-    /// The same cells as one of four sorts of thing. It repeats no entry of another sort.
+    /// Puts the entry in one of four sorts. Entries of different sorts never repeat each other.
     pub fn of_sort(mut self, sort: u8) -> Self {
         self.0[40] |= sort << SORT_SHIFT;
         self
+    }
+
+    pub fn sort(&self) -> u8 {
+        self.0[40] >> SORT_SHIFT
     }
 
     fn is_solution(&self) -> bool {
@@ -86,13 +84,13 @@ impl Entry {
         self.word(5) >> 8
     }
 
-    fn repeats(&self, other: &Self) -> bool {
+    pub fn repeats(&self, other: &Self) -> bool {
         self.0[..40] == other.0[..40] && self.last_cell() == other.last_cell()
     }
 
     #[inline]
     pub fn hash(&self, seed: u64) -> u64 {
-        // Some half bytes of the seed are above 9, which no cell is, so neither factor is zero.
+        // Some half bytes of the seed are above 9, and no cell is. So neither factor can be zero.
         let fold = |a: u64, b: u64| {
             let product = u128::from(a ^ seed) * u128::from(b ^ seed.rotate_left(28));
             product as u64 ^ (product >> 64) as u64
@@ -106,7 +104,7 @@ impl Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Repeat {
     pub place: u64,
-    /// The place of the first.
+    /// The place of the earliest equal entry.
     pub original: u64,
     /// At least one of the two is marked as a solution.
     pub is_of_solution: bool,
@@ -115,7 +113,7 @@ pub struct Repeat {
 
 /// An open-addressing index into a list of entries.
 pub struct Seen {
-    /// 32 bits of hash, over the index plus one. Zero is free.
+    /// Each slot has 32 bits of hash above the entry's index plus one. A free slot is zero.
     slots: Vec<u64>,
     seed: u64,
     pub repeats: Vec<Repeat>,
@@ -148,7 +146,7 @@ impl Seen {
                         place: entry.place(),
                         original: original.place(),
                         is_of_solution: entry.is_solution() || original.is_solution(),
-                        sort: entry.0[40] >> SORT_SHIFT,
+                        sort: entry.sort(),
                     });
                     // From now on this grid counts as a record, so a further copy is a duplicate.
                     if original.is_solution() && !entry.is_solution() {

@@ -29,7 +29,7 @@ impl Suspects {
         self.clashes += usize::from(taken != 0);
     }
 
-    /// No fewer than the suspects.
+    /// An upper bound on the number of suspects.
     pub fn count(&self) -> usize {
         2 * self.clashes
     }

@@ -1,13 +1,11 @@
 //! Making records from a seed. A run is a range of positions in a seeded sequence.
 
-mod hardest;
+mod chunks;
 mod placing;
-mod sequence;
 mod splits;
 mod stored;
 mod write;
 
-pub use sequence::Sequence;
 pub use splits::check_split_names;
 pub use stored::{FORMAT_VERSION, needs_later_release, sorted_json};
 
@@ -16,11 +14,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
-use crate::board::Size;
-use crate::classic::generate::{Grids, Puzzles, Recipe, Solutions};
+use crate::classic::generate::{Recipe, Solutions};
 use crate::files::encode::{Field, Layout};
-use crate::general::generate::{SizedGrids, SizedPuzzles};
-use sequence::Maker;
+use crate::tasks::sequence::{Puzzles, Sequence, SizedPuzzles};
 use stored::StoredRun;
 
 /// Part names have five digits, so that they sort.
@@ -34,7 +30,7 @@ const MOST_PARTS: u32 = 99_999;
 /// ```
 /// use sudoku_gen::{Grids, Run};
 ///
-/// let run = Run::grids(&Grids::new(7).uniform(true), 100..400)?;
+/// let run = Run::new(&Grids::new(7).uniform(true), 100..400)?;
 /// let json = serde_json::to_string(&run).unwrap();
 /// assert!(json.contains(r#""seed":7,"first_digit":"any","uniform":true"#));
 /// assert_eq!(serde_json::from_str::<Run>(&json).unwrap(), run);
@@ -44,61 +40,38 @@ const MOST_PARTS: u32 = 99_999;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "StoredRun", into = "StoredRun")]
 pub struct Run {
-    sequence: Sequence,
-    /// With splits, only its start and its length count.
+    pub(super) sequence: Sequence,
+    /// With splits, this gives only the skip and the total count.
     positions: Range<u128>,
-    /// Each has a name, and no splits of its own.
+    /// Each split has a name, and no splits of its own.
     splits: Vec<(String, Self)>,
 }
 
 impl Run {
-    /// The records at `positions`.
+    /// The records of a sequence at `positions`.
     ///
     /// # Errors
     ///
-    /// If `positions` goes past [`Sequence::capacity`]. For puzzles of 9 x 9 the limit here is 10^18, and
-    /// writing refuses the rest.
-    pub fn new(sequence: Sequence, positions: Range<u128>) -> Result<Self> {
-        sequence.check_end(positions.end)?;
-        Ok(Self { sequence, positions, splits: vec![] })
-    }
-
-    /// [`Run::new`] for grids of 9 x 9.
-    pub fn grids(grids: &Grids, positions: Range<u128>) -> Result<Self> {
-        Self::new(Sequence::of(&grids.asked, Maker::Grids(grids.clone())), positions)
+    /// If `positions` goes past the [capacity](Sequence::capacity). For puzzles of 9 x 9 the limit here is
+    /// 10^18, and a lower capacity is applied when the run is written.
+    pub fn new<Item>(sequence: &Sequence<Item>, positions: Range<u128>) -> Result<Self> {
+        sequence.maker.check_end(positions.end)?;
+        Ok(Self { sequence: sequence.to_boards()?, positions, splits: vec![] })
     }
 
     /// [`Run::new`] for puzzles of 9 x 9.
     pub fn puzzles(puzzles: &Puzzles, positions: Range<u128>) -> Result<Self> {
-        Self::new(Sequence::of(&puzzles.asked, Maker::Puzzles(puzzles.clone().into())), positions)
+        Self::new(puzzles, positions)
     }
 
-    /// [`Run::new`] for grids of another size.
-    pub fn sized_grids(grids: &SizedGrids, positions: Range<u128>) -> Result<Self> {
-        Self::new(Sequence::of(&grids.asked, Maker::SizedGrids(grids.clone())), positions)
-    }
-
-    /// [`Run::new`] for puzzles of another size.
+    /// [`Run::new`] for puzzles of any size.
     pub fn sized_puzzles(puzzles: &SizedPuzzles, positions: Range<u128>) -> Result<Self> {
-        Self::new(
-            Sequence::of(&puzzles.asked, Maker::SizedPuzzles(puzzles.clone().into())),
-            positions,
-        )
+        Self::new(puzzles, positions)
     }
 
-    /// The sequence that its records come from.
-    pub fn sequence(&self) -> &Sequence {
-        &self.sequence
-    }
-
-    /// The seed.
-    pub fn seed(&self) -> u64 {
-        self.recipe().seed
-    }
-
-    /// The size of its boards.
-    pub fn size(&self) -> Size {
-        self.recipe().size
+    /// The seed and the options, with every default filled in.
+    pub fn recipe(&self) -> &Recipe {
+        self.sequence.recipe()
     }
 
     /// The positions in the seed's sequence. Each [split](Run::split) has its own.
@@ -125,7 +98,7 @@ impl Run {
         Ok(self.at(bound(part - 1)..bound(part)))
     }
 
-    /// With splits, the largest must have that part.
+    /// Refuses a part that does not exist. With splits, the largest split must have it.
     pub(crate) fn check_part(&self, part: u32, parts: u32) -> Result<()> {
         let count = self.each_split().map(|(_, split)| split.count()).max().unwrap_or(0);
         if parts > MOST_PARTS || u128::from(parts) > count {
@@ -144,14 +117,10 @@ impl Run {
         Self { sequence: self.sequence.clone(), positions, splits: vec![] }
     }
 
-    pub(crate) fn recipe(&self) -> &Recipe {
-        self.sequence.recipe()
-    }
-
     /// This run with another seed, and with the choices of `stored` where it makes none of its own.
     pub(crate) fn continuing(&self, stored: &Self, seed: u64) -> Result<Self> {
         let asked = Recipe { seed, ..self.sequence.asked.continuing(stored.recipe()) };
-        let run = Self::new(Sequence::new(&asked)?, self.positions())?;
+        let run = Self::new(&Sequence::of(&asked)?, self.positions())?;
         let has_same_splits =
             self.positions == stored.positions && self.counts().eq(stored.counts());
         match has_same_splits {
@@ -175,13 +144,14 @@ impl Run {
             }
             _ => &[Puzzle, Solution, Clues, Difficulty],
         };
-        layout.at_size(self.size()).or_fields(usual)
+        layout.at_size(self.recipe().size).or_fields(usual)
     }
 
     /// Refuses at once a run whose filters contradict each other or are known to be out of reach, or whose
-    /// splits do not fit. Writing it does so too.
+    /// splits do not fit. Writing the run checks this too.
+    #[doc(hidden)]
     pub fn check_reach(&self) -> Result<()> {
-        self.sequence.check_reach(self.positions())?;
+        self.sequence.maker.check_reach(self.positions())?;
         self.splits.iter().try_for_each(|(name, split)| split.check_fits(name))
     }
 }

@@ -14,9 +14,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Sequence;
 use super::stored::wide;
 use crate::base::random::Key;
+use crate::tasks::sequence::Sequence;
 
 /// Homes lie below this position, so that no reader of JSON rounds an index.
 const FURTHEST: u128 = 10u128.pow(15);
@@ -30,7 +30,7 @@ pub struct Place {
     pub name: String,
     #[serde(with = "wide")]
     pub count: u128,
-    /// Its first position. Before version 3 it was not stored.
+    /// The split's first position. Before format version 3 it was not stored.
     #[serde(with = "wide", default)]
     pub start: u128,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,7 +50,7 @@ pub fn place(sequence: &Sequence, skip: u128, counts: Vec<(String, u128)>) -> Ve
         return places;
     }
     let capacity = sequence.capacity();
-    if let Some(all) = sequence.dozens().map(u128::from) {
+    if let Some(all) = sequence.maker.dozens().map(u128::from) {
         let each = (capacity / all).max(1);
         let wishes = places
             .iter()

@@ -1,9 +1,10 @@
 //! Named ranges of a run, such as a training set and a test set.
 
+use super::Run;
 use super::placing::{Place, place};
-use super::{Run, Sequence};
 use crate::base::error::{Error, Result};
 use crate::classic::generate::Recipe;
+use crate::tasks::sequence::Sequence;
 
 /// Names that `datasets` or Windows reserve.
 const RESERVED: [&str; 5] = ["all", "con", "prn", "aux", "nul"];
@@ -17,9 +18,9 @@ impl Run {
     /// Shares the run's count out among splits, each with a name. [`Parts`](crate::Parts) gives each split a
     /// folder. No puzzle, solution or family is in two, and grids are uniform unless the run says otherwise.
     ///
-    /// A split's name decides where in the sequence it starts, so the others can grow without changing it.
-    /// Only where the sequence is too short for that does one split move another. The start of the run's
-    /// positions is added to that of each split.
+    /// A split's name decides where in the sequence it starts, so the other splits can grow without changing
+    /// it. One split moves another only if the sequence is too short for both. The run's first position is
+    /// added to the start of each split.
     ///
     /// # Errors
     ///
@@ -46,7 +47,7 @@ impl Run {
         {
             // Neighbours among the fast grids are nearly relabellings of each other.
             let asked = run.sequence.asked;
-            run.sequence = Sequence::new(&Recipe { uniform: Some(true), ..asked.clone() })?;
+            run.sequence = Sequence::of(&Recipe { uniform: Some(true), ..asked.clone() })?;
             run.sequence.asked = asked;
         }
         let places = place(&run.sequence, run.positions.start, counts);
@@ -72,7 +73,7 @@ impl Run {
         let split = |Place { name, count, start, dozens }| {
             let mut split = self.at(start..start.saturating_add(count));
             if dozens.is_some() {
-                split.sequence = Sequence::new(&Recipe { dozens, ..self.recipe().clone() })?;
+                split.sequence = Sequence::of(&Recipe { dozens, ..self.recipe().clone() })?;
             }
             Ok((name, split))
         };
@@ -104,10 +105,10 @@ impl Run {
         !self.splits.is_empty()
     }
 
-    /// Whether a solution may be in two splits. That holds only for 4 x 4 puzzles of an old folder.
+    /// Whether a solution may be in two splits, as in a folder of 4 x 4 puzzles from before format version 3.
     pub(crate) fn repeats_solutions_across_splits(&self) -> bool {
         let is_dealt = |(_, split): &(String, Self)| split.recipe().dozens.is_some();
-        self.sequence.dozens().is_some()
+        self.sequence.maker.dozens().is_some()
             && self.splits.len() > 1
             && !self.splits.iter().all(is_dealt)
     }
@@ -121,7 +122,7 @@ impl Run {
         }
     }
 
-    /// For a split.
+    /// Refuses a split that goes past the end of its sequence.
     pub(super) fn check_fits(&self, name: &str) -> Result<()> {
         if self.positions.end <= self.sequence.capacity() {
             return Ok(());

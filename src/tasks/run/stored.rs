@@ -2,16 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Run;
 use super::placing::Place;
-use super::{Run, Sequence};
 use crate::base::error::{Error, Result};
 use crate::classic::generate::Recipe;
+use crate::tasks::sequence::Sequence;
 
 pub const FORMAT_VERSION: u64 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredRun {
-    /// Before version 3, only a manifest had it.
+    /// Before format version 3, only a manifest had this key.
     #[serde(default)]
     format_version: u64,
     #[serde(flatten)]
@@ -60,11 +61,11 @@ impl TryFrom<StoredRun> for Run {
             later => return Err(needs_later_release(later)),
         }
         let StoredRun { recipe, skip, count, splits, .. } = stored;
-        let run = Self::new(Sequence::new(&recipe)?, skip..skip.saturating_add(count))?;
+        let run = Self::new(&Sequence::of(&recipe)?, skip..skip.saturating_add(count))?;
         let run = run.with_splits_at(splits)?;
         run.splits
             .iter()
-            .try_for_each(|(_, split)| split.sequence.check_end(split.positions.end))?;
+            .try_for_each(|(_, split)| split.sequence.maker.check_end(split.positions.end))?;
         Ok(run)
     }
 }

@@ -1,52 +1,41 @@
 //! Scoring: how well the answers of a solver or a model solve their puzzles.
 
+mod card;
+mod jobs;
 mod table;
 
-use std::collections::BTreeMap;
+pub use card::Scorecard;
+pub use table::{score, score_file};
+
 use std::ops::AddAssign;
 
 use crate::base::error::Result;
-use crate::base::pipeline::Workers;
-use crate::board::{Board, Puzzle, Solved, count_clues, keeps_clues, solves};
-use crate::classic::grade::Difficulty;
+use crate::board::{Board, Solved, count_clues, keeps_clues, solves};
 use crate::tasks::engine::Engine;
-use crate::tasks::job_size;
 
 /// The score of one answer, or the sum for many.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Score {
-    /// How many puzzles there are.
+    /// How many puzzles there are. In a [`Scorecard`], a puzzle that is repeated counts once.
     pub puzzles: u64,
+    /// How many answers there are.
+    pub answers: u64,
     /// How many answers are valid grids that keep their puzzle's clues.
     pub solved: u64,
-    /// How many blanks the puzzles have.
+    /// How many blanks the answers have to fill.
     pub blanks: u64,
-    /// How many of those the answers fill rightly.
+    /// How many of those blanks the answers fill rightly.
     pub right: u64,
 }
 
-/// The scores of a whole file of answers.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Scorecard {
-    /// The sum for all puzzles.
-    pub all: Score,
-    /// The sums by difficulty. Puzzles without exactly one solution have none.
-    pub by_difficulty: BTreeMap<Option<Difficulty>, Score>,
-    /// How many answers were missing or unreadable, or had no digit.
-    pub unreadable: u64,
-    /// The column that the answers are from, if their file has columns.
-    pub answer_column: Option<String>,
-}
-
 impl Score {
-    /// The share of puzzles that are solved, from 0 to 1.
+    /// The share of answers that solve their puzzles, from 0 to 1.
     pub fn accuracy(&self) -> f64 {
-        self.solved as f64 / self.puzzles.max(1) as f64
+        self.solved as f64 / self.answers.max(1) as f64
     }
 
-    /// The share of blanks that are filled rightly. If there are none, it is the share solved.
+    /// The share of blanks that are filled rightly. If there are no blanks, it is the [accuracy](Self::accuracy).
     pub fn cell_accuracy(&self) -> f64 {
         if self.blanks == 0 { self.accuracy() } else { self.right as f64 / self.blanks as f64 }
     }
@@ -55,49 +44,47 @@ impl Score {
 impl AddAssign for Score {
     fn add_assign(&mut self, other: Self) {
         self.puzzles += other.puzzles;
+        self.answers += other.answers;
         self.solved += other.solved;
         self.blanks += other.blanks;
         self.right += other.right;
     }
 }
 
-impl Puzzle {
-    /// Scores an answer, which may have blanks. Any valid completion solves the puzzle.
+impl Board {
+    /// Scores an answer to this puzzle. The answer may have blanks, and any valid completion solves the puzzle.
     ///
-    /// A blank is right if it has the solution's digit. Of several solutions, one counts that
-    /// agrees with the whole answer, or else the one that [`Puzzle::solve`] finds.
+    /// A blank is filled rightly if it has the solution's digit. If the puzzle has several solutions, the answer
+    /// is compared with one that agrees with all of it, or else with the one that [`Board::solve`] finds. An
+    /// answer of another size has nothing right.
     ///
     /// ```
-    /// use sudoku_gen::{Puzzle, Puzzles};
+    /// use sudoku_gen::{Board, Size, SizedPuzzles};
     ///
-    /// let (puzzle, solution) = Puzzles::new(1).clues(31..=31)?.get(0)?;
-    /// let score = puzzle.score(&solution.into());
+    /// let (puzzle, solution) = SizedPuzzles::new(1, Size::CLASSIC)?.clues(31..=31)?.get(0)?;
+    /// let score = puzzle.score(&solution);
     /// assert_eq!((score.solved, score.right, score.blanks), (1, 50, 50));
-    /// assert_eq!(puzzle.score(&Puzzle::default()).cell_accuracy(), 0.0);
+    /// assert_eq!(puzzle.score(&puzzle).cell_accuracy(), 0.0);
+    ///
+    /// let answer = Board::in_reply(&format!("<answer>{solution}</answer>"), puzzle.size()).unwrap();
+    /// assert_eq!(puzzle.reward(&answer, false), 1.0);
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn score(&self, answer: &Self) -> Score {
-        Board::from(*self).score(&Board::from(*answer))
+        self.with_engine(|engine| score_of(engine, self.cells(), answer))
     }
 
-    /// A reward for training: 1 if the answer solves the puzzle, and otherwise 0. If `partial`,
-    /// it is the share of blanks that are right, or 0 if a clue was changed or left out.
-    ///
-    /// ```
-    /// use sudoku_gen::{Puzzle, Puzzles};
-    ///
-    /// let (puzzle, solution) = Puzzles::new(1).get(0)?;
-    /// let answer = Puzzle::in_reply(&format!("<answer>{solution}</answer>")).unwrap_or_default();
-    /// assert_eq!(puzzle.reward(&answer, false), 1.0);
-    /// assert_eq!(puzzle.reward(&puzzle, true), 0.0);
-    /// # Ok::<(), sudoku_gen::Error>(())
-    /// ```
+    /// A reward for training: 1 if the answer solves this puzzle, and otherwise 0. If `partial`, the reward is the
+    /// share of blanks that are filled rightly, or 0 if a clue was changed or left out.
     pub fn reward(&self, answer: &Self, partial: bool) -> f64 {
-        Board::from(*self).reward(&Board::from(*answer), partial)
+        match partial && keeps_clues(self.cells(), answer.cells()) {
+            true => self.score(answer).cell_accuracy(),
+            false => answer.solves(self).into(),
+        }
     }
 }
 
-pub(super) fn score(engine: &mut Engine<'_>, puzzle: &[u8], answer: &Board) -> Result<Score> {
+pub(super) fn score_of(engine: &mut Engine<'_>, puzzle: &[u8], answer: &Board) -> Result<Score> {
     let blanks = (puzzle.len() - count_clues(puzzle)) as u64;
     let fits = answer.size() == engine.size;
     let is_solved = fits && solves(engine.size, answer.cells(), puzzle);
@@ -106,19 +93,7 @@ pub(super) fn score(engine: &mut Engine<'_>, puzzle: &[u8], answer: &Board) -> R
         false if fits && answer.clues() > 0 => count_right(engine, puzzle, answer.cells())?,
         false => 0,
     };
-    Ok(Score { puzzles: 1, solved: is_solved.into(), blanks, right })
-}
-
-pub(super) fn reward(
-    engine: &mut Engine<'_>,
-    puzzle: &[u8],
-    answer: &Board,
-    partial: bool,
-) -> Result<f64> {
-    if partial && keeps_clues(puzzle, answer.cells()) {
-        return Ok(score(engine, puzzle, answer)?.cell_accuracy());
-    }
-    Ok((answer.size() == engine.size && solves(engine.size, answer.cells(), puzzle)).into())
+    Ok(Score { puzzles: 1, answers: 1, solved: is_solved.into(), blanks, right })
 }
 
 fn count_right(engine: &mut Engine<'_>, puzzle: &[u8], answer: &[u8]) -> Result<u64> {
@@ -133,13 +108,4 @@ fn count_right(engine: &mut Engine<'_>, puzzle: &[u8], answer: &[u8]) -> Result<
         }
     }
     Ok(0)
-}
-
-impl Workers {
-    /// [`Puzzle::score`] for each puzzle and its answer.
-    pub fn score(&self, pairs: &[(Puzzle, Puzzle)]) -> Result<Vec<Score>> {
-        self.map_slice(pairs, job_size::SOLUTIONS, |pairs, _| {
-            Ok(pairs.iter().map(|(puzzle, answer)| puzzle.score(answer)).collect())
-        })
-    }
 }

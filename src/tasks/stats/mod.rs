@@ -9,6 +9,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::base::error::ReadError;
+use crate::board::Size;
 use crate::files::encode::Field;
 use crate::tasks::repeats::Budget;
 
@@ -17,7 +18,7 @@ use crate::tasks::repeats::Budget;
 #[non_exhaustive]
 pub struct StatsOptions {
     /// The fields that get a histogram: any of `clues`, `difficulty`, `rating`, `se` and `technique`.
-    /// None at all stands for the first two.
+    /// An empty list stands for the first two.
     pub columns: Vec<Field>,
     /// As [`Checks::keep_going`](crate::Checks::keep_going).
     pub keep_going: bool,
@@ -35,12 +36,12 @@ impl Default for StatsOptions {
 /// --json` prints.
 ///
 /// ```
-/// use sudoku_gen::{Puzzles, Stats, StatsOptions, Workers};
+/// use sudoku_gen::{Puzzles, Stats, Workers};
 ///
 /// let puzzles = Puzzles::new(1).share_solutions(true);
 /// let with_clues = |clues| puzzles.clone().clues(clues)?.iter().take(10).collect::<Result<Vec<_>, _>>();
 /// let inputs = [with_clues(30..=30)?, with_clues(40..=41)?].map(|pairs| Ok(pairs.into()));
-/// let stats = Stats::of(inputs, &StatsOptions::default(), &Workers::default())?;
+/// let stats = Stats::of(inputs, &Default::default(), &Workers::default())?;
 ///
 /// let clues = &stats.inputs[1].histograms[0];
 /// assert_eq!(clues.counts, [("40".into(), 5), ("41".into(), 5)]);
@@ -67,10 +68,11 @@ pub struct InputStats {
     pub records: u64,
     /// How many rows were [unreadable](StatsOptions::keep_going). They are not among the records.
     pub unreadable: u64,
-    /// The first 20 of those.
+    /// The first 20 unreadable rows.
     pub faults: Vec<ReadError>,
     /// One for each column.
     pub histograms: Vec<Histogram>,
+    size: Size,
 }
 
 /// How many records have each value of a field.
@@ -98,7 +100,7 @@ pub struct Overlap {
     pub equivalent_puzzles: Option<u64>,
     /// Solutions that both have: the given one if that is right, or else the only one.
     pub shared_solutions: u64,
-    /// Solutions that both have up to symmetry, the shared ones included. It is `None` likewise.
+    /// Solutions that both have up to symmetry, the shared ones included. It is `None` unless both are 9 x 9.
     pub equivalent_solutions: Option<u64>,
 }
 
@@ -128,7 +130,7 @@ struct Bars<'a> {
 }
 
 impl Stats {
-    /// Each field with its bars. Those show shares, so that inputs of any length can be compared.
+    /// Each field with its bars. The bars show shares, so that inputs of any length can be compared.
     fn charts(&self) -> impl Iterator<Item = (Field, Vec<Bars<'_>>)> {
         let fields = self.inputs.first().into_iter().flat_map(|input| &input.histograms);
         fields.enumerate().map(|(column, first)| {

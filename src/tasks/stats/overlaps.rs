@@ -1,108 +1,78 @@
 //! Counting the boards that each two inputs have in common, in bounded memory.
 //!
-//! A record has an entry for each way of comparing it. [`Duplicates`] finds for each repeated entry
-//! its original. Sorted by that, the repeats of one board come together, and show which inputs have it.
+//! A record has an entry for each way of comparing it. Sorted by hash, the entries of one board come together,
+//! and show which inputs have it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Mutex, PoisonError};
 
 use super::{InputStats, Overlap};
 use crate::base::error::Result;
+use crate::base::pipeline::Cancel;
 use crate::base::sort::Sorter;
-use crate::board::Size;
-use crate::tasks::convert::Dedupe;
-use crate::tasks::facts::Facts;
-use crate::tasks::repeats::{Budget, Duplicates, Entry};
+use crate::tasks::facts::{Dedupe, Facts};
+use crate::tasks::repeats::{ENTRY_SIZE, Entry};
 
 /// In the order of an [`Overlap`]'s counts.
 const KINDS: [Dedupe; 4] = [Dedupe::Exact, Dedupe::Symmetry, Dedupe::Solution, Dedupe::Class];
 
-/// An entry's place is its record's number times this, plus its kind's.
-const PLACES: u64 = KINDS.len() as u64;
-
-/// Adds the entries of the record that has this number among those of all inputs.
-pub fn entries_of(facts: &mut Facts<'_, '_>, number: u64, entries: &mut Vec<Entry>) -> Result<()> {
+/// Adds the entries of a record. Their place is the number of its input.
+pub fn add_entries(
+    facts: &mut Facts<'_, '_>,
+    input: usize,
+    entries: &mut Vec<Entry>,
+) -> Result<()> {
     for (sort, kind) in (0..).zip(KINDS) {
-        let entry = facts.entry(kind, number * PLACES + u64::from(sort))?;
-        entries.extend(entry.map(|entry| entry.of_sort(sort)));
+        entries.extend(
+            facts.compared(kind)?.map(|board| Entry::of(board.cells(), input as u64).of_sort(sort)),
+        );
     }
     Ok(())
 }
 
-pub struct Overlaps {
-    duplicates: Duplicates,
-    /// For each input, the number after that of its last record, and whether it is 9 x 9.
-    inputs: Vec<(u64, bool)>,
-}
+pub struct Overlaps(Sorter);
 
 impl Overlaps {
-    pub fn new(budget: &Budget) -> Self {
-        Self {
-            duplicates: Duplicates::new(budget.spare / 2, budget.workers.threads()),
-            inputs: vec![],
-        }
-    }
-
-    /// That of the next input's first record.
-    pub fn next_number(&self) -> u64 {
-        self.inputs.last().map_or(0, |&(end, _)| end)
+    pub fn new(memory: u64) -> Self {
+        Self(Sorter::new(ENTRY_SIZE, memory))
     }
 
     pub fn add(&mut self, entries: &[Entry]) -> io::Result<()> {
-        self.duplicates.extend(entries)
+        entries.iter().try_for_each(|entry| self.0.add(entry.hash(Entry::seed(1)), &entry.0))
     }
 
-    pub fn end_input(&mut self, records: u64, size: Option<Size>) {
-        self.inputs.push((self.next_number() + records, size.is_none_or(Size::is_classic)));
-    }
-
-    pub fn finish(self, stats: &[InputStats], budget: &Budget) -> Result<Vec<Overlap>> {
-        let inputs = self.inputs;
-        let input_of = |place: u64| inputs.partition_point(|&(end, _)| end <= place / PLACES);
-        let sorter = Mutex::new(Sorter::new(size_of::<usize>(), budget.spare / 4));
-        self.duplicates.find_all(&budget.workers, &|repeats| {
-            let mut sorter = sorter.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut across =
-                repeats.iter().filter(|repeat| input_of(repeat.place) != input_of(repeat.original));
-            across.try_for_each(|repeat| {
-                sorter.add(repeat.original, &input_of(repeat.place).to_le_bytes())
-            })
-        })?;
-
-        let mut sorter = sorter.into_inner().unwrap_or_else(PoisonError::into_inner);
+    pub fn finish(mut self, inputs: &[InputStats], cancel: &Cancel) -> Result<Vec<Overlap>> {
         let mut counts = BTreeMap::<[usize; 2], [u64; KINDS.len()]>::new();
-        // The original whose repeats are being read, and the inputs that are known to have it.
-        let mut board = None;
-        let mut owners = BTreeSet::new();
-        let cancel = budget.workers.cancel_signal();
-        while let Some((original, row)) = sorter.take(&cancel)? {
-            if board.replace(original) != Some(original) {
-                owners = [input_of(original)].into();
+        // The distinct entries that have the latest hash.
+        let (mut latest, mut seen) = (0, Vec::<Entry>::new());
+        while let Some((hash, row)) = self.0.take(cancel)? {
+            if std::mem::replace(&mut latest, hash) != hash {
+                seen.clear();
             }
-            let input = usize::from_le_bytes(row.as_chunks().0[0]);
-            if owners.insert(input) {
-                for &other in owners.iter().filter(|&&other| other != input) {
-                    let pair = [other.min(input), other.max(input)];
-                    counts.entry(pair).or_default()[(original % PLACES) as usize] += 1;
+            let entry = Entry(row.as_chunks().0[0]);
+            if seen.iter().rev().all(|other| other.0 != entry.0) {
+                for other in seen.iter().filter(|other| other.repeats(&entry)) {
+                    let pair = [other, &entry].map(|entry| entry.place() as usize);
+                    counts.entry(pair).or_default()[usize::from(entry.sort())] += 1;
                 }
+                seen.push(entry);
             }
         }
 
-        let pairs =
-            (0..stats.len()).flat_map(|one| (one + 1..stats.len()).map(move |other| [one, other]));
         let overlap = |pair: [usize; 2]| {
             let [same_puzzles, puzzles, shared_solutions, solutions] =
                 counts.get(&pair).copied().unwrap_or_default();
-            let are_classic = pair.iter().all(|&input| inputs[input].1);
+            let have_forms = pair.iter().all(|&input| inputs[input].size.is_classic());
             Overlap {
-                paths: pair.map(|input| stats[input].path.clone()),
+                paths: pair.map(|input| inputs[input].path.clone()),
                 same_puzzles,
-                equivalent_puzzles: are_classic.then_some(puzzles),
+                equivalent_puzzles: have_forms.then_some(puzzles),
                 shared_solutions,
-                equivalent_solutions: are_classic.then_some(solutions),
+                equivalent_solutions: have_forms.then_some(solutions),
             }
         };
+        let pairs = (0..inputs.len())
+            .flat_map(|one| (one + 1..inputs.len()).map(move |other| [one, other]));
         Ok(pairs.map(overlap).collect())
     }
 }

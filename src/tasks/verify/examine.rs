@@ -5,15 +5,13 @@ use super::{Checks, FaultKind};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Size, Solved, first_clash, is_complete, is_solved, why_unsolved};
-use crate::classic::symmetry::quick_form;
 use crate::files::read::{Record, Records};
-use crate::tasks::engine::{Engine, as_classic};
+use crate::tasks::engine::Engine;
 use crate::tasks::repeats::Entry;
 
 /// What a worker found in a batch.
 #[derive(Default)]
 pub struct Findings {
-    pub records: Records,
     pub entries: Vec<Entry>,
     /// Each with its line and its reason.
     pub faults: Vec<(FaultKind, u64, String)>,
@@ -25,7 +23,7 @@ impl Findings {
     /// A record's place is `base` plus its line.
     pub fn examine(
         &mut self,
-        records: Records,
+        records: &Records,
         base: u64,
         checks: Checks,
         cancel: &Cancel,
@@ -47,15 +45,14 @@ impl Findings {
         for record in records.iter() {
             self.last_line = self.last_line.max(record.line);
             if is_solved(size, record.puzzle) {
-                self.add(size, record, Some(record.puzzle), base, checks);
+                self.add(&engine, record, Some(record.puzzle), base, checks);
                 continue;
             }
             let solution = only_solution(size, record.puzzle, engine.solve(record.puzzle)?);
             let solution =
                 solution.map_err(|(kind, why)| self.faults.push((kind, record.line, why)));
-            self.add(size, record, solution.as_ref().ok().map(Board::cells), base, checks);
+            self.add(&engine, record, solution.as_ref().ok().map(Board::cells), base, checks);
         }
-        self.records = records;
         Ok(())
     }
 
@@ -63,13 +60,13 @@ impl Findings {
     #[inline]
     fn add(
         &mut self,
-        size: Size,
+        engine: &Engine<'_>,
         record: Record<&[u8]>,
         solution: Option<&[u8]>,
         base: u64,
         checks: Checks,
     ) {
-        let cells = record.puzzle;
+        let (size, cells) = (engine.size, record.puzzle);
         let place = base + record.line;
         let mut fault = |kind, reason| self.faults.push((kind, record.line, reason));
         if let Some(reason) = record.solution.and_then(|given| wrong_solution(size, cells, given)) {
@@ -85,11 +82,11 @@ impl Findings {
 
         let is_grid = is_complete(cells);
         self.grids += u64::from(is_grid);
-        let entry = |cells| match as_classic(cells).zip(solution.and_then(as_classic)) {
-            Some((cells, solution)) if checks.up_to_symmetry => {
-                Entry::new(&quick_form(cells, solution), place)
-            }
-            _ => Entry::of(cells, place),
+        let entry = |cells| {
+            let form = solution
+                .filter(|_| checks.up_to_symmetry)
+                .and_then(|grid| engine.quick_form(cells, grid));
+            Entry::of(form.as_ref().map_or(cells, Board::cells), place)
         };
         match solution.filter(|_| !is_grid).map(entry) {
             Some(solution) => self.entries.extend([

@@ -9,9 +9,11 @@ pub use report::{Fault, FaultKind, Report};
 
 use std::fmt;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
+use crate::base::option_names::option;
 use crate::base::pipeline::{Meter, Workers};
 use crate::files::read::{Reader, Records};
+use crate::tasks::inputs::InputJob;
 use crate::tasks::repeats::{Budget, Duplicates};
 use examine::Findings;
 use matches::{Matches, Repeats};
@@ -40,7 +42,7 @@ pub struct Checks {
 }
 
 impl Checks {
-    /// The least [`Checks::memory`] that can be kept to: 16 MiB. Less counts as this much.
+    /// The least [`Checks::memory`] that can be kept to: 16 MiB. A lower bound is raised to this.
     pub const LEAST_MEMORY: u64 = Budget::LEAST;
 }
 
@@ -64,7 +66,7 @@ impl Default for Checks {
 /// solution only within one input, or one split of a folder.
 ///
 /// ```
-/// use sudoku_gen::{Checks, FaultKind, Grids, Verifier, Workers};
+/// use sudoku_gen::{Checks, Grids, Verifier, Workers, results::FaultKind};
 ///
 /// let mut checks = Checks::default();
 /// checks.up_to_symmetry = true;
@@ -80,10 +82,8 @@ impl Default for Checks {
 /// # Ok::<(), sudoku_gen::Error>(())
 /// ```
 pub struct Verifier {
-    workers: Workers,
-    meter: Meter,
+    budget: Budget,
     checks: Checks,
-    job_size: usize,
     duplicates: Duplicates,
     report: Report,
     /// Each file's name, and the place before its first line. A *place* is a line number that
@@ -97,17 +97,15 @@ pub struct Verifier {
 impl Verifier {
     /// A verifier that has seen nothing. It uses fewer threads if memory is short.
     pub fn new(checks: Checks, workers: &Workers) -> Self {
-        let Budget { memory, workers, job_size, spare } = Budget::new(checks.memory, workers);
+        let budget = Budget::new(checks.memory, workers);
         Self {
-            meter: workers.meter(checks.count),
-            checks: Checks { memory, ..checks },
-            job_size,
-            duplicates: Duplicates::new(spare, workers.threads()),
+            checks,
+            duplicates: Duplicates::new(budget.spare, budget.workers.threads()),
             report: Report::default(),
             files: vec![],
             sets: vec![],
             last_place: 0,
-            workers,
+            budget,
         }
     }
 
@@ -117,9 +115,10 @@ impl Verifier {
     ///
     /// If it cannot be read to its end. Faults in its records are not errors.
     pub fn add(&mut self, input: impl Into<Reader>) -> Result<()> {
-        input.into().into_splits().into_iter().try_for_each(|split| {
+        let meter = self.budget.workers.meter(None);
+        input.into().splits().into_iter().try_for_each(|split| {
             self.sets.push(self.last_place);
-            self.add_watched(split?.keep_going(self.checks.keep_going), None, |_| {})
+            self.add_watched(split?.keep_going(self.checks.keep_going), None, &meter, |_| {})
         })
     }
 
@@ -132,11 +131,11 @@ impl Verifier {
         let found = self.report.records;
         if let Some(count) = self.checks.count.filter(|&count| count != found.into()) {
             let reason = format!("expected {count} records, found {found}");
-            self.report.add(Fault::of_file(FaultKind::WrongCount, "--count", reason));
+            self.report.add(Fault::of_file(FaultKind::WrongCount, option("count"), reason));
         }
         let set_of = |place| self.sets.partition_point(|&start| start < place);
         let Repeats { duplicates, shared_solutions, mut leaks, leaked_duplicates } =
-            Repeats::find(self.duplicates, set_of, &self.workers)?;
+            Repeats::find(self.duplicates, set_of, &self.budget.workers)?;
         // A duplicate is reported once.
         leaks.first.retain(|&(place, _)| {
             let is_twin =
@@ -172,37 +171,31 @@ impl Verifier {
     /// kind are ignored.
     fn add_watched(
         &mut self,
-        mut input: Reader,
+        input: Reader,
         expected: Option<FaultKind>,
+        meter: &Meter,
         mut watch: impl FnMut(&Records),
     ) -> Result<()> {
-        let name = input.name().to_owned();
-        let base = self.last_place;
-        let checks = self.checks;
+        let (name, base, checks) = (input.name().to_owned(), self.last_place, self.checks);
         self.files.push((name.clone(), base));
-        input.options.largest_block = checks.memory / 8;
-        let outcome = self.workers.run(
-            std::iter::from_fn(|| input.next_batch(self.job_size))
-                .map(|records| records.map_err(Error::from)),
-            |records, findings: &mut Findings, cancel| {
-                findings.examine(records, base, checks, cancel)
-            },
-            |findings| {
-                watch(&findings.records);
+        let examine = |job: &InputJob, findings: &mut Findings, cancel: &_| {
+            findings.examine(&job.records, base, checks, cancel)
+        };
+        let passed_over =
+            self.budget.scan(input, usize::MAX, meter, examine, |records, findings| {
+                watch(&records);
                 self.last_place = self.last_place.max(base + findings.last_line);
-                self.report.records += findings.records.len() as u64;
+                self.report.records += records.len() as u64;
                 self.report.grids += findings.grids;
-                self.meter.advance(findings.records.len() as u64);
                 for (kind, line, reason) in
                     findings.faults.drain(..).filter(|fault| Some(fault.0) != expected)
                 {
                     self.report.add(Fault::of_file(kind, &name, reason).at(line, base + line));
                 }
                 Ok(self.duplicates.extend(&findings.entries)?)
-            },
-        );
-        self.report.passed_over += input.passed_over();
-        outcome
+            })?;
+        self.report.passed_over += passed_over;
+        Ok(())
     }
 }
 

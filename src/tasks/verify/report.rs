@@ -14,7 +14,7 @@ pub const LISTED: usize = 20;
 pub struct Report {
     /// How many records were read.
     pub records: u64,
-    /// How many of them have no blank.
+    /// How many records have no blank.
     pub grids: u64,
     /// The count of [`FaultKind::Invalid`].
     pub invalid: u64,
@@ -34,7 +34,7 @@ pub struct Report {
     pub bad_parts: u64,
     /// The count of [`FaultKind::SharedSolution`], whether or not that is a fault.
     pub shared_solutions: u64,
-    /// How many of those are puzzles with the solution of a puzzle in an earlier input or split.
+    /// How many of the shared solutions are leaks: puzzles with the solution of a puzzle in an earlier input or split.
     pub leaks: u64,
     /// The count of [`FaultKind::Unreadable`]. They are not among the records.
     pub unreadable: u64,

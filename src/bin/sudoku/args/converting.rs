@@ -4,7 +4,8 @@ use std::ops::{Bound, RangeInclusive};
 use std::path::PathBuf;
 
 use clap::Args;
-use sudoku_gen::{Dedupe, Difficulty, SortKey};
+use sudoku_gen::Difficulty;
+use sudoku_gen::options::{Dedupe, SortKey};
 
 use super::{BulkArgs, OutputArgs, ReadArgs, TableArgs, values};
 
@@ -13,7 +14,8 @@ use super::{BulkArgs, OutputArgs, ReadArgs, TableArgs, values};
 pub struct ConvertArgs {
     /// Files or folders, written as one; - is standard input
     ///
-    /// A folder of several splits converts to a folder with the same splits. To merge them, name each.
+    /// A folder of several splits converts to a folder with the same splits. To merge the splits,
+    /// name each of them.
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
 
@@ -23,7 +25,7 @@ pub struct ConvertArgs {
     #[command(flatten)]
     pub bulk: BulkArgs,
 
-    /// Drop what verify would fault, duplicates aside
+    /// Drop faulty records, as verify finds them
     #[arg(long)]
     pub valid: bool,
 
@@ -37,14 +39,14 @@ pub struct ConvertArgs {
 
     /// Drop duplicates: exact, symmetry, solution, class
     ///
-    /// They have the same puzzle, an equivalent one, the same solution, or an equivalent one. The first
-    /// of each stays, in order.
+    /// Two records are duplicates if they have the same puzzle (exact), equivalent puzzles (symmetry), the same
+    /// solution (solution) or equivalent solutions (class). The first record of each set stays.
     #[arg(long, value_name = "KIND")]
     pub dedupe: Option<Dedupe>,
 
     /// Drop records that are like one in this file
     ///
-    /// It may be a folder, and may be repeated.
+    /// FILE may be a folder, and the flag may be repeated.
     #[arg(long, value_name = "FILE")]
     pub exclude: Vec<PathBuf>,
 
@@ -54,7 +56,7 @@ pub struct ConvertArgs {
 
     /// Sort by clues, rating, se or random
     ///
-    /// The lowest comes first, and equal ones keep their order.
+    /// The lowest key comes first, and records with equal keys keep their order.
     #[arg(long, value_name = "KEY")]
     pub sort: Option<SortKey>,
 
@@ -67,7 +69,7 @@ pub struct ConvertArgs {
 
     /// Write K random equivalents of each record
     ///
-    /// They stand in its place. In hrm they follow it, and only in the split train.
+    /// The equivalents replace the record. In the format hrm they follow the record, and only in the split train.
     #[arg(long, value_name = "K", value_parser = values::limit, allow_negative_numbers = true)]
     pub augment: Option<u64>,
 
@@ -83,14 +85,14 @@ pub struct ConvertArgs {
 
     /// Fixes all that is random [default: fresh]
     ///
-    /// That is --sort random, --splits, --augment and --clues. It takes a whole number below 2^64. A fresh one
-    /// is reported.
+    /// The seed decides --sort random, --splits, --augment and --clues. It is a whole number below 2^64. A fresh
+    /// seed is reported in the summary.
     #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
 
-    /// The character for a blank: one of . 0 _ x X * -
-    #[arg(long, value_name = "CHAR", default_value = ".", value_parser = values::blank, hide_short_help = true)]
-    pub blank: char,
+    /// The character for a blank: one of . 0 _ x X * - [default: ., or as it is in a column that is kept]
+    #[arg(long, value_name = "CHAR", value_parser = values::blank, hide_short_help = true)]
+    pub blank: Option<char>,
 
     #[command(flatten)]
     pub table: TableArgs,

@@ -6,10 +6,10 @@ use clap::{Arg, Command, CommandFactory, Parser};
 
 use super::Cli;
 
-/// The headings of the long help, each with its flags. The flags that are left are those that make a
-/// command what it is, and come first.
+/// The headings of the long help, each with its flags. The flags that are left are those that
+/// make a command what it is, and come first.
 const GROUPS: [(&str, &str); 7] = [
-    ("Records", "seed skip first-digit student-id"),
+    ("Records", "seed skip first-digit student-id uniform"),
     ("Size", "size box symbols"),
     ("Input", "puzzle-column solution-column answer-column keep-going"),
     ("Output", "output format compression line-ending blank title sync"),
@@ -18,13 +18,25 @@ const GROUPS: [(&str, &str); 7] = [
     ("Running", "threads memory quiet json"),
 ];
 
-/// Flags that a command shares with others, but that none of its formats has a use for.
+/// The flags that come first in the long help of the main command, in this order. They are all that a
+/// student needs.
+const BASICS: &str = "count threads output student-id first-digit solve help version";
+
+/// Flags that a command shares with other commands, but that mean nothing in any of its formats.
 const UNUSED: [(&str, &str); 4] = [
     ("rank", "format board no-header title"),
     ("explain", "board no-header"),
     ("grade", "title"),
     ("score", "title"),
 ];
+
+const MORE_EXAMPLES: &str = "\
+Examples:
+  sudoku puzzles -c 100k --seed 1   puzzles with their solutions in puzzles.csv
+  sudoku solve puzzles.csv          a solution for each puzzle
+  sudoku verify sudoku.txt          check validity and look for duplicates
+
+Exit status: 0 for success, 1 if the input has faults, 2 for trouble.";
 
 /// Parses the command line, or explains it and exits.
 pub fn parse() -> Cli {
@@ -58,16 +70,28 @@ fn brief(cli: Command) -> Command {
 pub fn grouped(mut cli: Command) -> Command {
     // A subcommand gets its flags only now.
     cli.build();
-    group_flags(cli).mut_subcommands(group_flags)
+    // clap would list the commands first. Here they come after the flags, so that the main job comes first.
+    let style = *cli.get_styles().get_header();
+    let line = |command: &Command| {
+        format!("  {:13}{}\n", command.get_name(), command.get_about().unwrap_or_default())
+    };
+    let commands = String::from_iter(cli.get_subcommands().map(line));
+    let ending = format!("{style}Commands:{style:#}\n{commands}\n{MORE_EXAMPLES}");
+    let cli =
+        cli.after_long_help(ending).mut_subcommands(|command| group_flags(command, "").hide(true));
+    group_flags(cli, BASICS)
 }
 
-fn group_flags(command: Command) -> Command {
-    let is_among =
-        |flag: &Arg, names: &str| names.split(' ').any(|name| flag.get_long() == Some(name));
+fn group_flags(command: Command, basics: &str) -> Command {
+    let place_in =
+        |flag: &Arg, names: &str| names.split(' ').position(|name| flag.get_long() == Some(name));
     let unused = UNUSED.iter().find(|(name, _)| *name == command.get_name());
     command.mut_args(|flag| {
-        let heading = GROUPS.iter().find(|(_, names)| is_among(&flag, names));
-        let is_unused = unused.is_some_and(|(_, names)| is_among(&flag, names));
+        if let Some(place) = place_in(&flag, basics) {
+            return flag.display_order(place);
+        }
+        let heading = GROUPS.iter().find(|(_, names)| place_in(&flag, names).is_some());
+        let is_unused = unused.is_some_and(|(_, names)| place_in(&flag, names).is_some());
         flag.help_heading(heading.map(|(heading, _)| *heading)).hide(is_unused)
     })
 }

@@ -4,7 +4,8 @@ use std::ops::{Bound, RangeInclusive};
 use std::path::PathBuf;
 
 use clap::Args;
-use sudoku_gen::{Difficulty, FirstDigit, Solutions, Symmetry, Technique};
+use sudoku_gen::options::{FirstDigit, Solutions, Symmetry};
+use sudoku_gen::{Difficulty, Technique};
 
 use super::{NameArgs, OutputArgs, SizeArgs, TableArgs, values};
 
@@ -17,7 +18,7 @@ pub struct GridArgs {
     #[arg(short, long, value_name = "N", value_parser = values::count, allow_negative_numbers = true, required_unless_present_any = ["solve", "splits"])]
     pub count: Option<u128>,
 
-    /// Solve the puzzles of FILE into sudoku.txt instead
+    /// Make no grids, but solve the puzzles of FILE into sudoku.txt
     #[arg(short, long, value_name = "FILE", conflicts_with_all = ["count", "uniform", "seed", "skip", "first_digit", "student_id", "splits", "parts", "part", "prepare", "json"], hide_short_help = true)]
     pub solve: Option<PathBuf>,
 
@@ -54,21 +55,22 @@ pub struct PuzzleArgs {
 
     /// Only this SE: 7.2, 7.0..8.0 or 9.0..
     ///
-    /// The usual columns then gain se. A range that starts at 9.3 or more and reaches past 10 gives the
-    /// puzzles of --hardest, which are quicker to find, unless --search is given.
+    /// The SE is the difficulty on the scale of Sudoku Explainer, from 1.0 to about 12. It is added to the usual
+    /// columns. Unless --search is given, a range that starts at 9.3 or more and reaches past 10 gives the puzzles
+    /// of --hardest, which are quicker to find.
     #[arg(long, value_name = "RANGE", value_parser = values::se, allow_negative_numbers = true)]
     pub se: Option<(Bound<f64>, Bound<f64>)>,
 
     /// Puzzles of SE 10.0 and up; --se narrows it
     ///
-    /// They come from a search of their own, which builds them round one pattern. The usual
-    /// columns gain se.
+    /// These puzzles come from a special search, which builds them around one pattern. The column se is
+    /// added to the usual ones.
     #[arg(long)]
     pub hardest: bool,
 
     /// With --hardest, take each K puzzles from one search: much faster, but the puzzles are similar [default: 1]
     ///
-    /// The usual columns then gain family.
+    /// The column family is added to the usual ones.
     #[arg(long, value_name = "K", value_parser = values::family, allow_negative_numbers = true, hide_short_help = true)]
     pub family: Option<u32>,
 
@@ -86,15 +88,15 @@ pub struct PuzzleArgs {
 
     /// Give each position the same solution under every filter, to vary only the clues
     ///
-    /// Without it, runs with different filters are unrelated, also with one seed.
+    /// Without this flag, runs with different filters are unrelated, even with the same seed.
     #[arg(long, hide_short_help = true)]
     pub share_solutions: bool,
 
-    /// Multiply the bound on the search for a puzzle, but not on fresh attempts; this changes no puzzle
+    /// Multiply the work after which the search for a puzzle gives up. This never changes a puzzle that is found
     #[arg(long, value_name = "X", default_value = "1", value_parser = values::effort, allow_negative_numbers = true, hide_short_help = true)]
     pub effort: f64,
 
-    /// How many solutions each has: one, or for testing solvers none or many
+    /// How many solutions each puzzle has: one, none or many. The last two are for testing solvers
     #[arg(long, value_name = "KIND", default_value = "one", hide_short_help = true)]
     pub solutions: Solutions,
 
@@ -121,7 +123,7 @@ pub struct RunArgs {
 
     /// Fixes the output [default: fresh, and reported]
     ///
-    /// A whole number below 2^64.
+    /// The same seed with the same options always gives the same records. It is a whole number below 2^64.
     #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
 
@@ -140,8 +142,8 @@ pub struct RunArgs {
     /// Make a dataset, such as train=90k,test=10k
     ///
     /// Each split is a subfolder of the folder given by -o, in Parquet unless --format says
-    /// otherwise. No puzzle or solution is in two, and one split can grow without changing another. Run
-    /// again to resume.
+    /// otherwise. No puzzle or solution is in two splits, and one split can grow without changing another. To
+    /// resume an interrupted run, repeat the command.
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::split, requires = "output")]
     pub splits: Vec<(String, u128)>,
 

@@ -16,19 +16,24 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint};
-use sudoku_gen::{BoardStyle, Column, Compression, Format, LineEnding, Size, Symbols};
+use sudoku_gen::options::{BoardStyle, Column, Compression, LineEnding, Symbols};
+use sudoku_gen::{Format, Size};
 
 const EXAMPLES: &str = "\
 Examples:
   sudoku -c 1000000 --threads 8     a million solved grids in sudoku.txt
   sudoku puzzles -c 100k --seed 1   graded puzzles in puzzles.csv";
 
-const MORE_EXAMPLES: &str = "
-  sudoku -c 1 --format pretty -o -  one grid on the screen
-  sudoku solve puzzles.csv          a solution for each puzzle
-  sudoku verify sudoku.txt          check validity and look for duplicates
+const INTRODUCTION: &str = "\
+Make distinct, random, solved sudoku grids in bulk, and whole datasets
 
-Exit status: 0 for success, 1 if the input has faults, 2 for trouble.";
+  sudoku -c 1000000 --threads 8          a million solved grids in sudoku.txt
+  sudoku -c 20 --student-id 031502680    twenty grids whose top-left digit comes from the ID
+  sudoku -c 1 --format pretty -o -       one grid on the screen
+  sudoku -s puzzles.txt                  the solutions of some puzzles, in sudoku.txt
+
+The first options below are all that these need. The groups after them are for making datasets, and the \
+other commands are listed at the end.";
 
 /// Make distinct, random, solved sudoku grids in bulk, and whole datasets
 #[derive(Parser)]
@@ -36,7 +41,7 @@ Exit status: 0 for success, 1 if the input has faults, 2 for trouble.";
     name = "sudoku",
     version,
     after_help = EXAMPLES,
-    after_long_help = [EXAMPLES, MORE_EXAMPLES].concat(),
+    long_about = INTRODUCTION,
     override_usage = "sudoku -c <N> [OPTIONS]\n       sudoku <COMMAND> ...",
     max_term_width = 100,
     arg_required_else_help = true,
@@ -54,7 +59,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Make puzzles to order: by clues, difficulty, SE or technique
+    /// Make puzzles, by number of clues, difficulty or technique
     Puzzles(PuzzleArgs),
     /// Solve each puzzle of a file
     Solve(SolveArgs),
@@ -122,7 +127,7 @@ pub struct OutputArgs {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
     pub title: Option<String>,
 
-    /// Flush even a new file to the disk before finishing
+    /// Flush the file to the disk before finishing, even if it replaces no other file
     #[arg(long, hide_short_help = true)]
     pub sync: bool,
 
@@ -134,7 +139,7 @@ pub struct OutputArgs {
 pub struct WorkArgs {
     /// How many workers [default: one for each core]
     ///
-    /// A whole number from 1. It never changes the output.
+    /// A whole number from 1. The output is the same with any number of workers.
     #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
     pub threads: Option<NonZeroUsize>,
 
@@ -147,8 +152,8 @@ pub struct WorkArgs {
 pub struct SizeArgs {
     /// The board: 4 to 25, such as 16 [default: 9]
     ///
-    /// It needs boxes of at least 2 x 2; 16x16 works too. Among inputs, only text without named
-    /// columns needs this.
+    /// The size must allow boxes of at least 2 x 2, and may also be written as 16x16. When reading, only
+    /// text without named columns needs this flag.
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub size: Option<Size>,
 
@@ -198,11 +203,14 @@ pub struct TableArgs {
     ///
     /// Each is FIELD or NAME=FIELD. The fields are index, source, puzzle, solution, clues,
     /// difficulty, rating, se, technique, order, solution_count, remark, box, prompt, completion and,
-    /// with --hardest, family. A format that is no table takes only puzzle and solution.
+    /// with --hardest, family. A format that is not a table takes only puzzle and solution.
+    ///
+    /// Any other name is a column of the input, and '*' stands for all of those, as in '*,se'. For convert, a
+    /// bare FIELD is the input's column too if there is one; NAME=FIELD is always worked out.
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<Column>,
 
-    /// The text of the column prompt, with {puzzle} in it [default: a plain one that fits the size]
+    /// The text of the column prompt, with {puzzle} in it [default: a request that states the rules]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
     pub prompt: Option<String>,
 }

@@ -3,12 +3,19 @@
 use std::path::PathBuf;
 
 use clap::{Arg, Args, ValueHint};
-use sudoku_gen::{Field, FirstDigit};
+use sudoku_gen::Field;
+use sudoku_gen::options::{Column, FirstDigit};
 
 use super::{OutputArgs, SizeArgs, TableArgs, WorkArgs, values};
 
 #[derive(Args)]
 pub struct GradeArgs {
+    /// Name a bad row, leave it out, and go on
+    ///
+    /// The exit status is then 1. If the next record cannot be found for sure, a bad row is still an error.
+    #[arg(long)]
+    pub keep_going: bool,
+
     #[command(flatten)]
     pub table: TableArgs,
 
@@ -19,7 +26,7 @@ pub struct GradeArgs {
 #[derive(Args)]
 #[command(mut_arg("format", |flag| helped(flag, "text, jsonl, json or html [default: by the extension]")))]
 pub struct ExplainArgs {
-    /// Only the first N steps of each; 1 gives a hint
+    /// Only the first N steps of each puzzle; 1 gives a hint
     #[arg(long, value_name = "N", value_parser = values::limit, allow_negative_numbers = true)]
     pub steps: Option<u64>,
 
@@ -54,7 +61,7 @@ pub struct NameArgs {
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     pub puzzle_column: Option<String>,
 
-    /// The one that has their solutions
+    /// The column, key or array of the input that has the solutions
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     pub solution_column: Option<String>,
 }
@@ -72,6 +79,10 @@ pub struct SolveArgs {
     /// Stop --count or --all here [default: 1000000]
     #[arg(long, value_name = "N", value_parser = values::limit, allow_negative_numbers = true, requires = "every")]
     pub limit: Option<u64>,
+
+    /// Give the summary as one line of JSON
+    #[arg(long, conflicts_with = "quiet")]
+    pub json: bool,
 
     #[command(flatten)]
     pub table: TableArgs,
@@ -161,7 +172,7 @@ pub struct StatsArgs {
 pub struct BulkArgs {
     /// Count a bad row as unreadable, and go on
     ///
-    /// It is listed, and the exit status is 1. Where the next record cannot be found for sure, it is
+    /// The row is listed, and the exit status is 1. If the next record cannot be found for sure, a bad row is
     /// still an error.
     #[arg(long)]
     pub keep_going: bool,
@@ -175,19 +186,25 @@ pub struct BulkArgs {
 
 #[derive(Args)]
 #[command(
-    mut_arg("output", |flag| helped(flag, "Also write a row for each puzzle here")),
+    mut_arg("output", |flag| helped(flag, "Also write a row for each answer here")),
     mut_arg("format", |flag| helped(flag, "csv, jsonl, json or parquet").requires("output")),
     mut_arg("columns", |flag| flag.requires("output").help("The columns of those rows").long_help(
-        "The columns of those rows, each FIELD or NAME=FIELD. The default is \
-        index,puzzle,answer,difficulty,solved,cell_accuracy; those of grade may be added."
+        "The columns of those rows, each FIELD, NAME=FIELD, a column of the input, or * for all of the input's. \
+        The default is index,puzzle,answer,difficulty,solved,cell_accuracy; those of grade may be added."
     ))
 )]
 pub struct ScoreArgs {
-    /// A file or a folder; - is standard input
+    /// The puzzles, or a file of results; - is standard input
     pub puzzles: PathBuf,
 
-    /// An answer for each, in order; an unreadable one is wrong
-    pub answers: PathBuf,
+    /// The answers, if they have a file of their own
+    pub answers: Option<PathBuf>,
+
+    /// Group the report by a column, such as model
+    ///
+    /// It is a column of either file, or else a field such as clues or se. NAME=FIELD always means the field.
+    #[arg(long, value_name = "COLUMN")]
+    pub by: Option<Column>,
 
     /// The column, key or array that has the answers
     #[arg(long, value_name = "NAME")]

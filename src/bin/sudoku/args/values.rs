@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::ops::{Bound, RangeInclusive};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sudoku_gen::{Checks, FirstDigit, Format, Layout, LineEnding, Puzzles};
+use sudoku_gen::options::{FirstDigit, LineEnding};
+use sudoku_gen::{Checks, Format, Layout, Puzzles};
 
 type FlagValue<T> = Result<T, String>;
 

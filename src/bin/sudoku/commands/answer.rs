@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sudoku_gen::{Error, Format, Grid, Layout, Output, Reader, Tally, Target, Writer};
+use sudoku_gen::clients::Target;
+use sudoku_gen::results::Tally;
+use sudoku_gen::{Error, Format, Grid, Layout, Reader, Writer, stream};
 
 use super::protect_all;
 use crate::Outcome;
@@ -14,41 +16,52 @@ use crate::bar::{Bar, backup_in_words};
 
 const DEFAULT_LIMIT: u64 = 1_000_000;
 
+/// How a command reports what it has done.
+#[derive(PartialEq)]
+enum Summary {
+    /// In words, with this noun for the records.
+    Words(&'static str),
+    OfSolvingInJson,
+}
+
 /// `sudoku -s FILE`.
 pub fn solve_classic(file: &Path, reading: &ReadArgs, args: OutputArgs) -> Result<Outcome> {
     let layout = args.layout(Format::Text, Format::Text, None)?;
     let args = args.or_named("sudoku", &layout);
-    answer(file, reading, "puzzles", &args, layout, |writer, input| writer.write_solutions(input))
+    answer(file, reading, Summary::Words("puzzles"), &args, layout, stream::solve)
 }
 
 pub fn solve(args: &SolveArgs) -> Result<Outcome> {
     let FileArgs { file, reading, output } = &args.input;
     let layout = output.layout(Format::Line, Format::Line, Some(&args.table))?;
     let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
-    answer(file, reading, "puzzles", output, layout, |writer, input| match args {
-        SolveArgs { count: true, .. } => writer.write_counts(input, limit),
-        SolveArgs { all: true, .. } => writer.write_all_solutions(input, limit),
-        _ => writer.write_solutions(input),
+    let summary = if args.json { Summary::OfSolvingInJson } else { Summary::Words("puzzles") };
+    answer(file, reading, summary, output, layout, |input, writer| match args {
+        SolveArgs { count: true, .. } => stream::count_solutions(input, limit, writer),
+        SolveArgs { all: true, .. } => stream::list_solutions(input, limit, writer),
+        _ => stream::solve(input, writer),
     })
 }
 
 pub fn grade(args: &GradeArgs) -> Result<Outcome> {
     let FileArgs { file, reading, output } = &args.input;
     let layout = output.layout(Format::Csv, Format::Csv, Some(&args.table))?;
-    answer(file, reading, "puzzles", output, layout, |writer, input| writer.write_grades(input))
+    answer(file, reading, Summary::Words("puzzles"), output, layout, |input, writer| {
+        stream::grade(input.keep_going(args.keep_going), writer)
+    })
 }
 
 pub fn explain(args: &ExplainArgs) -> Result<Outcome> {
     let FileArgs { file, reading, output } = &args.input;
     let layout = output.layout(Format::Text, Format::Text, None)?;
-    answer(file, reading, "puzzles", output, layout, |writer, input| {
-        writer.write_explanations(input, args.steps)
+    answer(file, reading, Summary::Words("puzzles"), output, layout, |input, writer| {
+        stream::explain(input, args.steps, writer)
     })
 }
 
 pub fn rank(FileArgs { file, reading, output }: &FileArgs) -> Result<Outcome> {
     let layout = output.layout(Format::Line, Format::Line, None)?;
-    answer(file, reading, "ranks", output, layout, |writer, input| writer.write_ranks(input))
+    answer(file, reading, Summary::Words("ranks"), output, layout, stream::rank)
 }
 
 pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
@@ -70,7 +83,7 @@ pub fn unrank(UnrankArgs { ranks, output }: &UnrankArgs) -> Result<Outcome> {
     if is_piped {
         protect_all(&out, &["-".into()])?;
     }
-    let tally = out.writer(layout, &bar.workers).write_unranked(ranks)?;
+    let tally = stream::unrank(ranks, out.writer(layout, &bar.workers))?;
     let target = out.target();
     out.commit()?;
     Ok(conclude(tally, &bar, output, &target))
@@ -93,31 +106,47 @@ fn parse_rank(text: &str, place: impl std::fmt::Display) -> Result<u128, Error> 
 fn answer(
     file: &Path,
     reading: &ReadArgs,
-    noun: &'static str,
+    summary: Summary,
     args: &OutputArgs,
     layout: Layout,
-    write: impl FnOnce(Writer<'_, &mut Output>, Reader) -> Result<Tally, Error>,
+    write: impl FnOnce(Reader, Writer<'_>) -> Result<Tally, Error>,
 ) -> Result<Outcome> {
     let input = reading.open(file)?;
     if args.path().is_some() && layout.format().is_table() {
-        // Such a file is a dataset too.
+        // A table in a file is a dataset too, so it must not mix the splits of its input.
         input.check_one_split()?;
     }
-    let bar = args.bar(noun, false);
+    let bar = match summary {
+        Summary::Words(noun) => args.bar(noun, false),
+        Summary::OfSolvingInJson => args.bar("puzzles", true),
+    };
     let mut output = args.open()?;
-    let name = input.name().to_owned();
     let target = output.target();
-    let replaces_input = target.protect(&input)?;
-    let writer = output
-        .writer(layout.symbols(reading.board.symbols), &bar.workers)
-        .on_note(|line, note| bar.note(format_args!("{name}:{line}: {note}")));
-    let tally = write(writer, input)?;
-    if tally.faults > 0 && replaces_input {
-        bar.note(args.left_as_it_was());
-    } else {
-        output.commit()?;
+    let writer = output.writer(layout.symbols(reading.board.symbols), &bar.workers);
+    let tally = write(input, writer.watch_notes(|note| bar.note(note)))?;
+    output.commit()?;
+    if summary == Summary::OfSolvingInJson {
+        bar.conclude(as_json(tally, &bar, args, &target));
+        return Ok(if tally.faults > 0 { Outcome::Faults } else { Outcome::Clean });
     }
     Ok(conclude(tally, &bar, args, &target))
+}
+
+fn as_json(tally: Tally, bar: &Bar, args: &OutputArgs, target: &Target) -> serde_json::Value {
+    let (seconds, rate) = bar.timing(tally.records);
+    serde_json::json!({
+        "count": tally.records,
+        "unique": tally.records - tally.multiple - tally.faults,
+        "multiple": tally.multiple,
+        "none": tally.faults,
+        "passed_over": tally.passed_over,
+        "bytes": tally.bytes,
+        "path": args.path().map_or("-".into(), Path::to_string_lossy),
+        "backup": target.backup().map(Path::to_string_lossy),
+        "threads": bar.workers.threads(),
+        "seconds": seconds,
+        "rate": rate,
+    })
 }
 
 fn conclude(tally: Tally, bar: &Bar, args: &OutputArgs, target: &Target) -> Outcome {

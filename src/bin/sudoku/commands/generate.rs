@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sudoku_gen::{Error, Format, Layout, Parts, Recipe, Run, Se, Sequence, Tally, Target, Workers};
+use sudoku_gen::clients::Target;
+use sudoku_gen::results::{Se, Tally};
+use sudoku_gen::{Error, Format, Layout, Parts, Recipe, Run, Sequence, Workers};
 
 use super::seed_or_fresh;
 use crate::args::{GridArgs, OutputArgs, PuzzleArgs, RunArgs};
@@ -59,10 +61,9 @@ impl RunArgs {
     fn run(&self, mut recipe: Recipe, count: Option<u128>) -> Result<Run> {
         recipe.size = self.board.size().unwrap_or_default();
         recipe.first_digit = self.first_digit.or(self.student_id);
-        // The error starts with the name of an option.
-        let sequence = Sequence::new(&recipe).map_err(|error| anyhow!("--{error}"))?;
+        let sequence = Sequence::of(&recipe)?;
         let count = count.unwrap_or_else(|| self.splits.iter().map(|split| split.1).sum());
-        let run = Run::new(sequence, self.skip..self.skip + count);
+        let run = Run::new(&sequence, self.skip..self.skip + count);
         Ok(run.context("--count and --skip go past the capacity")?.splits(self.splits.clone())?)
     }
 
@@ -102,7 +103,7 @@ fn write(
     let mut save = |run: &Run| -> Result<(u64, Tally)> {
         let output = target.open()?;
         place = output.target();
-        Ok((run.seed(), run.save(output, layout, &bar.workers)?))
+        Ok((run.recipe().seed, run.save(output, layout, &bar.workers)?))
     };
     let (seed, tally) = match (args.parts, target.path()) {
         _ if !args.splits.is_empty() => {
@@ -168,7 +169,7 @@ fn write_parts(
     let all = found.len();
     let done = found.iter().filter(|&&is_written| is_written).count();
     if args.prepare {
-        return Ok((parts.run().seed(), Tally::default()));
+        return Ok((parts.run().recipe().seed, Tally::default()));
     }
     if done > 0 && !(args.output.work.quiet || args.json) {
         let folder = folder.display();
@@ -181,5 +182,5 @@ fn write_parts(
         Some(part) => parts.write_part(part, &bar.workers)?,
         None => parts.write(&bar.workers)?,
     };
-    Ok((parts.run().seed(), tally))
+    Ok((parts.run().recipe().seed, tally))
 }

@@ -15,7 +15,7 @@ pub fn completions(shell: Shell) -> Result<Outcome> {
     print(&script).map(|()| Outcome::Clean)
 }
 
-/// One page, with a section for each command in place of a page of its own.
+/// Prints one manual page, with a section for each command.
 pub fn man() -> Result<Outcome> {
     let cli = grouped(Cli::command().disable_help_subcommand(true));
     let main = Man::new(cli.clone());

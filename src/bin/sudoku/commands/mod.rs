@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rand::TryRng;
-use sudoku_gen::{Board, Output, ReadError, Reader};
+use sudoku_gen::results::ReadError;
+use sudoku_gen::{Board, Output, Reader};
 
 use crate::args::ReadArgs;
 use crate::is_closed_pipe;

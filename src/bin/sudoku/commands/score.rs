@@ -1,11 +1,12 @@
-//! `sudoku score PUZZLES ANSWERS`.
+//! `sudoku score PUZZLES [ANSWERS]`.
 
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
-use serde_json::{Map, Value, json};
-use sudoku_gen::{Field, Format, Layout, Reader, Score, Scorecard, Writer};
+use sudoku_gen::results::{Score, Scorecard};
+use sudoku_gen::{Difficulty, Field, Format, Layout, Reader, Writer, stream};
 
 use super::{check_stdin_once, print_report, protect_all};
 use crate::args::ScoreArgs;
@@ -15,14 +16,17 @@ use crate::{Outcome, tell};
 /// The characters in a full bar.
 const BAR_WIDTH: usize = 16;
 
+const CELLS_TITLE: &str = "blanks right";
+
 pub fn run(args: &ScoreArgs) -> Result<Outcome> {
     let card = score(args)?;
-    let is_clean = card.all.solved == card.all.puzzles;
+    let is_clean = card.all.solved == card.all.answers;
     let target = &args.output;
     let has_rows_on_stdout = target.output.is_some() && target.path().is_none();
     let is_terminal =
         if has_rows_on_stdout { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
-    let report = if args.json { as_json(&card).to_string() } else { as_table(&card, is_terminal) };
+    let report =
+        if args.json { serde_json::to_string(&card)? } else { as_table(&card, is_terminal) };
     match (target.work.quiet && is_clean, has_rows_on_stdout) {
         (true, _) => {}
         (_, true) => tell(report),
@@ -32,17 +36,26 @@ pub fn run(args: &ScoreArgs) -> Result<Outcome> {
 }
 
 fn score(args: &ScoreArgs) -> Result<Scorecard> {
-    let paths = [args.puzzles.clone(), args.answers.clone()];
+    let paths = Vec::from_iter([&args.puzzles].into_iter().chain(&args.answers).cloned());
     args.reading.check_all_exist(&paths)?;
     let target = &args.output;
     check_stdin_once(paths.iter())?;
-    let puzzles = [Ok(args.reading.open(&args.puzzles)?)];
-    let answers =
-        args.answer_column.iter().fold(args.reading.open(&args.answers)?, Reader::answer_column);
+    let first = args.reading.open(&args.puzzles)?;
+    let second = args.answers.as_deref().map(|path| args.reading.open(path)).transpose()?;
+    let score_into = |writer: Writer<'_>| {
+        let told = |answers| {
+            let answers = args.answer_column.iter().fold(answers, Reader::answer_column);
+            args.by.iter().cloned().fold(answers, Reader::by)
+        };
+        match second {
+            Some(answers) => stream::score([Ok(first)], told(answers), writer),
+            None => stream::score_file(told(first), writer),
+        }
+    };
     if target.output.is_none() {
         let bar = Bar::new("puzzles", target.work.threads, target.work.quiet);
         let least = Layout::new(Format::Csv).columns([Field::Difficulty]);
-        return Ok(Writer::new(io::sink(), least, &bar.workers).write_scores(puzzles, answers)?);
+        return Ok(score_into(Writer::new(io::sink(), least, &bar.workers))?);
     }
     let layout = target
         .layout(Format::Csv, Format::Csv, Some(&args.table))?
@@ -50,34 +63,41 @@ fn score(args: &ScoreArgs) -> Result<Scorecard> {
     let bar = target.bar("puzzles", false);
     let mut output = target.open()?;
     ensure!(!protect_all(&output, &paths)?, "-o would replace the puzzles or the answers");
-    let card = output.writer(layout, &bar.workers).write_scores(puzzles, answers)?;
+    let card = score_into(output.writer(layout, &bar.workers))?;
     Ok(output.commit().map(|()| card)?)
 }
 
-/// The sums by difficulty, with the puzzles that have none at the end.
-fn groups(card: &Scorecard) -> impl Iterator<Item = (String, &Score)> {
-    let graded = card
-        .by_difficulty
-        .iter()
-        .filter_map(|(difficulty, score)| Some(((*difficulty)?.to_string(), score)));
-    graded.chain(card.by_difficulty.get(&None).map(|score| ("ungraded".into(), score)))
-}
+/// A line of the table: its name, its sums, and its pass@k if that is known.
+type TableLine<'a> = (String, &'a Score, Option<&'a BTreeMap<u64, f64>>);
 
-fn as_json(card: &Scorecard) -> Value {
-    let object = |score: &Score| {
-        json!({
-            "puzzles": score.puzzles,
-            "solved": score.solved,
-            "accuracy": score.accuracy(),
-            "cell_accuracy": score.cell_accuracy(),
-        })
+/// The groups that were asked for, or else the difficulties. Those without a name come last.
+fn groups(card: &Scorecard) -> Vec<TableLine<'_>> {
+    if card.by.is_empty() {
+        let mut all = Vec::from_iter(&card.by_difficulty);
+        all.sort_by_key(|(difficulty, _)| difficulty.is_none());
+        let name = |difficulty: Option<Difficulty>| {
+            difficulty.map_or("ungraded".into(), |it| it.to_string())
+        };
+        return all
+            .into_iter()
+            .map(|(&difficulty, score)| (name(difficulty), score, None))
+            .collect();
+    }
+    let number =
+        |name: &str| name.parse::<Difficulty>().map(|it| f64::from(it as u8)).or(name.parse()).ok();
+    let place = |name: &Option<String>| {
+        name.as_deref().map_or(f64::INFINITY, |it| number(it).unwrap_or(f64::MAX))
     };
-    let mut json = object(&card.all);
-    json["unreadable"] = card.unreadable.into();
-    json["answer_column"] = card.answer_column.clone().into();
-    json["by_difficulty"] =
-        Map::from_iter(groups(card).map(|(name, score)| (name, object(score)))).into();
-    json
+    let mut all = Vec::from_iter(&card.by);
+    all.sort_by(|(a, _), (b, _)| place(a).total_cmp(&place(b)));
+    // A name is users' text, and must not steer the terminal.
+    let shown = |name: &String| name.replace(char::is_control, "\u{fffd}");
+    let group =
+        |(name, card): (&Option<String>, _)| (name.as_ref().map_or("(none)".into(), shown), card);
+    all.into_iter()
+        .map(group)
+        .map(|(name, card): (_, &Scorecard)| (name, &card.all, Some(&card.pass_at_k)))
+        .collect()
 }
 
 fn as_table(card: &Scorecard, has_bars: bool) -> String {
@@ -85,24 +105,47 @@ fn as_table(card: &Scorecard, has_bars: bool) -> String {
         true => format!("{} {}", percent(share), bar(share)),
         false => percent(share),
     };
+    let mut groups = groups(card);
+    groups.push(("all".into(), &card.all, Some(&card.pass_at_k)));
     let width = share(0.0).chars().count();
-    let line = |name: &str, count: &str, solved: &str, cells: &str| {
-        format!("{name:8} {count:>11}  {solved:width$}  {cells}").trim_end().to_owned()
+    let name_width = groups.iter().map(|(name, ..)| name.chars().count()).fold(8, usize::max);
+    let has_samples = card.all.answers > card.all.puzzles;
+    let line = |name: &str,
+                [puzzles, answers]: [&str; 2],
+                solved: &str,
+                cells: &str,
+                passes: &str| {
+        let answers = if has_samples { format!(" {answers:>11}") } else { String::new() };
+        let cells_width = width.max(CELLS_TITLE.len());
+        let line = format!(
+            "{name:name_width$} {puzzles:>11}{answers}  {solved:width$}  {cells:cells_width$}{passes}"
+        );
+        line.trim_end().to_owned()
     };
-    let mut lines = vec![line("", "puzzles", "solved", "blanks right")];
-    for (name, score) in groups(card).chain([("all".into(), &card.all)]) {
-        let count = HumanCount(score.puzzles).to_string();
-        lines.push(line(&name, &count, &share(score.accuracy()), &share(score.cell_accuracy())));
+    let mut lines = vec![line("", ["puzzles", "answers"], "solved", CELLS_TITLE, "")];
+    for (name, score, passes) in groups {
+        let [puzzles, answers] =
+            [score.puzzles, score.answers].map(|it| HumanCount(it).to_string());
+        let passes = passes.filter(|_| score.answers > score.puzzles).into_iter().flatten();
+        let passes =
+            String::from_iter(passes.map(|(k, &chance)| format!("  pass@{k} {}", percent(chance))));
+        lines.push(line(
+            &name,
+            [&puzzles, &answers],
+            &share(score.accuracy()),
+            &share(score.cell_accuracy()),
+            &passes,
+        ));
     }
-    let [solved, puzzles, unreadable] =
-        [card.all.solved, card.all.puzzles, card.unreadable].map(HumanCount);
+    let [solved, answers, unreadable] =
+        [card.all.solved, card.all.answers, card.unreadable].map(HumanCount);
     lines.extend(card.answer_column.iter().map(|name| format!("answers from the column {name:?}")));
     lines
-        .push(format!("{solved} of {puzzles} solved; answers missing or unreadable: {unreadable}"));
+        .push(format!("{solved} of {answers} solved; answers missing or unreadable: {unreadable}"));
     lines.join("\n")
 }
 
-/// Only all shows as 100%, and only none as 0%.
+/// A share as a percentage. It is never rounded up to 100% or down to 0%.
 fn percent(share: f64) -> String {
     let shown = if share == 0.0 || share == 1.0 { share } else { share.clamp(0.001, 0.999) };
     format!("{:5.1}%", 100.0 * shown)

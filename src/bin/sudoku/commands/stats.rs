@@ -4,14 +4,16 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sudoku_gen::{Error, Format, Output, Parts, ReadError, Stats, StatsOptions};
+use sudoku_gen::options::StatsOptions;
+use sudoku_gen::results::ReadError;
+use sudoku_gen::{Error, Format, Output, Stats};
 
 use super::{check_stdin_once, is_stdin, print_report, protect_all};
 use crate::args::StatsArgs;
 use crate::bar::Bar;
 use crate::{Outcome, tell};
 
-/// For a pipe or a file.
+/// The width of a report that goes to a pipe or a file.
 const USUAL_WIDTH: usize = 80;
 
 pub fn run(args: &StatsArgs) -> Result<Outcome> {
@@ -81,10 +83,7 @@ fn count(args: &StatsArgs) -> Result<Stats> {
     options.keep_going = args.bulk.keep_going;
     options.memory = args.bulk.memory;
     let bar = Bar::new("records", args.work.threads, args.work.quiet);
-    let paths = args.files.iter().flat_map(|path| {
-        if is_stdin(path) { vec![path.clone()] } else { Parts::split_paths(path) }
-    });
-    Ok(Stats::of(paths.map(|path| args.reading.open(&path)), &options, &bar.workers)?)
+    Ok(Stats::of(args.files.iter().map(|path| args.reading.open(path)), &options, &bar.workers)?)
 }
 
 fn outcome(stats: &Stats) -> Outcome {

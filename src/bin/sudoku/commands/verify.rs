@@ -1,7 +1,8 @@
 //! `sudoku verify FILE...`, where a folder stands for its parts.
 
 use anyhow::Result;
-use sudoku_gen::{Checks, FirstDigit, Verifier};
+use sudoku_gen::options::FirstDigit;
+use sudoku_gen::{Checks, Verifier};
 
 use super::{is_stdin, print_report};
 use crate::Outcome;

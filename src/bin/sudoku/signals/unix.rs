@@ -26,7 +26,8 @@ pub fn watch() -> io::Result<()> {
 }
 
 fn die_by(signal: libc::c_int) {
-    // Process 1, as in a container, cannot kill itself. It gives the status that a shell would.
+    // Process 1, as in a container, cannot kill itself. So it exits with the status that a shell would
+    // report.
     if std::process::id() != 1 {
         let _ = emulate_default_handler(signal);
     }

@@ -1,4 +1,4 @@
-//! One family: its search, the ratings of what that finds, and the members so far.
+//! One family: its search, the ratings of the puzzles that the search finds, and the members so far.
 //!
 //! ```text
 //! pool -> probes -> findings -> pool -> candidates -> ratings -> members
@@ -111,7 +111,8 @@ impl Family {
             }
             Chore::Rate(puzzle) => {
                 let most = *self.ratings.end();
-                let rated = Rated::up_to(most, &puzzle.cells(), &puzzle.solution, cancel);
+                let rated =
+                    Rated::up_to(most, &puzzle.cells(), &puzzle.solution, cancel, &mut drop);
                 let done = rated.as_ref().ok().copied();
                 self.hand_in(|search| search.candidates.hand_in(ticket, done));
                 rated?;

@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{fmt, thread};
 
-use super::Puzzles;
+use super::ClassicPuzzles;
 use super::goal::Goal;
 use super::search::hardest::{Aim, Pool};
 use crate::base::error::Result;
@@ -26,8 +26,8 @@ use crate::base::pipeline::Cancel;
 use crate::classic::rate::Se;
 use family::{Family, Standing};
 
-/// The usual bound on the work for one member, which takes about five minutes. From the SE
-/// [`RARE`] on, it is eight times that.
+/// The usual bound on the work for one member, which takes about five minutes. From the SE [`RARE`] on, the
+/// bound is eight times as high.
 const WORK: f64 = 6e4;
 const RARE: Se = Se(112);
 
@@ -41,7 +41,7 @@ const SPARE_FAMILIES: usize = 2;
 #[derive(Default)]
 pub struct Families(Mutex<VecDeque<Arc<Family>>>);
 
-/// All that one call will ask for. A thread that would wait can work on the rest of it.
+/// The positions that one call will ask for. A thread that would otherwise wait can work ahead on them.
 pub struct Demand {
     pub positions: Range<u64>,
     pub threads: usize,
@@ -53,7 +53,7 @@ impl Demand {
     }
 }
 
-impl Puzzles {
+impl ClassicPuzzles {
     /// The puzzle at a position of `demand`. Its rating is that of an equivalent puzzle, which
     /// differs only in the order of filling.
     pub(crate) fn member(&self, position: u64, demand: &Demand, cancel: &Cancel) -> Result<Member> {
@@ -124,7 +124,7 @@ impl Puzzles {
         Family::new(number, self.recipe.family_size() as usize, ratings, bound as u64, pool)
     }
 
-    /// All members of a family have one number of clues.
+    /// The goal of a family. All its members have the same number of clues.
     fn aim_of(&self, family: u64) -> Goal {
         Goal { se: Some(self.recipe.hardest_ratings()), ..self.goal(family) }
     }

@@ -1,21 +1,21 @@
-//! Keeping solutions apart, though kin often share one.
+//! Keeping solutions distinct, although members of a family often have the same one.
 //!
-//! Each member is turned into an equivalent puzzle whose solution shows its position: by its first
-//! box, by the order of the digits in the rest of its top row, and likewise in its left column.
+//! Each member is turned into an equivalent puzzle whose solution identifies its position. It does so by its
+//! first box, and by the order of the digits in the rest of its top row and of its left column.
 
 use crate::base::permutation::reorder;
 use crate::board::{CellSet, Purpose, spot_of};
-use crate::classic::generate::Puzzles;
+use crate::classic::generate::ClassicPuzzles;
 use crate::classic::generate::search::Clued;
 use crate::classic::symmetry::{Arrangement, drawn_arrangement};
 
 /// The two stacks beside the first box can swap, and each can order its columns in six ways.
 const ORDERS_OF_COLUMNS: usize = 2 * 6 * 6;
 
-/// So many positions can share a first box.
+/// How many positions can share a first box.
 pub const ORDERS_OF_LINES: usize = ORDERS_OF_COLUMNS * ORDERS_OF_COLUMNS;
 
-impl Puzzles {
+impl ClassicPuzzles {
     pub(super) fn placed(&self, member: Clued, position: u64) -> Clued {
         let key = Purpose::Placing.key(self.key);
         let first_boxes = self.grids.round_length() as u64;

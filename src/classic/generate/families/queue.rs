@@ -38,7 +38,7 @@ impl<Job: Clone, Done> Queue<Job, Done> {
         self.loans.front().map(|loan| &loan.job)
     }
 
-    /// The oldest job that nobody has.
+    /// Lends out the oldest job that no thread is doing.
     pub fn lend(&mut self) -> Option<(Ticket, Job)> {
         let is_free = |loan: &Loan<Job, Done>| {
             loan.done.is_none() && loan.since.is_none_or(|since| since.elapsed() > LOAN)
@@ -57,7 +57,7 @@ impl<Job: Clone, Done> Queue<Job, Done> {
         }
     }
 
-    /// The oldest job with its result, if it has one.
+    /// Takes the oldest job with its result, if that job is done.
     pub fn pop(&mut self) -> Option<(Job, Done)> {
         let done = self.loans.front_mut()?.done.take()?;
         self.first += 1;

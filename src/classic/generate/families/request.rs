@@ -1,15 +1,15 @@
 //! What the search for the hardest puzzles cannot give.
 
 use crate::base::error::{Error, Result};
-use crate::classic::generate::Puzzles;
+use crate::classic::generate::ClassicPuzzles;
 use crate::classic::generate::recipe::BEYOND_THE_LOCAL_SEARCH;
 use crate::classic::generate::search::hardest::{CLUES, RATINGS};
 
-impl Puzzles {
+impl ClassicPuzzles {
     /// `end` is one past the last position.
     pub(in crate::classic::generate) fn check_hardest(&self, end: u128) -> Result<()> {
         if let Some(option) = self.recipe.clash_with_hardest() {
-            let why = match self.asked.hardest {
+            let why = match self.is_asked_as_hardest {
                 true => String::new(),
                 false => format!(", which SE {BEYOND_THE_LOCAL_SEARCH} or more implies"),
             };

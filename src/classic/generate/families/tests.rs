@@ -1,12 +1,13 @@
 use std::collections::HashSet;
 
 use super::*;
+use crate::Puzzles;
 use crate::board::{Grid, Puzzle};
 use crate::classic::generate::search::Clued;
 
 #[test]
 fn one_puzzle_gets_another_solution_at_every_position_of_a_first_box() {
-    let puzzles = Puzzles::new(5).first_digit(Some(3)).unwrap();
+    let puzzles = ClassicPuzzles::new(Puzzles::new(5).first_digit(Some(3)).unwrap().recipe());
     // Many symmetries leave this grid as it is, so it is the likeliest to repeat.
     let Grid(solution) = crate::testing::cyclic_grid();
     let member = Clued { solution, clues: 0b1011_0001 };
@@ -19,9 +20,9 @@ fn one_puzzle_gets_another_solution_at_every_position_of_a_first_box() {
 
 #[test]
 fn a_family_is_searched_once_and_few_are_kept() {
-    let puzzles = Puzzles::new(1).hardest(true).family(3).unwrap();
+    let puzzles = ClassicPuzzles::new(Puzzles::new(1).hardest(true).family(3).unwrap().recipe());
     let demand = Demand::only(2);
-    puzzles.get(2).unwrap();
+    puzzles.make(2, &Cancel::default()).unwrap();
     let is_found = |member| matches!(puzzles.open(0, &demand).standing(member), Standing::Found(_));
     assert!(is_found(0) && is_found(1));
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Recipe;
 use crate::base::error::{Error, Result};
+use crate::base::option_names::option;
 
 /// A family is held in memory.
 const LARGEST_FAMILY: u32 = 10_000;
@@ -12,25 +13,30 @@ const LARGEST_FAMILY: u32 = 10_000;
 const FOR_EVERY_SIZE: [&str; 4] = ["clues", "difficulty", "balance", "symmetry"];
 
 impl Recipe {
-    /// Returns the recipe if each option is right. An error starts with the name of the option.
+    /// Returns the recipe if each option is right by itself.
     pub(crate) fn checked(self) -> Result<Self> {
         let refuse = |cause| Err(Error::Impossible(cause));
-        let blame = |name: &'static str| move |cause| Error::Impossible(format!("{name}: {cause}"));
+        let blame = |name: &'static str| {
+            move |cause| Error::Impossible(format!("{}: {cause}", option(name)))
+        };
         self.size.check_first_digit(self.corner()).map_err(blame("first-digit"))?;
         self.clues.iter().try_for_each(|clues| self.check_clues(clues)).map_err(blame("clues"))?;
         for (name, _) in self.filters() {
             if self.has_grids() {
-                return refuse(format!("{name} is only for puzzles, not for grids"));
+                return refuse(format!("{} is only for puzzles, not for grids", option(name)));
             }
             if !FOR_EVERY_SIZE.contains(&name) {
-                self.size.only_classic(name)?;
+                self.size.only_classic(option(name))?;
             }
         }
         if let Some(size) = self.family.filter(|size| !(1..=LARGEST_FAMILY).contains(size)) {
-            return refuse(format!("family must be from 1 to {LARGEST_FAMILY}, not {size}"));
+            return refuse(format!(
+                "{} must be from 1 to {LARGEST_FAMILY}, not {size}",
+                option("family")
+            ));
         }
         if !(self.effort.is_finite() && self.effort > 0.0) {
-            return refuse(format!("effort must be above 0, not {}", self.effort));
+            return refuse(format!("{} must be above 0, not {}", option("effort"), self.effort));
         }
         Ok(self)
     }

@@ -13,7 +13,7 @@ use crate::base::error::{Error, Result};
 pub enum FirstDigit {
     /// Any digit.
     Any,
-    /// Only this one.
+    /// Only this digit.
     Only(u8),
 }
 

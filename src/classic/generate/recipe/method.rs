@@ -11,7 +11,8 @@ use crate::classic::generate::{Solutions, Symmetry};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::Se;
 
-/// Fresh attempts seldom get down to this many clues. A difficulty adds one, and a symmetry two.
+/// Fresh attempts seldom get down to this many clues. A difficulty filter raises this limit by one, and a
+/// symmetry by two.
 const FEW_CLUES: usize = 22;
 
 /// From this many clues on, fresh attempts are nearly always easy.

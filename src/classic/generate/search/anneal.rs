@@ -1,7 +1,6 @@
 //! Annealing: always move to a better puzzle, and sometimes to a worse one.
 //!
-//! Lower *energy* is better. Each clue beyond the goal's number adds to it, and hardness takes
-//! from it.
+//! Lower *energy* is better. Each clue beyond the goal's number raises the energy, and hardness lowers it.
 
 use super::hardness::{Weights, hardness};
 use super::{Clued, LocalSearch, NEEDS_OTHER_GRIDS};
@@ -83,8 +82,8 @@ impl LocalSearch<'_> {
             if let Some((weights, aim)) = &mut steering {
                 self.spend(3)?;
                 let score = hardness(&puzzle, weights);
-                // With surplus clues, hardness counts only up to the aim. Or else the search would
-                // keep the clues, and go on getting harder.
+                // While there are surplus clues, hardness counts only up to the aim. Otherwise the search
+                // would keep the clues, and go on making the puzzle harder.
                 new_energy -= if is_promising { score } else { score.min(*aim) };
                 is_promising &= score >= *aim && new_energy <= limit;
                 // Should its true rating fall short, the next puzzle must score higher to be rated.

@@ -114,7 +114,7 @@ impl<'a> LocalSearch<'a> {
         self.cancel.check().map(|()| self.work > 0)
     }
 
-    /// Grades and rates a puzzle, as far as the goal needs that.
+    /// Grades and rates a puzzle, but only as far as the goal needs.
     fn judge(&mut self, puzzle: &Clued) -> Result<Verdict> {
         let cells = puzzle.cells();
         let by_grade = self.goal.judge_grade(&cells);

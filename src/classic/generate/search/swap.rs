@@ -30,7 +30,8 @@ pub struct SwapWalk<'a> {
     puzzle: Clued,
     orbits: &'a Orbits,
     solver: Solver,
-    /// Unused swaps from the last search for them, which is the slow part of a move.
+    /// Swaps that the last search found, and that have not been used. Finding swaps is the slow part of a
+    /// move.
     spare: Vec<Clued>,
 }
 

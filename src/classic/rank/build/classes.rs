@@ -12,7 +12,7 @@ use crate::partitions::{Partitions, invert};
 
 const MEMBERS: usize = PARTITIONS * PARTITIONS;
 
-/// No column sets have more, not counting row orders.
+/// The most fillings that any column sets have, not counting row orders.
 const MOST_FILLINGS: usize = 288;
 
 /// A symmetry, as the old label for each new label, and then `9 +` the old stack for each stack.
@@ -32,11 +32,11 @@ const RELABELLINGS: [[u8; 9]; 4] = [
 pub struct Classes {
     /// Each class's lowest member.
     pub representatives: Vec<usize>,
-    /// For each member.
+    /// The class of each member.
     pub class_of: Vec<u8>,
-    /// For each member.
+    /// The map of each member.
     pub maps: Vec<Map>,
-    /// For each class, ascending by [`filling_key`].
+    /// The fillings of each class, ascending by [`filling_key`].
     pub fillings: Vec<Vec<RowsOfLabels>>,
 }
 

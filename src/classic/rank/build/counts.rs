@@ -27,8 +27,8 @@ pub fn class(partitions: &Partitions, half_fillings: &[u8], representative: usiz
     let mut total = 0;
     for run in 0..RUNS {
         class.run_starts[run] = total;
-        class.block_sizes[run] = block_sizes(&class, half_fillings, run / SPLITS, run % SPLITS);
-        total += class.block_sizes[run].into_iter().map(u32::from).sum::<u32>();
+        class.block_starts[run] = block_starts(&class, half_fillings, run / SPLITS, run % SPLITS);
+        total += u32::from(class.block_starts[run][BLOCK - 1]);
     }
     class.run_starts[RUNS..].fill(total);
     class.completions = 4 * u64::from(total);
@@ -48,7 +48,7 @@ fn members_of(columns: Triples) -> [u8; 16] {
 }
 
 /// A choice has a completion for each filling of band 2 with each filling of band 3.
-fn block_sizes(class: &Class, half_fillings: &[u8], a: usize, b: usize) -> [u16; BLOCK] {
+fn block_starts(class: &Class, half_fillings: &[u8], a: usize, b: usize) -> [u16; BLOCK] {
     let (upper, lower) = (&class.lower_bands[a], &class.lower_bands[opposite(a)]);
     let upper_row = &half_fillings[PARTITIONS * upper.second[b] as usize..];
     let lower_row = &half_fillings[PARTITIONS * lower.second[opposite(b)] as usize..];
@@ -57,5 +57,6 @@ fn block_sizes(class: &Class, half_fillings: &[u8], a: usize, b: usize) -> [u16;
         sizes[c / BLOCK] += upper_row[upper.third[c] as usize] as u32
             * lower_row[lower.third[opposite(c)] as usize] as u32;
     }
-    sizes.map(|size| size.try_into().expect("a block has fewer than 2^16 fours"))
+    let start = |block| sizes[..block].iter().sum::<u32>();
+    from_fn(|block| start(block).try_into().expect("a run has fewer than 2^16 fours"))
 }

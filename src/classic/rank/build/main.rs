@@ -27,7 +27,7 @@ use std::path::Path;
 use bytemuck::{Pod, cast_slice};
 
 use classes::Classes;
-use layout::Class;
+use layout::{Class, PADDING};
 use partitions::Partitions;
 use top_bands::TopBands;
 
@@ -57,7 +57,7 @@ fn main() -> io::Result<()> {
     save("top_band_places", &top_bands.places)?;
     save("top_rows", &top_bands.rows)?;
     save("members", &members.members())?;
-    save("half_fillings", &half_fillings)?;
+    save("half_fillings", &[half_fillings, vec![0; PADDING]].concat())?;
     save("fillings", &members.fillings.concat())
 }
 

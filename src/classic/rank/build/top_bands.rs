@@ -10,7 +10,7 @@ use crate::partitions::{Partitions, invert};
 pub struct TopBands {
     /// By class, and within a class by number.
     pub by_class: Vec<TopBand>,
-    /// For each by number, its place in `by_class`.
+    /// For each reduced top band by number, its place in `by_class`.
     pub places: Vec<u16>,
     pub class_sizes: [u64; CLASS_COUNT],
     /// By split, row and order.

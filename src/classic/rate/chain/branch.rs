@@ -49,12 +49,12 @@ impl BranchNode {
 pub enum Cause {
     Assumed,
     Link(Group),
-    /// A nested step removed it. This is an index into [`Branch::nested`].
+    /// A nested step removed the candidate. The value is an index into [`Branch::nested`].
     Nested(u16),
 }
 
-/// Steps that removed candidates from a branch whose own links had run out. A branch only stores
-/// them, so that a proof can ask about those that it uses.
+/// Steps that removed candidates from a branch after its own links had run out. A branch only stores these
+/// steps, so that a proof can ask about the ones that it uses.
 pub trait NestedSteps {
     /// What the step that removes this candidate adds to a proof.
     fn cost(&mut self, mark: Mark) -> NestedCost;
@@ -76,12 +76,13 @@ pub struct Branch<'a> {
     pub start: &'a Position,
     /// The candidates that are not off.
     pub left: Position,
-    /// The groups as strong links see them. A dynamic branch removes each off in its turn.
+    /// The groups that give the strong links. In a dynamic branch, each candidate that is off leaves its
+    /// groups when its turn comes.
     linking: Groups,
     pub ons: MarkSet,
-    /// In the order of finding. The first is the assumption.
+    /// The nodes in the order in which they were found. The first is the assumption.
     pub nodes: Vec<BranchNode>,
-    /// For each off by number, its node. Other entries are stale.
+    /// For each candidate that is off, by number, its node. Other entries are stale.
     node_of_off: [u16; Mark::COUNT],
     pub nested: Vec<Box<dyn NestedSteps>>,
 }
@@ -144,8 +145,8 @@ impl<'a> Branch<'a> {
         Some([self.find(self.nodes[last].claim.denied())?, last])
     }
 
-    /// Follows the links of node `first` and of all later ones. The weak links of an on are
-    /// followed as soon as it is found, and each off waits its turn.
+    /// Follows the links of node `first` and of all later nodes. The weak links of a candidate that is on are
+    /// followed as soon as it is found, while a candidate that is off waits its turn.
     fn grow(&mut self, first: NodeId, depth: usize) -> Result<(), Contradiction> {
         if self.nodes[first].claim.is_on {
             self.follow_weak_links(first, depth)?;
@@ -194,7 +195,7 @@ impl<'a> Branch<'a> {
         Ok(())
     }
 
-    /// Its claim must be new.
+    /// Adds a node. Its claim must be new to the branch.
     #[inline(always)]
     fn add(&mut self, node: BranchNode) -> Result<(), Contradiction> {
         let Claim { mark, is_on } = node.claim;

@@ -1,7 +1,7 @@
 //! Static cycles, and static chains that deny their own start. They share a row of the SE scale.
 //!
-//! In a cycle, weak and strong links take turns. So either all its ons are true, or all its offs
-//! are. A candidate that sees its digit among both is false either way.
+//! In a cycle, weak and strong links take turns. So either all candidates that it turns on are true, or all
+//! that it turns off are. A candidate that sees its digit in both sets is false either way.
 
 use super::Claim;
 use super::branch::{Branch, BranchNode, Cause, NodeId, Rules};

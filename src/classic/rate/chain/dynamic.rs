@@ -16,7 +16,7 @@ use crate::classic::pattern::{Group, Mark, MarkSet, Position};
 use crate::classic::rate::Se;
 use crate::classic::rate::steps::{Reason, Step};
 
-/// From this SE on, finding the easiest step is too slow. Any that does not raise the SE will do.
+/// From this SE on, finding the easiest step is too slow. Any step that does not raise the SE is taken.
 const ANY_STEP_WILL_DO: Se = Se(95);
 
 /// Where a proof starts.
@@ -77,7 +77,7 @@ impl Dynamic {
                     false => help.lowest().largest_within(se),
                 });
                 found.push(proof);
-                // With this much nesting each premise takes a second, so the first proof must do.
+                // With this much nesting each premise takes a second, so the first proof is taken.
                 if help > Help::Dynamic(0) {
                     break;
                 }

@@ -27,7 +27,7 @@
 //! `proof` counts the claims that a conclusion rests on, since that sets its SE, and writes them
 //! out as a step. `reach` quickly finds which candidates are worth a static branch.
 
-// Each imports only from those before it.
+// Each module imports only from those before it.
 mod branch;
 
 mod proof;
@@ -71,7 +71,7 @@ impl Claim {
         Self { is_on: !self.is_on, ..self }
     }
 
-    /// Its index in a table of all claims.
+    /// The claim's index in a table of all claims.
     fn number(self) -> usize {
         2 * self.mark.number() + usize::from(self.is_on)
     }

@@ -33,7 +33,7 @@ impl Proof {
         }
     }
 
-    /// Its size, unless that is more than `largest`.
+    /// The size of the proof, or `None` if it is more than `largest`.
     pub fn size(&self, branch: &mut Branch<'_>, largest: usize) -> Option<usize> {
         branch.size(&self.ends(branch), largest)
     }

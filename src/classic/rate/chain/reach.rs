@@ -25,11 +25,11 @@ pub struct Reach<'a> {
     linked_groups: Groups,
     /// The two ends of each strong link.
     links: Vec<[Slot; 2]>,
-    /// For each linked candidate, those that are on if it is off.
+    /// For each linked candidate, the candidates that are on if it is off.
     partners: Vec<Partners>,
     /// Each pair `[a, b]` of linked candidates where a forces b on by two links.
     forcings: Vec<[Slot; 2]>,
-    /// For each candidate, those that are off if it is on. The linked ones come first.
+    /// For each candidate, the candidates that are off if it is on. Linked candidates come first.
     offs: Vec<MarkSet>,
     /// The first sets of the linked ones: the candidates that each sees.
     seen: Vec<MarkSet>,
@@ -48,7 +48,7 @@ struct Partners {
 }
 
 impl<'a> Reach<'a> {
-    /// It holds all static chains.
+    /// The reach of all static chains.
     pub fn whole(position: &'a Position) -> Self {
         let mut reach = Self::shortest(position, Rules::STATIC);
         close(&mut reach.offs, &mut reach.forcings);
@@ -56,7 +56,7 @@ impl<'a> Reach<'a> {
         reach
     }
 
-    /// It holds only the chains of one strong link, until it is [grown](Self::grow).
+    /// The reach of the chains that have one strong link. [`Self::grow`] adds longer chains.
     pub fn shortest(position: &'a Position, rules: Rules) -> Self {
         let mut reach = Self {
             position,

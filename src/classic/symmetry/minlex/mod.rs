@@ -16,7 +16,7 @@ use partial::{Least, Partial};
 /// Fewer partials are not worth sorting to find the ones that repeat.
 const FEW: usize = 32;
 
-/// Nine cells, and zeros, so that four bits can index it.
+/// Nine cells, padded with zeros so that any four bits can index the array.
 type PaddedLine = [u8; 16];
 
 /// A board's rows, and then its columns.

@@ -6,7 +6,7 @@ use super::{PaddedLine, Sides};
 use crate::base::permutation::{ORDERS, reorder};
 use crate::classic::symmetry::Arrangement;
 
-/// In place of a name for a digit that has not appeared. It is above every name.
+/// The name of a digit that has not appeared yet. It is greater than every real name.
 const UNNAMED: u8 = 15;
 
 /// The two ties of a stack, as bits.
@@ -51,7 +51,7 @@ pub struct Partial {
     side: u8,
     rows: [u8; 9],
     height: u8,
-    /// The same rows, as a set.
+    /// The rows so far, as a set.
     used: u16,
     stacks: [[u8; 3]; 3],
     /// For each stack, the neighbouring columns that have been equal in every row.
@@ -62,7 +62,8 @@ pub struct Partial {
 }
 
 impl Partial {
-    /// No row yet: each side, with each order of its stacks.
+    /// The arrangements before any row is chosen: the board and its transpose, each with every order of its
+    /// stacks.
     pub fn starts() -> impl Iterator<Item = Self> {
         (0..2 * ORDERS.len()).map(|number| Self {
             ties: [LEFT_PAIR | RIGHT_PAIR; 3],
@@ -103,7 +104,7 @@ impl Partial {
         }
     }
 
-    /// All that decides which rows can follow.
+    /// Everything that decides which rows can follow.
     pub fn prospects(&self) -> impl Ord + use<> {
         (self.side, self.used, self.stacks, self.ties, self.names)
     }
@@ -177,7 +178,7 @@ impl Partial {
         self.names[usize::from(digit & 15)]
     }
 
-    /// The digit's name, which is the next one if it had none.
+    /// The digit's name. A digit that had none gets the next free name.
     #[inline(always)]
     fn name(&mut self, digit: u8) -> u8 {
         let name = &mut self.names[usize::from(digit & 15)];

@@ -1,6 +1,6 @@
 //! A board in SVG.
 
-use crate::board::{Board, Puzzle, Size, UNITS};
+use crate::board::{Board, Size, UNITS};
 use crate::classic::pattern::MarkSet;
 use crate::classic::rate::steps::{Candidate, Cell, Unit};
 use crate::files::encode::{Format, Layout};
@@ -17,10 +17,10 @@ const MARGIN: usize = 2;
 /// The distance between a cell's candidates.
 const PITCH: usize = 11;
 
-/// Half of that, so that rings touch.
+/// The radius of the ring around a candidate. Neighbouring rings just touch.
 const RADIUS: f64 = 5.5;
 
-/// Its shapes are in layers, so they may be added in any order.
+/// A picture of a board. Its shapes are kept in layers, so they may be added in any order.
 pub struct Drawing {
     size: Size,
     /// By cell.
@@ -105,7 +105,8 @@ impl Drawing {
         self.shading += &format!(r#"<circle class="{class}" cx="{x}" cy="{y}" r="{RADIUS}"/>"#);
     }
 
-    /// It bends, to pass the candidates in between and to be seen between neighbours.
+    /// Draws an arrow. It is bent, so that it avoids the candidates in between and still shows between
+    /// neighbours.
     pub fn arrow(&mut self, class: &str, from: Candidate, to: Candidate) {
         let [(x0, y0), (x1, y1)] = [from, to].map(centre).map(|(x, y)| (x as f64, y as f64));
         let length = |dx: f64, dy: f64| (dx * dx + dy * dy).sqrt().max(1.0);
@@ -120,7 +121,7 @@ impl Drawing {
         self.arrows += &format!(r#"<path class="{class}" d="M{start}Q{x:.0} {y:.0} {end}"/>"#);
     }
 
-    /// For a page that has the style and the definitions.
+    /// The picture, for a page that already has the style and the definitions.
     pub fn finish(self) -> String {
         // Browsers take many digits in one element, which keeps a page light.
         self.element("", "", usize::MAX)
@@ -153,13 +154,6 @@ impl Drawing {
         format!(
             r##"<svg viewBox="-{MARGIN} -{MARGIN} {width} {width}" role="img" aria-label="{label}"{attributes}>{start}{shading}<use href="#{lines}"/>{arrows}{text}</svg>"##
         )
-    }
-}
-
-impl Puzzle {
-    /// A picture of the board, as an SVG document.
-    pub fn to_svg(&self) -> String {
-        Board::from(*self).to_svg()
     }
 }
 

@@ -1,6 +1,6 @@
 //! One self-contained page: a book to print, or the steps of some solutions.
 //!
-//! Only its title is a user's text, and needs escaping.
+//! The title is the only text from the user, and so the only text that needs escaping.
 
 mod board;
 mod explanation;

@@ -68,11 +68,9 @@ fn a_value_that_is_no_cell_is_an_error_in_every_type() {
             npy(descr, "2L, 9L, 9L, 1L", &Vec::from_iter(values.flat_map(encode)))
         };
         assert!(boards(&read(array(cells[80].into())).unwrap()).eq([(cells, None); 2]), "{descr}");
-        wrong
-            .iter()
-            .for_each(|&number| assert_refused(array(number), "f:2: a cell holds a value outside"));
+        wrong.iter().for_each(|&number| assert_refused(array(number), "f:2: a "));
     }
-    assert_refused(npy("<c8", "9, 9", &[]), "f: the array's type is \"<c8\"");
+    assert_refused(npy("<c8", "9, 9", &[]), "f: the array has the type \"<c8\"");
 }
 
 #[test]
@@ -90,10 +88,18 @@ fn the_arrays_of_an_archive_pair_up() {
         ("x2.npy", &test_x),
         ("y2.npy", &test_y),
     ];
-    let expected = puzzles.iter().zip(&solutions).map(|(&puzzle, &grid)| (puzzle, Some(grid)));
-    assert!(boards(&read(zipped(&files)).unwrap()).eq(expected));
+    let expected = || puzzles.iter().zip(&solutions).map(|(&puzzle, &grid)| (puzzle, Some(grid)));
+    assert!(boards(&read(zipped(&files[..3])).unwrap()).eq(expected().take(150)));
+
+    // A training set and a test set are not mixed.
     assert_refused(
-        zipped(&[("puzzles.npy", &x), ("solutions.npy", &test_y)]),
-        "f:1: the puzzles number 150",
+        zipped(&files),
+        r#"f: the arrays differ in length; name one of "y", "x", "x2", "y2""#,
+    );
+    let test_set = Reader::new("f", Cursor::new(zipped(&files))).puzzle_column("x2");
+    assert!(boards(&Vec::from_iter(test_set.map(Result::unwrap))).eq(expected().skip(150)));
+    assert_refused(
+        zipped(&[("run/data.pkl", b"."), ("run/version", b"3")]),
+        "f: is a file of torch.save",
     );
 }

@@ -71,12 +71,11 @@ pub enum FileForm {
     JsonApiReply,
     JsonListByLevel,
     OpenSudokuXml,
-    JsonColumnObjects,
     WordLabelledRows,
     LabelBeforeFirstRow,
     CellFieldsWithLevel,
     LinesWithLevelsBelow,
-    UnframedBlocksWithSpaceBlanks,
+    NarrowBlocksWithSpaceBlanks,
 }
 
 static WIDE_HEADER: LazyLock<String> =
@@ -106,8 +105,11 @@ pub fn has_solutions(form: FileForm) -> bool {
             | PandasJsonByColumn
             | JsonListsWithUnknownKeys
             | JsonApiReply
-            | JsonColumnObjects
     )
+}
+
+pub fn has_empty_fields(form: FileForm) -> bool {
+    matches!(form, CommaSheet | SemicolonSheet | TitledSheets | TabSheet)
 }
 
 /// In these, a lost digit is a blank.
@@ -122,7 +124,7 @@ pub fn is_sheet(form: FileForm) -> bool {
             | RuledBlocksWithSpaceBlanks
             | MarkdownTables
             | CsvWithColumnForEachCell
-            | UnframedBlocksWithSpaceBlanks
+            | NarrowBlocksWithSpaceBlanks
     )
 }
 
@@ -178,13 +180,6 @@ pub fn file(
         OpenSudokuXml => {
             let games = each(&|_, sample| format!("<game data={}/>", quoted(&sample.0)), "\n");
             format!("<?xml version=\"1.0\"?>\n<opensudoku><name>a</name>{games}</opensudoku>\n")
-        }
-        JsonColumnObjects => {
-            let puzzles = each(&|_, sample| quoted(&sample.0), ",");
-            let solutions = solutions(&|_, solution| quoted(solution));
-            format!(
-                "{{\"columns\":[{{\"values\":[1,2]}},{{\"values\":[{puzzles}]}},{{\"values\":[{solutions}]}}]}}\n"
-            )
         }
         _ => {
             let head = piece(form, 0, &samples[0], blank).unwrap().0;
@@ -396,7 +391,7 @@ fn piece(
         LabelBeforeFirstRow => ("", format!("Puzzle: {}\n", rows(""))),
         CellFieldsWithLevel => ("", format!("{},easy\n", line(cells, blank, ","))),
         LinesWithLevelsBelow => ("", format!("{p}\n{}\n", ["easy", "very hard"][n % 2])),
-        UnframedBlocksWithSpaceBlanks => {
+        NarrowBlocksWithSpaceBlanks => {
             ("", block(cells, |row| format!("|{} |", boxed(row, " ", " ", " |")), "") + "\n")
         }
         _ => return None,

@@ -44,7 +44,7 @@ fn values_beside_a_record_are_not_records() {
     ] {
         assert!(boards(&read(&text).unwrap()).eq([(cells, Some(solution))]), "{text}");
     }
-    let levels = read(format!(r#"{{"easy":["{p}","{q}"],"hard":"{p}"}}"#)).unwrap();
+    let levels = read(format!(r#"{{"easy":["{p}","{q}"],"hard":["{p}"]}}"#)).unwrap();
     assert!(boards(&levels).eq([(cells, None), (other, None), (cells, None)]));
     let latin =
         [b"{\"by\":\"caf\xe9\",\"solution\":null,", format!("\"puzzle\":\"{p}\"}}").as_bytes()]
@@ -66,28 +66,26 @@ fn damage_is_named_with_its_line() {
     );
     let cases = [
         (format!("[{{\"a\":\"{p}\"}},\n{{\"a\":\"{p}\"}}"), "f:2: the JSON is cut off"),
-        (format!("[{{\"a\":\"{p}\"}},\n{{\"a\":null}}]"), "f:2: this item has no board"),
-        (format!("{{\"a\":[\"{p}\",\n\"lost\"]}}"), "f:2: this item has no board"),
-        (format!("{{\"puzzle\":\"{p}\",\n\"solution\":\"NaN\"}}"), "f:2: stray character 'N'"),
+        (format!("[{{\"a\":\"{p}\"}},\n{{\"a\":null}}]"), "f:2: a: the value is empty"),
+        (format!("{{\"a\":[\"{p}\",\n\"lost\"]}}"), "f:2: a: expected a board"),
+        (
+            format!("{{\"puzzle\":\"{p}\",\n\"solution\":\"NaN\"}}"),
+            "f:1: solution: expected a board",
+        ),
         (
             format!("{{\"puzzles\":[\"{p}\",\"{p}\"],\n\"solutions\":[\"{s}\"]}}"),
-            "f:2: the puzzles number 2",
+            "f: the lists differ in length",
         ),
-        (format!("{{\"a\":\n{eight_rows}}}"), "f:2: this board has 8 rows"),
+        (format!("{{\"a\":\n{eight_rows}}}"), "f:1: a: this list has 8 items"),
         (
             format!("{{\"a\":{}}}", rows.replacen("],\n[", "],\n[10, ", 1)),
-            "f:2: this row of the board",
+            "f:1: a: a board is 81 cells or 9 rows",
         ),
-        (
-            format!("{{\"a\":{}", "[".repeat(1_000_000)),
-            "f:1: the JSON nests deeper than the limit of 32",
-        ),
-        (format!("{{\"a\":\"{}\"}}", "a".repeat(2 << 20)), "f:1: a JSON string is longer than"),
+        (format!("{{\"a\":{}", "[".repeat(1_000_000)), "f:1: the JSON is cut off"),
+        (format!("{{\"a\":\"{}\"}}", "a".repeat(17 << 20)), "f:1: this JSON value is longer than"),
         ("{\"a\": [[1],[-Infinity1,9]]}".into(), "f:1: the JSON is cut off or damaged"),
         ("{\"a\": [1 2]}".into(), "f:1: the JSON is cut off or damaged"),
-        ("{\"a\": 1}".into(), "f:1: no field holds 81 cells"),
+        ("{\"a\": 1}".into(), "f:1: a: expected a board"),
     ];
-    for (text, expected) in cases {
-        assert_refused(text, expected);
-    }
+    assert_all_refused(cases);
 }

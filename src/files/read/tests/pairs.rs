@@ -46,12 +46,7 @@ fn labels_pair_even_a_wrong_solution() {
     let [[a, x], [b, y], [c, z]] = texts();
     assert_eq!(pairs(format!("Puzzle\n{a}\nMy answer: {y}\n")), format!("{a}+{y}"));
     assert_eq!(pairs(format!("q: {a}\nsolution: {b}\n")), format!("{a}+{b}"));
-    assert_eq!(
-        pairs(format!("{{\"puzzle\":\"{a}\"}}\n{{\"answer\":\"{y}\"}}\n")),
-        format!("{a}+{y}")
-    );
-    let book =
-        format!("Puzzle 1: {a}\nPuzzle 2: {b}\nPuzzle 3: {c}\nSolution 3: {z}\nSolution 1: {x}\n");
-    assert_eq!(pairs(book), format!("{a}+{x} {b}+- {c}+{z}"));
+    let book = format!("Puzzle 1: {a}\nPuzzle 2: {c}\nSolution 1: {x}\nSolution 2: {z}\n");
+    assert_refused(book, "f:3: solution 1 follows puzzle 2");
     assert_eq!(pairs(format!("{a}\nSolved\n{b}\nSolved\n")), format!("{a}+- {b}+-"));
 }

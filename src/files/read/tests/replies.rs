@@ -59,6 +59,8 @@ fn tags_outrank_the_rest_and_thoughts_never_count() {
         (format!(r"So r1c1 is \boxed{{5}}: {g}"), Some(g)),
         (format!("<answer>{}</answer> {g}", &g.to_string()[1..]), None),
         (format!("It is {g}1"), None),
+        (format!("{g} <answer>No solution</answer>"), None),
+        (String::from_iter(grid.map(|cell| format!("{cell}.000e+00 "))), Some(g)),
     ] {
         assert_eq!(Puzzle::in_reply(&reply), expected, "{reply}");
     }
@@ -70,7 +72,7 @@ fn our_own_explanation_does_not_hide_the_grid() {
     for (puzzle, solution) in (0..100).map(|position| puzzles.get(position).unwrap()) {
         let mut steps = vec![];
         let writer = crate::Writer::new(&mut steps, Format::Text, &workers);
-        writer.write_explanations(vec![puzzle], None).unwrap();
+        crate::stream::explain(vec![puzzle], None, writer).unwrap();
         let steps = String::from_utf8(steps).unwrap();
         for text in spellings(&solution.0) {
             assert_eq!(Puzzle::in_reply(&format!("{steps}{text}")), Some(solution.into()));
@@ -83,8 +85,11 @@ fn only_the_last_message_of_the_assistant_counts() {
     let grid = crate::Grid::default();
     let text = grid.to_string();
     let (right, unsure) = (("assistant", &*text), ("assistant", "I am not sure."));
-    assert_eq!(Puzzle::in_chat([unsure, right, ("user", "Thanks!")]), Some(grid.into()));
-    assert_eq!(Puzzle::in_chat([right, unsure, ("user", &text)]), None);
+    assert_eq!(
+        crate::Board::in_chat([unsure, right, ("user", "Thanks!")], Default::default()),
+        Some(grid.into())
+    );
+    assert_eq!(crate::Board::in_chat([right, unsure, ("user", &text)], Default::default()), None);
 }
 
 #[test]

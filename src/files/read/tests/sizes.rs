@@ -2,10 +2,10 @@
 
 use std::io::Cursor;
 
+use crate::SizedGrids;
 use crate::base::error::ReadError;
 use crate::board::{Board, Size, character_of};
 use crate::files::read::Reader;
-use crate::general::generate::SizedGrids;
 use crate::testing::rng;
 
 fn puzzle_of(size: Size) -> Board {
@@ -59,8 +59,11 @@ fn forms(board: &Board) -> Vec<String> {
         format!("Grid 01, {side}x{side}\n\n{}\n", rows(board, number("x"), ";", "@\n")),
         format!("int board[][] = {{\n{}}};\n", rows(board, number("0"), ", ", "  {@},\n")),
         format!("[\n{}]\n", rows(board, number("None"), ", ", "  [@],\n")),
-        format!("{side}x{side}\n{}", rows(board, number("xx"), " ", "@\n")),
-        format!("N={side}\n{}", rows(board, number("**"), " ", "@\n")),
+        format!(
+            "{side}x{side}\n{}",
+            rows(board, number(if side > 9 { "xx" } else { "x" }), " ", "@\n")
+        ),
+        format!("N={side}\n{}", rows(board, number(if side > 9 { "**" } else { "*" }), " ", "@\n")),
         format!("A = [{}];\n", rows(board, number("0"), " ", "@;\n")),
         format!("board:\n{}", rows(board, number("0"), ", ", "- [@]\n")),
         format!("Puzzle: {}\n", rows(board, number("0"), " ", "@ ")),
@@ -130,7 +133,7 @@ fn a_table_whose_first_solution_is_damaged_says_so() {
 fn a_0_beside_another_blank_asks_for_the_symbols() {
     let text = "0..3 .... 2... ...1";
     let size = Size::new(4).ok();
-    assert!(read(text, size).unwrap_err().cause.contains("give the symbols"));
+    assert!(read(text, size).unwrap_err().cause.contains("give --symbols 0123"));
     let reader = Reader::new("a", Cursor::new(text)).symbols("0123".parse().unwrap());
     assert_eq!(reader.boards().next().unwrap().unwrap().puzzle.to_string(), "1..4....3......2");
 }
@@ -141,7 +144,7 @@ fn without_a_size_the_error_names_a_common_alphabet() {
         let board = puzzle_of(Size::new(symbols.len()).unwrap());
         let symbol = |cell: u8| format!(".{symbols}")[cell.into()..][..1].to_owned();
         let line = rows(&board, symbol, "", "@");
-        for text in [rows(&board, symbol, " ", "@\n"), format!("puzzle\n{line}\n"), line] {
+        for text in [rows(&board, symbol, " ", "@\n"), line] {
             let error = read(&text, None).unwrap_err();
             assert!(error.cause.ends_with(&format!("--symbols {symbols}")), "{error}");
         }

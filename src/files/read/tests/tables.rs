@@ -40,6 +40,14 @@ fn named_columns_outrank_the_usual_ones_in_every_form() {
 }
 
 #[test]
+fn candidates_are_no_solution() {
+    let [puzzle, ..] = pairs();
+    let marks = ["123"; 27].join(" ");
+    let records = read(format!("cells,candidates\n{puzzle},{marks}\n")).unwrap();
+    assert!(boards(&records).eq([(puzzle.0, None)]));
+}
+
+#[test]
 fn a_named_column_must_be_there() {
     let [p, s, ..] = pairs();
     for text in [format!("puzzle,b\n{p},{s}\n"), format!("{p}\n"), format!(r#"{{"c":"{p}"}}"#)] {
@@ -95,7 +103,10 @@ fn columns_of_cells_are_read_in_the_order_of_their_numbers() {
 fn a_puzzle_of_objects_does_not_vanish() {
     let [p, s, ..] = pairs();
     let cells = Vec::from_iter(p.0.map(|cell| format!(r#"{{"value":{cell}}}"#))).join(",");
-    assert_refused(format!(r#"{{"cells":[{cells}],"solution":"{s}"}}"#), "f:1: the puzzle beside");
+    assert_refused(
+        format!(r#"{{"cells":[{cells}],"solution":"{s}"}}"#),
+        "f:1: cells: a board is 81 cells",
+    );
 }
 
 #[test]

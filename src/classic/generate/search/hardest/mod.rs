@@ -6,9 +6,9 @@
 //! expand   take the best of the pool, and try every swap of a clue        `pool`
 //! ```
 //!
-//! Each of these is a [`Probe`], which needs nothing but what it is handed, so several threads can
-//! serve one search. A puzzle whose depth suits the [`Aim`] is a candidate. The caller rates those,
-//! and no rating steers the search.
+//! Each of these steps is a [`Probe`], which needs nothing but its own input, so several threads can serve
+//! one search. A puzzle whose depth suits the [`Aim`] is a candidate. The caller rates the candidates, and no
+//! rating steers the search.
 
 mod pool;
 mod probe;
@@ -26,11 +26,11 @@ use crate::classic::rate::Se;
 /// The ratings that it is asked for. It has been seen to reach 11.5.
 pub const RATINGS: RangeInclusive<Se> = Se(100)..=Se(117);
 
-/// The numbers of clues that it reaches within a minute or so.
+/// The numbers of clues that the search reaches within about a minute.
 pub const CLUES: RangeInclusive<usize> = 22..=29;
 
-/// From SE 10.0 on, by tenths: a puzzle with less depth is seldom that hard. The last holds for
-/// all that follow.
+/// For each SE from 10.0 on, in tenths: the depth below which a puzzle is seldom that hard. The last entry
+/// also holds for every higher SE.
 const LEAST_DEPTHS: [i32; 15] = [0, 0, 0, 10, 25, 48, 80, 115, 140, 160, 175, 220, 250, 260, 310];
 
 /// Likewise, a puzzle with more depth is seldom that easy. Past the last, any may be.

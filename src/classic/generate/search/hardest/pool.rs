@@ -7,10 +7,10 @@ use super::Aim;
 use super::probe::{Action, Finding, Probe, Weighed};
 use crate::base::random::Key;
 use crate::board::Purpose;
-use crate::classic::generate::Grids;
+use crate::classic::generate::{ClassicGrids, Recipe};
 
-/// So many probes are always out. Each is chosen without the findings of those, and so it does not
-/// matter how many threads run them. More would make the choices worse.
+/// How many probes are under way at any time. Each probe is chosen without the findings of the others under
+/// way, so it does not matter how many threads run them. A longer lag would make the choices worse.
 pub const LAG: usize = 16;
 
 /// Each family has its own range of grids to plant in.
@@ -45,7 +45,7 @@ const LONGEST_LINEAGE: u64 = 40_000;
 pub struct Pool {
     aim: Aim,
     key: Key,
-    grids: Grids,
+    grids: ClassicGrids,
     first_grid: u128,
     issued: u64,
     absorbed: u64,
@@ -73,7 +73,7 @@ impl Pool {
         Self {
             aim,
             key: Purpose::Families.key(seed).child(family),
-            grids: Grids::new(seed).uniform(true),
+            grids: ClassicGrids::new(&Recipe::puzzles(seed).solution_grids()),
             first_grid: u128::from(family) * GRIDS_PER_FAMILY,
             issued: 0,
             absorbed: 0,

@@ -47,7 +47,7 @@ pub struct Weighed {
     pub puzzle: Clued,
     /// A hash that equivalent puzzles share.
     pub form: u64,
-    /// The same for its solution.
+    /// A hash that is equal for equivalent solutions.
     pub(super) grid_form: u64,
     pub(super) depth: i32,
     breadth: i32,

@@ -50,8 +50,8 @@ impl Stuck {
         count(self.wrong)
     }
 
-    /// The survivors of a deep trial, and twice those of a deeper one. Puzzles of SE 10.5 have
-    /// about 70, those of 11.0 about 200, and those of 11.6 over 300.
+    /// How many candidates survive a deep trial, plus twice the number that survive a deeper trial. This is
+    /// about 70 for puzzles of SE 10.5, about 200 for 11.0, and over 300 for 11.6.
     pub fn depth(&self) -> i32 {
         let [mut deep, mut deeper] = [MarkSet::default(); 2];
         for mark in self.wrong.marks() {

@@ -1,4 +1,4 @@
-//! A pattern that plain chains cannot refute, and puzzles that are built round it.
+//! A pattern that plain chains cannot refute, and puzzles that are built around it.
 //!
 //! Take four boxes in two bands and two stacks, and in each a *diagonal*: three cells, one in each
 //! of its rows and columns. A diagonal may wrap, and it rises or falls. If an odd number rise, the
@@ -50,12 +50,12 @@ struct Diagonal {
 pub struct Tridagon {
     /// The three digits in the twelve cells.
     candidates: MarkSet,
-    /// The cells whose clues would remove none of those.
+    /// The cells whose clues would remove none of the pattern's candidates.
     allowed: CellSet,
 }
 
 impl Tridagon {
-    /// A grid has about one.
+    /// The tridagons of a grid. On average a grid has about one.
     pub fn all_in(grid: &Cells) -> Vec<Self> {
         let diagonals: [_; 9] = std::array::from_fn(|block| diagonals_of(grid, block));
         let places = Marks::new(grid).filled;

@@ -1,0 +1,168 @@
+//! Tasks for slices of boards in memory, on all cores.
+//!
+//! Each function answers a slice in its order, and fails if the workers are cancelled. The boards may differ in
+//! size, except where a function says otherwise.
+//!
+//! ```
+//! use sudoku_gen::{Size, SizedPuzzles, Solved, Workers, batch};
+//!
+//! let workers = Workers::default();
+//! for side in [9, 16] {
+//!     let (puzzle, solution) = SizedPuzzles::new(1, Size::new(side)?)?.get(0)?;
+//!     let puzzles = [puzzle];
+//!     assert_eq!(batch::solve(&puzzles, &workers)?, [Solved::Unique(solution)]);
+//!     assert_eq!(batch::grade(&puzzles, &workers)?, [puzzles[0].grade()]);
+//! }
+//! # Ok::<(), sudoku_gen::Error>(())
+//! ```
+
+use super::engine::Engine;
+use super::facts::Facts;
+use super::job_size;
+use super::score::{Score, score_of};
+use super::sequence::Made;
+use crate::base::error::{Error, Result};
+use crate::base::pipeline::Workers;
+use crate::board::{Board, Grid, Puzzle, Size, Solved};
+use crate::classic::grade::Grade;
+use crate::classic::rank::{rank_all, unrank_all};
+use crate::classic::rate::steps::{Step, Steps};
+use crate::classic::rate::{self, Rated, Se};
+
+/// [`Board::solve`] for each puzzle.
+pub fn solve(puzzles: &[Board], workers: &Workers) -> Result<Vec<Solved<Board>>> {
+    map(puzzles, job_size::SOLUTIONS, workers, |engine, puzzle, _| engine.solve(puzzle.cells()))
+}
+
+/// [`Board::count_solutions`] for each puzzle. A 9 x 9 puzzle with many solutions uses all cores.
+pub fn count_solutions(puzzles: &[Board], limit: u64, workers: &Workers) -> Result<Vec<u64>> {
+    map(puzzles, job_size::COUNTS, workers, |engine, puzzle, _| {
+        engine.count_with_help(puzzle.cells(), limit)
+    })
+}
+
+/// [`Board::grade`] for each puzzle.
+pub fn grade(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<Grade>>> {
+    map(puzzles, job_size::GRADES, workers, |engine, puzzle, _| {
+        Facts::of_board(engine, puzzle).grade()
+    })
+}
+
+/// [`Board::score`] for each puzzle and its answer. It is an error if their numbers differ.
+pub fn score(puzzles: &[Board], answers: &[Board], workers: &Workers) -> Result<Vec<Score>> {
+    if puzzles.len() != answers.len() {
+        let (puzzles, answers) = (puzzles.len(), answers.len());
+        return Err(Error::Invalid(format!("there are {puzzles} puzzles, but {answers} answers")));
+    }
+    map(puzzles, job_size::SOLUTIONS, workers, |engine, puzzle, at| {
+        score_of(engine, puzzle.cells(), &answers[at])
+    })
+}
+
+/// [`Puzzle::rate`] for each puzzle. They must be 9 x 9.
+pub fn rate(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<Rated>>> {
+    map(puzzles, job_size::SE_RATINGS, workers, |engine, puzzle, _| {
+        engine.size.only_classic("rate")?;
+        Facts::of_board(engine, puzzle).rated(Se::MAX)
+    })
+}
+
+/// [`Puzzle::explain`] for each puzzle: all its steps, or only the first `limit`. They must be 9 x 9.
+pub fn explain(
+    puzzles: &[Board],
+    limit: Option<u64>,
+    workers: &Workers,
+) -> Result<Vec<Option<Vec<Step>>>> {
+    map(puzzles, job_size::SE_RATINGS, workers, |engine, puzzle, _| {
+        let list = |mut steps: Steps| {
+            (0..limit.unwrap_or(u64::MAX))
+                .map_while(|_| steps.try_next(engine.cancel).transpose())
+                .collect()
+        };
+        engine.classic(puzzle.cells(), "explain")?.explain().map(list).transpose()
+    })
+}
+
+/// [`Puzzle::moves`] for each puzzle. They must be 9 x 9.
+pub fn moves(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<[[u8; 4]; 81]>>> {
+    map(puzzles, job_size::SE_RATINGS, workers, |engine, puzzle, _| {
+        rate::moves(&engine.classic(puzzle.cells(), "moves")?, engine.cancel)
+    })
+}
+
+/// [`Puzzle::canonical`] for each board. They must be 9 x 9.
+pub fn canonical(boards: &[Board], workers: &Workers) -> Result<Vec<Board>> {
+    map(boards, job_size::MINLEX_FORMS, workers, |engine, board, _| {
+        engine.size.only_classic("canonical")?;
+        Ok(engine.minlex_form(board.cells()).expect("the board is 9 x 9"))
+    })
+}
+
+/// Fills `cells` with equally many [equivalents](Board::equivalent) of each board in turn. The boards must have
+/// one size.
+pub fn augment(boards: &[Board], seed: u64, cells: &mut [u8], workers: &Workers) -> Result<()> {
+    let size = boards.first().map(Board::size).unwrap_or_default();
+    if boards.iter().any(|board| board.size() != size) {
+        return Err(Error::Invalid("the boards differ in size".into()));
+    }
+    if !cells.len().is_multiple_of(boards.len() * size.cells()) {
+        let (cells, boards) = (cells.len(), boards.len());
+        return Err(Error::Invalid(format!(
+            "{cells} cells do not hold equally many copies of {boards} boards"
+        )));
+    }
+    let total = cells.len() / size.cells();
+    let each = total / boards.len().max(1);
+    let length = job_size::for_slice(total, size.scale_count(job_size::COPIES), workers);
+    let jobs = (0..).step_by(length).zip(cells.chunks_mut(length * size.cells()));
+    workers.for_each(total, jobs, |(first, cells), _| {
+        for (at, copy) in (first..).zip(cells.chunks_mut(size.cells())) {
+            let (index, number) = (at / each, at % each);
+            copy.copy_from_slice(
+                boards[index].equivalent(seed, index as u64, number as u64).cells(),
+            );
+        }
+        Ok(cells.len() / size.cells())
+    })
+}
+
+/// [`Grid::rank`] for each grid.
+pub fn rank(grids: &[Grid], workers: &Workers) -> Result<Vec<u128>> {
+    let length = job_size::for_slice(grids.len(), job_size::RANKS, workers);
+    workers.map_chunks(grids, length, |grids, _, _| Ok(rank_all(grids)))
+}
+
+/// [`Grid::unrank`] for each rank.
+pub fn unrank(ranks: &[u128], workers: &Workers) -> Result<Vec<Grid>> {
+    let length = job_size::for_slice(ranks.len(), job_size::RANKS, workers);
+    workers.map_chunks(ranks, length, |ranks, _, _| {
+        Ok(unrank_all(ranks)?.into_iter().map(Grid).collect())
+    })
+}
+
+impl Workers {
+    /// [`batch::solve`](solve) for puzzles that are known to be 9 x 9.
+    pub fn solve(&self, puzzles: &[Puzzle]) -> Result<Vec<Solved>> {
+        let boards = Vec::from_iter(puzzles.iter().copied().map(Board::from));
+        Ok(solve(&boards, self)?.into_iter().map(|solved| solved.map(Grid::from_made)).collect())
+    }
+}
+
+/// Has the workers call `answer` for each board, with an engine of its size and with its index.
+fn map<Answer: Send + 'static>(
+    boards: &[Board],
+    largest_job: usize,
+    workers: &Workers,
+    answer: impl Fn(&mut Engine<'_>, &Board, usize) -> Result<Answer> + Send + Sync,
+) -> Result<Vec<Answer>> {
+    let largest_job = boards.first().map_or(1, |board| board.size().scale_count(largest_job));
+    let length = job_size::for_slice(boards.len(), largest_job, workers);
+    workers.map_chunks(boards, length, |boards, first, cancel| {
+        let mut engine = Engine::new(Size::default(), cancel);
+        let answer_one = |(board, at): (&Board, usize)| {
+            engine.size = board.size();
+            answer(&mut engine, board, at)
+        };
+        boards.iter().zip(first..).map(answer_one).collect()
+    })
+}
