@@ -80,6 +80,12 @@ def check_other_cards(folder: Path) -> None:
     for flags in ("json", "csv --no-header", "csv --board rows --columns puzzle,completion"):
         boards = load("--format", *flags.split(), "--blank", "0")["puzzle"]
         assert [board.replace("\n", "").replace("0", ".") for board in boards] == puzzles, flags
+    for name in ("jsonl", "parquet"):
+        row = load("--format", name, "--columns", "prompt,completion,messages,guesses")[0]
+        assert row["messages"] == [
+            {"role": "user", "content": row["prompt"]},
+            {"role": "assistant", "content": row["completion"]},
+        ], name
     try:
         load("--format", "npy")
     except datasets.exceptions.DataFilesNotFoundError:

@@ -83,6 +83,8 @@
 //!
 //! [`Puzzle::rate`] gives the *SE*, a value on the scale of Sudoku Explainer, and
 //! [`Puzzle::explain`] the [`steps`] behind it. [`Puzzle::grade`] gives the coarser *grade*.
+//! At any size, [`Board::explain`] gives the steps, [`Board::hint`] those that lead to the next digit, and
+//! [`Board::trace`] a plain search with backtracking.
 //!
 //! # Other sizes
 //!
@@ -154,10 +156,11 @@ pub use tasks::{batch, stream};
 pub mod options {
     pub use crate::board::Symbols;
     pub use crate::classic::generate::{FirstDigit, Solutions, Symmetry};
-    pub use crate::files::encode::{BoardStyle, Column, Compression, LineEnding};
+    pub use crate::files::encode::{BoardStyle, Column, Compression, LineEnding, Think};
     pub use crate::tasks::convert::SortKey;
     pub use crate::tasks::facts::Dedupe;
     pub use crate::tasks::stats::StatsOptions;
+    pub use crate::tasks::steps::StepLimit;
 }
 
 /// What tasks return and report. A program seldom needs to name these types.
@@ -168,6 +171,7 @@ pub mod results {
     pub use crate::classic::rate::{Rated, Se};
     pub use crate::files::encode::{Note, NoteKind};
     pub use crate::files::write::Tally;
+    pub use crate::general::trace::{Event, EventKind, Trace};
     pub use crate::tasks::convert::Converted;
     pub use crate::tasks::score::{Score, Scorecard};
     pub use crate::tasks::stats::{Histogram, InputStats, Overlap};

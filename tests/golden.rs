@@ -4,7 +4,7 @@
 use std::io::{Cursor, Write};
 
 use sha2::{Digest, Sha256};
-use sudoku_gen::options::{BoardStyle, Solutions, SortKey, Symmetry};
+use sudoku_gen::options::{BoardStyle, Solutions, SortKey, Symmetry, Think};
 use sudoku_gen::{
     Board, Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles,
     Reader, Run, Size, SizedGrids, SizedPuzzles, Splits, Technique, Workers, Writer,
@@ -339,7 +339,8 @@ fn prompts_completions_and_moves() -> Result<(), Error> {
     });
     let run = Run::sized_puzzles(&SizedPuzzles::new(1, Size::new(10)?)?, 0..3)?;
     assert_hash("e4aff1d926013ae7", |threads, out| {
-        run.write(Writer::new(out, &table, &Workers::new(threads))).map(drop)
+        let layout = table.clone().think(Some(Think::None));
+        run.write(Writer::new(out, layout, &Workers::new(threads))).map(drop)
     });
     assert_slow_hash("5bb546aa38134ec0", |threads, out| {
         let puzzles = (0..300).map(|at| Puzzles::new(1).get(at).map(|(puzzle, _)| puzzle.into()));
@@ -348,11 +349,31 @@ fn prompts_completions_and_moves() -> Result<(), Error> {
             &Workers::new(threads),
         )?;
         out.extend(all.into_iter().flatten().flatten().flatten());
-        out.extend(
-            (1..).map_while(Technique::from_number).flat_map(|name| name.to_string().into_bytes()),
-        );
+        let names = (1..=36).filter_map(Technique::from_number);
+        out.extend(names.flat_map(|name| name.to_string().into_bytes()));
+        assert_eq!(Technique::from_number(37), Some(Technique::Trial));
         Ok(())
     });
+    Ok(())
+}
+
+#[test]
+fn traces_and_the_steps_of_other_sizes() -> Result<(), Error> {
+    let traces = Layout::new(Format::Csv).columns([Field::Trace, Field::Guesses]);
+    let chats = Layout::new(Format::Jsonl).columns([Field::Messages, Field::Order]);
+    for (side, count, layout, hash) in [
+        (4, 300, &traces, "744701d1d11a4ffb"),
+        (9, 1_000, &traces, "f1265a0a93b2d635"),
+        (12, 30, &traces, "cac97efe6facfa01"),
+        (4, 300, &chats, "744daabd291f85b3"),
+        (12, 30, &chats, "48ac097499e2f77d"),
+        (16, 3, &chats, "bcb23a017875b150"),
+    ] {
+        let run = Run::sized_puzzles(&SizedPuzzles::new(1, Size::new(side)?)?, 0..count)?;
+        assert_slow_hash(hash, |threads, out| {
+            run.write(Writer::new(out, layout, &Workers::new(threads))).map(drop)
+        });
+    }
     Ok(())
 }
 

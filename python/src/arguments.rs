@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyList, PyRange, PyRangeMethods, PyString, PyTuple};
-use sudoku_gen::options::Symbols;
+use sudoku_gen::options::{Symbols, Think};
 use sudoku_gen::results::Se;
 use sudoku_gen::{Error, Reader, Size};
 
@@ -174,4 +174,8 @@ fn ends<'py>(value: &Bound<'py, PyAny>, name: &str) -> PyResult<[Bound<'py, PyAn
     } else {
         Ok([value.clone(), value.clone()])
     }
+}
+
+pub fn think(name: Option<&str>) -> PyResult<Option<Think>> {
+    name.map(|name| named(name, "think")).transpose()
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use numpy::{PyArray2, PyArrayMethods, PyUntypedArrayMethods};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sudoku_gen::{Board, Error, Reader, Record, Size};
@@ -107,6 +108,19 @@ impl Boards {
         let found = others.len();
         let cause = || format!("there are {count} puzzles, but {found} {name}");
         if count == found { Ok(others) } else { Err(PyValueError::new_err(cause())) }
+    }
+
+    /// The answer for a single board, or else the list of all answers.
+    pub fn one_or_all<'py>(
+        &self,
+        py: Python<'py>,
+        mut answers: Vec<impl IntoPyObject<'py>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        if self.is_single {
+            answers.pop().into_bound_py_any(py)
+        } else {
+            answers.into_bound_py_any(py)
+        }
     }
 
     /// The board, if it is single and is answered sooner than a worker wakes.

@@ -8,11 +8,13 @@ mod boards;
 mod calls;
 mod columns;
 mod files;
+mod prompts;
 mod replies;
 mod reward;
 mod score;
 mod sequence;
 mod steps;
+mod trace;
 
 // `calls` is safe across a fork only because a fork holds the GIL.
 #[pyo3::pymodule(gil_used = true)]
@@ -28,6 +30,8 @@ mod _native {
     #[pymodule_export]
     use crate::files::{convert, read, stats, verify, write};
     #[pymodule_export]
+    use crate::prompts::{completion, prompt};
+    #[pymodule_export]
     use crate::reward::reward;
     #[pymodule_export]
     use crate::score::score;
@@ -35,6 +39,8 @@ mod _native {
     use crate::sequence::Source;
     #[pymodule_export]
     use crate::steps::{Step, explain, moves};
+    #[pymodule_export]
+    use crate::trace::trace;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

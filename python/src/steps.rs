@@ -4,51 +4,60 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyIndexError;
+use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{IntoPyDict, PyTuple};
+use sudoku_gen::options::StepLimit;
 use sudoku_gen::steps::{self, Candidate};
-use sudoku_gen::{Puzzle, Technique, batch};
+use sudoku_gen::{Board, Size, Technique, batch};
 
-use crate::arguments::{Argument, FROM_ONE, whole};
+use crate::arguments::{Argument, FROM_ONE, Shape, whole};
 use crate::boards::Boards;
-use crate::calls::{Threads, exception, map_each};
+use crate::calls::{Threads, map_each};
 
-/// The steps that solve each puzzle, or only the first `steps` of them.
+/// The steps that solve each puzzle: all, the first `steps`, or with `hint` those up to the next placed digit.
 ///
 /// A puzzle without exactly one solution has `None` in place of its list.
 ///
 /// >>> x, y = sg.Puzzles(seed=1)[0]
-/// >>> [hint] = sg.explain(x, steps=1)
-/// >>> [(row, column, digit)] = hint.place
-/// >>> hint.technique, bool(y[row - 1, column - 1] == digit)
+/// >>> hint = sg.explain(x, hint=True)
+/// >>> [(row, column, digit)] = hint[-1].place
+/// >>> hint[-1].technique, bool(y[row - 1, column - 1] == digit)
 /// ('hidden-single', True)
 #[pyfunction]
-#[pyo3(signature = (puzzles, steps = None, *, threads = None))]
+#[pyo3(signature = (puzzles, steps = None, *, hint = false, size = None, r#box = None, threads = None))]
 pub fn explain<'py>(
     puzzles: &Bound<'py, PyAny>,
     steps: Argument<'_, 'py>,
+    hint: bool,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::without_box(puzzles)?;
-    let limit = steps.map(|steps| whole(steps, "steps", FROM_ONE)).transpose()?;
-    let explained = threads.run(py, |workers| batch::explain(&boards.all, limit, workers))?;
-    let list = |board, all: Vec<steps::Step>| {
-        let (puzzle, count) = (Puzzle::try_from(board).map_err(exception)?, all.len());
-        let explained = Py::new(py, Explained { puzzle, all })?;
-        PyResult::Ok(Vec::from_iter((0..count).map(|at| Step { of: explained.clone_ref(py), at })))
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
+    let limit = match (steps, hint) {
+        (None, false) => StepLimit::All,
+        (None, true) => StepLimit::Hint,
+        (Some(steps), false) => StepLimit::First(whole(steps, "steps", FROM_ONE)?),
+        (Some(_), true) => return Err(PyValueError::new_err("give steps or hint, but not both")),
     };
-    let mut lists = map_each(py, explained, |at, steps| {
+    let explained = threads.run(py, |workers| batch::explain(&boards.all, limit, workers))?;
+    let list = |puzzle: &Board, all: Vec<steps::Step>| {
+        let places = 0..all.len();
+        let explained = Py::new(py, Explained { puzzle: puzzle.clone(), all })?;
+        PyResult::Ok(Vec::from_iter(places.map(|at| Step { of: explained.clone_ref(py), at })))
+    };
+    let lists = map_each(py, explained, |at, steps| {
         steps.map(|steps| list(&boards.all[at], steps)).transpose()?.into_bound_py_any(py)
     })?;
-    if boards.is_single { Ok(lists.remove(0)) } else { lists.into_bound_py_any(py) }
+    boards.one_or_all(py, lists)
 }
 
 /// The row, column, digit and technique of each cell: the clues, and then the order of solving.
 ///
-/// A batch gives the shape (N, 81, 4). Rows and columns count from 0. The technique is a place in
+/// A batch of 9 x 9 gives the shape (N, 81, 4). Rows and columns count from 0. The technique is a place in
 /// `TECHNIQUES`: 0 for a clue, and for a blank the hardest step since the cell before. A puzzle without
 /// exactly one solution gives `None`, or in a batch zeros.
 ///
@@ -58,22 +67,25 @@ pub fn explain<'py>(
 /// >>> moves.shape, bool(y[0, row, column] == digit), sg.TECHNIQUES[technique]
 /// ((10, 81, 4), True, 'hidden-single')
 #[pyfunction]
-#[pyo3(signature = (puzzles, *, threads = None))]
+#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None))]
 pub fn moves<'py>(
     puzzles: &Bound<'py, PyAny>,
+    size: Argument<'_, 'py>,
+    r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
 ) -> PyResult<Option<Bound<'py, PyAny>>> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::without_box(puzzles)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
     let all = threads.run(py, |workers| batch::moves(&boards.all, workers))?;
+    let cells = boards.size.cells();
     let shape = match (boards.is_single, &all[..]) {
         (true, [None]) => return Ok(None),
-        (true, _) => vec![81, 4],
-        (false, _) => vec![all.len(), 81, 4],
+        (true, _) => vec![cells, 4],
+        (false, _) => vec![all.len(), cells, 4],
     };
-    let all = Vec::from_iter(all.into_iter().map(|moves| moves.unwrap_or([[0; 4]; 81])));
-    let numbers = PyArray1::from_vec(py, all.into_flattened().into_flattened());
+    let all = Vec::from_iter(all.into_iter().map(|moves| moves.unwrap_or(vec![[0; 4]; cells])));
+    let numbers = PyArray1::from_vec(py, all.concat().into_flattened());
     Ok(Some(numbers.reshape(shape)?.into_any()))
 }
 
@@ -86,7 +98,7 @@ pub fn techniques(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
 /// The steps of one puzzle. Its pickle is a call of `explain`, so its steps share one such call.
 #[pyclass(frozen, module = "sudoku_gen._native")]
 struct Explained {
-    puzzle: Puzzle,
+    puzzle: Board,
     all: Vec<steps::Step>,
 }
 
@@ -101,6 +113,9 @@ impl Explained {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let explain = py.import("sudoku_gen")?.getattr("explain")?;
+        let size = self.puzzle.size();
+        let boxed = [("box", (size.box_rows(), size.box_columns()))].into_py_dict(py)?;
+        let explain = py.import("functools")?.call_method("partial", (explain,), Some(&boxed))?;
         (explain, (self.puzzle.to_string(), self.all.len())).into_bound_py_any(py)
     }
 }
@@ -129,10 +144,16 @@ impl Step {
         self.step().technique.into()
     }
 
-    /// The step's value on the scale of Sudoku Explainer.
+    /// The step's value on the scale of Sudoku Explainer. It is `None` at other sizes than 9 x 9.
     #[getter]
-    fn se(&self) -> f64 {
-        self.step().se.into()
+    fn se(&self) -> Option<f64> {
+        (self.of.get().puzzle.size() == Size::CLASSIC).then(|| self.step().se.into())
+    }
+
+    /// The step as it prints: a sentence, and below that a line for each node of any chains.
+    #[getter]
+    fn text(&self) -> String {
+        self.step().text()
     }
 
     /// The digits that it places, as (row, column, digit).
@@ -166,7 +187,7 @@ impl Step {
     }
 
     fn __str__(&self) -> String {
-        self.step().to_string()
+        self.text()
     }
 
     fn __repr__(&self) -> String {

@@ -24,11 +24,13 @@ __all__ = [
     "Step",
     "augment",
     "canonical",
+    "completion",
     "convert",
     "count_solutions",
     "explain",
     "grade",
     "moves",
+    "prompt",
     "rank",
     "rate",
     "read",
@@ -39,6 +41,7 @@ __all__ = [
     "to_array",
     "to_line",
     "to_svg",
+    "trace",
     "unrank",
     "verify",
     "write",
@@ -100,16 +103,86 @@ def reward(
 ) -> list[float | Any]: ...
 @overload
 def explain(
-    puzzles: _One, steps: _Number = None, *, threads: _Number = None
+    puzzles: _One,
+    steps: _Number = None,
+    *,
+    hint: bool = False,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
 ) -> list[Step] | None: ...
 @overload
-def explain(puzzles: _Boards, steps: _Number = None, *, threads: _Number = None) -> Any: ...
+def explain(
+    puzzles: _Boards,
+    steps: _Number = None,
+    *,
+    hint: bool = False,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+) -> Any: ...
 @overload
 def moves(  # type: ignore[overload-overlap]
-    puzzles: _One, *, threads: _Number = None
+    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None
 ) -> _Array | None: ...
 @overload
-def moves(puzzles: _Boards, *, threads: _Number = None) -> _Array: ...
+def moves(
+    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None
+) -> _Array: ...
+@overload
+def trace(
+    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None
+) -> _Array | None: ...
+@overload
+def trace(
+    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None
+) -> Any: ...
+@overload
+def prompt(
+    puzzles: _One,
+    prompt: str | None = None,
+    *,
+    board: str = "line",
+    blank: str = ".",
+    symbols: str | None = None,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+) -> str: ...
+@overload
+def prompt(
+    puzzles: _Boards,
+    prompt: str | None = None,
+    *,
+    board: str = "line",
+    blank: str = ".",
+    symbols: str | None = None,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+) -> Any: ...
+@overload
+def completion(
+    puzzles: _One,
+    *,
+    think: str | None = None,
+    board: str = "line",
+    symbols: str | None = None,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+) -> str | None: ...
+@overload
+def completion(
+    puzzles: _Boards,
+    *,
+    think: str | None = None,
+    board: str = "line",
+    symbols: str | None = None,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+) -> Any: ...
 @overload
 def canonical(boards: _One, *, threads: _Number = None) -> Board: ...
 @overload
@@ -166,6 +239,7 @@ def write(
     board: str = "line",
     no_header: bool = False,
     prompt: str | None = None,
+    think: str | None = None,
     title: str | None = None,
     compression: str | None = None,
     splits: dict[str, int] | None = None,
@@ -229,6 +303,7 @@ def convert(
     board: str = "line",
     no_header: bool = False,
     prompt: str | None = None,
+    think: str | None = None,
     title: str | None = None,
     compression: str | None = None,
     sync: bool = False,
@@ -248,7 +323,9 @@ class Step:
     @property
     def technique(self) -> str: ...
     @property
-    def se(self) -> float: ...
+    def se(self) -> float | None: ...
+    @property
+    def text(self) -> str: ...
     @property
     def place(self) -> list[tuple[int, int, int]]: ...
     @property

@@ -34,8 +34,6 @@ def test_moves_of_one_board_and_of_flawed_ones(pairs):
     assert sg.moves("." * 81) is None
     assert not sg.moves([x[0], "." * 81])[1].any()
     assert sg.moves(x[:0]).shape == (0, 81, 4)
-    with pytest.raises(ValueError, match="only for 9 x 9"):
-        sg.moves("." * 16)
 
 
 @pytest.mark.parametrize("size", [4, 6, 9, 16])

@@ -29,7 +29,7 @@ SMALLER = {
     "Dream": {},
     "Solve order": {"100_000": "20"},
     "Jumanji": {"10k": "20"},
-    "TRL": {"10k": "100"},
+    "TRL": {"10k": "300"},
     "Five levels for an app or a book": {"-c 60": "-c 6"},
 }
 
@@ -75,7 +75,8 @@ def test_every_set_has_a_short_recipe_and_a_test():
     anchors = re.findall(r"(?m)^\| \[(.*?)\]\(#", PAGE)
     assert len(anchors) == 9
     for heading in anchors:
-        lengths = [len(it.replace("\\\n", "").splitlines()) for _, it in blocks_under(heading)]
+        blocks = [it.replace("\\\n", "") for _, it in blocks_under(heading)]
+        lengths = [len(re.findall(r"(?m)^(?!from |import ).", block)) for block in blocks]
         assert 1 <= max(lengths) <= 3
         assert f'run("{heading}"' in Path(__file__).read_text()
 
@@ -191,10 +192,15 @@ def test_trl():
     prompts, completions = columns.pop("prompt"), columns.pop("completion")
     assert all(puzzle in prompt for puzzle, prompt in zip(columns["puzzle"], prompts, strict=True))
     assert columns["se"] == sorted(columns["se"])
-    assert columns["se"][0] < 2 < 6 < columns["se"][-1]
+    assert columns["se"][0] < 2 < 4 < columns["se"][-1]
+    # No token is shorter than a character, so neither trainer cuts an example.
+    lengths = re.findall(r"Config\(max_(?:completion_)?length=(\d+)", blocks_under("TRL")[1][1])
+    longest = max(map(len, prompts)) + max(map(len, completions))
+    assert len(lengths) == 2
+    assert longest < min(map(int, lengths))
     others = {"prompts": prompts, "completion_ids": None, "trainer_state": None, **columns}
-    assert sg.reward(completions=completions, **others) == [1.0] * 100
-    assert sg.reward(completions=completions[::-1], **others) == [0.0] * 100
+    assert sg.reward(completions=completions, **others) == [1.0] * 300
+    assert sg.reward(completions=completions[::-1], **others) == [0.0] * 300
 
 
 def test_five_levels():

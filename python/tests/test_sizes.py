@@ -101,7 +101,7 @@ def test_files_take_a_size_and_symbols():
         (lambda: sg.write("a.csv", sg.Grids(size=4), size=6), "the sequence is 4 x 4"),
         *(
             (lambda it=it: it("." * 16), f"{it.__name__} is only for 9 x 9")
-            for it in (sg.rate, sg.explain, sg.canonical, sg.rank)
+            for it in (sg.rate, sg.canonical, sg.rank)
         ),
     ],
     ids=lambda _: "",

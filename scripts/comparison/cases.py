@@ -288,6 +288,14 @@ def rating_cases(bench: Bench, sets: dict[str, Path]) -> Iterator[Case]:
     completions = partial(minimal, column="completion")
     title = "the completion of a minimal puzzle"
     yield each_of(bench, title, None, completions, 5_000).published(ANSWERS)
+
+    def traces(scale: int) -> tuple[Timer, Timer]:
+        command: Command = [bench.peers / "peer", "puzzles", str(scale * 5_000)]
+        ours = bench.ours(minimal(scale * 5_000, "trace"), pin=True)
+        return ours, partial(bench.seconds, command, pin=True)
+
+    title = "the traces of 5,000 minimal puzzles"
+    yield cost(title, "x crate making them", 0.4, traces).published(ANSWERS)
     if "hardest1106" in sets:
         yield from both("SE of one of hardest1106", hardest, 25)
 

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::base::bits::ones;
 use crate::board::{LONGEST_SIDE, Size};
 
 /// The longest edge of a box.
@@ -70,6 +71,12 @@ impl Geometry {
     #[inline]
     pub fn cell_at(&self, unit: usize, place: usize) -> usize {
         self.members[unit * self.side + place].into()
+    }
+
+    /// The cells at a set of a unit's places.
+    #[inline]
+    pub fn cells_at(&self, unit: usize, places: u32) -> impl Iterator<Item = usize> {
+        ones(places).map(move |place| self.cell_at(unit, place))
     }
 
     /// The other cells of a cell's units. Those in two of them come twice.

@@ -90,6 +90,29 @@ impl SizedMarks {
         self.needs[cell]
     }
 
+    /// The cells where a digit could go, in each of a set of units.
+    pub fn cells_for(&self, digit: usize, units: u128) -> impl Iterator<Item = usize> {
+        ones(units).flat_map(move |unit| self.geometry.cells_at(unit, self.places(unit, digit)))
+    }
+
+    /// The first open cell with the fewest candidates. The marks must have no single and no contradiction.
+    pub fn cell_with_fewest(&self) -> Option<usize> {
+        let open = (0..self.cells.len()).filter(|&cell| self.digits(cell) != 0);
+        let count = |cell: &usize| self.digits(*cell).count_ones();
+        open.clone().find(|cell| count(cell) == 2).or_else(|| open.min_by_key(count))
+    }
+
+    /// The cell and the digit of the first need that has only one candidate.
+    pub fn first_single(&mut self) -> Option<(usize, usize)> {
+        let first = |waiting: &mut Vec<u16>| {
+            waiting.retain(|&need| self.needs[usize::from(need)] != 0);
+            waiting.iter().copied().min().map(usize::from)
+        };
+        let need = first(&mut self.naked).or_else(|| first(&mut self.hidden))?;
+        let bit = self.needs[need].trailing_zeros() as usize;
+        Some(if need < self.cells.len() { (need, bit) } else { self.candidate_at(need, bit) })
+    }
+
     /// Fills an open cell with one of its candidates.
     pub fn place(&mut self, cell: usize, digit: usize) {
         let mut rivals = [0; 4];
@@ -145,12 +168,17 @@ impl SizedMarks {
     fn take_hidden_single(&mut self) -> bool {
         let Some(need) = self.hidden.pop().map(usize::from) else { return false };
         if let Some(place) = ones(self.needs[need]).next() {
-            let number = (need - self.cells.len()) as u32;
-            let side = self.geometry.side as u32;
-            let cell = self.geometry.cell_at((number / side) as usize, place);
-            self.place(cell, (number % side) as usize);
+            let (cell, digit) = self.candidate_at(need, place);
+            self.place(cell, digit);
         }
         true
+    }
+
+    /// The cell and the digit at one place of a unit's need.
+    #[inline(always)]
+    fn candidate_at(&self, need: usize, place: usize) -> (usize, usize) {
+        let (number, side) = ((need - self.cells.len()) as u32, self.geometry.side as u32);
+        (self.geometry.cell_at((number / side) as usize, place), (number % side) as usize)
     }
 
     #[inline(always)]

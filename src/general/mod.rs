@@ -1,5 +1,5 @@
-//! The engine for every size but 9 x 9. It makes grids and puzzles, solves and grades them, and
-//! rearranges them. The size is a run-time value. Tests run it at 9 x 9, against `classic`.
+//! The engine for every size but 9 x 9. It makes grids and puzzles, solves, grades and explains them, and
+//! rearranges them. It also writes the traces of every size. The size is a run-time value. Tests run it at 9 x 9, against `classic`.
 //!
 //! It works on boards in memory, and knows no file or format. It may import `board` and `base`,
 //! and from `classic` the names that both engines use, such as a grade.
@@ -10,7 +10,10 @@ pub mod generate;
 mod geometry;
 pub mod ladder;
 mod marks;
+mod patterns;
 pub mod solve;
+pub mod steps;
+pub mod trace;
 pub mod transform;
 
 #[cfg(test)]

@@ -19,15 +19,20 @@
 use super::engine::Engine;
 use super::facts::Facts;
 use super::job_size;
+use super::rows::RowMaker;
 use super::score::{Score, score_of};
 use super::sequence::Made;
+use super::steps::{StepLimit, moves_of, steps_of};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Workers;
 use crate::board::{Board, Grid, Puzzle, Size, Solved};
 use crate::classic::grade::Grade;
 use crate::classic::rank::{rank_all, unrank_all};
-use crate::classic::rate::steps::{Step, Steps};
-use crate::classic::rate::{self, Rated, Se};
+use crate::classic::rate::steps::Step;
+use crate::classic::rate::{Rated, Se};
+use crate::files::encode::{Encoder, Field, Layout};
+use crate::files::read::Record;
+use crate::general::trace::Trace;
 
 /// [`Board::solve`] for each puzzle.
 pub fn solve(puzzles: &[Board], workers: &Workers) -> Result<Vec<Solved<Board>>> {
@@ -67,26 +72,69 @@ pub fn rate(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<Rated>>> 
     })
 }
 
-/// [`Puzzle::explain`] for each puzzle: all its steps, or only the first `limit`. They must be 9 x 9.
+/// [`Board::explain`] for each puzzle, as far as `limit` allows.
 pub fn explain(
     puzzles: &[Board],
-    limit: Option<u64>,
+    limit: StepLimit,
     workers: &Workers,
 ) -> Result<Vec<Option<Vec<Step>>>> {
-    map(puzzles, job_size::SE_RATINGS, workers, |engine, puzzle, _| {
-        let list = |mut steps: Steps| {
-            (0..limit.unwrap_or(u64::MAX))
-                .map_while(|_| steps.try_next(engine.cancel).transpose())
-                .collect()
-        };
-        engine.classic(puzzle.cells(), "explain")?.explain().map(list).transpose()
+    map(puzzles, job_size::SE_RATINGS, workers, |engine, puzzle, _| steps_of(engine, puzzle, limit))
+}
+
+/// [`Board::moves`] for each puzzle.
+pub fn moves(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<Vec<[u8; 4]>>>> {
+    map(puzzles, job_size::SE_RATINGS, workers, |engine, puzzle, _| moves_of(engine, puzzle))
+}
+
+/// [`Board::trace`] for each puzzle.
+pub fn trace(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<Trace>>> {
+    map(puzzles, job_size::TRACES, workers, |engine, puzzle, at| {
+        engine.trace(puzzle.cells(), Some(at as u64))
     })
 }
 
-/// [`Puzzle::moves`] for each puzzle. They must be 9 x 9.
-pub fn moves(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<[[u8; 4]; 81]>>> {
-    map(puzzles, job_size::SE_RATINGS, workers, |engine, puzzle, _| {
-        rate::moves(&engine.classic(puzzle.cells(), "moves")?, engine.cancel)
+/// The [prompt](Field::Prompt) of each puzzle, as a table with this layout would hold it. The puzzles must have one
+/// size.
+///
+/// ```
+/// use sudoku_gen::{Board, Format, Layout, Size, Workers, batch, options::Think};
+///
+/// let puzzles = [Board::parse("..23 2341 1432 3214", Some(Size::new(4)?))?];
+/// let (layout, workers) = (Layout::new(Format::Jsonl), Workers::default());
+/// let prompts = batch::prompt(&puzzles, &layout.clone().prompt(Some("Solve {puzzle}")), &workers)?;
+/// assert_eq!(prompts, ["Solve ..23234114323214"]);
+///
+/// let completions = batch::completion(&puzzles, &layout.think(Some(Think::Trace)), &workers)?;
+/// let completion = "<think>\nr1c1=4 r1c2=1\n</think>\n<answer>\n4123234114323214\n</answer>";
+/// assert_eq!(completions, [Some(completion.into())]);
+/// # Ok::<(), sudoku_gen::Error>(())
+/// ```
+pub fn prompt(puzzles: &[Board], layout: &Layout, workers: &Workers) -> Result<Vec<String>> {
+    let layout = layout.clone().think(None);
+    Ok(column(Field::Prompt, puzzles, layout, workers)?.into_iter().flatten().collect())
+}
+
+/// Like [`prompt`], but for the [completion](Field::Completion). A puzzle with no solution has none.
+pub fn completion(
+    puzzles: &[Board],
+    layout: &Layout,
+    workers: &Workers,
+) -> Result<Vec<Option<String>>> {
+    column(Field::Completion, puzzles, layout.clone().prompt(None), workers)
+}
+
+fn column(
+    field: Field,
+    puzzles: &[Board],
+    layout: Layout,
+    workers: &Workers,
+) -> Result<Vec<Option<String>>> {
+    let size = one_size(puzzles)?.unwrap_or(layout.at_likely_size().size);
+    let encoder = Encoder::new(layout.columns([field]).at_size(size))?;
+    map(puzzles, job_size::for_rows(encoder.layout()), workers, |engine, puzzle, at| {
+        let mut rows = RowMaker::new(encoder.layout(), engine.cancel);
+        let row = rows.as_given(at as u64, Record::of(puzzle.cells(), None, 0))?;
+        Ok(encoder.spell(&row, field))
     })
 }
 
@@ -101,10 +149,7 @@ pub fn canonical(boards: &[Board], workers: &Workers) -> Result<Vec<Board>> {
 /// Fills `cells` with equally many [equivalents](Board::equivalent) of each board in turn. The boards must have
 /// one size.
 pub fn augment(boards: &[Board], seed: u64, cells: &mut [u8], workers: &Workers) -> Result<()> {
-    let size = boards.first().map(Board::size).unwrap_or_default();
-    if boards.iter().any(|board| board.size() != size) {
-        return Err(Error::Invalid("the boards differ in size".into()));
-    }
+    let size = one_size(boards)?.unwrap_or_default();
     if !cells.len().is_multiple_of(boards.len() * size.cells()) {
         let (cells, boards) = (cells.len(), boards.len());
         return Err(Error::Invalid(format!(
@@ -145,6 +190,15 @@ impl Workers {
     pub fn solve(&self, puzzles: &[Puzzle]) -> Result<Vec<Solved>> {
         let boards = Vec::from_iter(puzzles.iter().copied().map(Board::from));
         Ok(solve(&boards, self)?.into_iter().map(|solved| solved.map(Grid::from_made)).collect())
+    }
+}
+
+/// The size of the boards, if there are any. It is an error if they differ.
+fn one_size(boards: &[Board]) -> Result<Option<Size>> {
+    let size = boards.first().map(Board::size);
+    match boards.iter().all(|board| Some(board.size()) == size) {
+        true => Ok(size),
+        false => Err(Error::Invalid("the boards differ in size".into())),
     }
 }
 

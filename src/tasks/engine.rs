@@ -1,15 +1,19 @@
 //! The choice between the two engines. Tasks ask an [`Engine`] about boards of any size, and never
-//! call `classic` or `general` to solve, grade, rate or rearrange one.
+//! call `classic` or `general` to solve, grade, explain or rearrange one.
 
-use crate::base::error::Result;
+use indicatif::HumanCount;
+
+use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Puzzle, Size, Solved};
 use crate::classic::grade::Grade;
-use crate::classic::rate::steps::Step;
+use crate::classic::rate::steps::{Step, Steps};
 use crate::classic::rate::{Rated, Se};
 use crate::classic::solve::{self as classic, Enumeration, Solver};
 use crate::classic::symmetry::{Arrangement, Minlex, quick_form, random_arrangement};
 use crate::general::solve::{self as general, Completions};
+use crate::general::steps::LadderSteps;
+use crate::general::trace::{TooLong, Trace};
 use crate::general::{ladder, transform};
 
 pub use classic::MOST_COUNTED;
@@ -28,12 +32,6 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(size: Size, cancel: &'a Cancel) -> Self {
         Self { size, cancel, solver: Solver::default(), minlex: None }
-    }
-
-    /// The board, for a `feature` that only the classic engine has.
-    pub fn classic(&self, cells: &[u8], feature: &str) -> Result<Puzzle> {
-        self.size.only_classic(feature)?;
-        Puzzle::try_from(&Board::of(self.size, cells))
     }
 
     #[inline]
@@ -72,18 +70,41 @@ impl<'a> Engine<'a> {
         self.size.as_classic(cells).map_or_else(|| ladder::grade(self.size, cells), Grade::of)
     }
 
-    /// Rates a puzzle that has one solution, and gives each step to `take`. It is `None` if the SE is above `most`.
-    pub fn rate(
-        &self,
-        cells: &[u8],
-        solution: &Board,
-        most: Se,
-        take: &mut dyn FnMut(Step),
-    ) -> Result<Option<Rated>> {
+    /// Rates a puzzle that has one solution. It is `None` if the SE is above `most`.
+    pub fn rate(&self, cells: &[u8], solution: &Board, most: Se) -> Result<Option<Rated>> {
         match self.size.as_classic(cells).zip(solution.classic()) {
-            Some((cells, solution)) => Rated::up_to(most, cells, solution, self.cancel, take),
+            Some((cells, solution)) => Rated::up_to(most, cells, solution, self.cancel),
             None => Ok(None),
         }
+    }
+
+    /// The steps of a puzzle that has one solution.
+    pub fn steps(&self, cells: &[u8], solution: &Board) -> StepSearch {
+        match self.size.as_classic(cells).zip(solution.classic()) {
+            Some((cells, solution)) => StepSearch::Classic(Steps::new(cells, solution).into()),
+            None => StepSearch::General(LadderSteps::new(cells, solution).into()),
+        }
+    }
+
+    /// A number that puts steps in order: by their SE at 9 x 9, and otherwise by their grade.
+    pub fn hardness(&self, step: &Step) -> u8 {
+        match self.size.is_classic() {
+            true => step.se.tenths(),
+            false => ladder::grade_of_technique(step.technique).rating(),
+        }
+    }
+
+    /// It is `None` if the puzzle has no solution. The error for a trace that is too long names the `index`.
+    pub fn trace(&self, cells: &[u8], index: Option<u64>) -> Result<Option<Trace>> {
+        self.cancel.check()?;
+        Trace::of(self.size, cells).map_err(|TooLong| {
+            let place = index.map(|index| format!(" at index {index}")).unwrap_or_default();
+            Error::Impossible(format!(
+                "the trace of the puzzle{place} is longer than the limit of {} events; \
+                easier puzzles, or more clues, give shorter traces",
+                HumanCount(Trace::MOST_EVENTS as u64)
+            ))
+        })
     }
 
     pub fn minlex_form(&mut self, cells: &[u8]) -> Option<Board> {
@@ -128,6 +149,28 @@ fn rearrange(arrangement: &Arrangement, puzzle: &mut Board, solution: Option<&mu
         if let Some(cells) = board.classic() {
             *board = Board::of_classic(arrangement.apply(cells));
         }
+    }
+}
+
+/// The steps of one puzzle, each found as it is asked for.
+pub enum StepSearch {
+    Classic(Box<Steps>),
+    General(Box<LadderSteps>),
+}
+
+impl StepSearch {
+    pub fn try_next(&mut self, cancel: &Cancel) -> Result<Option<Step>> {
+        match self {
+            Self::Classic(steps) => steps.try_next(cancel),
+            Self::General(steps) => cancel.check().map(|()| steps.next()),
+        }
+    }
+
+    /// Takes whatever steps are left to find the puzzle's SE, if it is 9 x 9.
+    pub fn into_se(self, cancel: &Cancel) -> Result<Option<Se>> {
+        let Self::Classic(mut steps) = self else { return Ok(None) };
+        while steps.try_next(cancel)?.is_some() {}
+        Ok(steps.rating())
     }
 }
 

@@ -91,9 +91,19 @@ impl<'r, 'a> Facts<'r, 'a> {
         if self.rated.is_none()
             && let Some(solution) = self.only_solution()?
         {
-            self.rated = self.engine.rate(self.record.puzzle, &solution, most, &mut drop)?;
+            self.rated = self.engine.rate(self.record.puzzle, &solution, most)?;
         }
         Ok(self.rated)
+    }
+
+    /// How many guesses the trace makes, if the puzzle has a solution. An error names the `index`.
+    pub fn guesses(&mut self, index: u64) -> Result<Option<usize>> {
+        // The solver shows far sooner than a trace that there is no solution.
+        self.only_solution()?;
+        if matches!(self.solved, Some(Solved::None)) {
+            return Ok(None);
+        }
+        Ok(self.engine.trace(self.record.puzzle, Some(index))?.map(|trace| trace.guesses()))
     }
 
     /// The board that a kind of comparison looks at. It is `None` if that needs a solution and none is known, or

@@ -17,6 +17,7 @@ pub const SOLUTIONS: usize = 1_024;
 pub const MINLEX_FORMS: usize = 256;
 pub const GRADES: usize = 128;
 pub const COUNTS: usize = 64;
+pub const TRACES: usize = 32;
 pub const SE_RATINGS: usize = 4;
 /// One puzzle can have megabytes of steps.
 pub const EXPLANATIONS: usize = 1;
@@ -26,8 +27,10 @@ const ATTEMPTS: u64 = 64;
 
 /// For solving puzzles and working out the columns of `layout`. The slowest column decides.
 pub fn for_rows(layout: &Layout) -> usize {
-    if layout.shows_steps() {
+    if layout.shows_se() || layout.shows_steps() {
         SE_RATINGS
+    } else if layout.needs_trace() {
+        TRACES
     } else if layout.shows_grade() {
         GRADES
     } else {

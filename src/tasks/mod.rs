@@ -11,6 +11,7 @@ pub mod run;
 pub mod score;
 pub mod sequence;
 pub mod stats;
+pub mod steps;
 pub mod stream;
 pub mod verify;
 

@@ -15,7 +15,7 @@ use crate::files::write::Writer;
 /// Enough for the first record in any layout that can be read back.
 const HEAD: u64 = 256 << 10;
 
-/// Enough up to 9 x 9, unless there are completions. Reading less keeps the main job fast.
+/// Enough up to 9 x 9, unless there are steps or traces. Reading less keeps the main job fast.
 const SHORT_HEAD: u64 = 4 << 10;
 
 impl Target {
@@ -76,7 +76,7 @@ fn head_of(file: File, layout: &Layout) -> Option<Vec<u8>> {
         Some(compression) => compression.unpack(file).ok()?,
         None => Box::new(file),
     };
-    let is_short = layout.size.side() <= 9 && !layout.shows(Field::Completion);
+    let is_short = layout.size.side() <= 9 && !layout.has_long_texts();
     let length = if is_short { SHORT_HEAD } else { HEAD };
     let mut head = Vec::with_capacity(length as usize);
     text.take(length).read_to_end(&mut head).ok().map(|_| head)

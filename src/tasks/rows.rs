@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use super::engine::{Engine, MOST_COUNTED};
+use super::steps::StepLimit;
 use crate::base::error::{ReadError, Result};
 use crate::base::option_names::switch;
 use crate::base::pipeline::Cancel;
 use crate::board::{Board, Solved, solves};
-use crate::classic::rate::Se;
 use crate::classic::rate::steps::Step;
+use crate::classic::rate::{Rated, Se};
 use crate::files::encode::{
-    Chunk, Completion, Encoder, Field, Format, Layout, NoteKind, Remark, Row,
+    Chunk, Encoder, Field, Format, Layout, NoteKind, Reasoning, Remark, Row, Think,
+    steps_as_thoughts,
 };
+use crate::files::kept::KeptRow;
 use crate::files::read::{Record, Records};
 
 /// Makes the rows of one job.
@@ -19,11 +22,12 @@ pub struct RowMaker<'a> {
     pub engine: Engine<'a>,
     layout: &'a Layout,
     shows_grade: bool,
+    shows_se: bool,
     shows_steps: bool,
-    shows_completion: bool,
+    needs_reasoning: bool,
     needs_uniqueness: bool,
     needs_solution: bool,
-    /// True if a given solution is written, by our field or in a column of the input.
+    /// True if every given solution is written, by our field or in a column of the input.
     writes_given: bool,
 }
 
@@ -33,8 +37,9 @@ impl<'a> RowMaker<'a> {
             engine: Engine::new(layout.size, cancel),
             layout,
             shows_grade: layout.shows_grade(),
+            shows_se: layout.shows_se(),
             shows_steps: layout.shows_steps(),
-            shows_completion: layout.shows(Field::Completion),
+            needs_reasoning: layout.needs_reasoning(),
             needs_uniqueness: layout.needs_uniqueness(),
             needs_solution: layout.shows(Field::Solution),
             writes_given: layout.shows(Field::Solution)
@@ -45,12 +50,15 @@ impl<'a> RowMaker<'a> {
     /// The row of a puzzle that is known to have just this solution.
     pub fn unique(&self, index: u64, puzzle: Board, solution: Board) -> Result<Row> {
         let grade = self.shows_grade.then(|| self.engine.grade(puzzle.cells()));
-        let mut steps = vec![];
-        let keep = &mut |step| steps.extend(self.shows_completion.then_some(step));
-        let rate = || self.engine.rate(puzzle.cells(), &solution, Se::MAX, keep);
-        let rated = self.shows_steps.then(rate).transpose()?.flatten();
-        let completion = self.completion(&steps, &solution);
-        Ok(Row { grade, rated, completion, ..Row::new(index, puzzle, Some(solution)) })
+        let steps = self.shows_steps.then(|| self.engine.steps(puzzle.cells(), &solution));
+        let steps = steps.map(|mut it| it.take(StepLimit::All, self.engine.cancel)).transpose()?;
+        let rated = match &steps {
+            _ if !self.shows_se => None,
+            Some(steps) => Some(Rated::of_steps(steps)),
+            None => self.engine.rate(puzzle.cells(), &solution, Se::MAX)?,
+        };
+        let reasoning = self.reasoning(index, &puzzle, Some(&solution), steps.as_deref())?;
+        Ok(Row { grade, rated, reasoning, ..Row::new(index, puzzle, Some(solution)) })
     }
 
     /// The row of a puzzle that has no solution, or that has several. In that case `solution` is one of them.
@@ -59,12 +67,35 @@ impl<'a> RowMaker<'a> {
         let count = || self.engine.count(puzzle.cells(), MOST_COUNTED + 1);
         let count = self.layout.shows(Field::SolutionCount).then(count).transpose()?;
         let solution_count = count.filter(|&count| count <= MOST_COUNTED);
-        let completion = solution.as_ref().and_then(|solution| self.completion(&[], solution));
-        Ok(Row { remark, solution_count, completion, ..Row::new(index, puzzle, solution) })
+        let reasoning = self.reasoning(index, &puzzle, solution.as_ref(), None)?;
+        Ok(Row { remark, solution_count, reasoning, ..Row::new(index, puzzle, solution) })
     }
 
-    fn completion(&self, steps: &[Step], solution: &Board) -> Option<Arc<Completion>> {
-        self.shows_completion.then(|| Completion::new(steps, solution.clone()).into())
+    /// It is `None` if the layout shows no reasoning, or if the puzzle has no solution.
+    fn reasoning(
+        &self,
+        index: u64,
+        puzzle: &Board,
+        solution: Option<&Board>,
+        steps: Option<&[Step]>,
+    ) -> Result<Option<Arc<Reasoning>>> {
+        let Some(solution) = solution.filter(|_| self.needs_reasoning) else { return Ok(None) };
+        let layout = self.layout;
+        let trace = layout.needs_trace().then(|| self.engine.trace(puzzle.cells(), Some(index)));
+        let trace = trace.transpose()?.flatten();
+        let (thoughts, answer) = match (layout.thoughts(), steps, &trace) {
+            (Think::Steps, Some(steps), _) => (steps_as_thoughts(steps), solution),
+            // Of several solutions, the answer must be the one that the trace reaches.
+            (Think::Trace, _, Some(trace)) => (trace.to_string(), &trace.solution),
+            _ => (String::new(), solution),
+        };
+        Ok(Some(Arc::new(Reasoning {
+            order: steps.filter(|_| layout.shows(Field::Order)).map(order_of_filling),
+            trace: trace.as_ref().filter(|_| layout.shows(Field::Trace)).map(|it| it.to_string()),
+            guesses: trace.as_ref().map(|trace| trace.guesses() as u64),
+            thoughts,
+            answer: Some(answer.clone()),
+        })))
     }
 
     /// The row of a puzzle of which nothing is known yet.
@@ -77,11 +108,12 @@ impl<'a> RowMaker<'a> {
         }
     }
 
-    /// Refuses a given solution that is wrong, if the layout would show it.
+    /// Refuses a given solution that is wrong, if the layout or one of the `kept` values would show it.
     #[inline]
-    pub fn check_given(&self, record: Record<&[u8]>) -> Result<(), ReadError> {
+    pub fn check_given(&self, record: Record<&[u8]>, kept: &[u8]) -> Result<(), ReadError> {
         let is_wrong = |given| !solves(self.layout.size, given, record.puzzle);
-        if self.writes_given && record.solution.is_some_and(is_wrong) {
+        let is_kept = || KeptRow::new(kept).entries.iter().any(|it| it.gives_solution);
+        if (self.writes_given || is_kept()) && record.solution.is_some_and(is_wrong) {
             let cause = format!(
                 "the given solution does not solve this puzzle; {} drops such records",
                 switch("valid")
@@ -111,6 +143,12 @@ impl<'a> RowMaker<'a> {
         }
         Ok(Row::new(index, Board::of(size, record.puzzle), given))
     }
+}
+
+/// The text of [`Field::Order`], such as `r4c7 r1c2`.
+fn order_of_filling(steps: &[Step]) -> String {
+    let placed = steps.iter().flat_map(|step| &step.place);
+    Vec::from_iter(placed.map(|it| it.cell.to_string())).join(" ")
 }
 
 /// Adds a row unless it lacks a solution that the layout needs, and [reports](report_flaw) on it.

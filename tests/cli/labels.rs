@@ -38,6 +38,28 @@ fn a_wrong_solution_is_never_written() {
 }
 
 #[test]
+fn a_wrong_solution_among_words_is_not_kept_either() {
+    let folder = Folder::new();
+    let wrong = String::from_iter(GRID.chars().rev());
+    let reply = format!("<answer>{wrong}</answer>");
+    let chat = serde_json::json!([
+        {"role": "user", "content": format!("Solve {UNIQUE}")},
+        {"role": "assistant", "content": reply},
+    ]);
+    for (row, columns) in [
+        (serde_json::json!({"id": 1, "puzzle": UNIQUE, "completion": reply}), "puzzle,completion"),
+        (serde_json::json!({"id": 1, "messages": chat}), "messages"),
+    ] {
+        folder.write("a.jsonl", row.to_string());
+        let convert =
+            |columns| folder.run(&format!("convert a.jsonl --format jsonl --columns {columns}"));
+        convert(columns).fails(&["a.jsonl:1:", "--valid"]);
+        convert("id,puzzle").exits(0);
+        assert!(convert("completion=completion").exits(0).out.contains(GRID));
+    }
+}
+
+#[test]
 fn a_puzzle_is_never_written_in_the_column_of_grids() {
     let folder = Folder::new();
     folder.write("grids.txt", GRID);

@@ -22,6 +22,7 @@ mod methods;
 mod output_faults;
 mod parts;
 mod rank;
+mod reasoning;
 mod samples;
 mod score;
 mod sizes;

@@ -193,3 +193,12 @@ fn parts_keep_these_layouts() {
         folder.run(&line).fails(&["damaged"]);
     }
 }
+
+#[test]
+fn a_long_table_that_is_nearly_all_in_quotes_is_still_a_table() {
+    let folder = Folder::new();
+    let make = "puzzles --size 10 -c 1200 --clues 50 --seed 3";
+    folder.ok(&format!("{make} --columns prompt,completion --board text -o a.csv"));
+    assert!(folder.bytes("a.csv").len() > 4 << 20);
+    assert_eq!(folder.ok("convert a.csv"), folder.ok(&format!("{make} --format line -o -")));
+}

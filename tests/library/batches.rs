@@ -1,3 +1,4 @@
+use sudoku_gen::options::StepLimit;
 use sudoku_gen::{Board, Error, Grid, Grids, Puzzle, Puzzles, Size, SizedPuzzles, Workers, batch};
 
 use crate::{clash, samples};
@@ -62,12 +63,15 @@ fn a_slice_gets_the_steps_forms_and_scores_that_each_item_gets_alone() -> Result
     let (mut puzzles, grids): (Vec<_>, Vec<_>) = samples(30).into_iter().unzip();
     puzzles[7] = clash();
     let (all, workers) = (boards(&puzzles), Workers::new(3));
-    for (limit, length) in [(None, usize::MAX), (Some(2), 2)] {
+    for (limit, length) in [(StepLimit::All, usize::MAX), (StepLimit::First(2), 2)] {
         let alone = puzzles.iter().map(|it| Some(Vec::from_iter(it.explain()?.take(length))));
         assert!(alone.eq(batch::explain(&all, limit, &workers)?));
     }
     assert!(puzzles.iter().map(Puzzle::rate).eq(batch::rate(&all, &workers)?));
-    assert!(puzzles.iter().map(Puzzle::moves).eq(batch::moves(&all, &workers)?));
+    assert!(all.iter().map(Board::hint).eq(batch::explain(&all, StepLimit::Hint, &workers)?));
+    assert!(all.iter().map(|it| it.trace().unwrap()).eq(batch::trace(&all, &workers)?));
+    let moves = puzzles.iter().map(|it| it.moves().map(Vec::from));
+    assert!(moves.eq(batch::moves(&all, &workers)?));
     assert!(
         puzzles.iter().map(|it| Board::from(it.canonical())).eq(batch::canonical(&all, &workers)?)
     );

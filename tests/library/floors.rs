@@ -120,7 +120,7 @@ fn an_import_that_runs_up_is_noticed_however_it_is_written() {
 /// The engine's methods on a `Puzzle` need no import, so they are looked for by name.
 #[test]
 fn files_work_nothing_out() {
-    let results = ["grade::Grade", "rate::Rated", "rate::Se", "rate::steps", "pattern::Mark"];
+    let results = ["grade::Grade", "rate::Rated", "rate::Se", "rate::steps"];
     let methods =
         ["solve", "solutions", "count_solutions", "only_solution", "grade", "rate", "explain"];
     let calls = methods.map(|method| format!(".{method}("));
@@ -146,6 +146,8 @@ fn the_two_engines_share_only_names() {
         "grade::Grade",
         "grade::Difficulty",
         "grade::",
+        "rate::Technique",
+        "rate::steps::",
     ];
     for module in modules_in("general") {
         for import in module.imports().into_iter().filter(|import| import[0] == "classic") {

@@ -1,8 +1,8 @@
-//! Candidates, in the plainest form. Nothing here or in the checker comes from the library.
+//! Candidates, in the plainest form. No logic here or in the checker comes from the library.
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub type Cell = (u8, u8);
 pub type Candidate = (Cell, u8);
@@ -10,52 +10,81 @@ pub type Unit = BTreeSet<Cell>;
 
 #[derive(Clone)]
 pub struct Board {
+    /// The rows and columns of a box.
+    boxed: (u8, u8),
+    /// Row by row, with 0 for an open cell.
     pub digits: Vec<u8>,
     pub candidates: BTreeSet<Candidate>,
 }
 
-pub fn all_cells() -> impl Iterator<Item = Cell> {
-    (1..=9).flat_map(|row| (1..=9).map(move |column| (row, column)))
-}
-
-fn box_of((row, column): Cell) -> u8 {
-    (row - 1) / 3 * 3 + (column - 1) / 3 + 1
-}
-
-pub fn sees(a: Cell, b: Cell) -> bool {
-    a != b && (a.0 == b.0 || a.1 == b.1 || box_of(a) == box_of(b))
-}
-
-/// Whether two candidates cannot both be true.
-pub fn clash(a: Candidate, b: Candidate) -> bool {
-    if a.0 == b.0 { a.1 != b.1 } else { a.1 == b.1 && sees(a.0, b.0) }
-}
-
-pub fn all_units() -> impl Iterator<Item = Unit> {
-    ["row", "column", "box"]
-        .into_iter()
-        .flat_map(|kind| (1..=9).map(move |it| unit(&serde_json::json!({ kind: it }))))
-}
-
 impl Board {
-    pub fn new(puzzle: &str) -> Self {
-        let candidates = all_cells().flat_map(|cell| (1..=9).map(move |digit| (cell, digit)));
-        let mut board = Self { digits: vec![b'.'; 81], candidates: candidates.collect() };
-        for (cell, clue) in all_cells().zip(puzzle.bytes()).filter(|&(_, clue)| clue != b'.') {
-            board.place((cell, clue - b'0'));
+    /// It takes only the cells and the shape of the boxes from the library's board.
+    pub fn of(puzzle: &sudoku_gen::Board) -> Self {
+        let boxed = (puzzle.size().box_rows() as u8, puzzle.size().box_columns() as u8);
+        let mut board = Self { boxed, digits: puzzle.cells().into(), candidates: BTreeSet::new() };
+        let side = board.side();
+        let in_cell = |cell| (1..=side).map(move |digit| (cell, digit));
+        board.candidates = board.all_cells().flat_map(in_cell).collect();
+        for (cell, &clue) in board.all_cells().zip(puzzle.cells()).filter(|it| *it.1 != 0) {
+            board.place((cell, clue));
         }
         board
     }
 
+    pub fn side(&self) -> u8 {
+        self.boxed.0 * self.boxed.1
+    }
+
+    pub fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let side = self.side();
+        (1..=side).flat_map(move |row| (1..=side).map(move |column| (row, column)))
+    }
+
+    fn box_of(&self, (row, column): Cell) -> u8 {
+        (row - 1) / self.boxed.0 * self.boxed.0 + (column - 1) / self.boxed.1 + 1
+    }
+
+    /// Whether two candidates cannot both be true.
+    pub fn clash(&self, (a, digit): Candidate, (b, other): Candidate) -> bool {
+        let share_a_unit = || a.0 == b.0 || a.1 == b.1 || self.box_of(a) == self.box_of(b);
+        if a == b { digit != other } else { digit == other && share_a_unit() }
+    }
+
+    pub fn unit(&self, value: &Value) -> Unit {
+        let (kind, wanted) = value.as_object().unwrap().iter().next().unwrap();
+        let of = |cell: Cell| match &**kind {
+            "row" => cell.0,
+            "column" => cell.1,
+            "box" => self.box_of(cell),
+            other => panic!("{other} is no kind of unit"),
+        };
+        self.all_cells().filter(|&cell| of(cell) == number(wanted)).collect()
+    }
+
+    pub fn all_units(&self) -> impl Iterator<Item = Unit> {
+        let of_kind = |kind: &'static str| (1..=self.side()).map(move |it| json!({ kind: it }));
+        ["row", "column", "box"].into_iter().flat_map(of_kind).map(|name| self.unit(&name))
+    }
+
+    fn index(&self, (row, column): Cell) -> usize {
+        usize::from(self.side()) * usize::from(row - 1) + usize::from(column - 1)
+    }
+
+    pub fn digit_in(&self, cell: Cell) -> u8 {
+        self.digits[self.index(cell)]
+    }
+
     pub fn place(&mut self, placed: Candidate) {
         assert!(self.candidates.remove(&placed), "{placed:?} is no candidate");
-        self.candidates.retain(|&other| !clash(placed, other));
-        let ((row, column), digit) = placed;
-        self.digits[usize::from(9 * (row - 1) + column - 1)] = b'0' + digit;
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.retain(|&other| !self.clash(placed, other));
+        self.candidates = candidates;
+        let index = self.index(placed.0);
+        self.digits[index] = placed.1;
     }
 
     pub fn in_cell(&self, cell: Cell) -> BTreeSet<Candidate> {
-        self.candidates.range((cell, 1)..=(cell, 9)).copied().collect()
+        self.candidates.range((cell, 1)..=(cell, self.side())).copied().collect()
     }
 
     pub fn in_unit(&self, unit: &Unit, digit: u8) -> BTreeSet<Candidate> {
@@ -64,7 +93,7 @@ impl Board {
 
     pub fn without(&self, gone: impl Fn(Candidate) -> bool) -> Self {
         let candidates = self.candidates.iter().copied().filter(|&it| !gone(it)).collect();
-        Self { candidates, digits: self.digits.clone() }
+        Self { candidates, digits: self.digits.clone(), boxed: self.boxed }
     }
 
     /// Whether these open cells can be filled beside what is `chosen`, in a way that `is_good`.
@@ -76,7 +105,7 @@ impl Board {
     ) -> bool {
         let Some((&cell, rest)) = cells.split_first() else { return is_good(chosen) };
         self.in_cell(cell).into_iter().any(|next| {
-            chosen.iter().all(|&it| !clash(it, next))
+            chosen.iter().all(|&it| !self.clash(it, next))
                 && self.can_fill(rest, &[chosen, &[next]].concat(), is_good)
         })
     }
@@ -92,17 +121,6 @@ pub fn cell(value: &Value) -> Cell {
 
 pub fn candidate(value: &Value) -> Candidate {
     (cell(value), number(&value[2]))
-}
-
-pub fn unit(value: &Value) -> Unit {
-    let (kind, wanted) = value.as_object().unwrap().iter().next().unwrap();
-    let of = |cell: Cell| match &**kind {
-        "row" => cell.0,
-        "column" => cell.1,
-        "box" => box_of(cell),
-        other => panic!("{other} is no kind of unit"),
-    };
-    all_cells().filter(|&cell| of(cell) == number(wanted)).collect()
 }
 
 /// A list that may be absent.

@@ -30,7 +30,7 @@ pub fn proven(step: &Value, board: &Board) -> Checked<Proven> {
     let cases: BTreeSet<Claim> = match (&step["cells"][0], &step["units"][0]) {
         (Value::Null, Value::Null) => [(first.0, true), (first.0, false)].into(),
         (split, Value::Null) => on(board.in_cell(cell(split))),
-        (_, split) => on(board.in_unit(&unit(split), number(&step["digits"][0]))),
+        (_, split) => on(board.in_unit(&board.unit(split), number(&step["digits"][0]))),
     };
     require!(cases == chains.iter().map(|chain| chain[0]).collect());
     concluding(last)
@@ -45,7 +45,7 @@ fn claims(nodes: &[Value], board: &Board) -> Checked<Vec<Claim>> {
         let is_off = |candidate| from.contains(&(candidate, false));
         let group = match &node["unit"] {
             Value::Null => board.in_cell(own.0),
-            named => board.in_unit(&unit(named), own.1),
+            named => board.in_unit(&board.unit(named), own.1),
         };
         require!(group.contains(&own));
         if !node["step"].is_null() {
@@ -67,7 +67,8 @@ fn cycle(nodes: &[Value], claims: &[Claim], board: &Board) -> Checked<BTreeSet<C
     for (at, node) in nodes.iter().enumerate().skip(1) {
         require!(node["from"] == serde_json::json!([at - 1]) && claims[at].1 != claims[at - 1].1);
     }
-    let is_hit = |target, side| claims.iter().any(|&(it, on)| on == side && clash(it, target));
+    let is_hit =
+        |target, side| claims.iter().any(|&(it, on)| on == side && board.clash(it, target));
     Ok(board
         .candidates
         .iter()

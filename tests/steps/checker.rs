@@ -51,7 +51,7 @@ fn proven(step: &Value, board: &Board) -> Checked<Proven> {
     };
     let all = match technique.trim_start_matches("direct-") {
         "full-house" | "hidden-single" => {
-            return only(board.in_unit(&unit(&step["units"][0]), digits[0]));
+            return only(board.in_unit(&board.unit(&step["units"][0]), digits[0]));
         }
         "naked-single" => return only(board.in_cell(cells[0])),
         "pointing" | "claiming" => fish(step, board, 1),
@@ -71,14 +71,15 @@ fn proven(step: &Value, board: &Board) -> Checked<Proven> {
     if technique.starts_with("direct-") {
         let digit = candidate(&step["place"][0]).1;
         return only(
-            board.without(|it| all.contains(&it)).in_unit(&unit(&step["single_in"]), digit),
+            board.without(|it| all.contains(&it)).in_unit(&board.unit(&step["single_in"]), digit),
         );
     }
     Ok(Proven::False(all))
 }
 
 fn fish(step: &Value, board: &Board, size: usize) -> Checked<BTreeSet<Candidate>> {
-    let places = |key| list(&step[key], |it| board.in_unit(&unit(it), number(&step["digits"][0])));
+    let places =
+        |key| list(&step[key], |it| board.in_unit(&board.unit(it), number(&step["digits"][0])));
     let (bases, covers) = (places("units"), places("covers"));
     require!(bases.len() == size && covers.len() == size);
     let [base, cover] =
@@ -93,7 +94,7 @@ fn hidden(step: &Value, board: &Board, size: usize) -> Checked<BTreeSet<Candidat
     let digits = BTreeSet::from_iter(list(&step["digits"], number));
     require!(cells.len() <= size && digits.len() == size);
     for &digit in &digits {
-        let places = board.in_unit(&unit(&step["units"][0]), digit);
+        let places = board.in_unit(&board.unit(&step["units"][0]), digit);
         require!(!places.is_empty() && places.iter().all(|it| cells.contains(&it.0)));
     }
     Ok(cells
@@ -116,21 +117,21 @@ fn deadly(step: &Value, board: &Board) -> Checked<BTreeSet<Candidate>> {
     let (cells, extras) = (list(&step["cells"], cell), list(&step["extras"], candidate));
     let is_grave = step["technique"] == "bug";
     let pattern = board.without(|it| extras.contains(&it) || !(is_grave || cells.contains(&it.0)));
-    for cell in all_cells().filter(|it| is_grave || cells.contains(it)) {
+    for cell in board.all_cells().filter(|it| is_grave || cells.contains(it)) {
         let expected = if is_grave && board.in_cell(cell).is_empty() { 0 } else { 2 };
         require!(pattern.in_cell(cell).len() == expected);
     }
     let digits = BTreeSet::from_iter(pattern.candidates.iter().map(|it| it.1));
     require!(is_grave || digits.len() == 2);
     for (unit, &digit) in
-        all_units().flat_map(|unit| digits.iter().map(move |it| (unit.clone(), it)))
+        board.all_units().flat_map(|unit| digits.iter().map(move |it| (unit.clone(), it)))
     {
         require!(matches!(pattern.in_unit(&unit, digit).len(), 0 | 2));
     }
 
     // So one extra is true. In type 4, so is one place of the locked digit.
     let places = (step["type"] == 4)
-        .then(|| board.in_unit(&unit(&step["units"][0]), number(&step["locked"][0])));
+        .then(|| board.in_unit(&board.unit(&step["units"][0]), number(&step["locked"][0])));
     let mut cells = [extras.iter().map(|it| it.0).collect(), list(&step["helpers"], cell)].concat();
     cells.extend(places.iter().flatten().map(|it| it.0));
     let is_good = |chosen: &[Candidate]| {

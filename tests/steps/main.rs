@@ -1,8 +1,10 @@
-//! Ratings on the SE scale, and the steps behind them.
+//! Ratings on the SE scale, the steps behind them, steps at other sizes, and traces.
 
 mod board;
 mod chains;
 mod checker;
+mod sizes;
+mod traces;
 
 use std::collections::BTreeSet;
 
@@ -27,26 +29,26 @@ fn random(seed: u64, count: usize) -> impl Iterator<Item = Puzzle> {
 }
 
 /// Each step as JSON, with the board before it.
-fn trace(puzzle: &Puzzle) -> Vec<(Value, Board)> {
+fn replay(puzzle: &Puzzle) -> Vec<(Value, Board)> {
     let Solved::Unique(solution) = puzzle.solve() else { panic!("{puzzle}") };
-    let (mut board, mut trace) = (Board::new(&puzzle.to_string()), vec![]);
+    let (mut board, mut replay) = (Board::of(&(*puzzle).into()), vec![]);
     for step in puzzle.explain().unwrap().map(|step| json!(step)) {
-        trace.push((step.clone(), board.clone()));
+        replay.push((step.clone(), board.clone()));
         list(&step["place"], candidate).into_iter().for_each(|it| board.place(it));
         for removed @ ((row, column), digit) in list(&step["remove"], candidate) {
             assert_ne!(solution[(usize::from(row - 1), usize::from(column - 1))], digit, "{step}");
             board.candidates.remove(&removed);
         }
     }
-    assert_eq!(board.digits, solution.to_string().as_bytes());
-    trace
+    assert_eq!(board.digits, sudoku_gen::Board::from(solution).cells());
+    replay
 }
 
 /// Returns the techniques that were used.
 fn confirm(puzzle: &Puzzle) -> BTreeSet<String> {
-    let (trace, rated) = (trace(puzzle), puzzle.rate().unwrap());
+    let (replay, rated) = (replay(puzzle), puzzle.rate().unwrap());
     let tenths = |step: &Value| (10.0 * step["se"].as_f64().unwrap()).round() as u8;
-    for (step, board) in &trace {
+    for (step, board) in &replay {
         if let Err(Refusal(condition)) = checker::check(step, board) {
             panic!("{condition} does not hold for {step}");
         }
@@ -63,7 +65,7 @@ fn confirm(puzzle: &Puzzle) -> BTreeSet<String> {
         };
         assert!(lowest.contains(&(tenths(step) - chains::length_bonus(step))), "{step}");
     }
-    let steps = || trace.iter().map(|(step, _)| step);
+    let steps = || replay.iter().map(|(step, _)| step);
     let hardest = steps().rev().max_by_key(|step| tenths(step)).unwrap();
     assert_eq!(
         json!([rated.se(), rated.technique()]),
@@ -87,7 +89,7 @@ fn every_step_follows_from_its_reason_and_every_technique_is_met() {
 fn hardest_steps() -> impl Iterator<Item = (Value, Board, Puzzle)> {
     pinned().map(|(puzzle, _)| {
         let highest = json!(puzzle.rate().unwrap().se());
-        let (step, board) = trace(&puzzle).into_iter().find(|it| it.0["se"] == highest).unwrap();
+        let (step, board) = replay(&puzzle).into_iter().find(|it| it.0["se"] == highest).unwrap();
         (step, board, puzzle)
     })
 }
@@ -97,7 +99,7 @@ fn the_checker_refuses_wrong_steps() {
     let is_refused = |step: &Value, board| checker::check(step, &board).is_err();
     for (mut step, board, puzzle) in hardest_steps() {
         assert!(!is_refused(&step, board.clone()), "{step}");
-        assert!(is_refused(&step, Board::new(&".".repeat(81))), "{step}");
+        assert!(is_refused(&step, Board::of(&Puzzle::default().into())), "{step}");
 
         let key = if step["place"] == json!([]) { "remove" } else { "place" };
         let (cell, digit) = candidate(&step[key][0]);

@@ -36,7 +36,7 @@ const LISTED: usize = 20;
     *inputs, output, keep_going = false, valid = false, difficulty = None, se = None, dedupe = None,
     exclude = None, exclude_by = None, sort = None, splits = None, augment = None, clues = None,
     canonical = false, seed = None, memory = None, format = None, columns = None, blank = None,
-    line_ending = "lf", board = "line", no_header = false, prompt = None, title = None,
+    line_ending = "lf", board = "line", no_header = false, prompt = None, think = None, title = None,
     compression = None, sync = false, puzzle_column = None, solution_column = None,
     size = None, r#box = None, symbols = None, threads = None
 ))]
@@ -65,6 +65,7 @@ pub fn convert<'py>(
     board: &str,
     no_header: bool,
     prompt: Option<&str>,
+    think: Option<&str>,
     title: Option<&str>,
     compression: Option<&str>,
     sync: bool,
@@ -82,7 +83,8 @@ pub fn convert<'py>(
         splits.is_some() || Splits::are_kept(inputs.iter().filter_map(Given::path), &output);
     let layout = layout_for(&output, format, compression, has_splits.then_some(Format::Parquet))?;
     let layout = spelled(layout.symbols(options.symbols), columns, blank, [line_ending, board])?;
-    let layout = layout.no_header(no_header).prompt(prompt).title(title);
+    let layout =
+        layout.no_header(no_header).prompt(prompt).think(arguments::think(think)?).title(title);
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to convert"));
     }

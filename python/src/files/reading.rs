@@ -160,8 +160,8 @@ pub fn verify<'py>(
 
 /// What boards, files and the splits of folders hold, and what each two share.
 ///
-/// It is what `sudoku stats --json` prints. `columns` chooses among `clues`, `difficulty`, `rating`, `se`
-/// and `technique`.
+/// It is what `sudoku stats --json` prints. `columns` chooses among `clues`, `difficulty`, `rating`, `se`,
+/// `technique` and `guesses`.
 ///
 /// >>> sg.write("data", sg.Puzzles(seed=1, clues=30), splits={"train": 90, "test": 10})
 /// 100

@@ -29,7 +29,7 @@ use crate::sequence::Source;
 #[pyfunction]
 #[pyo3(signature = (
     path, boards, solutions = None, *, format = None, columns = None, blank = ".", line_ending = "lf",
-    board = "line", no_header = false, prompt = None, title = None, compression = None, splits = None,
+    board = "line", no_header = false, prompt = None, think = None, title = None, compression = None, splits = None,
     parts = None, valid = false, sync = false, size = None, r#box = None, symbols = None, threads = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
@@ -44,6 +44,7 @@ pub fn write<'py>(
     board: &str,
     no_header: bool,
     prompt: Option<&str>,
+    think: Option<&str>,
     title: Option<&str>,
     compression: Option<&str>,
     splits: Option<&Bound<'py, PyDict>>,
@@ -61,7 +62,8 @@ pub fn write<'py>(
     let layout =
         layout_for(&path, format, compression, usual)?.symbols(arguments::symbols(symbols)?);
     let layout = spelled(layout, columns, Some(blank), [line_ending, board])?;
-    let layout = layout.no_header(no_header).prompt(prompt).title(title);
+    let layout =
+        layout.no_header(no_header).prompt(prompt).think(arguments::think(think)?).title(title);
     let parts =
         parts.map(|parts| whole(parts, "parts", 1..=99_999)).transpose()?.or(splits.map(|_| 1));
 

@@ -62,8 +62,12 @@ impl OutputArgs {
     ) -> Result<Layout> {
         let columns = table.map_or(&[][..], |table| &table.columns);
         let prompt = table.and_then(|table| table.prompt.as_deref());
-        let wants_table =
-            !columns.is_empty() || prompt.is_some() || self.board.is_some() || self.no_header;
+        let think = table.and_then(|table| table.think);
+        let wants_table = !columns.is_empty()
+            || prompt.is_some()
+            || think.is_some()
+            || self.board.is_some()
+            || self.no_header;
         let mut choice = LayoutChoice::default();
         choice.format = self.format;
         choice.compression = self.compression;
@@ -79,6 +83,7 @@ impl OutputArgs {
             .board(self.board.unwrap_or_default())
             .no_header(self.no_header)
             .prompt(prompt)
+            .think(think)
             .title(self.title.as_deref()))
     }
 }

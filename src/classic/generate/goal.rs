@@ -106,7 +106,7 @@ impl Goal {
         cancel: &Cancel,
     ) -> Result<(Verdict, Se)> {
         let (least, most) = self.se.clone().map_or((Se(0), Se::MAX), RangeInclusive::into_inner);
-        let Some(rated) = Rated::up_to(most, cells, solution, cancel, &mut drop)? else {
+        let Some(rated) = Rated::up_to(most, cells, solution, cancel)? else {
             return Ok((Verdict::TooHard, most));
         };
         let verdict = match rated.technique() {

@@ -7,46 +7,31 @@ use crate::board::{CellSet, UNITS, UNITS_OF, cell_at, spot_of, spots};
 use crate::classic::pattern::{Mark, MarkSet, Marks};
 use crate::classic::symmetry::Arrangement;
 
-impl Cell {
-    pub(crate) fn new(index: usize) -> Self {
-        Self { row: index as u8 / 9 + 1, column: index as u8 % 9 + 1 }
-    }
-}
-
 impl Candidate {
-    pub(crate) fn new(mark: Mark) -> Self {
-        Self { cell: Cell::new(cell_at(mark.spot())), digit: mark.digit() as u8 + 1 }
+    pub(super) fn new(mark: Mark) -> Self {
+        Self { cell: Cell::at(cell_at(mark.spot()), 9), digit: mark.digit() as u8 + 1 }
     }
 
-    pub(crate) fn mark(self) -> Mark {
+    pub(super) fn mark(self) -> Mark {
         Mark::new(spot_of(self.cell.index()), usize::from(self.digit) - 1)
     }
 }
 
 impl Unit {
     pub(super) fn new(number: usize) -> Self {
-        [Self::Row, Self::Column, Self::Box][number / 9](number as u8 % 9 + 1)
-    }
-
-    /// The unit's place in [`UNITS`].
-    pub(crate) fn number(self) -> usize {
-        usize::from(match self {
-            Self::Row(row) => row - 1,
-            Self::Column(column) => 9 + column - 1,
-            Self::Box(number) => 18 + number - 1,
-        })
+        Self::at(number, 9)
     }
 
     fn source(self, arrangement: &Arrangement) -> Self {
-        let cell = UNITS[self.number()][0];
-        let kind = self.number() / 9;
+        let cell = UNITS[self.number(9)][0];
+        let kind = self.number(9) / 9;
         let kind = if arrangement.is_transposed { [1, 0, 2][kind] } else { kind };
         Self::new(UNITS_OF[spot_of(arrangement.source(cell.into()))][kind].into())
     }
 }
 
 pub fn cells(set: CellSet) -> Vec<Cell> {
-    spots(set).map(|spot| Cell::new(cell_at(spot))).collect()
+    spots(set).map(|spot| Cell::at(cell_at(spot), 9)).collect()
 }
 
 pub fn digits(set: u16) -> Vec<u8> {
@@ -73,7 +58,7 @@ impl Step {
         Self { technique, se: technique.lowest(), place: vec![], remove: candidates(marks), reason }
     }
 
-    pub(crate) fn apply(&self, marks: &mut Marks) {
+    pub(super) fn apply(&self, marks: &mut Marks) {
         for mark in self.place.iter().map(|candidate| candidate.mark()) {
             marks.fill(mark.digit(), 1 << mark.spot());
         }
@@ -86,7 +71,7 @@ impl Step {
             items.iter_mut().for_each(|item| *item = source(*item));
             items.sort_unstable();
         }
-        let cell = |cell: Cell| Cell::new(arrangement.source(cell.index()));
+        let cell = |cell: Cell| Cell::at(arrangement.source(cell.index()), 9);
         let digit = |digit: u8| arrangement.digits[usize::from(digit) - 1] + 1;
         let candidate = |candidate: Candidate| Candidate {
             cell: cell(candidate.cell),

@@ -55,7 +55,7 @@ impl Steps {
         let arrangement = to_quick_form(cells, solution);
         let [marks, solved] = [cells, solution].map(|board| Marks::new(&arrangement.apply(board)));
         let dynamic = Dynamic::default();
-        Self { arrangement, marks, solution: solved.filled, highest: Se(0), dynamic }
+        Self { arrangement, marks, solution: solved.filled, highest: Se::NONE, dynamic }
     }
 
     /// The puzzle's SE, once the last step has been taken.

@@ -8,7 +8,6 @@ mod aligned;
 mod chain;
 mod convert;
 mod engine;
-mod moves;
 mod patterns;
 mod scale;
 mod singles;
@@ -16,7 +15,6 @@ pub mod steps;
 mod unique;
 mod words;
 
-pub use moves::moves;
 pub use scale::{Se, Technique};
 
 use crate::base::error::Result;
@@ -39,22 +37,26 @@ pub struct Rated {
 impl Rated {
     /// The rating of a solved grid, which needs no step.
     pub(crate) const OF_GRIDS: Self =
-        Self { se: Se(0), technique: None, order: [0; MOST_BLANKS], filled: 0 };
+        Self { se: Se::NONE, technique: None, order: [0; MOST_BLANKS], filled: 0 };
 
-    /// Rates a puzzle that has this one solution, and gives each step to `take`. It gives up with `None` once the
-    /// SE is above `most`.
+    /// The rating that all the steps of a 9 x 9 puzzle give.
+    pub(crate) fn of_steps(steps: &[Step]) -> Self {
+        let mut rated = Self::OF_GRIDS;
+        steps.iter().for_each(|step| rated.add(step));
+        rated
+    }
+
+    /// Rates a puzzle that has this one solution. It gives up with `None` once the SE is above `most`.
     pub(crate) fn up_to(
         most: Se,
         cells: &Cells,
         solution: &Cells,
         cancel: &Cancel,
-        take: &mut dyn FnMut(Step),
     ) -> Result<Option<Self>> {
         let mut steps = Steps::new(cells, solution);
         let mut rated = Self::OF_GRIDS;
         while let Some(step) = steps.next_up_to(most, cancel)? {
             rated.add(&step);
-            take(step);
         }
         Ok(steps.rating().map(|_| rated))
     }
@@ -82,7 +84,7 @@ impl Rated {
 
     /// The blank cells, in the order in which the steps fill them.
     pub fn order(&self) -> impl ExactSizeIterator<Item = Cell> {
-        self.order[..self.filled.into()].iter().map(|&index| Cell::new(index.into()))
+        self.order[..self.filled.into()].iter().map(|&index| Cell::at(index.into(), 9))
     }
 }
 
@@ -103,20 +105,19 @@ impl Puzzle {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn rate(&self) -> Option<Rated> {
-        Rated::up_to(Se::MAX, &self.0, &self.only_solution()?.0, &Cancel::default(), &mut drop)
-            .ok()?
+        Rated::up_to(Se::MAX, &self.0, &self.only_solution()?.0, &Cancel::default()).ok()?
     }
 
     /// The steps behind [`Puzzle::rate`], or `None` unless the puzzle has exactly one solution.
-    /// The first is a hint.
+    /// [`Board::explain`](crate::Board::explain) and [`Board::hint`](crate::Board::hint) take any size.
     ///
     /// ```
     /// use sudoku_gen::Puzzle;
     ///
     /// let puzzle: Puzzle =
     ///     "..7.63.9......8....23.1...8..5.31.2...482...6...4..3......7...279......5.......41".parse()?;
-    /// let hint = puzzle.explain().unwrap().next().unwrap();
-    /// assert_eq!(hint.to_string(), "hidden-single (1.2): 7 fits only r9c7 in box 9. Place 7 in r9c7.");
+    /// let first = puzzle.explain().unwrap().next().unwrap();
+    /// assert_eq!(first.text(), "hidden-single (1.2): 7 fits only r9c7 in box 9. Place 7 in r9c7.");
     ///
     /// let hardest = puzzle.explain().unwrap().map(|step| step.se).max();
     /// assert_eq!(hardest, puzzle.rate().map(|rated| rated.se()));

@@ -16,6 +16,9 @@ use crate::base::names::parse_by_name;
 pub struct Se(pub(crate) u8);
 
 impl Se {
+    /// For what is not on the scale: a full grid, or a step at another size than 9 x 9.
+    pub(crate) const NONE: Self = Self(0);
+
     /// Above every SE.
     pub(crate) const MAX: Self = Self(u8::MAX);
 
@@ -182,15 +185,23 @@ pub enum Technique {
     DynamicChainsPlus,
     /// Dynamic chains that use other chains.
     NestedChains,
+    /// Only at other sizes than 9 x 9: no pattern applies, but the solver refutes a candidate.
+    Trial,
 }
 
 impl Technique {
+    /// The technique that has this number in [`Puzzle::moves`](crate::Puzzle::moves): its place in this list, from 1.
+    pub fn from_number(number: u8) -> Option<Self> {
+        Self::VARIANTS.get(usize::from(number).checked_sub(1)?).copied()
+    }
+
     /// Whether it can be the hardest step of a puzzle with this SE.
     pub(crate) fn can_rate(self, se: Se) -> bool {
         let above = |tenths: u8| (self.lowest()..=Se(self.lowest().0 + tenths)).contains(&se);
         match self {
             // Wherever it applies, so does direct pointing.
             Self::DirectClaiming => false,
+            Self::Trial => false,
             Self::HiddenSingle => [Se(12), Se(15)].contains(&se),
             Self::UniqueRectangle => above(3),
             Self::Bug => above(6),
@@ -237,6 +248,7 @@ impl Technique {
             Self::DynamicChains => 85,
             Self::DynamicChainsPlus => 90,
             Self::NestedChains => 95,
+            Self::Trial => return Se::NONE,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The steps of a solution, as data. See [`Puzzle::explain`](crate::Puzzle::explain).
+//! The steps of a solution, as data. See [`Board::explain`](crate::Board::explain).
 //!
 //! Rows, columns, boxes and digits count from 1. Every type here prints as a player would say
 //! it, and serialises as `docs/rating.md` describes.
@@ -9,19 +9,18 @@ pub use super::engine::Steps;
 use super::{Se, Technique};
 
 /// One deduction.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
     /// How it is found.
     pub technique: Technique,
-    /// How hard the step is.
+    /// How hard the step is. The scale is only for 9 x 9, so at other sizes this is 0.0, and null in JSON.
     pub se: Se,
     /// The digit that the step fills in, if any. That digit is then removed from the cells that see it.
     pub place: Vec<Candidate>,
     /// The candidates that it shows to be false.
     pub remove: Vec<Candidate>,
     /// Why it holds.
-    #[serde(flatten)]
     pub reason: Reason,
 }
 
@@ -102,7 +101,7 @@ pub struct Candidate {
     pub digit: u8,
 }
 
-/// Nine cells that hold each digit once. It prints as `row 4`, and is `{"row": 4}` in JSON.
+/// A row, a column or a box. It prints as `row 4`, and is `{"row": 4}` in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
@@ -114,10 +113,67 @@ pub enum Unit {
     Box(u8),
 }
 
+impl Step {
+    /// A step at another size than 9 x 9, which places and removes nothing yet.
+    pub(crate) fn without_se(technique: Technique, reason: Reason) -> Self {
+        Self { technique, se: Se::NONE, place: vec![], remove: vec![], reason }
+    }
+
+    /// The step as it prints: a sentence, and below that a line for each node of any chains.
+    pub fn text(&self) -> String {
+        self.to_string()
+    }
+}
+
 impl Cell {
-    /// The cell's place among a board's 81 cells, from 0.
+    /// The cell that has this place, from 0, on a board with this side.
+    pub(crate) fn at(index: usize, side: usize) -> Self {
+        Self { row: (index / side) as u8 + 1, column: (index % side) as u8 + 1 }
+    }
+
+    /// The cell's place among the 81 cells of a 9 x 9 board, from 0.
     pub fn index(self) -> usize {
-        usize::from(9 * (self.row - 1) + self.column - 1)
+        self.index_with_side(9)
+    }
+
+    pub(crate) fn index_with_side(self, side: usize) -> usize {
+        side * usize::from(self.row - 1) + usize::from(self.column - 1)
+    }
+}
+
+impl Unit {
+    /// The unit that has this place, from 0, among all rows, then all columns, then all boxes.
+    pub(crate) fn at(number: usize, side: usize) -> Self {
+        [Self::Row, Self::Column, Self::Box][number / side]((number % side) as u8 + 1)
+    }
+
+    /// The inverse of [`Self::at`].
+    pub(crate) fn number(self, side: usize) -> usize {
+        let (kind, own) = match self {
+            Self::Row(own) => (0, own),
+            Self::Column(own) => (1, own),
+            Self::Box(own) => (2, own),
+        };
+        kind * side + usize::from(own - 1)
+    }
+}
+
+impl Serialize for Step {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct StepInJson<'a> {
+            technique: Technique,
+            se: Option<Se>,
+            place: &'a [Candidate],
+            remove: &'a [Candidate],
+            #[serde(flatten)]
+            reason: &'a Reason,
+            text: String,
+        }
+
+        let &Self { technique, se, ref place, ref remove, ref reason } = self;
+        let se = Some(se).filter(|&se| se != Se::NONE);
+        StepInJson { technique, se, place, remove, reason, text: self.text() }.serialize(serializer)
     }
 }
 

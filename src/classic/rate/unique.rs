@@ -78,7 +78,7 @@ impl LoopSearch<'_> {
     /// which must have the loop's digits.
     fn subset_cost(&self, reason: &Reason) -> Option<usize> {
         let (Some(3), [unit]) = (reason.variant, &reason.units[..]) else { return Some(0) };
-        let open = (self.marks.open & UNIT_SETS[unit.number()]).count_ones() as usize;
+        let open = (self.marks.open & UNIT_SETS[unit.number(9)]).count_ones() as usize;
         let naked = reason.locked.len();
         let leaves_digits = reason.locked.iter().all(|digit| self.digits >> (digit - 1) & 1 == 0);
         if 2 * naked <= open { Some(naked - 1) } else { leaves_digits.then(|| open - naked - 2) }

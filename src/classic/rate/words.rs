@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::Technique;
 use super::steps::{Candidate, Cell, Node, Reason, Step, Unit};
+use super::{Se, Technique};
 
 impl Display for Cell {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -43,7 +43,14 @@ impl Step {
             }
             _ => self.why(),
         };
-        format!("{} ({}): {why}. {}.", self.technique, self.se, self.action())
+        self.sentence(&why)
+    }
+
+    fn sentence(&self, why: &str) -> String {
+        match self.se {
+            Se::NONE => format!("{}: {why}. {}.", self.technique, self.action()),
+            se => format!("{} ({se}): {why}. {}.", self.technique, self.action()),
+        }
     }
 
     fn is_cycle(&self) -> bool {
@@ -51,7 +58,7 @@ impl Step {
     }
 
     fn write_indented(&self, f: &mut Formatter<'_>, indent: usize) -> fmt::Result {
-        write!(f, "{} ({}): {}. {}.", self.technique, self.se, self.why(), self.action())?;
+        f.write_str(&self.sentence(&self.why()))?;
         for chain in &self.reason.chains {
             for (at, node) in chain.iter().enumerate() {
                 write!(f, "\n{:indent$}({}) {}", "", at + 1, node.words())?;
@@ -76,7 +83,8 @@ impl Step {
             let cells = Vec::from_iter(cells);
             (!cells.is_empty()).then(|| format!("{digit} from {}", all(&cells)))
         };
-        format!("Remove {}", Vec::from_iter((1..=9).filter_map(of_digit)).join("; "))
+        let highest = self.remove.iter().map(|removed| removed.digit).max().unwrap_or(0);
+        format!("Remove {}", Vec::from_iter((1..=highest).filter_map(of_digit)).join("; "))
     }
 
     fn why(&self) -> String {
@@ -132,6 +140,9 @@ impl Step {
             }
             XChain | ForcingChain | Nishio | CellForcingChains | UnitForcingChains
             | DynamicChains | DynamicChainsPlus | NestedChains => use_of_chains(reason),
+            Trial => format!(
+                "no pattern applies, but the solver finds no solution with {digits} in {cells}"
+            ),
         };
         match reason.single_in {
             Some(unit) => format!("{why}; that leaves {} one place in {unit}", self.place[0].digit),

@@ -3,9 +3,9 @@
 use super::columns::ColumnSource;
 use super::settle::why_no_field;
 use super::strings::PLACEHOLDER;
-use super::{BoardStyle, Column, Compression, Field, Format, Layout};
+use super::{BoardStyle, Column, Compression, Field, Format, Layout, Think};
 use crate::base::error::{Error, Result};
-use crate::base::option_names::option;
+use crate::base::option_names::{option, option_with};
 use crate::board::BLANKS;
 
 /// A spreadsheet runs a value that starts with one of these.
@@ -49,8 +49,12 @@ impl Layout {
         if symbols.characters().contains(&(self.blank as u8)) {
             return refuse(format!("the blank {:?} is one of the symbols", self.blank));
         }
-        if self.shows_thoughts() {
-            return refuse("the steps of a completion name the digits 1 to 9, not other symbols");
+        if self.thoughts() != Think::None {
+            return refuse(format!(
+                "a completion reasons with the digits 1 to {}, not with other symbols; add {}",
+                self.size.side(),
+                option_with("think", "none")
+            ));
         }
         Ok(())
     }
@@ -81,6 +85,18 @@ impl Layout {
         if self.prompt.is_some() {
             format.only_table("prompts")?;
         }
+        if self.think.is_some() {
+            format.only_table("completions")?;
+            if !self.shows_completion() {
+                let think = option("think");
+                return refuse(format!("{think} needs the column completion or messages"));
+            }
+        }
+        if format == Format::Csv && self.shows(Field::Messages) {
+            return refuse(
+                "the column messages is a list, which csv cannot hold; write jsonl or parquet",
+            );
+        }
         if self.no_header && format != Format::Csv {
             return refuse(format!("only csv has a header to leave out, not {format}"));
         }
@@ -105,7 +121,7 @@ impl Layout {
 
     fn check_columns(&self) -> Result<()> {
         self.check_settled()?;
-        if let Some(field) = self.shown().find(|field| field.needs_steps()) {
+        if let Some(field) = self.shown().find(|field| field.needs_se()) {
             self.size.only_classic(format_args!("the column {field}"))?;
         }
         if self.shown().next().is_none() && !self.has_kept_columns() {
@@ -138,7 +154,7 @@ impl Layout {
         if !prompt.contains(PLACEHOLDER) {
             return refuse(format!("the prompt must have {PLACEHOLDER} in it"));
         }
-        if !self.shows(Field::Prompt) {
+        if !self.shows_prompt() {
             return refuse("a prompt is given, but it is not among the columns");
         }
         self.check_no_formula("the prompt", prompt)

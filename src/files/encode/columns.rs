@@ -38,8 +38,8 @@ pub enum Field {
     /// The [technique](crate::results::Rated::technique) of the hardest step. Empty unless the puzzle has
     /// exactly one solution.
     Technique,
-    /// The blank cells [in the order of filling](crate::results::Rated::order), as `r4c7 r1c2`. Empty unless
-    /// the puzzle has exactly one solution.
+    /// The blank cells in the order in which the [steps](crate::Board::explain) fill them, as `r4c7 r1c2`. Empty
+    /// unless the puzzle has exactly one solution.
     Order,
     /// How many solutions the puzzle has. Empty if it has more than a million.
     SolutionCount,
@@ -57,9 +57,17 @@ pub enum Field {
     Box,
     /// The puzzle inside a [request to solve it](crate::Layout::prompt).
     Prompt,
-    /// A right reply to that: at 9 x 9 the [steps](crate::Puzzle::explain) in `<think>`, and then a
-    /// solution in `<answer>`. Empty if there is no solution, and without steps if there are several.
+    /// A right reply to that: [reasoning](crate::Layout::think) in `<think>`, and then a solution in `<answer>`.
+    /// Empty if there is no solution.
     Completion,
+    /// The prompt and the completion as a chat: a list of two messages, each with `role` and `content`. CSV cannot
+    /// hold it.
+    Messages,
+    /// The [trace](crate::Board::trace) of a depth-first search, as `r4c7?5 r4c8=2 r4c7!5`. Empty if there is no
+    /// solution.
+    Trace,
+    /// How many guesses that trace makes.
+    Guesses,
 }
 
 /// The records that have fields of their own.
@@ -79,6 +87,8 @@ pub enum ValueType {
     Int64,
     Float64,
     Bool,
+    /// A list of messages, each with a role and a content.
+    List,
 }
 
 impl Field {
@@ -88,12 +98,13 @@ impl Field {
 
     /// Whether it holds a board, alone or among words.
     pub(super) fn has_cells(self) -> bool {
-        self.is_board() || matches!(self, Self::Answer | Self::Prompt | Self::Completion)
+        self.is_board()
+            || matches!(self, Self::Answer | Self::Prompt | Self::Completion | Self::Messages)
     }
 
-    /// Whether it needs the puzzle to be solved step by step.
-    pub(crate) fn needs_steps(self) -> bool {
-        matches!(self, Self::Se | Self::Technique | Self::Order)
+    /// Whether it comes from the SE scale, which is only for 9 x 9.
+    pub(crate) fn needs_se(self) -> bool {
+        matches!(self, Self::Se | Self::Technique)
     }
 
     pub(super) fn speciality(self) -> Option<Speciality> {
@@ -106,9 +117,9 @@ impl Field {
 
     pub(crate) fn value_type(self) -> ValueType {
         match self {
-            Self::Index | Self::Clues | Self::Rating | Self::SolutionCount | Self::Family => {
-                ValueType::Int64
-            }
+            Self::Index | Self::Clues | Self::Rating | Self::Guesses => ValueType::Int64,
+            Self::SolutionCount | Self::Family => ValueType::Int64,
+            Self::Messages => ValueType::List,
             Self::Se | Self::CellAccuracy => ValueType::Float64,
             Self::Solved => ValueType::Bool,
             _ => ValueType::String,

@@ -5,7 +5,10 @@ use std::borrow::Borrow;
 #[cfg(feature = "parquet")]
 use super::parquet;
 use super::strings::Speller;
-use super::{BoardStyle, Chunk, Field, Format, Layout, Row, Speciality, html, npy, table, text};
+use super::{
+    BoardStyle, Chunk, Field, Format, Layout, Reasoning, Row, Shown, Speciality, html, npy, table,
+    text,
+};
 use crate::base::error::{Error, Result};
 use crate::board::{Board, Cells};
 
@@ -15,7 +18,7 @@ const ROW_GROUP: usize = 1 << 13;
 /// Solved grids of 9 x 9 in a row group. They are made so fast that one job makes a whole group.
 const GRID_ROW_GROUP: usize = 1 << 15;
 
-/// A row group ends early once it has this many bytes of steps, prompts and kept values. One row can have 128 KiB.
+/// A row group ends early once it has this many bytes of steps, traces, prompts and kept values.
 const WORDS_IN_ROW_GROUP: usize = 1 << 20;
 
 /// A checked [`Layout`], with what can be prepared once.
@@ -88,12 +91,15 @@ impl Encoder {
     /// How many of `more` a row group can take before it has too many words.
     pub fn rows_that_fit(&self, group: &[Row], more: &[Row]) -> usize {
         let prompt = self.layout.prompt.as_ref().map_or(0, String::len);
-        if prompt == 0 && !self.layout.shows_thoughts() && !self.layout.has_kept_columns() {
+        if prompt == 0 && !self.layout.has_long_texts() && !self.layout.has_kept_columns() {
             return more.len();
         }
         let words = |row: &Row| {
-            let steps = row.completion.as_ref().map_or(0, |it| it.steps.len());
-            prompt + steps + row.kept.as_ref().map_or(0, |it| it.len())
+            let length =
+                |it: &Reasoning| it.thoughts.len() + it.trace.as_ref().map_or(0, String::len);
+            prompt
+                + row.reasoning.as_deref().map_or(0, length)
+                + row.kept.as_ref().map_or(0, |it| it.len())
         };
         let mut held: usize = group.iter().map(words).sum();
         let fits = |row: &&Row| {
@@ -126,6 +132,12 @@ impl Encoder {
             _ => self.append(row, &mut chunk.bytes),
         }
         chunk.records += 1;
+    }
+
+    /// A row's board, prompt or completion, without quoting or escaping.
+    pub fn spell(&self, row: &Row, field: Field) -> Option<String> {
+        let Shown::Text(text) = row.value(field) else { return None };
+        Some(self.speller.to_string(text))
     }
 
     /// Adds a line that is not a record to `chunk`.

@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
-use super::{Chunk, Completion, Format, Layout, html, table};
+use super::{Chunk, Format, Layout, html, table};
 use crate::base::error::Result;
-use crate::board::{Board, Grid, Puzzle};
+use crate::board::Board;
 use crate::classic::rate::Se;
 use crate::classic::rate::steps::Step;
 
@@ -14,19 +14,16 @@ use crate::classic::rate::steps::Step;
 /// which no model could use.
 const LONGEST_THOUGHTS: usize = 128 << 10;
 
-#[derive(Serialize)]
 pub struct Explanation {
     /// The puzzle's place in the input, from 1.
-    #[serde(skip)]
     pub number: u64,
-    pub puzzle: Puzzle,
-    /// The solution, if the puzzle has exactly one.
-    pub solution: Option<Grid>,
-    /// The puzzle's SE, if all its steps were worked out.
+    pub puzzle: Board,
+    /// The solution, if the puzzle has exactly one and it is to be shown.
+    pub solution: Option<Board>,
+    /// The puzzle's SE, if it is 9 x 9 and the solution is shown.
     pub se: Option<Se>,
     pub steps: Vec<Step>,
     /// Why it has no steps.
-    #[serde(skip)]
     pub fault: Option<&'static str>,
 }
 
@@ -34,9 +31,7 @@ impl Explanation {
     pub fn encode(&self, layout: &Layout, chunk: &mut Chunk) -> Result<()> {
         let text = match layout.format {
             Format::Html => html::explanation(self),
-            format if format.is_json() => {
-                serde_json::to_string(self).map_err(std::io::Error::from)?
-            }
+            format if format.is_json() => self.json().map_err(std::io::Error::from)?,
             _ => self.text(),
         };
         for line in text.lines() {
@@ -46,6 +41,27 @@ impl Explanation {
         Ok(())
     }
 
+    fn json(&self) -> serde_json::Result<String> {
+        #[derive(Serialize)]
+        struct ExplanationInJson<'a> {
+            puzzle: String,
+            solution: Option<String>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            r#box: Option<String>,
+            se: Option<Se>,
+            steps: &'a [Step],
+        }
+
+        let size = self.puzzle.size();
+        serde_json::to_string(&ExplanationInJson {
+            puzzle: self.puzzle.to_string(),
+            solution: self.solution.as_ref().map(Board::to_string),
+            r#box: (!size.has_usual_box()).then(|| size.box_text()),
+            se: self.se,
+            steps: &self.steps,
+        })
+    }
+
     fn text(&self) -> String {
         let gap = if self.number > 1 { "\n" } else { "" };
         let title = format!("{gap}Puzzle {}: {}\n", self.number, self.puzzle);
@@ -53,20 +69,22 @@ impl Explanation {
     }
 
     pub(super) fn verdict(&self) -> Option<String> {
-        let rated =
-            self.se.zip(self.solution).map(|(se, grid)| format!("SE {se}, solution {grid}"));
-        rated.or(self.fault.map(|fault| format!("It has {fault}, and so no steps.")))
+        match (self.se, &self.solution) {
+            (Some(se), Some(grid)) => Some(format!("SE {se}, solution {grid}")),
+            (None, Some(grid)) => Some(format!("Solution {grid}")),
+            (_, None) => self.fault.map(|fault| format!("It has {fault}, and so no steps.")),
+        }
     }
 }
 
-impl Completion {
-    pub fn new(steps: &[Step], solution: Board) -> Self {
-        let mut text = numbered(steps.iter());
-        if text.len() > LONGEST_THOUGHTS {
-            text = numbered(steps.iter().map(Step::without_chains));
-        }
-        Self { steps: text, solution }
+/// The steps as a completion has them: a numbered line for each.
+pub fn steps_as_thoughts(steps: &[Step]) -> String {
+    let mut text = numbered(steps.iter());
+    if text.len() > LONGEST_THOUGHTS {
+        text = numbered(steps.iter().map(Step::without_chains));
     }
+    text.pop();
+    text
 }
 
 fn numbered(steps: impl Iterator<Item: Display>) -> String {

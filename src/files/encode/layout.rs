@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
 use super::columns::ColumnSource;
-use super::{BoardStyle, Column, Compression, Field, Format};
+use super::{BoardStyle, Column, Compression, Field, Format, Think};
 use crate::base::error::{Error, Result};
 use crate::base::names::parse_by_name;
 use crate::board::{Board, Size, Symbols, character_of};
@@ -42,6 +42,9 @@ pub struct Layout {
     pub(crate) no_header: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) prompt: Option<String>,
+    /// It is filled in with the columns, if one of them has a completion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) think: Option<Think>,
     /// A page is never stored with a manifest.
     #[serde(skip)]
     pub(crate) title: Option<String>,
@@ -101,6 +104,7 @@ impl Layout {
             board: BoardStyle::Line,
             no_header: false,
             prompt: None,
+            think: None,
             title: None,
             size: Size::CLASSIC,
             is_stored: false,
@@ -192,6 +196,13 @@ impl Layout {
         Self { prompt: prompt.map(String::from), ..self }
     }
 
+    /// Sets what [`Field::Completion`] and [`Field::Messages`] reason with, in place of [`Think::Steps`]. The usual
+    /// columns gain the completion. Writing fails if no column shows one.
+    #[must_use]
+    pub fn think(self, think: Option<Think>) -> Self {
+        Self { think, ..self }
+    }
+
     /// Sets the title of [`Format::Html`]. It is plain text. Writing any other format then fails.
     #[must_use]
     pub fn title(self, title: Option<&str>) -> Self {
@@ -249,8 +260,11 @@ impl Layout {
         if needs_box && !self.is_stored && !(is_chosen && self.no_header) {
             layout.columns.push(column);
         }
-        if !is_chosen && self.prompt.is_some() {
-            layout.columns.push(Field::Prompt.into());
+        if !is_chosen {
+            layout.columns.extend(self.implied_columns());
+        }
+        if layout.shows_completion() {
+            layout.think.get_or_insert_default();
         }
         for column in &mut layout.columns {
             if let ColumnSource::Name(Some(field)) = column.source {
@@ -258,6 +272,12 @@ impl Layout {
             }
         }
         layout
+    }
+
+    /// The columns that its other choices ask for, where no columns are chosen.
+    pub(super) fn implied_columns(&self) -> impl Iterator<Item = Column> + use<> {
+        let prompt = self.prompt.as_ref().map(|_| Field::Prompt);
+        prompt.into_iter().chain(self.think.map(|_| Field::Completion)).map(Column::from)
     }
 
     /// This layout with one more field, for working out a value that is not written.
@@ -290,31 +310,52 @@ impl Layout {
         is_book || self.shows(Field::Difficulty) || self.shows(Field::Rating)
     }
 
-    /// Whether a column needs the puzzle to be solved step by step.
+    pub(crate) fn shows_se(&self) -> bool {
+        self.shown().any(Field::needs_se)
+    }
+
+    pub(crate) fn shows_prompt(&self) -> bool {
+        self.shows(Field::Prompt) || self.shows(Field::Messages)
+    }
+
+    pub(crate) fn shows_completion(&self) -> bool {
+        self.shows(Field::Completion) || self.shows(Field::Messages)
+    }
+
+    /// What the completions reason with. It is [`Think::None`] if there are none.
+    pub(crate) fn thoughts(&self) -> Think {
+        if self.shows_completion() { self.think.unwrap_or_default() } else { Think::None }
+    }
+
+    /// Whether a column has the steps, in words or as the order of filling.
     pub(crate) fn shows_steps(&self) -> bool {
-        self.shown().any(Field::needs_steps) || self.shows_thoughts()
+        self.shows(Field::Order) || self.thoughts() == Think::Steps
     }
 
-    /// Whether a column names cells, and so differs between equivalent puzzles.
-    pub(crate) fn shows_moves(&self) -> bool {
-        self.shows(Field::Order) || self.shows(Field::Completion)
+    pub(crate) fn needs_trace(&self) -> bool {
+        self.shows(Field::Trace) || self.shows(Field::Guesses) || self.thoughts() == Think::Trace
     }
 
-    /// Whether a column has the steps in words.
-    pub(crate) fn shows_thoughts(&self) -> bool {
-        self.shows(Field::Completion) && self.size.is_classic()
+    /// Whether a column needs a row's [`Reasoning`](super::Reasoning), which differs between equivalent puzzles.
+    pub(crate) fn needs_reasoning(&self) -> bool {
+        self.shows_steps() || self.needs_trace() || self.shows_completion()
+    }
+
+    /// Whether a column has steps or a trace as text, which can be long.
+    pub(crate) fn has_long_texts(&self) -> bool {
+        self.shows(Field::Trace) || self.thoughts() != Think::None
     }
 
     /// Whether a column holds the solution.
     pub(crate) fn gives_solution(&self) -> bool {
-        self.shows(Field::Solution) || self.shows(Field::Completion)
+        self.shows(Field::Solution) || self.shows_completion()
     }
 
-    /// Whether a column depends on the puzzle having exactly one solution.
+    /// Whether a column depends on how many solutions the puzzle has.
     pub(crate) fn needs_uniqueness(&self) -> bool {
         self.shows_grade()
-            || self.shows_steps()
-            || self.shows(Field::Completion)
+            || self.shows_se()
+            || self.needs_reasoning()
             || self.shows(Field::Remark)
             || self.shows(Field::SolutionCount)
     }

@@ -32,7 +32,7 @@ pub use columns::{Column, Field, Speciality, ValueType};
 pub use compression::Compression;
 pub use destination::{Amend, Counted, Destination};
 pub use encoder::Encoder;
-pub use explanation::Explanation;
+pub use explanation::{Explanation, steps_as_thoughts};
 pub use html::PAGE_START;
 pub use kind::Format;
 pub use layout::{Layout, LineEnding};
@@ -41,7 +41,7 @@ pub use npy::array_header;
 #[cfg(feature = "parquet")]
 pub use parquet::{BOX_KEY, SYMBOLS_KEY, count_leaves, has_our_columns};
 pub use path::LayoutChoice;
-pub use row::{Completion, Remark, Row, ScoredAnswer, Shown};
+pub use row::{Reasoning, Remark, Row, ScoredAnswer, Shown};
 pub use settle::Treatment;
 pub use sink::Sink;
-pub use strings::BoardStyle;
+pub use strings::{BoardStyle, Think};

@@ -24,18 +24,31 @@ pub struct Row {
     pub family: Option<u32>,
     /// Boxed, because only scores have one.
     pub answer: Option<Box<ScoredAnswer>>,
-    pub completion: Option<Arc<Completion>>,
+    pub reasoning: Option<Arc<Reasoning>>,
     /// The packed values of the input's own columns.
     pub kept: Option<Arc<[u8]>>,
 }
 
-/// A model answer to a puzzle.
-pub struct Completion {
-    /// The steps as numbered lines. It may be empty.
-    pub steps: String,
-    /// A solution that we have worked out, since the input's solution may be wrong.
-    pub solution: Board,
+/// How a puzzle is solved, in words. Only the parts that the layout shows are there.
+#[derive(Default)]
+pub struct Reasoning {
+    pub order: Option<String>,
+    pub trace: Option<String>,
+    pub guesses: Option<u64>,
+    /// What a completion has in its think tags. It may be empty.
+    pub thoughts: String,
+    /// The answer of a completion. We have worked it out, since the input's solution may be wrong.
+    pub answer: Option<Board>,
 }
+
+/// A solved grid needs no reasoning, and is its own answer.
+static REASONING_OF_GRIDS: Reasoning = Reasoning {
+    order: Some(String::new()),
+    trace: Some(String::new()),
+    guesses: Some(0),
+    thoughts: String::new(),
+    answer: None,
+};
 
 /// What a solver or a model answered, and how good that is.
 #[derive(Clone)]
@@ -60,13 +73,13 @@ pub enum Remark {
 pub enum Shown<'a> {
     Text(Text<'a>),
     Box(Size),
-    /// A word that needs no quoting or escaping.
-    Word(&'static str),
+    /// A prompt and its completion.
+    Chat([Text<'a>; 2]),
+    /// Text that needs no quoting or escaping.
+    Word(&'a str),
     Number(u64),
     Decimal(f64),
     Truth(bool),
-    /// The order of filling, which [`order_text`] spells.
-    Order(&'a Rated),
     Missing,
 }
 
@@ -90,7 +103,7 @@ impl Row {
             solution_count: Some(1),
             family: None,
             answer: None,
-            completion: None,
+            reasoning: None,
             kept: None,
         }
     }
@@ -127,7 +140,8 @@ impl Row {
                 .map(|it| it.text().into());
         };
         Some(match self.value(field) {
-            Shown::Text(Text::Board(board) | Text::Prompt(board) | Text::Completion(_, board)) => {
+            Shown::Text(text) | Shown::Chat([text, _]) => {
+                let (Text::Board(board) | Text::Prompt(board) | Text::Completion(_, board)) = text;
                 board.to_string()
             }
             Shown::Box(size) => size.box_text(),
@@ -136,7 +150,6 @@ impl Row {
             Shown::Number(number) => number.to_string(),
             Shown::Decimal(number) => format!("{number:?}"),
             Shown::Truth(truth) => truth.to_string(),
-            Shown::Order(rated) => String::from_utf8_lossy(&order_text(rated)).into(),
         })
     }
 
@@ -150,6 +163,9 @@ impl Row {
             Field::Solution => self.solution.as_ref().map(cells),
             Field::Prompt => Some(Shown::Text(Text::Prompt(&self.puzzle))),
             Field::Completion => self.completion().map(Shown::Text),
+            Field::Messages => {
+                self.completion().map(|reply| Shown::Chat([Text::Prompt(&self.puzzle), reply]))
+            }
             Field::Clues => Some(Shown::Number(self.puzzle.clues() as u64)),
             Field::Box => Some(Shown::Box(self.puzzle.size())),
             Field::Difficulty => self.grade.map(|grade| Shown::Word(grade.difficulty().into())),
@@ -160,7 +176,9 @@ impl Row {
             Field::Technique => {
                 self.rated.and_then(|rated| Some(Shown::Word(rated.technique()?.into())))
             }
-            Field::Order => self.rated.as_ref().map(Shown::Order),
+            Field::Order => self.reasoning().and_then(|it| it.order.as_deref()).map(Shown::Word),
+            Field::Trace => self.reasoning().and_then(|it| it.trace.as_deref()).map(Shown::Word),
+            Field::Guesses => self.reasoning().and_then(|it| it.guesses).map(Shown::Number),
             Field::Family => self.family.map(|family| Shown::Number(family.into())),
             Field::Answer => answer.and_then(|answer| answer.board.as_ref()).map(cells),
             Field::Solved => answer.map(|answer| Shown::Truth(answer.is_solved)),
@@ -176,19 +194,13 @@ impl Row {
         }
     }
 
-    fn completion(&self) -> Option<Text<'_>> {
-        match (self.completion.as_deref(), &self.solution) {
-            (Some(Completion { steps, solution }), _) => Some(Text::Completion(steps, solution)),
-            (None, Some(grid)) if self.rated == Some(Rated::OF_GRIDS) => {
-                Some(Text::Completion("", grid))
-            }
-            (None, _) => None,
-        }
+    fn reasoning(&self) -> Option<&Reasoning> {
+        let is_grid = self.rated == Some(Rated::OF_GRIDS);
+        self.reasoning.as_deref().or(is_grid.then_some(&REASONING_OF_GRIDS))
     }
-}
 
-/// The text of [`Field::Order`], such as `r4c7 r1c2`.
-pub fn order_text(rated: &Rated) -> Vec<u8> {
-    let words = rated.order().map(|cell| [b' ', b'r', b'0' + cell.row, b'c', b'0' + cell.column]);
-    words.flatten().skip(1).collect()
+    fn completion(&self) -> Option<Text<'_>> {
+        let Reasoning { thoughts, answer, .. } = self.reasoning()?;
+        Some(Text::Completion(thoughts, answer.as_ref().or(self.solution.as_ref())?))
+    }
 }

@@ -26,7 +26,8 @@ impl Layout {
     fn yields(&self, field: Field, treatment: Treatment) -> bool {
         match (field, field.speciality()) {
             (Field::Puzzle | Field::Solution | Field::Box, _) => false,
-            (Field::Prompt, _) if self.prompt.is_some() => false,
+            (Field::Prompt | Field::Messages, _) if self.prompt.is_some() => false,
+            (Field::Completion | Field::Messages, _) if self.think.is_some() => false,
             _ if treatment == Treatment::Group => true,
             (_, Some(Speciality::Scores)) => treatment != Treatment::Score,
             // These cannot be worked out from the puzzle.
@@ -95,7 +96,7 @@ impl Layout {
         let mut layout = Self { columns: vec![], keeps_all, ..self.clone() };
         if keeping == Keeping::MoreThanBoards && !survey.is_empty() {
             layout.columns = self.every_column(survey, treatment, boards)?;
-            layout.columns.extend(self.prompt.as_ref().map(|_| Field::Prompt.into()));
+            layout.columns.extend(self.implied_columns());
         }
         for column in &self.columns {
             let own = survey.named(&column.name);

@@ -1,4 +1,4 @@
-//! The values of a table that may span lines: boards, prompts and completions. They are promised,
+//! The values of a table that may span lines: boards, prompts, completions and chats. They are promised,
 //! word for word.
 
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use strum::{Display, VariantArray};
 
 use super::row::Text;
 use super::text::{Ruled, Spaced};
-use super::{Field, Layout, LineEnding};
+use super::{Layout, LineEnding};
 use crate::base::names::parse_by_name;
 use crate::board::Board;
 
@@ -41,6 +41,25 @@ impl BoardStyle {
 
 parse_by_name!(BoardStyle);
 
+/// What a completion reasons with, in `<think>` tags before its answer.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Think {
+    /// The [steps](crate::Board::explain) in words. A puzzle with several solutions has none.
+    #[default]
+    Steps,
+    /// The [trace](crate::Board::trace) of a depth-first search.
+    Trace,
+    /// Nothing: the completion is only the answer.
+    None,
+}
+
+parse_by_name!(Think);
+
 /// Spells those values for one layout, without quoting or escaping.
 pub struct Speller {
     layout: Layout,
@@ -65,7 +84,7 @@ impl Speller {
             BoardStyle::Text => Prepared::Text(Spaced::new(&layout)),
             BoardStyle::Pretty => Prepared::Pretty(Ruled::new(&layout)),
         };
-        let usual = || layout.shows(Field::Prompt).then(|| usual_prompt(&layout));
+        let usual = || layout.shows_prompt().then(|| usual_prompt(&layout));
         let prompt = layout.prompt.clone().or_else(usual).unwrap_or_default();
         Self { style, prompt: prompt.split(PLACEHOLDER).map(String::from).collect(), layout }
     }
@@ -83,15 +102,29 @@ impl Speller {
                     out.extend_from_slice(words.as_bytes());
                 }
             }
-            Text::Completion(steps, solution) => {
-                if !steps.is_empty() {
-                    out.extend_from_slice(format!("<think>\n{steps}</think>\n").as_bytes());
+            Text::Completion(thoughts, solution) => {
+                if !thoughts.is_empty() {
+                    out.extend_from_slice(format!("<think>\n{thoughts}\n</think>\n").as_bytes());
                 }
                 out.extend_from_slice(b"<answer>\n");
                 self.board(solution, out);
                 out.extend_from_slice(b"\n</answer>");
             }
         }
+    }
+
+    pub fn to_string(&self, text: Text<'_>) -> String {
+        let mut spelled = vec![];
+        self.spell(text, &mut spelled);
+        String::from_utf8(spelled).expect("prompts are text, and symbols are ASCII")
+    }
+
+    /// A prompt and its completion, as a JSON list of two messages.
+    pub fn chat(&self, texts: [Text<'_>; 2]) -> String {
+        let [prompt, completion] = texts.map(|text| serde_json::Value::from(self.to_string(text)));
+        format!(
+            r#"[{{"role":"user","content":{prompt}}},{{"role":"assistant","content":{completion}}}]"#
+        )
     }
 
     fn board(&self, board: &Board, out: &mut Vec<u8>) {

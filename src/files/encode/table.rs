@@ -1,7 +1,7 @@
 //! CSV, JSON Lines and JSON.
 
 use super::kept::{append_csv, append_json, csv_quoted};
-use super::row::{Shown, Text, order_text};
+use super::row::{Shown, Text};
 use super::strings::Speller;
 use super::{Column, Field, Format, Layout, Row};
 use crate::files::kept::KeptRow;
@@ -98,16 +98,14 @@ fn append_field(layout: &Layout, speller: &Speller, value: Shown<'_>, out: &mut 
             quote(out);
         }
         Shown::Text(text) => {
-            let mut spelled = vec![];
-            speller.spell(text, &mut spelled);
-            let text = String::from_utf8_lossy(&spelled);
+            let text = speller.to_string(text);
             let quoted =
                 if is_json { serde_json::Value::from(text).to_string() } else { csv_quoted(&text) };
             out.extend(quoted.as_bytes());
         }
+        Shown::Chat(texts) => out.extend(speller.chat(texts).as_bytes()),
         Shown::Box(size) => put_word(size.box_text().as_bytes()),
         Shown::Word(word) => put_word(word.as_bytes()),
-        Shown::Order(rated) => put_word(&order_text(rated)),
         Shown::Number(number) => out.extend(itoa::Buffer::new().format(number).as_bytes()),
         // This way a whole number keeps its `.0`, and loaders take the column for decimals.
         Shown::Decimal(number) => out.extend(format!("{number:?}").as_bytes()),

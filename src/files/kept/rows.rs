@@ -20,26 +20,34 @@ pub struct KeptEntry<'a> {
     pub name: &'a [u8],
     /// If the value is nothing but one of the record's boards, which.
     pub role: Option<Role>,
+    /// True if the record's solution was read from the value, which may also hold words around it.
+    pub gives_solution: bool,
     pub value: KeptValue<'a>,
 }
 
-/// An entry is packed as its kind, its role, the lengths of its name and its value, and then those two.
-const HEAD: usize = 2 + 2 * size_of::<u32>();
+/// An entry is packed as its kind, its role, whether it gives the solution, the lengths of its name and its value, and then those two.
+const HEAD: usize = 3 + 2 * size_of::<u32>();
 
 impl<'a> KeptEntry<'a> {
     pub fn pack(&self, out: &mut Vec<u8>) {
         let parts = [self.name, &self.value.bytes];
-        out.extend([self.value.kind as u8, self.role.map_or(0, |role| role as u8)]);
+        let role = self.role.map_or(0, |role| role as u8);
+        out.extend([self.value.kind as u8, role, self.gives_solution.into()]);
         parts.iter().for_each(|part| out.extend((part.len() as u32).to_le_bytes()));
         parts.iter().for_each(|part| out.extend_from_slice(part));
     }
 
     fn unpack(bytes: &mut &'a [u8]) -> Option<Self> {
         let head = bytes.split_off(..HEAD)?;
-        let lengths: [u32; 2] = bytemuck::pod_read_unaligned(&head[2..]);
+        let lengths: [u32; 2] = bytemuck::pod_read_unaligned(&head[3..]);
         let [name, value] = lengths.map(|length| bytes.split_off(..length as usize));
         let value = KeptValue::new(Kind::from_repr(head[0])?, value?);
-        Some(Self { name: name?, role: Role::from_repr(head[1]), value })
+        Some(Self {
+            name: name?,
+            role: Role::from_repr(head[1]),
+            gives_solution: head[2] != 0,
+            value,
+        })
     }
 }
 

@@ -109,10 +109,12 @@ impl DelimiterGuess {
     /// The first row of a text, with the delimiter of `header` or else the one that gives most fields.
     /// It is `None` if a quote does not close.
     fn widest(text: &[u8], header: Option<&Self>, before: u64, titles: u64) -> Option<Self> {
+        let mut runs_out = false;
         let with = |delimiter| {
             let (mut lines, mut row, mut splitter) =
                 (Lines::of(text), vec![], Splitter::new(delimiter));
-            splitter.cut(&mut lines, &mut row).ok()?;
+            let cut = splitter.cut(&mut lines, &mut row);
+            cut.inspect_err(|_| runs_out |= lines.buffered().is_empty()).ok()?;
             let fields = Vec::from_iter(splitter.split(&row).into_iter().map(Vec::from));
             let is_quoted =
                 fields.concat().len() + fields.len() <= row.len() && !row.starts_with(b"[");
@@ -126,7 +128,7 @@ impl DelimiterGuess {
             })
         };
         let all = Vec::from_iter(DELIMITERS.into_iter().rev().filter_map(with));
-        if all.len() < DELIMITERS.len() && memchr::memchr_iter(b'"', text).count() % 2 == 1 {
+        if runs_out && memchr::memchr_iter(b'"', text).count() % 2 == 1 {
             return None;
         }
         let fits = |row: &Self| {

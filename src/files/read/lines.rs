@@ -6,7 +6,8 @@ use super::error::{Parsed, fail};
 
 pub type Stream = Box<dyn Read + Send>;
 
-pub const LONGEST_LINE: usize = 1 << 20;
+/// One of our own rows can have a trace of a megabyte, and that again in its completion.
+pub const LONGEST_LINE: usize = 4 << 20;
 
 /// Small enough to still be in the cache when it is parsed.
 const READ_SIZE: usize = 128 << 10;
@@ -52,7 +53,7 @@ impl Lines {
             let found = memchr::memchr2(b'\n', b'\r', &unread[searched..]).map(|at| searched + at);
             searched = found.unwrap_or(unread.len());
             if searched > LONGEST_LINE {
-                return fail(self.number + 1, "the line is longer than the limit of 1 MiB");
+                return fail(self.number + 1, "the line is longer than the limit of 4 MiB");
             }
             if found.is_some() || self.stream.is_none() {
                 break searched;

@@ -67,7 +67,7 @@ pub struct Conversion {
     /// The seed of all that is random: the order, the splits, the equivalents and the added clues.
     pub seed: u64,
     /// A bound in bytes, like [`Checks::memory`](crate::Checks::memory). It never changes the output. Parquet and
-    /// compressed completions need 32 MiB.
+    /// compressed steps or traces need 32 MiB.
     pub memory: u64,
 }
 
@@ -130,6 +130,8 @@ pub enum SortKey {
     Se,
     /// A draw from the seed and the record's place in the input.
     Random,
+    /// The number of guesses in the [trace](crate::Board::trace).
+    Guesses,
 }
 
 parse_by_name!(SortKey);

@@ -299,7 +299,7 @@ impl<'a> Converter<'a> {
         let what = match layout.format {
             _ if self.budget.memory >= PARQUET_MEMORY => return Ok(()),
             Format::Parquet => "Parquet",
-            _ if layout.shows_thoughts() && layout.is_compressed() => "compressed completions",
+            _ if layout.has_long_texts() && layout.is_compressed() => "compressed steps or traces",
             _ => return Ok(()),
         };
         let least = PARQUET_MEMORY >> 20;

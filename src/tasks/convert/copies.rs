@@ -25,7 +25,8 @@ const NOT_A_GRID: &str = "this is a puzzle, but the first record is a solved gri
     is solution; add";
 
 /// The columns of whole numbers that a row can leave empty.
-pub const NUMBERS: [Field; 3] = [Field::Rating, Field::SolutionCount, Field::Family];
+pub const NUMBERS: [Field; 4] =
+    [Field::Rating, Field::Guesses, Field::SolutionCount, Field::Family];
 
 /// How the records of one file are changed.
 #[derive(Clone)]
@@ -70,8 +71,7 @@ pub struct Copier<'a> {
     expects_grids: bool,
     rows: RowMaker<'a>,
     /// Equivalent puzzles have the same grade and SE, so copies can usually take their original's.
-    /// That fails if clues are added, and for the order of filling and a completion, which move
-    /// with the cells.
+    /// That fails if clues are added, and for steps and traces, which depend on where the cells lie.
     solves_each_copy: bool,
 }
 
@@ -97,7 +97,7 @@ impl<'a> Copier<'a> {
             expects_grids: outset.expects_grids,
             rows: RowMaker::new(layout, cancel),
             solves_each_copy: (changes.steps.clues.is_some() && layout.needs_uniqueness())
-                || (moves_cells && layout.shows_moves()),
+                || (moves_cells && layout.needs_reasoning()),
         }
     }
 
@@ -110,7 +110,7 @@ impl<'a> Copier<'a> {
     ) -> Result<()> {
         let layout = self.encoder.layout();
         let shows_solution = layout.shows(Field::Solution);
-        let shows_completion = layout.shows(Field::Completion);
+        let shows_completion = layout.shows_completion();
         let can_lack_solution = layout.can_lack_solution();
         let numbers = NUMBERS.into_iter().zip(&counts.lacks_number);
         let numbers = Vec::from_iter(numbers.filter(|&(field, _)| layout.shows(field)));
@@ -119,7 +119,7 @@ impl<'a> Copier<'a> {
             let index = job.group.indices[at];
             let record = job.group.records.get(at);
             let kept = match self
-                .check_label(record)
+                .check_label(record, job.group.records.kept.get(at))
                 .and_then(|()| self.rows.kept(&job.group.records, at))
             {
                 Ok(kept) => kept,
@@ -192,14 +192,14 @@ impl<'a> Copier<'a> {
     }
 
     /// Refuses a record that would put something wrong under the name of a solution.
-    fn check_label(&self, record: Record<&[u8]>) -> Result<(), ReadError> {
+    fn check_label(&self, record: Record<&[u8]>, kept: &[u8]) -> Result<(), ReadError> {
         if self.expects_grids && !is_complete(record.puzzle) {
             return Err(ReadError::at(
                 record.line,
                 format_args!("{NOT_A_GRID} {}", option_with("columns", "puzzle,solution")),
             ));
         }
-        self.rows.check_given(record)
+        self.rows.check_given(record, kept)
     }
 
     /// The board that decided a record's split, if its copies must be kept there.

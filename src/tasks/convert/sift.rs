@@ -9,6 +9,7 @@ use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::board::{Purpose, Size, count_clues, is_complete};
 use crate::classic::rate::Se;
+use crate::general::trace::Trace;
 use crate::tasks::engine::Engine;
 use crate::tasks::facts::{Dedupe, Facts};
 use crate::tasks::job_size;
@@ -17,8 +18,8 @@ use crate::tasks::repeats::Entry;
 /// The place of every record of an excluded input. Any other record's place is its index plus one.
 pub const EXCLUDED: u64 = 0;
 
-/// The sort key of a puzzle that has no grade or SE. It is above all other keys.
-const UNGRADED: u64 = 256;
+/// The sort key of a puzzle that has no grade, SE or trace. It is above all other keys.
+const UNGRADED: u64 = Trace::MOST_EVENTS as u64 + 1;
 
 #[derive(Default)]
 pub struct Sifting {
@@ -67,6 +68,8 @@ impl Sifting {
     pub fn job_size(&self) -> usize {
         if self.steps.needs_se() {
             job_size::SE_RATINGS
+        } else if self.steps.sort == Some(SortKey::Guesses) {
+            job_size::TRACES
         } else if !self.steps.difficulty.is_empty() || self.steps.sort == Some(SortKey::Rating) {
             job_size::GRADES
         } else {
@@ -183,6 +186,7 @@ impl Sifting {
             Some(SortKey::Se) => {
                 facts.rated(Se::MAX)?.map_or(UNGRADED, |rated| rated.se().tenths().into())
             }
+            Some(SortKey::Guesses) => facts.guesses(index)?.map_or(UNGRADED, |count| count as u64),
             Some(SortKey::Random) => {
                 Purpose::Order.key(self.steps.seed).child(index).word() >> (u64::BITS - SORT_BITS)
             }

@@ -9,6 +9,9 @@ use crate::classic::generate::Solutions;
 use crate::files::encode::{BoardStyle, Column, Field, Format, Layout, ValueType};
 use crate::tasks::run::{Run, sorted_json};
 
+const FEATURE_OF_CHATS: &str =
+    "    list:\n    - name: role\n      dtype: string\n    - name: content\n      dtype: string\n";
+
 pub struct Card<'a> {
     /// The layout, with the size of the boards.
     pub layout: Layout,
@@ -31,9 +34,11 @@ impl<'a> Card<'a> {
             description: sorted_json(manifest).map_or(String::new(), |json| json.to_string()),
             records: records_of(run),
             origin: origin_of(manifest),
-            may_be_empty: Vec::from_iter(
-                (run.recipe().solutions != Solutions::One).then_some(Field::Rating),
-            ),
+            may_be_empty: match run.recipe().solutions {
+                Solutions::One => vec![],
+                Solutions::Many => vec![Field::Rating],
+                Solutions::None => vec![Field::Rating, Field::Guesses],
+            },
         }
     }
 
@@ -81,7 +86,11 @@ fn header(card @ Card { layout, .. }: &Card<'_>) -> String {
                 }
                 field => field.map_or(ValueType::String, Field::value_type),
             };
-            format!("  - name: {}\n    dtype: {dtype}\n", yaml(&column.name))
+            let name = yaml(&column.name);
+            match dtype {
+                ValueType::List => format!("  - name: {name}\n{FEATURE_OF_CHATS}"),
+                _ => format!("  - name: {name}\n    dtype: {dtype}\n"),
+            }
         };
         let features = String::from_iter(layout.columns.iter().map(feature));
         // The CSV parser of `datasets` sees only the types in the config. Without those types, it reads
@@ -183,7 +192,14 @@ fn meaning(field: Field, layout: &Layout) -> String {
         Field::Solution => return format!("The {cells} digits of the solved grid, row by row"),
         Field::Box => "The rows and columns of a box",
         Field::Prompt => "A request to solve the puzzle",
-        Field::Completion => "A right reply: any steps in think tags, then the grid in answer tags",
+        Field::Completion => {
+            "A right reply: any reasoning in think tags, then the grid in answer tags"
+        }
+        Field::Messages => "A request to solve the puzzle and a right reply, as a chat",
+        Field::Trace => {
+            "A depth-first search: `r4c7=5` fills a single, `r4c7?5` guesses, and `r4c7!5` takes a guess back"
+        }
+        Field::Guesses => "How many guesses a plain depth-first search makes",
         Field::Clues => "The number of given cells",
         Field::Difficulty => {
             "easy, medium, hard, expert or extreme, by the hardest technique needed"

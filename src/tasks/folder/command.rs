@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::manifest::RunManifest;
 use crate::board::Size;
 use crate::classic::generate::{Flag, Recipe};
-use crate::files::encode::{BoardStyle, Column, Format, Layout, LineEnding};
+use crate::files::encode::{BoardStyle, Column, Format, Layout, LineEnding, Think};
 use crate::tasks::run::Run;
 
 /// The command without its `-o`. It is `None` if only the library can give the columns, or if the splits of an
@@ -57,6 +57,7 @@ impl Flags {
         self.unless_usual("board", layout.board, BoardStyle::Line);
         self.switch("no-header", layout.no_header);
         self.value("prompt", layout.prompt.as_ref());
+        self.unless_usual("think", layout.think.unwrap_or_default(), Think::Steps);
         if layout.columns == run.complete(&layout.format.into()).columns {
             return Some(());
         }

@@ -13,7 +13,7 @@ use super::file::PartFile;
 use super::names::MANIFEST;
 use crate::base::error::{Error, Result};
 use crate::board::Size;
-use crate::files::encode::{Format, Layout};
+use crate::files::encode::{Format, Layout, Think};
 use crate::files::output::{Output, claim};
 use crate::tasks::run::{FORMAT_VERSION, Run, check_split_names, needs_later_release, sorted_json};
 
@@ -88,15 +88,23 @@ impl Manifest {
         }
         if kind == CONVERTED {
             let mut manifest: Box<ConvertedManifest> = serde_json::from_slice(bytes)?;
-            (manifest.layout.size, manifest.layout.is_stored) =
-                (Size::parse_box(&manifest.boxed)?, true);
+            manifest.layout.size = Size::parse_box(&manifest.boxed)?;
+            take_as_stored(manifest.layout.size, &mut manifest.layout);
             check_split_names(&Vec::from_iter(manifest.splits.iter().map(|split| &*split.name)))?;
             return Ok(Self::Converted(manifest));
         }
         let mut manifest: Box<RunManifest> = serde_json::from_slice(bytes)?;
-        manifest.layout.is_stored = true;
+        take_as_stored(manifest.run.recipe().size, &mut manifest.layout);
         manifest.run.check_part(1, manifest.parts)?;
         Ok(Self::Run(manifest))
+    }
+}
+
+/// Marks a layout as a folder's own. Before manifests had the key `think`, only completions of 9 x 9 had steps.
+fn take_as_stored(size: Size, layout: &mut Layout) {
+    layout.is_stored = true;
+    if layout.shows_completion() {
+        layout.think.get_or_insert(if size.is_classic() { Think::Steps } else { Think::None });
     }
 }
 

@@ -119,6 +119,9 @@ impl Parts {
         let parts = Self::start(folder, run, layout, count)?;
         let run = run.continuing(parts.run(), seed.unwrap_or(parts.run().recipe().seed))?;
         let mut completed = Layout { is_stored: true, ..run.complete(layout) };
+        if layout.think.is_none() && completed.shows_completion() {
+            completed.think = parts.manifest.layout.think;
+        }
         if !layout.shows(Field::Box) && !parts.manifest.layout.shows(Field::Box) {
             // Not every table of an earlier release gained this column.
             completed.columns.retain(|column| column.field() != Some(Field::Box));

@@ -12,7 +12,7 @@ const MEMORY_PER_THREAD: u64 = 4 << 20;
 /// For each record in a job: the record and its two entries, rounded up.
 const BYTES_IN_FLIGHT: u64 = 320;
 
-/// For a worker that compresses or writes completions, and the data queued for it. Its allocator
+/// For a worker that compresses or writes steps or traces, and the data queued for it. Its allocator
 /// never gives memory back.
 const MEMORY_PER_HEAVY_WRITER: u64 = 24 << 20;
 
@@ -41,9 +41,9 @@ impl Budget {
         Self { memory, workers, job_size, spare: 7 * eighth }
     }
 
-    /// The workers for writing a file. Compressing, or steps in words, leave room for fewer.
+    /// The workers for writing a file. Compressing, steps and traces leave room for fewer.
     pub fn writers(&self, layout: &Layout) -> Workers {
-        if !layout.is_compressed() && !layout.shows_thoughts() {
+        if !layout.is_compressed() && !layout.has_long_texts() {
             return self.workers.clone();
         }
         let threads = (self.memory / MEMORY_PER_HEAVY_WRITER).try_into().unwrap_or(usize::MAX);

@@ -106,7 +106,7 @@ impl Run {
             let [board, solution] = [puzzle.cells(), puzzle.solution].map(Board::of_classic);
             // The search has rated an equivalent puzzle. That is enough unless a column names cells.
             let (layout, rows) = (encoder.layout(), RowMaker::new(encoder.layout(), cancel));
-            let row = if layout.shows_moves() {
+            let row = if layout.needs_reasoning() {
                 rows.unique(position, board, solution)?
             } else {
                 let grade = layout.shows_grade().then(|| rows.engine.grade(board.cells()));

@@ -19,8 +19,8 @@ use crate::tasks::inputs::InputJob;
 use crate::tasks::job_size;
 use crate::tasks::repeats::{Budget, Entry};
 
-const FIELDS: [Field; 5] =
-    [Field::Clues, Field::Difficulty, Field::Rating, Field::Se, Field::Technique];
+const FIELDS: [Field; 6] =
+    [Field::Clues, Field::Difficulty, Field::Rating, Field::Se, Field::Technique, Field::Guesses];
 
 /// How many unreadable rows of an input are listed. All are counted.
 const LISTED: usize = 20;
@@ -91,16 +91,16 @@ fn count(
 ) -> Result<InputStats> {
     let mut stats = InputStats { path: input.name().into(), ..InputStats::default() };
     let mut counts = vec![BTreeMap::<usize, u64>::new(); columns.len()];
-    let with_steps = columns.iter().find(|field| field.needs_steps());
+    let with_se = columns.iter().find(|field| field.needs_se());
     let needs_entries = overlaps.is_some();
     let examine = |job: &InputJob, batch: &mut CountedBatch, cancel: &_| {
         let mut engine = Engine::new(job.records.size().unwrap_or_default(), cancel);
-        with_steps
+        with_se
             .map_or(Ok(()), |field| engine.size.only_classic(format_args!("the column {field}")))?;
-        for record in job.records.iter() {
+        for (index, record) in job.indexed() {
             let facts = &mut Facts::new(&mut engine, record);
             for &field in columns {
-                batch.ranks.push(rank_of(field, facts)?.unwrap_or(UNGRADED));
+                batch.ranks.push(rank_of(field, facts, index)?.unwrap_or(UNGRADED));
             }
             if needs_entries {
                 add_entries(facts, number, &mut batch.entries)?;
@@ -108,7 +108,7 @@ fn count(
         }
         Ok(())
     };
-    let job_size = if with_steps.is_some() { job_size::SE_RATINGS } else { job_size::GRADES };
+    let job_size = if with_se.is_some() { job_size::SE_RATINGS } else { job_size::GRADES };
     budget.scan(input, job_size, &budget.workers.meter(None), examine, |records, batch| {
         let CountedBatch { ranks, entries } = std::mem::take(batch);
         for (at, rank) in ranks.into_iter().enumerate() {
@@ -129,12 +129,13 @@ fn count(
     Ok(InputStats { histograms: columns.iter().zip(counts).map(histogram).collect(), ..stats })
 }
 
-fn rank_of(field: Field, facts: &mut Facts<'_, '_>) -> Result<Option<usize>> {
+fn rank_of(field: Field, facts: &mut Facts<'_, '_>, index: u64) -> Result<Option<usize>> {
     Ok(match field {
         Field::Clues => Some(count_clues(facts.record.puzzle)),
         Field::Difficulty => facts.grade()?.map(|grade| grade.difficulty() as usize),
         Field::Rating => facts.grade()?.map(|grade| grade.rating().into()),
         Field::Se => facts.rated(Se::MAX)?.map(|rated| rated.se().tenths().into()),
+        Field::Guesses => facts.guesses(index)?,
         _ => facts
             .rated(Se::MAX)?
             .map(|rated| rated.technique().map_or(0, |technique| technique as usize + 1)),

@@ -17,7 +17,7 @@ use crate::tasks::repeats::Budget;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StatsOptions {
-    /// The fields that get a histogram: any of `clues`, `difficulty`, `rating`, `se` and `technique`.
+    /// The fields that get a histogram: any of `clues`, `difficulty`, `rating`, `se`, `technique` and `guesses`.
     /// An empty list stands for the first two.
     pub columns: Vec<Field>,
     /// As [`Checks::keep_going`](crate::Checks::keep_going).
@@ -81,8 +81,8 @@ pub struct InputStats {
 pub struct Histogram {
     /// The field.
     pub field: Field,
-    /// The values that occur, lowest first, as a table spells them. A puzzle without exactly one
-    /// solution is `ungraded`, and a grid has the technique `none`.
+    /// The values that occur, lowest first, as a table spells them. A puzzle that has
+    /// no value is `ungraded`, and a grid has the technique `none`.
     pub counts: Vec<(String, u64)>,
     /// For each value, its place in that order among all that there could be.
     ranks: Vec<usize>,

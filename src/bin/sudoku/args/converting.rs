@@ -54,7 +54,7 @@ pub struct ConvertArgs {
     #[arg(long, value_name = "KIND", requires = "exclude", hide_short_help = true)]
     pub exclude_by: Option<Dedupe>,
 
-    /// Sort by clues, rating, se or random
+    /// Sort by clues, rating, se, guesses or random
     ///
     /// The lowest key comes first, and records with equal keys keep their order.
     #[arg(long, value_name = "KEY")]

@@ -13,7 +13,7 @@ const GROUPS: [(&str, &str); 7] = [
     ("Size", "size box symbols"),
     ("Input", "puzzle-column solution-column answer-column keep-going"),
     ("Output", "output format compression line-ending blank title sync"),
-    ("Tables", "columns board no-header prompt"),
+    ("Tables", "columns board no-header prompt think"),
     ("Folders", "splits parts part prepare"),
     ("Running", "threads memory quiet json"),
 ];

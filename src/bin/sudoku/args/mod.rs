@@ -16,7 +16,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint};
-use sudoku_gen::options::{BoardStyle, Column, Compression, LineEnding, Symbols};
+use sudoku_gen::options::{BoardStyle, Column, Compression, LineEnding, Symbols, Think};
 use sudoku_gen::{Format, Size};
 
 const EXAMPLES: &str = "\
@@ -202,8 +202,8 @@ pub struct TableArgs {
     /// The columns of a table, such as puzzle,se
     ///
     /// Each is FIELD or NAME=FIELD. The fields are index, source, puzzle, solution, clues,
-    /// difficulty, rating, se, technique, order, solution_count, remark, box, prompt, completion and,
-    /// with --hardest, family. A format that is not a table takes only puzzle and solution.
+    /// difficulty, rating, se, technique, order, trace, guesses, solution_count, remark, box, prompt, completion,
+    /// messages and, with --hardest, family. A format that is not a table takes only puzzle and solution.
     ///
     /// Any other name is a column of the input, and '*' stands for all of those, as in '*,se'. For convert, a
     /// bare FIELD is the input's column too if there is one; NAME=FIELD is always worked out.
@@ -213,4 +213,11 @@ pub struct TableArgs {
     /// The text of the column prompt, with {puzzle} in it [default: a request that states the rules]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
     pub prompt: Option<String>,
+
+    /// What the columns completion and messages reason with: steps, trace or none [default: steps]
+    ///
+    /// steps are those of explain, in words. trace is a depth-first search, in which r4c7=5 fills a single, r4c7?5
+    /// guesses, and r4c7!5 takes that guess back.
+    #[arg(long, value_name = "KIND", hide_short_help = true)]
+    pub think: Option<Think>,
 }

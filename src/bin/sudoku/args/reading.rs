@@ -26,7 +26,11 @@ pub struct GradeArgs {
 #[derive(Args)]
 #[command(mut_arg("format", |flag| helped(flag, "text, jsonl, json or html [default: by the extension]")))]
 pub struct ExplainArgs {
-    /// Only the first N steps of each puzzle; 1 gives a hint
+    /// Only the steps up to the next digit that is placed
+    #[arg(long, conflicts_with = "steps")]
+    pub hint: bool,
+
+    /// Only the first N steps of each puzzle
     #[arg(long, value_name = "N", value_parser = values::limit, allow_negative_numbers = true)]
     pub steps: Option<u64>,
 
@@ -69,7 +73,7 @@ pub struct NameArgs {
 #[derive(Args)]
 pub struct SolveArgs {
     /// Print how many solutions each puzzle has
-    #[arg(long, group = "every", conflicts_with_all = ["format", "columns", "prompt", "board", "no_header"])]
+    #[arg(long, group = "every", conflicts_with_all = ["format", "columns", "prompt", "think", "board", "no_header"])]
     pub count: bool,
 
     /// List the solutions of each puzzle
@@ -148,7 +152,7 @@ pub struct StatsArgs {
 
     /// What to count [default: clues,difficulty]
     ///
-    /// Any of clues, difficulty, rating, se and technique.
+    /// Any of clues, difficulty, rating, se, technique and guesses.
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<Field>,
 

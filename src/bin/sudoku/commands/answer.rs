@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use sudoku_gen::clients::Target;
+use sudoku_gen::options::StepLimit;
 use sudoku_gen::results::Tally;
 use sudoku_gen::{Error, Format, Grid, Layout, Reader, Writer, stream};
 
@@ -54,8 +55,13 @@ pub fn grade(args: &GradeArgs) -> Result<Outcome> {
 pub fn explain(args: &ExplainArgs) -> Result<Outcome> {
     let FileArgs { file, reading, output } = &args.input;
     let layout = output.layout(Format::Text, Format::Text, None)?;
+    let limit = if args.hint {
+        StepLimit::Hint
+    } else {
+        args.steps.map_or(StepLimit::All, StepLimit::First)
+    };
     answer(file, reading, Summary::Words("puzzles"), output, layout, |input, writer| {
-        stream::explain(input, args.steps, writer)
+        stream::explain(input, limit, writer)
     })
 }
 

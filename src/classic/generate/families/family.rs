@@ -111,8 +111,7 @@ impl Family {
             }
             Chore::Rate(puzzle) => {
                 let most = *self.ratings.end();
-                let rated =
-                    Rated::up_to(most, &puzzle.cells(), &puzzle.solution, cancel, &mut drop);
+                let rated = Rated::up_to(most, &puzzle.cells(), &puzzle.solution, cancel);
                 let done = rated.as_ref().ok().copied();
                 self.hand_in(|search| search.candidates.hand_in(ticket, done));
                 rated?;

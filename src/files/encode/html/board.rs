@@ -1,7 +1,6 @@
 //! A board in SVG.
 
-use crate::board::{Board, Size, UNITS};
-use crate::classic::pattern::MarkSet;
+use crate::board::{Board, Size};
 use crate::classic::rate::steps::{Candidate, Cell, Unit};
 use crate::files::encode::{Format, Layout};
 
@@ -14,17 +13,52 @@ const SIDE: usize = 36;
 /// The room on each side for the outer line.
 const MARGIN: usize = 2;
 
-/// The distance between a cell's candidates.
-const PITCH: usize = 11;
+/// How far each figure of a number such as 16 stands from the middle of its cell.
+const HALF_FIGURE: f32 = 7.0;
 
-/// The radius of the ring around a candidate. Neighbouring rings just touch.
-const RADIUS: f64 = 5.5;
+/// How the candidates of a cell are laid out.
+#[derive(Clone, Copy)]
+struct Lattice {
+    /// How many stand in a row.
+    across: usize,
+    /// The distance between two neighbours. Their rings just touch.
+    pitch: usize,
+    class: &'static str,
+    /// Like [`HALF_FIGURE`], at the size of this class.
+    half_figure: f32,
+}
+
+impl Lattice {
+    fn of(size: Size) -> Self {
+        let (across, pitch, class, half_figure) = match size.side() {
+            ..=9 => (3, 11, "marks", 0.0),
+            10..=16 => (4, 8, "small-marks", 1.5),
+            _ => (5, 7, "tiny-marks", 1.25),
+        };
+        Self { across, pitch, class, half_figure }
+    }
+
+    fn centre(self, Candidate { cell, digit }: Candidate) -> (f32, f32) {
+        let margin = (SIDE - (self.across - 1) * self.pitch) / 2;
+        let at =
+            |line: u8, place| (usize::from(line - 1) * SIDE + margin + place * self.pitch) as f32;
+        let place = usize::from(digit) - 1;
+        (at(cell.column, place % self.across), at(cell.row, place / self.across))
+    }
+
+    fn radius(self) -> f32 {
+        self.pitch as f32 / 2.0
+    }
+}
 
 /// A picture of a board. Its shapes are kept in layers, so they may be added in any order.
 pub struct Drawing {
     size: Size,
+    lattice: Lattice,
     /// By cell.
     characters: Vec<u8>,
+    /// True if the digits from 10 on are drawn as numbers, and not as their characters.
+    has_numbers: bool,
     label: String,
     shading: String,
     arrows: String,
@@ -32,25 +66,26 @@ pub struct Drawing {
     text: Vec<(&'static str, Vec<Placed>)>,
 }
 
-type Placed = (usize, usize, u8);
-
-impl Default for Drawing {
-    fn default() -> Self {
-        Self::new(&Format::Html.into())
-    }
-}
+type Placed = (f32, f32, u8);
 
 impl Drawing {
     pub fn new(layout: &Layout) -> Self {
         let digits = (1..=layout.size.side() as u8).map(|digit| layout.character(digit));
         Self {
             size: layout.size,
+            lattice: Lattice::of(layout.size),
+            has_numbers: false,
             characters: [b'.'].into_iter().chain(digits).collect(),
             label: String::new(),
             shading: String::new(),
             arrows: String::new(),
             text: vec![],
         }
+    }
+
+    /// For a picture beside a step, which names each digit by its number.
+    pub fn with_numbers(size: Size) -> Self {
+        Self { has_numbers: true, ..Self::new(&Layout::new(Format::Html).at_size(size)) }
     }
 
     /// Shows the filled cells of `now`. Those that are no clues get another colour.
@@ -61,60 +96,73 @@ impl Drawing {
         for (class, is_clue) in [("clues", true), ("solved", false)] {
             let cells =
                 (0..now.len()).filter(|&cell| now[cell] != 0 && (clues[cell] != 0) == is_clue);
-            self.write(
-                class,
-                cells.map(|at| (at % side * SIDE + 18, at / side * SIDE + 27, now[at])),
-            );
+            let placed = |at: usize| {
+                ((at % side * SIDE + 18) as f32, (at / side * SIDE + 27) as f32, now[at])
+            };
+            self.write(class, HALF_FIGURE, cells.map(placed));
         }
         self
     }
 
-    pub fn with_candidates(mut self, marks: MarkSet) -> Self {
+    pub fn with_candidates(mut self, candidates: impl Iterator<Item = Candidate>) -> Self {
+        let lattice = self.lattice;
         let placed = |candidate: Candidate| {
-            let (x, y) = centre(candidate);
-            (x, y + 4, candidate.digit)
+            let (x, y) = lattice.centre(candidate);
+            (x, y + ((lattice.pitch - 3) / 2) as f32, candidate.digit)
         };
-        self.write("marks", marks.marks().map(Candidate::new).map(placed));
+        self.write(lattice.class, lattice.half_figure, candidates.map(placed));
         self
     }
 
-    fn write(&mut self, class: &'static str, digits: impl Iterator<Item = Placed>) {
-        let spelled = digits.map(|(x, y, digit)| (x, y, self.characters[usize::from(digit)]));
-        self.text.push((class, spelled.collect()));
+    fn write(&mut self, class: &'static str, half: f32, digits: impl Iterator<Item = Placed>) {
+        let mut spelled = vec![];
+        for (x, y, digit) in digits {
+            if self.has_numbers && digit >= 10 {
+                spelled
+                    .extend([(x - half, y, b'0' + digit / 10), (x + half, y, b'0' + digit % 10)]);
+            } else {
+                spelled.push((x, y, self.characters[usize::from(digit)]));
+            }
+        }
+        self.text.push((class, spelled));
     }
 
     pub fn shade_unit(&mut self, class: &str, unit: Unit) {
-        let [first, .., last] = UNITS[unit.number()];
-        self.shade(class, first.into(), last.into());
+        let cells = self.size.units().nth(unit.number(self.size.side())).into_iter().flatten();
+        if let [first, .., last] = Vec::from_iter(cells)[..] {
+            self.shade(class, first, last);
+        }
     }
 
     pub fn shade_cell(&mut self, class: &str, cell: Cell) {
-        self.shade(class, cell.index(), cell.index());
+        let index = cell.index_with_side(self.size.side());
+        self.shade(class, index, index);
     }
 
     fn shade(&mut self, class: &str, first: usize, last: usize) {
-        let (x, y) = (first % 9 * SIDE, first / 9 * SIDE);
-        let (width, height) = ((last % 9 + 1) * SIDE - x, (last / 9 + 1) * SIDE - y);
+        let side = self.size.side();
+        let (x, y) = (first % side * SIDE, first / side * SIDE);
+        let (width, height) = ((last % side + 1) * SIDE - x, (last / side + 1) * SIDE - y);
         self.shading += &format!(
             r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}"/>"#
         );
     }
 
     pub fn ring(&mut self, class: &str, candidate: Candidate) {
-        let (x, y) = centre(candidate);
-        self.shading += &format!(r#"<circle class="{class}" cx="{x}" cy="{y}" r="{RADIUS}"/>"#);
+        let ((x, y), radius) = (self.lattice.centre(candidate), self.lattice.radius());
+        self.shading += &format!(r#"<circle class="{class}" cx="{x}" cy="{y}" r="{radius}"/>"#);
     }
 
     /// Draws an arrow. It is bent, so that it avoids the candidates in between and still shows between
     /// neighbours.
     pub fn arrow(&mut self, class: &str, from: Candidate, to: Candidate) {
-        let [(x0, y0), (x1, y1)] = [from, to].map(centre).map(|(x, y)| (x as f64, y as f64));
-        let length = |dx: f64, dy: f64| (dx * dx + dy * dy).sqrt().max(1.0);
+        let [(x0, y0), (x1, y1)] = [from, to].map(|end| self.lattice.centre(end));
+        let length = |dx: f32, dy: f32| (dx * dx + dy * dy).sqrt().max(1.0);
         let span = length(x1 - x0, y1 - y0);
         let bend = (12.0 + span / 16.0) / span;
         let (x, y) = ((x0 + x1) / 2.0 + (y1 - y0) * bend, (y0 + y1) / 2.0 - (x1 - x0) * bend);
-        let rim = |cx: f64, cy: f64| {
-            let share = RADIUS / length(x - cx, y - cy);
+        let rim = |cx: f32, cy: f32| {
+            let share = self.lattice.radius() / length(x - cx, y - cy);
             format!("{:.0} {:.0}", cx + (x - cx) * share, cy + (y - cy) * share)
         };
         let (start, end) = (rim(x0, y0), rim(x1, y1));
@@ -195,17 +243,10 @@ fn id_of_lines(size: Size) -> String {
 }
 
 fn text_element(class: &str, digits: &[Placed]) -> String {
-    let list = |pick: fn(&Placed) -> usize| {
+    let list = |pick: fn(&Placed) -> f32| {
         Vec::from_iter(digits.iter().map(|placed| pick(placed).to_string()))
     };
     let (xs, ys) = (list(|placed| placed.0).join(" "), list(|placed| placed.1).join(" "));
     let characters = String::from_iter(digits.iter().map(|placed| char::from(placed.2)));
     format!(r#"<text class="{class}" x="{xs}" y="{ys}">{characters}</text>"#)
-}
-
-fn centre(Candidate { cell, digit }: Candidate) -> (usize, usize) {
-    let at = cell.index();
-    let digit = usize::from(digit) - 1;
-    let margin = SIDE / 2 - PITCH;
-    (at % 9 * SIDE + margin + digit % 3 * PITCH, at / 9 * SIDE + margin + digit / 3 * PITCH)
 }

@@ -1,21 +1,22 @@
 //! A solution, with a picture for each step.
 
+use std::collections::BTreeSet;
+
 use super::board::Drawing;
-use crate::board::{Cells, Puzzle};
-use crate::classic::pattern::Marks;
-use crate::classic::rate::steps::{Candidate, Step};
+use crate::board::Board;
+use crate::classic::rate::steps::{Candidate, Cell, Step};
 use crate::files::encode::Explanation;
 
 const KEY: &str = r#"<p class="key"><span class="place">placed</span> <span class="remove">removed</span> <span class="on">in the pattern, or true in a chain</span> <span class="off">false in a chain, or an extra</span> A solid arrow makes a candidate true, and a dashed one makes it false.</p>"#;
 
 pub fn explanation(explained: &Explanation) -> String {
     let number = explained.number;
-    let puzzle = explained.puzzle;
+    let puzzle = &explained.puzzle;
     let mut page = format!("<article>\n<h2>Puzzle {number}</h2>\n<p><code>{puzzle}</code></p>\n");
     page.extend(explained.verdict().map(|verdict| format!("<p>{verdict}</p>\n")));
     page.extend(explained.steps.first().map(|_| KEY));
 
-    let mut replay = Replay::new(&puzzle);
+    let mut replay = Replay::new(puzzle);
     for (number, step) in (1..).zip(&explained.steps) {
         let svg = replay.draw(step).finish();
         let words = step.to_string().replace("\n    ", "\n");
@@ -33,12 +34,12 @@ impl Step {
     /// A picture of the step, as an SVG document. `earlier` are all the steps of `puzzle` before it.
     ///
     /// ```
-    /// let (puzzle, _) = sudoku_gen::Puzzles::new(1).get(0)?;
-    /// let steps = Vec::from_iter(puzzle.explain().unwrap());
+    /// let puzzle = sudoku_gen::Board::from(sudoku_gen::Puzzles::new(1).get(0)?.0);
+    /// let steps = puzzle.explain().unwrap();
     /// assert!(steps[5].to_svg(&puzzle, &steps[..5]).contains(r#"<circle class="place""#));
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
-    pub fn to_svg(&self, puzzle: &Puzzle, earlier: &[Self]) -> String {
+    pub fn to_svg(&self, puzzle: &Board, earlier: &[Self]) -> String {
         let mut replay = Replay::new(puzzle);
         earlier.iter().for_each(|step| replay.apply(step));
         replay.draw(self).finish_alone()
@@ -46,29 +47,56 @@ impl Step {
 }
 
 /// A puzzle, as far as it has been solved.
-struct Replay {
-    clues: Cells,
-    cells: Cells,
-    marks: Marks,
+struct Replay<'a> {
+    clues: &'a Board,
+    cells: Vec<u8>,
+    candidates: BTreeSet<Candidate>,
+    units: Vec<Vec<Cell>>,
 }
 
-impl Replay {
-    fn new(&Puzzle(clues): &Puzzle) -> Self {
-        Self { clues, cells: clues, marks: Marks::new(&clues) }
+impl<'a> Replay<'a> {
+    fn new(clues: &'a Board) -> Self {
+        let (size, side) = (clues.size(), clues.size().side());
+        let cells = (0..size.cells()).map(|index| Cell::at(index, side));
+        let in_cell = |cell| (1..=side as u8).map(move |digit| Candidate { cell, digit });
+        let mut replay = Self {
+            clues,
+            cells: vec![0; size.cells()],
+            candidates: cells.clone().flat_map(in_cell).collect(),
+            units: size.units().map(|unit| unit.map(|at| Cell::at(at, side)).collect()).collect(),
+        };
+        for (cell, &digit) in cells.zip(clues.cells()).filter(|(_, digit)| **digit != 0) {
+            replay.place(Candidate { cell, digit });
+        }
+        replay
+    }
+
+    fn place(&mut self, Candidate { cell, digit }: Candidate) {
+        let side = self.clues.size().side();
+        self.cells[cell.index_with_side(side)] = digit;
+        let peers = self.units.iter().filter(|unit| unit.contains(&cell)).flatten();
+        let rivals = peers.map(|&cell| Candidate { cell, digit });
+        for rival in rivals.chain((1..=side as u8).map(|digit| Candidate { cell, digit })) {
+            self.candidates.remove(&rival);
+        }
     }
 
     fn apply(&mut self, step: &Step) {
-        step.place.iter().for_each(|placed| self.cells[placed.cell.index()] = placed.digit);
-        step.apply(&mut self.marks);
+        step.place.iter().for_each(|&placed| self.place(placed));
+        for removed in &step.remove {
+            self.candidates.remove(removed);
+        }
     }
 
     fn draw(&self, step: &Step) -> Drawing {
-        let drawing = Drawing::default().with_digits(&self.clues, &self.cells);
-        marked(drawing.with_candidates(self.marks.places), step, &self.marks)
+        let drawing = Drawing::with_numbers(self.clues.size())
+            .with_digits(self.clues.cells(), &self.cells)
+            .with_candidates(self.candidates.iter().copied());
+        marked(drawing, step, &self.candidates)
     }
 }
 
-fn marked(mut drawing: Drawing, step: &Step, marks: &Marks) -> Drawing {
+fn marked(mut drawing: Drawing, step: &Step, candidates: &BTreeSet<Candidate>) -> Drawing {
     let reason = &step.reason;
     reason.units.iter().for_each(|&unit| drawing.shade_unit("unit", unit));
     for &unit in reason.covers.iter().chain(&reason.single_in) {
@@ -81,7 +109,7 @@ fn marked(mut drawing: Drawing, step: &Step, marks: &Marks) -> Drawing {
     let pattern =
         cells.flat_map(|&cell| reason.digits.iter().map(move |&digit| Candidate { cell, digit }));
     pattern
-        .filter(|candidate| marks.places.has(candidate.mark()))
+        .filter(|candidate| candidates.contains(candidate))
         .for_each(|candidate| drawing.ring("on", candidate));
     reason.extras.iter().for_each(|&extra| drawing.ring("off", extra));
     for chain in &reason.chains {

@@ -110,7 +110,7 @@ impl Page {
 }
 
 /// The style that leaves a cell of a large board room to write in. A sheet then has two puzzles or
-/// four answers, and past 16 x 16 half as many.
+/// four answers, and past 16 x 16 half as many. The picture of a step takes the page's whole width.
 fn larger_figures(size: Size) -> String {
     let (puzzle, answer) = match size.side() {
         ..=9 => return String::new(),
@@ -119,5 +119,6 @@ fn larger_figures(size: Size) -> String {
     };
     let rule =
         |selector, width| format!("{selector} {{ width: {width}mm; height: {}mm; }}\n", width + 10);
-    rule("figure", puzzle) + &rule("section figure", answer)
+    let steps = ".step { flex-direction: column-reverse; }\n.step > svg { width: 100%; }\n";
+    rule("figure", puzzle) + &rule("section figure", answer) + steps
 }

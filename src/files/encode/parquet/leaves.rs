@@ -8,7 +8,7 @@ use parquet::data_type::{ByteArray, FixedLenByteArray};
 use parquet::errors::ParquetError;
 use parquet::schema::types::Type;
 
-use crate::files::encode::row::{Shown, order_text};
+use crate::files::encode::row::Shown;
 use crate::files::encode::strings::Speller;
 use crate::files::kept::{KeptValue, Kind};
 
@@ -19,7 +19,7 @@ const LARGEST_EXACT: u128 = 1 << f64::MANTISSA_DIGITS;
 #[derive(Default)]
 pub struct LeafValues {
     pub definitions: Vec<i16>,
-    /// It stays empty for our own fields, which hold no lists.
+    /// It stays empty for a flat field of ours.
     repetitions: Vec<i16>,
     /// The texts share one buffer, which saves an allocation for each.
     text: Vec<u8>,
@@ -38,18 +38,18 @@ pub struct LeafLevels {
 }
 
 impl LeafValues {
-    /// Adds a value of one of our fields.
+    /// Adds a value of one of our flat fields.
     pub fn push(&mut self, speller: &Speller, value: Shown<'_>) {
         self.definitions.push(i16::from(!matches!(value, Shown::Missing)));
         match value {
             Shown::Text(text) => speller.spell(text, &mut self.text),
             Shown::Box(size) => self.text.extend(size.box_text().bytes()),
             Shown::Word(word) => self.text.extend(word.bytes()),
-            Shown::Order(rated) => self.text.extend(order_text(rated)),
             Shown::Number(number) => return self.numbers.push(number.cast_signed()),
             Shown::Decimal(number) => return self.decimals.push(number),
             Shown::Truth(truth) => return self.truths.push(truth),
             Shown::Missing => return,
+            Shown::Chat(_) => unreachable!("a list has several leaves"),
         }
         self.text_ends.push(self.text.len());
     }

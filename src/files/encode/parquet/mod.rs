@@ -73,7 +73,7 @@ fn properties(layout: &Layout, origin: Option<String>) -> Arc<WriterProperties> 
 pub fn has_our_columns(file: &File, layout: &Layout) -> Option<bool> {
     let metadata = ParquetMetaDataReader::new().parse_and_finish(file).ok()?;
     let metadata = metadata.file_metadata();
-    let names = metadata.schema_descr().columns().iter().map(|column| column.name());
+    let names = metadata.schema().get_fields().iter().map(|column| column.name());
     let wanted = layout.columns.iter().map(|column| &*column.name);
     Some(metadata.created_by() == Some(CREATOR) && names.eq(wanted))
 }
@@ -140,25 +140,17 @@ fn add_row<'c>(
     let kept = KeptRow::new(row.kept.as_deref().unwrap_or_default());
     for (column, node) in columns {
         let own = leaves.split_off_mut(..count_leaves(node)).unwrap_or_default();
-        if let Some(field) = column.field() {
-            own[0].push(speller, row.value(field));
-            continue;
-        }
-        let is_text = node.is_primitive() && node.get_physical_type() == Physical::BYTE_ARRAY;
-        let suits = |value: &KeptValue<'_>| {
-            column.board().is_none()
-                || !is_text
-                || !matches!(value.kind, Kind::Nested | Kind::Number)
+        let value = match column.field().map(|field| row.value(field)) {
+            Some(value) if node.is_primitive() => {
+                own[0].push(speller, value);
+                continue;
+            }
+            Some(Shown::Chat(texts)) => {
+                KeptValue::new(Kind::Nested, speller.chat(texts).into_bytes())
+            }
+            Some(_) => KeptValue::NULL,
+            None => kept_value(row, &kept, column, node, speller),
         };
-        let value =
-            Row::kept_value(column, &kept, Format::Parquet).filter(suits).unwrap_or_else(|| {
-                let Some(Shown::Text(board)) = column.board().map(|it| row.value(it)) else {
-                    return KeptValue::NULL;
-                };
-                let mut spelled = vec![];
-                speller.spell(board, &mut spelled);
-                KeptValue::new(Kind::Text, spelled)
-            });
         take_apart(node, &value, LeafLevels::default(), own).ok_or_else(|| {
             Error::Impossible(format!(
                 "at index {}, the column {:?} has a value that its Parquet type cannot hold exactly; write jsonl",
@@ -167,6 +159,27 @@ fn add_row<'c>(
         })?;
     }
     Ok(())
+}
+
+/// The value for a column of the input. A board that does not suit the column's type gets our own spelling.
+fn kept_value<'k>(
+    row: &Row,
+    kept: &'k KeptRow<'_>,
+    column: &Column,
+    node: &TypePtr,
+    speller: &Speller,
+) -> KeptValue<'k> {
+    let is_text = node.is_primitive() && node.get_physical_type() == Physical::BYTE_ARRAY;
+    let suits = |value: &KeptValue<'_>| {
+        column.board().is_none() || !is_text || !matches!(value.kind, Kind::Nested | Kind::Number)
+    };
+    let respelled = || match column.board().map(|it| row.value(it)) {
+        Some(Shown::Text(board)) => {
+            KeptValue::new(Kind::Text, speller.to_string(board).into_bytes())
+        }
+        _ => KeptValue::NULL,
+    };
+    Row::kept_value(column, kept, Format::Parquet).filter(suits).unwrap_or_else(respelled)
 }
 
 /// Compresses the pages itself, because the `parquet` crate has no way to leave out the search.

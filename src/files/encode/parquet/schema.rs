@@ -12,6 +12,8 @@ use crate::files::encode::{Column, Layout};
 use crate::files::kept::ValueShape;
 
 pub fn schema(layout: &Layout) -> Result<TypePtr> {
+    let message = ["role", "content"].map(|key| (key.into(), ValueShape::Text));
+    let chat = ValueShape::List(ValueShape::Object(message.into()).into());
     let field = |column: &Column| {
         let shape = match (&column.source, column.field().map(|field| field.value_type())) {
             // Boards that are spelled in several ways all get our own spelling.
@@ -23,6 +25,7 @@ pub fn schema(layout: &Layout) -> Result<TypePtr> {
             (_, Some(ValueType::Int64)) => &ValueShape::Whole,
             (_, Some(ValueType::Float64)) => &ValueShape::Decimal,
             (_, Some(ValueType::Bool)) => &ValueShape::Bool,
+            (_, Some(ValueType::List)) => &chat,
             _ => &ValueShape::Text,
         };
         type_of(&column.name, shape).ok_or_else(|| {

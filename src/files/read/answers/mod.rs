@@ -246,7 +246,7 @@ impl Rule {
         if answer.boards.is_empty() {
             sampler(&self.column, "").add(&Value::Object(inner), &mut answer.boards)?;
         }
-        row.keep(&self.picker.options, [None; 2], &mut answer.kept);
+        row.keep(&self.picker.options, [None; 2], None, &mut answer.kept);
         let has_puzzle = row.fields.len() > 1 || row.fields.iter().any(|it| it.1.chat().is_some());
         answer.puzzle = has_puzzle.then(|| Some(self.picker.puzzle_in(row).ok()??.1)).flatten();
         answer.tokens.take_if(|_| answer.puzzle.is_some());

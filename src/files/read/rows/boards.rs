@@ -176,6 +176,7 @@ pub fn is_damaged(value: &Value<'_>, spelling: &Spelling) -> bool {
                 all.iter().map(|it| count_cells(&it.1, spelling)).max().unwrap_or(0)
             }
             Value::Cells(cells) => cells.len(),
+            Value::Text(text) if is_list_of_moves(text) => 0,
             Value::Text(text) if text.len() > 4 => text::count_cells(text, spelling),
             value => cell_in(value, spelling).is_some().into(),
         }
@@ -184,6 +185,14 @@ pub fn is_damaged(value: &Value<'_>, spelling: &Spelling) -> bool {
     let is_word = value.text().is_some_and(|text| words(text).count() == 1);
     let slips = if cells >= 64 { cells / 5 } else { 1 };
     count.abs_diff(cells) <= slips && (cells >= 64 || is_word)
+}
+
+/// Whether a text starts with a cell's name such as `r4c7`, as a trace does. Its digits are then no cells.
+fn is_list_of_moves(text: &[u8]) -> bool {
+    let first = words(text).next().unwrap_or_default();
+    let mut letters = first.iter().filter(|byte| byte.is_ascii_alphabetic());
+    matches!(first, [b'r' | b'R', b'1'..=b'9', ..])
+        && letters.nth(1).is_some_and(|it| b"cC".contains(it))
 }
 
 /// Why a value holds no board.

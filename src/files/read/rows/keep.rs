@@ -33,9 +33,17 @@ impl InputRow<'_> {
         }
     }
 
-    /// Packs the values that the options want. `boards` has the places of the bare boards.
-    pub fn keep(&self, options: &Options, boards: Places, out: &mut Vec<u8>) {
+    /// Packs the values that the options want. `boards` has the places of the bare boards, and `solution` that of the
+    /// field from which the solution was read.
+    pub fn keep(
+        &self,
+        options: &Options,
+        boards: Places,
+        solution: Option<usize>,
+        out: &mut Vec<u8>,
+    ) {
         let keeping = &options.keeps;
+        let solution = solution.map(|at| &*self.fields[at].0);
         // A board that has a column for each cell is not the value of its first column.
         let boards = if self.has_cell_columns { [None; 2] } else { boards };
         let mut names = boards.map(|at| Some(&*self.fields[at?].0));
@@ -47,7 +55,9 @@ impl InputRow<'_> {
             let is_in_symbols = role.is_some() && options.symbols.is_some();
             let value = if is_garbled || is_in_symbols { KeptValue::GARBLED } else { value };
             if keeping.includes(name) {
-                KeptEntry { name: name.as_bytes(), role, value }.pack(out);
+                let within = solution.and_then(|field| field.strip_prefix(name));
+                let gives_solution = within.is_some_and(|it| it.is_empty() || it.starts_with('.'));
+                KeptEntry { name: name.as_bytes(), role, gives_solution, value }.pack(out);
             }
         };
         self.as_stored

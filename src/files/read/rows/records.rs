@@ -138,9 +138,8 @@ impl Batch {
         let boards = || places_of_bare_boards(row, places, spelling);
         let has_kept = row.has_any_of(keeping, boards);
         if has_kept {
-            self.records
-                .kept
-                .set(self.records.len() - 1, |out| row.keep(&picker.options, boards(), out));
+            let keep = |out: &mut _| row.keep(&picker.options, boards(), places[1], out);
+            self.records.kept.set(self.records.len() - 1, keep);
         }
         for (at, (name, value)) in row.fields.iter().enumerate().filter(|_| is_watched) {
             let is_kept = places.contains(&Some(at))

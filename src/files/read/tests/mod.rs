@@ -314,7 +314,7 @@ fn the_dash_of_a_yaml_item_is_no_cell() {
 fn an_endless_line_is_refused() {
     assert_eq!(
         read_stream(std::io::repeat(b'1')).unwrap_err(),
-        "f:1: the line is longer than the limit of 1 MiB"
+        "f:1: the line is longer than the limit of 4 MiB"
     );
 }
 

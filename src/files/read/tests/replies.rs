@@ -72,7 +72,7 @@ fn our_own_explanation_does_not_hide_the_grid() {
     for (puzzle, solution) in (0..100).map(|position| puzzles.get(position).unwrap()) {
         let mut steps = vec![];
         let writer = crate::Writer::new(&mut steps, Format::Text, &workers);
-        crate::stream::explain(vec![puzzle], None, writer).unwrap();
+        crate::stream::explain(vec![puzzle], Default::default(), writer).unwrap();
         let steps = String::from_utf8(steps).unwrap();
         for text in spellings(&solution.0) {
             assert_eq!(Puzzle::in_reply(&format!("{steps}{text}")), Some(solution.into()));
