@@ -4,6 +4,7 @@
 
 use super::marks::SizedMarks;
 use crate::base::bits::ones;
+use crate::board::LONGEST_SIDE;
 
 pub type PatternFinder = fn(&SizedMarks) -> Vec<Deduction>;
 
@@ -149,9 +150,13 @@ fn tight_sets(sets: impl Iterator<Item = u32>, count: u32) -> Vec<(u32, u32)> {
         }
     }
 
-    let numbered = sets.enumerate().map(|(number, set)| (1 << number, set));
-    let small = Vec::from_iter(numbered.filter(|(_, set)| (1..=count).contains(&set.count_ones())));
+    // Each set is stored, but only a small one stays. A branch here could not be predicted.
+    let (mut small, mut length) = ([(0, 0); LONGEST_SIDE], 0);
+    for (number, set) in sets.enumerate() {
+        small[length] = (1 << number, set);
+        length += usize::from((1..=count).contains(&set.count_ones()));
+    }
     let mut found = vec![];
-    extend(&small, (0, 0), count, &mut found);
+    extend(&small[..length], (0, 0), count, &mut found);
     found
 }

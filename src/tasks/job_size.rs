@@ -22,12 +22,17 @@ pub const SE_RATINGS: usize = 4;
 /// One puzzle can have megabytes of steps.
 pub const EXPLANATIONS: usize = 1;
 
+/// On a larger board, one trace can be a megabyte.
+const LARGEST_WITH_SHORT_TRACES: usize = 12;
+
 /// The attempts at making a puzzle that one job aims at.
 const ATTEMPTS: u64 = 64;
 
 /// For solving puzzles and working out the columns of `layout`. The slowest column decides.
 pub fn for_rows(layout: &Layout) -> usize {
-    if layout.shows_se() || layout.shows_steps() {
+    if layout.needs_trace() && layout.size.side() > LARGEST_WITH_SHORT_TRACES {
+        1
+    } else if layout.shows_se() || layout.shows_steps() {
         SE_RATINGS
     } else if layout.needs_trace() {
         TRACES

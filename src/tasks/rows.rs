@@ -1,5 +1,6 @@
 //! From a puzzle to a finished row. The engine is asked only for what the layout shows.
 
+use std::fmt::Write;
 use std::sync::Arc;
 
 use super::engine::{Engine, MOST_COUNTED};
@@ -147,8 +148,12 @@ impl<'a> RowMaker<'a> {
 
 /// The text of [`Field::Order`], such as `r4c7 r1c2`.
 fn order_of_filling(steps: &[Step]) -> String {
-    let placed = steps.iter().flat_map(|step| &step.place);
-    Vec::from_iter(placed.map(|it| it.cell.to_string())).join(" ")
+    let mut order = String::new();
+    for placed in steps.iter().flat_map(|step| &step.place) {
+        let _ = write!(order, "{} ", placed.cell);
+    }
+    order.pop();
+    order
 }
 
 /// Adds a row unless it lacks a solution that the layout needs, and [reports](report_flaw) on it.

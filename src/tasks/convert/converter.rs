@@ -236,8 +236,10 @@ impl<'a> Converter<'a> {
     ) -> Result<()> {
         let Outset { encoder, contents, .. } = outset;
         let is_fuller = contents.watch_for_fuller(self.layout.clone());
-        let size =
-            encoder.layout().size.scale_count(fewer_if_wide(self.copies_per_job(), outset.widest));
+        let size = encoder
+            .layout()
+            .size
+            .scale_count(fewer_if_wide(self.copies_per_job(encoder.layout()), outset.widest));
         let jobs: &mut dyn Iterator<Item = _> =
             &mut cut_into_jobs(groups, changes.copies(), size, is_fuller);
         let (counts, inputs) = (Counts::default(), &self.inputs);
@@ -358,7 +360,8 @@ impl<'a> Converter<'a> {
             input.options.largest_block = largest_block.unwrap_or(input.options.largest_block);
             Ok(input)
         });
-        let size = if must_wait { usize::MAX } else { self.copies_per_job() };
+        let likely = Contents::Puzzle.complete(&self.layout);
+        let size = if must_wait { usize::MAX } else { self.copies_per_job(&likely) };
         InputJobs::new(
             inputs,
             size.min(sifting.job_size()).min(self.budget.job_size),
@@ -395,10 +398,9 @@ impl<'a> Converter<'a> {
         }
     }
 
-    fn copies_per_job(&self) -> usize {
-        let layout = Contents::Puzzle.complete(&self.layout);
+    fn copies_per_job(&self, layout: &Layout) -> usize {
         if layout.needs_uniqueness() {
-            job_size::for_rows(&layout)
+            job_size::for_rows(layout)
         } else if self.sifting.steps.canonical {
             job_size::MINLEX_FORMS
         } else {

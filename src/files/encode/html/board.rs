@@ -243,9 +243,10 @@ fn id_of_lines(size: Size) -> String {
 }
 
 fn text_element(class: &str, digits: &[Placed]) -> String {
-    let list = |pick: fn(&Placed) -> f32| {
-        Vec::from_iter(digits.iter().map(|placed| pick(placed).to_string()))
-    };
+    // Most positions are whole, and whole numbers are spelled far sooner.
+    let spell = |at: f32| if at.fract() == 0.0 { (at as u32).to_string() } else { at.to_string() };
+    let list =
+        |pick: fn(&Placed) -> f32| Vec::from_iter(digits.iter().map(|placed| spell(pick(placed))));
     let (xs, ys) = (list(|placed| placed.0).join(" "), list(|placed| placed.1).join(" "));
     let characters = String::from_iter(digits.iter().map(|placed| char::from(placed.2)));
     format!(r#"<text class="{class}" x="{xs}" y="{ys}">{characters}</text>"#)

@@ -1,8 +1,7 @@
 //! A solution, with a picture for each step.
 
-use std::collections::BTreeSet;
-
 use super::board::Drawing;
+use crate::base::bits::ones;
 use crate::board::Board;
 use crate::classic::rate::steps::{Candidate, Cell, Step};
 use crate::files::encode::Explanation;
@@ -50,53 +49,61 @@ impl Step {
 struct Replay<'a> {
     clues: &'a Board,
     cells: Vec<u8>,
-    candidates: BTreeSet<Candidate>,
-    units: Vec<Vec<Cell>>,
+    /// For each cell, a bit for each digit from 1.
+    candidates: Vec<u32>,
+    units: Vec<Vec<usize>>,
 }
 
 impl<'a> Replay<'a> {
     fn new(clues: &'a Board) -> Self {
-        let (size, side) = (clues.size(), clues.size().side());
-        let cells = (0..size.cells()).map(|index| Cell::at(index, side));
-        let in_cell = |cell| (1..=side as u8).map(move |digit| Candidate { cell, digit });
+        let size = clues.size();
         let mut replay = Self {
             clues,
             cells: vec![0; size.cells()],
-            candidates: cells.clone().flat_map(in_cell).collect(),
-            units: size.units().map(|unit| unit.map(|at| Cell::at(at, side)).collect()).collect(),
+            candidates: vec![(2 << size.side()) - 2; size.cells()],
+            units: size.units().map(Vec::from_iter).collect(),
         };
-        for (cell, &digit) in cells.zip(clues.cells()).filter(|(_, digit)| **digit != 0) {
-            replay.place(Candidate { cell, digit });
-        }
+        let given = clues.cells().iter().enumerate().filter(|(_, digit)| **digit != 0);
+        given.for_each(|(index, &digit)| replay.place(index, digit));
         replay
     }
 
-    fn place(&mut self, Candidate { cell, digit }: Candidate) {
-        let side = self.clues.size().side();
-        self.cells[cell.index_with_side(side)] = digit;
-        let peers = self.units.iter().filter(|unit| unit.contains(&cell)).flatten();
-        let rivals = peers.map(|&cell| Candidate { cell, digit });
-        for rival in rivals.chain((1..=side as u8).map(|digit| Candidate { cell, digit })) {
-            self.candidates.remove(&rival);
-        }
+    fn index(&self, candidate: Candidate) -> usize {
+        candidate.cell.index_with_side(self.clues.size().side())
+    }
+
+    fn has(&self, candidate: Candidate) -> bool {
+        self.candidates[self.index(candidate)] >> candidate.digit & 1 == 1
+    }
+
+    fn place(&mut self, index: usize, digit: u8) {
+        (self.cells[index], self.candidates[index]) = (digit, 0);
+        let peers = self.units.iter().filter(|unit| unit.contains(&index)).flatten();
+        peers.for_each(|&peer| self.candidates[peer] &= !(1 << digit));
     }
 
     fn apply(&mut self, step: &Step) {
-        step.place.iter().for_each(|&placed| self.place(placed));
-        for removed in &step.remove {
-            self.candidates.remove(removed);
+        step.place.iter().for_each(|&placed| self.place(self.index(placed), placed.digit));
+        for &removed in &step.remove {
+            let index = self.index(removed);
+            self.candidates[index] &= !(1 << removed.digit);
         }
     }
 
     fn draw(&self, step: &Step) -> Drawing {
-        let drawing = Drawing::with_numbers(self.clues.size())
+        let size = self.clues.size();
+        let in_cell = |(index, &digits): (usize, &u32)| {
+            let cell = Cell::at(index, size.side());
+            ones(digits).map(move |digit| Candidate { cell, digit: digit as u8 })
+        };
+        let drawing = Drawing::with_numbers(size)
             .with_digits(self.clues.cells(), &self.cells)
-            .with_candidates(self.candidates.iter().copied());
-        marked(drawing, step, &self.candidates)
+            .with_candidates(self.candidates.iter().enumerate().flat_map(in_cell));
+        marked(drawing, step, self)
     }
 }
 
-fn marked(mut drawing: Drawing, step: &Step, candidates: &BTreeSet<Candidate>) -> Drawing {
+fn marked(mut drawing: Drawing, step: &Step, replay: &Replay<'_>) -> Drawing {
     let reason = &step.reason;
     reason.units.iter().for_each(|&unit| drawing.shade_unit("unit", unit));
     for &unit in reason.covers.iter().chain(&reason.single_in) {
@@ -109,7 +116,7 @@ fn marked(mut drawing: Drawing, step: &Step, candidates: &BTreeSet<Candidate>) -
     let pattern =
         cells.flat_map(|&cell| reason.digits.iter().map(move |&digit| Candidate { cell, digit }));
     pattern
-        .filter(|candidate| candidates.contains(candidate))
+        .filter(|&candidate| replay.has(candidate))
         .for_each(|candidate| drawing.ring("on", candidate));
     reason.extras.iter().for_each(|&extra| drawing.ring("off", extra));
     for chain in &reason.chains {
