@@ -6,6 +6,7 @@ mod schema;
 pub use leaves::count_leaves;
 pub use schema::schema;
 
+use std::cell::LazyCell;
 use std::fs::File;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -137,28 +138,37 @@ fn add_row<'c>(
     speller: &Speller,
     mut leaves: &mut [LeafValues],
 ) -> Result<()> {
-    let kept = KeptRow::new(row.kept.as_deref().unwrap_or_default());
+    let kept = LazyCell::new(|| KeptRow::new(row.kept.as_deref().unwrap_or_default()));
     for (column, node) in columns {
         let own = leaves.split_off_mut(..count_leaves(node)).unwrap_or_default();
-        let value = match column.field().map(|field| row.value(field)) {
-            Some(value) if node.is_primitive() => {
-                own[0].push(speller, value);
-                continue;
-            }
-            Some(Shown::Chat(texts)) => {
-                KeptValue::new(Kind::Nested, speller.chat(texts).into_bytes())
-            }
-            Some(_) => KeptValue::NULL,
-            None => kept_value(row, &kept, column, node, speller),
-        };
-        take_apart(node, &value, LeafLevels::default(), own).ok_or_else(|| {
-            Error::Impossible(format!(
-                "at index {}, the column {:?} has a value that its Parquet type cannot hold exactly; write jsonl",
-                row.index, column.name
-            ))
-        })?;
+        match column.field() {
+            Some(field) if node.is_primitive() => own[0].push(speller, row.value(field)),
+            _ => add_nested_or_kept(row, &kept, column, node, speller, own)?,
+        }
     }
     Ok(())
+}
+
+#[inline(never)]
+fn add_nested_or_kept(
+    row: &Row,
+    kept: &KeptRow<'_>,
+    column: &Column,
+    node: &TypePtr,
+    speller: &Speller,
+    leaves: &mut [LeafValues],
+) -> Result<()> {
+    let value = match column.field().map(|field| row.value(field)) {
+        Some(Shown::Chat(texts)) => KeptValue::new(Kind::Nested, speller.chat(texts).into_bytes()),
+        Some(_) => KeptValue::NULL,
+        None => kept_value(row, kept, column, node, speller),
+    };
+    take_apart(node, &value, LeafLevels::default(), leaves).ok_or_else(|| {
+        Error::Impossible(format!(
+            "at index {}, the column {:?} has a value that its Parquet type cannot hold exactly; write jsonl",
+            row.index, column.name
+        ))
+    })
 }
 
 /// The value for a column of the input. A board that does not suit the column's type gets our own spelling.
