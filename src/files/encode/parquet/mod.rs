@@ -35,6 +35,9 @@ const BATCH: usize = 1024;
 /// A page ends once it has this many bytes. It then stays in a core's cache until it is packed.
 const PAGE_BYTES: usize = 256 << 10;
 
+/// Boards have no distant repeats for zstd to find, so their pages lose little by being smaller and quicker to copy.
+const PAGE_BYTES_OF_BOARDS: usize = 128 << 10;
+
 /// The keys of the metadata that say how to read the boards. 9 x 9 with its usual digits has neither.
 pub const BOX_KEY: &str = "sudoku.box";
 pub const SYMBOLS_KEY: &str = "sudoku.symbols";
@@ -49,7 +52,7 @@ pub fn failed(error: ParquetError) -> io::Error {
     io::Error::other(error)
 }
 
-fn properties(layout: &Layout, origin: Option<String>) -> Arc<WriterProperties> {
+fn properties(layout: &Layout, origin: Option<String>, page_bytes: usize) -> Arc<WriterProperties> {
     let is_usual = layout.size.is_classic() && layout.symbols.is_none();
     let values = [
         ("sudoku", origin),
@@ -62,7 +65,7 @@ fn properties(layout: &Layout, origin: Option<String>) -> Arc<WriterProperties> 
     let builder = WriterProperties::builder()
         .set_created_by(CREATOR.into())
         .set_key_value_metadata(metadata)
-        .set_data_page_size_limit(PAGE_BYTES)
+        .set_data_page_size_limit(page_bytes)
         // Cells never repeat and have no useful range, so these would only cost time and space.
         .set_dictionary_enabled(false)
         .set_statistics_enabled(EnabledStatistics::None)
@@ -87,7 +90,6 @@ pub fn encode(
     chunk: &mut Chunk,
 ) -> Result<()> {
     let schema = SchemaDescriptor::new(schema(layout)?);
-    let properties = properties(layout, None);
     let mut outputs = Vec::from_iter(schema.columns().iter().map(|_| TrackedWrite::new(vec![])));
     let mut writers = vec![];
     for (at, output) in outputs.iter_mut().enumerate() {
@@ -96,7 +98,9 @@ pub fn encode(
             out: SerializedPageWriter::new(output),
             packer: PagePacker::new(holds_boards),
         };
-        writers.push(get_column_writer(schema.column(at), properties.clone(), Box::new(pages)));
+        let page_bytes = if holds_boards { PAGE_BYTES_OF_BOARDS } else { PAGE_BYTES };
+        let properties = properties(layout, None, page_bytes);
+        writers.push(get_column_writer(schema.column(at), properties, Box::new(pages)));
     }
 
     let mut leaves = Vec::from_iter(writers.iter().map(|_| LeafValues::default()));
@@ -220,7 +224,7 @@ pub struct FileWriter(SerializedFileWriter<Vec<u8>>);
 impl FileWriter {
     pub fn new(layout: &Layout, origin: Option<String>) -> io::Result<Self> {
         let schema = schema(layout).map_err(io::Error::other)?;
-        SerializedFileWriter::new(vec![], schema, properties(layout, origin))
+        SerializedFileWriter::new(vec![], schema, properties(layout, origin, PAGE_BYTES))
             .map(Self)
             .map_err(failed)
     }
