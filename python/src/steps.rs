@@ -84,8 +84,8 @@ pub fn moves<'py>(
         (true, _) => vec![cells, 4],
         (false, _) => vec![all.len(), cells, 4],
     };
-    let all = Vec::from_iter(all.into_iter().map(|moves| moves.unwrap_or(vec![[0; 4]; cells])));
-    let numbers = PyArray1::from_vec(py, all.concat().into_flattened());
+    let all = all.into_iter().flat_map(|moves| moves.unwrap_or_else(|| vec![[0; 4]; cells]));
+    let numbers = PyArray1::from_vec(py, Vec::from_iter(all).into_flattened());
     Ok(Some(numbers.reshape(shape)?.into_any()))
 }
 

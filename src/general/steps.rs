@@ -54,16 +54,17 @@ impl LadderSteps {
     }
 
     fn pattern(&mut self) -> Option<Step> {
-        let is_useful = |deduction: &Deduction| !deduction.removals(&self.marks).is_empty();
-        let (technique, deduction) = PATTERNS.iter().find_map(|&(technique, find)| {
-            Some((technique, find(&self.marks).into_iter().find(is_useful)?))
+        let (technique, deduction, removals) = PATTERNS.iter().find_map(|&(technique, find)| {
+            let found = find(&self.marks).into_iter();
+            let mut all = found.map(|it| (technique, it, it.removals(&self.marks)));
+            all.find(|(.., removals)| !removals.is_empty())
         })?;
         let reason = self.reason_for(deduction);
         let technique = match (technique, &reason.units[..]) {
             (Technique::Pointing, [Unit::Row(_) | Unit::Column(_)]) => Technique::Claiming,
             _ => technique,
         };
-        Some(self.remove(technique, deduction.removals(&self.marks), reason))
+        Some(self.remove(technique, removals, reason))
     }
 
     /// Removes the lowest wrong digit of the first cell with the fewest candidates. The solver has refuted that

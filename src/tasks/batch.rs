@@ -131,10 +131,15 @@ fn column(
 ) -> Result<Vec<Option<String>>> {
     let size = one_size(puzzles)?.unwrap_or(layout.at_likely_size().size);
     let encoder = Encoder::new(layout.columns([field]).at_size(size))?;
-    map(puzzles, job_size::for_rows(encoder.layout()), workers, |engine, puzzle, at| {
-        let mut rows = RowMaker::new(encoder.layout(), engine.cancel);
-        let row = rows.as_given(at as u64, Record::of(puzzle.cells(), None, 0))?;
-        Ok(encoder.spell(&row, field))
+    let largest_job = size.scale_count(job_size::for_rows(encoder.layout()));
+    let length = job_size::for_slice(puzzles.len(), largest_job, workers);
+    workers.map_chunks(puzzles, length, |puzzles, first, cancel| {
+        let mut rows = RowMaker::new(encoder.layout(), cancel);
+        let spell = |(puzzle, index): (&Board, u64)| {
+            let row = rows.as_given(index, Record::of(puzzle.cells(), None, 0))?;
+            Ok(encoder.spell(&row, field))
+        };
+        puzzles.iter().zip(first as u64..).map(spell).collect()
     })
 }
 

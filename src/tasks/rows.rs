@@ -84,15 +84,18 @@ impl<'a> RowMaker<'a> {
         let layout = self.layout;
         let trace = layout.needs_trace().then(|| self.engine.trace(puzzle.cells(), Some(index)));
         let trace = trace.transpose()?.flatten();
-        let (thoughts, answer) = match (layout.thoughts(), steps, &trace) {
+        let has_text = layout.shows(Field::Trace) || layout.thoughts() == Think::Trace;
+        let text = trace.as_ref().filter(|_| has_text).map(|trace| trace.to_string());
+        let (thoughts, answer) = match (layout.thoughts(), steps, trace.as_ref().zip(text.as_ref()))
+        {
             (Think::Steps, Some(steps), _) => (steps_as_thoughts(steps), solution),
             // Of several solutions, the answer must be the one that the trace reaches.
-            (Think::Trace, _, Some(trace)) => (trace.to_string(), &trace.solution),
+            (Think::Trace, _, Some((trace, text))) => (text.clone(), &trace.solution),
             _ => (String::new(), solution),
         };
         Ok(Some(Arc::new(Reasoning {
             order: steps.filter(|_| layout.shows(Field::Order)).map(order_of_filling),
-            trace: trace.as_ref().filter(|_| layout.shows(Field::Trace)).map(|it| it.to_string()),
+            trace: text.filter(|_| layout.shows(Field::Trace)),
             guesses: trace.as_ref().map(|trace| trace.guesses() as u64),
             thoughts,
             answer: Some(answer.clone()),
@@ -112,9 +115,9 @@ impl<'a> RowMaker<'a> {
     /// Refuses a given solution that is wrong, if the layout or one of the `kept` values would show it.
     #[inline]
     pub fn check_given(&self, record: Record<&[u8]>, kept: &[u8]) -> Result<(), ReadError> {
-        let is_wrong = |given| !solves(self.layout.size, given, record.puzzle);
+        let Some(given) = record.solution else { return Ok(()) };
         let is_kept = || KeptRow::new(kept).entries.iter().any(|it| it.gives_solution);
-        if (self.writes_given || is_kept()) && record.solution.is_some_and(is_wrong) {
+        if (self.writes_given || is_kept()) && !solves(self.layout.size, given, record.puzzle) {
             let cause = format!(
                 "the given solution does not solve this puzzle; {} drops such records",
                 switch("valid")

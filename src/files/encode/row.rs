@@ -30,7 +30,6 @@ pub struct Row {
 }
 
 /// How a puzzle is solved, in words. Only the parts that the layout shows are there.
-#[derive(Default)]
 pub struct Reasoning {
     pub order: Option<String>,
     pub trace: Option<String>,

@@ -1,5 +1,6 @@
 //! The records of a source of rows. The first board settles the size, and the workers parse the rest.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -135,10 +136,10 @@ impl Batch {
             }
         };
         let (keeping, spelling) = (&picker.options.keeps, &picker.spelling);
-        let boards = || places_of_bare_boards(row, places, spelling);
-        let has_kept = row.has_any_of(keeping, boards);
+        let boards = LazyCell::new(|| places_of_bare_boards(row, places, spelling));
+        let has_kept = row.has_any_of(keeping, || *boards);
         if has_kept {
-            let keep = |out: &mut _| row.keep(&picker.options, boards(), places[1], out);
+            let keep = |out: &mut _| row.keep(&picker.options, *boards, places[1], out);
             self.records.kept.set(self.records.len() - 1, keep);
         }
         for (at, (name, value)) in row.fields.iter().enumerate().filter(|_| is_watched) {
