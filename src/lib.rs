@@ -104,6 +104,19 @@
 //! # Ok::<(), sudoku_gen::Error>(())
 //! ```
 //!
+//! # Variants
+//!
+//! A killer, a jigsaw or a diagonal sudoku is a [`Board`] with [`Rules`]. Every task obeys them, or refuses the board.
+//!
+//! ```
+//! use sudoku_gen::{Size, SizedPuzzles, Solved, Variant};
+//!
+//! let (killer, solution) = SizedPuzzles::new(1, Size::CLASSIC)?.variant(Some(Variant::Killer))?.get(0)?;
+//! assert_eq!((killer.clues(), killer.solve()), (0, Solved::Unique(solution)));
+//! assert_eq!(killer.rules().unwrap().cages().iter().map(|cage| cage.sum).sum::<usize>(), 405);
+//! # Ok::<(), sudoku_gen::Error>(())
+//! ```
+//!
 //! # Debug builds
 //!
 //! Unoptimised vector code is very slow. Put this in your `Cargo.toml`; it optimises your
@@ -136,7 +149,7 @@ struct Readme;
 
 pub use base::error::Error;
 pub use base::pipeline::Workers;
-pub use board::{Board, Grid, Puzzle, Size, Solved};
+pub use board::{Board, Cage, Grid, Puzzle, Rules, Size, Solved, Variant};
 pub use classic::generate::Recipe;
 pub use classic::grade::Difficulty;
 pub use classic::rate::{Technique, steps};

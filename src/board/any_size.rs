@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use super::{Cells, Grid, LONGEST_SIDE, Puzzle, Size, character_of, count_clues};
+use super::{BoardRef, Cells, Grid, LONGEST_SIDE, Puzzle, Rules, Size, character_of, count_clues};
 use crate::base::error::{Error, Result};
 
-/// A puzzle or a grid of any [`Size`]. Any of its cells may be blank, and they may clash.
+/// A puzzle or a grid of any [`Size`]. Any of its cells may be blank, and they may clash. A killer, a jigsaw or a
+/// diagonal sudoku also carries its [`Rules`], which every method obeys. Its solutions are plain boards.
 ///
 /// It prints as one character for each cell: 1 to 9, then A to P, and `.` for a blank.
 ///
@@ -26,6 +27,7 @@ enum Storage {
     /// The cells are held inline, so that 9 x 9 needs no allocation.
     Classic(Cells),
     Other(Size, Box<[u8]>),
+    Variant(Rules, Box<[u8]>),
 }
 
 impl Board {
@@ -61,12 +63,44 @@ impl Board {
         }
     }
 
+    pub(super) fn of_variant(rules: Rules, cells: &[u8]) -> Self {
+        Self(Storage::Variant(rules, cells.into()))
+    }
+
+    /// The same cells under other rules. `None` stands for plain sudoku.
+    ///
+    /// # Errors
+    ///
+    /// If the rules are for another size.
+    pub fn with_rules(&self, rules: Option<Rules>) -> Result<Self> {
+        match rules {
+            Some(rules) if rules.size() != self.size() => Err(Error::Invalid(format!(
+                "the rules are for {}, but the board is {}",
+                rules.size(),
+                self.size()
+            ))),
+            rules => Ok(BoardRef { rules: rules.as_ref(), ..self.view() }.to_board()),
+        }
+    }
+
+    /// The rules of its variant, or `None` for plain sudoku.
+    #[inline]
+    pub fn rules(&self) -> Option<&Rules> {
+        if let Storage::Variant(rules, _) = &self.0 { Some(rules) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn view(&self) -> BoardRef<'_> {
+        BoardRef { size: self.size(), cells: self.cells(), rules: self.rules() }
+    }
+
     /// The size of the board.
     #[inline]
     pub fn size(&self) -> Size {
-        match self.0 {
+        match &self.0 {
             Storage::Classic(_) => Size::CLASSIC,
-            Storage::Other(size, _) => size,
+            Storage::Other(size, _) => *size,
+            Storage::Variant(rules, _) => rules.size(),
         }
     }
 
@@ -75,7 +109,7 @@ impl Board {
     pub fn cells(&self) -> &[u8] {
         match &self.0 {
             Storage::Classic(cells) => cells,
-            Storage::Other(_, cells) => cells,
+            Storage::Other(_, cells) | Storage::Variant(_, cells) => cells,
         }
     }
 
@@ -88,11 +122,11 @@ impl Board {
     pub(crate) fn cells_mut(&mut self) -> &mut [u8] {
         match &mut self.0 {
             Storage::Classic(cells) => cells,
-            Storage::Other(_, cells) => cells,
+            Storage::Other(_, cells) | Storage::Variant(_, cells) => cells,
         }
     }
 
-    /// The cells, if the board is 9 x 9.
+    /// The cells, if the board is a plain 9 x 9.
     #[inline]
     pub(crate) fn classic(&self) -> Option<&Cells> {
         if let Storage::Classic(cells) = &self.0 { Some(cells) } else { None }
@@ -116,11 +150,12 @@ impl From<Grid> for Board {
     }
 }
 
-/// It fails unless the board is 9 x 9.
+/// It fails unless the board is a plain 9 x 9.
 impl TryFrom<&Board> for Puzzle {
     type Error = Error;
 
     fn try_from(board: &Board) -> Result<Self> {
+        board.view().only_plain("the type `Puzzle`")?;
         let other = || Error::Invalid(format!("the board is {}, not 9 x 9", board.size()));
         board.classic().copied().map(Self).ok_or_else(other)
     }
@@ -135,6 +170,9 @@ impl fmt::Display for Board {
 
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Board({self})")
+        match self.rules() {
+            Some(rules) => write!(f, "Board({self}, {} {rules})", rules.variant()),
+            None => write!(f, "Board({self})"),
+        }
     }
 }

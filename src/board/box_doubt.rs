@@ -1,6 +1,6 @@
 //! Noticing boards that were taken to have the usual box, but have another.
 
-use super::{Board, Size, first_clash};
+use super::{Board, BoardRef, Size, Variant, first_clash};
 use crate::base::error::{Error, Result};
 use crate::base::option_names::option_with;
 
@@ -21,9 +21,13 @@ impl BoxDoubt {
         Self { usual: size, others: boxes.filter(is_rival).collect(), breaks_usual: false }
     }
 
-    pub fn add(&mut self, cells: &[u8]) {
-        self.others.retain(|&other| first_clash(other, cells).is_none());
-        self.breaks_usual |= !self.others.is_empty() && first_clash(self.usual, cells).is_some();
+    pub fn add(&mut self, board: BoardRef<'_>) {
+        // A jigsaw has no boxes.
+        if board.variant() != Some(Variant::Jigsaw) {
+            let fits = |size| first_clash(BoardRef::plain(size, board.cells)).is_none();
+            self.others.retain(|&other| fits(other));
+            self.breaks_usual |= !self.others.is_empty() && !fits(self.usual);
+        }
     }
 
     /// Whether no other box is left.
@@ -55,7 +59,7 @@ impl Board {
             let known = doubts.iter().position(|doubt| doubt.usual == board.size());
             let at = known.unwrap_or(doubts.len());
             doubts.extend(known.is_none().then(|| BoxDoubt::new(board.size())));
-            doubts[at].add(board.cells());
+            doubts[at].add(board.view());
         }
         doubts.iter().find_map(BoxDoubt::objection).map_or(Ok(()), |it| Err(Error::Invalid(it)))
     }

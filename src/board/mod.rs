@@ -4,18 +4,22 @@
 //! It holds no algorithm beyond checking the rules, and may import only `base`.
 
 mod any_size;
+mod borrowed;
 mod box_doubt;
 mod purpose;
 mod request;
+mod rules;
 mod sets;
 mod size;
 mod symbols;
 mod validity;
 
 pub use any_size::Board;
+pub use borrowed::BoardRef;
 pub use box_doubt::BoxDoubt;
 pub use purpose::Purpose;
-pub use request::check_end;
+pub use request::{check_end, fewest_clues};
+pub use rules::{Cage, LARGEST_VARIANT, Rules, Variant};
 pub use sets::{
     ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, UNITS_OF, cell_at,
     cell_set, in_each_band, seen_from, spot_of, spots,
@@ -60,10 +64,6 @@ pub fn is_complete(cells: &[u8]) -> bool {
 pub fn keeps_clues(puzzle: &[u8], grid: &[u8]) -> bool {
     // With no early exit, this is vector code.
     puzzle.iter().zip(grid).fold(true, |all, (&clue, &digit)| all & ((clue == 0) | (clue == digit)))
-}
-
-pub fn solves(size: Size, grid: &[u8], puzzle: &[u8]) -> bool {
-    is_solved(size, grid) && keeps_clues(puzzle, grid)
 }
 
 #[inline]
@@ -153,7 +153,8 @@ impl TryFrom<[u8; 81]> for Grid {
 
     fn try_from(cells: [u8; 81]) -> Result<Self> {
         let Puzzle(cells) = cells.try_into()?;
-        why_unsolved(Size::CLASSIC, &cells).map_or(Ok(Self(cells)), |why| Err(Error::Invalid(why)))
+        why_unsolved(BoardRef::plain(Size::CLASSIC, &cells))
+            .map_or(Ok(Self(cells)), |why| Err(Error::Invalid(why)))
     }
 }
 

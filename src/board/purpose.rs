@@ -25,6 +25,8 @@ pub enum Purpose {
     Splits = 18,
     Filters = 19,
     Dozens = 20,
+    Variants = 21,
+    Layouts = 22,
 }
 
 impl Purpose {

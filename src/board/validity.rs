@@ -2,25 +2,53 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
-use super::{LONGEST_SIDE, Size};
+use super::{BoardRef, LONGEST_SIDE, Size, Variant};
 
-/// Describes the first digit that stands twice in a unit. No cell may be above the side.
-pub fn first_clash(size: Size, cells: &[u8]) -> Option<String> {
-    let side = size.side();
-    for (number, unit) in size.units().enumerate() {
-        let mut seen = 0u32;
-        for digit in unit.map(|cell| cells[cell]) {
-            if seen & (1 << digit) & !1 != 0 {
-                let kind = ["row", "column", "box"][number / side];
-                return Some(format!("digit {digit} twice in {kind} {}", number % side + 1));
+/// Describes the first digit that stands twice in a unit or a cage, or the first full cage with a wrong sum. No cell
+/// may be above the side.
+pub fn first_clash(board: BoardRef<'_>) -> Option<String> {
+    let (side, cells) = (board.size.side(), board.cells);
+    let Some(rules) = board.rules else { return clash_in_units(board, board.size.units()) };
+    clash_in_units(board, board.units().into_iter()).or_else(|| {
+        rules.cages().into_iter().find_map(|cage| {
+            let mut digits = cage.cells.iter().map(|[row, column]| cells[row * side + column]);
+            let sum: usize = digits.clone().map(usize::from).sum();
+            match repeated(digits.clone()) {
+                Some(digit) => Some(format!("digit {digit} twice in the cage {cage}")),
+                None if sum == cage.sum || digits.any(|digit| digit == 0) => None,
+                None => Some(format!("the digits of the cage {cage} add up to {sum}")),
             }
-            seen |= 1 << digit;
-        }
-    }
-    None
+        })
+    })
 }
 
-/// Whether every unit holds each digit.
+fn clash_in_units(
+    board: BoardRef<'_>,
+    units: impl Iterator<Item: IntoIterator<Item = usize>>,
+) -> Option<String> {
+    let side = board.size.side();
+    units.enumerate().find_map(|(number, unit)| {
+        let digit = repeated(unit.into_iter().map(|cell| board.cells[cell]))?;
+        let name = match (number / side, (number % side) as u8) {
+            (2, own) if board.variant() == Some(Variant::Jigsaw) => {
+                format!("region {}", char::from(b'A' + own))
+            }
+            (kind, own) => format!("{} {}", ["row", "column", "box", "diagonal"][kind], own + 1),
+        };
+        Some(format!("digit {digit} twice in {name}"))
+    })
+}
+
+fn repeated(mut digits: impl Iterator<Item = u8>) -> Option<u8> {
+    let mut seen = 0u32;
+    digits.find(|&digit| {
+        let is_repeated = digit != 0 && seen >> digit & 1 == 1;
+        seen |= 1 << digit;
+        is_repeated
+    })
+}
+
+/// Whether every row, column and box holds each digit.
 #[inline]
 pub fn is_solved(size: Size, cells: &[u8]) -> bool {
     match size.as_classic(cells) {
@@ -52,13 +80,13 @@ fn is_solved_at_any_size(size: Size, cells: &[u8]) -> bool {
 }
 
 /// Why the cells are not a solved grid, or `None` if they are.
-pub fn why_unsolved(size: Size, cells: &[u8]) -> Option<String> {
+pub fn why_unsolved(board @ BoardRef { size, cells, .. }: BoardRef<'_>) -> Option<String> {
     let unfinished = || {
         let blank = cells.iter().take_while(|&&cell| cell != 0).count();
         let (row, column) = (blank / size.side() + 1, blank % size.side() + 1);
         format!("unfinished grid: row {row}, column {column} is blank")
     };
-    (!is_solved(size, cells)).then(|| first_clash(size, cells).unwrap_or_else(unfinished))
+    (!board.is_solved()).then(|| first_clash(board).unwrap_or_else(unfinished))
 }
 
 fn is_solved_at(level: Level, cells: &[u8; 81]) -> bool {
@@ -124,7 +152,7 @@ mod tests {
                 _ => {}
             }
             let plain = cells.iter().all(|c| (1..=9).contains(c))
-                && first_clash(Size::CLASSIC, &cells).is_none();
+                && first_clash(BoardRef::plain(Size::CLASSIC, &cells)).is_none();
             verdicts[usize::from(plain)] += 1;
             for level in levels() {
                 assert_eq!(is_solved_at(level, &cells), plain, "{cells:?}");
@@ -150,7 +178,7 @@ mod tests {
                 3 => cells.swap(b, side + b),
                 _ => {}
             }
-            let plain = !cells.contains(&0) && first_clash(size, &cells).is_none();
+            let plain = !cells.contains(&0) && first_clash(BoardRef::plain(size, &cells)).is_none();
             verdicts[usize::from(plain)] += 1;
             assert_eq!(is_solved_at_any_size(size, &cells), plain, "{cells:?}");
         }
@@ -162,7 +190,7 @@ mod tests {
         let clash = |a: usize, b: usize| {
             let mut cells = [0; 81];
             (cells[a], cells[b]) = (5, 5);
-            first_clash(Size::CLASSIC, &cells)
+            first_clash(BoardRef::plain(Size::CLASSIC, &cells))
         };
         assert_eq!(clash(9, 17).unwrap(), "digit 5 twice in row 2");
         assert_eq!(clash(2, 74).unwrap(), "digit 5 twice in column 3");

@@ -1,127 +1,217 @@
-//! The candidates of a board of up to 8 x 8, where one word holds a set of cells.
+//! The candidates of a board of up to 9 x 9, with a vector for each digit. It knows any units, but no cages.
 //!
-//! On so small a board, setting up the marks and a learning search takes longer than the search
-//! itself. Here a sweep finds all singles at once, without branches, and the search is plain.
+//! On so small a board, setting up the marks and a learning search takes longer than the search itself.
+//!
+//! ```text
+//! lane        row 1 .. row 9   column 1 .. column 9   box 1 .. box 9   diagonal 1, 2
+//! bit 0 to 8  the places in that unit where the digit may stand
+//! bit 15      set while the unit lacks the digit
+//! ```
+//!
+//! Filling a cell takes two masks, and one comparison finds a digit's singles in all units.
 
-use fearless_simd::{Level, dispatch};
+use std::array::from_fn;
+
+use fearless_simd::{Level, dispatch, prelude::*, u16x16, u16x32};
 
 use super::geometry::Geometry;
-use super::marks::SizedMarks;
-use crate::base::bits::{lowest, ones};
-use crate::board::{Board, Size};
+use crate::base::bits::ones;
+use crate::board::LARGEST_VARIANT as MOST_DIGITS;
 
-const MOST_DIGITS: usize = 8;
+const LACKS: u16 = 1 << 15;
 
-#[derive(Clone, Copy)]
-pub struct Bitboard {
-    /// For each digit, the cells where it may stand. A digit that the size lacks has none.
-    places: [u64; MOST_DIGITS],
-    size: Size,
-    units: &'static [u64],
-    level: Level,
-}
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct UnitLanes([u16; 32]);
 
-impl Bitboard {
-    /// A solved grid, or `None` if it is too large.
-    pub fn of_grid(level: Level, grid: &Board) -> Option<Self> {
-        let size = grid.size();
-        let units = Geometry::of(size).unit_sets.as_deref()?;
-        let mut places = [0; MOST_DIGITS];
-        for (cell, &digit) in grid.cells().iter().enumerate() {
-            places[usize::from(digit) - 1] |= 1 << cell;
-        }
-        Some(Self { places, size, units, level })
+impl UnitLanes {
+    #[inline(always)]
+    fn with(self, other: &Self) -> Self {
+        Self(from_fn(|lane| self.0[lane] | other.0[lane]))
     }
 
-    /// Allows every digit in these cells.
-    pub fn with_blanks(mut self, blanks: u64) -> Self {
-        self.places[..self.size.side()].iter_mut().for_each(|places| *places |= blanks);
-        self
+    #[inline(always)]
+    fn without(self, other: &Self) -> Self {
+        Self(from_fn(|lane| self.0[lane] & !other.0[lane]))
+    }
+}
+
+/// A geometry as vectors.
+pub struct CellMasks<'g> {
+    geometry: &'g Geometry,
+    level: Level,
+    /// The places of a digit on an empty board.
+    whole: UnitLanes,
+    /// For each cell, its own bits, and the bits that a digit loses by standing there.
+    cells: Vec<[UnitLanes; 2]>,
+}
+
+impl<'g> CellMasks<'g> {
+    /// It is `None` if the board is too large.
+    pub fn new(level: Level, geometry: &'g Geometry) -> Option<Self> {
+        let count = Some(geometry.homes.len()).filter(|_| geometry.side <= MOST_DIGITS)?;
+        let mut cells = vec![[UnitLanes::default(); 2]; count];
+        for (cell, [own, _]) in cells.iter_mut().enumerate() {
+            geometry
+                .all_homes(cell)
+                .for_each(|home| own.0[usize::from(home.unit)] = 1 << home.place);
+        }
+        let mut whole = UnitLanes::default();
+        for unit in 0..geometry.units() {
+            let members = || (0..geometry.side).map(|place| geometry.cell_at(unit, place));
+            let lacking = UnitLanes(from_fn(|lane| if lane == unit { LACKS } else { 0 }));
+            let all = members().fold(lacking, |all, cell| all.with(&cells[cell][0]));
+            members().for_each(|cell| cells[cell][1] = cells[cell][1].with(&all));
+            whole = whole.with(&all);
+        }
+        Some(Self { geometry, level, whole, cells })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Bitboard<'m> {
+    /// For each digit, the places that see no cell with that digit. Those that are also `open` are its candidates.
+    places: [UnitLanes; MOST_DIGITS],
+    open: UnitLanes,
+    masks: &'m CellMasks<'m>,
+}
+
+impl<'m> Bitboard<'m> {
+    /// The clues must not clash.
+    pub fn new(masks: &'m CellMasks<'m>, cells: &[u8]) -> Self {
+        let places =
+            from_fn(
+                |digit| {
+                    if digit < masks.geometry.side { masks.whole } else { UnitLanes::default() }
+                },
+            );
+        let mut board = Self { places, open: masks.whole, masks };
+        let clues = cells.iter().enumerate().filter(|(_, clue)| **clue != 0);
+        clues.for_each(|(cell, &clue)| board.place(cell, usize::from(clue) - 1));
+        board
+    }
+
+    #[inline(always)]
+    pub fn place(&mut self, cell: usize, digit: usize) {
+        let [own, lost] = &self.masks.cells[cell];
+        (self.open, self.places[digit]) =
+            (self.open.without(own), self.places[digit].without(lost));
+    }
+
+    /// Opens a cell again. The digit that it had stays in the cells `others`.
+    #[inline]
+    pub fn take_back(&mut self, cell: usize, digit: usize, others: u128) {
+        let CellMasks { whole, cells, .. } = self.masks;
+        self.open = self.open.with(&cells[cell][0]);
+        self.places[digit] =
+            ones(others).fold(*whole, |places, other| places.without(&cells[other][1]));
     }
 
     pub fn without(mut self, cell: usize, digit: usize) -> Self {
-        self.places[digit] &= !(1 << cell);
+        self.places[digit] = self.places[digit].without(&self.masks.cells[cell][0]);
         self
     }
 
-    /// The cells that have several candidates.
-    pub fn open(&self) -> u64 {
-        self.at_least()[1]
-    }
-
-    /// Fills singles until there are none, or until these cells are filled.
-    pub fn fill_singles_up_to(&mut self, cells: u64) {
-        dispatch!(self.level, _ => while self.open() & cells != 0 && self.sweep() {});
-    }
-
-    pub fn has_solution(mut self) -> bool {
-        if !dispatch!(self.level, _ => self.fill_singles()) {
-            return false;
-        }
-        let [_, open, thrice] = self.at_least();
-        let pairs = open & !thrice;
-        let cell = lowest(if pairs == 0 { open } else { pairs });
-        let solves_with = |digit: usize| {
-            let mut guess = Self { places: self.places.map(|places| places & !cell), ..self };
-            guess.places[digit] |= cell;
-            guess.has_solution()
-        };
-        open == 0 || (0..MOST_DIGITS).filter(|&it| self.places[it] & cell != 0).any(solves_with)
-    }
-
-    /// Marks with the same cells filled.
-    pub fn to_marks(self) -> SizedMarks {
-        let mut cells = vec![0; self.size.cells()];
-        let open = self.open();
-        for (digit, places) in (1..).zip(self.places) {
-            ones(places & !open).for_each(|cell| cells[cell] = digit);
-        }
-        SizedMarks::new(self.size, &cells)
-    }
-
-    /// Returns false on a contradiction.
     #[inline(always)]
-    fn fill_singles(&mut self) -> bool {
-        loop {
-            let filled = self.at_least()[0].count_ones() as usize;
-            if filled < self.size.cells() || self.places[..self.size.side()].contains(&0) {
-                return false;
-            }
-            if !self.sweep() {
-                return true;
-            }
-        }
+    pub fn is_open(&self, cell: usize) -> bool {
+        let row = self.masks.geometry.homes[cell][0];
+        self.open.0[usize::from(row.unit) % 32] >> row.place & 1 == 1
     }
 
-    /// The cells with at least one candidate, at least two, and at least three.
+    /// The candidates of an open cell.
     #[inline(always)]
-    fn at_least(&self) -> [u64; 3] {
-        self.places.iter().fold([0; 3], |[once, twice, thrice], places| {
-            [once | places, twice | (once & places), thrice | (twice & places)]
+    pub fn digits(&self, cell: usize) -> u16 {
+        let row = self.masks.geometry.homes[cell][0];
+        let has = |digit: usize| self.places[digit].0[usize::from(row.unit) % 32] >> row.place & 1;
+        (0..MOST_DIGITS).fold(0, |all, digit| all | has(digit) << digit)
+    }
+
+    /// Fills singles until there are none, or until all these cells are filled. There must be a solution.
+    pub fn fill_singles_up_to(&mut self, cells: &[usize]) {
+        dispatch!(self.masks.level, simd => {
+            while cells.iter().any(|&cell| self.is_open(cell)) && self.sweep(simd, &mut |_, _| {}) == Some(true) {}
+        });
+    }
+
+    /// Fills singles until there are none, and tells `note` each cell and its digit. Gives the first open cell with the
+    /// fewest candidates, or else whether the board is solved.
+    #[inline]
+    pub fn settle(&mut self, mut note: impl FnMut(usize, usize)) -> Result<usize, bool> {
+        dispatch!(self.masks.level, simd => {
+            while self.sweep(simd, &mut note).ok_or(false)? {}
+            self.cell_with_fewest(simd).ok_or(true)
         })
     }
 
-    /// Applies every single that there is, and returns whether that changed anything.
+    /// It tries the digits of `likely` first.
+    pub fn has_solution(mut self, likely: &[u8]) -> bool {
+        self.settle(|_, _| {}).map_or_else(
+            |is_solved| is_solved,
+            |cell| {
+                let (digits, first) = (self.digits(cell), 1 << (likely[cell] - 1));
+                ones(digits & first).chain(ones(digits & !first)).any(|digit| {
+                    let mut guess = self;
+                    guess.place(cell, digit);
+                    guess.has_solution(likely)
+                })
+            },
+        )
+    }
+
+    /// Fills the singles of each digit in turn, and returns whether there were any. It gives `None` on a contradiction.
     #[inline(always)]
-    fn sweep(&mut self) -> bool {
-        let open = self.open();
-        let (mut ruled_out, mut hidden) = ([0; MOST_DIGITS], [0; MOST_DIGITS]);
-        for unit in self.units {
-            for digit in 0..MOST_DIGITS {
-                let here = self.places[digit] & unit;
-                // Of two naked singles only one stays, so the other's cell shows the contradiction.
-                let naked = lowest(here & !open);
-                ruled_out[digit] |= if naked == 0 { 0 } else { unit ^ naked };
-                // A digit that has no place in one unit loses all its places.
-                ruled_out[digit] |= if here == 0 { !0 } else { 0 };
-                hidden[digit] |= if here == lowest(here) { here } else { 0 };
+    fn sweep<S: Simd>(&mut self, simd: S, note: &mut impl FnMut(usize, usize)) -> Option<bool> {
+        let ([once, twice], open) =
+            (self.at_least(simd), u16x32::load_array(simd, self.open.0).split().0 & !LACKS);
+        if (open & !once).simd_ne(0).any_true() {
+            return None;
+        }
+        let (naked, mut has_filled) = ((open & !twice).combine(u16x16::splat(simd, 0)), false);
+        for digit in 0..self.masks.geometry.side {
+            loop {
+                let places = u16x32::load_array(simd, self.places[digit].0)
+                    & u16x32::load_array(simd, self.open.0);
+                let is_hidden = (places & (places - 1)).simd_eq(LACKS);
+                let singles = is_hidden.select(places, places & naked);
+                // A unit that has no place for the digit counts too.
+                let units = (singles.simd_ne(0) | places.simd_eq(LACKS)).to_bitmask();
+                let Some(unit) = ones(units).next() else { break };
+                let place = ones(singles[unit % 32] & !LACKS).next()?;
+                let cell = self.masks.geometry.cell_at(unit, place);
+                self.place(cell, digit);
+                note(cell, digit);
+                has_filled = true;
             }
         }
-        let taken = hidden.iter().fold(0, |all, cells| all | cells);
-        let before = self.places;
-        for digit in 0..MOST_DIGITS {
-            self.places[digit] &= !ruled_out[digit] & (hidden[digit] | !taken);
+        Some(has_filled)
+    }
+
+    /// The cells that have at least one digit, at least two, and so on. It looks at the first 16 units, among which are all
+    /// rows.
+    #[inline(always)]
+    fn at_least<S: Simd, const N: usize>(&self, simd: S) -> [u16x16<S>; N] {
+        let mut counts = [u16x16::splat(simd, 0); N];
+        for places in &self.places {
+            let places = u16x16::from_slice(simd, &places.0[..16]);
+            for count in (1..N).rev() {
+                counts[count] |= counts[count - 1] & places;
+            }
+            counts[0] |= places;
         }
-        self.places != before
+        counts
+    }
+
+    #[inline(always)]
+    fn cell_with_fewest<S: Simd>(&self, simd: S) -> Option<usize> {
+        let open = u16x16::from_slice(simd, &self.open.0[..16]) & !LACKS;
+        for more in &self.at_least::<S, { MOST_DIGITS + 1 }>(simd)[2..] {
+            let cells = open & !*more;
+            if let Some(row) = ones(cells.simd_ne(0).to_bitmask()).next() {
+                return Some(
+                    self.masks.geometry.cell_at(row, cells[row % 16].trailing_zeros() as usize),
+                );
+            }
+        }
+        None
     }
 }

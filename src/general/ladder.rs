@@ -7,14 +7,14 @@ use super::marks::SizedMarks;
 use super::patterns::{
     PatternFinder, fish, hidden_subsets, locked_candidates, naked_subsets, wings,
 };
-use crate::board::Size;
+use crate::board::BoardRef;
 use crate::classic::grade::Grade;
 use crate::classic::rate::Technique;
 
-/// The lowest rungs: hidden singles, and then naked singles.
+/// The lowest rungs: hidden singles, and then naked singles with the sums of cages.
 const SINGLES: usize = 2;
 
-/// The rungs above the singles. Pointing stands for claiming too.
+/// The rungs above the singles. Pointing stands for claiming too, and for the digits that a cage needs.
 pub(super) const PATTERNS: [(Technique, PatternFinder); 12] = [
     (Technique::Pointing, locked_candidates),
     (Technique::NakedPair, naked_subsets::<2>),
@@ -31,16 +31,16 @@ pub(super) const PATTERNS: [(Technique, PatternFinder); 12] = [
 ];
 
 /// Grades a puzzle that has one solution.
-pub fn grade(size: Size, cells: &[u8]) -> Grade {
-    climb(&mut SizedMarks::new(size, cells), Grade::BEYOND_THE_LADDER, |marks| marks.open == 0)
+pub fn grade(puzzle: BoardRef<'_>) -> Grade {
+    climb(&mut SizedMarks::new(puzzle), Grade::BEYOND_THE_LADDER, |marks| marks.open == 0)
 }
 
 /// The grade of a puzzle whose hardest step has this technique.
 pub fn grade_of_technique(technique: Technique) -> Grade {
     let rung = match technique {
         Technique::FullHouse | Technique::HiddenSingle => Some(0),
-        Technique::NakedSingle => Some(1),
-        Technique::Claiming => Some(SINGLES),
+        Technique::NakedSingle | Technique::CageSum | Technique::ImpliedCage => Some(1),
+        Technique::Claiming | Technique::CagePointing => Some(SINGLES),
         _ => PATTERNS.iter().position(|rung| rung.0 == technique).map(|at| SINGLES + at),
     };
     rung.map_or(Grade::BEYOND_THE_LADDER, Grade::of_rung)
@@ -68,7 +68,7 @@ pub(super) fn climb(
 fn apply(rung: usize, marks: &mut SizedMarks) -> bool {
     let find = match rung {
         0 => return marks.fill_hidden_singles(),
-        1 => return marks.fill_singles(),
+        1 => return marks.fill_singles_and_cages(),
         _ => PATTERNS[rung - SINGLES].1,
     };
     let mut has_progressed = false;

@@ -10,16 +10,19 @@
 //!                    box 2 needs a 7     bit 5
 //! ```
 //!
-//! A need with one bit is a single, and one that loses its last is a contradiction. In the code,
+//! A candidate on a diagonal that is a unit has that unit's need too. A need with one bit is a single, and one that loses its last is a contradiction. In the code,
 //! digits and places count from 0.
 
-use super::geometry::Geometry;
+use super::cages::CageMarks;
+use super::geometry::{Geometry, SharedGeometry};
 use crate::base::bits::ones;
-use crate::board::Size;
+use crate::board::BoardRef;
 
 #[derive(Clone)]
 pub struct SizedMarks {
-    pub geometry: &'static Geometry,
+    pub geometry: SharedGeometry,
+    /// Only a killer has these.
+    pub cages: Option<Box<CageMarks>>,
     /// The digits from 1, and 0 for an open cell.
     pub cells: Vec<u8>,
     /// The needs of the cells, and then those of each unit by digit. A need that is met has no bits.
@@ -33,10 +36,16 @@ pub struct SizedMarks {
 }
 
 impl SizedMarks {
-    pub fn new(size: Size, cells: &[u8]) -> Self {
-        let geometry = Geometry::of(size);
+    pub fn new(board: BoardRef<'_>) -> Self {
+        let marks = Self::with_units(Geometry::of(board), board.cells);
+        Self { cages: CageMarks::of(board, &marks.geometry), ..marks }
+    }
+
+    /// Marks without cages.
+    pub fn with_units(geometry: SharedGeometry, cells: &[u8]) -> Self {
         let mut marks = Self {
-            geometry,
+            geometry: geometry.clone(),
+            cages: None,
             cells: cells.into(),
             needs: vec![0; cells.len() + geometry.units() * geometry.side],
             open: 0,
@@ -45,18 +54,22 @@ impl SizedMarks {
             hidden: vec![],
         };
         let mut missing = vec![(1u32 << geometry.side) - 1; geometry.units()];
-        for (&clue, homes) in cells.iter().zip(&geometry.homes).filter(|(clue, _)| **clue != 0) {
-            for home in homes {
+        for (cell, &clue) in cells.iter().enumerate().filter(|(_, clue)| **clue != 0) {
+            geometry.all_homes(cell).for_each(|home| {
                 let digits = &mut missing[usize::from(home.unit)];
                 marks.has_contradiction |= *digits >> (clue - 1) & 1 == 0;
                 *digits &= !(1 << (clue - 1));
-            }
+            });
         }
         for cell in (0..cells.len()).filter(|&cell| cells[cell] == 0) {
-            let homes = geometry.homes[cell].iter();
+            let homes = geometry.all_homes(cell);
             for digit in ones(homes.fold(!0, |all, home| all & missing[usize::from(home.unit)])) {
                 for (need, bit) in marks.needs_of(cell, digit) {
                     marks.needs[need] |= 1 << bit;
+                }
+                for home in geometry.diagonals_at(cell) {
+                    let need = marks.need_of(home.unit.into(), digit);
+                    marks.needs[need] |= 1 << home.place;
                 }
             }
             marks.open += 1;
@@ -68,7 +81,7 @@ impl SizedMarks {
         marks
     }
 
-    /// The needs that a candidate could meet, each with its bit there.
+    /// The needs that a candidate could meet, each with its bit there. Those of diagonals are left out.
     #[inline(always)]
     pub fn needs_of(&self, cell: usize, digit: usize) -> [(usize, usize); 4] {
         let homes = &self.geometry.homes[cell];
@@ -122,11 +135,24 @@ impl SizedMarks {
         let [digits, places @ ..] = rivals;
         self.cells[cell] = digit as u8 + 1;
         self.open -= 1;
+        if !self.geometry.diagonals_at(cell).is_empty() {
+            self.place_on_diagonals(cell, digit);
+        }
         ones(digits).for_each(|other| self.clear(cell, other));
         for (home, places) in self.geometry.homes[cell].into_iter().zip(places) {
             for place in ones(places) {
                 self.clear(self.geometry.cell_at(home.unit.into(), place), digit);
             }
+        }
+    }
+
+    #[cold]
+    fn place_on_diagonals(&mut self, cell: usize, digit: usize) {
+        let geometry = self.geometry.clone();
+        for home in geometry.diagonals_at(cell) {
+            let need = self.need_of(home.unit.into(), digit);
+            let rivals = std::mem::take(&mut self.needs[need]) & !(1 << home.place);
+            geometry.cells_at(home.unit.into(), rivals).for_each(|rival| self.clear(rival, digit));
         }
     }
 
@@ -189,12 +215,21 @@ impl SizedMarks {
     #[inline(always)]
     fn clear(&mut self, cell: usize, digit: usize) {
         for (need, bit) in self.needs_of(cell, digit) {
-            let before = self.needs[need];
-            let after = before & !(1 << bit);
-            self.needs[need] = after;
-            if (after != before) & (after & after.wrapping_sub(1) == 0) {
-                self.take_stock(need);
-            }
+            self.clear_bit(need, bit);
+        }
+        for at in 0..self.geometry.diagonals_at(cell).len() {
+            let home = self.geometry.diagonals_at(cell)[at];
+            self.clear_bit(self.need_of(home.unit.into(), digit), home.place.into());
+        }
+    }
+
+    #[inline(always)]
+    fn clear_bit(&mut self, need: usize, bit: usize) {
+        let before = self.needs[need];
+        let after = before & !(1 << bit);
+        self.needs[need] = after;
+        if (after != before) & (after & after.wrapping_sub(1) == 0) {
+            self.take_stock(need);
         }
     }
 

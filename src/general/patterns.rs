@@ -2,6 +2,7 @@
 //!
 //! A finder lists every pattern of its kind, including some that have nothing left to remove.
 
+use super::cages::CageSum;
 use super::marks::SizedMarks;
 use crate::base::bits::ones;
 use crate::board::LONGEST_SIDE;
@@ -20,12 +21,16 @@ pub enum Deduction {
     Hidden { unit: usize, places: u32, digits: u32 },
     /// One of the three cells must take the digit, so a cell that sees all its places there loses it.
     Wing { pivot: usize, pincers: [usize; 2], digit: usize },
+    /// The cells of a cage lose the digits that no way to fill it gives them.
+    Sum(CageSum),
+    /// Every way to fill a cage has the digit, so a cell that sees all its places there loses it.
+    Needed { cage: CageSum, digit: usize },
 }
 
 impl Deduction {
     /// The cells that lose candidates, each with the digits that it loses. A cell may come twice.
     pub fn removals(self, marks: &SizedMarks) -> Vec<(usize, u32)> {
-        let geometry = marks.geometry;
+        let geometry = &*marks.geometry;
         let mut removals = vec![];
         let mut remove = |cell: usize, digits: u32| {
             removals.extend(Some((cell, marks.digits(cell) & digits)).filter(|it| it.1 != 0));
@@ -33,7 +38,7 @@ impl Deduction {
         match self {
             Self::Cover { digit, bases, covers } => {
                 let is_in_base =
-                    |cell: usize| geometry.homes[cell].iter().any(|it| bases >> it.unit & 1 == 1);
+                    |cell: usize| geometry.all_homes(cell).any(|it| bases >> it.unit & 1 == 1);
                 let cells = marks.cells_for(digit, covers).filter(|&cell| !is_in_base(cell));
                 cells.for_each(|cell| remove(cell, 1 << digit));
             }
@@ -52,14 +57,31 @@ impl Deduction {
                 };
                 geometry.peers(first).filter(sees_all).for_each(|cell| remove(cell, 1 << digit));
             }
+            Self::Sum(cage) => {
+                ones(cage.cells)
+                    .zip(cage.possible(marks))
+                    .for_each(|(cell, kept)| remove(cell, !kept));
+            }
+            Self::Needed { cage, digit } => {
+                let places = ones(cage.cells).filter(|&cell| marks.digits(cell) >> digit & 1 == 1);
+                let peers = places.clone().take(1).flat_map(|first| geometry.peers(first));
+                let sees_all =
+                    |&cell: &usize| places.clone().all(|place| geometry.are_peers(cell, place));
+                peers.filter(sees_all).for_each(|cell| remove(cell, 1 << digit));
+            }
         }
         removals
     }
 }
 
-/// A unit has a digit only where it crosses another unit. Boxes come first.
+/// A killer's own cages, and then the implied ones.
+pub fn cage_sums(marks: &SizedMarks) -> Vec<Deduction> {
+    marks.cage_sums().iter().copied().map(Deduction::Sum).collect()
+}
+
+/// A unit has a digit only where it crosses another unit. Boxes come first. Last come the digits that a cage needs.
 pub fn locked_candidates(marks: &SizedMarks) -> Vec<Deduction> {
-    let geometry = marks.geometry;
+    let geometry = &*marks.geometry;
     let mut found = vec![];
     for &[(unit, shared), (other, shared_in_other)] in geometry.crossings.iter().rev() {
         let digits = geometry.cells_at(unit, shared).fold(0, |all, cell| all | marks.digits(cell));
@@ -71,12 +93,15 @@ pub fn locked_candidates(marks: &SizedMarks) -> Vec<Deduction> {
             }
         }
     }
+    for &cage in marks.cage_sums() {
+        found.extend(cage.needed_digits(marks).map(|digit| Deduction::Needed { cage, digit }));
+    }
     found
 }
 
 /// `N` cells of a unit have only `N` candidates between them.
 pub fn naked_subsets<const N: u32>(marks: &SizedMarks) -> Vec<Deduction> {
-    let geometry = marks.geometry;
+    let geometry = &*marks.geometry;
     let mut found = vec![];
     for unit in 0..geometry.units() {
         let digits = (0..geometry.side).map(|place| marks.digits(geometry.cell_at(unit, place)));

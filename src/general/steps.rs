@@ -2,23 +2,26 @@
 //!
 //! Completions and the column `order` are promised, so the order in which the finders meet their patterns is frozen.
 
+use super::cages::CageSum;
 use super::ladder::PATTERNS;
 use super::marks::SizedMarks;
-use super::patterns::Deduction;
+use super::patterns::{Deduction, PatternFinder, cage_sums};
 use crate::base::bits::ones;
-use crate::board::Board;
+use crate::board::{Board, BoardRef, Variant};
 use crate::classic::rate::Technique;
 use crate::classic::rate::steps::{Candidate, Cell, Reason, Step, Unit};
 
 pub struct LadderSteps {
     marks: SizedMarks,
     solution: Board,
+    has_regions: bool,
 }
 
 impl LadderSteps {
     /// The puzzle must have this solution and no other.
-    pub fn new(cells: &[u8], solution: &Board) -> Self {
-        Self { marks: SizedMarks::new(solution.size(), cells), solution: solution.clone() }
+    pub fn new(puzzle: BoardRef<'_>, solution: &Board) -> Self {
+        let has_regions = puzzle.variant() == Some(Variant::Jigsaw);
+        Self { marks: SizedMarks::new(puzzle), solution: solution.clone(), has_regions }
     }
 
     fn side(&self) -> usize {
@@ -28,7 +31,7 @@ impl LadderSteps {
     /// A unit's last open cell, a hidden single or a naked single. As at 9 x 9, a box comes before a line.
     fn single(&mut self) -> Option<Step> {
         let (marks, side) = (&self.marks, self.side());
-        let units = (2 * side..3 * side).chain(0..2 * side);
+        let units = (2 * side..3 * side).chain(0..2 * side).chain(3 * side..marks.geometry.units());
         let in_unit = |technique, unit, places: u32| {
             let is_single = places.is_power_of_two();
             let place = places.trailing_zeros() as usize;
@@ -54,14 +57,20 @@ impl LadderSteps {
     }
 
     fn pattern(&mut self) -> Option<Step> {
-        let (technique, deduction, removals) = PATTERNS.iter().find_map(|&(technique, find)| {
+        let mut finders =
+            [(Technique::CageSum, cage_sums as PatternFinder)].into_iter().chain(PATTERNS);
+        let (technique, deduction, removals) = finders.find_map(|(technique, find)| {
             let found = find(&self.marks).into_iter();
             let mut all = found.map(|it| (technique, it, it.removals(&self.marks)));
             all.find(|(.., removals)| !removals.is_empty())
         })?;
         let reason = self.reason_for(deduction);
         let technique = match (technique, &reason.units[..]) {
-            (Technique::Pointing, [Unit::Row(_) | Unit::Column(_)]) => Technique::Claiming,
+            (Technique::CageSum, [_]) => Technique::ImpliedCage,
+            (Technique::Pointing, _) if reason.sum.is_some() => Technique::CagePointing,
+            (Technique::Pointing, [Unit::Row(_) | Unit::Column(_) | Unit::Diagonal(_)]) => {
+                Technique::Claiming
+            }
             _ => technique,
         };
         Some(self.remove(technique, removals, reason))
@@ -101,7 +110,14 @@ impl LadderSteps {
             Deduction::Wing { pivot, pincers, digit } => {
                 Reason { helpers: self.cells(pincers), ..self.reason([pivot], 1 << digit, 0) }
             }
+            Deduction::Sum(cage) => self.reason_of_cage(cage, 0),
+            Deduction::Needed { cage, digit } => self.reason_of_cage(cage, 1 << digit),
         }
+    }
+
+    fn reason_of_cage(&self, CageSum { cells, sum, unit }: CageSum, digits: u32) -> Reason {
+        let units = unit.map_or(0, |unit| 1 << unit);
+        Reason { sum: Some(sum), ..self.reason(ones(cells), digits, units) }
     }
 
     fn reason(&self, cells: impl IntoIterator<Item = usize>, digits: u32, units: u128) -> Reason {
@@ -116,7 +132,11 @@ impl LadderSteps {
     }
 
     fn units(&self, set: u128) -> Vec<Unit> {
-        ones(set).map(|number| Unit::at(number, self.side())).collect()
+        let unit = |number| match Unit::at(number, self.side()) {
+            Unit::Box(own) if self.has_regions => Unit::Region(own),
+            unit => unit,
+        };
+        ones(set).map(unit).collect()
     }
 }
 

@@ -6,21 +6,16 @@ use super::class::class_mark;
 use super::generate::GeneralGrids;
 use super::ladder::grade;
 use super::marks::SizedMarks;
-use super::solve::{Completions, count_solutions, solve};
+use super::solve::{Completions, all_solutions, count_solutions, solve};
 use super::transform::{PaddedRows, Transform, equivalent};
 use crate::base::error::Error;
 use crate::base::pipeline::{Cancel, Workers};
 use crate::base::random::Rng;
-use crate::board::{Board, Puzzle, Size, Solved, first_clash, is_solved, solves};
+use crate::board::{Board, BoardRef, Puzzle, Size, Solved, first_clash};
 use crate::classic::generate::Recipe;
 use crate::classic::grade::Difficulty;
 use crate::testing::{all_sizes, levels, rng, thinned};
 use crate::{Grids, Puzzles};
-
-fn all_solutions(size: Size, cells: &[u8]) -> Vec<Board> {
-    let mut completions = Completions::new(size, cells);
-    std::iter::from_fn(|| completions.next(&Cancel::default()).unwrap()).collect()
-}
 
 fn grid_of(size: Size, position: u64) -> Board {
     GeneralGrids::new(&Recipe { size, uniform: Some(true), ..Recipe::grids(1) }).board_at(position)
@@ -41,14 +36,15 @@ fn at_9_the_solutions_and_their_number_are_those_of_the_fast_engine() {
         if case % 4 == 0 {
             cells[rng.below(81)] = 1 + rng.below(9) as u8;
         }
+        let puzzle = BoardRef::plain(Size::CLASSIC, &cells);
         let expected = HashSet::from_iter(Puzzle(cells).solutions().map(Board::from));
-        let found = all_solutions(Size::CLASSIC, &cells);
+        let found = all_solutions(puzzle);
         assert_eq!(found.len(), expected.len());
         assert_eq!(HashSet::<_>::from_iter(found), expected);
 
-        let count = count_solutions(Size::CLASSIC, &cells, 5, &Cancel::default()).unwrap();
+        let count = count_solutions(puzzle, 5, &Cancel::default()).unwrap();
         assert_eq!(count, Puzzle(cells).count_solutions(5));
-        let kind = match solve(Size::CLASSIC, &cells, &Cancel::default()).unwrap() {
+        let kind = match solve(puzzle, &Cancel::default()).unwrap() {
             Solved::None => 0,
             Solved::Unique(_) => 1,
             Solved::Multiple(_) => 2,
@@ -65,9 +61,9 @@ fn at_9_the_grades_are_those_of_the_fast_engine() {
     let made = Puzzles::new(1).iter().take(2_000).chain(hard.iter().take(3_000));
     let mut ratings = BTreeSet::new();
     for (puzzle, solution) in made.map(Result::unwrap) {
-        let found = grade(Size::CLASSIC, puzzle.cells());
+        let found = grade(Board::from(puzzle).view());
         assert_eq!(Some(found), puzzle.grade(), "{puzzle}");
-        let solved = solve(Size::CLASSIC, puzzle.cells(), &Cancel::default()).unwrap();
+        let solved = solve(Board::from(puzzle).view(), &Cancel::default()).unwrap();
         assert_eq!(solved, Solved::Unique(solution.into()));
         ratings.insert(found.rating());
     }
@@ -104,9 +100,9 @@ fn with_any_box_the_solutions_are_those_of_plain_backtracking() {
     for size in all_sizes().filter(|size| size.side() <= 12) {
         for position in 0..6 {
             let puzzle = with_share(&grid_of(size, position), 10 + 4 * size.side(), &mut rng);
-            let found = all_solutions(size, puzzle.cells());
+            let found = all_solutions(puzzle.view());
             assert_eq!(found.len(), count_plainly(size, &mut puzzle.cells().to_vec()), "{puzzle}");
-            assert!(found.iter().all(|grid| solves(size, grid.cells(), puzzle.cells())));
+            assert!(found.iter().all(|grid| grid.solves(&puzzle)));
             assert_eq!(HashSet::<_>::from_iter(&found).len(), found.len());
             most = most.max(found.len());
         }
@@ -116,7 +112,9 @@ fn with_any_box_the_solutions_are_those_of_plain_backtracking() {
 
 #[test]
 fn the_small_sizes_have_as_many_grids_as_the_census() {
-    let count = |size, cells: &[u8]| count_solutions(size, cells, u64::MAX, &Cancel::default());
+    let count = |size, cells: &[u8]| {
+        count_solutions(BoardRef::plain(size, cells), u64::MAX, &Cancel::default())
+    };
     assert_eq!(count(Size::new(4).unwrap(), &[0; 16]).unwrap(), 288);
     let top_row_given: [u8; 36] =
         std::array::from_fn(|cell| if cell < 6 { cell as u8 + 1 } else { 0 });
@@ -135,7 +133,7 @@ fn large_boards_with_45_percent_given_are_solved() {
         let (Solved::Unique(grid) | Solved::Multiple(grid)) = puzzle.solve() else {
             panic!("{puzzle}")
         };
-        assert!(solves(size, grid.cells(), puzzle.cells()));
+        assert!(grid.solves(&puzzle));
     }
 }
 
@@ -163,7 +161,7 @@ fn the_vector_transform_agrees_with_the_plain_one() {
             |cell: usize| usize::from(rows[cell / side]) * side + usize::from(columns[cell % side]);
         let plain = (0..size.cells()).map(|cell| digits[usize::from(board.cells()[source(cell)])]);
         let plain = Vec::from_iter(plain);
-        assert_eq!(first_clash(size, &plain), None);
+        assert_eq!(first_clash(BoardRef::plain(size, &plain)), None);
         for level in levels() {
             let mut fast = vec![];
             transform.apply(level, &PaddedRows::of(size, board.cells()), &mut fast);
@@ -181,9 +179,7 @@ fn a_puzzle_and_its_solution_are_moved_alike() {
         for copy in 0..4 {
             let [moved, solution] = [&puzzle, &grid].map(|board| equivalent(board, 1, 2, copy));
             assert!(moved != puzzle && moved.clues() == puzzle.clues());
-            assert!(
-                is_solved(size, solution.cells()) && solves(size, solution.cells(), moved.cells())
-            );
+            assert!(solution.solves(&moved));
         }
     }
 }
@@ -221,7 +217,7 @@ fn too_many_digits_for_their_cells_and_too_many_rows_for_their_columns_are_refut
     for (side, count) in [(16, 3), (16, 9), (16, 14), (25, 3), (25, 12), (25, 20)] {
         let size = Size::new(side).unwrap();
         let has_solution = |places: usize, bar: &dyn Fn(&mut SizedMarks, usize, usize)| {
-            let mut marks = SizedMarks::new(size, &vec![0; size.cells()]);
+            let mut marks = SizedMarks::new(Board::empty(size).view());
             (0..count).for_each(|one| (places..side).for_each(|place| bar(&mut marks, one, place)));
             Completions::of_marks(size, marks).advance(&Cancel::default()).unwrap()
         };

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use super::marks::SizedMarks;
-use crate::board::{Board, Size};
+use crate::board::{Board, BoardRef};
 
 /// A depth-first search for a puzzle's solution. See [`Board::trace`].
 ///
@@ -18,6 +18,9 @@ use crate::board::{Board, Size};
 /// 3. Fill a digit that has one place in a unit. Rows come before columns, and columns before boxes. Within the first
 ///    unit that has such a digit, the lowest is taken.
 /// 4. Guess the lowest digit of the first cell with the fewest candidates.
+///
+/// In a variant, regions stand for the boxes, and diagonals come last. In a killer, a digit is also ruled out if no way
+/// to fill one of its cell's cages or implied cages has it there.
 ///
 /// It prints as its events with spaces between them, such as `r4c7?5 r4c8=2 r4c7!5`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,13 +64,14 @@ impl Trace {
     pub const MOST_EVENTS: usize = 100_000;
 
     /// It is `None` if the puzzle has no solution.
-    pub(crate) fn of(size: Size, cells: &[u8]) -> Result<Option<Self>, TooLong> {
-        let side = size.side() as u16;
-        let mut marks = SizedMarks::new(size, cells);
+    pub(crate) fn of(puzzle: BoardRef<'_>) -> Result<Option<Self>, TooLong> {
+        let (size, side) = (puzzle.size, puzzle.size.side() as u16);
+        let mut marks = SizedMarks::new(puzzle);
         let mut events = Vec::with_capacity(marks.open);
         // Each open guess, with the marks from before it.
         let mut guesses = vec![];
         loop {
+            while marks.apply_cages() {}
             let (action, (cell, digit)) = if marks.has_contradiction {
                 let Some((guess, before)) = guesses.pop() else { return Ok(None) };
                 marks = before;

@@ -36,13 +36,13 @@ use crate::general::trace::Trace;
 
 /// [`Board::solve`] for each puzzle.
 pub fn solve(puzzles: &[Board], workers: &Workers) -> Result<Vec<Solved<Board>>> {
-    map(puzzles, job_size::SOLUTIONS, workers, |engine, puzzle, _| engine.solve(puzzle.cells()))
+    map(puzzles, job_size::SOLUTIONS, workers, |engine, puzzle, _| engine.solve(puzzle.view()))
 }
 
 /// [`Board::count_solutions`] for each puzzle. A 9 x 9 puzzle with many solutions uses all cores.
 pub fn count_solutions(puzzles: &[Board], limit: u64, workers: &Workers) -> Result<Vec<u64>> {
     map(puzzles, job_size::COUNTS, workers, |engine, puzzle, _| {
-        engine.count_with_help(puzzle.cells(), limit)
+        engine.count_with_help(puzzle.view(), limit)
     })
 }
 
@@ -60,14 +60,14 @@ pub fn score(puzzles: &[Board], answers: &[Board], workers: &Workers) -> Result<
         return Err(Error::Invalid(format!("there are {puzzles} puzzles, but {answers} answers")));
     }
     map(puzzles, job_size::SOLUTIONS, workers, |engine, puzzle, at| {
-        score_of(engine, puzzle.cells(), &answers[at])
+        score_of(engine, puzzle.view(), &answers[at])
     })
 }
 
-/// [`Puzzle::rate`] for each puzzle. They must be 9 x 9.
+/// [`Puzzle::rate`] for each puzzle. They must be plain 9 x 9.
 pub fn rate(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<Rated>>> {
     map(puzzles, job_size::SE_RATINGS, workers, |engine, puzzle, _| {
-        engine.size.only_classic("rate")?;
+        puzzle.view().only_classic("rate")?;
         Facts::of_board(engine, puzzle).rated(Se::MAX)
     })
 }
@@ -89,7 +89,7 @@ pub fn moves(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<Vec<[u8;
 /// [`Board::trace`] for each puzzle.
 pub fn trace(puzzles: &[Board], workers: &Workers) -> Result<Vec<Option<Trace>>> {
     map(puzzles, job_size::TRACES, workers, |engine, puzzle, at| {
-        engine.trace(puzzle.cells(), Some(at as u64))
+        engine.trace(puzzle.view(), Some(at as u64))
     })
 }
 
@@ -136,24 +136,25 @@ fn column(
     workers.map_chunks(puzzles, length, |puzzles, first, cancel| {
         let mut rows = RowMaker::new(encoder.layout(), cancel);
         let spell = |(puzzle, index): (&Board, u64)| {
-            let row = rows.as_given(index, Record::of(puzzle.cells(), None, 0))?;
+            let row = rows.as_given(index, Record::of(puzzle.view(), None, 0))?;
             Ok(encoder.spell(&row, field))
         };
         puzzles.iter().zip(first as u64..).map(spell).collect()
     })
 }
 
-/// [`Puzzle::canonical`] for each board. They must be 9 x 9.
+/// [`Puzzle::canonical`] for each board. They must be plain 9 x 9.
 pub fn canonical(boards: &[Board], workers: &Workers) -> Result<Vec<Board>> {
     map(boards, job_size::MINLEX_FORMS, workers, |engine, board, _| {
-        engine.size.only_classic("canonical")?;
-        Ok(engine.minlex_form(board.cells()).expect("the board is 9 x 9"))
+        board.view().only_classic("canonical")?;
+        Ok(engine.minlex_form(board.view()).expect("the board is 9 x 9"))
     })
 }
 
-/// Fills `cells` with equally many [equivalents](Board::equivalent) of each board in turn. The boards must have
-/// one size.
+/// Fills `cells` with equally many [equivalents](Board::equivalent) of each board in turn. The boards must be
+/// plain sudoku of one size.
 pub fn augment(boards: &[Board], seed: u64, cells: &mut [u8], workers: &Workers) -> Result<()> {
+    boards.iter().try_for_each(|board| board.view().only_plain("augmenting"))?;
     let size = one_size(boards)?.unwrap_or_default();
     if !cells.len().is_multiple_of(boards.len() * size.cells()) {
         let (cells, boards) = (cells.len(), boards.len());
@@ -207,7 +208,7 @@ fn one_size(boards: &[Board]) -> Result<Option<Size>> {
     }
 }
 
-/// Has the workers call `answer` for each board, with an engine of its size and with its index.
+/// Has the workers call `answer` for each board, with an engine and with the board's index.
 fn map<Answer: Send + 'static>(
     boards: &[Board],
     largest_job: usize,
@@ -217,11 +218,7 @@ fn map<Answer: Send + 'static>(
     let largest_job = boards.first().map_or(1, |board| board.size().scale_count(largest_job));
     let length = job_size::for_slice(boards.len(), largest_job, workers);
     workers.map_chunks(boards, length, |boards, first, cancel| {
-        let mut engine = Engine::new(Size::default(), cancel);
-        let answer_one = |(board, at): (&Board, usize)| {
-            engine.size = board.size();
-            answer(&mut engine, board, at)
-        };
-        boards.iter().zip(first..).map(answer_one).collect()
+        let mut engine = Engine::new(cancel);
+        boards.iter().zip(first..).map(|(board, at)| answer(&mut engine, board, at)).collect()
     })
 }

@@ -1,11 +1,11 @@
-//! The choice between the two engines. Tasks ask an [`Engine`] about boards of any size, and never
+//! The choice between the two engines. Tasks ask an [`Engine`] about boards of any size or variant, and never
 //! call `classic` or `general` to solve, grade, explain or rearrange one.
 
 use indicatif::HumanCount;
 
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, Puzzle, Size, Solved};
+use crate::board::{Board, BoardRef, Puzzle, Solved};
 use crate::classic::grade::Grade;
 use crate::classic::rate::steps::{Step, Steps};
 use crate::classic::rate::{Rated, Se};
@@ -21,83 +21,82 @@ pub use classic::MOST_COUNTED;
 /// The most solutions that the general engine finds at a time.
 const WAVE: usize = 256;
 
-/// The tools of one job. A method that only the classic engine has returns `None` at other sizes.
+/// The tools of one job. A method that only the classic engine has returns `None` for other boards.
 pub struct Engine<'a> {
-    pub size: Size,
     pub cancel: &'a Cancel,
     solver: Solver,
     minlex: Option<Box<Minlex>>,
 }
 
 impl<'a> Engine<'a> {
-    pub fn new(size: Size, cancel: &'a Cancel) -> Self {
-        Self { size, cancel, solver: Solver::default(), minlex: None }
+    pub fn new(cancel: &'a Cancel) -> Self {
+        Self { cancel, solver: Solver::default(), minlex: None }
     }
 
     #[inline]
-    pub fn solve(&mut self, cells: &[u8]) -> Result<Solved<Board>> {
-        match self.size.as_classic(cells) {
+    pub fn solve(&mut self, puzzle: BoardRef<'_>) -> Result<Solved<Board>> {
+        match puzzle.as_classic() {
             Some(cells) => Ok(self.solver.solve(cells).map(Board::from)),
-            None => general::solve(self.size, cells, self.cancel),
+            None => general::solve(puzzle, self.cancel),
         }
     }
 
     /// The number of solutions, or `limit` if there are at least that many.
-    pub fn count(&self, cells: &[u8], limit: u64) -> Result<u64> {
-        match self.size.as_classic(cells) {
+    pub fn count(&self, puzzle: BoardRef<'_>, limit: u64) -> Result<u64> {
+        match puzzle.as_classic() {
             Some(cells) => Ok(Puzzle(*cells).count_solutions(limit)),
-            None => general::count_solutions(self.size, cells, limit, self.cancel),
+            None => general::count_solutions(puzzle, limit, self.cancel),
         }
     }
 
     /// Like [`Self::count`], but at 9 x 9 other workers help. Call it on a worker.
-    pub fn count_with_help(&self, cells: &[u8], limit: u64) -> Result<u64> {
-        match self.size.as_classic(cells) {
+    pub fn count_with_help(&self, puzzle: BoardRef<'_>, limit: u64) -> Result<u64> {
+        match puzzle.as_classic() {
             Some(cells) => classic::count_solutions(cells, limit, self.cancel),
-            None => self.count(cells, limit),
+            None => self.count(puzzle, limit),
         }
     }
 
-    pub fn search(&self, cells: &[u8]) -> SolutionSearch {
-        match self.size.as_classic(cells) {
+    pub fn search(&self, puzzle: BoardRef<'_>) -> SolutionSearch {
+        match puzzle.as_classic() {
             Some(cells) => SolutionSearch::Classic(Enumeration::new(cells).into()),
-            None => SolutionSearch::General(Completions::new(self.size, cells)),
+            None => SolutionSearch::General(Completions::new(puzzle)),
         }
     }
 
     /// Grades a puzzle that has one solution.
-    pub fn grade(&self, cells: &[u8]) -> Grade {
-        self.size.as_classic(cells).map_or_else(|| ladder::grade(self.size, cells), Grade::of)
+    pub fn grade(&self, puzzle: BoardRef<'_>) -> Grade {
+        puzzle.as_classic().map_or_else(|| ladder::grade(puzzle), Grade::of)
     }
 
     /// Rates a puzzle that has one solution. It is `None` if the SE is above `most`.
-    pub fn rate(&self, cells: &[u8], solution: &Board, most: Se) -> Result<Option<Rated>> {
-        match self.size.as_classic(cells).zip(solution.classic()) {
+    pub fn rate(&self, puzzle: BoardRef<'_>, solution: &Board, most: Se) -> Result<Option<Rated>> {
+        match puzzle.as_classic().zip(solution.classic()) {
             Some((cells, solution)) => Rated::up_to(most, cells, solution, self.cancel),
             None => Ok(None),
         }
     }
 
     /// The steps of a puzzle that has one solution.
-    pub fn steps(&self, cells: &[u8], solution: &Board) -> StepSearch {
-        match self.size.as_classic(cells).zip(solution.classic()) {
+    pub fn steps(&self, puzzle: BoardRef<'_>, solution: &Board) -> StepSearch {
+        match puzzle.as_classic().zip(solution.classic()) {
             Some((cells, solution)) => StepSearch::Classic(Steps::new(cells, solution).into()),
-            None => StepSearch::General(LadderSteps::new(cells, solution).into()),
+            None => StepSearch::General(LadderSteps::new(puzzle, solution).into()),
         }
     }
 
-    /// A number that puts steps in order: by their SE at 9 x 9, and otherwise by their grade.
-    pub fn hardness(&self, step: &Step) -> u8 {
-        match self.size.is_classic() {
-            true => step.se.tenths(),
-            false => ladder::grade_of_technique(step.technique).rating(),
+    /// A number that puts steps in order: by their SE if they have one, and otherwise by their grade.
+    pub fn hardness(step: &Step) -> u8 {
+        match step.se {
+            Se::NONE => ladder::grade_of_technique(step.technique).rating(),
+            se => se.tenths(),
         }
     }
 
     /// It is `None` if the puzzle has no solution. The error for a trace that is too long names the `index`.
-    pub fn trace(&self, cells: &[u8], index: Option<u64>) -> Result<Option<Trace>> {
+    pub fn trace(&self, puzzle: BoardRef<'_>, index: Option<u64>) -> Result<Option<Trace>> {
         self.cancel.check()?;
-        Trace::of(self.size, cells).map_err(|TooLong| {
+        Trace::of(puzzle).map_err(|TooLong| {
             let place = index.map(|index| format!(" at index {index}")).unwrap_or_default();
             Error::Impossible(format!(
                 "the trace of the puzzle{place} is longer than the limit of {} events; \
@@ -107,17 +106,14 @@ impl<'a> Engine<'a> {
         })
     }
 
-    pub fn minlex_form(&mut self, cells: &[u8]) -> Option<Board> {
-        let cells = self.size.as_classic(cells)?;
+    pub fn minlex_form(&mut self, puzzle: BoardRef<'_>) -> Option<Board> {
+        let cells = puzzle.as_classic()?;
         Some(Board::of_classic(self.minlex.get_or_insert_default().form(cells)))
     }
 
     /// A canonical form that is found sooner than the minlex form, but needs the only solution.
-    pub fn quick_form(&self, cells: &[u8], solution: &[u8]) -> Option<Board> {
-        Some(Board::of_classic(quick_form(
-            self.size.as_classic(cells)?,
-            self.size.as_classic(solution)?,
-        )))
+    pub fn quick_form(&self, puzzle: BoardRef<'_>, solution: BoardRef<'_>) -> Option<Board> {
+        Some(Board::of_classic(quick_form(puzzle.as_classic()?, solution.as_classic()?)))
     }
 
     /// Turns a puzzle into its minlex form, and moves its solution alike.
@@ -128,7 +124,8 @@ impl<'a> Engine<'a> {
     }
 }
 
-/// Turns a puzzle into one of its [random equivalents](Board::equivalent), and moves its solution alike.
+/// Turns a puzzle into one of its [random equivalents](Board::equivalent), and moves its solution alike. It must
+/// be plain sudoku.
 #[inline]
 pub fn make_equivalent(
     puzzle: &mut Board,

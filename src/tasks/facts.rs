@@ -6,7 +6,7 @@ use super::engine::Engine;
 use super::repeats::Entry;
 use crate::base::error::Result;
 use crate::base::names::parse_by_name;
-use crate::board::{Board, Solved, is_solved, solves};
+use crate::board::{Board, BoardRef, Solved};
 use crate::classic::grade::Grade;
 use crate::classic::rate::{Rated, Se};
 use crate::files::read::Record;
@@ -31,7 +31,7 @@ parse_by_name!(Dedupe);
 
 pub struct Facts<'r, 'a> {
     pub engine: &'r mut Engine<'a>,
-    pub record: Record<&'r [u8]>,
+    pub record: Record<BoardRef<'r>>,
     solved: Option<Solved<Board>>,
     grade: Option<Grade>,
     rated: Option<Rated>,
@@ -39,21 +39,21 @@ pub struct Facts<'r, 'a> {
 
 impl<'r, 'a> Facts<'r, 'a> {
     #[inline]
-    pub fn new(engine: &'r mut Engine<'a>, record: Record<&'r [u8]>) -> Self {
+    pub fn new(engine: &'r mut Engine<'a>, record: Record<BoardRef<'r>>) -> Self {
         Self { engine, record, solved: None, grade: None, rated: None }
     }
 
     /// For a board that has no given solution.
     pub fn of_board(engine: &'r mut Engine<'a>, board: &'r Board) -> Self {
-        Self::new(engine, Record::of(board.cells(), None, 0))
+        Self::new(engine, Record::of(board.view(), None, 0))
     }
 
     /// The solution, if there is exactly one.
     pub fn only_solution(&mut self) -> Result<Option<Board>> {
-        let (size, puzzle) = (self.engine.size, self.record.puzzle);
+        let puzzle = self.record.puzzle;
         let solved = match self.solved.take() {
             Some(solved) => solved,
-            None if is_solved(size, puzzle) => Solved::Unique(Board::of(size, puzzle)),
+            None if puzzle.is_solved() => Solved::Unique(Board::of(puzzle.size, puzzle.cells)),
             None => self.engine.solve(puzzle)?,
         };
         Ok(match self.solved.insert(solved) {
@@ -64,9 +64,8 @@ impl<'r, 'a> Facts<'r, 'a> {
 
     /// The given solution if it is right, or else the only solution.
     pub fn known_solution(&mut self) -> Result<Option<Board>> {
-        let size = self.engine.size;
-        match self.record.solution.filter(|given| solves(size, given, self.record.puzzle)) {
-            Some(given) => Ok(Some(Board::of(size, given))),
+        match self.record.solution.filter(|given| self.record.puzzle.is_solved_by(given.cells)) {
+            Some(given) => Ok(Some(given.to_board())),
             None => self.only_solution(),
         }
     }
@@ -74,7 +73,7 @@ impl<'r, 'a> Facts<'r, 'a> {
     /// Whether `verify` would find no fault in this record alone.
     pub fn is_valid(&mut self) -> Result<bool> {
         let Record { solution: given, lacks_solution, .. } = self.record;
-        let is_given_rightly = |only: Board| given.is_none_or(|given| given == only.cells());
+        let is_given_rightly = |only: Board| given.is_none_or(|given| given.cells == only.cells());
         Ok(!lacks_solution && self.only_solution()?.is_some_and(is_given_rightly))
     }
 
@@ -86,7 +85,7 @@ impl<'r, 'a> Facts<'r, 'a> {
         Ok(self.grade)
     }
 
-    /// The rating, if the puzzle is 9 x 9, has exactly one solution, and has an SE of at most `most`.
+    /// The rating, if the puzzle is a plain 9 x 9, has exactly one solution, and has an SE of at most `most`.
     pub fn rated(&mut self, most: Se) -> Result<Option<Rated>> {
         if self.rated.is_none()
             && let Some(solution) = self.only_solution()?
@@ -107,15 +106,17 @@ impl<'r, 'a> Facts<'r, 'a> {
     }
 
     /// The board that a kind of comparison looks at. It is `None` if that needs a solution and none is known, or
-    /// needs a canonical form and the size has none.
+    /// needs a canonical form and the board has none.
     pub fn compared(&mut self, kind: Dedupe) -> Result<Option<Board>> {
         Ok(match kind {
-            Dedupe::Exact => Some(Board::of(self.engine.size, self.record.puzzle)),
+            Dedupe::Exact => Some(self.record.puzzle.to_board()),
             Dedupe::Symmetry => self.engine.minlex_form(self.record.puzzle),
             Dedupe::Solution => self.known_solution()?,
-            Dedupe::Class => self
-                .known_solution()?
-                .and_then(|grid| self.engine.quick_form(grid.cells(), grid.cells())),
+            // A jigsaw's solution has no equivalents, unless it happens to fit the boxes.
+            Dedupe::Class => self.known_solution()?.and_then(|grid| {
+                let is_plain = self.record.puzzle.rules.is_none() || grid.view().is_solved();
+                if is_plain { self.engine.quick_form(grid.view(), grid.view()) } else { Some(grid) }
+            }),
         })
     }
 
@@ -133,12 +134,12 @@ impl<'r, 'a> Facts<'r, 'a> {
     pub fn entry(&mut self, kind: Dedupe, place: u64) -> Result<Option<Entry>> {
         Ok(match kind {
             Dedupe::Exact => Some(Entry::of(self.record.puzzle, place)),
-            _ => self.compared_or_puzzle(kind)?.map(|board| Entry::of(board.cells(), place)),
+            _ => self.compared_or_puzzle(kind)?.map(|board| Entry::of(board.view(), place)),
         })
     }
 
     /// The record's family. Only the hardest puzzles come in families, and those are 9 x 9.
     pub fn family(&self) -> Option<u32> {
-        self.record.family.filter(|_| self.engine.size.is_classic())
+        self.record.family.filter(|_| self.record.puzzle.as_classic().is_some())
     }
 }

@@ -1,12 +1,12 @@
 //! Inputs, cut into jobs for the pipeline.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::iter::Peekable;
 use std::sync::Arc;
 
-use crate::base::error::{ReadError, Result};
+use crate::base::error::{Error, ReadError, Result};
 use crate::base::pipeline::{Cancel, Meter, Workers};
-use crate::board::Size;
+use crate::board::{BoardRef, Size, Variant};
 use crate::files::encode::{Encoder, Field, Layout, Treatment};
 use crate::files::kept::{ColumnSurvey, Keeping};
 use crate::files::read::{Reader, Record, Records};
@@ -39,7 +39,7 @@ pub struct InputJob {
 
 impl InputJob {
     /// Each record with its index.
-    pub fn indexed(&self) -> impl Iterator<Item = (u64, Record<&[u8]>)> {
+    pub fn indexed(&self) -> impl Iterator<Item = (u64, Record<BoardRef<'_>>)> {
         let index = |at| self.first + self.records.row_of(at) as u64;
         (0..self.records.len()).map(move |at| (index(at), self.records.get(at)))
     }
@@ -91,6 +91,8 @@ pub struct InputJobs<'a> {
     size: Option<Size>,
     /// The jobs that were read to learn the size and the columns.
     ahead: VecDeque<InputJob>,
+    /// The error that follows those jobs.
+    failure: Option<Error>,
     /// Whether to wait for a pipe even if not all answers have been written.
     pub always_waits: bool,
 }
@@ -116,6 +118,7 @@ impl<'a> InputJobs<'a> {
             done_before: meter.done(),
             size: None,
             ahead: VecDeque::new(),
+            failure: None,
             always_waits: false,
         }
     }
@@ -135,7 +138,7 @@ impl<'a> InputJobs<'a> {
     }
 
     /// The first record, once [`Self::size`] has read it.
-    pub fn first_record(&self) -> Option<Record<&[u8]>> {
+    pub fn first_record(&self) -> Option<Record<BoardRef<'_>>> {
         self.ahead.front()?.records.iter().next()
     }
 
@@ -159,16 +162,39 @@ impl<'a> InputJobs<'a> {
         Ok(survey)
     }
 
+    /// The variants among the first records. Only the usual columns of a table depend on more than the first record, and
+    /// a pipe is not kept waiting for more.
+    pub fn variants(&mut self, layout: &Layout, survey: &ColumnSurvey) -> Vec<Variant> {
+        let is_file =
+            |jobs: &Self| jobs.current.as_ref().is_some_and(|(feed, ..)| feed.reader().is_some());
+        let has_usual_columns =
+            layout.format.is_table() && layout.columns.is_empty() && survey.is_empty();
+        let rows = if has_usual_columns && is_file(self) { SAMPLE_ROWS } else { 1 };
+        while self.count < rows && is_file(self) && self.failure.is_none() {
+            match self.read_job() {
+                Ok(job) => self.ahead.extend(job),
+                Err(error) => self.failure = Some(error),
+            }
+        }
+        let first = self.ahead.iter().flat_map(|job| job.records.iter()).take(rows as usize);
+        BTreeSet::from_iter(first.filter_map(|record| record.puzzle.variant()))
+            .into_iter()
+            .collect()
+    }
+
     /// The encoder for the size and the columns of the records, for a task that answers each. A layout that suits
     /// no input is refused before any record is read.
     pub fn encoder(&mut self, layout: &Layout, encoder_for: EncoderFor<'_>) -> Result<Encoder> {
         let likely = encoder_for(&layout.provisional(Treatment::Answer))?;
         let survey = self.sample(layout, &layout.keeping(Treatment::Answer))?;
-        let layout = layout.at_size(self.size.unwrap_or(likely.layout().size));
+        let variants = self.variants(layout, &survey);
+        let layout =
+            Layout { variants, ..layout.at_size(self.size.unwrap_or(likely.layout().size)) };
         encoder_for(&layout.settled(&survey, Treatment::Answer, &[Field::Puzzle.into()])?)
     }
 
     fn read_job(&mut self) -> Result<Option<InputJob>> {
+        self.failure.take().map_or(Ok(()), Err)?;
         loop {
             let Some((feed, file, split)) = &mut self.current else {
                 let Some(input) = self.unopened.next().transpose()? else { return Ok(None) };

@@ -48,12 +48,13 @@ pub fn for_classic_puzzles(puzzles: &ClassicPuzzles) -> usize {
     puzzles.made_in(ATTEMPTS).clamp(1, ATTEMPTS) as usize
 }
 
-/// For making puzzles of another size. This ignores the cost of any filter.
+/// For making puzzles of another size, or variants. This ignores the cost of any filter.
 pub fn for_general_puzzles(size: Size) -> usize {
     match size.side() {
         4 => 1_024,
         6 => 32,
         8 => 8,
+        9 => 2,
         _ => 1,
     }
 }

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use super::rows::RowMaker;
 use crate::base::pipeline::Cancel;
-use crate::board::is_solved;
 use crate::files::encode::{Encoder, Field, Format, Layout};
 use crate::files::output::Target;
 use crate::files::read::Reader;
@@ -63,7 +62,7 @@ fn starts_alike(path: &Path, encoder: &Encoder, index: u64, cancel: &Cancel) -> 
     let mut reader = layout.symbols.into_iter().fold(reader.size(layout.size), Reader::symbols);
     let records = reader.next_batch(1)?.ok().filter(|read| read.size() == Some(layout.size))?;
     let first = records.get(0);
-    if !layout.shows(Field::Puzzle) && !is_solved(layout.size, first.puzzle) {
+    if !layout.shows(Field::Puzzle) && !first.puzzle.is_solved() {
         return Some(false);
     }
     let mut row = RowMaker::new(layout, cancel).as_given(index, first).ok()?;

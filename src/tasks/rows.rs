@@ -8,7 +8,7 @@ use super::steps::StepLimit;
 use crate::base::error::{ReadError, Result};
 use crate::base::option_names::switch;
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, Solved, solves};
+use crate::board::{Board, BoardRef, Solved};
 use crate::classic::rate::steps::Step;
 use crate::classic::rate::{Rated, Se};
 use crate::files::encode::{
@@ -35,7 +35,7 @@ pub struct RowMaker<'a> {
 impl<'a> RowMaker<'a> {
     pub fn new(layout: &'a Layout, cancel: &'a Cancel) -> Self {
         Self {
-            engine: Engine::new(layout.size, cancel),
+            engine: Engine::new(cancel),
             layout,
             shows_grade: layout.shows_grade(),
             shows_se: layout.shows_se(),
@@ -50,13 +50,13 @@ impl<'a> RowMaker<'a> {
 
     /// The row of a puzzle that is known to have just this solution.
     pub fn unique(&self, index: u64, puzzle: Board, solution: Board) -> Result<Row> {
-        let grade = self.shows_grade.then(|| self.engine.grade(puzzle.cells()));
-        let steps = self.shows_steps.then(|| self.engine.steps(puzzle.cells(), &solution));
+        let grade = self.shows_grade.then(|| self.engine.grade(puzzle.view()));
+        let steps = self.shows_steps.then(|| self.engine.steps(puzzle.view(), &solution));
         let steps = steps.map(|mut it| it.take(StepLimit::All, self.engine.cancel)).transpose()?;
         let rated = match &steps {
             _ if !self.shows_se => None,
             Some(steps) => Some(Rated::of_steps(steps)),
-            None => self.engine.rate(puzzle.cells(), &solution, Se::MAX)?,
+            None => self.engine.rate(puzzle.view(), &solution, Se::MAX)?,
         };
         let reasoning = self.reasoning(index, &puzzle, Some(&solution), steps.as_deref())?;
         Ok(Row { grade, rated, reasoning, ..Row::new(index, puzzle, Some(solution)) })
@@ -65,7 +65,7 @@ impl<'a> RowMaker<'a> {
     /// The row of a puzzle that has no solution, or that has several. In that case `solution` is one of them.
     pub fn flawed(&self, index: u64, puzzle: Board, solution: Option<Board>) -> Result<Row> {
         let remark = if solution.is_some() { Remark::Multiple } else { Remark::None };
-        let count = || self.engine.count(puzzle.cells(), MOST_COUNTED + 1);
+        let count = || self.engine.count(puzzle.view(), MOST_COUNTED + 1);
         let count = self.layout.shows(Field::SolutionCount).then(count).transpose()?;
         let solution_count = count.filter(|&count| count <= MOST_COUNTED);
         let reasoning = self.reasoning(index, &puzzle, solution.as_ref(), None)?;
@@ -82,7 +82,7 @@ impl<'a> RowMaker<'a> {
     ) -> Result<Option<Arc<Reasoning>>> {
         let Some(solution) = solution.filter(|_| self.needs_reasoning) else { return Ok(None) };
         let layout = self.layout;
-        let trace = layout.needs_trace().then(|| self.engine.trace(puzzle.cells(), Some(index)));
+        let trace = layout.needs_trace().then(|| self.engine.trace(puzzle.view(), Some(index)));
         let trace = trace.transpose()?.flatten();
         let has_text = layout.shows(Field::Trace) || layout.thoughts() == Think::Trace;
         let text = trace.as_ref().filter(|_| has_text).map(|trace| trace.to_string());
@@ -103,9 +103,9 @@ impl<'a> RowMaker<'a> {
     }
 
     /// The row of a puzzle of which nothing is known yet.
-    pub fn solved(&mut self, index: u64, cells: &[u8]) -> Result<Row> {
-        let puzzle = Board::of(self.layout.size, cells);
-        match self.engine.solve(cells)? {
+    pub fn solved(&mut self, index: u64, view: BoardRef<'_>) -> Result<Row> {
+        let puzzle = view.to_board();
+        match self.engine.solve(view)? {
             Solved::Unique(grid) => self.unique(index, puzzle, grid),
             Solved::Multiple(grid) => self.flawed(index, puzzle, Some(grid)),
             Solved::None => self.flawed(index, puzzle, None),
@@ -114,10 +114,10 @@ impl<'a> RowMaker<'a> {
 
     /// Refuses a given solution that is wrong, if the layout or one of the `kept` values would show it.
     #[inline]
-    pub fn check_given(&self, record: Record<&[u8]>, kept: &[u8]) -> Result<(), ReadError> {
+    pub fn check_given(&self, record: Record<BoardRef<'_>>, kept: &[u8]) -> Result<(), ReadError> {
         let Some(given) = record.solution else { return Ok(()) };
         let is_kept = || KeptRow::new(kept).entries.iter().any(|it| it.gives_solution);
-        if (self.writes_given || is_kept()) && !solves(self.layout.size, given, record.puzzle) {
+        if (self.writes_given || is_kept()) && !record.puzzle.is_solved_by(given.cells) {
             let cause = format!(
                 "the given solution does not solve this puzzle; {} drops such records",
                 switch("valid")
@@ -127,25 +127,29 @@ impl<'a> RowMaker<'a> {
         Ok(())
     }
 
-    /// What a record has kept of its input's columns. It is an error if the layout cannot hold that.
+    /// What a record has kept of its input's columns. It is an error if the layout cannot hold that, or the
+    /// record's rules.
     #[inline]
     pub fn kept(&self, records: &Records, at: usize) -> Result<Option<Arc<[u8]>>, ReadError> {
         let kept = Some(records.kept.get(at)).filter(|kept| !kept.is_empty());
         let refuse = |cause| ReadError::at(records.get(at).line, cause);
+        if let Some(variant) = records.get(at).puzzle.variant() {
+            let outcome = self.layout.check_variant(variant, kept.unwrap_or_default());
+            outcome.map_err(|error| refuse(error.to_string()))?;
+        }
         kept.map(|kept| self.layout.check_kept(kept).map(|()| kept.into()).map_err(refuse))
             .transpose()
     }
 
     /// Keeps a given solution, and solves only if a column needs that.
     #[inline(always)]
-    pub fn as_given(&mut self, index: u64, record: Record<&[u8]>) -> Result<Row> {
-        let size = self.layout.size;
-        let given = record.solution.map(|solution| Board::of(size, solution));
+    pub fn as_given(&mut self, index: u64, record: Record<BoardRef<'_>>) -> Result<Row> {
+        let given = record.solution.map(BoardRef::to_board);
         if self.needs_uniqueness || (self.needs_solution && given.is_none()) {
             let solved = self.solved(index, record.puzzle)?;
             return Ok(Row { solution: given.or(solved.solution), ..solved });
         }
-        Ok(Row::new(index, Board::of(size, record.puzzle), given))
+        Ok(Row::new(index, record.puzzle.to_board(), given))
     }
 }
 

@@ -42,7 +42,7 @@ impl StepSearch {
 impl Board {
     /// The steps that solve the puzzle, or `None` unless it has exactly one solution.
     ///
-    /// At 9 x 9 they are those of [`Puzzle::explain`]. At other sizes they use the techniques of the
+    /// At 9 x 9 they are those of [`Puzzle::explain`]. At other sizes, and in variants, they use the techniques of the
     /// [grades](Self::grade), and a [trial](crate::Technique::Trial) where none of those applies.
     ///
     /// ```
@@ -83,7 +83,7 @@ impl Board {
     ///
     /// If it has more than [`Trace::MOST_EVENTS`] events.
     pub fn trace(&self) -> Result<Option<Trace>> {
-        Engine::new(self.size(), &Cancel::default()).trace(self.cells(), None)
+        Engine::new(&Cancel::default()).trace(self.view(), None)
     }
 }
 
@@ -119,7 +119,7 @@ pub fn steps_of(
     limit: StepLimit,
 ) -> Result<Option<Vec<Step>>> {
     let solution = Facts::of_board(engine, puzzle).only_solution()?;
-    solution.map(|it| engine.steps(puzzle.cells(), &it).take(limit, engine.cancel)).transpose()
+    solution.map(|it| engine.steps(puzzle.view(), &it).take(limit, engine.cancel)).transpose()
 }
 
 pub fn moves_of(engine: &mut Engine<'_>, puzzle: &Board) -> Result<Option<Vec<[u8; 4]>>> {
@@ -131,7 +131,7 @@ pub fn moves_of(engine: &mut Engine<'_>, puzzle: &Board) -> Result<Option<Vec<[u
     }
     for hint in steps.split_inclusive(|step| !step.place.is_empty()) {
         // Of several equally hard steps, the first counts.
-        let hardest = hint.iter().rev().max_by_key(|step| engine.hardness(step));
+        let hardest = hint.iter().rev().max_by_key(|step| Engine::hardness(step));
         let number = hardest.map_or(0, |step| step.technique as u8 + 1);
         let placed = hint.iter().flat_map(|step| &step.place);
         moves.extend(placed.map(|it| [it.cell.row - 1, it.cell.column - 1, it.digit, number]));

@@ -55,7 +55,8 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         None => match cli.grids.solve {
             None => generate::grids(&cli.grids),
             Some(file) => {
-                let reading = ReadArgs { board: cli.grids.run.board, names: cli.grids.names };
+                let reading =
+                    ReadArgs { board: cli.grids.run.board, variant: None, names: cli.grids.names };
                 answer::solve_classic(&file, &reading, cli.grids.run.output)
             }
         },

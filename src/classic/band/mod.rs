@@ -137,7 +137,10 @@ mod tests {
         for band in bands.iter().step_by(7) {
             let cells: [u8; 81] =
                 std::array::from_fn(|cell| if cell < 27 { band.0[cell] + 1 } else { 0 });
-            assert_eq!(first_clash(crate::Size::CLASSIC, &cells), None);
+            assert_eq!(
+                first_clash(crate::board::BoardRef::plain(crate::Size::CLASSIC, &cells)),
+                None
+            );
         }
         bands.sort_unstable();
         bands.dedup();

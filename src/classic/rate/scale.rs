@@ -187,6 +187,12 @@ pub enum Technique {
     NestedChains,
     /// Only at other sizes than 9 x 9: no pattern applies, but the solver refutes a candidate.
     Trial,
+    /// Only in a killer: no way to fill a cage has the candidate.
+    CageSum,
+    /// The same for the cells of a unit that lie outside the cages within that unit.
+    ImpliedCage,
+    /// Every way to fill a cage has a digit, so a cell that sees all its places there cannot have it.
+    CagePointing,
 }
 
 impl Technique {
@@ -201,7 +207,7 @@ impl Technique {
         match self {
             // Wherever it applies, so does direct pointing.
             Self::DirectClaiming => false,
-            Self::Trial => false,
+            _ if self >= Self::Trial => false,
             Self::HiddenSingle => [Se(12), Se(15)].contains(&se),
             Self::UniqueRectangle => above(3),
             Self::Bug => above(6),
@@ -248,7 +254,9 @@ impl Technique {
             Self::DynamicChains => 85,
             Self::DynamicChainsPlus => 90,
             Self::NestedChains => 95,
-            Self::Trial => return Se::NONE,
+            Self::Trial | Self::CageSum | Self::ImpliedCage | Self::CagePointing => {
+                return Se::NONE;
+            }
         })
     }
 }

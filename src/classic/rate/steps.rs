@@ -14,7 +14,7 @@ use super::{Se, Technique};
 pub struct Step {
     /// How it is found.
     pub technique: Technique,
-    /// How hard the step is. The scale is only for 9 x 9, so at other sizes this is 0.0, and null in JSON.
+    /// How hard the step is. The scale is only for plain 9 x 9, so elsewhere this is 0.0, and null in JSON.
     pub se: Se,
     /// The digit that the step fills in, if any. That digit is then removed from the cells that see it.
     pub place: Vec<Candidate>,
@@ -57,6 +57,9 @@ pub struct Reason {
     /// hold in type 4.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub locked: Vec<u8>,
+    /// For a cage, what its `cells` add up to. An implied cage also has the unit that implies it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sum: Option<u8>,
     /// The chains of the proof. Each starts with an assumption. A single chain ends in a node that denies an
     /// earlier node, or returns to its start as a cycle. If there are several chains, all end in the step's
     /// conclusion.
@@ -101,9 +104,10 @@ pub struct Candidate {
     pub digit: u8,
 }
 
-/// A row, a column or a box. It prints as `row 4`, and is `{"row": 4}` in JSON.
+/// A row, a column, a box, or a unit of a variant. It prints as `row 4`, and is `{"row": 4}` in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Unit {
     /// A row, counted from the top.
     Row(u8),
@@ -111,10 +115,14 @@ pub enum Unit {
     Column(u8),
     /// Row by row, from the top left.
     Box(u8),
+    /// A region of a jigsaw. Number 1 has the letter A.
+    Region(u8),
+    /// Number 1 starts at the top left, and number 2 at the top right.
+    Diagonal(u8),
 }
 
 impl Step {
-    /// A step at another size than 9 x 9, which places and removes nothing yet.
+    /// A step of the general engine, which places and removes nothing yet.
     pub(crate) fn without_se(technique: Technique, reason: Reason) -> Self {
         Self { technique, se: Se::NONE, place: vec![], remove: vec![], reason }
     }
@@ -142,9 +150,11 @@ impl Cell {
 }
 
 impl Unit {
-    /// The unit that has this place, from 0, among all rows, then all columns, then all boxes.
+    /// The unit that has this place, from 0, among all rows, then all columns, then all boxes, then the diagonals.
     pub(crate) fn at(number: usize, side: usize) -> Self {
-        [Self::Row, Self::Column, Self::Box][number / side]((number % side) as u8 + 1)
+        [Self::Row, Self::Column, Self::Box, Self::Diagonal][number / side](
+            (number % side) as u8 + 1,
+        )
     }
 
     /// The inverse of [`Self::at`].
@@ -152,7 +162,8 @@ impl Unit {
         let (kind, own) = match self {
             Self::Row(own) => (0, own),
             Self::Column(own) => (1, own),
-            Self::Box(own) => (2, own),
+            Self::Box(own) | Self::Region(own) => (2, own),
+            Self::Diagonal(own) => (3, own),
         };
         kind * side + usize::from(own - 1)
     }

@@ -23,6 +23,10 @@ impl Display for Unit {
             Self::Row(number) => write!(f, "row {number}"),
             Self::Column(number) => write!(f, "column {number}"),
             Self::Box(number) => write!(f, "box {number}"),
+            Self::Region(number) => {
+                write!(f, "region {}", char::from(b'@'.saturating_add(*number)))
+            }
+            Self::Diagonal(number) => write!(f, "diagonal {number}"),
         }
     }
 }
@@ -94,6 +98,8 @@ impl Step {
         let digits = all(&reason.digits);
         let units = all(&reason.units);
         let covers = all(&reason.covers);
+        let sum = reason.sum.unwrap_or(0);
+        let cage = || Vec::from_iter(reason.cells.iter().map(Cell::to_string)).join("+");
         let why = match self.technique {
             FullHouse => format!("{cells} is the last open cell of {units}"),
             HiddenSingle => format!("{digits} fits only {cells} in {units}"),
@@ -143,6 +149,14 @@ impl Step {
             Trial => format!(
                 "no pattern applies, but the solver finds no solution with {digits} in {cells}"
             ),
+            CageSum => format!("{} must make {sum}", cage()),
+            ImpliedCage => format!("the cages within {units} leave {sum} for {}", cage()),
+            CagePointing if units.is_empty() => {
+                format!("{} cannot make {sum} without {digits}", cage())
+            }
+            CagePointing => {
+                format!("the cages within {units} leave {sum} for {}, which needs {digits}", cage())
+            }
         };
         match reason.single_in {
             Some(unit) => format!("{why}; that leaves {} one place in {unit}", self.place[0].digit),

@@ -39,8 +39,11 @@ impl Tree for Exhaustive {
 }
 
 pub fn plain_solutions(cells: &Cells) -> impl Iterator<Item = Cells> + use<> {
-    let mut stack =
-        Vec::from_iter(first_clash(crate::Size::CLASSIC, cells).is_none().then_some(*cells));
+    let mut stack = Vec::from_iter(
+        first_clash(crate::board::BoardRef::plain(crate::Size::CLASSIC, cells))
+            .is_none()
+            .then_some(*cells),
+    );
     from_fn(move || depth_first(&mut Exhaustive, &mut stack))
 }
 

@@ -68,6 +68,12 @@ pub enum Field {
     Trace,
     /// How many guesses that trace makes.
     Guesses,
+    /// The puzzle's [`Variant`](crate::Variant). Empty for plain sudoku.
+    Variant,
+    /// A killer's [cages](crate::Cage), with spaces between them.
+    Cages,
+    /// A jigsaw's regions: a letter for each cell, from A, in the order of first appearance.
+    Regions,
 }
 
 /// The records that have fields of their own.

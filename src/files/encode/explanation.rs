@@ -1,10 +1,11 @@
 //! The steps of one puzzle, as text, JSON or HTML.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde::Serialize;
 
-use super::{Chunk, Format, Layout, html, table};
+use super::{Chunk, Field, Format, Layout, html, table};
 use crate::base::error::Result;
 use crate::board::Board;
 use crate::classic::rate::Se;
@@ -48,15 +49,22 @@ impl Explanation {
             solution: Option<String>,
             #[serde(skip_serializing_if = "Option::is_none")]
             r#box: Option<String>,
+            #[serde(flatten)]
+            rules: BTreeMap<String, String>,
             se: Option<Se>,
             steps: &'a [Step],
         }
 
         let size = self.puzzle.size();
+        let column = |field: Field| Some((field.to_string(), self.puzzle.rules()?.column(field)?));
         serde_json::to_string(&ExplanationInJson {
             puzzle: self.puzzle.to_string(),
             solution: self.solution.as_ref().map(Board::to_string),
             r#box: (!size.has_usual_box()).then(|| size.box_text()),
+            rules: [Field::Variant, Field::Cages, Field::Regions]
+                .into_iter()
+                .filter_map(column)
+                .collect(),
             se: self.se,
             steps: &self.steps,
         })
@@ -65,7 +73,9 @@ impl Explanation {
     fn text(&self) -> String {
         let gap = if self.number > 1 { "\n" } else { "" };
         let title = format!("{gap}Puzzle {}: {}\n", self.number, self.puzzle);
-        title + &numbered(self.steps.iter()) + &self.verdict().unwrap_or_default()
+        let rules =
+            self.puzzle.rules().map(|rules| rules.in_words(false) + "\n").unwrap_or_default();
+        title + &rules + &numbered(self.steps.iter()) + &self.verdict().unwrap_or_default()
     }
 
     pub(super) fn verdict(&self) -> Option<String> {

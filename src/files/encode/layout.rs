@@ -7,7 +7,7 @@ use super::columns::ColumnSource;
 use super::{BoardStyle, Column, Compression, Field, Format, Think};
 use crate::base::error::{Error, Result};
 use crate::base::names::parse_by_name;
-use crate::board::{Board, Size, Symbols, character_of};
+use crate::board::{Board, Size, Symbols, Variant, character_of};
 
 /// A format, with the columns, blank, symbols, line ending and compression to write it with.
 ///
@@ -51,6 +51,9 @@ pub struct Layout {
     /// The size of the boards. A task sets this once it has seen a record.
     #[serde(skip)]
     pub(crate) size: Size,
+    /// The variants among the first records of an input.
+    #[serde(skip)]
+    pub(crate) variants: Vec<Variant>,
     /// True for the layout of a folder that has been started. Such a layout must stay as it is, even if a new
     /// folder would get other columns.
     #[serde(skip)]
@@ -107,6 +110,7 @@ impl Layout {
             think: None,
             title: None,
             size: Size::CLASSIC,
+            variants: vec![],
             is_stored: false,
             has_chosen_blank: false,
             keeps_all: false,
@@ -174,7 +178,7 @@ impl Layout {
         Self { no_header, ..self }
     }
 
-    /// Sets the text of [`Field::Prompt`], in which `{puzzle}` stands for the puzzle. The usual
+    /// Sets the text of [`Field::Prompt`], in which `{puzzle}` stands for the puzzle and any rules of a variant. The usual
     /// columns gain that field. Writing fails if the text lacks `{puzzle}`, or no column shows it.
     ///
     /// ```
@@ -241,13 +245,14 @@ impl Layout {
         self.at_size(self.symbols.map_or(Size::CLASSIC, |symbols| symbols.size()))
     }
 
-    /// This layout, with these columns unless others were chosen, and with an unusual box.
+    /// This layout, with these columns unless others were chosen, and with an unusual box and the rules of variants.
     pub(crate) fn or_fields(&self, usual: &[impl Into<Column> + Clone]) -> Self {
         let mut layout = Self { has_chosen_blank: false, ..self.clone() };
         let is_chosen = !self.columns.is_empty();
         if !is_chosen {
             layout.columns.extend(usual.iter().cloned().map(Into::into));
         }
+        layout.add_rule_columns(!is_chosen);
         let column = Column::from(Field::Box);
         let is_taken =
             |other: &Column| other.field() == column.field() || other.name == column.name;

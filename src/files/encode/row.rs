@@ -6,7 +6,7 @@ use strum::IntoStaticStr;
 
 use super::kept::objection;
 use super::{Column, Field, Format};
-use crate::board::{Board, Size};
+use crate::board::Board;
 use crate::classic::grade::Grade;
 use crate::classic::rate::Rated;
 use crate::files::kept::{KeptRow, KeptValue, Role};
@@ -71,11 +71,12 @@ pub enum Remark {
 /// The value of one column in one row.
 pub enum Shown<'a> {
     Text(Text<'a>),
-    Box(Size),
     /// A prompt and its completion.
     Chat([Text<'a>; 2]),
     /// Text that needs no quoting or escaping.
     Word(&'a str),
+    /// The same, made for this row.
+    MadeWord(String),
     Number(u64),
     Decimal(f64),
     Truth(bool),
@@ -143,7 +144,7 @@ impl Row {
                 let (Text::Board(board) | Text::Prompt(board) | Text::Completion(_, board)) = text;
                 board.to_string()
             }
-            Shown::Box(size) => size.box_text(),
+            Shown::MadeWord(word) => word,
             Shown::Word("") | Shown::Missing => return None,
             Shown::Word(word) => word.into(),
             Shown::Number(number) => number.to_string(),
@@ -166,7 +167,10 @@ impl Row {
                 self.completion().map(|reply| Shown::Chat([Text::Prompt(&self.puzzle), reply]))
             }
             Field::Clues => Some(Shown::Number(self.puzzle.clues() as u64)),
-            Field::Box => Some(Shown::Box(self.puzzle.size())),
+            Field::Box => Some(Shown::MadeWord(self.puzzle.size().box_text())),
+            Field::Variant | Field::Cages | Field::Regions => {
+                self.puzzle.rules().and_then(|rules| rules.column(field)).map(Shown::MadeWord)
+            }
             Field::Difficulty => self.grade.map(|grade| Shown::Word(grade.difficulty().into())),
             Field::Rating => self.grade.map(|grade| Shown::Number(grade.rating().into())),
             Field::Remark => Some(Shown::Word(self.remark.into())),

@@ -158,7 +158,12 @@ impl Layout {
         let stale = names::find::<Field>(&name)
             .ok()
             .filter(|&field| is_changed && field != Field::Index && !self.yields(field, treatment));
-        let source = match board.filter(|_| is_respelled).or(stale) {
+        // CSV cannot hold rules as lists. And a variant may have been given for rows that do not name it.
+        let rules = Field::of_rules(&name).filter(|&field| match field {
+            Field::Variant => !self.variants.is_empty(),
+            _ => self.format == Format::Csv,
+        });
+        let source = match board.filter(|_| is_respelled).or(stale).or(rules) {
             Some(field) => ColumnSource::Field(field),
             None => ColumnSource::Kept(Kept { board, shape }),
         };

@@ -8,7 +8,7 @@ use super::row::Text;
 use super::text::{Ruled, Spaced};
 use super::{Layout, LineEnding};
 use crate::base::names::parse_by_name;
-use crate::board::Board;
+use crate::board::{Board, Variant};
 
 /// What stands for the puzzle in a prompt.
 pub const PLACEHOLDER: &str = "{puzzle}";
@@ -66,6 +66,7 @@ pub struct Speller {
     style: Prepared,
     /// What stands before, between and after a prompt's placeholders.
     prompt: Vec<String>,
+    prompt_of_jigsaws: Vec<String>,
 }
 
 enum Prepared {
@@ -84,9 +85,12 @@ impl Speller {
             BoardStyle::Text => Prepared::Text(Spaced::new(&layout)),
             BoardStyle::Pretty => Prepared::Pretty(Ruled::new(&layout)),
         };
-        let usual = || layout.shows_prompt().then(|| usual_prompt(&layout));
-        let prompt = layout.prompt.clone().or_else(usual).unwrap_or_default();
-        Self { style, prompt: prompt.split(PLACEHOLDER).map(String::from).collect(), layout }
+        let [prompt, prompt_of_jigsaws] = [true, false].map(|has_boxes| {
+            let usual = || layout.shows_prompt().then(|| usual_prompt(&layout, has_boxes));
+            let text = layout.prompt.clone().or_else(usual).unwrap_or_default();
+            text.split(PLACEHOLDER).map(String::from).collect()
+        });
+        Self { style, prompt, prompt_of_jigsaws, layout }
     }
 
     /// Appends the value to `out`.
@@ -95,9 +99,17 @@ impl Speller {
         match text {
             Text::Board(board) => self.board(board, out),
             Text::Prompt(puzzle) => {
-                for (at, words) in self.prompt.iter().enumerate() {
+                let is_jigsaw = puzzle.view().variant() == Some(Variant::Jigsaw);
+                let prompt = if is_jigsaw { &self.prompt_of_jigsaws } else { &self.prompt };
+                for (at, words) in prompt.iter().enumerate() {
                     if at > 0 {
                         self.board(puzzle, out);
+                        if let Some(rules) = puzzle.rules() {
+                            out.extend(
+                                format!("\n\n{}", rules.in_words(!self.layout.board.is_line()))
+                                    .bytes(),
+                            );
+                        }
                     }
                     out.extend_from_slice(words.as_bytes());
                 }
@@ -143,7 +155,7 @@ impl Speller {
     }
 }
 
-fn usual_prompt(layout: &Layout) -> String {
+fn usual_prompt(layout: &Layout, has_boxes: bool) -> String {
     let (side, blank) = (layout.size.side(), layout.blank);
     let (rows, columns) = (layout.size.box_rows(), layout.size.box_columns());
     let has_letters = side > 9 && matches!(layout.board, BoardStyle::Line | BoardStyle::Rows);
@@ -154,9 +166,14 @@ fn usual_prompt(layout: &Layout) -> String {
         }
         None => format!("number from 1 to {side}"),
     };
+    let block = if has_boxes {
+        format!("box of {rows} rows and {columns} columns")
+    } else {
+        "region".into()
+    };
     format!(
         "Solve this {side} x {side} sudoku. It is given row by row, and \"{blank}\" is a blank.\n\
-        Each row, each column and each box of {rows} rows and {columns} columns must hold every \
+        Each row, each column and each {block} must hold every \
         {digits} once.\n\n{PLACEHOLDER}\n\n\
         Give the solved grid in the same form, between <answer> and </answer>."
     )

@@ -104,7 +104,7 @@ fn append_field(layout: &Layout, speller: &Speller, value: Shown<'_>, out: &mut 
             out.extend(quoted.as_bytes());
         }
         Shown::Chat(texts) => out.extend(speller.chat(texts).as_bytes()),
-        Shown::Box(size) => put_word(size.box_text().as_bytes()),
+        Shown::MadeWord(word) => put_word(word.as_bytes()),
         Shown::Word(word) => put_word(word.as_bytes()),
         Shown::Number(number) => out.extend(itoa::Buffer::new().format(number).as_bytes()),
         // This way a whole number keeps its `.0`, and loaders take the column for decimals.

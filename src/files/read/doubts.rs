@@ -5,7 +5,7 @@
 use super::options::Options;
 use super::spelling::symbols_from_zero;
 use crate::base::option_names::option_with;
-use crate::board::{BoxDoubt, Size, is_solved};
+use crate::board::{BoardRef, BoxDoubt, Size};
 
 pub struct Doubts {
     size: Size,
@@ -29,12 +29,12 @@ impl Doubts {
         self.is_from_zero.is_none() && self.of_box.as_ref().is_none_or(BoxDoubt::is_settled)
     }
 
-    pub fn add(&mut self, cells: &[u8]) {
-        self.of_box.iter_mut().for_each(|doubt| doubt.add(cells));
+    pub fn add(&mut self, board @ BoardRef { cells, .. }: BoardRef<'_>) {
+        self.of_box.iter_mut().for_each(|doubt| doubt.add(board));
         self.is_from_zero.take_if(|_| cells.contains(&(self.size.side() as u8)));
         if let Some(is_from_zero) = &mut self.is_from_zero {
             *is_from_zero |=
-                is_solved(self.size, &Vec::from_iter(cells.iter().map(|cell| cell + 1)));
+                board.with_cells(&Vec::from_iter(cells.iter().map(|cell| cell + 1))).is_solved();
         }
     }
 

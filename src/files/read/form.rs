@@ -4,10 +4,12 @@ use super::error::{Parsed, ReadError};
 use super::forms::csv::{Splitter, Table};
 use super::forms::json::is_json;
 use super::lines::{LONGEST_LINE, Lines};
+use super::names::rule_field;
 use super::options::Options;
 use super::rows::{Cutter, Value, are_cell_columns, is_damaged, spelling_of};
 use super::spelling::{Spelling, is_missing};
 use super::text::{DELIMITERS, LineKind, bare, classify, normalise};
+use crate::files::encode::Field;
 
 /// A text that shows no form in this many lines of prose has no columns.
 const MOST_TITLES: u64 = 64;
@@ -157,7 +159,10 @@ impl DelimiterGuess {
         let is_label = |name: &String| {
             names.len() == 1 && name.contains(|it: char| !it.is_lowercase() && it != '_')
         };
-        let is_known = |name: &String| options.expects_boards_in(name) && !name.contains(':');
+        let is_known = |name: &String| {
+            options.expects_boards_in(name) && !name.contains(':')
+                || rule_field(name) == Some(Field::Cages)
+        };
         names.iter().any(|name| options.chooses(name) || is_known(name) && !is_label(name))
             || are_cell_columns(names.iter().map(String::as_str)).is_some()
                 && names.iter().filter_map(|name| name.parse::<u32>().ok()).is_sorted()

@@ -1,5 +1,6 @@
 //! What the names of columns say. A nested value is named by its keys with dots between.
 
+use crate::files::encode::Field;
 pub use crate::files::kept::Role;
 
 /// The column in which our tables give a box that is not the usual one.
@@ -28,9 +29,6 @@ const PROMPTS: &str = "prompt input instruction problem query";
 /// A name that ends in one of these describes a record.
 const DESCRIPTIONS: &str =
     "id index name source level difficulty technique remark order box model candidate";
-
-/// Columns with the rules of a variant.
-const RULES: [&str; 5] = ["cages", "killer_cages", "killercage", "regions", "variant"];
 
 impl Role {
     fn usual_names(self) -> &'static [&'static str] {
@@ -90,9 +88,13 @@ pub fn is_description(name: &str) -> bool {
         || words_of(name).last().is_some_and(|it| is_among(it, DESCRIPTIONS))
 }
 
+/// The field of a variant's rules that a column holds, by its last key.
 #[inline]
-pub fn is_of_variant(name: &str) -> bool {
-    RULES.iter().any(|rules| rules.eq_ignore_ascii_case(last_key(name)))
+pub fn rule_field(name: &str) -> Option<Field> {
+    // Each column of each row comes here, and most are ruled out by their last letters.
+    let ending = name.as_bytes().last_chunk()?.map(|letter| letter | b' ');
+    matches!(&ending, b"ages" | b"cage" | b"ions" | b"iant")
+        .then(|| Field::of_rules(last_key(name)))?
 }
 
 /// The words of a name's last key, in lower case and in the singular.

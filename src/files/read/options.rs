@@ -6,7 +6,7 @@ use super::error::{Parsed, ReadError};
 use super::names::{Role, is_chosen, is_reply, is_usual};
 use super::spelling::Spelling;
 use crate::base::pipeline::Workers;
-use crate::board::{Size, Symbols};
+use crate::board::{Size, Symbols, Variant};
 use crate::files::encode::Column;
 use crate::files::kept::Keeping;
 
@@ -39,6 +39,8 @@ pub struct Options {
     pub knows_box: bool,
     pub given_size: Option<Size>,
     pub symbols: Option<Symbols>,
+    /// The variant that every record must be of.
+    pub variant: Option<Variant>,
     /// The threads that parse rows. If there are none, the reader's caller parses them.
     pub workers: Option<Workers>,
 }

@@ -1,7 +1,8 @@
 //! What a reader yields.
 
 use crate::base::error::ReadError;
-use crate::board::{Board, Puzzle, Size};
+use crate::board::{Board, BoardRef, Puzzle, Rules, Size, Variant};
+use crate::files::encode::Field;
 use crate::files::kept::KeptRows;
 
 /// A puzzle or grid of an input, with the solution that the input gives for it.
@@ -48,13 +49,6 @@ impl<B> Record<B> {
     }
 }
 
-impl Record<&[u8]> {
-    /// The boards must be 9 x 9.
-    pub(crate) fn to_puzzles(self) -> Record {
-        self.map(|cells| Puzzle(cells.try_into().expect("the record is 9 x 9")))
-    }
-}
-
 /// A puzzle or a grid, with no given solution.
 impl<B: Into<Board>> From<B> for Record<Board> {
     fn from(puzzle: B) -> Self {
@@ -83,6 +77,8 @@ pub struct Records {
     cells: Vec<u8>,
     /// Each record, with the start of a board's cells in place of the board.
     starts: Vec<Record<u32>>,
+    /// The rules of each puzzle, up to the last variant.
+    rules: Vec<Option<Rules>>,
     /// The values of the input's own columns, for each record.
     pub kept: KeptRows,
     /// The rows that were set aside, each with how many of the records came before it.
@@ -116,7 +112,41 @@ impl Records {
 
     #[inline]
     pub fn push(&mut self, record: Record<Board>) {
+        if let Some(rules) = record.puzzle.rules() {
+            self.give_rules(self.len(), rules.clone());
+        }
         self.push_with(record.puzzle.size(), record, |board, cells| cells.extend(board.cells()));
+    }
+
+    pub fn give_rules(&mut self, at: usize, rules: Rules) {
+        self.rules.resize(self.rules.len().max(at + 1), None);
+        self.rules[at] = Some(rules);
+    }
+
+    /// The variant of each record that has one.
+    pub fn variants(&self) -> impl Iterator<Item = Variant> {
+        self.rules.iter().flatten().map(Rules::variant)
+    }
+
+    /// Makes each record without rules a diagonal sudoku, if that is `stated`. Any other variant must be the record's own.
+    pub fn declare(&mut self, stated: Variant) -> Result<(), ReadError> {
+        for at in 0..self.len() {
+            let Record { puzzle, line, .. } = self.get(at);
+            let refuse = |cause| Err(ReadError::at(line, cause));
+            match puzzle.variant() {
+                None if stated == Variant::Diagonal => {
+                    self.give_rules(at, Rules::diagonal(self.size)?)
+                }
+                None => {
+                    return refuse(format!("this {stated} has no {}", Field::of_variant(stated)));
+                }
+                Some(own) if own != stated => {
+                    return refuse(format!("this is a {own} sudoku, not a {stated}"));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(())
     }
 
     /// Adds a record whose boards are in another form. `append` appends the cells of one.
@@ -154,6 +184,10 @@ impl Records {
         let (before, offset) = (self.len(), self.cells.len() as u32);
         self.unreadable.extend(more.unreadable.into_iter().map(|(at, it)| (before + at, it)));
         self.kept.append(before, more.kept);
+        if !more.rules.is_empty() {
+            self.rules.resize(before, None);
+            self.rules.extend(more.rules);
+        }
         if before == 0 {
             (self.size, self.cells, self.starts) = (more.size, more.cells, more.starts);
         } else {
@@ -170,8 +204,9 @@ impl Records {
     /// Keeps the records whose verdict is true.
     pub fn retain(&mut self, verdicts: &[bool]) {
         self.kept.retain(verdicts);
-        let mut verdicts = verdicts.iter();
-        self.starts.retain(|_| verdicts.next() == Some(&true));
+        let [mut of_rules, mut of_starts] = [verdicts.iter(), verdicts.iter()];
+        self.rules.retain(|_| of_rules.next() == Some(&true));
+        self.starts.retain(|_| of_starts.next() == Some(&true));
     }
 
     /// The place of a record among the records and the unreadable rows together.
@@ -181,16 +216,20 @@ impl Records {
     }
 
     #[inline]
-    pub fn get(&self, at: usize) -> Record<&[u8]> {
-        self.starts[at].map(|start| &self.cells[start as usize..][..self.size.cells()])
+    pub fn get(&self, at: usize) -> Record<BoardRef<'_>> {
+        let board =
+            |start| BoardRef::plain(self.size, &self.cells[start as usize..][..self.size.cells()]);
+        let mut record = self.starts[at].map(board);
+        record.puzzle.rules = self.rules.get(at).and_then(Option::as_ref);
+        record
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Record<&[u8]>> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Record<BoardRef<'_>>> {
         (0..self.len()).map(|at| self.get(at))
     }
 
     pub fn into_boards(self) -> impl Iterator<Item = Record<Board>> {
-        (0..self.len()).map(move |at| self.get(at).map(|cells| Board::of(self.size, cells)))
+        (0..self.len()).map(move |at| self.get(at).map(BoardRef::to_board))
     }
 
     /// The records, and among them an error in the place of each unreadable row.

@@ -7,11 +7,10 @@
 use fearless_simd::Level;
 
 use super::walk::walk;
-use crate::base::pipeline::Cancel;
 use crate::base::random::Rng;
-use crate::board::Size;
+use crate::board::{Board, BoardRef, Size};
 use crate::general::geometry::Geometry;
-use crate::general::solve::Completions;
+use crate::general::solve::all_solutions;
 use crate::general::transform::{LANES, PaddedRows, Transform};
 
 /// At 9 x 9, one move for each cell leaves a measurable bias, and two leave none.
@@ -22,7 +21,7 @@ pub const FEWEST_MOVES: usize = 400;
 
 /// The reduced forms of a small size, ascending.
 pub fn all_forms(size: Size) -> Vec<Vec<u8>> {
-    let geometry = Geometry::of(size);
+    let geometry = Geometry::of(Board::empty(size).view());
     let first_box = 2 * size.side();
     let mut start = vec![0; size.cells()];
     (0..size.side()).for_each(|at| start[geometry.cell_at(first_box, at)] = at as u8 + 1);
@@ -30,16 +29,15 @@ pub fn all_forms(size: Size) -> Vec<Vec<u8>> {
         // There is only one other stack, so the sorted top row is known.
         (0..size.side()).for_each(|column| start[column] = column as u8 + 1);
     }
-    let mut completions = Completions::new(size, &start);
-    let mut forms = vec![];
-    while let Ok(Some(grid)) = completions.next(&Cancel::default()) {
+    let is_reduced = |grid: &&Board| {
         let sorting = reducing(size, &PaddedRows::of(size, grid.cells()));
-        if [sorting.rows, sorting.columns] == [Transform::NONE.rows; 2] {
-            forms.push(grid.cells().to_vec());
-        }
-    }
-    forms.sort_unstable();
-    forms
+        [sorting.rows, sorting.columns] == [Transform::NONE.rows; 2]
+    };
+    all_solutions(BoardRef::plain(size, &start))
+        .iter()
+        .filter(is_reduced)
+        .map(|grid| grid.cells().into())
+        .collect()
 }
 
 /// The reduced form of the grid that some random moves lead to.

@@ -8,12 +8,13 @@
 
 use std::ops::Range;
 
+use super::patterned::relabellings;
 use super::removal::SizedOrbits;
+use super::shapes::set_of;
 use crate::base::bits::ones;
-use crate::base::pipeline::Cancel;
 use crate::board::{Board, Purpose};
 use crate::classic::generate::Recipe;
-use crate::general::solve::Completions;
+use crate::general::solve::all_solutions;
 use crate::general::transform::Transform;
 
 pub const SIDE: usize = 4;
@@ -40,14 +41,12 @@ impl Listed {
     /// Without a number of clues, it lists the puzzles from which no orbit can be removed.
     pub fn new(recipe: &Recipe, orbits: &SizedOrbits) -> Self {
         let (size, clue_counts) = (recipe.size, recipe.clue_counts());
-        let mut completions = Completions::new(size, &[0; CELLS]);
-        let mut grids =
-            Vec::from_iter(std::iter::from_fn(|| completions.next(&Cancel::default()).ok()?));
-        grids.sort_by(|a, b| a.cells().cmp(b.cells()));
+        let grids = all_solutions(Board::empty(size).view());
         let patterns = grids.iter().filter(|grid| grid.cells().starts_with(&[1, 2, 3, 4]));
         let patterns = Vec::from_iter(patterns.cloned());
 
-        let orbits = Vec::from_iter(orbits.sets.iter().map(|cells| set_of(cells.iter().copied())));
+        let orbits =
+            Vec::from_iter(orbits.sets.iter().map(|cells| set_of(cells.iter().copied()) as usize));
         // Each union of orbits, in a fixed order.
         let unions = orbits.iter().fold(vec![0], |unions: Vec<usize>, orbit| {
             unions.iter().copied().chain(unions.iter().map(|union| union | orbit)).collect()
@@ -144,21 +143,12 @@ impl Listed {
     }
 }
 
-/// How many grids have one pattern, which is also the number of dozens.
-pub fn relabellings(recipe: &Recipe) -> u64 {
-    if recipe.corner().is_some() { 3 * 2 } else { 4 * 3 * 2 }
-}
-
-fn set_of(cells: impl Iterator<Item = usize>) -> usize {
-    cells.fold(0, |set, cell| set | 1 << cell)
-}
-
 /// For each set of cells, whether another grid has the pattern's digits in all of them.
 fn ambiguous_sets(pattern: &Board, grids: &[Board]) -> Vec<bool> {
     let mut is_ambiguous = vec![false; 1 << CELLS];
     for other in grids.iter().filter(|&other| other != pattern) {
         let alike = (0..CELLS).filter(|&cell| other.cells()[cell] == pattern.cells()[cell]);
-        is_ambiguous[set_of(alike)] = true;
+        is_ambiguous[set_of(alike) as usize] = true;
     }
     // A set stays ambiguous if it loses a cell.
     for half in (0..CELLS).map(|cell| 1 << cell) {

@@ -4,9 +4,12 @@
 
 mod forms;
 mod grids;
+mod killer;
 mod listed;
+mod patterned;
 mod puzzles;
 mod removal;
+mod shapes;
 mod walk;
 
 pub use grids::GeneralGrids;

@@ -6,14 +6,18 @@ use std::sync::{Arc, OnceLock};
 use strum::VariantArray;
 
 use super::GeneralGrids;
+use super::killer::Caging;
 use super::listed::{self, Listed};
+use super::patterned::{PatternedGrids, relabellings};
 use super::removal::{LARGEST_MINIMAL, Removal, SizedOrbits};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, Purpose, Size};
+use crate::base::random::Rng;
+use crate::board::{Board, BoardRef, Purpose, Size, Solved, Variant, count_clues, fewest_clues};
 use crate::classic::generate::{BLANKS_OF_EASY, Recipe};
 use crate::classic::grade::Difficulty;
 use crate::general::ladder::grade;
+use crate::general::solve::solve;
 
 /// The usual bound on the work for one puzzle, times the board's cells. It takes about a minute.
 const WORK: f64 = 1e9;
@@ -29,6 +33,8 @@ pub struct GeneralPuzzles {
     /// What all draws come from.
     key: u64,
     pub(super) grids: GeneralGrids,
+    /// The solutions of jigsaws and diagonal sudoku, in place of `grids`.
+    patterned: Option<PatternedGrids>,
     orbits: Arc<SizedOrbits>,
     listed: Arc<OnceLock<Listed>>,
 }
@@ -36,7 +42,9 @@ pub struct GeneralPuzzles {
 impl GeneralPuzzles {
     pub fn new(asked: &Recipe) -> Self {
         let recipe = asked.resolved();
+        let is_patterned = matches!(recipe.variant, Some(Variant::Jigsaw | Variant::Diagonal));
         Self {
+            patterned: is_patterned.then(|| PatternedGrids::new(&recipe)),
             key: recipe.key(),
             grids: GeneralGrids::new(&recipe.solution_grids()),
             orbits: SizedOrbits::new(recipe.size, recipe.symmetry).into(),
@@ -55,16 +63,18 @@ impl GeneralPuzzles {
         let has_filter = self.recipe.clues.is_some()
             || !self.recipe.difficulty.is_empty()
             || self.recipe.balance;
-        match self.listed() {
-            Some(listed) => listed.capacity().into(),
-            None if has_filter => self.grids.capacity_with_later_grids(),
-            None => self.grids.capacity(),
+        match (self.listed(), &self.patterned) {
+            (Some(listed), _) => listed.capacity().into(),
+            (_, Some(grids)) => grids.capacity(),
+            _ if has_filter => self.grids.capacity_with_later_grids(),
+            _ => self.grids.capacity(),
         }
     }
 
-    /// At 4 x 4, where solutions repeat: how many dozens of grids there are to share among splits.
+    /// Where solutions can repeat: how many dozens of grids there are to share among splits.
     pub fn dozens(&self) -> Option<u64> {
-        (self.recipe.size.side() == listed::SIDE).then(|| listed::relabellings(&self.recipe))
+        (self.recipe.size.side() == listed::SIDE || self.patterned.is_some())
+            .then(|| relabellings(&self.recipe))
     }
 
     /// Refuses a run if any of its positions could be refused.
@@ -118,28 +128,49 @@ impl GeneralPuzzles {
         let wanted = self.difficulties_at(position);
         self.check_blanks(target, &wanted)?;
         let hardest = wanted.last().copied().unwrap_or(Difficulty::Easy);
-        let grid = self.grids.board_at(position);
+        let grid = self.grid_at(position, 0)?;
         let mut removal = Removal { grid, orbits: &self.orbits, target, hardest, cancel, work: 0 };
         // An attempt is never harder than wanted. So it needs grading only if some easier difficulty is not
         // wanted.
         let takes_all = Difficulty::VARIANTS.starts_with(&wanted);
-        let is_wanted = |puzzle: &Board| {
-            takes_all || wanted.contains(&grade(size, puzzle.cells()).difficulty())
-        };
-        let mut rng = Purpose::Removal.key(key).child(position).rng();
+        let is_wanted =
+            |puzzle: &Board| takes_all || wanted.contains(&grade(puzzle.view()).difficulty());
+        // Splits that take different dozens have the same positions.
+        let draws = Purpose::Removal.key(key).child(position);
+        let mut rng =
+            self.recipe.dozens.as_ref().map_or(draws, |dozens| draws.child(dozens.start)).rng();
         let mut attempts = 0;
         while (removal.work as f64) < self.recipe.effort * WORK / size.cells() as f64 {
-            if let Some(puzzle) = removal.attempt(&mut rng)?.filter(is_wanted) {
-                return Ok((puzzle, removal.grid));
+            let puzzle = match self.recipe.variant {
+                Some(Variant::Killer) => attempt_killer(&mut removal, &wanted, &mut rng)?,
+                _ => removal.attempt(&mut rng)?,
+            };
+            if let Some(puzzle) = puzzle.filter(is_wanted) {
+                if puzzle.rules().is_none() {
+                    return Ok((puzzle, removal.grid));
+                }
+                let solution = removal.grid.with_rules(None)?;
+                if needs_its_rule(puzzle.cells(), &solution, cancel)? {
+                    return Ok((puzzle, solution));
+                }
             }
             // An attempt that ends at once must count too.
             removal.work += 1;
             attempts += 1;
             if attempts % ATTEMPTS_PER_GRID == 0 {
-                removal.grid = self.grids.later_board(position, attempts / ATTEMPTS_PER_GRID);
+                removal.grid = self.grid_at(position, attempts / ATTEMPTS_PER_GRID)?;
             }
         }
         Err(self.give_up(position, target, &wanted))
+    }
+
+    /// Grid number `number` of a position, where number 0 is its usual grid.
+    fn grid_at(&self, position: u64, number: u64) -> Result<Board> {
+        match &self.patterned {
+            Some(grids) => grids.board(position, number),
+            None if number == 0 => Ok(self.grids.board_at(position)),
+            None => Ok(self.grids.later_board(position, number)),
+        }
     }
 
     fn hardest_at_this_size(&self) -> Difficulty {
@@ -195,4 +226,23 @@ impl GeneralPuzzles {
             self.recipe.effort
         ))
     }
+}
+
+fn attempt_killer(
+    removal: &mut Removal<'_>,
+    wanted: &[Difficulty],
+    rng: &mut Rng,
+) -> Result<Option<Board>> {
+    let Some(clues) = removal.any_clues(rng) else { return Ok(None) };
+    let mut caging = Caging::new(removal.grid.cells(), &clues, removal.cancel);
+    let puzzle = caging.attempt(wanted, rng);
+    removal.work += caging.work;
+    puzzle
+}
+
+/// Whether these clues, as plain sudoku, would not have just this solution.
+fn needs_its_rule(clues: &[u8], solution: &Board, cancel: &Cancel) -> Result<bool> {
+    let size = solution.size();
+    let is_sure = count_clues(clues) < fewest_clues(size.side()) || !solution.view().is_solved();
+    Ok(is_sure || !matches!(solve(BoardRef::plain(size, clues), cancel)?, Solved::Unique(_)))
 }

@@ -4,16 +4,22 @@
 //! for each clue would be slow, so the order is halved again and again. Each half is decided on marks that
 //! already have the clues of the other half, and the singles that follow from those clues. A small
 //! board needs no halving, since a bitboard works everything out afresh sooner.
+//!
+//! Few minimal puzzles of a variant are easy. So there a clue stays if the puzzle would be too hard without it, and the
+//! attempt counts only if all clues turn out to be needed in the end.
 
 use fearless_simd::Level;
 
+use super::shapes::set_of;
+use crate::base::bits::ones;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::base::random::Rng;
-use crate::board::{Board, Size};
+use crate::board::{Board, BoardRef, LARGEST_VARIANT, Size};
 use crate::classic::generate::Symmetry;
 use crate::classic::grade::{Difficulty, Grade};
-use crate::general::bitboard::Bitboard;
+use crate::general::bitboard::{Bitboard, CellMasks};
+use crate::general::geometry::{Geometry, SharedGeometry};
 use crate::general::ladder::climb;
 use crate::general::marks::SizedMarks;
 use crate::general::solve::Completions;
@@ -53,6 +59,7 @@ impl SizedOrbits {
 
 /// Attempts at a puzzle with one solution.
 pub struct Removal<'a> {
+    /// It has the rules of a jigsaw or a diagonal sudoku, if the puzzle is to be one.
     pub grid: Board,
     pub orbits: &'a SizedOrbits,
     /// The number of clues to stop at. If there is none, every orbit is tried.
@@ -70,9 +77,15 @@ struct Attempt {
     untried: usize,
     small_untried: usize,
     is_too_hard: bool,
+    geometry: SharedGeometry,
 }
 
 impl Attempt {
+    fn remove(&mut self, orbit: &[usize]) {
+        orbit.iter().for_each(|&cell| self.puzzle.cells_mut()[cell] = 0);
+        self.clues -= orbit.len();
+    }
+
     fn has_ended(&self, target: Option<usize>) -> bool {
         let is_reached_or_missed =
             |target| self.clues == target || self.clues - self.untried > target;
@@ -87,7 +100,7 @@ trait Rest {
     /// Whether some solution differs from `grid` in this cell.
     fn can_differ(&self, grid: &Board, cell: usize, cancel: &Cancel) -> Result<bool>;
 
-    fn into_marks(self) -> SizedMarks;
+    fn into_marks(self, grid: &Board, geometry: &SharedGeometry) -> SizedMarks;
 }
 
 impl Rest for SizedMarks {
@@ -101,71 +114,149 @@ impl Rest for SizedMarks {
         Completions::of_marks(grid.size(), others).advance(cancel)
     }
 
-    fn into_marks(self) -> SizedMarks {
+    fn into_marks(self, _: &Board, _: &SharedGeometry) -> SizedMarks {
         self
     }
 }
 
-impl Rest for Bitboard {
+impl Rest for Bitboard<'_> {
     fn is_filled(&self, cell: usize) -> bool {
-        self.open() >> cell & 1 == 0
+        !self.is_open(cell)
     }
 
     fn can_differ(&self, grid: &Board, cell: usize, _: &Cancel) -> Result<bool> {
-        Ok(self.without(cell, usize::from(grid.cells()[cell]) - 1).has_solution())
+        Ok(self.without(cell, usize::from(grid.cells()[cell]) - 1).has_solution(grid.cells()))
     }
 
-    fn into_marks(self) -> SizedMarks {
-        self.to_marks()
+    fn into_marks(self, grid: &Board, geometry: &SharedGeometry) -> SizedMarks {
+        let digit = |(cell, &digit): (usize, &u8)| if self.is_open(cell) { 0 } else { digit };
+        SizedMarks::with_units(
+            geometry.clone(),
+            &Vec::from_iter(grid.cells().iter().enumerate().map(digit)),
+        )
     }
 }
 
-impl Removal<'_> {
+/// The clues that a small board has left.
+#[derive(Clone, Copy)]
+struct CluesLeft<'m> {
+    board: Bitboard<'m>,
+    /// For each digit, the cells that give it.
+    given: [u128; LARGEST_VARIANT],
+}
+
+impl<'m> CluesLeft<'m> {
+    fn new(masks: &'m CellMasks<'m>, grid: &[u8]) -> Self {
+        let mut given = [0; _];
+        grid.iter()
+            .enumerate()
+            .for_each(|(cell, &digit)| given[usize::from(digit) - 1] |= 1 << cell);
+        Self { board: Bitboard::new(masks, grid), given }
+    }
+
+    #[inline]
+    fn remove(&mut self, orbit: &[usize], grid: &[u8]) {
+        for &cell in orbit {
+            let digit = usize::from(grid[cell]) - 1;
+            self.given[digit] ^= 1 << cell;
+            self.board.take_back(cell, digit, self.given[digit]);
+        }
+    }
+
+    /// What follows without an orbit.
+    #[inline]
+    fn rest(mut self, orbit: &[usize], grid: &[u8]) -> Bitboard<'m> {
+        self.remove(orbit, grid);
+        self.board.fill_singles_up_to(orbit);
+        self.board
+    }
+}
+
+impl<'a> Removal<'a> {
     /// Tries to remove each orbit once, in a drawn order. It gives `None` if this order misses the
     /// target, or makes the puzzle too hard.
     pub fn attempt(&mut self, rng: &mut Rng) -> Result<Option<Board>> {
-        let size = self.grid.size();
-        let mut order = Vec::from_iter(self.orbits.sets.iter().map(Vec::as_slice));
-        rng.shuffle(&mut order);
-        let mut attempt = Attempt {
-            puzzle: self.grid.clone(),
-            clues: size.cells(),
-            untried: size.cells(),
-            small_untried: self.orbits.small,
-            is_too_hard: false,
-        };
-        match Bitboard::of_grid(Level::new(), &self.grid) {
-            Some(grid) => self.decide_in_turn(&order, grid, &mut attempt)?,
+        let (order, mut attempt) = self.start(rng, self.grid.rules().is_some());
+        let geometry = attempt.geometry.clone();
+        match CellMasks::new(Level::new(), &geometry) {
+            Some(masks) => self.decide_in_turn(&order, &masks, &mut attempt)?,
             None => {
-                let marks = SizedMarks::new(size, Board::empty(size).cells());
+                let marks = SizedMarks::new(Board::empty(self.grid.size()).view());
                 self.decide_by_halves(&order, marks, &mut attempt)?;
             }
         }
+        Ok(self.finish(attempt))
+    }
+
+    /// The given digits of a killer, whose cages will see to the solution.
+    pub fn any_clues(&mut self, rng: &mut Rng) -> Option<Board> {
+        let (order, mut attempt) = self.start(rng, true);
+        for orbit in order {
+            if self.leaves_target_in_reach(orbit, &mut attempt) {
+                attempt.remove(orbit);
+            }
+        }
+        self.finish(attempt)
+    }
+
+    /// With few blanks, a variant seldom needs its rule. So then the order starts with cells that the plain rules could
+    /// fill in another way.
+    fn start(&self, rng: &mut Rng, is_variant: bool) -> (Vec<&'a [usize]>, Attempt) {
+        let cells = self.grid.size().cells();
+        let mut order = Vec::from_iter(self.orbits.sets.iter().map(Vec::as_slice));
+        rng.shuffle(&mut order);
+        if is_variant && self.target.is_some_and(|target| 2 * target > cells) {
+            let first = swappable_cells(self.grid.size(), self.grid.cells(), rng);
+            order.sort_by_key(|orbit| set_of(orbit.iter().copied()) & first == 0);
+        }
+        let attempt = Attempt {
+            puzzle: self.grid.clone(),
+            clues: cells,
+            untried: cells,
+            small_untried: self.orbits.small,
+            is_too_hard: false,
+            geometry: Geometry::of(self.grid.view()),
+        };
+        (order, attempt)
+    }
+
+    fn finish(&self, attempt: Attempt) -> Option<Board> {
         let is_met =
             !attempt.is_too_hard && self.target.is_none_or(|target| attempt.clues == target);
-        Ok(is_met.then_some(attempt.puzzle))
+        is_met.then_some(attempt.puzzle)
     }
 
     fn decide_in_turn(
         &mut self,
         orbits: &[&[usize]],
-        grid: Bitboard,
+        masks: &CellMasks<'_>,
         attempt: &mut Attempt,
     ) -> Result<()> {
-        let mut blanks = 0;
+        let mut left = CluesLeft::new(masks, self.grid.cells());
         for orbit in orbits {
             if attempt.has_ended(self.target) {
-                break;
+                return Ok(());
             }
-            let cells = orbit.iter().fold(0, |set, cell| set | 1 << cell);
-            let mut rest = grid.with_blanks(blanks | cells);
-            rest.fill_singles_up_to(cells);
-            self.decide_one(orbit, rest, attempt)?;
+            self.decide_one(orbit, left.rest(orbit, self.grid.cells()), attempt)?;
             if attempt.puzzle.cells()[orbit[0]] == 0 {
-                blanks |= cells;
+                left.remove(orbit, self.grid.cells());
+            }
+        }
+        if self.target.is_none() && self.keeps_clues_for_ease() {
+            // The clues that stayed last are the likeliest to be spare.
+            for orbit in orbits.iter().rev().filter(|orbit| attempt.puzzle.cells()[orbit[0]] != 0) {
+                if !self.has_another_solution(orbit, &left.rest(orbit, self.grid.cells()))? {
+                    attempt.is_too_hard = true;
+                    break;
+                }
             }
         }
         Ok(())
+    }
+
+    fn keeps_clues_for_ease(&self) -> bool {
+        let is_large = self.grid.size().side() > LARGEST_MINIMAL;
+        is_large || self.grid.rules().is_some() && self.hardest != Difficulty::Extreme
     }
 
     /// `marks` have all the clues that are not in these orbits.
@@ -198,39 +289,41 @@ impl Removal<'_> {
     ) -> Result<()> {
         self.cancel.check()?;
         self.work += 1;
-        attempt.untried -= orbit.len();
-        attempt.small_untried -= usize::from(orbit.len() < self.orbits.size);
-        let leaves_target_in_reach = self.target.is_none_or(|target| {
-            let rest = attempt.clues.checked_sub(target + orbit.len());
-            rest.is_some_and(|rest| rest % self.orbits.size <= attempt.small_untried)
-        });
-        if !leaves_target_in_reach {
+        if !self.leaves_target_in_reach(orbit, attempt) {
             return Ok(());
         }
-        if self.grid.size().side() <= LARGEST_MINIMAL {
-            if self.has_another_solution(orbit, &rest)? {
-                return Ok(());
+        if self.keeps_clues_for_ease() {
+            if self.ladder_fills(orbit, rest, attempt) {
+                attempt.remove(orbit);
             }
+        } else if !self.has_another_solution(orbit, &rest)? {
             // Removing more clues could not make it easier again.
             attempt.is_too_hard =
-                self.hardest != Difficulty::Extreme && !self.ladder_fills(orbit, rest);
-        } else if !self.ladder_fills(orbit, rest) {
-            return Ok(());
+                self.hardest != Difficulty::Extreme && !self.ladder_fills(orbit, rest, attempt);
+            attempt.remove(orbit);
         }
-        orbit.iter().for_each(|&cell| attempt.puzzle.cells_mut()[cell] = 0);
-        attempt.clues -= orbit.len();
         Ok(())
     }
 
+    /// Counts the orbit as tried, and returns whether the target could still be met without it.
+    fn leaves_target_in_reach(&self, orbit: &[usize], attempt: &mut Attempt) -> bool {
+        attempt.untried -= orbit.len();
+        attempt.small_untried -= usize::from(orbit.len() < self.orbits.size);
+        self.target.is_none_or(|target| {
+            let rest = attempt.clues.checked_sub(target + orbit.len());
+            rest.is_some_and(|rest| rest % self.orbits.size <= attempt.small_untried)
+        })
+    }
+
     /// If the ladder fills the orbit, it solves the whole puzzle, as it did before the orbit was removed.
-    fn ladder_fills(&mut self, orbit: &[usize], rest: impl Rest) -> bool {
+    fn ladder_fills(&mut self, orbit: &[usize], rest: impl Rest, attempt: &Attempt) -> bool {
         let singles_fill = orbit.iter().all(|&cell| rest.is_filled(cell));
         if singles_fill || self.hardest == Difficulty::Easy {
             return singles_fill;
         }
         self.work += HARD_LOOK;
         let is_filled = |marks: &SizedMarks| orbit.iter().all(|&cell| marks.is_filled(cell));
-        let mut marks = rest.into_marks();
+        let mut marks = rest.into_marks(&self.grid, &attempt.geometry);
         climb(&mut marks, Grade::highest_of(self.hardest), is_filled);
         is_filled(&marks)
     }
@@ -254,7 +347,7 @@ fn give_clues(marks: &mut SizedMarks, orbits: &[&[usize]], puzzle: &Board) {
     let cells = orbits.iter().copied().flatten().copied().filter(|&cell| clues[cell] != 0);
     if cells.clone().filter(|&cell| marks.cells[cell] == 0).count() > MANY_CLUES {
         cells.for_each(|cell| marks.cells[cell] = clues[cell]);
-        *marks = SizedMarks::new(puzzle.size(), &marks.cells);
+        *marks = SizedMarks::with_units(marks.geometry.clone(), &marks.cells);
     } else {
         for cell in cells {
             if marks.cells[cell] == 0 {
@@ -262,4 +355,19 @@ fn give_clues(marks: &mut SizedMarks, orbits: &[&[usize]], puzzle: &Board) {
             }
         }
     }
+}
+
+/// Draws two digits, and a least set of cells in which the plain rules let them swap.
+fn swappable_cells(size: Size, grid: &[u8], rng: &mut Rng) -> u128 {
+    let (geometry, start) = (Geometry::of(BoardRef::plain(size, grid)), rng.below(grid.len()));
+    let digits = [
+        grid[start],
+        ((usize::from(grid[start]) + rng.below(size.side() - 1)) % size.side()) as u8 + 1,
+    ];
+    let grown = |&cells: &u128| {
+        let peers = ones(cells).flat_map(|cell| geometry.peers(cell));
+        Some(cells | set_of(peers.filter(|&peer| digits.contains(&grid[peer]))))
+            .filter(|&more| more != cells)
+    };
+    std::iter::successors(Some(1 << start), grown).last().unwrap_or(0)
 }

@@ -255,7 +255,7 @@ fn removal_on_bitboards_and_by_halves_agrees_with_plain_removal() {
             let mut removal = Removal { grid, orbits, target: None, hardest, cancel, work: 0 };
             let plain = remove_plainly(&removal.grid, orbits, seed, |puzzle| match hardest {
                 Difficulty::Extreme => puzzle.count_solutions(2) == 1,
-                _ => grade(size, puzzle.cells()).difficulty() <= hardest,
+                _ => grade(puzzle.view()).difficulty() <= hardest,
             });
             assert_eq!(removal.attempt(&mut rng(seed)).unwrap(), Some(plain), "{size} {symmetry}");
         }
@@ -273,7 +273,7 @@ fn a_small_puzzle_is_dropped_just_if_it_is_too_hard() {
         for &hardest in Difficulty::VARIANTS {
             let grid = grid.clone();
             let mut removal = Removal { grid, orbits, target: None, hardest, cancel, work: 0 };
-            let is_kept = grade(size, plain.cells()).difficulty() <= hardest;
+            let is_kept = grade(plain.view()).difficulty() <= hardest;
             assert_eq!(removal.attempt(&mut rng(seed)).unwrap(), is_kept.then(|| plain.clone()));
             outcomes.insert(is_kept);
         }

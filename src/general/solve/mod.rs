@@ -7,23 +7,26 @@
 //!
 //! `trail` makes guesses and works out what follows, `learn` traces a dead end, `pigeonholes` finds
 //! the dead ends that only counting shows, and `search` chooses the guesses and lists the solutions.
-//! Their order is the same on every processor, but is not a promise.
+//! The clauses know no cages or diagonals, so variants go to `backtrack`. The order of solutions is the same on every processor, but is not a promise.
 
+mod backtrack;
 mod learn;
 mod pigeonholes;
 mod search;
 mod trail;
 
+pub use backtrack::Backtracker;
+
 use super::marks::SizedMarks;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, Size, Solved};
+use crate::board::{Board, BoardRef, Size, Solved};
 use search::Learner;
 
 /// The solutions of one puzzle, one after another.
 pub struct Completions {
     size: Size,
-    /// The puzzle with its singles filled.
+    /// The puzzle with its singles filled, or the latest solution of a variant.
     cells: Vec<u8>,
     stage: Stage,
 }
@@ -31,14 +34,22 @@ pub struct Completions {
 enum Stage {
     FilledBySingles,
     Searching(Box<Learner>),
+    Backtracking(Backtracker),
     Ended,
 }
 
 impl Completions {
-    pub fn new(size: Size, cells: &[u8]) -> Self {
-        Self::of_marks(size, SizedMarks::new(size, cells))
+    pub fn new(puzzle: BoardRef<'_>) -> Self {
+        let (size, marks) = (puzzle.size, SizedMarks::new(puzzle));
+        match puzzle.rules {
+            Some(_) => {
+                Self { size, cells: vec![], stage: Stage::Backtracking(Backtracker::new(marks)) }
+            }
+            None => Self::of_marks(size, marks),
+        }
     }
 
+    /// The marks must be those of a plain sudoku.
     pub(super) fn of_marks(size: Size, mut marks: SizedMarks) -> Self {
         marks.fill_singles();
         let stage = match marks.open {
@@ -58,6 +69,9 @@ impl Completions {
                 }
                 false
             }
+            Stage::Backtracking(search) => {
+                return Ok(search.next(cancel)?.map(|grid| self.cells = grid).is_some());
+            }
             stage => matches!(stage, Stage::FilledBySingles),
         };
         self.stage = Stage::Ended;
@@ -76,8 +90,8 @@ impl Completions {
     }
 }
 
-pub fn solve(size: Size, cells: &[u8], cancel: &Cancel) -> Result<Solved<Board>> {
-    let mut completions = Completions::new(size, cells);
+pub fn solve(puzzle: BoardRef<'_>, cancel: &Cancel) -> Result<Solved<Board>> {
+    let mut completions = Completions::new(puzzle);
     Ok(match completions.next(cancel)? {
         None => Solved::None,
         Some(grid) if completions.advance(cancel)? => Solved::Multiple(grid),
@@ -86,11 +100,20 @@ pub fn solve(size: Size, cells: &[u8], cancel: &Cancel) -> Result<Solved<Board>>
 }
 
 /// The number of solutions, or `limit` if there are at least that many.
-pub fn count_solutions(size: Size, cells: &[u8], limit: u64, cancel: &Cancel) -> Result<u64> {
-    let mut completions = Completions::new(size, cells);
+pub fn count_solutions(puzzle: BoardRef<'_>, limit: u64, cancel: &Cancel) -> Result<u64> {
+    let mut completions = Completions::new(puzzle);
     let mut count = 0;
     while count < limit && completions.advance(cancel)? {
         count += 1;
     }
     Ok(count)
+}
+
+/// The solutions of a puzzle that has few, in ascending order.
+pub fn all_solutions(puzzle: BoardRef<'_>) -> Vec<Board> {
+    let mut completions = Completions::new(puzzle);
+    let mut grids =
+        Vec::from_iter(std::iter::from_fn(|| completions.next(&Cancel::default()).ok()?));
+    grids.sort_by(|a, b| a.cells().cmp(b.cells()));
+    grids
 }

@@ -100,7 +100,9 @@ fn the_true_solution_always_takes_a_way_out() {
         for position in 0..200 {
             let grid = SizedGrids::new(1, size).unwrap().get(position).unwrap();
             let clue = |&digit: &u8| if rng.below(4) == 0 { digit } else { 0 };
-            let mut marks = SizedMarks::new(size, &Vec::from_iter(grid.cells().iter().map(clue)));
+            let mut marks = SizedMarks::new(
+                grid.view().with_cells(&Vec::from_iter(grid.cells().iter().map(clue))),
+            );
             marks.fill_singles();
             let mut trail = Trail::new(&marks);
             let is_true = |trail: &Trail, literal: &Literal| {

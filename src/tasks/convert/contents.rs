@@ -1,7 +1,7 @@
 //! The usual columns of a conversion, which follow the input's first record.
 
 use crate::base::error::Result;
-use crate::board::{Size, is_complete};
+use crate::board::{BoardRef, Size, Variant, is_complete};
 use crate::files::encode::{Column, Encoder, Field, Format, Layout, Treatment};
 use crate::files::kept::ColumnSurvey;
 use crate::files::read::Record;
@@ -17,24 +17,25 @@ pub struct Outset {
 }
 
 /// What the first record of the inputs shows.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct First {
     pub size: Size,
     pub contents: Contents,
     pub has_family: bool,
+    pub variants: Vec<Variant>,
 }
 
 impl First {
     /// `layout`, with all the columns that it gets from the input and from this record.
     pub fn complete(
-        self,
+        &self,
         layout: &Layout,
         survey: &ColumnSurvey,
         treatment: Treatment,
     ) -> Result<Layout> {
+        let sized = Layout { variants: self.variants.clone(), ..layout.at_size(self.size) };
         let boards = self.contents.complete(&Format::Csv.into()).columns;
-        let mut complete =
-            self.contents.complete(&layout.at_size(self.size).settled(survey, treatment, &boards)?);
+        let mut complete = self.contents.complete(&sized.settled(survey, treatment, &boards)?);
         let family = Column::named(Field::Family.to_string(), Field::Family);
         let is_usual_table = layout.columns.is_empty() && layout.format.is_table();
         if self.has_family
@@ -57,8 +58,11 @@ pub enum Contents {
 }
 
 impl Contents {
-    pub fn of(record: Record<&[u8]>) -> Self {
-        match (record.has_no_solution_field(), is_complete(record.puzzle)) {
+    pub fn of(record: Record<BoardRef<'_>>) -> Self {
+        match (
+            record.has_no_solution_field(),
+            is_complete(record.puzzle.cells) && record.puzzle.rules.is_none(),
+        ) {
             (true, true) => Self::Grid,
             (true, false) => Self::Puzzle,
             (false, _) => Self::Pair,
@@ -83,7 +87,7 @@ impl Contents {
 
     /// Returns a test for whether a record holds more than all earlier records, and so would have got more
     /// columns.
-    pub fn watch_for_fuller(self, layout: Layout) -> impl FnMut(Record<&[u8]>) -> bool {
+    pub fn watch_for_fuller(self, layout: Layout) -> impl FnMut(Record<BoardRef<'_>>) -> bool {
         let mut most = self;
         move |record| {
             let contents = Self::of(record);

@@ -8,7 +8,7 @@ use strum::{Display, VariantArray};
 use crate::base::error::{Error, Result};
 use crate::base::names::parse_by_name;
 use crate::base::option_names::option;
-use crate::board::Size;
+use crate::board::{Size, Variant};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::Se;
 use crate::files::encode::Treatment;
@@ -19,7 +19,7 @@ use crate::tasks::repeats::Budget;
 /// default there are none.
 ///
 /// Each field is named after a flag of `sudoku convert`, and the steps happen in the order of the fields. A step
-/// that needs a canonical form or an SE is refused at any size but 9 x 9.
+/// that needs a canonical form or an SE is refused at any size but 9 x 9. For a variant, so is augmenting.
 ///
 /// ```
 /// use sudoku_gen::{Conversion, Format, Grids, Workers, Writer, options::Dedupe};
@@ -101,6 +101,27 @@ impl Conversion {
         }
         let blame = |cause| Error::Impossible(format!("{}: {cause}", option("clues")));
         self.clues.iter().try_for_each(|clues| size.check_clues(clues)).map_err(blame)
+    }
+
+    /// Refuses a step that only plain sudoku has.
+    pub(super) fn check_variant(&self, variant: Variant) -> Result<()> {
+        let step = self.classic_step().or(self.augment.map(|_| "augmenting"));
+        step.map_or(Ok(()), |step| Err(variant.lacks(step)))
+    }
+
+    /// The first step that only the classic engine can take.
+    pub(super) fn classic_step(&self) -> Option<&'static str> {
+        let needs_form = |kind| matches!(kind, Some(Dedupe::Symmetry | Dedupe::Class));
+        let steps = [
+            (self.needs_se(), "an SE"),
+            (self.canonical, "a canonical form"),
+            (needs_form(self.dedupe), "deduping by canonical form"),
+            (
+                needs_form(self.exclude_by),
+                "excluding by symmetry or class, unlike by exact or solution,",
+            ),
+        ];
+        steps.into_iter().find_map(|(is_used, name)| is_used.then_some(name))
     }
 
     pub(super) fn treatment(&self) -> Treatment {

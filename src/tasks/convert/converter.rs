@@ -142,15 +142,15 @@ impl<'a> Converter<'a> {
         let size = jobs.size()?.unwrap_or(self.layout.at_likely_size().size);
         self.sifting.check_size(size)?;
         self.sifting.steps.check(size)?;
-        let family_of =
-            |record| Facts::new(&mut Engine::new(size, &Cancel::default()), record).family();
+        let family_of = |record| Facts::new(&mut Engine::new(&Cancel::default()), record).family();
+        let sample = jobs.sample(&self.layout, &self.keeping)?;
         let first = First {
             size,
             contents: jobs.first_record().map_or(Contents::Puzzle, Contents::of),
             has_family: jobs.first_record().and_then(family_of).is_some(),
+            variants: jobs.variants(&self.layout, &sample),
         };
 
-        let sample = jobs.sample(&self.layout, &self.keeping)?;
         let lacks_a_column = self.layout.lacks_a_column(&sample);
         let has_header = !sample.is_empty() && !self.layout.format.is_json();
         let is_unsettled =
@@ -159,7 +159,7 @@ impl<'a> Converter<'a> {
         let empty = self.survey.replace(sample);
         if !(is_unsettled && lacks_a_column) {
             // Most faults of the layout show already, and should not wait for all the work.
-            self.outset(first)?;
+            self.outset(&first)?;
         }
         if self.sees_all_rows_first() {
             self.survey.replace(empty);
@@ -176,7 +176,7 @@ impl<'a> Converter<'a> {
     }
 
     /// The encoder for the columns that have been seen.
-    pub fn outset(&self, first: First) -> Result<Outset> {
+    pub fn outset(&self, first: &First) -> Result<Outset> {
         let survey = self.survey.borrow();
         let layout = first.complete(&self.layout, &survey, self.sifting.steps.treatment())?;
         self.check_memory(&layout)?;
@@ -198,7 +198,7 @@ impl<'a> Converter<'a> {
         excluded: Inputs<'_>,
         watch: &mut dyn FnMut(&RecordGroup) -> Result<()>,
     ) -> Result<(Outset, Ordered)> {
-        let first = inputs.first;
+        let first = inputs.first.clone();
         let mut ordered = Ordered::new(first.size, self.memory_of_step());
         self.keep(inputs, excluded, &mut |groups, meter| {
             for group in groups {
@@ -209,7 +209,7 @@ impl<'a> Converter<'a> {
             }
             Ok(())
         })?;
-        Ok((self.outset(first)?, ordered))
+        Ok((self.outset(&first)?, ordered))
     }
 
     pub fn meter_for(&self, ordered: &Ordered) -> Meter {
@@ -373,6 +373,9 @@ impl<'a> Converter<'a> {
     /// Reports the unreadable rows of a job. Unless it is from an excluded input, its records count as read.
     fn group_of(&self, job: InputJob, is_input: bool) -> Result<RecordGroup> {
         if is_input {
+            job.records
+                .variants()
+                .try_for_each(|variant| self.sifting.steps.check_variant(variant))?;
             self.inputs.add(&job);
             self.done.borrow_mut().read += job.records.len() as u64;
         }

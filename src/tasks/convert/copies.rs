@@ -11,7 +11,7 @@ use super::jobs::CopyJob;
 use crate::base::error::{ReadError, Result};
 use crate::base::option_names::option_with;
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, count_clues, is_complete, solves};
+use crate::board::{Board, BoardRef, count_clues, is_complete};
 use crate::files::encode::{Chunk, Encoder, Field, Format, NoteKind, Remark, Row, Shown};
 use crate::files::read::Record;
 use crate::tasks::engine::make_equivalent;
@@ -192,8 +192,8 @@ impl<'a> Copier<'a> {
     }
 
     /// Refuses a record that would put something wrong under the name of a solution.
-    fn check_label(&self, record: Record<&[u8]>, kept: &[u8]) -> Result<(), ReadError> {
-        if self.expects_grids && !is_complete(record.puzzle) {
+    fn check_label(&self, record: Record<BoardRef<'_>>, kept: &[u8]) -> Result<(), ReadError> {
+        if self.expects_grids && !is_complete(record.puzzle.cells) {
             return Err(ReadError::at(
                 record.line,
                 format_args!("{NOT_A_GRID} {}", option_with("columns", "puzzle,solution")),
@@ -203,13 +203,12 @@ impl<'a> Copier<'a> {
     }
 
     /// The board that decided a record's split, if its copies must be kept there.
-    fn dealt_board(&mut self, record: Record<&[u8]>) -> Result<Option<Board>> {
+    fn dealt_board(&mut self, record: Record<BoardRef<'_>>) -> Result<Option<Board>> {
         if self.changes.deal.is_none() {
             return Ok(None);
         }
-        let size = self.encoder.layout().size;
         let solution = Facts::new(&mut self.rows.engine, record).known_solution()?;
-        Ok(solution.or_else(|| Some(Board::of(size, record.puzzle))))
+        Ok(solution.or_else(|| Some(record.puzzle.to_board())))
     }
 
     /// Turns the original into one copy. If it is to get clues, `position` is its place in the
@@ -238,20 +237,18 @@ impl<'a> Copier<'a> {
             self.rows.engine.make_canonical(&mut row.puzzle, row.solution.as_mut());
         }
         if self.solves_each_copy {
-            let solved = self.rows.solved(row.index, row.puzzle.cells())?;
+            let solved = self.rows.solved(row.index, row.puzzle.view())?;
             let (solution, kept) = (row.solution.take(), row.kept.take());
             *row = Row { solution, kept, family: row.family, ..solved };
         }
         Ok(())
     }
 
-    fn clues_for(&self, record: Record<&[u8]>, row: &Row) -> ClueChange {
+    fn clues_for(&self, record: Record<BoardRef<'_>>, row: &Row) -> ClueChange {
         let Some(wanted) = &self.changes.steps.clues else { return ClueChange::Kept };
         match (record.solution, row.remark) {
-            _ if count_clues(record.puzzle) > *wanted.end() => ClueChange::TooMany,
-            (Some(given), _) if solves(row.puzzle.size(), given, record.puzzle) => {
-                ClueChange::Added
-            }
+            _ if count_clues(record.puzzle.cells) > *wanted.end() => ClueChange::TooMany,
+            (Some(given), _) if record.puzzle.is_solved_by(given.cells) => ClueChange::Added,
             (Some(_), _) => ClueChange::Refused("the given solution is wrong"),
             (None, Remark::Silent) => ClueChange::Added,
             // Which solution the solver finds may change between releases, and so would the clues.

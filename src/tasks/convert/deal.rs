@@ -38,7 +38,7 @@ impl Deal {
             match facts.known_solution()? {
                 Some(grid) if !has_few_classes(grid.size()) => self.key.child(class_mark(&grid)),
                 Some(grid) => self.key.child_named(grid.cells()),
-                None => self.key.child_named(facts.record.puzzle),
+                None => self.key.child_named(&facts.record.puzzle.identity()),
             }
         };
         Ok(self.split_at(draw))

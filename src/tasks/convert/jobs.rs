@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::group::RecordGroup;
 use crate::base::error::Result;
+use crate::board::BoardRef;
 use crate::files::read::Record;
 
 pub struct CopyJob {
@@ -27,7 +28,7 @@ pub fn cut_into_jobs(
     groups: impl Iterator<Item = Result<RecordGroup>>,
     copies_each: u64,
     size: usize,
-    mut is_fuller: impl FnMut(Record<&[u8]>) -> bool,
+    mut is_fuller: impl FnMut(Record<BoardRef<'_>>) -> bool,
 ) -> impl Iterator<Item = Result<CopyJob>> {
     let records_per_job = (size as u64 / copies_each).max(1) as usize;
     let mut groups = groups.fuse();

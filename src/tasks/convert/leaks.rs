@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::option_names::{option, option_with};
 use crate::base::pipeline::Cancel;
 use crate::base::sort::Sorter;
-use crate::board::{Size, is_complete};
+use crate::board::{BoardRef, Size, is_complete};
 use crate::general::class::puzzle_mark;
 use crate::tasks::facts::{Dedupe, Facts};
 
@@ -22,17 +22,17 @@ pub fn marks_of(facts: &mut Facts<'_, '_>, is_canonical: bool) -> Result<[u64; 2
         true => facts.compared_or_puzzle(Dedupe::Class)?,
         false => facts.known_solution()?,
     };
-    let solution = solution.map(|board| hash(board.cells()));
+    let solution = solution.map(|board| hash(board.view()));
     let puzzle = facts.record.puzzle;
     Ok([
         solution.unwrap_or(0),
-        if is_complete(puzzle) && solution.is_some() { 0 } else { hash(puzzle) },
+        if is_complete(puzzle.cells) && solution.is_some() { 0 } else { hash(puzzle) },
     ])
 }
 
-fn hash(cells: &[u8]) -> u64 {
+fn hash(board: BoardRef<'_>) -> u64 {
     let mut hasher = DefaultHasher::new();
-    cells.hash(&mut hasher);
+    board.identity().hash(&mut hasher);
     hasher.finish()
 }
 
@@ -138,8 +138,10 @@ impl CopyCheck {
             self.end_input()?;
             (self.file, self.puzzles, self.copies) = (file, 0, 0);
         }
-        for record in group.records.iter().filter(|record| !is_complete(record.puzzle)) {
-            let (mark, hash) = (puzzle_mark(self.size, record.puzzle), hash(record.puzzle));
+        let puzzles = group.records.iter().map(|record| record.puzzle);
+        for puzzle in puzzles.filter(|puzzle| !is_complete(puzzle.cells) && puzzle.rules.is_none())
+        {
+            let (mark, hash) = (puzzle_mark(self.size, puzzle.cells), hash(puzzle));
             let slot = (mark % self.recent.len() as u64) as usize;
             let (last_mark, last_hash) = std::mem::replace(&mut self.recent[slot], (mark, hash));
             self.puzzles += 1;

@@ -79,27 +79,14 @@ impl Sifting {
 
     /// Refuses a step that this size lacks.
     pub fn check_size(&self, size: Size) -> Result<()> {
-        let needs_form = |kind| matches!(kind, Some(Dedupe::Symmetry | Dedupe::Class));
-        let steps = [
-            (self.steps.needs_se(), "an SE"),
-            (self.steps.canonical, "a canonical form"),
-            (needs_form(self.steps.dedupe), "deduping by canonical form"),
-            (
-                needs_form(self.exclusion(size)),
-                "excluding by symmetry or class, unlike by exact or solution,",
-            ),
-        ];
-        steps
-            .iter()
-            .filter(|(is_used, _)| *is_used)
-            .try_for_each(|(_, name)| size.only_classic(name))
+        self.steps.classic_step().map_or(Ok(()), |step| size.only_classic(step))
     }
 
     pub fn sift(&self, mut group: RecordGroup, cancel: &Cancel) -> Result<Sifted> {
         let mut sifted = Sifted::default();
         let Some(size) = group.records.size() else { return Ok(Sifted { group, ..sifted }) };
         self.check_size(size)?;
-        let mut engine = Engine::new(size, cancel);
+        let mut engine = Engine::new(cancel);
         let (mut verdicts, mut keys) = (Vec::with_capacity(group.indices.len()), vec![]);
         for (record, &index) in group.records.iter().zip(&group.indices) {
             let facts = &mut Facts::new(&mut engine, record);
@@ -153,8 +140,8 @@ impl Sifting {
         sifted: &mut Sifted,
     ) -> Result<()> {
         let place = if self.is_of_excluded { EXCLUDED } else { index + 1 };
-        let (dedupe, exclusion) = (self.steps.dedupe, self.exclusion(facts.engine.size));
-        let is_grid = is_complete(facts.record.puzzle);
+        let (dedupe, exclusion) = (self.steps.dedupe, self.exclusion(facts.record.puzzle.size));
+        let is_grid = is_complete(facts.record.puzzle.cells);
         let mut entry_for =
             |kind: Option<Dedupe>| kind.map_or(Ok(None), |kind| facts.entry(kind, place));
         let for_dedupe = entry_for(dedupe)?;
@@ -181,7 +168,7 @@ impl Sifting {
     ) -> Result<RecordKeys> {
         let within_split = match self.steps.sort {
             None => 0,
-            Some(SortKey::Clues) => count_clues(facts.record.puzzle) as u64,
+            Some(SortKey::Clues) => count_clues(facts.record.puzzle.cells) as u64,
             Some(SortKey::Rating) => facts.grade()?.map_or(UNGRADED, |grade| grade.rating().into()),
             Some(SortKey::Se) => {
                 facts.rated(Se::MAX)?.map_or(UNGRADED, |rated| rated.se().tenths().into())

@@ -1,14 +1,14 @@
 //! A record as bytes, for the time that it waits in a [`Sorter`](crate::base::sort::Sorter).
 //!
-//! The bytes are its head, any family, its boards, and any kept values after their length.
+//! The bytes are its head, any family, its boards, any rules, and any kept values after their length.
 
 use super::group::RecordGroup;
-use crate::board::Size;
+use crate::board::{BoardRef, Rules, Size};
 use crate::files::read::Record;
 
-/// The head has four flags in its lowest bits, then the line, and then the index.
+/// The head has five flags in its lowest bits, then the line, and then the index.
 const HEAD: usize = 12;
-const LINE_SHIFT: u32 = 4;
+const LINE_SHIFT: u32 = 5;
 const INDEX_SHIFT: u32 = 51;
 
 /// Up to this side, two cells share a byte.
@@ -27,12 +27,13 @@ pub fn store(group: &RecordGroup, at: usize, size: Size, bytes: &mut Vec<u8>) {
     let flags = u128::from(solution.is_some())
         | u128::from(lacks_solution) << 1
         | u128::from(family.is_some()) << 2
-        | u128::from(!kept.is_empty()) << 3;
+        | u128::from(!kept.is_empty()) << 3
+        | u128::from(puzzle.rules.is_some()) << 4;
     let head =
         u128::from(group.indices[at]) << INDEX_SHIFT | u128::from(line) << LINE_SHIFT | flags;
     bytes.extend(&head.to_le_bytes()[..HEAD]);
     family.into_iter().for_each(|family| bytes.extend(family.to_le_bytes()));
-    for cells in [puzzle].into_iter().chain(solution) {
+    for BoardRef { cells, .. } in [puzzle].into_iter().chain(solution) {
         if size.side() > LARGEST_PACKED {
             bytes.extend(cells);
         } else {
@@ -41,6 +42,7 @@ pub fn store(group: &RecordGroup, at: usize, size: Size, bytes: &mut Vec<u8>) {
             bytes.extend(high.get(low.len()));
         }
     }
+    puzzle.rules.iter().for_each(|rules| rules.pack(bytes));
     if !kept.is_empty() {
         bytes.extend(kept.len().to_le_bytes());
         bytes.extend(kept);
@@ -59,24 +61,33 @@ pub fn load(mut bytes: &[u8], size: Size, group: &mut RecordGroup) {
         cells.extend(stored.get(half));
     };
     while !bytes.is_empty() {
-        let mut take = |length| bytes.split_off(..length).expect("whole records were stored");
+        let mut take = |length| take_from(&mut bytes, length);
         let mut head = [0; size_of::<u128>()];
         head[..HEAD].copy_from_slice(take(HEAD));
         let head = u128::from_le_bytes(head);
-        let [has_solution, lacks_solution, has_family, has_kept] =
-            [1, 2, 4, 8].map(|flag| head & flag != 0);
+        let [has_solution, lacks_solution, has_family, has_kept, has_rules] =
+            [1, 2, 4, 8, 16].map(|flag| head & flag != 0);
         let family = has_family.then(|| bytemuck::pod_read_unaligned(take(4)));
         let (puzzle, solution) = (take(width), has_solution.then(|| take(width)));
         group.indices.push((head >> INDEX_SHIFT) as u64);
         let line = ((head % (1 << INDEX_SHIFT)) >> LINE_SHIFT) as u64;
         let record = Record { puzzle, solution, line, lacks_solution, family };
         group.records.push_with(size, record, unpack);
+        if let Some(rules) = has_rules.then(|| Rules::unpack(size, &mut bytes)).flatten() {
+            group.records.give_rules(group.records.len() - 1, rules);
+        }
         if has_kept {
+            let mut take = |length| take_from(&mut bytes, length);
             let length = bytemuck::pod_read_unaligned(take(size_of::<usize>()));
             group.records.kept.set(group.records.len() - 1, |kept| kept.extend(take(length)));
         }
         group.rows += 1;
     }
+}
+
+#[inline]
+fn take_from<'a>(bytes: &mut &'a [u8], length: usize) -> &'a [u8] {
+    bytes.split_off(..length).expect("whole records were stored")
 }
 
 fn board_width(size: Size) -> usize {
@@ -101,7 +112,7 @@ fn records_of_every_size_come_back_whole() {
             group.records.push(Record {
                 puzzle,
                 solution,
-                line: 1 << 46,
+                line: 1 << 45,
                 lacks_solution: at > 3,
                 family,
             });

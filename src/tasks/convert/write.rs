@@ -68,7 +68,7 @@ impl Conversion {
                 .take()
                 .map_or(Ok(()), |writer| converter.write(writer, outset, &changes, groups, meter))
         };
-        let first = inputs.first;
+        let first = &inputs.first.clone();
         let outset = if converter.sifting.keeps_order() {
             converter.keep(inputs, excluded, &mut |groups, meter| {
                 write(&converter.outset(first)?, groups, meter)

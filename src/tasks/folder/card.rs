@@ -4,7 +4,7 @@
 
 use super::command::command;
 use super::manifest::RunManifest;
-use crate::board::Size;
+use crate::board::{Size, Variant};
 use crate::classic::generate::Solutions;
 use crate::files::encode::{BoardStyle, Column, Field, Format, Layout, ValueType};
 use crate::tasks::run::{Run, sorted_json};
@@ -29,7 +29,10 @@ pub struct Card<'a> {
 impl<'a> Card<'a> {
     pub fn of_run(manifest @ RunManifest { run, layout, .. }: &'a RunManifest) -> Self {
         Self {
-            layout: layout.at_size(run.recipe().size),
+            layout: Layout {
+                variants: Vec::from_iter(run.recipe().variant),
+                ..layout.at_size(run.recipe().size)
+            },
             splits: run.counts().collect(),
             description: sorted_json(manifest).map_or(String::new(), |json| json.to_string()),
             records: records_of(run),
@@ -125,12 +128,21 @@ fn introduction(Card { layout, splits, records, .. }: &Card<'_>) -> String {
     let size = layout.size;
     let board = match size == Size::default() {
         true => String::new(),
+        false if layout.variants == [Variant::Jigsaw] => format!(" A board is {size}."),
         false => {
             let (side, rows, columns) = (size.side(), size.box_rows(), size.box_columns());
             format!(" A board is {side} x {side}, and a box has {rows} rows and {columns} columns.")
         }
     };
-    let mut text = format!("# Sudoku\n\n{records}{board}\n\n| Split | Records |\n|---|---|\n");
+    let rules = String::from_iter(layout.variants.iter().map(|&variant| match variant {
+        Variant::Killer => " In a killer, the digits of each cage differ, and add up to its sum.",
+        Variant::Jigsaw => " A jigsaw has regions in place of boxes.",
+        Variant::Diagonal => {
+            " In a diagonal sudoku, each of the two main diagonals holds every digit."
+        }
+    }));
+    let mut text =
+        format!("# Sudoku\n\n{records}{board}{rules}\n\n| Split | Records |\n|---|---|\n");
     text.extend(splits.iter().map(|(name, count)| format!("| `{name}` | {count} |\n")));
     text
 }
@@ -191,6 +203,9 @@ fn meaning(field: Field, layout: &Layout) -> String {
         Field::Source => "The word sudoku-gen",
         Field::Solution => return format!("The {cells} digits of the solved grid, row by row"),
         Field::Box => "The rows and columns of a box",
+        Field::Variant => "killer, jigsaw or diagonal, or empty for plain sudoku",
+        Field::Cages => "A killer's cages, each as its sum and its cells: `15=r1c1+r2c1`",
+        Field::Regions => "A jigsaw's regions: a letter for each cell, row by row",
         Field::Prompt => "A request to solve the puzzle",
         Field::Completion => {
             "A right reply: any reasoning in think tags, then the grid in answer tags"

@@ -32,6 +32,7 @@ impl Flags {
         let size = recipe.size;
         self.value("size", (size != Size::default()).then(|| size.side()));
         self.value("box", (!size.has_usual_box()).then(|| size.box_text()));
+        self.value("variant", recipe.variant);
         self.0.extend(recipe.filters());
         let usual = Recipe { search: None, first_digit: None, ..recipe.clone() }.resolved();
         self.switch("uniform=false", !recipe.is_uniform());

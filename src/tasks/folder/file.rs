@@ -26,7 +26,7 @@ pub struct PartFile {
 #[derive(Default)]
 pub struct ReadSoFar {
     pub count: u128,
-    /// The cells of its first and its last record.
+    /// The [identities](crate::board::BoardRef::identity) of its first and its last record.
     pub first: Vec<u8>,
     pub last: Vec<u8>,
 }
@@ -34,9 +34,9 @@ pub struct ReadSoFar {
 impl ReadSoFar {
     pub fn add(&mut self, records: &Records) {
         if let Some(last) = records.iter().next_back() {
-            self.last = last.puzzle.into();
+            self.last = last.puzzle.identity().into();
             if self.count == 0 {
-                self.first = records.get(0).puzzle.into();
+                self.first = records.get(0).puzzle.identity().into();
             }
         }
         self.count += records.len() as u128;

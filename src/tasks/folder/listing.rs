@@ -152,5 +152,5 @@ impl Listing {
 
 /// A file may hold the puzzles, or only their solutions.
 fn is_either(board: &[u8], (puzzle, solution): &(Board, Board)) -> bool {
-    board == puzzle.cells() || board == solution.cells()
+    board == &*puzzle.view().identity() || board.starts_with(solution.cells())
 }

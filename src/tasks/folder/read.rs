@@ -7,7 +7,7 @@ use super::hrm::IDENTIFIERS;
 use super::listing::{Folder, Listing};
 use super::names::{CARD, CHECKSUMS, MANIFEST, is_part};
 use crate::base::error::{ReadError, Result};
-use crate::board::solves;
+use crate::board::BoardRef;
 use crate::files::kept::Keeping;
 use crate::files::read::{Options, Origin, Reader, Record, Records, Source};
 
@@ -154,12 +154,12 @@ impl Source for PartSource {
             self.opened += 1;
             return Ok(true);
         };
-        let Listing { files, run, encoder, .. } = &*self.listing;
+        let Listing { files, run, .. } = &*self.listing;
         let part = &files[self.opened - 1];
         if let Some(mut batch) = reader.next_batch(wanted).transpose()? {
-            let size = encoder.layout().size;
-            let is_wrong =
-                |it: Record<&[u8]>| it.solution.is_some_and(|grid| !solves(size, grid, it.puzzle));
+            let is_wrong = |it: Record<BoardRef<'_>>| {
+                it.solution.is_some_and(|grid| !it.puzzle.is_solved_by(grid.cells))
+            };
             if !*has_checksum && run.is_some() && batch.iter().any(is_wrong) {
                 return Err(bad_part(&part.path, "a solution is not that of its puzzle"));
             }

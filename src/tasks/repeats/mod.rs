@@ -175,7 +175,7 @@ mod tests {
                 let mut cells = [0; 81];
                 let is_solution = rng.below(3) == 0;
                 (0..changes).for_each(|_| cells[rng.below(81)] = rng.below(10) as u8);
-                let entry = Entry::of(&cells, place);
+                let entry = Entry::of(crate::Board::of_classic(cells).view(), place);
                 entries.push(if is_solution { entry.marked_as_solution() } else { entry });
                 let (original, was_solution) =
                     *originals.entry(cells).or_insert((place, is_solution));

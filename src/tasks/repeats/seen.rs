@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::board::Cells;
+use crate::board::{BoardRef, Cells};
 
 pub const ENTRY_SIZE: usize = 48;
 
@@ -15,7 +15,7 @@ const IS_SOLUTION: u8 = 0x10;
 /// Where the two bits of an entry's [sort](Entry::of_sort) stand in that byte.
 const SORT_SHIFT: u32 = 5;
 
-/// Stands in place of the last cell, to mark the digest of a board of another size.
+/// Stands in place of the last cell, to mark the digest of any other board.
 const IS_DIGEST: u8 = 0xf;
 
 /// 81 cells in 41 bytes, then in seven bytes the record's *place*: a number that the caller chooses
@@ -39,14 +39,14 @@ impl Entry {
         Self(bytes)
     }
 
-    /// A board of 81 cells fits as it is. Any other goes by its SHA-256, since it may have 625 cells.
+    /// A plain 9 x 9 fits as it is. Any other goes by its SHA-256, since it may have 625 cells.
     #[inline]
-    pub fn of(cells: &[u8], place: u64) -> Self {
-        if let Ok(classic) = cells.try_into() {
+    pub fn of(board: BoardRef<'_>, place: u64) -> Self {
+        if let Some(classic) = board.as_classic() {
             return Self::packed(classic, place);
         }
         let mut bytes = [0; ENTRY_SIZE];
-        bytes[..32].copy_from_slice(&Sha256::digest(cells));
+        bytes[..32].copy_from_slice(&Sha256::digest(board.identity()));
         bytes[40..].copy_from_slice(&(place << 8 | u64::from(IS_DIGEST)).to_le_bytes());
         Self(bytes)
     }

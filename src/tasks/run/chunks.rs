@@ -109,7 +109,7 @@ impl Run {
             let row = if layout.needs_reasoning() {
                 rows.unique(position, board, solution)?
             } else {
-                let grade = layout.shows_grade().then(|| rows.engine.grade(board.cells()));
+                let grade = layout.shows_grade().then(|| rows.engine.grade(board.view()));
                 Row { grade, rated: Some(rated), ..Row::new(position, board, Some(solution)) }
             };
             let family = u32::try_from(position / self.recipe().family_size()).ok();

@@ -134,6 +134,10 @@ impl Run {
         use Field::*;
         let usual: &[Field] = match self.recipe() {
             recipe if recipe.has_grids() => &[Solution],
+            Recipe { variant: Some(variant), .. } => match Field::of_variant(*variant) {
+                Variant => &[Variant, Puzzle, Solution, Clues, Difficulty],
+                rules => &[Variant, Puzzle, rules, Solution, Clues, Difficulty],
+            },
             Recipe { solutions: Solutions::None, .. } => &[Puzzle, Clues],
             Recipe { solutions: Solutions::Many, .. } => &[Puzzle, Solution, Clues, SolutionCount],
             Recipe { hardest: true, family: Some(_), .. } => {

@@ -7,7 +7,7 @@
 //! train ................. other names validation .. test ....
 //! ```
 //!
-//! Among the puzzles of 4 x 4, solutions repeat. There the same line is made of dozens of grids, and each
+//! Among the puzzles of 4 x 4, jigsaws and diagonal sudoku, solutions can repeat. There the same line is made of dozens of grids, and each
 //! split takes all of them up to the next split.
 
 use std::ops::Range;

@@ -128,7 +128,7 @@ impl Run {
             return Ok(());
         }
         let why = match self.recipe().dozens {
-            Some(_) => ", since each split takes whole dozens of the few grids of 4 x 4",
+            Some(_) => ", since each split takes whole dozens of the few grids",
             None => "",
         };
         Err(Error::Impossible(format!(

@@ -17,7 +17,7 @@ const FEW_GRIDS: u128 = 100;
 
 impl Run {
     /// Writes the records. Unless the layout chooses columns, grids get the column `solution`, and puzzles get
-    /// `puzzle`, `solution`, `clues` and `difficulty`.
+    /// `puzzle`, `solution`, `clues` and `difficulty`. A variant also gets `variant`, and any `cages` or `regions`.
     pub fn write(&self, writer: Writer<'_>) -> Result<Tally> {
         let encoder = self.encoder(&writer.layout)?;
         writer.recognise_old_file(&encoder, self.positions.start as u64);
@@ -90,6 +90,9 @@ impl Run {
         }
         let speciality = self.recipe().hardest.then_some(Speciality::Hardest);
         let mut encoder = Encoder::allowing(self.complete(layout), speciality)?;
+        self.recipe()
+            .variant
+            .map_or(Ok(()), |variant| encoder.layout().check_variant(variant, &[]))?;
         encoder.lacks_solutions =
             self.recipe().solutions == Solutions::None && layout.gives_solution();
         Ok(encoder)

@@ -13,6 +13,7 @@ use super::Score;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::base::sort::Sorter;
+use crate::board::BoardRef;
 use crate::classic::grade::Difficulty;
 
 /// The memory for finding the answers that share a puzzle. What does not fit spills to a temporary file.
@@ -41,7 +42,7 @@ pub struct Scorecard {
 
 /// The score of one answer, with all that it is added up by.
 pub struct Marked<'a> {
-    pub puzzle: &'a [u8],
+    pub puzzle: BoardRef<'a>,
     pub difficulty: Option<Difficulty>,
     /// Its value in the column that groups the answers, if there is such a column.
     pub group: Option<Option<String>>,

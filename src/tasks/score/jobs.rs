@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::base::error::{Error, Result};
-use crate::board::{Board, Size};
+use crate::board::Board;
 use crate::files::encode::Layout;
 use crate::files::kept::{ColumnSurvey, Keeping, TableHeader};
 use crate::files::read::{AnswerRow, Answers, Record, Records};
@@ -23,7 +23,6 @@ pub struct ScoreJob {
 pub struct ScoreJobs<'a> {
     puzzles: InputJobs<'a>,
     answers: Answers,
-    size: Size,
     /// How many puzzles have their row of answers.
     paired: u64,
     /// The jobs that were read to learn the columns.
@@ -32,9 +31,9 @@ pub struct ScoreJobs<'a> {
 }
 
 impl<'a> ScoreJobs<'a> {
-    pub fn new(puzzles: InputJobs<'a>, answers: Answers, size: Size) -> Self {
+    pub fn new(puzzles: InputJobs<'a>, answers: Answers) -> Self {
         let header = answers.header();
-        Self { puzzles, answers, size, paired: 0, ahead: VecDeque::new(), header }
+        Self { puzzles, answers, paired: 0, ahead: VecDeque::new(), header }
     }
 
     /// The columns that the first rows have kept.
@@ -68,7 +67,7 @@ impl<'a> ScoreJobs<'a> {
         (job.records.kept.header, job.finished) =
             (self.header.clone(), puzzles.records.len() as u64);
         for (at, record) in puzzles.records.iter().enumerate() {
-            let puzzle = Board::of(self.size, record.puzzle);
+            let puzzle = record.puzzle.to_board();
             let Some(row) = self.answers.answer_to(&puzzle, puzzles.records.kept.get(at))? else {
                 let mut count = puzzles.first + job.finished;
                 for later in &mut self.puzzles {

@@ -10,7 +10,7 @@ pub use table::{score, score_file};
 use std::ops::AddAssign;
 
 use crate::base::error::Result;
-use crate::board::{Board, Solved, count_clues, keeps_clues, solves};
+use crate::board::{Board, BoardRef, Solved, count_clues, keeps_clues};
 use crate::tasks::engine::Engine;
 
 /// The score of one answer, or the sum for many.
@@ -71,7 +71,7 @@ impl Board {
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```
     pub fn score(&self, answer: &Self) -> Score {
-        self.with_engine(|engine| score_of(engine, self.cells(), answer))
+        self.with_engine(|engine| score_of(engine, self.view(), answer))
     }
 
     /// A reward for training: 1 if the answer solves this puzzle, and otherwise 0. If `partial`, the reward is the
@@ -84,10 +84,14 @@ impl Board {
     }
 }
 
-pub(super) fn score_of(engine: &mut Engine<'_>, puzzle: &[u8], answer: &Board) -> Result<Score> {
-    let blanks = (puzzle.len() - count_clues(puzzle)) as u64;
-    let fits = answer.size() == engine.size;
-    let is_solved = fits && solves(engine.size, answer.cells(), puzzle);
+pub(super) fn score_of(
+    engine: &mut Engine<'_>,
+    puzzle: BoardRef<'_>,
+    answer: &Board,
+) -> Result<Score> {
+    let blanks = (puzzle.cells.len() - count_clues(puzzle.cells)) as u64;
+    let fits = answer.size() == puzzle.size;
+    let is_solved = fits && puzzle.is_solved_by(answer.cells());
     let right = match is_solved {
         true => blanks,
         false if fits && answer.clues() > 0 => count_right(engine, puzzle, answer.cells())?,
@@ -96,11 +100,11 @@ pub(super) fn score_of(engine: &mut Engine<'_>, puzzle: &[u8], answer: &Board) -
     Ok(Score { puzzles: 1, answers: 1, solved: is_solved.into(), blanks, right })
 }
 
-fn count_right(engine: &mut Engine<'_>, puzzle: &[u8], answer: &[u8]) -> Result<u64> {
-    let pairs = || puzzle.iter().zip(answer);
+fn count_right(engine: &mut Engine<'_>, puzzle: BoardRef<'_>, answer: &[u8]) -> Result<u64> {
+    let pairs = || puzzle.cells.iter().zip(answer);
     let filled =
         Vec::from_iter(pairs().map(|(&clue, &digit)| if clue == 0 { digit } else { clue }));
-    for board in [&filled, puzzle] {
+    for board in [puzzle.with_cells(&filled), puzzle] {
         if let Solved::Unique(grid) | Solved::Multiple(grid) = engine.solve(board)? {
             let is_right =
                 |((clue, digit), solved): &((&u8, &u8), &u8)| **clue == 0 && digit == solved;

@@ -77,11 +77,12 @@ pub fn score(
     let answers = answers.size(size).answers()?;
     let (file, totals) =
         (answers.file().to_owned(), Mutex::new(Totals::new(answers.column().map(String::from))));
-    let mut jobs = ScoreJobs::new(puzzles, answers, size);
+    let variants = puzzles.variants(&writer.layout, &writer.layout.new_survey());
+    let mut jobs = ScoreJobs::new(puzzles, answers);
 
     let both = writer.layout.clone().columns([&writer.layout.columns[..], &by.columns].concat());
     let survey = jobs.sample(&both, &keeping)?;
-    let encoder = scores_encoder(&writer.layout.at_size(size).settled(
+    let encoder = scores_encoder(&Layout { variants, ..writer.layout.at_size(size) }.settled(
         &survey,
         Treatment::Score,
         &[Field::Puzzle.into()],

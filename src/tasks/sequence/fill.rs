@@ -3,10 +3,10 @@
 use std::iter;
 use std::ops::Range;
 
-use super::{Grids, Maker, Puzzles, Sequence};
+use super::{Grids, Maker, Puzzles, Sequence, SizedPuzzles};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Workers;
-use crate::board::{Grid, Puzzle};
+use crate::board::{Board, Grid, Puzzle};
 use crate::classic::generate::Solutions;
 use crate::tasks::job_size;
 
@@ -64,13 +64,29 @@ impl Puzzles {
     }
 }
 
+impl SizedPuzzles {
+    /// The puzzles at these positions with their solutions, made on all cores.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::get`], or if the workers are cancelled.
+    pub fn get_all(&self, positions: &[u128], workers: &Workers) -> Result<Vec<(Board, Board)>> {
+        let length =
+            job_size::for_slice(positions.len(), self.maker.job_length(0) as usize, workers);
+        workers.map_chunks(positions, length, |positions, _, cancel| {
+            positions.iter().map(|&position| self.maker.record(position, cancel)).collect()
+        })
+    }
+}
+
 impl<Item> Sequence<Item> {
     /// Fills `boards` with the cells of the records in these ranges of positions, one record after another.
     /// Unless `solutions` is empty, it gets their solutions, or zeros for puzzles that have none.
     ///
     /// # Errors
     ///
-    /// If a record cannot be made, a slice has the wrong length, or the workers are cancelled.
+    /// If a record cannot be made, a slice has the wrong length, or the workers are cancelled. Cells cannot hold the
+    /// rules of a variant, so that needs [`SizedPuzzles::get_all`].
     pub fn fill_cells(
         &self,
         ranges: &[Range<u128>],
@@ -78,6 +94,7 @@ impl<Item> Sequence<Item> {
         mut solutions: &mut [u8],
         workers: &Workers,
     ) -> Result<()> {
+        self.recipe.variant.map_or(Ok(()), |variant| Err(variant.lacks("filling cells")))?;
         let each = self.recipe.size.cells();
         let cells = total_of(ranges).saturating_mul(each as u128);
         check_room(boards.len(), cells, "cells")?;

@@ -19,7 +19,7 @@ pub enum Maker {
 
 impl Maker {
     pub fn new(asked: &Recipe) -> Self {
-        match (asked.size.is_classic(), asked.has_grids()) {
+        match (asked.size.is_classic() && asked.variant.is_none(), asked.has_grids()) {
             (true, true) => Self::ClassicGrids(ClassicGrids::new(&asked.resolved())),
             (true, false) => Self::ClassicPuzzles(ClassicPuzzles::new(asked).into()),
             (false, true) => Self::GeneralGrids(GeneralGrids::new(&asked.resolved())),

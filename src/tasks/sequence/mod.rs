@@ -54,7 +54,8 @@ pub type Puzzles = Sequence<(Puzzle, Grid)>;
 /// ```
 pub type SizedGrids = Sequence<Board>;
 
-/// [`Puzzles`] at any size, as [`Board`]s. No puzzle repeats. Nor does a solution, except at 4 x 4.
+/// [`Puzzles`] at any size, as [`Board`]s. No puzzle repeats. Nor does a solution, except at 4 x 4, and by
+/// chance among jigsaws and diagonal sudoku.
 ///
 /// ```
 /// use sudoku_gen::{Size, SizedPuzzles, Solved};

@@ -3,8 +3,9 @@
 use std::ops::{RangeBounds, RangeInclusive};
 
 use super::items::Made;
-use super::{Puzzles, Sequence};
+use super::{Puzzles, Sequence, SizedPuzzles};
 use crate::base::error::Result;
+use crate::board::Variant;
 use crate::classic::generate::{Recipe, Solutions, Symmetry};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::{Se, Technique};
@@ -93,6 +94,19 @@ impl<P, G> Sequence<(P, G)> {
     /// Unless it is a finite number above 0.
     pub fn effort(self, effort: f64) -> Result<Self> {
         Self::checked(Recipe { effort, ..self.asked })
+    }
+}
+
+/// For puzzles that can carry [`Rules`](crate::Rules).
+impl SizedPuzzles {
+    /// Makes killers, jigsaws or diagonal sudoku. Each needs its rule: as plain sudoku it would not have just its
+    /// solution. A killer has no clues unless [they are asked for](Self::clues).
+    ///
+    /// # Errors
+    ///
+    /// Unless the size is 6, 8 or 9.
+    pub fn variant(self, variant: Option<Variant>) -> Result<Self> {
+        Self::checked(Recipe { variant, ..self.asked })
     }
 }
 

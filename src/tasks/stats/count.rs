@@ -94,10 +94,11 @@ fn count(
     let with_se = columns.iter().find(|field| field.needs_se());
     let needs_entries = overlaps.is_some();
     let examine = |job: &InputJob, batch: &mut CountedBatch, cancel: &_| {
-        let mut engine = Engine::new(job.records.size().unwrap_or_default(), cancel);
-        with_se
-            .map_or(Ok(()), |field| engine.size.only_classic(format_args!("the column {field}")))?;
+        let mut engine = Engine::new(cancel);
         for (index, record) in job.indexed() {
+            with_se.map_or(Ok(()), |field| {
+                record.puzzle.only_classic(format_args!("the column {field}"))
+            })?;
             let facts = &mut Facts::new(&mut engine, record);
             for &field in columns {
                 batch.ranks.push(rank_of(field, facts, index)?.unwrap_or(UNGRADED));
@@ -114,7 +115,7 @@ fn count(
         for (at, rank) in ranks.into_iter().enumerate() {
             *counts[at % columns.len()].entry(rank).or_default() += 1;
         }
-        stats.size = records.size().unwrap_or(stats.size);
+        stats.lacks_forms |= records.iter().any(|record| record.puzzle.as_classic().is_none());
         stats.records += records.len() as u64;
         stats.unreadable += records.unreadable.len() as u64;
         let room = LISTED - stats.faults.len();
@@ -131,7 +132,7 @@ fn count(
 
 fn rank_of(field: Field, facts: &mut Facts<'_, '_>, index: u64) -> Result<Option<usize>> {
     Ok(match field {
-        Field::Clues => Some(count_clues(facts.record.puzzle)),
+        Field::Clues => Some(count_clues(facts.record.puzzle.cells)),
         Field::Difficulty => facts.grade()?.map(|grade| grade.difficulty() as usize),
         Field::Rating => facts.grade()?.map(|grade| grade.rating().into()),
         Field::Se => facts.rated(Se::MAX)?.map(|rated| rated.se().tenths().into()),

@@ -9,7 +9,6 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::base::error::ReadError;
-use crate::board::Size;
 use crate::files::encode::Field;
 use crate::tasks::repeats::Budget;
 
@@ -72,7 +71,8 @@ pub struct InputStats {
     pub faults: Vec<ReadError>,
     /// One for each column.
     pub histograms: Vec<Histogram>,
-    size: Size,
+    /// True if some record has no canonical form.
+    lacks_forms: bool,
 }
 
 /// How many records have each value of a field.
@@ -96,11 +96,11 @@ pub struct Overlap {
     pub paths: [String; 2],
     /// Puzzles that both have. A grid counts as a puzzle.
     pub same_puzzles: u64,
-    /// Puzzles that both have up to symmetry, the same ones included. It is `None` unless both are 9 x 9.
+    /// Puzzles that both have up to symmetry, the same ones included. It is `None` unless both are plain 9 x 9.
     pub equivalent_puzzles: Option<u64>,
     /// Solutions that both have: the given one if that is right, or else the only one.
     pub shared_solutions: u64,
-    /// Solutions that both have up to symmetry, the shared ones included. It is `None` unless both are 9 x 9.
+    /// Solutions that both have up to symmetry, the shared ones included. It is `None` unless both are plain 9 x 9.
     pub equivalent_solutions: Option<u64>,
 }
 

@@ -24,7 +24,7 @@ pub fn add_entries(
 ) -> Result<()> {
     for (sort, kind) in (0..).zip(KINDS) {
         entries.extend(
-            facts.compared(kind)?.map(|board| Entry::of(board.cells(), input as u64).of_sort(sort)),
+            facts.compared(kind)?.map(|board| Entry::of(board.view(), input as u64).of_sort(sort)),
         );
     }
     Ok(())
@@ -62,7 +62,7 @@ impl Overlaps {
         let overlap = |pair: [usize; 2]| {
             let [same_puzzles, puzzles, shared_solutions, solutions] =
                 counts.get(&pair).copied().unwrap_or_default();
-            let have_forms = pair.iter().all(|&input| inputs[input].size.is_classic());
+            let have_forms = pair.iter().all(|&input| !inputs[input].lacks_forms);
             Overlap {
                 paths: pair.map(|input| inputs[input].path.clone()),
                 same_puzzles,

@@ -111,8 +111,7 @@ impl SolutionList {
             let rows = RowMaker::new(layout, cancel);
             let mut search = rows.engine.search(record.puzzle);
             let ready = search.next_few(cancel)?.into();
-            let mut row =
-                rows.flawed(job.first + at as u64, Board::of(layout.size, record.puzzle), None)?;
+            let mut row = rows.flawed(job.first + at as u64, record.puzzle.to_board(), None)?;
             row.kept = rows.kept(&job.records, at).map_err(|error| error.in_file(&job.file))?;
             Ok(Self { row, line: record.line, search, ready, listed: 0 })
         };

@@ -68,7 +68,7 @@ pub fn count_solutions(input: impl Into<Reader>, limit: u64, writer: Writer<'_>)
         &encoder_for,
         job_size::COUNTS,
         |encoder, job, chunk, cancel| {
-            let engine = Engine::new(encoder.layout().size, cancel);
+            let engine = Engine::new(cancel);
             for record in job.records.iter() {
                 let count = engine.count_with_help(record.puzzle, limit.saturating_add(1))?;
                 let text = if count > limit { format!("{limit}+") } else { count.to_string() };

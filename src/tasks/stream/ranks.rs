@@ -4,10 +4,10 @@ use std::iter;
 
 use super::{answer_jobs, numbers_encoder};
 use crate::base::error::{ReadError, Result};
-use crate::board::Grid;
+use crate::board::{Grid, Puzzle};
 use crate::classic::rank::{rank_all, unrank_all};
 use crate::files::encode::{Encoder, Field, Layout};
-use crate::files::read::{Reader, Record};
+use crate::files::read::Reader;
 use crate::files::write::{Tally, Writer};
 use crate::tasks::grid_encoder::GridEncoder;
 use crate::tasks::job_size;
@@ -26,8 +26,9 @@ pub fn rank(input: impl Into<Reader>, writer: Writer<'_>) -> Result<Tally> {
         job_size::RANKS,
         |encoder, job, chunk, _| {
             let mut grids = Vec::with_capacity(job.records.len());
-            for record in job.records.iter().map(Record::to_puzzles) {
-                match Grid::try_from(record.puzzle) {
+            for record in job.records.iter() {
+                record.puzzle.only_plain("a rank")?;
+                match Puzzle::try_from(&record.puzzle.to_board()).and_then(Grid::try_from) {
                     Ok(grid) => grids.push(grid),
                     Err(cause) => {
                         let error = ReadError::at(record.line, cause).in_file(&job.file);

@@ -4,7 +4,7 @@ use super::matches::{AMONG_PUZZLES, SOLVED_PUZZLE};
 use super::{Checks, FaultKind};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, Size, Solved, first_clash, is_complete, is_solved, why_unsolved};
+use crate::board::{Board, BoardRef, Solved, first_clash, is_complete, why_unsolved};
 use crate::files::read::{Record, Records};
 use crate::tasks::engine::Engine;
 use crate::tasks::repeats::Entry;
@@ -31,7 +31,9 @@ impl Findings {
         let size = records.size().unwrap_or_default();
         size.check_first_digit(checks.first_digit.filter(|_| !records.is_empty()))?;
         if checks.up_to_symmetry {
-            size.only_classic("checking up to symmetry")?;
+            records
+                .iter()
+                .try_for_each(|record| record.puzzle.only_classic("checking up to symmetry"))?;
         }
         self.entries.clear();
         self.grids = 0;
@@ -41,17 +43,17 @@ impl Findings {
             self.last_line = self.last_line.max(line);
             self.faults.push((FaultKind::Unreadable, line, format!("unreadable: {}", error.cause)));
         }
-        let mut engine = Engine::new(size, cancel);
+        let mut engine = Engine::new(cancel);
         for record in records.iter() {
             self.last_line = self.last_line.max(record.line);
-            if is_solved(size, record.puzzle) {
+            if record.puzzle.is_solved() {
                 self.add(&engine, record, Some(record.puzzle), base, checks);
                 continue;
             }
-            let solution = only_solution(size, record.puzzle, engine.solve(record.puzzle)?);
+            let solution = only_solution(record.puzzle, engine.solve(record.puzzle)?);
             let solution =
                 solution.map_err(|(kind, why)| self.faults.push((kind, record.line, why)));
-            self.add(&engine, record, solution.as_ref().ok().map(Board::cells), base, checks);
+            self.add(&engine, record, solution.as_ref().ok().map(Board::view), base, checks);
         }
         Ok(())
     }
@@ -61,53 +63,53 @@ impl Findings {
     fn add(
         &mut self,
         engine: &Engine<'_>,
-        record: Record<&[u8]>,
-        solution: Option<&[u8]>,
+        record: Record<BoardRef<'_>>,
+        solution: Option<BoardRef<'_>>,
         base: u64,
         checks: Checks,
     ) {
-        let (size, cells) = (engine.size, record.puzzle);
+        let puzzle = record.puzzle;
         let place = base + record.line;
         let mut fault = |kind, reason| self.faults.push((kind, record.line, reason));
-        if let Some(reason) = record.solution.and_then(|given| wrong_solution(size, cells, given)) {
+        if let Some(reason) = record.solution.and_then(|given| wrong_solution(puzzle, given.cells))
+        {
             fault(FaultKind::WrongSolution, reason);
         }
         if record.lacks_solution && solution.is_some() {
             fault(FaultKind::WrongSolution, "the place for its solution is empty".into());
         }
-        let corner = solution.unwrap_or(cells)[0];
+        let corner = solution.unwrap_or(puzzle).cells[0];
         if let Some(wanted) = checks.first_digit.filter(|&wanted| corner != wanted && corner != 0) {
             fault(FaultKind::WrongFirstDigit, format!("the first digit is {corner}, not {wanted}"));
         }
 
-        let is_grid = is_complete(cells);
+        let is_grid = is_complete(puzzle.cells);
         self.grids += u64::from(is_grid);
-        let entry = |cells| {
+        let entry = |board: BoardRef<'_>| {
             let form = solution
                 .filter(|_| checks.up_to_symmetry)
-                .and_then(|grid| engine.quick_form(cells, grid));
-            Entry::of(form.as_ref().map_or(cells, Board::cells), place)
+                .and_then(|grid| engine.quick_form(board, grid));
+            Entry::of(form.as_ref().map_or(board, Board::view), place)
         };
         match solution.filter(|_| !is_grid).map(entry) {
             Some(solution) => self.entries.extend([
-                entry(cells).of_sort(SOLVED_PUZZLE),
+                entry(puzzle).of_sort(SOLVED_PUZZLE),
                 solution.marked_as_solution(),
                 solution.of_sort(AMONG_PUZZLES),
             ]),
-            None => self.entries.push(entry(cells)),
+            None => self.entries.push(entry(puzzle)),
         }
     }
 }
 
 fn only_solution(
-    size: Size,
-    cells: &[u8],
+    puzzle: BoardRef<'_>,
     solved: Solved<Board>,
 ) -> Result<Board, (FaultKind, String)> {
     match solved {
         Solved::Unique(grid) => Ok(grid),
         Solved::Multiple(_) => Err((FaultKind::Multiple, "more than one solution".into())),
-        Solved::None => Err(match first_clash(size, cells) {
+        Solved::None => Err(match first_clash(puzzle) {
             Some(clash) => (FaultKind::Invalid, clash),
             None => (FaultKind::Unsolvable, "no solution".into()),
         }),
@@ -115,11 +117,14 @@ fn only_solution(
 }
 
 /// Why `given` does not solve the puzzle, or `None` if it does.
-fn wrong_solution(size: Size, puzzle: &[u8], given: &[u8]) -> Option<String> {
-    if let Some(why) = why_unsolved(size, given) {
+fn wrong_solution(
+    puzzle @ BoardRef { size, cells, .. }: BoardRef<'_>,
+    given: &[u8],
+) -> Option<String> {
+    if let Some(why) = why_unsolved(puzzle.with_cells(given)) {
         return Some(format!("the given solution is wrong: {why}"));
     }
-    let cell = puzzle.iter().zip(given).position(|(&clue, &digit)| clue != 0 && clue != digit)?;
+    let cell = cells.iter().zip(given).position(|(&clue, &digit)| clue != 0 && clue != digit)?;
     let (row, column) = (cell / size.side() + 1, cell % size.side() + 1);
     Some(format!("the given solution changes the clue in row {row}, column {column}"))
 }

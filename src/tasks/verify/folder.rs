@@ -33,8 +33,9 @@ impl Verifier {
         }
         let (layout, solutions) =
             (listing.encoder.layout(), recipe.map_or(Solutions::One, |it| it.solutions));
+        let is_plain = recipe.is_none_or(|recipe| recipe.variant.is_none());
         let has_boards = layout.shows(Field::Puzzle)
-            || (layout.shows(Field::Solution) && solutions != Solutions::None);
+            || (layout.shows(Field::Solution) && solutions != Solutions::None && is_plain);
         let meter = self.budget.workers.meter(Some(listing.count()));
         let mut split = None;
         for part in &listing.files {

@@ -66,7 +66,7 @@ pub struct Fault {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FaultKind {
-    /// A digit stands twice in a row, a column or a box.
+    /// A digit stands twice in a row, a column or a box, or the clues break the rules of a variant.
     Invalid,
     /// The record repeats an earlier one.
     Duplicate,

@@ -10,7 +10,7 @@ use super::Cli;
 /// make a command what it is, and come first.
 const GROUPS: [(&str, &str); 7] = [
     ("Records", "seed skip first-digit student-id uniform"),
-    ("Size", "size box symbols"),
+    ("Board", "size box symbols variant"),
     ("Input", "puzzle-column solution-column answer-column keep-going"),
     ("Output", "output format compression line-ending blank title sync"),
     ("Tables", "columns board no-header prompt think"),
@@ -24,7 +24,7 @@ const BASICS: &str = "count threads output student-id first-digit solve help ver
 
 /// Flags that a command shares with other commands, but that mean nothing in any of its formats.
 const UNUSED: [(&str, &str); 4] = [
-    ("rank", "format board no-header title"),
+    ("rank", "variant format board no-header title"),
     ("explain", "board no-header"),
     ("grade", "title"),
     ("score", "title"),

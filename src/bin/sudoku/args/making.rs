@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sudoku_gen::options::{FirstDigit, Solutions, Symmetry};
-use sudoku_gen::{Difficulty, Technique};
+use sudoku_gen::{Difficulty, Technique, Variant};
 
 use super::{NameArgs, OutputArgs, SizeArgs, TableArgs, values};
 
@@ -42,6 +42,14 @@ pub struct PuzzleArgs {
     /// A whole number from 1. 100,000 and 1e5 work too.
     #[arg(short, long, value_name = "N", value_parser = values::count, allow_negative_numbers = true, required_unless_present = "splits")]
     pub count: Option<u128>,
+
+    /// killer, jigsaw or diagonal
+    ///
+    /// At sizes 6, 8 and 9. In a killer, the digits of each cage differ and add up to its sum, and there are no
+    /// clues unless --clues is given. A jigsaw has regions in place of boxes. In a diagonal sudoku, each of the two
+    /// main diagonals holds every digit too.
+    #[arg(long, value_name = "KIND")]
+    pub variant: Option<Variant>,
 
     /// How many clues, such as 30 [default: minimal]
     ///
@@ -101,6 +109,8 @@ pub struct PuzzleArgs {
     pub solutions: Solutions,
 
     /// Where the clues stand: none, rotate180, rotate90, mirror or diagonal
+    ///
+    /// This only arranges the clues. For sudoku whose diagonals hold every digit, see --variant diagonal.
     #[arg(long, value_name = "KIND", default_value = "none", hide_short_help = true)]
     pub symmetry: Symmetry,
 

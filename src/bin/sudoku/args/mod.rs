@@ -202,7 +202,7 @@ pub struct TableArgs {
     /// The columns of a table, such as puzzle,se
     ///
     /// Each is FIELD or NAME=FIELD. The fields are index, source, puzzle, solution, clues,
-    /// difficulty, rating, se, technique, order, trace, guesses, solution_count, remark, box, prompt, completion,
+    /// difficulty, rating, se, technique, order, trace, guesses, solution_count, remark, box, variant, cages, regions, prompt, completion,
     /// messages and, with --hardest, family. A format that is not a table takes only puzzle and solution.
     ///
     /// Any other name is a column of the input, and '*' stands for all of those, as in '*,se'. For convert, a

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Arg, Args, ValueHint};
-use sudoku_gen::Field;
 use sudoku_gen::options::{Column, FirstDigit};
+use sudoku_gen::{Field, Variant};
 
 use super::{OutputArgs, SizeArgs, TableArgs, WorkArgs, values};
 
@@ -54,6 +54,12 @@ pub struct FileArgs {
 pub struct ReadArgs {
     #[command(flatten)]
     pub board: SizeArgs,
+
+    /// Read every record as diagonal sudoku, for a file that cannot say so
+    ///
+    /// The columns variant, cages and regions need no flag. With killer or jigsaw, any other record is an error.
+    #[arg(long, value_name = "KIND", hide_short_help = true)]
+    pub variant: Option<Variant>,
 
     #[command(flatten)]
     pub names: NameArgs,

@@ -41,6 +41,7 @@ pub fn puzzles(args: &PuzzleArgs) -> Result<Outcome> {
 impl PuzzleArgs {
     fn recipe(&self) -> Result<Recipe> {
         let mut recipe = Recipe::puzzles(seed_or_fresh(self.run.seed)?);
+        recipe.variant = self.variant;
         recipe.clues = self.clues.clone();
         recipe.difficulty = self.difficulty.clone();
         recipe.se = self.se.map(Se::within).transpose().context("--se")?;

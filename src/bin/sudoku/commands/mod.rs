@@ -65,6 +65,7 @@ impl ReadArgs {
         let reader = self.typed(path).map_or_else(|| open_input(path), Ok)?;
         let reader =
             self.names.puzzle_column.iter().fold(self.with_size(reader), Reader::puzzle_column);
+        let reader = self.variant.into_iter().fold(reader, Reader::variant);
         Ok(self.names.solution_column.iter().fold(reader, Reader::solution_column))
     }
 

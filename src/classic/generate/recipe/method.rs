@@ -35,6 +35,10 @@ impl Recipe {
             return;
         }
         self.uniform = None;
+        if self.variant.is_some() {
+            self.search = self.search.filter(|&search| search);
+            return;
+        }
         self.hardest |= self.se.as_ref().is_some_and(|se| *se.start() >= BEYOND_THE_LOCAL_SEARCH);
         if !self.hardest && self.search.is_none() && self.is_quickest_as_hardest() {
             self.hardest = true;

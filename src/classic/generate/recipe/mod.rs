@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{Solutions, Symmetry};
-use crate::board::{Purpose, Size};
+use crate::board::{Purpose, Size, Variant};
 use crate::classic::grade::Difficulty;
 use crate::classic::rate::{Se, Technique};
 use stored::is_default;
@@ -35,6 +35,9 @@ pub struct Recipe {
     /// The size of the boards.
     #[serde(flatten, with = "stored::size")]
     pub size: Size,
+    /// See [`SizedPuzzles::variant`](crate::SizedPuzzles::variant).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<Variant>,
     /// The top-left digit of each grid or solution. The default is any, but 4 for grids of 9 x 9 that
     /// are not uniform.
     pub first_digit: Option<FirstDigit>,
@@ -78,7 +81,7 @@ pub struct Recipe {
     /// See [`Puzzles::effort`](crate::Puzzles::effort).
     #[serde(default = "stored::usual_effort", skip_serializing_if = "stored::is_usual_effort")]
     pub effort: f64,
-    /// In a split of 4 x 4 puzzles, the dozens of grids that its solutions come from.
+    /// In a split of puzzles whose solutions can repeat, the dozens of grids that its solutions come from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) dozens: Option<Range<u64>>,
 }
@@ -100,6 +103,7 @@ impl Recipe {
             kind: RecordKind::Grids,
             seed,
             size: Size::CLASSIC,
+            variant: None,
             first_digit: None,
             uniform: None,
             clues: None,
@@ -141,7 +145,7 @@ impl Recipe {
 
     /// This recipe, with the choices of `stored` where it makes none of its own.
     pub(crate) fn continuing(&self, stored: &Self) -> Self {
-        if (self.kind, self.size) != (stored.kind, stored.size) {
+        if (self.kind, self.size, self.variant) != (stored.kind, stored.size, stored.variant) {
             return self.clone();
         }
         Self {
@@ -190,10 +194,12 @@ impl Recipe {
         // A family of one is no family.
         let filters =
             Self { family: self.family.filter(|&size| size > 1), ..self.clone() }.filters();
+        let of_variant = |variant| Purpose::Variants.key(self.seed).child(variant as u64).word();
+        let seed = self.variant.map_or(self.seed, of_variant);
         if filters.is_empty() || self.share_solutions {
-            return self.seed;
+            return seed;
         }
-        let key = Purpose::Filters.key(self.seed).child(self.corner().unwrap_or(0).into());
+        let key = Purpose::Filters.key(seed).child(self.corner().unwrap_or(0).into());
         let words = filters.iter().flat_map(|(name, value)| [name, value.as_deref().unwrap_or("")]);
         words.fold(key, |key, word| key.child_named(word.as_bytes()).child(0)).word()
     }

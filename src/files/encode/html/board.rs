@@ -1,14 +1,12 @@
 //! A board in SVG.
 
-use crate::board::{Board, Size};
-use crate::classic::rate::steps::{Candidate, Cell, Unit};
+use super::rules::{SIDE, overlay};
+use crate::board::{Board, Rules, Size, Variant};
+use crate::classic::rate::steps::{Candidate, Cell};
 use crate::files::encode::{Format, Layout};
 
 /// The colours, one rule a line. A page has them once.
 pub const STYLE: &str = include_str!("board.css");
-
-/// The side of a cell.
-const SIDE: usize = 36;
 
 /// The room on each side for the outer line.
 const MARGIN: usize = 2;
@@ -29,6 +27,9 @@ struct Lattice {
 }
 
 impl Lattice {
+    /// It leaves room for a cage's outline and its sum.
+    const IN_CAGES: Self = Self { across: 3, pitch: 7, class: "small-marks", half_figure: 0.0 };
+
     fn of(size: Size) -> Self {
         let (across, pitch, class, half_figure) = match size.side() {
             ..=9 => (3, 11, "marks", 0.0),
@@ -54,6 +55,7 @@ impl Lattice {
 /// A picture of a board. Its shapes are kept in layers, so they may be added in any order.
 pub struct Drawing {
     size: Size,
+    rules: Option<Rules>,
     lattice: Lattice,
     /// By cell.
     characters: Vec<u8>,
@@ -73,6 +75,7 @@ impl Drawing {
         let digits = (1..=layout.size.side() as u8).map(|digit| layout.character(digit));
         Self {
             size: layout.size,
+            rules: None,
             lattice: Lattice::of(layout.size),
             has_numbers: false,
             characters: [b'.'].into_iter().chain(digits).collect(),
@@ -88,9 +91,13 @@ impl Drawing {
         Self { has_numbers: true, ..Self::new(&Layout::new(Format::Html).at_size(size)) }
     }
 
-    /// Shows the filled cells of `now`. Those that are no clues get another colour.
-    pub fn with_digits(mut self, clues: &[u8], now: &[u8]) -> Self {
-        let side = self.size.side();
+    /// Shows a puzzle's rules, and the filled cells of `now`. Those that are no clues get another colour.
+    pub fn with_digits(mut self, puzzle: &Board, now: &[u8]) -> Self {
+        let (side, clues) = (self.size.side(), puzzle.cells());
+        self.rules = puzzle.rules().cloned();
+        if puzzle.view().variant() == Some(Variant::Killer) {
+            self.lattice = Lattice::IN_CAGES;
+        }
         self.label =
             now.iter().map(|&cell| char::from(self.characters[usize::from(cell)])).collect();
         for (class, is_clue) in [("clues", true), ("solved", false)] {
@@ -127,10 +134,12 @@ impl Drawing {
         self.text.push((class, spelled));
     }
 
-    pub fn shade_unit(&mut self, class: &str, unit: Unit) {
-        let cells = self.size.units().nth(unit.number(self.size.side())).into_iter().flatten();
-        if let [first, .., last] = Vec::from_iter(cells)[..] {
-            self.shade(class, first, last);
+    pub fn shade_unit(&mut self, class: &str, cells: &[usize]) {
+        let (side, first, last) = (self.size.side(), cells[0], cells[cells.len() - 1]);
+        let is_in_frame = |cell: &usize| (first % side..=last % side).contains(&(cell % side));
+        match (first..=last).filter(is_in_frame).eq(cells.iter().copied()) {
+            true => self.shade(class, first, last),
+            false => cells.iter().for_each(|&cell| self.shade(class, cell, cell)),
         }
     }
 
@@ -194,13 +203,20 @@ impl Drawing {
     }
 
     fn element(self, attributes: &str, start: &str, digits_in_a_text: usize) -> String {
-        let (width, lines) = (self.width(), id_of_lines(self.size));
+        let width = self.width();
+        let grid = match self.rules.as_ref().map(Rules::variant) {
+            Some(Variant::Jigsaw) => {
+                format!(r##"<g fill="none" stroke="#1f2328">{}</g>"##, lines(self.size, false))
+            }
+            _ => format!(r##"<use href="#{}"/>"##, id_of_lines(self.size)),
+        };
+        let rules = self.rules.as_ref().map(overlay).unwrap_or_default();
         let Self { label, shading, arrows, text, .. } = self;
         let text = String::from_iter(text.iter().flat_map(|(class, digits)| {
             digits.chunks(digits_in_a_text).map(|digits| text_element(class, digits))
         }));
         format!(
-            r##"<svg viewBox="-{MARGIN} -{MARGIN} {width} {width}" role="img" aria-label="{label}"{attributes}>{start}{shading}<use href="#{lines}"/>{arrows}{text}</svg>"##
+            r##"<svg viewBox="-{MARGIN} -{MARGIN} {width} {width}" role="img" aria-label="{label}"{attributes}>{start}{shading}{grid}{rules}{arrows}{text}</svg>"##
         )
     }
 }
@@ -209,31 +225,31 @@ impl Board {
     /// A picture of the board, as an SVG document.
     pub fn to_svg(&self) -> String {
         let layout = Layout::new(Format::Html).at_size(self.size());
-        Drawing::new(&layout).with_digits(self.cells(), self.cells()).finish_alone()
+        Drawing::new(&layout).with_digits(self, self.cells()).finish_alone()
     }
 }
 
 /// The grid's lines and the arrow's tip. A page has them once.
 pub fn definitions(size: Size) -> String {
+    let (id, lines, tip) = (id_of_lines(size), lines(size, true), include_str!("tip.svg"));
+    format!(
+        "<defs>\n<g id=\"{id}\" fill=\"none\" stroke=\"#1f2328\">\n{lines}\n</g>\n{tip}</defs>\n"
+    )
+}
+
+fn lines(size: Size, has_boxes: bool) -> String {
     let length = size.side() * SIDE;
-    let lines = |is_thick: bool| {
+    let [thin, thick] = [false, true].map(|is_thick| {
         let between = |width: usize| {
-            let places = (1..size.side()).filter(move |at| at.is_multiple_of(width) == is_thick);
-            places.map(|at| at * SIDE)
+            let is_wanted = move |at: &usize| (has_boxes && at.is_multiple_of(width)) == is_thick;
+            (1..size.side()).filter(is_wanted).map(|at| at * SIDE)
         };
         let down = between(size.box_columns()).map(|x| format!("M{x} 0v{length}"));
         String::from_iter(down.chain(between(size.box_rows()).map(|y| format!("M0 {y}h{length}"))))
-    };
-    let (id, thin, thick) = (id_of_lines(size), lines(false), lines(true));
-    let tip = include_str!("tip.svg");
+    });
     format!(
-        r##"<defs>
-<g id="{id}" fill="none" stroke="#1f2328">
-<path stroke-width=".5" d="{thin}"/>
-<path stroke-width="2" d="M0 0h{length}v{length}H0z{thick}"/>
-</g>
-{tip}</defs>
-"##
+        r#"<path stroke-width=".5" d="{thin}"/>
+<path stroke-width="2" d="M0 0h{length}v{length}H0z{thick}"/>"#
     )
 }
 

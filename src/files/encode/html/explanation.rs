@@ -3,7 +3,7 @@
 use super::board::Drawing;
 use crate::base::bits::ones;
 use crate::board::Board;
-use crate::classic::rate::steps::{Candidate, Cell, Step};
+use crate::classic::rate::steps::{Candidate, Cell, Step, Unit};
 use crate::files::encode::Explanation;
 
 const KEY: &str = r#"<p class="key"><span class="place">placed</span> <span class="remove">removed</span> <span class="on">in the pattern, or true in a chain</span> <span class="off">false in a chain, or an extra</span> A solid arrow makes a candidate true, and a dashed one makes it false.</p>"#;
@@ -61,7 +61,7 @@ impl<'a> Replay<'a> {
             clues,
             cells: vec![0; size.cells()],
             candidates: vec![(2 << size.side()) - 2; size.cells()],
-            units: size.units().map(Vec::from_iter).collect(),
+            units: clues.view().units(),
         };
         let given = clues.cells().iter().enumerate().filter(|(_, digit)| **digit != 0);
         given.for_each(|(index, &digit)| replay.place(index, digit));
@@ -97,7 +97,7 @@ impl<'a> Replay<'a> {
             ones(digits).map(move |digit| Candidate { cell, digit: digit as u8 })
         };
         let drawing = Drawing::with_numbers(size)
-            .with_digits(self.clues.cells(), &self.cells)
+            .with_digits(self.clues, &self.cells)
             .with_candidates(self.candidates.iter().enumerate().flat_map(in_cell));
         marked(drawing, step, self)
     }
@@ -105,9 +105,10 @@ impl<'a> Replay<'a> {
 
 fn marked(mut drawing: Drawing, step: &Step, replay: &Replay<'_>) -> Drawing {
     let reason = &step.reason;
-    reason.units.iter().for_each(|&unit| drawing.shade_unit("unit", unit));
-    for &unit in reason.covers.iter().chain(&reason.single_in) {
-        drawing.shade_unit("cover", unit);
+    let cells_of = |unit: &Unit| &replay.units[unit.number(replay.clues.size().side())];
+    reason.units.iter().for_each(|unit| drawing.shade_unit("unit", cells_of(unit)));
+    for unit in reason.covers.iter().chain(&reason.single_in) {
+        drawing.shade_unit("cover", cells_of(unit));
     }
     reason.cells.iter().for_each(|&cell| drawing.shade_cell("cell", cell));
     reason.helpers.iter().for_each(|&cell| drawing.shade_cell("helper", cell));

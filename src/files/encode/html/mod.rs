@@ -4,6 +4,7 @@
 
 mod board;
 mod explanation;
+mod rules;
 
 pub use explanation::explanation;
 
@@ -39,16 +40,18 @@ fn too_much(limit: &str) -> Error {
 
 /// Adds a numbered board. If the layout shows both, the solution goes among the answers.
 pub fn figure(layout: &Layout, row: &Row, chunk: &mut Chunk) {
+    let variant =
+        row.puzzle.rules().map(|rules| format!(" {}", rules.variant())).unwrap_or_default();
     let figure = |remark: &str, drawing: Drawing| {
         let number = u128::from(row.index) + 1;
         let svg = drawing.finish();
         format!(
-            "<figure><figcaption><b>{number}</b> <span>{remark}</span></figcaption>{svg}</figure>\n"
+            "<figure><figcaption><b>{number}</b> <span>{remark}{variant}</span></figcaption>{svg}</figure>\n"
         )
     };
     let remark = row.grade.filter(|_| layout.shows(Field::Puzzle));
     let remark = remark.map_or(row.remark.into(), |grade| <&str>::from(grade.difficulty()));
-    let draw = |now: &Board| Drawing::new(layout).with_digits(row.puzzle.cells(), now.cells());
+    let draw = |now: &Board| Drawing::new(layout).with_digits(&row.puzzle, now.cells());
     let solved = row.solution.as_ref().filter(|_| layout.shows(Field::Solution)).map(draw);
     if layout.shows(Field::Puzzle) {
         chunk.bytes.extend(figure(remark, draw(&row.puzzle)).bytes());

@@ -43,7 +43,7 @@ impl LeafValues {
         self.definitions.push(i16::from(!matches!(value, Shown::Missing)));
         match value {
             Shown::Text(text) => speller.spell(text, &mut self.text),
-            Shown::Box(size) => self.text.extend(size.box_text().bytes()),
+            Shown::MadeWord(word) => self.text.extend(word.bytes()),
             Shown::Word(word) => self.text.extend(word.bytes()),
             Shown::Number(number) => return self.numbers.push(number.cast_signed()),
             Shown::Decimal(number) => return self.decimals.push(number),

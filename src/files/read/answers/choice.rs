@@ -3,7 +3,7 @@
 //! A wrong choice would score the answer key. So a column is chosen only if its name plainly says so,
 //! or if nothing else could be the reply. Otherwise the user must say.
 
-use crate::board::{is_complete, is_solved};
+use crate::board::{BoardRef, is_complete};
 use crate::files::read::error::{Parsed, ReadError};
 use crate::files::read::names::{self, Role};
 use crate::files::read::options::Options;
@@ -31,6 +31,10 @@ struct SurveyedColumn {
 
 impl Survey {
     pub fn add(&mut self, row: &InputRow<'_>, spelling: &Spelling) {
+        let rules = row.rules(spelling.size).ok().flatten();
+        let is_grid = |cells: &[u8]| {
+            BoardRef { size: spelling.size, cells, rules: rules.as_ref() }.is_solved()
+        };
         for (name, value) in &row.fields {
             if !self.has(name, |_| true) && self.0.len() < MOST_COLUMNS {
                 self.0.push(SurveyedColumn { name: name.to_string(), ..SurveyedColumn::default() });
@@ -40,8 +44,7 @@ impl Survey {
             let cells = found.as_ref().map(|found| found.board.cells());
             column.has_boards |= found.is_some();
             column.has_grids |= cells.is_some_and(is_complete);
-            column.has_flaws |=
-                !value.is_empty() && !cells.is_some_and(|it| is_solved(spelling.size, it));
+            column.has_flaws |= !value.is_empty() && !cells.is_some_and(is_grid);
             column.has_text |= is_text(value);
             column.has_other_values |= !is_text(value) && !value.is_empty();
         }

@@ -10,7 +10,7 @@ use std::fmt;
 use super::error::{Parsed, fail};
 use super::options::Options;
 use super::reader::Reader;
-use super::rows::{InputRow, Picker, RowSource, Rows, Speaker, Value, board_in, refuse_variant};
+use super::rows::{InputRow, Picker, RowSource, Rows, Speaker, Value, board_in};
 use crate::base::error::ReadError;
 use crate::board::{Board, Size, is_complete, is_solved};
 use crate::files::kept::TableHeader;
@@ -202,15 +202,11 @@ impl Rule {
     /// The answer in a row, or `None` for a row of HRM's padding.
     fn answer_in(&self, row: &InputRow<'_>) -> Parsed<Option<AnswerRow>> {
         let spelling = &self.picker.spelling;
-        let mut answer = AnswerRow {
-            is_empty_line: row.fields.is_empty(),
-            line: row.line,
-            ..AnswerRow::default()
-        };
+        let mut answer =
+            AnswerRow { is_empty_line: row.is_empty(), line: row.line, ..AnswerRow::default() };
         let sampler = |column, path| Sampler { column, path, spelling, line: row.line };
         let mut inner = vec![];
         for (name, value) in &row.fields {
-            refuse_variant(name, value)?;
             // Where other rows have a list of one object, this row may have a longer list.
             let path = self.column.strip_prefix(&**name).and_then(|rest| rest.strip_prefix('.'));
             // And where other rows have a longer list, this row may have a list of one object.
@@ -247,8 +243,13 @@ impl Rule {
             sampler(&self.column, "").add(&Value::Object(inner), &mut answer.boards)?;
         }
         row.keep(&self.picker.options, [None; 2], None, &mut answer.kept);
-        let has_puzzle = row.fields.len() > 1 || row.fields.iter().any(|it| it.1.chat().is_some());
-        answer.puzzle = has_puzzle.then(|| Some(self.picker.puzzle_in(row).ok()??.1)).flatten();
+        let has_puzzle = row.fields.len() > 1
+            || row.has_cages()
+            || row.fields.iter().any(|it| it.1.chat().is_some());
+        let puzzle = has_puzzle.then(|| self.picker.givens_in(row).ok()?.1).flatten();
+        // A puzzle whose rules are missing can still be found by its digits.
+        let ruled = |puzzle: &Board| puzzle.with_rules(Some(self.picker.rules_in(row).ok()??)).ok();
+        answer.puzzle = puzzle.as_ref().and_then(ruled).or(puzzle);
         answer.tokens.take_if(|_| answer.puzzle.is_some());
         Ok(Some(answer))
     }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::{AnswerRow, Answers};
 use crate::base::error::ReadError;
-use crate::board::Board;
+use crate::board::{Board, Rules};
 use crate::files::kept::{KeptEntry, KeptRow};
 
 /// What pairing must remember.
@@ -17,17 +17,24 @@ pub struct Memory {
     early: HashMap<Board, VecDeque<AnswerRow>>,
     /// The same in their order, once all puzzles have been asked for.
     late: Option<std::vec::IntoIter<AnswerRow>>,
-    /// For each puzzle that a row has named, by two hashes of it: its index, and what its own row has kept.
-    known: HashMap<[u64; 2], (u64, Box<[u8]>)>,
+    /// For each puzzle that a row has named, by two hashes of it as that row has it.
+    known: HashMap<[u64; 2], KnownPuzzle>,
     hashers: [RandomState; 2],
     /// How many rows answer no puzzle, and how many empty lines have followed the last of them.
     spare: u64,
     empty_lines: u64,
 }
 
+struct KnownPuzzle {
+    index: u64,
+    /// What its own row has kept.
+    kept: Box<[u8]>,
+    rules: Option<Rules>,
+}
+
 impl Memory {
     fn key_of(&self, puzzle: &Board) -> [u64; 2] {
-        self.hashers.each_ref().map(|hasher| hasher.hash_one(puzzle.cells()))
+        self.hashers.each_ref().map(|hasher| hasher.hash_one(puzzle.view().identity()))
     }
 }
 
@@ -48,22 +55,34 @@ impl Answers {
         let Some(row) = self.first_answer_to(puzzle)? else { return Ok(None) };
         let index = self.memory.asked;
         self.memory.asked += 1;
-        if row.puzzle.is_some() && !self.is_own_file {
-            let key = self.memory.key_of(puzzle);
-            self.memory.known.entry(key).or_insert_with(|| (index, kept.into()));
+        // All killers without given digits look alike, unless the row has their cages.
+        let is_telling = |named: &&Board| named.clues() > 0 || named.rules() == puzzle.rules();
+        if let Some(named) =
+            row.puzzle.as_ref().filter(|named| !self.is_own_file && is_telling(named))
+        {
+            let known = || KnownPuzzle { index, kept: kept.into(), rules: puzzle.rules().cloned() };
+            self.memory.known.entry(self.memory.key_of(named)).or_insert_with(known);
         }
         Ok(Some(row.joined_to(index, kept)))
     }
 
     fn first_answer_to(&mut self, puzzle: &Board) -> Result<Option<AnswerRow>, ReadError> {
-        if let Some(mut waiting) = self.memory.early.remove(puzzle) {
+        // A row may give the puzzle without its rules.
+        let plain = puzzle.rules().and_then(|_| puzzle.with_rules(None).ok());
+        if let Some((named, mut waiting)) =
+            plain.iter().chain([puzzle]).find_map(|it| self.memory.early.remove_entry(it))
+        {
             let row = waiting.pop_front();
-            self.memory.early.extend((!waiting.is_empty()).then(|| (puzzle.clone(), waiting)));
+            self.memory.early.extend((!waiting.is_empty()).then_some((named, waiting)));
             return Ok(row);
         }
+        let is_same = |named: &Board| {
+            named.cells() == puzzle.cells()
+                && named.rules().is_none_or(|it| Some(it) == puzzle.rules())
+        };
         while let Some(row) = self.next_answer()? {
             match row.puzzle.clone() {
-                Some(other) if other.cells() != puzzle.cells() => {
+                Some(other) if !is_same(&other) => {
                     self.memory.early.entry(other).or_default().push_back(row);
                 }
                 None if self.is_own_file && row.is_empty_line => {}
@@ -99,7 +118,14 @@ impl Answers {
             };
             let memory = &mut self.memory;
             match row.puzzle.as_ref().and_then(|it| memory.known.get(&memory.key_of(it))) {
-                Some((index, kept)) => return Ok(Some(row.joined_to(*index, kept))),
+                Some(KnownPuzzle { index, kept, rules }) => {
+                    let puzzle = row
+                        .puzzle
+                        .as_ref()
+                        .map(|named| named.with_rules(rules.clone()))
+                        .transpose()?;
+                    return Ok(Some(AnswerRow { puzzle, ..row }.joined_to(*index, kept)));
+                }
                 None if row.is_empty_line => memory.empty_lines += 1,
                 None => memory.spare += 1 + std::mem::take(&mut memory.empty_lines),
             }

@@ -39,6 +39,8 @@ impl Reader {
         }
         let outcome =
             self.fill(&mut records, wanted).and_then(|()| self.check_doubts(&mut records));
+        let outcome =
+            outcome.and_then(|()| self.options.variant.map_or(Ok(()), |it| records.declare(it)));
         records.unreadable.iter_mut().for_each(|(_, error)| error.file.clone_from(&self.name));
         match outcome {
             Ok(()) => (records.rows() > 0).then_some(Ok(records)),
@@ -60,7 +62,8 @@ impl Reader {
                 if doubts.are_settled() {
                     break;
                 }
-                [record.puzzle].into_iter().chain(record.solution).for_each(|it| doubts.add(it));
+                let boards = [record.puzzle].into_iter().chain(record.solution);
+                boards.for_each(|board| doubts.add(record.puzzle.with_cells(board.cells)));
             }
             let Some(objection) = doubts.objection() else { break };
             seen = records.len();

@@ -12,18 +12,17 @@ use tempfile::NamedTempFile;
 use super::doubts::Doubts;
 use super::error::Parsed;
 use super::forms::replies;
-use super::names::is_of_variant;
 use super::open::{Head, Opened, open};
 use super::options::{ColumnName, Options};
 use super::record::{Record, Records};
-use super::rows::{RowSource, Value, refuse_variant};
+use super::rows::RowSource;
 use super::source::{Origin, Source, Supplied};
 use super::text::is_comment;
 use super::unwrap::{Content, Input};
 use crate::base::error::ReadError;
 use crate::base::pipeline::Workers;
 use crate::base::spill::cannot_spill;
-use crate::board::{Board, Puzzle, Size, Symbols};
+use crate::board::{Board, Puzzle, Size, Symbols, Variant};
 use crate::files::encode::Column;
 
 /// How many records an iterator reads at a time.
@@ -33,8 +32,8 @@ const BATCH: usize = 256;
 ///
 /// The form is found from the content, and the file is streamed. All records before a damaged
 /// one come before the error, and nothing comes after it. Records that are already in memory
-/// convert into a reader from a `Vec`. As an iterator it gives only 9 x 9, and [`Reader::boards`]
-/// gives any size.
+/// convert into a reader from a `Vec`. As an iterator it gives only plain 9 x 9, and [`Reader::boards`]
+/// gives any size or variant.
 ///
 /// ```
 /// use std::io::Cursor;
@@ -176,6 +175,12 @@ impl Reader {
         self
     }
 
+    /// Says that every record is of this variant. Only diagonal sudoku needs that, in a file without the column `variant`.
+    pub fn variant(mut self, variant: Variant) -> Self {
+        self.options.variant = Some(variant);
+        self
+    }
+
     /// Refuses a folder of several splits. Read as one input, it would mix a training set with a test set.
     #[doc(hidden)]
     pub fn check_one_split(&self) -> Result<(), ReadError> {
@@ -188,17 +193,6 @@ impl Reader {
         Err(error
             .and(format_args!("name each split that you want: {}", paths.join(" ")))
             .in_file(&self.name))
-    }
-
-    /// Refuses a column that gives the rules of a variant, as reading it from a file would. The values
-    /// are looked at only if the column has a name such as `cages`.
-    #[doc(hidden)]
-    pub fn check_variant(
-        column: &str,
-        values: impl IntoIterator<Item = String>,
-    ) -> Result<(), ReadError> {
-        let check = |text: String| refuse_variant(column, &Value::Text(text.as_bytes().into()));
-        if is_of_variant(column) { values.into_iter().try_for_each(check) } else { Ok(()) }
     }
 
     /// Refuses an output that would change the dataset that this reads.
@@ -372,12 +366,16 @@ impl Iterator for Reader {
                 return Some(Err(error));
             }
             match self.next_batch(BATCH)? {
-                Ok(records) if self.size.is_classic() => {
+                Ok(records) if self.size.is_classic() && records.variants().next().is_none() => {
                     self.ready = Vec::from_iter(records.into_rows()).into_iter();
                 }
-                Ok(_) => {
+                Ok(records) => {
                     self.state = State::Ended;
-                    let cause = format!("is {}, which needs `Reader::boards`", self.size);
+                    let kind = records
+                        .variants()
+                        .next()
+                        .map_or(self.size.to_string(), |it| format!("{it} sudoku"));
+                    let cause = format!("is {kind}, which needs `Reader::boards`");
                     return Some(Err(ReadError::of_file(cause).in_file(&self.name)));
                 }
                 Err(error) => return Some(Err(error)),

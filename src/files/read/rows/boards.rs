@@ -1,5 +1,6 @@
 //! The board that a value holds, whichever form the value is from.
 
+use super::rules::split_statement;
 use super::value::Value;
 use crate::board::{Board, first_clash, is_complete};
 use crate::files::read::spelling::{Spelling, is_missing};
@@ -91,7 +92,17 @@ fn said_in(chat: &[Value<'_>], speaker: Speaker) -> Vec<u8> {
     Vec::from_iter(parts.filter_map(Value::text)).join(&b"\nand\n"[..])
 }
 
+/// The asker's board gets the rules that the text states in our words.
 fn in_text(text: &[u8], spelling: &Spelling, speaker: Speaker) -> Option<Found> {
+    let (text, rules) = split_statement(text, spelling.size);
+    let found = in_plain_text(&text, spelling, speaker)?;
+    match (speaker, rules) {
+        (Speaker::Solver, _) | (_, Ok(None)) => Some(found),
+        (_, rules) => Some(Found { board: found.board.with_rules(rules.ok()?).ok()?, ..found }),
+    }
+}
+
+fn in_plain_text(text: &[u8], spelling: &Spelling, speaker: Speaker) -> Option<Found> {
     if speaker == Speaker::Solver {
         return reply::final_board(text, spelling).map(|board| Found { board, is_alone: true });
     }
@@ -201,6 +212,9 @@ pub fn why_not(value: &Value<'_>, spelling: &Spelling) -> String {
     let rule = format!("a board is {cells} cells or {side} rows of {side}, each from 0 to {side}");
     match value {
         _ if value.is_empty() => "the value is empty".into(),
+        Value::Text(text) if split_statement(text, spelling.size).1.is_err() => {
+            "the rules in the text are damaged".into()
+        }
         Value::Text(text) if words(text).count() == 1 || is_missing(text) => {
             text::why_no_board(bare(&normalise(text)), spelling)
         }
@@ -234,6 +248,6 @@ pub fn spelling_of<'s>(value: &Value<'_>, all: &'s [Spelling]) -> Option<&'s Spe
     let mut fitting = all.iter().filter_map(board_at);
     let (first, board) = fitting.next()?;
     // Sixteen boards of 4 x 4 read as one of 16 x 16 with clashes.
-    let may_be_small = first.size.side() == 16 && first_clash(first.size, board.cells()).is_some();
+    let may_be_small = first.size.side() == 16 && first_clash(board.view()).is_some();
     Some(fitting.find(|_| may_be_small).map_or(first, |(small, _)| small))
 }

@@ -11,7 +11,7 @@ use crate::files::read::spelling::Spelling;
 /// The places of the fields that are nothing but the record's puzzle, and nothing but its solution.
 pub fn places_of_bare_boards(row: &InputRow<'_>, places: Places, spelling: &Spelling) -> Places {
     // A solved grid that stands alone is the record's puzzle.
-    let places = if places[0].is_none() { [places[1], None] } else { places };
+    let places = if places[0].is_none() && !row.has_cages() { [places[1], None] } else { places };
     places.map(|at| at.filter(|&at| is_only_a_board(&row.fields[at].1, spelling)))
 }
 
@@ -19,7 +19,7 @@ impl InputRow<'_> {
     /// Whether `keeping` wants any of its values. `boards` gives the places of the bare boards.
     #[inline]
     pub fn has_any_of(&self, keeping: &Keeping, boards: impl FnOnce() -> Places) -> bool {
-        let mut names = self.fields.iter().map(|(name, _)| &**name);
+        let mut names = self.fields.iter().chain(&self.rule_fields).map(|(name, _)| &**name);
         match keeping {
             _ if self.as_stored.is_none() => false,
             Keeping::Nothing => false,

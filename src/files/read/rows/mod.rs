@@ -7,11 +7,13 @@ mod boards;
 mod keep;
 mod pick;
 mod records;
+mod rules;
 mod source;
 mod value;
 
 pub use boards::{Speaker, board_in, is_damaged, is_list_of_cells, is_mask, spelling_of};
-pub use pick::{Picker, refuse_variant};
+pub use pick::Picker;
 pub use records::RowRecords;
+pub use rules::gives_rules;
 pub use source::{CutRows, Cutter, Decoder, RowSource, Rows, Visit};
 pub use value::{Fields, InputRow, TakeValue, Value, are_cell_columns};

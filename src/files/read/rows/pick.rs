@@ -6,13 +6,14 @@ use std::borrow::Cow;
 
 use super::boards::{Found, Speaker, bare_board, board_in, is_damaged, is_mask, why_not};
 use super::value::{InputRow, Value};
-use crate::board::{Board, Size, is_complete};
+use crate::board::{Board, Rules, Size, is_complete};
+use crate::files::encode::Field;
 use crate::files::read::error::{Parsed, ReadError, fail};
 use crate::files::read::names::{self, BOX_COLUMN, FAMILY_COLUMN, Role};
 use crate::files::read::options::{ColumnName, Options};
 use crate::files::read::record::{Record, Records};
 use crate::files::read::spelling::{Spelling, is_missing};
-use crate::files::read::text::bare;
+use crate::files::read::text::{bare, words};
 
 pub struct Picker {
     pub spelling: Spelling,
@@ -44,9 +45,7 @@ impl Picker {
         };
         let are_named = is_named(places[0], Role::Puzzle)
             && (is_named(places[1], Role::Solution) || self.options.is_for_scoring);
-        let needs_a_look = |name: &String| {
-            [BOX_COLUMN, FAMILY_COLUMN].contains(&&**name) || names::is_of_variant(name)
-        };
+        let needs_a_look = |name: &String| [BOX_COLUMN, FAMILY_COLUMN].contains(&&**name);
         let is_settled = (are_named || names.len() == 1 && places != [None; 2])
             && !names.iter().any(needs_a_look);
         // A 4 x 4 is short enough for a spreadsheet to take it for a number.
@@ -57,7 +56,10 @@ impl Picker {
     /// Returns those places if it has added the row's record to `out`.
     #[inline]
     pub fn add_if_plain(&self, row: &InputRow<'_>, out: &mut Records) -> Option<Places> {
-        let (names, places) = self.plain.as_ref().filter(|it| it.0.len() == row.fields.len())?;
+        let (names, places) = self
+            .plain
+            .as_ref()
+            .filter(|it| it.0.len() == row.fields.len() && row.rule_fields.is_empty())?;
         // Comparing the bytes of two empty strings can be very slow, as their pointers dangle.
         let is_same = |(name, (own, _)): (&String, &(Cow<'_, str>, _))| {
             name.len() == own.len() && (own.is_empty() || name == own)
@@ -82,7 +84,6 @@ impl Picker {
     pub fn record(&self, row: &InputRow<'_>) -> Parsed<(Record<Board>, Places)> {
         let mut family = None;
         for (name, value) in &row.fields {
-            refuse_variant(name, value)?;
             let own = Some(value).filter(|_| name == BOX_COLUMN).and_then(box_in);
             if let Some(own) = own.filter(|&own| own != self.spelling.size) {
                 return fail(row.line, format!("this record is {own}, unlike those before it"));
@@ -91,7 +92,8 @@ impl Picker {
                 family = value.number().and_then(|number| number.to_string().parse().ok());
             }
         }
-        let (puzzle_at, puzzle) = self.puzzle_in(row)?.unzip();
+        let rules = self.rules_in(row)?;
+        let (puzzle_at, puzzle) = self.givens_in(row)?;
         let named = self.named(row, Role::Solution)?.filter(|&at| Some(at) != puzzle_at);
         let is_scored = self.options.is_for_scoring;
         let solution =
@@ -106,15 +108,53 @@ impl Picker {
                 return ask(row, Role::Puzzle, &cause, |_| true);
             }
         };
+        let puzzle = if rules.is_some() { puzzle.with_rules(rules)? } else { puzzle };
         let lacks_solution = !is_scored && named.is_some_and(|at| row.fields[at].1.is_empty());
         let record = Record { puzzle, solution, line: row.line, lacks_solution, family };
         Ok((record, [puzzle_at, solution_at]))
     }
 
+    #[inline]
+    pub fn rules_in(&self, row: &InputRow<'_>) -> Parsed<Option<Rules>> {
+        if row.rule_fields.is_empty() {
+            return Ok(None);
+        }
+        let rules =
+            row.rules(self.spelling.size).map_err(|cause| ReadError::at(row.line, cause))?;
+        let names_variant =
+            row.rule_fields.iter().any(|it| names::rule_field(&it.0) == Some(Field::Variant));
+        match self.options.variant.filter(|_| rules.is_none() && names_variant) {
+            Some(stated) => {
+                fail(row.line, format!("this record says that it is plain sudoku, not {stated}"))
+            }
+            None => Ok(rules),
+        }
+    }
+
+    /// Like [`Self::puzzle_in`], but a killer needs no board. Then its puzzle is empty, and has no place.
+    #[inline]
+    pub fn givens_in(&self, row: &InputRow<'_>) -> Parsed<(Option<usize>, Option<Board>)> {
+        let may_give_digits = |(name, value): &(Cow<'_, str>, Value<'_>)| {
+            let is_word =
+                value.text().is_none_or(|text| words(text).count() == 1 && !is_missing(bare(text)));
+            let found = board_in(value, &self.spelling, Speaker::Asker);
+            let is_like_puzzle =
+                self.is_lost(value) || found.is_some_and(|it| !is_complete(it.board.cells()));
+            self.options.has_role(name, Role::Puzzle) && is_word && !value.is_empty()
+                || is_like_puzzle && !names::is_reply(name)
+        };
+        let empty = || row.has_cages().then(|| Board::empty(self.spelling.size));
+        match self.puzzle_in(row) {
+            Ok(Some((at, board))) => Ok((Some(at), Some(board))),
+            Err(error) if !row.has_cages() || row.fields.iter().any(may_give_digits) => Err(error),
+            _ => self.named(row, Role::Puzzle).map(|_| (None, empty())),
+        }
+    }
+
     /// The puzzle of a row, with its place. It is `None` if the row has no puzzle, and nothing that was meant
     /// as a puzzle.
     #[inline]
-    pub fn puzzle_in(&self, row: &InputRow<'_>) -> Parsed<Picked> {
+    fn puzzle_in(&self, row: &InputRow<'_>) -> Parsed<Picked> {
         let first = self.first[0].as_ref();
         let named = self.named(row, Role::Puzzle)?.or_else(|| place_of(row, first?));
         let found =
@@ -304,19 +344,6 @@ pub fn box_in(value: &Value<'_>) -> Option<Size> {
 fn has_lost_last_digit(grid: &Board, value: &Value<'_>) -> bool {
     matches!(grid.cells(), [start @ .., 0] if start.len() == 15 && is_complete(start))
         && value.number().is_some()
-}
-
-/// Refuses a value that gives the rules of a variant.
-#[inline]
-pub fn refuse_variant(name: &str, value: &Value<'_>) -> Parsed {
-    const PLAIN: [&[u8]; 6] = [b"classic", b"standard", b"plain", b"normal", b"none", b"[]"];
-    let is_plain = |text: &[u8]| PLAIN.iter().any(|plain| text.eq_ignore_ascii_case(plain));
-    if !names::is_of_variant(name) || value.is_empty() || value.text().is_some_and(is_plain) {
-        return Ok(());
-    }
-    let error = ReadError::of_file(format!("the column {name:?} gives the rules of a variant"));
-    Err(error
-        .and("only plain sudoku is supported, and by its rules these puzzles would be misjudged"))
 }
 
 #[cfg(test)]

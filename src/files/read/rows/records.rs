@@ -99,9 +99,11 @@ fn picker_for(
         Some((options.expects_boards_in(name), spelling_of(value, spellings)?.size))
     });
     // An id may pass for a small board, so a named board counts first, and then the largest.
-    let Some((_, size)) = sized.max_by_key(|(is_named, size)| (*is_named, size.side())) else {
-        return Ok(None);
-    };
+    let of_boards =
+        sized.max_by_key(|(is_named, size)| (*is_named, size.side())).map(|(_, size)| size);
+    let of_cages =
+        || row.has_cages().then(|| options.given_size.or(row.size_of_cages()).unwrap_or_default());
+    let Some(size) = of_boards.or_else(of_cages) else { return Ok(None) };
     let stated =
         row.fields.iter().find(|(name, _)| name == BOX_COLUMN).and_then(|it| box_in(&it.1));
     let stated = stated.filter(|stated| stated.side() == size.side());
@@ -114,7 +116,7 @@ fn picker_for(
 impl Batch {
     #[inline]
     fn add(&mut self, row: &InputRow<'_>, picker: &Picker, is_watched: bool) -> Parsed {
-        if row.fields.is_empty() {
+        if row.is_empty() {
             return Ok(());
         }
         let places = match picker.add_if_plain(row, &mut self.records) {

@@ -7,6 +7,7 @@ use serde_json::Number;
 
 use crate::board::Size;
 use crate::files::kept::KeptValue;
+use crate::files::read::names::rule_field;
 
 pub type Fields<'a> = Vec<(Cow<'a, str>, Value<'a>)>;
 
@@ -33,6 +34,8 @@ pub enum Value<'a> {
 pub struct InputRow<'a> {
     pub line: u64,
     pub fields: Fields<'a>,
+    /// The columns that may give the rules of a variant. They are not among the fields, since regions look like a board.
+    pub rule_fields: Fields<'a>,
     /// True if columns for each cell have become one field.
     pub has_cell_columns: bool,
     /// In a table, it hands over the value of each column as the file has it, before any became fields.
@@ -99,6 +102,11 @@ impl<'a> InputRow<'a> {
         if fields.iter().any(|(_, value)| matches!(value, Value::Object(_) | Value::List(_))) {
             std::mem::take(&mut fields).into_iter().for_each(|it| flatten(it, &mut fields));
         }
+        let is_of_rules = |(name, _): &(Cow<'_, str>, _)| rule_field(name).is_some();
+        let mut rule_fields = vec![];
+        if fields.iter().any(is_of_rules) {
+            (rule_fields, fields) = fields.into_iter().partition(is_of_rules);
+        }
         let cell_count = are_cell_columns(fields.iter().map(|(name, _)| &**name));
         if let Some(count) = cell_count {
             let mut cells = Vec::from_iter(fields.extract_if(.., |(name, _)| is_numbered(name)));
@@ -109,7 +117,12 @@ impl<'a> InputRow<'a> {
                 fields.push((name, Value::List(cells.drain(..count).map(|it| it.1).collect())));
             }
         }
-        Self { line, fields, has_cell_columns: cell_count.is_some(), as_stored: None }
+        Self { line, fields, rule_fields, has_cell_columns: cell_count.is_some(), as_stored: None }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.fields.is_empty() && self.rule_fields.is_empty()
     }
 
     /// The members of an object are the fields, and so are the items of a list that is no board.
@@ -130,7 +143,7 @@ impl<'a> InputRow<'a> {
 /// A list of one object stands for that object, as in the replies of a model's server.
 fn flatten<'a>((name, value): (Cow<'a, str>, Value<'a>), out: &mut Fields<'a>) {
     match value {
-        value if value.chat().is_some() => out.push((name, value)),
+        value if value.chat().is_some() || rule_field(&name).is_some() => out.push((name, value)),
         Value::Object(members) if !members.is_empty() => {
             let dotted = |(key, value)| (format!("{name}.{key}").into(), value);
             members.into_iter().for_each(|member| flatten(dotted(member), out));

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::board::{LONGEST_SIDE, Size, first_clash};
+use crate::board::{BoardRef, LONGEST_SIDE, Size, first_clash};
 use crate::files::read::error::{Parsed, fail};
 use crate::files::read::spelling::is_blank;
 
@@ -189,7 +189,7 @@ impl Blocks {
         let has_clash = || {
             let cells = rows[..side].iter().flat_map(BlockRow::cells);
             let digits = Vec::from_iter(cells.map(|&cell| if is_blank(cell) { 0 } else { cell }));
-            first_clash(self.size, &digits).is_some()
+            first_clash(BoardRef::plain(self.size, &digits)).is_some()
         };
         let counts_from_zero = rows[0].cells[0] == b'0';
         let has_other_blanks =

@@ -102,7 +102,7 @@ impl Loose {
         let fits = |&(size, symbols): &(Size, _)| {
             let records = Self::records_in(&self.head, &Spelling::new(size, symbols), 1);
             // Several small boards in a row read as a large one with clashes.
-            records.iter().flat_map(Records::iter).any(|it| first_clash(size, it.puzzle).is_none())
+            records.iter().flat_map(Records::iter).any(|it| first_clash(it.puzzle).is_none())
         };
         let Some((size, symbols)) = others.find(|it| may_be_mistaken && fits(it)) else {
             return error;

@@ -12,11 +12,12 @@ use tempfile::SpooledTempFile;
 use super::skeleton::{Container, take_value};
 use super::value::{Look, with_value};
 use crate::base::spill::cannot_spill;
+use crate::files::encode::Field;
 use crate::files::read::error::{Parsed, ReadError};
 use crate::files::read::lines::Lines;
-use crate::files::read::names::{Role, last_key};
+use crate::files::read::names::{Role, last_key, rule_field};
 use crate::files::read::options::Options;
-use crate::files::read::rows::refuse_variant;
+use crate::files::read::rows::{Value, gives_rules};
 
 /// A longer text is stored in a temporary file. A longer value is no board.
 const SHORT: usize = 1 << 20;
@@ -54,6 +55,8 @@ struct List {
     count: u64,
     /// What the first item with a board looks like.
     look: Look,
+    /// True for the rules of a variant. If those are no list, the count is 0.
+    gives_rules: bool,
 }
 
 impl Document {
@@ -79,11 +82,24 @@ impl Document {
         if has_board && !has_puzzles || main.is_empty() {
             return Ok(Self::Row(whole.open()));
         }
+        // Rules that stand outside the rows would be lost, unless they are a column.
+        let check_rules = |is_column: &dyn Fn(&List) -> bool| {
+            let is_stated = |it: &List| {
+                options.variant.is_some() && rule_field(&it.name) == Some(Field::Variant)
+            };
+            let lost = lists.iter().find(|it| it.gives_rules && !is_column(it) && !is_stated(it));
+            lost.map_or(Ok(()), |List { name, .. }| {
+                Err(ReadError::of_file(format!(
+                    "the key {name:?} gives rules outside the records; put it in each of them"
+                )))
+            })
+        };
         // pandas may give the names of the columns apart from its rows.
         if let ([data], Some(names)) = (&main[..], lists.iter().find(|it| it.name == "columns"))
             && data.name == "data"
             && let Ok(names) = serde_json::from_reader::<_, Vec<String>>(names.text.clone())
         {
+            check_rules(&|_| false)?;
             let (_, lines, rows) = data.open(false)?;
             let key = format!("\"\":{},\"\":", serde_json::Value::from(names));
             return Ok(Self::Tables([vec![(key, lines, rows)]].into()));
@@ -92,6 +108,7 @@ impl Document {
         let are_columns = main.iter().any(|list| list.look != Look::Rows && is_named(list))
             || !has(Look::Rows) && (main.len() == 1 || has(Look::Puzzle) && has(Look::Grid));
         if !are_columns {
+            check_rules(&|_| false)?;
             return main
                 .iter()
                 .map(|list| Ok(vec![list.open(false)?]))
@@ -106,6 +123,7 @@ impl Document {
                 ReadError::of_file("the lists differ in length").asking_for("puzzle", names)
             );
         }
+        check_rules(&|list| list.count == count)?;
         let columns = lists.iter().filter(|list| list.count == count).map(|list| list.open(true));
         Ok(Self::Tables([columns.collect::<Parsed<_>>()?].into()))
     }
@@ -137,10 +155,16 @@ pub fn append_row(
 /// Adds the lists in a value, by their dotted names. Returns whether it has a board outside them.
 fn add_lists(name: &str, text: &Stretch, options: &Options, lists: &mut Vec<List>) -> Parsed<bool> {
     let mut lines = text.open();
-    let own = text.look(name, options)?;
+    let is_of_rules = rule_field(name).is_some();
+    let gives_rules = is_of_rules && text.with_value(gives_rules)?.unwrap_or(true);
+    let mut add = |count, look| {
+        lists.push(List { name: name.into(), text: text.clone(), count, look, gives_rules })
+    };
+    let own = if is_of_rules { Look::Other } else { text.look(options)? };
     if matches!(own, Look::Puzzle | Look::Grid)
         || !matches!(lines.peek(|_| true)?, [b'[' | b'{', ..])
     {
+        gives_rules.then(|| add(0, Look::Other));
         return Ok(own != Look::Other);
     }
     let container = Container::open(&mut lines)?;
@@ -153,8 +177,12 @@ fn add_lists(name: &str, text: &Stretch, options: &Options, lists: &mut Vec<List
         items.extend((count < MOST_MEMBERS as u64).then_some((key, item)));
         count += 1;
     }
+    if is_of_rules {
+        add(count, Look::Other);
+        return Ok(false);
+    }
     // pandas writes a list as an object whose keys are numbers. Others name each puzzle or row.
-    let mut looks = items.iter().map(|(_, item)| item.look("", options).unwrap_or(Look::Other));
+    let mut looks = items.iter().map(|(_, item)| item.look(options).unwrap_or(Look::Other));
     let is_index =
         |key: &String| key.is_empty() || key.parse::<u64>().is_ok() && !options.chooses(key);
     let is_all = |look| {
@@ -172,7 +200,7 @@ fn add_lists(name: &str, text: &Stretch, options: &Options, lists: &mut Vec<List
     {
         let look = looks.find(|&look| look != Look::Other).unwrap_or(Look::Other);
         let look = if look == Look::List { Look::Rows } else { look };
-        lists.push(List { name: name.into(), text: text.clone(), count, look });
+        add(count, look);
         return Ok(false);
     }
     let mut has_board = false;
@@ -198,14 +226,16 @@ impl Stretch {
         lines
     }
 
-    /// What it holds, if it is short. It is an error if its `name` shows it to be the rules of a variant.
-    fn look(&self, name: &str, options: &Options) -> Parsed<Look> {
+    /// What it holds, if it is short.
+    fn look(&self, options: &Options) -> Parsed<Look> {
+        Ok(self.with_value(|value| Look::of(value, &options.spellings()))?.unwrap_or(Look::Other))
+    }
+
+    /// It gives `None` if the text is long or damaged.
+    fn with_value<T>(&self, take: impl FnOnce(&Value<'_>) -> T) -> Parsed<Option<T>> {
         let mut text = vec![];
         self.clone().take(SHORT as u64).read_to_end(&mut text)?;
-        with_value(&text, |value| {
-            let Ok(value) = value else { return Ok(Look::Other) };
-            refuse_variant(name, &value).map(|()| Look::of(&value, &options.spellings()))
-        })
+        Ok(with_value(&text, |value| value.ok().as_ref().map(take)))
     }
 }
 

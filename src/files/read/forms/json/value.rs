@@ -6,6 +6,8 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use crate::board::is_complete;
+use crate::files::encode::Field;
+use crate::files::read::names::rule_field;
 use crate::files::read::rows::{Speaker, Value, board_in, is_damaged, is_mask, spelling_of};
 use crate::files::read::spelling::Spelling;
 
@@ -24,6 +26,13 @@ pub enum Look {
 
 impl Look {
     pub fn of(value: &Value<'_>, spellings: &[Spelling]) -> Self {
+        // A killer may have no board.
+        let has_cages = |value: &Value<'_>| matches!(value, Value::Object(all) if all.iter().any(|it| rule_field(&it.0) == Some(Field::Cages)));
+        if has_cages(value) {
+            return Self::Rows;
+        } else if matches!(value, Value::List(items) if items.iter().any(has_cages)) {
+            return Self::List;
+        }
         let Some(spelling) = spelling_of(value, spellings) else {
             let is_board = !matches!(value, Value::Object(_)) && is_damaged(value, &spellings[0]);
             return if is_board { Self::Puzzle } else { Self::Other };

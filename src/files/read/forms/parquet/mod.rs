@@ -19,7 +19,7 @@ use crate::board::{Size, Symbols};
 use crate::files::encode::{BOX_KEY, SYMBOLS_KEY, count_leaves};
 use crate::files::kept::TableHeader;
 use crate::files::read::error::{Parsed, ReadError};
-use crate::files::read::names::{BOX_COLUMN, FAMILY_COLUMN, Role, is_of_variant};
+use crate::files::read::names::{BOX_COLUMN, FAMILY_COLUMN, Role, rule_field};
 use crate::files::read::options::Options;
 use crate::files::read::rows::{InputRow, RowSource, Rows, TakeValue};
 use keep::kept_value;
@@ -115,10 +115,14 @@ fn needed_columns(
                 items < WIDEST_VALUE && (page.bytes <= options.largest_block || fits);
         }
     }
+    let has_rules = |name: &str| {
+        let mut paths = schema.columns().iter().map(|leaf| leaf.path().parts());
+        paths.any(|path| path[0] == name && path.iter().any(|key| rule_field(key).is_some()))
+    };
     let is_needed = |name: &str| {
         options.expects_boards_in(name)
             || options.keeps.includes(name)
-            || is_of_variant(name)
+            || has_rules(name)
             || [BOX_COLUMN, FAMILY_COLUMN].contains(&name)
     };
     let (needed, others): (Vec<_>, _) =

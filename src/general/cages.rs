@@ -1,0 +1,236 @@
+//! What the sums of a killer's cages say about its candidates.
+
+use std::array::from_fn;
+use std::sync::Arc;
+
+use super::geometry::Geometry;
+use super::marks::SizedMarks;
+use crate::base::bits::ones;
+use crate::board::{BoardRef, LARGEST_VARIANT, Variant};
+
+/// An implied cage has at most this many cells.
+const LARGEST_IMPLIED: u32 = 6;
+
+/// Cells whose digits differ and have a known sum.
+#[derive(Clone, Copy)]
+pub struct CageSum {
+    pub cells: u128,
+    pub sum: u8,
+    /// If this is an *implied cage*, its unit. It has the cells of that unit that are in no cage within the unit.
+    pub unit: Option<u8>,
+}
+
+/// The candidates of each cell of a cage.
+type CageDigits = [u32; LARGEST_VARIANT];
+
+#[derive(Clone)]
+pub struct CageMarks {
+    /// The killer's own cages, and then the implied ones.
+    all: Arc<[CageSum]>,
+    /// The candidates of each cell when the cages were last applied.
+    seen: [u32; LARGEST_VARIANT * LARGEST_VARIANT],
+}
+
+impl CageMarks {
+    pub fn of(board: BoardRef<'_>, geometry: &Geometry) -> Option<Box<Self>> {
+        let rules = board.rules.filter(|rules| rules.variant() == Variant::Killer)?;
+        let mut cages = vec![];
+        for (cell, &[number, sum]) in rules.by_cell().iter().enumerate().filter(|it| it.1[0] != 0) {
+            cages.resize(cages.len().max(number.into()), CageSum { cells: 0, sum, unit: None });
+            cages[usize::from(number) - 1].cells |= 1 << cell;
+        }
+        Some(Self::new(&cages, geometry))
+    }
+
+    pub fn new(cages: &[CageSum], geometry: &Geometry) -> Box<Self> {
+        let side = geometry.side;
+        let implied = (0..geometry.units()).filter_map(|unit| {
+            let whole = (0..side).fold(0, |set, place| set | 1 << geometry.cell_at(unit, place));
+            let (mut cells, mut sum) = (whole, (side * (side + 1) / 2) as u8);
+            for cage in cages.iter().filter(|cage| cage.cells & !whole == 0) {
+                (cells, sum) = (cells ^ cage.cells, sum.saturating_sub(cage.sum));
+            }
+            let is_useful = cells != whole && (1..=LARGEST_IMPLIED).contains(&cells.count_ones());
+            is_useful.then_some(CageSum { cells, sum, unit: Some(unit as u8) })
+        });
+        Box::new(Self { all: cages.iter().copied().chain(implied).collect(), seen: [u32::MAX; _] })
+    }
+}
+
+impl CageSum {
+    /// For each of its cells, the digits that some way to fill the cage gives it.
+    pub fn possible(self, marks: &SizedMarks) -> CageDigits {
+        let (mut digits, count) = self.digits_in(marks);
+        narrow(&mut digits[..count], self.sum.into());
+        digits
+    }
+
+    /// The digits that every way to fill it puts in one of its open cells.
+    pub fn needed_digits(self, marks: &SizedMarks) -> impl Iterator<Item = usize> {
+        let (digits, count) = self.digits_in(marks);
+        let open = ones(self.cells).fold(0, |all, cell| all | marks.digits(cell));
+        ones(open).filter(move |digit| {
+            let mut without = digits.map(|own| own & !(1 << digit));
+            narrow(&mut without[..count], self.sum.into());
+            without[0] == 0
+        })
+    }
+
+    /// A filled cell counts as one candidate.
+    #[inline]
+    fn digits_in(self, marks: &SizedMarks) -> (CageDigits, usize) {
+        let (mut digits, mut count) = (CageDigits::default(), 0);
+        for cell in ones(self.cells) {
+            digits[count] = marks.digits(cell) | 1 << marks.cells[cell] >> 1;
+            count += 1;
+        }
+        (digits, count)
+    }
+}
+
+impl SizedMarks {
+    pub fn cage_sums(&self) -> &[CageSum] {
+        self.cages.as_ref().map_or(&[], |cages| &cages.all)
+    }
+
+    /// Fills singles and applies cages until neither does anything. Returns whether any did.
+    pub fn fill_singles_and_cages(&mut self) -> bool {
+        let mut has_progressed = self.fill_singles();
+        while self.apply_cages() {
+            self.fill_singles();
+            has_progressed = true;
+        }
+        has_progressed
+    }
+
+    /// Applies each cage whose candidates have changed, and returns whether that removed any.
+    #[inline]
+    pub fn apply_cages(&mut self) -> bool {
+        let Some(mut cages) = self.cages.take_if(|_| !self.has_contradiction) else { return false };
+        let (mut changed, mut has_removed) = (0u128, false);
+        for (cell, seen) in cages.seen[..self.cells.len()].iter_mut().enumerate() {
+            let digits = self.digits(cell) | 1 << self.cells[cell] >> 1;
+            changed |= u128::from(std::mem::replace(seen, digits) != digits) << cell;
+        }
+        for cage in cages.all.iter().filter(|cage| cage.cells & changed != 0) {
+            let possible = cage.possible(self);
+            self.has_contradiction |= possible[0] == 0;
+            if self.has_contradiction {
+                break;
+            }
+            for (cell, kept) in ones(cage.cells).zip(possible) {
+                has_removed |= self.remove(cell, !kept);
+            }
+        }
+        self.cages = Some(cages);
+        has_removed
+    }
+}
+
+/// Leaves each cell the candidates that it has in some filling with distinct digits and this sum.
+#[inline]
+fn narrow(cells: &mut [u32], sum: usize) {
+    if let [first, second] = cells {
+        // Reversing the bits turns each digit into the one that completes the sum.
+        let partners =
+            |digits: u32| ((u64::from(digits.reverse_bits()) << sum.min(31)) >> 33) as u32;
+        let half = if sum.is_multiple_of(2) { 1 << (sum / 2) >> 1 } else { 0 };
+        *first &= partners(*second) & !half;
+        *second = partners(*first);
+    } else {
+        narrow_by_sets(cells, sum);
+    }
+}
+
+/// A bit for each of the 512 sets of digits.
+type DigitSets = [u64; 8];
+
+/// Works out which sets of digits the first cells can have, for ever more cells. Then it goes back from the sets that
+/// have the sum, and keeps the candidates that it passes.
+fn narrow_by_sets(cells: &mut [u32], sum: usize) {
+    let mut reached = [DigitSets::default(); LARGEST_VARIANT + 1];
+    reached[0][0] = 1;
+    for (at, &digits) in cells.iter().enumerate() {
+        reached[at + 1] =
+            ones(digits).fold([0; 8], |all, digit| or(all, toggled(&reached[at], digit)));
+    }
+    // Toggling a digit twice gives a smaller set, which is dropped here.
+    let mut wanted = and(WITH_SIZE[cells.len()], WITH_SUM[sum]);
+    for (digits, before) in cells.iter_mut().zip(&reached).rev() {
+        let mut kept = [0; 8];
+        for digit in ones(*digits) {
+            let sets = and(toggled(&wanted, digit), *before);
+            *digits ^= u32::from(sets.iter().fold(0, |any, word| any | word) == 0) << digit;
+            kept = or(kept, sets);
+        }
+        wanted = kept;
+    }
+}
+
+/// Each set with this digit added or taken away.
+#[inline(always)]
+fn toggled(sets: &DigitSets, digit: usize) -> DigitSets {
+    // The first six digits choose a set's bit in a word, and the others choose the word.
+    const WITHOUT: [u64; LARGEST_VARIANT] =
+        [!0 / 3, !0 / 5, !0 / 17, !0 / 257, !0 / 65_537, !0 >> 32, !0, !0, !0];
+    let (words_apart, bits_apart, lower) = ((1 << digit) / 64, (1 << digit) % 64, WITHOUT[digit]);
+    from_fn(|at| {
+        let word = sets[(at ^ words_apart) % 8];
+        (word & lower) << bits_apart | word >> bits_apart & lower
+    })
+}
+
+#[inline(always)]
+fn and(a: DigitSets, b: DigitSets) -> DigitSets {
+    from_fn(|at| a[at] & b[at])
+}
+
+#[inline(always)]
+fn or(a: DigitSets, b: DigitSets) -> DigitSets {
+    from_fn(|at| a[at] | b[at])
+}
+
+static WITH_SIZE: [DigitSets; 10] = sets_by_total([1; _]);
+static WITH_SUM: [DigitSets; 46] = sets_by_total([1, 2, 3, 4, 5, 6, 7, 8, 9]);
+
+/// For each total, the sets whose digits' weights add up to it.
+const fn sets_by_total<const N: usize>(weights: [usize; LARGEST_VARIANT]) -> [DigitSets; N] {
+    let (mut table, mut totals, mut set) = ([[0; 8]; N], [0; 512], 1usize);
+    while set < 512 {
+        totals[set] = totals[set & (set - 1)] + weights[set.trailing_zeros() as usize];
+        table[totals[set]][set / 64] |= 1 << (set % 64);
+        set += 1;
+    }
+    table
+}
+
+#[cfg(test)]
+#[test]
+fn narrowing_keeps_what_listing_every_filling_keeps() {
+    fn fill(cells: &[u32], sum: usize, chosen: &mut Vec<usize>, kept: &mut [u32]) {
+        let Some(&digits) = cells.get(chosen.len()) else {
+            let has_sum = chosen.iter().map(|digit| digit + 1).sum::<usize>() == sum;
+            return kept
+                .iter_mut()
+                .zip(chosen)
+                .for_each(|(kept, digit)| *kept |= u32::from(has_sum) << *digit);
+        };
+        for digit in ones(digits) {
+            if !chosen.contains(&digit) {
+                chosen.push(digit);
+                fill(cells, sum, chosen, kept);
+                chosen.pop();
+            }
+        }
+    }
+    let mut rng = crate::testing::rng(40);
+    for round in 0..4_000 {
+        let count = 1 + round % 9;
+        let mut cells = Vec::from_iter((0..count).map(|_| rng.below(512) as u32));
+        let (sum, mut kept) =
+            ((5 * count + rng.below(17)).saturating_sub(8).min(45), vec![0; count]);
+        fill(&cells, sum, &mut vec![], &mut kept);
+        narrow(&mut cells, sum);
+        assert_eq!(cells, kept);
+    }
+}
