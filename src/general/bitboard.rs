@@ -14,7 +14,7 @@ use std::array::from_fn;
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x16, u16x32};
 
-use super::geometry::Geometry;
+use super::geometry::{Geometry, UnitPlace};
 use crate::base::bits::ones;
 use crate::board::LARGEST_VARIANT as MOST_DIGITS;
 
@@ -37,34 +37,44 @@ impl UnitLanes {
 }
 
 /// A geometry as vectors.
-pub struct CellMasks<'g> {
-    geometry: &'g Geometry,
+pub struct CellMasks {
     level: Level,
-    /// The places of a digit on an empty board.
+    side: usize,
+    /// The places of a digit on an empty board, and those in rows alone.
     whole: UnitLanes,
-    /// For each cell, its own bits, and the bits that a digit loses by standing there.
+    rows: UnitLanes,
+    /// For each cell, its own bits, and the other bits that a digit loses by standing there. The two masks of the cell
+    /// after the last overlap, so filling that cell is a contradiction.
     cells: Vec<[UnitLanes; 2]>,
+    /// The cell at each bit of each lane. A flag leads to the cell after the last.
+    cell_at: [[u8; 16]; 32],
+    /// The row and the column of each cell.
+    lines: Vec<[u8; 2]>,
 }
 
-impl<'g> CellMasks<'g> {
+impl CellMasks {
     /// It is `None` if the board is too large.
-    pub fn new(level: Level, geometry: &'g Geometry) -> Option<Self> {
-        let count = Some(geometry.homes.len()).filter(|_| geometry.side <= MOST_DIGITS)?;
-        let mut cells = vec![[UnitLanes::default(); 2]; count];
-        for (cell, [own, _]) in cells.iter_mut().enumerate() {
-            geometry
-                .all_homes(cell)
-                .for_each(|home| own.0[usize::from(home.unit)] = 1 << home.place);
+    pub fn new(level: Level, geometry: &Geometry) -> Option<Self> {
+        let (side, count) = Some((geometry.side, geometry.homes.len())).filter(|it| it.0 <= MOST_DIGITS)?;
+        let (mut cells, mut cell_at) = (vec![[UnitLanes::default(); 2]; count + 1], [[count as u8; 16]; 32]);
+        for (cell, [own, _]) in cells[..count].iter_mut().enumerate() {
+            geometry.all_homes(cell).for_each(|UnitPlace { unit, place }| {
+                own.0[usize::from(unit)] = 1 << place;
+                cell_at[usize::from(unit)][usize::from(place)] = cell as u8;
+            });
         }
         let mut whole = UnitLanes::default();
-        for unit in 0..geometry.units() {
-            let members = || (0..geometry.side).map(|place| geometry.cell_at(unit, place));
-            let lacking = UnitLanes(from_fn(|lane| if lane == unit { LACKS } else { 0 }));
-            let all = members().fold(lacking, |all, cell| all.with(&cells[cell][0]));
-            members().for_each(|cell| cells[cell][1] = cells[cell][1].with(&all));
+        for (unit, members) in cell_at[..geometry.units()].iter().enumerate() {
+            let members = || members[..side].iter().map(|&cell| usize::from(cell));
+            let mut all = members().fold(UnitLanes::default(), |all, cell| all.with(&cells[cell][0]));
+            all.0[unit] |= LACKS;
+            members().for_each(|cell| cells[cell][1] = cells[cell][1].with(&all.without(&cells[cell][0])));
             whole = whole.with(&all);
         }
-        Some(Self { geometry, level, whole, cells })
+        cells[count] = [whole; 2];
+        let rows = UnitLanes(from_fn(|lane| if lane < side { whole.0[lane] & !LACKS } else { 0 }));
+        let lines = geometry.homes.iter().map(|[row, ..]| [row.unit, row.place]).collect();
+        Some(Self { level, side, whole, rows, cells, cell_at, lines })
     }
 }
 
@@ -73,16 +83,16 @@ pub struct Bitboard<'m> {
     /// For each digit, the places that see no cell with that digit. Those that are also `open` are its candidates.
     places: [UnitLanes; MOST_DIGITS],
     open: UnitLanes,
-    masks: &'m CellMasks<'m>,
+    masks: &'m CellMasks,
 }
 
 impl<'m> Bitboard<'m> {
     /// The clues must not clash.
-    pub fn new(masks: &'m CellMasks<'m>, cells: &[u8]) -> Self {
+    pub fn new(masks: &'m CellMasks, cells: &[u8]) -> Self {
         let places =
             from_fn(
                 |digit| {
-                    if digit < masks.geometry.side { masks.whole } else { UnitLanes::default() }
+                    if digit < masks.side { masks.whole } else { UnitLanes::default() }
                 },
             );
         let mut board = Self { places, open: masks.whole, masks };
@@ -107,22 +117,17 @@ impl<'m> Bitboard<'m> {
             ones(others).fold(*whole, |places, other| places.without(&cells[other][1]));
     }
 
-    pub fn without(mut self, cell: usize, digit: usize) -> Self {
-        self.places[digit] = self.places[digit].without(&self.masks.cells[cell][0]);
-        self
-    }
-
     #[inline(always)]
     pub fn is_open(&self, cell: usize) -> bool {
-        let row = self.masks.geometry.homes[cell][0];
-        self.open.0[usize::from(row.unit) % 32] >> row.place & 1 == 1
+        let [row, column] = self.masks.lines[cell];
+        self.open.0[usize::from(row) % 32] >> column & 1 == 1
     }
 
     /// The candidates of an open cell.
     #[inline(always)]
     pub fn digits(&self, cell: usize) -> u16 {
-        let row = self.masks.geometry.homes[cell][0];
-        let has = |digit: usize| self.places[digit].0[usize::from(row.unit) % 32] >> row.place & 1;
+        let [row, column] = self.masks.lines[cell];
+        let has = |digit: usize| self.places[digit].0[usize::from(row) % 32] >> column & 1;
         (0..MOST_DIGITS).fold(0, |all, digit| all | has(digit) << digit)
     }
 
@@ -133,7 +138,8 @@ impl<'m> Bitboard<'m> {
         });
     }
 
-    /// Fills singles until there are none, and tells `note` each cell and its digit. Gives the first open cell with the
+    /// Fills singles until there are none, and tells `note` each cell and its digit, perhaps twice. At a
+    /// contradiction, that cell may be off the board. Gives the first open cell with the
     /// fewest candidates, or else whether the board is solved.
     #[inline]
     pub fn settle(&mut self, mut note: impl FnMut(usize, usize)) -> Result<usize, bool> {
@@ -143,47 +149,62 @@ impl<'m> Bitboard<'m> {
         })
     }
 
-    /// It tries the digits of `likely` first.
-    pub fn has_solution(mut self, likely: &[u8]) -> bool {
-        self.settle(|_, _| {}).map_or_else(
-            |is_solved| is_solved,
-            |cell| {
-                let (digits, first) = (self.digits(cell), 1 << (likely[cell] - 1));
-                ones(digits & first).chain(ones(digits & !first)).any(|digit| {
-                    let mut guess = self;
-                    guess.place(cell, digit);
-                    guess.has_solution(likely)
-                })
-            },
-        )
+    /// The cells in which some solution differs from `grid`, if one differs in any of `cells`.
+    pub fn other_solution(&self, grid: &[u8], cells: &[usize]) -> Option<u128> {
+        cells.iter().filter(|&&cell| self.is_open(cell)).find_map(|&cell| {
+            let (mut other, digit) = (*self, usize::from(grid[cell]) - 1);
+            other.places[digit] = other.places[digit].without(&self.masks.cells[cell][0]);
+            other.search_near(grid, 0)
+        })
+    }
+
+    /// Tries the digits of `grid` first. `differing` are the cells so far that have other digits.
+    fn search_near(&mut self, grid: &[u8], mut differing: u128) -> Option<u128> {
+        let differs = |cell: usize, digit: usize| u128::from(grid.get(cell) != Some(&(digit as u8 + 1))) << cell;
+        let cell = match self.settle(|cell, digit| differing |= differs(cell, digit)) {
+            Ok(cell) => cell,
+            Err(is_solved) => return is_solved.then_some(differing),
+        };
+        let (digits, first) = (self.digits(cell), 1 << (grid[cell] - 1));
+        ones(digits & first).chain(ones(digits & !first)).find_map(|digit| {
+            let mut guess = *self;
+            guess.place(cell, digit);
+            guess.search_near(grid, differing | differs(cell, digit))
+        })
     }
 
     /// Fills the singles of each digit in turn, and returns whether there were any. It gives `None` on a contradiction.
     #[inline(always)]
     fn sweep<S: Simd>(&mut self, simd: S, note: &mut impl FnMut(usize, usize)) -> Option<bool> {
-        let ([once, twice], open) =
-            (self.at_least(simd), u16x32::load_array(simd, self.open.0).split().0 & !LACKS);
-        if (open & !once).simd_ne(0).any_true() {
+        let (masks, none) = (self.masks, u16x32::splat(simd, 0));
+        let mut open = u16x32::load_array(simd, self.open.0);
+        let ([once, twice], open_cells) = (self.at_least(simd), self.open_cells(simd));
+        if (open_cells & !once).simd_ne(0).any_true() {
             return None;
         }
-        let (naked, mut has_filled) = ((open & !twice).combine(u16x16::splat(simd, 0)), false);
-        for digit in 0..self.masks.geometry.side {
-            loop {
-                let places = u16x32::load_array(simd, self.places[digit].0)
-                    & u16x32::load_array(simd, self.open.0);
-                let is_hidden = (places & (places - 1)).simd_eq(LACKS);
-                let singles = is_hidden.select(places, places & naked);
-                // A unit that has no place for the digit counts too.
-                let units = (singles.simd_ne(0) | places.simd_eq(LACKS)).to_bitmask();
-                let Some(unit) = ones(units).next() else { break };
-                let place = ones(singles[unit % 32] & !LACKS).next()?;
-                let cell = self.masks.geometry.cell_at(unit, place);
-                self.place(cell, digit);
+        let (naked, mut clashes, mut found) = ((open_cells & !twice).combine(none.split().0), none, 0);
+        for (digit, lanes) in self.places[..masks.side].iter_mut().enumerate() {
+            let all = u16x32::load_array(simd, lanes.0);
+            let places = all & open;
+            // The flag stays in a unit that has one place for the digit, or none.
+            let singles = (places & ((places - 1) | LACKS)).simd_eq(LACKS).select(places, places & naked);
+            let (units, mut filled, mut lost) = (singles.simd_ne(0).to_bitmask(), none, none);
+            for unit in ones(units) {
+                let cell = usize::from(masks.cell_at[unit % 32][singles[unit % 32].trailing_zeros() as usize % 16]);
+                filled |= u16x32::load_array(simd, masks.cells[cell][0].0);
+                lost |= u16x32::load_array(simd, masks.cells[cell][1].0);
                 note(cell, digit);
-                has_filled = true;
             }
+            (open, clashes, found) = (open & !filled, clashes | filled & lost, found | units);
+            lanes.0 = (all & !lost).to_array();
         }
-        Some(has_filled)
+        self.open.0 = open.to_array();
+        (!clashes.simd_ne(0).any_true()).then_some(found != 0)
+    }
+
+    #[inline(always)]
+    fn open_cells<S: Simd>(&self, simd: S) -> u16x16<S> {
+        u16x16::from_slice(simd, &self.open.0[..16]) & u16x16::from_slice(simd, &self.masks.rows.0[..16])
     }
 
     /// The cells that have at least one digit, at least two, and so on. It looks at the first 16 units, among which are all
@@ -203,13 +224,11 @@ impl<'m> Bitboard<'m> {
 
     #[inline(always)]
     fn cell_with_fewest<S: Simd>(&self, simd: S) -> Option<usize> {
-        let open = u16x16::from_slice(simd, &self.open.0[..16]) & !LACKS;
+        let open = self.open_cells(simd);
         for more in &self.at_least::<S, { MOST_DIGITS + 1 }>(simd)[2..] {
             let cells = open & !*more;
             if let Some(row) = ones(cells.simd_ne(0).to_bitmask()).next() {
-                return Some(
-                    self.masks.geometry.cell_at(row, cells[row % 16].trailing_zeros() as usize),
-                );
+                return Some(row * self.masks.side + cells[row % 16].trailing_zeros() as usize);
             }
         }
         None

@@ -208,7 +208,7 @@ impl SizedMarks {
     }
 
     #[inline(always)]
-    fn need_of(&self, unit: usize, digit: usize) -> usize {
+    pub fn need_of(&self, unit: usize, digit: usize) -> usize {
         self.cells.len() + unit * self.geometry.side + digit
     }
 

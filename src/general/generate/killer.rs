@@ -13,7 +13,7 @@ use crate::classic::grade::{Difficulty, Grade};
 use crate::general::cages::{CageMarks, CageSum};
 use crate::general::ladder::climb;
 use crate::general::marks::SizedMarks;
-use crate::general::solve::Backtracker;
+use crate::general::solve::Completions;
 
 /// An attempt ends if growing cages this many times does not make the puzzle easy.
 const MOST_GROWTHS: usize = 200;
@@ -141,9 +141,8 @@ impl<'a> Caging<'a> {
 
     fn has_one_solution(&mut self, marks: SizedMarks) -> Result<bool> {
         self.work += 10 * WORK_OF_A_TRY;
-        let mut search = Backtracker::new(marks);
-        Ok(search.next(self.cancel)?.is_some_and(|first| first == self.grid)
-            && search.next(self.cancel)?.is_none())
+        let mut search = Completions::of_marks(self.clues.size(), marks);
+        Ok(search.advance(self.cancel)? && !search.advance(self.cancel)?)
     }
 
     /// Whether two sets of cells have no digit in common, and make a cage that is not too large.

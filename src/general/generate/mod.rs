@@ -2,6 +2,7 @@
 //!
 //! Record `n` depends on the seed, the options and `n`, and on nothing else. The draws are frozen.
 
+mod clues_left;
 mod forms;
 mod grids;
 mod killer;
@@ -10,6 +11,7 @@ mod patterned;
 mod puzzles;
 mod removal;
 mod shapes;
+mod swaps;
 mod walk;
 
 pub use grids::GeneralGrids;

@@ -116,13 +116,13 @@ fn top_row(rules: Rules) -> Result<Board> {
 }
 
 /// Starts from the boxes. Two regions then trade a cell each, if both stay connected, until there has been a trade for
-/// each cell.
+/// every two cells.
 fn regions(size: Size, rng: &mut Rng) -> Result<Rules> {
     let (plane, mut trades) = (Plane::new(size), 0);
     let mut all = Vec::from_iter(size.units().skip(2 * size.side()).map(set_of));
     let region_of =
         |all: &[u128], cell: usize| all.iter().take_while(|&&set| set >> cell & 1 == 0).count();
-    while trades < size.cells() {
+    while trades < size.cells() / 2 {
         let given = rng.below(size.cells());
         let own = region_of(&all, given);
         let Some(across) = any_of(plane.around(1 << given) & !all[own], rng) else { continue };
@@ -148,7 +148,7 @@ fn filled(mut board: Board, rng: &mut Rng) -> Option<Board> {
         guesses: &mut usize,
         rng: &mut Rng,
     ) -> bool {
-        let cell = match state.settle(|cell, digit| cells[cell] = digit as u8 + 1) {
+        let cell = match state.settle(|cell, digit| cells.get_mut(cell).into_iter().for_each(|own| *own = digit as u8 + 1)) {
             Ok(cell) => cell,
             Err(is_solved) => return is_solved,
         };
@@ -164,7 +164,6 @@ fn filled(mut board: Board, rng: &mut Rng) -> Option<Board> {
         }
         false
     }
-    let geometry = Geometry::of(board.view());
-    let masks = CellMasks::new(Level::new(), &geometry)?;
+    let masks = CellMasks::new(Level::new(), &Geometry::of(board.view()))?;
     search(Bitboard::new(&masks, board.cells()), board.cells_mut(), &mut 0, rng).then_some(board)
 }

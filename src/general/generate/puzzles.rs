@@ -139,6 +139,9 @@ impl GeneralPuzzles {
         let draws = Purpose::Removal.key(key).child(position);
         let mut rng =
             self.recipe.dozens.as_ref().map_or(draws, |dozens| draws.child(dozens.start)).rng();
+        // Regions differ much in the puzzles that they allow, and new ones are quickly drawn.
+        let is_jigsaw = self.recipe.variant == Some(Variant::Jigsaw);
+        let per_grid = if is_jigsaw && !self.recipe.share_solutions { 1 } else { ATTEMPTS_PER_GRID };
         let mut attempts = 0;
         while (removal.work as f64) < self.recipe.effort * WORK / size.cells() as f64 {
             let puzzle = match self.recipe.variant {
@@ -157,8 +160,8 @@ impl GeneralPuzzles {
             // An attempt that ends at once must count too.
             removal.work += 1;
             attempts += 1;
-            if attempts % ATTEMPTS_PER_GRID == 0 {
-                removal.grid = self.grid_at(position, attempts / ATTEMPTS_PER_GRID)?;
+            if attempts % per_grid == 0 {
+                removal.grid = self.grid_at(position, attempts / per_grid)?;
             }
         }
         Err(self.give_up(position, target, &wanted))

@@ -10,12 +10,14 @@
 
 use fearless_simd::Level;
 
+use super::clues_left::CluesLeft;
 use super::shapes::set_of;
+use super::swaps::walk_to_minimal;
 use crate::base::bits::ones;
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::base::random::Rng;
-use crate::board::{Board, BoardRef, LARGEST_VARIANT, Size};
+use crate::board::{Board, BoardRef, Size};
 use crate::classic::generate::Symmetry;
 use crate::classic::grade::{Difficulty, Grade};
 use crate::general::bitboard::{Bitboard, CellMasks};
@@ -125,7 +127,7 @@ impl Rest for Bitboard<'_> {
     }
 
     fn can_differ(&self, grid: &Board, cell: usize, _: &Cancel) -> Result<bool> {
-        Ok(self.without(cell, usize::from(grid.cells()[cell]) - 1).has_solution(grid.cells()))
+        Ok(self.other_solution(grid.cells(), &[cell]).is_some())
     }
 
     fn into_marks(self, grid: &Board, geometry: &SharedGeometry) -> SizedMarks {
@@ -137,49 +139,13 @@ impl Rest for Bitboard<'_> {
     }
 }
 
-/// The clues that a small board has left.
-#[derive(Clone, Copy)]
-struct CluesLeft<'m> {
-    board: Bitboard<'m>,
-    /// For each digit, the cells that give it.
-    given: [u128; LARGEST_VARIANT],
-}
-
-impl<'m> CluesLeft<'m> {
-    fn new(masks: &'m CellMasks<'m>, grid: &[u8]) -> Self {
-        let mut given = [0; _];
-        grid.iter()
-            .enumerate()
-            .for_each(|(cell, &digit)| given[usize::from(digit) - 1] |= 1 << cell);
-        Self { board: Bitboard::new(masks, grid), given }
-    }
-
-    #[inline]
-    fn remove(&mut self, orbit: &[usize], grid: &[u8]) {
-        for &cell in orbit {
-            let digit = usize::from(grid[cell]) - 1;
-            self.given[digit] ^= 1 << cell;
-            self.board.take_back(cell, digit, self.given[digit]);
-        }
-    }
-
-    /// What follows without an orbit.
-    #[inline]
-    fn rest(mut self, orbit: &[usize], grid: &[u8]) -> Bitboard<'m> {
-        self.remove(orbit, grid);
-        self.board.fill_singles_up_to(orbit);
-        self.board
-    }
-}
-
 impl<'a> Removal<'a> {
     /// Tries to remove each orbit once, in a drawn order. It gives `None` if this order misses the
     /// target, or makes the puzzle too hard.
     pub fn attempt(&mut self, rng: &mut Rng) -> Result<Option<Board>> {
         let (order, mut attempt) = self.start(rng, self.grid.rules().is_some());
-        let geometry = attempt.geometry.clone();
-        match CellMasks::new(Level::new(), &geometry) {
-            Some(masks) => self.decide_in_turn(&order, &masks, &mut attempt)?,
+        match CellMasks::new(Level::new(), &attempt.geometry) {
+            Some(masks) => self.decide_in_turn(&order, &masks, &mut attempt, rng)?,
             None => {
                 let marks = SizedMarks::new(Board::empty(self.grid.size()).view());
                 self.decide_by_halves(&order, marks, &mut attempt)?;
@@ -229,27 +195,33 @@ impl<'a> Removal<'a> {
     fn decide_in_turn(
         &mut self,
         orbits: &[&[usize]],
-        masks: &CellMasks<'_>,
+        masks: &CellMasks,
         attempt: &mut Attempt,
+        rng: &mut Rng,
     ) -> Result<()> {
-        let mut left = CluesLeft::new(masks, self.grid.cells());
+        let grid = self.grid.clone();
+        let mut left = CluesLeft::new(masks, grid.cells());
         for orbit in orbits {
             if attempt.has_ended(self.target) {
                 return Ok(());
             }
-            self.decide_one(orbit, left.rest(orbit, self.grid.cells()), attempt)?;
+            self.decide_one(orbit, left.rest(orbit), attempt)?;
             if attempt.puzzle.cells()[orbit[0]] == 0 {
-                left.remove(orbit, self.grid.cells());
+                left.remove(orbit);
             }
         }
-        if self.target.is_none() && self.keeps_clues_for_ease() {
+        if self.target.is_some() || !self.keeps_clues_for_ease() {
+            return Ok(());
+        }
+        self.work += HARD_LOOK * orbits.len() as u64;
+        let is_needed = |orbit: &&[usize]| !left.has(orbit[0]) || left.rest(orbit).other_solution(grid.cells(), orbit).is_some();
+        attempt.is_too_hard = match self.hardest {
+            Difficulty::Easy => !walk_to_minimal(&mut left, orbits, rng),
             // The clues that stayed last are the likeliest to be spare.
-            for orbit in orbits.iter().rev().filter(|orbit| attempt.puzzle.cells()[orbit[0]] != 0) {
-                if !self.has_another_solution(orbit, &left.rest(orbit, self.grid.cells()))? {
-                    attempt.is_too_hard = true;
-                    break;
-                }
-            }
+            _ => !orbits.iter().rev().all(is_needed),
+        };
+        for (cell, digit) in attempt.puzzle.cells_mut().iter_mut().enumerate() {
+            *digit = if left.has(cell) { grid.cells()[cell] } else { 0 };
         }
         Ok(())
     }

@@ -5,17 +5,15 @@
 //! *clause*: a list of *literals*, each of which places a candidate or rules it out, and of
 //! which at least one must hold.
 //!
-//! `trail` makes guesses and works out what follows, `learn` traces a dead end, `pigeonholes` finds
+//! `cover` states the puzzle, `trail` makes guesses and works out what follows, `learn` traces a dead end, `pigeonholes` finds
 //! the dead ends that only counting shows, and `search` chooses the guesses and lists the solutions.
-//! The clauses know no cages or diagonals, so variants go to `backtrack`. The order of solutions is the same on every processor, but is not a promise.
+//! Their order is the same on every processor, but is not a promise.
 
-mod backtrack;
+mod cover;
 mod learn;
 mod pigeonholes;
 mod search;
 mod trail;
-
-pub use backtrack::Backtracker;
 
 use super::marks::SizedMarks;
 use crate::base::error::Result;
@@ -26,7 +24,7 @@ use search::Learner;
 /// The solutions of one puzzle, one after another.
 pub struct Completions {
     size: Size,
-    /// The puzzle with its singles filled, or the latest solution of a variant.
+    /// The puzzle with its singles filled.
     cells: Vec<u8>,
     stage: Stage,
 }
@@ -34,24 +32,16 @@ pub struct Completions {
 enum Stage {
     FilledBySingles,
     Searching(Box<Learner>),
-    Backtracking(Backtracker),
     Ended,
 }
 
 impl Completions {
     pub fn new(puzzle: BoardRef<'_>) -> Self {
-        let (size, marks) = (puzzle.size, SizedMarks::new(puzzle));
-        match puzzle.rules {
-            Some(_) => {
-                Self { size, cells: vec![], stage: Stage::Backtracking(Backtracker::new(marks)) }
-            }
-            None => Self::of_marks(size, marks),
-        }
+        Self::of_marks(puzzle.size, SizedMarks::new(puzzle))
     }
 
-    /// The marks must be those of a plain sudoku.
-    pub(super) fn of_marks(size: Size, mut marks: SizedMarks) -> Self {
-        marks.fill_singles();
+    pub fn of_marks(size: Size, mut marks: SizedMarks) -> Self {
+        marks.fill_singles_and_cages();
         let stage = match marks.open {
             _ if marks.has_contradiction => Stage::Ended,
             0 => Stage::FilledBySingles,
@@ -68,9 +58,6 @@ impl Completions {
                     return Ok(true);
                 }
                 false
-            }
-            Stage::Backtracking(search) => {
-                return Ok(search.next(cancel)?.map(|grid| self.cells = grid).is_some());
             }
             stage => matches!(stage, Stage::FilledBySingles),
         };

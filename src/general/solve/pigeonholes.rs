@@ -6,7 +6,7 @@
 
 use super::trail::{Literal, Trail};
 
-/// Places in [`Trail::needs_of`]. Kinds of unit are in the same order.
+/// Places in [`needs_of`](super::cover::ExactCover::needs_of). Kinds of unit are in the same order.
 const CELL: usize = 0;
 const ROW: usize = 1;
 const COLUMN: usize = 2;
@@ -15,7 +15,7 @@ const BOX: usize = 3;
 /// If some needs have too few partners between them, gives the candidates that would add a partner. All are
 /// ruled out, yet one must be placed.
 pub fn ways_out(trail: &Trail) -> Option<Vec<Literal>> {
-    let side = trail.side;
+    let side = trail.cover.side;
     let need = move |unit: usize, digit: usize| side * side + unit * side + digit;
     let mut matching = Matching { trail, kind: CELL, owners: vec![], reached: vec![] };
     let in_unit = |unit| matching.complete(CELL, (0..side).map(|digit| need(unit, digit)));
@@ -51,14 +51,14 @@ impl Matching<'_> {
         let trail = self.trail;
         self.kind = kind;
         self.owners.clear();
-        let unmatched = needs.filter(|&need| trail.at_start[need] != 0).find(|&need| {
+        let unmatched = needs.filter(|&need| trail.cover.bits[need] != 0).find(|&need| {
             self.reached.clear();
             !self.find_partner(need)
         })?;
         // This need and the owners of the partners that were tried outnumber those partners.
         let owners = self.owners.iter().filter(|(partner, _)| self.reached.contains(partner));
         let crowd = owners.map(|&(_, need)| need).chain([unmatched]);
-        let candidates = crowd.flat_map(|need| trail.members(need, trail.at_start[need]));
+        let candidates = crowd.flat_map(|need| trail.members(need, trail.cover.bits[need]));
         let is_outside = |&candidate: &usize| !self.reached.contains(&self.partner_by(candidate));
         Some(candidates.filter(is_outside).map(Literal::placed).collect())
     }
@@ -83,7 +83,7 @@ impl Matching<'_> {
     }
 
     fn partner_by(&self, candidate: usize) -> u16 {
-        self.trail.needs_of[candidate][self.kind].0
+        self.trail.cover.needs_of[candidate][self.kind].0
     }
 }
 
@@ -104,9 +104,9 @@ fn the_true_solution_always_takes_a_way_out() {
                 grid.view().with_cells(&Vec::from_iter(grid.cells().iter().map(clue))),
             );
             marks.fill_singles();
-            let mut trail = Trail::new(&marks);
+            let mut trail = Trail::new(super::cover::ExactCover::new(&marks));
             let is_true = |trail: &Trail, literal: &Literal| {
-                let (cell, digit) = trail.needs_of[literal.candidate()][CELL];
+                let (cell, digit) = trail.cover.needs_of[literal.candidate()][CELL];
                 grid.cells()[usize::from(cell)] == digit + 1
             };
             // Guess at random, until the guesses fail in one way or another.
@@ -117,7 +117,7 @@ fn the_true_solution_always_takes_a_way_out() {
                     finds += 1;
                     break;
                 }
-                let all = (0..trail.needs_of.len()).map(Literal::placed);
+                let all = (0..trail.cover.needs_of.len()).map(Literal::placed);
                 let open = Vec::from_iter(all.filter(|&it| !trail.holds(it) && !trail.holds(!it)));
                 if open.is_empty() {
                     break;

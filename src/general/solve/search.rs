@@ -4,6 +4,7 @@
 //! undone until all that is above has been searched. So no solution comes twice, and none needs
 //! to be remembered.
 
+use super::cover::ExactCover;
 use super::learn::Tracer;
 use super::pigeonholes;
 use super::trail::{Literal, Provenance, Trail};
@@ -33,7 +34,6 @@ const MORE_ROOM: usize = 100;
 pub struct Learner {
     trail: Trail,
     tracer: Tracer,
-    cells: usize,
     /// By candidate, how much it has had to do with recent dead ends.
     blame: Vec<f32>,
     weight: f32,
@@ -50,14 +50,13 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// The marks must have no single and no contradiction.
+    /// The marks must have no single and no contradiction, and their cages must be applied.
     pub fn new(marks: &SizedMarks) -> Self {
-        let trail = Trail::new(marks);
-        let candidates = trail.needs_of.len();
+        let trail = Trail::new(ExactCover::new(marks));
+        let candidates = trail.cover.needs_of.len();
         Self {
             trail,
             tracer: Tracer::new(candidates),
-            cells: marks.cells.len(),
             blame: vec![FIRST_BLAME; candidates],
             weight: 1.0,
             was_placed: vec![false; candidates],
@@ -94,8 +93,9 @@ impl Learner {
     /// Writes the digits that it has placed.
     pub fn fill(&self, cells: &mut [u8]) {
         for literal in self.trail.literals.iter().filter(|literal| literal.is_placing()) {
-            let (cell, digit) = self.trail.needs_of[literal.candidate()][0];
-            cells[usize::from(cell)] = digit + 1;
+            let (cell, digit) = self.trail.cover.needs_of[literal.candidate()][0];
+            // The set of a cage has a need past the cells.
+            cells.get_mut(usize::from(cell)).into_iter().for_each(|own| *own = digit + 1);
         }
     }
 
@@ -168,20 +168,20 @@ impl Learner {
         }
     }
 
-    /// A candidate of the open cell that has the most blame for the fewest candidates.
+    /// A candidate of the open cell or cage that has the most blame for the fewest candidates.
     fn next_guess(&self) -> Option<usize> {
-        let alive = &self.trail.alive[..self.cells];
-        let candidates = |cell: usize| self.trail.members(cell, alive[cell]);
-        let urgency = |cell: usize| {
-            let add =
-                |(blame, count), candidate: usize| (blame + self.blame[candidate], count + 1.0);
-            let (blame, count): (f32, f32) = candidates(cell).fold((0.0, 0.0), add);
-            (cell, blame / (count * count))
+        let alive = &self.trail.alive;
+        let candidates = |need: usize| self.trail.members(need, alive[need]);
+        let urgency = |need: usize| {
+            let add = |(blame, count), candidate: usize| (blame + self.blame[candidate], count + 1.0);
+            let (blame, count): (f32, f32) = candidates(need).fold((0.0, 0.0), add);
+            (need, blame / (count * count))
         };
-        let open = (0..self.cells).filter(|&cell| alive[cell] & alive[cell].wrapping_sub(1) != 0);
-        let (cell, _) = open.map(urgency).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let choices = self.trail.cover.choices.iter().copied();
+        let open = choices.filter(|&need| alive[need] & alive[need].wrapping_sub(1) != 0);
+        let (need, _) = open.map(urgency).max_by(|a, b| a.1.total_cmp(&b.1))?;
         // Positive floats are in the order of their bits.
-        candidates(cell).max_by_key(|&at| (self.was_placed[at], self.blame[at].to_bits()))
+        candidates(need).max_by_key(|&at| (self.was_placed[at], self.blame[at].to_bits()))
     }
 }
 

@@ -1,12 +1,12 @@
 //! The guesses that have been made, and all that follows from them.
 //!
-//! The needs of [`SizedMarks`] are kept as bits, and only learned clauses as lists. A clause is
+//! The needs of the [`ExactCover`] are kept as bits, and only learned clauses as lists. A clause is
 //! looked at only when one of its first two literals fails.
 
 use std::ops::Not;
 
+use super::cover::{ExactCover, NeedBit};
 use crate::base::bits::ones;
-use crate::general::marks::SizedMarks;
 
 /// The claim that a candidate is in the solution, or that it is not.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,13 +68,8 @@ struct Watch {
 
 /// A *level* is a guess with all that follows from it. Level 0 has no guess.
 pub struct Trail {
-    /// For each candidate, its four needs and its bit in each. The first is its cell and digit.
-    pub needs_of: Vec<[(u16, u8); 4]>,
-    /// For each need and bit, the candidate.
-    members: Vec<u16>,
-    pub side: usize,
-    /// For each need, the bits that it began with, and the bits that are not ruled out.
-    pub at_start: Vec<u32>,
+    pub cover: ExactCover,
+    /// For each need, the bits that are not ruled out.
     pub alive: Vec<u32>,
 
     /// By literal.
@@ -94,25 +89,11 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn new(marks: &SizedMarks) -> Self {
-        let side = marks.geometry.side;
-        let mut needs_of = vec![];
-        let mut members = vec![0; marks.needs.len() * side];
-        for cell in 0..marks.cells.len() {
-            for needs in ones(marks.digits(cell)).map(|digit| marks.needs_of(cell, digit)) {
-                needs
-                    .iter()
-                    .for_each(|(need, bit)| members[need * side + bit] = needs_of.len() as u16);
-                needs_of.push(needs.map(|(need, bit)| (need as u16, bit as u8)));
-            }
-        }
-        let count = needs_of.len();
-        Self {
-            needs_of,
-            members,
-            side,
-            at_start: marks.needs.clone(),
-            alive: marks.needs.clone(),
+    pub fn new(cover: ExactCover) -> Self {
+        let count = cover.needs_of.len();
+        let mut trail = Self {
+            alive: cover.bits.clone(),
+            cover,
             holds: vec![false; 2 * count],
             levels: vec![0; count],
             origins: vec![Provenance::Guess; count],
@@ -121,7 +102,14 @@ impl Trail {
             guesses: vec![],
             clauses: vec![],
             watches: vec![vec![]; 2 * count],
+        };
+        // The needs of cages may start with a single.
+        for need in 0..trail.alive.len() {
+            if trail.alive[need].is_power_of_two() {
+                let _ = trail.fill_single((need as u16, 0));
+            }
         }
+        trail
     }
 
     #[inline]
@@ -137,7 +125,7 @@ impl Trail {
     /// The candidates at these bits of a need.
     #[inline]
     pub fn members(&self, need: usize, bits: u32) -> impl Iterator<Item = usize> {
-        ones(bits).map(move |bit| self.members[need * self.side + bit].into())
+        ones(bits).map(move |bit| self.cover.member(need, bit))
     }
 
     /// Hands over the literals of which an origin says that at least one holds.
@@ -149,7 +137,7 @@ impl Trail {
                 [a, b].into_iter().for_each(|one| take(!Literal::placed(one.into())))
             }
             Provenance::Need(need) => {
-                let members = self.members(need.into(), self.at_start[usize::from(need)]);
+                let members = self.members(need.into(), self.cover.bits[usize::from(need)]);
                 members.map(Literal::placed).for_each(take);
             }
             Provenance::Clause(at) => {
@@ -171,9 +159,8 @@ impl Trail {
         self.origins[candidate] = origin;
         self.literals.push(literal);
         if !literal.is_placing() {
-            for (need, bit) in self.needs_of[candidate] {
-                self.alive[usize::from(need)] &= !(1 << bit);
-            }
+            let clear = |&(need, bit): &NeedBit| self.alive[usize::from(need)] &= !(1 << bit);
+            self.cover.needs_of[candidate].iter().chain(self.cover.more_needs(candidate)).for_each(clear);
         }
     }
 
@@ -182,9 +169,9 @@ impl Trail {
         let Some(&kept) = self.guesses.get(level as usize) else { return };
         for literal in self.literals.drain(kept..) {
             self.holds[literal.index()] = false;
-            for (need, bit) in self.needs_of[literal.candidate()] {
-                self.alive[usize::from(need)] |= 1 << bit;
-            }
+            let (cover, candidate) = (&self.cover, literal.candidate());
+            let restore = |&(need, bit): &NeedBit| self.alive[usize::from(need)] |= 1 << bit;
+            cover.needs_of[candidate].iter().chain(cover.more_needs(candidate)).for_each(restore);
         }
         self.guesses.truncate(level as usize);
         self.followed = kept;
@@ -194,9 +181,10 @@ impl Trail {
     pub fn follow(&mut self) -> Result<(), Provenance> {
         while let Some(&literal) = self.literals.get(self.followed) {
             self.followed += 1;
+            let candidate = literal.candidate();
             match literal.is_placing() {
-                true => self.rule_out_rivals(literal.candidate())?,
-                false => self.fill_singles(literal.candidate())?,
+                true => self.for_needs_of(candidate, |trail, need| trail.rule_out_rivals(candidate, need))?,
+                false => self.for_needs_of(candidate, Self::fill_single)?,
             }
             if !self.watches[(!literal).index()].is_empty() {
                 self.look_at_clauses(!literal)?;
@@ -205,31 +193,38 @@ impl Trail {
         Ok(())
     }
 
-    #[inline]
-    fn rule_out_rivals(&mut self, placed: usize) -> Result<(), Provenance> {
-        for (need, bit) in self.needs_of[placed] {
-            let need = usize::from(need);
-            for other in ones(self.alive[need] & !(1 << bit)) {
-                let rival = self.members[need * self.side + other];
-                let origin = Provenance::Rivals(placed as u16, rival);
-                if self.holds(Literal::placed(rival.into())) {
-                    return Err(origin);
-                }
-                self.assume(!Literal::placed(rival.into()), origin);
+    #[inline(always)]
+    fn for_needs_of(
+        &mut self,
+        candidate: usize,
+        act: impl Fn(&mut Self, NeedBit) -> Result<(), Provenance>,
+    ) -> Result<(), Provenance> {
+        for need in self.cover.needs_of[candidate] {
+            act(self, need)?;
+        }
+        (0..self.cover.more_needs(candidate).len()).try_for_each(|at| act(self, self.cover.more_needs(candidate)[at]))
+    }
+
+    #[inline(always)]
+    fn rule_out_rivals(&mut self, placed: usize, (need, bit): NeedBit) -> Result<(), Provenance> {
+        for other in ones(self.alive[usize::from(need)] & !(1 << bit)) {
+            let rival = self.cover.member(need.into(), other);
+            let origin = Provenance::Rivals(placed as u16, rival as u16);
+            if self.holds(Literal::placed(rival)) {
+                return Err(origin);
             }
+            self.assume(!Literal::placed(rival), origin);
         }
         Ok(())
     }
 
-    #[inline]
-    fn fill_singles(&mut self, ruled_out: usize) -> Result<(), Provenance> {
-        for (need, _) in self.needs_of[ruled_out] {
-            let alive = self.alive[usize::from(need)];
-            if alive & alive.wrapping_sub(1) == 0 {
-                let last = self.members(need.into(), alive).next().ok_or(Provenance::Need(need))?;
-                if !self.holds(Literal::placed(last)) {
-                    self.assume(Literal::placed(last), Provenance::Need(need));
-                }
+    #[inline(always)]
+    fn fill_single(&mut self, (need, _): NeedBit) -> Result<(), Provenance> {
+        let alive = self.alive[usize::from(need)];
+        if alive & alive.wrapping_sub(1) == 0 {
+            let last = self.members(need.into(), alive).next().ok_or(Provenance::Need(need))?;
+            if !self.holds(Literal::placed(last)) {
+                self.assume(Literal::placed(last), Provenance::Need(need));
             }
         }
         Ok(())

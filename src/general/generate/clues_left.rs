@@ -1,0 +1,72 @@
+//! The clues that a board of up to 9 x 9 has left, while they are removed from its grid.
+
+use crate::board::LARGEST_VARIANT;
+use crate::general::bitboard::{Bitboard, CellMasks};
+
+#[derive(Clone, Copy)]
+pub struct CluesLeft<'a> {
+    pub grid: &'a [u8],
+    board: Bitboard<'a>,
+    /// For each digit, the cells that give it.
+    given: [u128; LARGEST_VARIANT],
+}
+
+impl<'a> CluesLeft<'a> {
+    pub fn new(masks: &'a CellMasks, grid: &'a [u8]) -> Self {
+        let mut given = [0; _];
+        grid.iter().enumerate().for_each(|(cell, &digit)| given[usize::from(digit) - 1] |= 1 << cell);
+        Self { grid, board: Bitboard::new(masks, grid), given }
+    }
+
+    pub fn has(&self, cell: usize) -> bool {
+        !self.board.is_open(cell)
+    }
+
+    pub fn cells(&self) -> u128 {
+        self.given.iter().fold(0, |all, cells| all | cells)
+    }
+
+    #[inline]
+    pub fn add(&mut self, orbit: &[usize]) {
+        for &cell in orbit {
+            let digit = usize::from(self.grid[cell]) - 1;
+            self.given[digit] |= 1 << cell;
+            self.board.place(cell, digit);
+        }
+    }
+
+    #[inline]
+    pub fn remove(&mut self, orbit: &[usize]) {
+        for &cell in orbit {
+            let digit = usize::from(self.grid[cell]) - 1;
+            self.given[digit] ^= 1 << cell;
+            self.board.take_back(cell, digit, self.given[digit]);
+        }
+    }
+
+    /// What singles find without an orbit. They stop once they have filled it.
+    #[inline]
+    pub fn rest(mut self, orbit: &[usize]) -> Bitboard<'a> {
+        self.remove(orbit);
+        self.board.fill_singles_up_to(orbit);
+        self.board
+    }
+
+    /// Whether singles fill an orbit from the other clues.
+    pub fn fills(&self, orbit: &[usize]) -> bool {
+        let rest = self.rest(orbit);
+        orbit.iter().all(|&cell| !rest.is_open(cell))
+    }
+
+    /// Whether singles fill an orbit from its `rest`, once that has the `added` clues too.
+    #[inline]
+    pub fn fills_with(&self, rest: &Bitboard<'a>, added: &[usize], orbit: &[usize]) -> bool {
+        if !added.iter().any(|&cell| rest.is_open(cell)) {
+            return false;
+        }
+        let mut rest = *rest;
+        added.iter().for_each(|&cell| rest.place(cell, usize::from(self.grid[cell]) - 1));
+        rest.fill_singles_up_to(orbit);
+        orbit.iter().all(|&cell| !rest.is_open(cell))
+    }
+}
