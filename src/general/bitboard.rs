@@ -111,10 +111,12 @@ impl<'m> Bitboard<'m> {
     /// Opens a cell again. The digit that it had stays in the cells `others`.
     #[inline]
     pub fn take_back(&mut self, cell: usize, digit: usize, others: u128) {
-        let CellMasks { whole, cells, .. } = self.masks;
+        let CellMasks { whole, cells, level, .. } = self.masks;
+        dispatch!(*level, _ => {
         self.open = self.open.with(&cells[cell][0]);
         self.places[digit] =
             ones(others).fold(*whole, |places, other| places.without(&cells[other][1]));
+        })
     }
 
     #[inline(always)]

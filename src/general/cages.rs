@@ -43,21 +43,25 @@ impl CageMarks {
     }
 
     pub fn new(cages: &[CageSum], geometry: &Geometry) -> Box<Self> {
-        let side = geometry.side;
         let implied = (0..geometry.units()).filter_map(|unit| {
-            let whole = (0..side).fold(0, |set, place| set | 1 << geometry.cell_at(unit, place));
-            let (mut cells, mut sum) = (whole, (side * (side + 1) / 2) as u8);
-            for cage in cages.iter().filter(|cage| cage.cells & !whole == 0) {
-                (cells, sum) = (cells ^ cage.cells, sum.saturating_sub(cage.sum));
-            }
-            let is_useful = cells != whole && (1..=LARGEST_IMPLIED).contains(&cells.count_ones());
-            is_useful.then_some(CageSum { cells, sum, unit: Some(unit as u8) })
+            let rest = CageSum::left_in(geometry.set_of(unit), cages, geometry.side)?;
+            (rest.cells.count_ones() <= LARGEST_IMPLIED).then_some(CageSum { unit: Some(unit as u8), ..rest })
         });
         Box::new(Self { all: cages.iter().copied().chain(implied).collect(), seen: [u32::MAX; _] })
     }
 }
 
 impl CageSum {
+    /// The cells of some whole units that are in no cage within those units. It is `None` unless they are fewer than a
+    /// unit has.
+    fn left_in(whole: u128, cages: &[Self], side: usize) -> Option<Self> {
+        let (mut cells, mut sum) = (whole, whole.count_ones() as usize * (side + 1) / 2);
+        for cage in cages.iter().filter(|cage| cage.cells & !whole == 0) {
+            (cells, sum) = (cells ^ cage.cells, sum.saturating_sub(cage.sum.into()));
+        }
+        (1..side as u32).contains(&cells.count_ones()).then_some(Self { cells, sum: sum.min(255) as u8, unit: None })
+    }
+
     /// For each of its cells, the digits that some way to fill the cage gives it.
     pub fn possible(self, marks: &SizedMarks) -> CageDigits {
         let (mut digits, count) = self.digits_in(marks);
@@ -68,12 +72,12 @@ impl CageSum {
     /// The digits that every way to fill it puts in one of its open cells.
     pub fn needed_digits(self, marks: &SizedMarks) -> impl Iterator<Item = usize> {
         let (digits, count) = self.digits_in(marks);
-        let open = ones(self.cells).fold(0, |all, cell| all | marks.digits(cell));
-        ones(open).filter(move |digit| {
-            let mut without = digits.map(|own| own & !(1 << digit));
-            narrow(&mut without[..count], self.sum.into());
-            without[0] == 0
-        })
+        let mut needed = ones(self.cells).fold(0, |all, cell| all | marks.digits(cell)) as usize;
+        if needed != 0 {
+            let sets = and(reached_by(&digits[..count])[count], sets_with(count, self.sum.into()));
+            (0..).step_by(64).zip(sets).for_each(|(first, word)| ones(word).for_each(|bit| needed &= first + bit));
+        }
+        ones(needed as u32)
     }
 
     /// A filled cell counts as one candidate.
@@ -91,6 +95,25 @@ impl CageSum {
 impl SizedMarks {
     pub fn cage_sums(&self) -> &[CageSum] {
         self.cages.as_ref().map_or(&[], |cages| &cages.all)
+    }
+
+    /// The killer's own cages, and all that any boxes or a run of lines imply, or the rest of the board beside those lines.
+    /// Players call these innies and outies. Only cells that all see each other count, since their digits must differ.
+    pub fn all_known_sums(&self) -> Vec<CageSum> {
+        let (geometry, side) = (&*self.geometry, self.geometry.side);
+        let own = Vec::from_iter(self.cage_sums().iter().copied().filter(|cage| cage.unit.is_none()));
+        let units = Vec::from_iter((0..3 * side).map(|unit| geometry.set_of(unit)));
+        let union_of = |first: usize, set: u128| ones(set).fold(0, |cells, at| cells | units[first + at]);
+        let runs = (0..side).flat_map(|last| (0..=last).map(move |first| (2 << last) - (1 << first)));
+        let lines = runs.flat_map(|run: u128| [run, run ^ ((1 << side) - 1)]).flat_map(|set| [0, side].map(|it| union_of(it, set)));
+        let mut all = own.clone();
+        for whole in lines.chain((1..1 << side).map(|set| union_of(2 * side, set))) {
+            let are_peers = |cells| ones(cells).all(|one| ones(cells).all(|it| it >= one || geometry.are_peers(it, one)));
+            let is_new = |rest: &CageSum| are_peers(rest.cells) && all.iter().all(|cage| cage.cells != rest.cells);
+            let found = CageSum::left_in(whole, &own, side).filter(is_new);
+            all.extend(found);
+        }
+        all
     }
 
     /// Fills singles and applies cages until neither does anything. Returns whether any did.
@@ -145,17 +168,26 @@ fn narrow(cells: &mut [u32], sum: usize) {
 /// A bit for each of the 512 sets of digits.
 type DigitSets = [u64; 8];
 
-/// Works out which sets of digits the first cells can have, for ever more cells. Then it goes back from the sets that
-/// have the sum, and keeps the candidates that it passes.
-fn narrow_by_sets(cells: &mut [u32], sum: usize) {
-    let mut reached = [DigitSets::default(); LARGEST_VARIANT + 1];
+/// For each number of first cells, the sets of digits that they can have. Toggling a digit twice also gives some
+/// smaller sets, which lead to no set of the full size.
+#[inline(always)]
+fn reached_by(cells: &[u32]) -> [DigitSets; LARGEST_VARIANT + 1] {
+    let mut reached = [DigitSets::default(); _];
     reached[0][0] = 1;
     for (at, &digits) in cells.iter().enumerate() {
-        reached[at + 1] =
-            ones(digits).fold([0; 8], |all, digit| or(all, toggled(&reached[at], digit)));
+        reached[at + 1] = ones(digits).fold([0; 8], |all, digit| or(all, toggled(&reached[at], digit)));
     }
-    // Toggling a digit twice gives a smaller set, which is dropped here.
-    let mut wanted = and(WITH_SIZE[cells.len()], WITH_SUM[sum]);
+    reached
+}
+
+#[inline(always)]
+fn sets_with(size: usize, sum: usize) -> DigitSets {
+    and(WITH_SIZE[size], WITH_SUM.get(sum).copied().unwrap_or_default())
+}
+
+/// Goes back from the sets that have the sum, a cell at a time, and keeps the candidates that it passes.
+fn narrow_by_sets(cells: &mut [u32], sum: usize) {
+    let (reached, mut wanted) = (reached_by(cells), sets_with(cells.len(), sum));
     for (digits, before) in cells.iter_mut().zip(&reached).rev() {
         let mut kept = [0; 8];
         for digit in ones(*digits) {

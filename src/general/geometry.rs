@@ -116,6 +116,11 @@ impl Geometry {
         self.members[unit * self.side + place].into()
     }
 
+    /// The cells of a unit as bits, on a board of up to 9 x 9.
+    pub fn set_of(&self, unit: usize) -> u128 {
+        self.members[unit * self.side..][..self.side].iter().fold(0, |set, cell| set | 1 << cell)
+    }
+
     /// The cells at a set of a unit's places.
     #[inline]
     pub fn cells_at(&self, unit: usize, places: u32) -> impl Iterator<Item = usize> {

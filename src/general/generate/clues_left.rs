@@ -1,9 +1,9 @@
 //! The clues that a board of up to 9 x 9 has left, while they are removed from its grid.
 
+use super::shapes::set_of;
 use crate::board::LARGEST_VARIANT;
 use crate::general::bitboard::{Bitboard, CellMasks};
 
-#[derive(Clone, Copy)]
 pub struct CluesLeft<'a> {
     pub grid: &'a [u8],
     board: Bitboard<'a>,
@@ -46,10 +46,14 @@ impl<'a> CluesLeft<'a> {
 
     /// What singles find without an orbit. They stop once they have filled it.
     #[inline]
-    pub fn rest(mut self, orbit: &[usize]) -> Bitboard<'a> {
-        self.remove(orbit);
-        self.board.fill_singles_up_to(orbit);
-        self.board
+    pub fn rest(&self, orbit: &[usize]) -> Bitboard<'a> {
+        let mut rest = self.board;
+        let blanks = set_of(orbit.iter().copied());
+        for (cell, digit) in orbit.iter().map(|&cell| (cell, usize::from(self.grid[cell]) - 1)) {
+            rest.take_back(cell, digit, self.given[digit] & !blanks);
+        }
+        rest.fill_singles_up_to(orbit);
+        rest
     }
 
     /// Whether singles fill an orbit from the other clues.

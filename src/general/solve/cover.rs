@@ -1,18 +1,29 @@
 //! A puzzle as an exact cover: candidates, and needs that exactly one of their candidates must meet.
 //!
-//! A cage needs one of the sets of digits that have its size and sum, and each such set is a candidate too. For each
-//! digit, the cage then needs either a cell with that digit or a set without it.
+//! A killer has more candidates than digits in cells, so that clauses can speak of whole cages:
+//!
+//! ```text
+//! a cage needs               one of the sets of digits that have its size and sum
+//! and for each digit         "has it" or "lacks it"
+//!                            a cell with the digit, or "lacks it"
+//!                            a set with the digit, or "lacks it"
+//! a unit needs each digit    in a cage within it that "has it", or in one of its other cells
+//! ```
 
 use crate::base::bits::{ones, subsets};
+use crate::board::LARGEST_VARIANT;
 use crate::general::cages::CageSum;
 use crate::general::marks::SizedMarks;
 
 /// A need, and a candidate's bit in it.
 pub type NeedBit = (u16, u8);
 
+/// A cage has at most 12 sets, and a need may have one more candidate.
+const WIDEST_OF_CAGES: usize = 13;
+
 pub struct ExactCover {
-    /// For each candidate, its first four needs. For a digit in a cell, the first is that cell and digit. A set has
-    /// its cage's need four times.
+    /// For each candidate, its first four needs. For a digit in a cell, the first is that cell and digit. A candidate
+    /// with fewer needs repeats its first.
     pub needs_of: Vec<[NeedBit; 4]>,
     /// For each candidate, its other needs. It is empty unless there are diagonals or cages.
     more_needs: Vec<Vec<NeedBit>>,
@@ -22,24 +33,17 @@ pub struct ExactCover {
     pub side: usize,
     /// For each need, its bits.
     pub bits: Vec<u32>,
-    /// The needs whose candidates are worth guessing: those of the cells, and those of the cages for a set.
-    pub choices: Vec<usize>,
+    /// For each cage, its need for a set.
+    pub needs_of_cages: Vec<usize>,
 }
 
 impl ExactCover {
     pub fn new(marks: &SizedMarks) -> Self {
-        let (geometry, cages) = (&*marks.geometry, marks.cage_sums());
-        // A cage has at most 12 sets, and 9 cells.
-        let (side, width) = (geometry.side, if cages.is_empty() { geometry.side } else { 12 + 9 });
-        let mut cover = Self {
-            needs_of: vec![],
-            more_needs: vec![],
-            members: vec![0; (marks.needs.len() + cages.len() * (side + 1)) * width],
-            width,
-            side,
-            bits: marks.needs.clone(),
-            choices: (0..marks.cells.len()).filter(|&cell| marks.cells[cell] == 0).collect(),
-        };
+        let (geometry, side) = (&*marks.geometry, marks.geometry.side);
+        let width = if marks.cages.is_some() { WIDEST_OF_CAGES } else { side };
+        let members = vec![0; marks.needs.len() * width];
+        let (needs_of, more_needs, needs_of_cages) = Default::default();
+        let mut cover = Self { needs_of, more_needs, members, width, side, bits: marks.needs.clone(), needs_of_cages };
         for cell in 0..marks.cells.len() {
             for digit in ones(marks.digits(cell)) {
                 let candidate = cover.add_candidate(marks.needs_of(cell, digit));
@@ -48,28 +52,69 @@ impl ExactCover {
                 }
             }
         }
-        cages.iter().for_each(|&cage| cover.add_cage(cage, marks));
+        if marks.cages.is_some() {
+            cover.add_cages(marks);
+        }
         cover
     }
 
-    /// Only the open cells of the cage count.
-    fn add_cage(&mut self, cage: CageSum, marks: &SizedMarks) {
-        let open = ones(cage.cells).filter(|&cell| marks.cells[cell] == 0);
-        let (count, digits) = open.clone().fold((0, 0), |(count, all), cell| (count + 1, all | marks.digits(cell)));
-        let sum = usize::from(cage.sum) - ones(cage.cells).map(|cell| usize::from(marks.cells[cell])).sum::<usize>();
-        let fits = |set: &u128| set.count_ones() == count && ones(*set).map(|digit| digit + 1).sum::<usize>() == sum;
-        let (first, sets) = (self.bits.len(), Vec::from_iter(subsets(digits.into()).filter(fits)));
-        self.choices.push(first);
-        self.bits.push((1 << sets.len()) - 1);
-        let choose = |bit| self.add_candidate([(first, bit); 4]);
-        let candidates = Vec::from_iter((0..sets.len()).map(choose));
-        for digit in ones(digits) {
-            let cells = open.clone().filter(|&cell| marks.digits(cell) >> digit & 1 == 1);
-            let without = sets.iter().zip(&candidates).filter(|(set, _)| *set >> digit & 1 == 0);
-            let members = Vec::from_iter(cells.map(|cell| self.member(cell, digit)).chain(without.map(|it| *it.1)));
-            self.bits.push((1 << members.len()) - 1);
-            (0..).zip(members).for_each(|(bit, candidate)| self.join(candidate, self.bits.len() - 1, bit));
+    fn add_cages(&mut self, marks: &SizedMarks) {
+        let cages = Vec::from_iter(marks.all_known_sums().into_iter().map(|cage| (cage.cells, self.add_cage(cage, marks))));
+        for unit in 0..marks.geometry.units() {
+            let mut rest = marks.geometry.set_of(unit);
+            let inner = Vec::from_iter(cages.iter().filter(|(cells, _)| {
+                let is_inner = cells & !rest == 0;
+                rest ^= if is_inner { *cells } else { 0 };
+                is_inner
+            }));
+            for digit in (0..self.side).filter(|&digit| !inner.is_empty() && marks.places(unit, digit) != 0) {
+                let in_cages = inner.iter().filter_map(|(_, has)| has[digit]);
+                self.add_need(&Vec::from_iter(self.in_cells(rest, digit).chain(in_cages)));
+            }
         }
+    }
+
+    /// Returns for each digit the candidate "has it". Only the open cells of the cage count.
+    fn add_cage(&mut self, cage: CageSum, marks: &SizedMarks) -> [Option<usize>; LARGEST_VARIANT] {
+        let count = ones(cage.cells).filter(|&cell| marks.cells[cell] == 0).count();
+        let digits = ones(cage.cells).fold(0, |all, cell| all | marks.digits(cell));
+        let filled: usize = ones(cage.cells).map(|cell| usize::from(marks.cells[cell])).sum();
+        let fits = |set: &u128| {
+            set.count_ones() as usize == count && filled + count + ones(*set).sum::<usize>() == usize::from(cage.sum)
+        };
+        let sets = Vec::from_iter(std::iter::once(0).chain(subsets(digits.into())).filter(fits));
+        self.needs_of_cages.push(self.bits.len());
+        let first = self.add_choice(sets.len());
+        std::array::from_fn(|digit| {
+            let has = (digits >> digit & 1 == 1).then(|| self.add_choice(2))?;
+            let (lacks, with_digit) = (has + 1, (first..).zip(&sets).filter(|(_, set)| *set >> digit & 1 == 1));
+            self.add_need(&Vec::from_iter(self.in_cells(cage.cells, digit).chain([lacks])));
+            self.add_need(&Vec::from_iter(with_digit.map(|(candidate, _)| candidate).chain([lacks])));
+            Some(has)
+        })
+    }
+
+    /// The candidates for a digit in these cells.
+    fn in_cells(&self, cells: u128, digit: usize) -> impl Iterator<Item = usize> {
+        ones(cells).filter(move |&cell| self.bits[cell] >> digit & 1 == 1).map(move |cell| self.member(cell, digit))
+    }
+
+    /// Adds a need with this many new candidates, and returns the first of them.
+    fn add_choice(&mut self, count: usize) -> usize {
+        let (need, first) = (self.add_empty_need(count), self.needs_of.len());
+        (0..count).for_each(|bit| _ = self.add_candidate([(need, bit); 4]));
+        first
+    }
+
+    fn add_need(&mut self, members: &[usize]) {
+        let need = self.add_empty_need(members.len());
+        members.iter().enumerate().for_each(|(bit, &candidate)| self.join(candidate, need, bit));
+    }
+
+    fn add_empty_need(&mut self, count: usize) -> usize {
+        self.members.resize(self.members.len() + self.width, 0);
+        self.bits.push((1 << count) - 1);
+        self.bits.len() - 1
     }
 
     #[inline]
@@ -82,8 +127,12 @@ impl ExactCover {
 
     fn join(&mut self, candidate: usize, need: usize, bit: usize) {
         self.members[need * self.width + bit] = candidate as u16;
+        let (own, [first, others @ ..]) = ((need as u16, bit as u8), &mut self.needs_of[candidate]);
+        if let Some(repeat) = others.iter_mut().find(|other| *other == first) {
+            return *repeat = own;
+        }
         self.more_needs.resize(self.more_needs.len().max(candidate + 1), vec![]);
-        self.more_needs[candidate].push((need as u16, bit as u8));
+        self.more_needs[candidate].push(own);
     }
 
     #[inline(always)]

@@ -34,6 +34,7 @@ const MORE_ROOM: usize = 100;
 pub struct Learner {
     trail: Trail,
     tracer: Tracer,
+    cells: usize,
     /// By candidate, how much it has had to do with recent dead ends.
     blame: Vec<f32>,
     weight: f32,
@@ -50,11 +51,13 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// The marks must have no single and no contradiction, and their cages must be applied.
-    pub fn new(marks: &SizedMarks) -> Self {
-        let trail = Trail::new(ExactCover::new(marks));
+    /// The marks must have no single and no contradiction. It is `None` if their cages show one at once.
+    pub fn new(marks: &SizedMarks) -> Option<Self> {
+        let mut trail = Trail::new(ExactCover::new(marks));
+        trail.fill_first_singles(marks.needs.len()..trail.alive.len()).ok()?;
         let candidates = trail.cover.needs_of.len();
-        Self {
+        Some(Self {
+            cells: marks.cells.len(),
             trail,
             tracer: Tracer::new(candidates),
             blame: vec![FIRST_BLAME; candidates],
@@ -67,7 +70,7 @@ impl Learner {
             dead_ends_in_run: 0,
             dead_ends_since_look: 0,
             room_for_clauses: FIRST_ROOM,
-        }
+        })
     }
 
     /// Finds the next solution. After it has returned false, it must not be called again.
@@ -168,7 +171,7 @@ impl Learner {
         }
     }
 
-    /// A candidate of the open cell or cage that has the most blame for the fewest candidates.
+    /// A candidate of the open cage, or else of the open cell, that has the most blame for the fewest candidates.
     fn next_guess(&self) -> Option<usize> {
         let alive = &self.trail.alive;
         let candidates = |need: usize| self.trail.members(need, alive[need]);
@@ -177,9 +180,10 @@ impl Learner {
             let (blame, count): (f32, f32) = candidates(need).fold((0.0, 0.0), add);
             (need, blame / (count * count))
         };
-        let choices = self.trail.cover.choices.iter().copied();
-        let open = choices.filter(|&need| alive[need] & alive[need].wrapping_sub(1) != 0);
-        let (need, _) = open.map(urgency).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let is_open = |&need: &usize| alive[need] & alive[need].wrapping_sub(1) != 0;
+        let by_urgency = |a: &(usize, f32), b: &(usize, f32)| a.1.total_cmp(&b.1);
+        let cage = self.trail.cover.needs_of_cages.iter().copied().filter(is_open).map(urgency).max_by(by_urgency);
+        let (need, _) = cage.or_else(|| (0..self.cells).filter(is_open).map(urgency).max_by(by_urgency))?;
         // Positive floats are in the order of their bits.
         candidates(need).max_by_key(|&at| (self.was_placed[at], self.blame[at].to_bits()))
     }

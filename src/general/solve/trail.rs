@@ -3,7 +3,7 @@
 //! The needs of the [`ExactCover`] are kept as bits, and only learned clauses as lists. A clause is
 //! looked at only when one of its first two literals fails.
 
-use std::ops::Not;
+use std::ops::{Not, Range};
 
 use super::cover::{ExactCover, NeedBit};
 use crate::base::bits::ones;
@@ -91,7 +91,7 @@ pub struct Trail {
 impl Trail {
     pub fn new(cover: ExactCover) -> Self {
         let count = cover.needs_of.len();
-        let mut trail = Self {
+        Self {
             alive: cover.bits.clone(),
             cover,
             holds: vec![false; 2 * count],
@@ -102,14 +102,12 @@ impl Trail {
             guesses: vec![],
             clauses: vec![],
             watches: vec![vec![]; 2 * count],
-        };
-        // The needs of cages may start with a single.
-        for need in 0..trail.alive.len() {
-            if trail.alive[need].is_power_of_two() {
-                let _ = trail.fill_single((need as u16, 0));
-            }
         }
-        trail
+    }
+
+    /// Before the first guess, fills the needs that start with one candidate. It fails if one has none.
+    pub fn fill_first_singles(&mut self, needs: Range<usize>) -> Result<(), Provenance> {
+        needs.into_iter().try_for_each(|need| self.fill_single((need as u16, 0)))
     }
 
     #[inline]
@@ -159,20 +157,30 @@ impl Trail {
         self.origins[candidate] = origin;
         self.literals.push(literal);
         if !literal.is_placing() {
-            let clear = |&(need, bit): &NeedBit| self.alive[usize::from(need)] &= !(1 << bit);
-            self.cover.needs_of[candidate].iter().chain(self.cover.more_needs(candidate)).for_each(clear);
+            self.change_bits(candidate, |alive, bit| alive & !bit);
+        }
+    }
+
+    #[inline(always)]
+    fn change_bits(&mut self, candidate: usize, change: impl Fn(u32, u32) -> u32) {
+        for needs in [&self.cover.needs_of[candidate], self.cover.more_needs(candidate)] {
+            for &(need, bit) in needs {
+                self.alive[usize::from(need)] = change(self.alive[usize::from(need)], 1 << bit);
+            }
         }
     }
 
     /// Takes back the levels above this one.
     pub fn back_to(&mut self, level: u32) {
         let Some(&kept) = self.guesses.get(level as usize) else { return };
-        for literal in self.literals.drain(kept..) {
+        for at in kept..self.literals.len() {
+            let literal = self.literals[at];
             self.holds[literal.index()] = false;
-            let (cover, candidate) = (&self.cover, literal.candidate());
-            let restore = |&(need, bit): &NeedBit| self.alive[usize::from(need)] |= 1 << bit;
-            cover.needs_of[candidate].iter().chain(cover.more_needs(candidate)).for_each(restore);
+            if !literal.is_placing() {
+                self.change_bits(literal.candidate(), |alive, bit| alive | bit);
+            }
         }
+        self.literals.truncate(kept);
         self.guesses.truncate(level as usize);
         self.followed = kept;
     }
@@ -182,9 +190,11 @@ impl Trail {
         while let Some(&literal) = self.literals.get(self.followed) {
             self.followed += 1;
             let candidate = literal.candidate();
-            match literal.is_placing() {
-                true => self.for_needs_of(candidate, |trail, need| trail.rule_out_rivals(candidate, need))?,
-                false => self.for_needs_of(candidate, Self::fill_single)?,
+            for need in self.cover.needs_of[candidate] {
+                self.follow_in(literal, need)?;
+            }
+            for at in 0..self.cover.more_needs(candidate).len() {
+                self.follow_in(literal, self.cover.more_needs(candidate)[at])?;
             }
             if !self.watches[(!literal).index()].is_empty() {
                 self.look_at_clauses(!literal)?;
@@ -194,15 +204,8 @@ impl Trail {
     }
 
     #[inline(always)]
-    fn for_needs_of(
-        &mut self,
-        candidate: usize,
-        act: impl Fn(&mut Self, NeedBit) -> Result<(), Provenance>,
-    ) -> Result<(), Provenance> {
-        for need in self.cover.needs_of[candidate] {
-            act(self, need)?;
-        }
-        (0..self.cover.more_needs(candidate).len()).try_for_each(|at| act(self, self.cover.more_needs(candidate)[at]))
+    fn follow_in(&mut self, literal: Literal, need: NeedBit) -> Result<(), Provenance> {
+        if literal.is_placing() { self.rule_out_rivals(literal.candidate(), need) } else { self.fill_single(need) }
     }
 
     #[inline(always)]
