@@ -10,6 +10,7 @@ use crate::arguments::{Argument, FROM_ONE, Shape, seed_or_fresh, whole, whole_or
 use crate::arrays::{self, Room};
 use crate::boards::Boards;
 use crate::calls::{Threads, blame, exception, map_each};
+use crate::rules::Keywords;
 
 type Returned<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -23,22 +24,26 @@ const FEW_COPIES: usize = 256;
 ///
 /// A puzzle with no solution gives `None`, or in a batch a board of zeros.
 ///
+/// Here and in the other functions, `variant`, `cages` and `regions` give the rules of a variant: as `Puzzles` returns
+/// them, or as a table's columns have them.
+///
 /// >>> x, y = sg.Puzzles(seed=1)[:100]
 /// >>> bool((sg.solve(x) == y).all())
 /// True
 /// >>> sg.solve("11" + "." * 79) is None
 /// True
 #[pyfunction]
-#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None))]
+#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None, **rules))]
 pub fn solve<'py>(
     puzzles: &Bound<'py, PyAny>,
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> Returned<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?, rules)?;
     let solved = match boards.quick_one() {
         Some(puzzle) => vec![py.detach(|| puzzle.solve())],
         None => threads.run(py, |workers| batch::solve(&boards.all, workers))?,
@@ -66,17 +71,18 @@ fn any_solution(solved: &Solved<Board>) -> Option<&Board> {
 /// >>> sg.count_solutions(["11" + "." * 79, "." * 81], limit=5).tolist()
 /// [0, 5]
 #[pyfunction]
-#[pyo3(signature = (puzzles, limit = None, *, size = None, r#box = None, threads = None))]
+#[pyo3(signature = (puzzles, limit = None, *, size = None, r#box = None, threads = None, **rules))]
 pub fn count_solutions<'py>(
     puzzles: &Bound<'py, PyAny>,
     limit: Argument<'_, 'py>,
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> Returned<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?, rules)?;
     let limit = whole_or(limit, "limit", FROM_ONE, 1_000_000)?;
     if let Some(puzzle) = boards.quick_one() {
         let count = py.detach(|| puzzle.count_solutions(limit.min(FEW_SOLUTIONS)));
@@ -132,7 +138,7 @@ pub fn augment<'py>(
 ) -> Returned<'py> {
     let py = boards.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(boards, Shape::new(size, r#box)?)?;
+    let boards = Boards::new(boards, Shape::new(size, r#box)?, None)?;
     let size = boards.size;
     let copies: usize = whole_or(copies, "copies", FROM_ONE, 1)?;
     let seed = seed_or_fresh(py, seed)?;

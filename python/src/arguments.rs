@@ -9,7 +9,9 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyList, PyRange, PyRangeMethods, PyString, PyTuple};
 use sudoku_gen::options::{Symbols, Think};
 use sudoku_gen::results::Se;
-use sudoku_gen::{Error, Reader, Size};
+use sudoku_gen::{Error, Reader, Size, Variant};
+
+use crate::rules::Keywords;
 
 /// An argument that may be left out, or be `None`.
 pub type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
@@ -66,20 +68,29 @@ pub fn seed_or_fresh(py: Python<'_>, seed: Argument<'_, '_>) -> PyResult<u64> {
     }
 }
 
-/// What the keywords `size` and `box` say.
+/// What the keywords `size`, `box` and `variant` say.
 #[derive(Clone, Copy, Default)]
 pub struct Shape {
     pub size: Option<Size>,
     /// True if the box was given. Otherwise the usual box is only assumed.
     pub has_box: bool,
+    pub variant: Option<Variant>,
 }
 
 impl Shape {
     pub fn new(side: Argument<'_, '_>, boxed: Argument<'_, '_>) -> PyResult<Self> {
-        Ok(Self { size: size(side, boxed)?, has_box: boxed.is_some() })
+        Ok(Self { size: size(side, boxed)?, has_box: boxed.is_some(), variant: None })
+    }
+
+    /// Takes the keyword `variant` for files, if that is a name.
+    pub fn with_variant(self, keywords: Option<&Keywords<'_>>) -> PyResult<Self> {
+        let value = keywords.map(|all| all.get_item("variant")).transpose()?.flatten();
+        let name = value.and_then(|value| value.extract::<String>().ok());
+        Ok(Self { variant: name.map(|name| named(&name, "variant")).transpose()?, ..self })
     }
 
     pub fn tell(self, reader: Reader) -> Reader {
+        let reader = self.variant.into_iter().fold(reader, Reader::variant);
         self.size
             .into_iter()
             .fold(reader, if self.has_box { Reader::size_and_box } else { Reader::size })

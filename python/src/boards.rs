@@ -11,8 +11,9 @@ use sudoku_gen::{Board, Error, Reader, Record, Size};
 use crate::arguments::{self, Argument, Shape};
 use crate::board_value::BoardValue;
 use crate::calls::{Threads, blame, check_exists, exception};
+use crate::rules::{self, Keywords};
 
-/// Up to this side, no search is long enough to need a thread that watches for Ctrl-C.
+/// Up to this side, no search of a plain sudoku is long enough to need a thread that watches for Ctrl-C.
 const LARGEST_QUICK: usize = 9;
 
 pub struct Boards {
@@ -25,9 +26,15 @@ pub struct Boards {
 }
 
 impl Boards {
-    /// Boards of one size. Without a size, they must show theirs.
-    pub fn new(value: &Bound<'_, PyAny>, Shape { size, has_box }: Shape) -> PyResult<Self> {
-        let boards = Self { has_box, ..Self::of_one_size(value, size)? };
+    /// Boards of one size, with the rules that the keywords give. Without a size, they must show theirs.
+    pub fn new(
+        value: &Bound<'_, PyAny>,
+        Shape { size, has_box, .. }: Shape,
+        rules: Option<&Keywords<'_>>,
+    ) -> PyResult<Self> {
+        rules::check_names(rules)?;
+        let mut boards = Self { has_box, ..Self::of_one_size(value, size)? };
+        rules::give(&mut boards.all, !boards.is_single, rules, &[])?;
         boards.check_box(&[]).map(|()| boards)
     }
 
@@ -43,7 +50,10 @@ impl Boards {
 
     /// Refuses a box that was only assumed, if these and their `solutions` have another.
     fn check_box(&self, solutions: &[Board]) -> PyResult<()> {
-        if self.has_box || self.size == Size::default() {
+        // A jigsaw's solution fits no box.
+        let has_rules =
+            !solutions.is_empty() && self.all.iter().any(|board| board.rules().is_some());
+        if self.has_box || self.size == Size::default() || has_rules {
             return Ok(());
         }
         Board::check_box(self.all.iter().chain(solutions)).map_err(exception)
@@ -125,7 +135,9 @@ impl Boards {
 
     /// The board, if it is single and is answered sooner than a worker wakes.
     pub fn quick_one(&self) -> Option<&Board> {
-        self.all.first().filter(|_| self.is_single && self.size.side() <= LARGEST_QUICK)
+        self.all.first().filter(|board| {
+            self.is_single && self.size.side() <= LARGEST_QUICK && board.rules().is_none()
+        })
     }
 }
 

@@ -10,6 +10,7 @@ use sudoku_gen::{Board, Field, batch};
 use crate::arguments::{Argument, Shape};
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
+use crate::rules::Keywords;
 
 type Columns<'py> = PyResult<Bound<'py, PyDict>>;
 
@@ -22,16 +23,17 @@ type Columns<'py> = PyResult<Bound<'py, PyDict>>;
 /// >>> sg.grade(x)["difficulty"].tolist()
 /// ['hard', 'hard']
 #[pyfunction]
-#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None))]
+#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None, **rules))]
 pub fn grade<'py>(
     puzzles: &Bound<'py, PyAny>,
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> Columns<'py> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?, rules)?;
     let grades = match boards.quick_one() {
         Some(puzzle) => vec![py.detach(|| puzzle.grade())],
         None => threads.run(py, |workers| batch::grade(&boards.all, workers))?,

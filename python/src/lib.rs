@@ -11,6 +11,7 @@ mod files;
 mod prompts;
 mod replies;
 mod reward;
+mod rules;
 mod score;
 mod sequence;
 mod steps;

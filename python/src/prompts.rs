@@ -7,6 +7,7 @@ use sudoku_gen::{Format, Layout, batch};
 use crate::arguments::{self, Argument, Shape, named, wrong_value};
 use crate::boards::Boards;
 use crate::calls::Threads;
+use crate::rules::Keywords;
 
 /// A request to solve each puzzle, as the column `prompt` has it. A batch gives a list.
 ///
@@ -17,7 +18,7 @@ use crate::calls::Threads;
 #[pyfunction]
 #[pyo3(signature = (
     puzzles, prompt = None, *, board = "line", blank = ".", symbols = None, size = None, r#box = None,
-    threads = None
+    threads = None, **rules
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn prompt<'py>(
@@ -29,11 +30,12 @@ pub fn prompt<'py>(
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, threads) = (puzzles.py(), Threads::new(threads)?);
     let layout = table(board, arguments::symbols(symbols)?)?.prompt(prompt);
     let layout = layout.blank(blank.parse().unwrap_or_default()).map_err(wrong_value("blank"))?;
-    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?, rules)?;
     boards.one_or_all(py, threads.run(py, |workers| batch::prompt(&boards.all, &layout, workers))?)
 }
 
@@ -51,7 +53,7 @@ pub fn prompt<'py>(
 /// </answer>
 #[pyfunction]
 #[pyo3(signature = (
-    puzzles, *, think = None, board = "line", symbols = None, size = None, r#box = None, threads = None
+    puzzles, *, think = None, board = "line", symbols = None, size = None, r#box = None, threads = None, **rules
 ))]
 pub fn completion<'py>(
     puzzles: &Bound<'py, PyAny>,
@@ -61,10 +63,11 @@ pub fn completion<'py>(
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, threads) = (puzzles.py(), Threads::new(threads)?);
     let layout = table(board, arguments::symbols(symbols)?)?.think(arguments::think(think)?);
-    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?, rules)?;
     let completions =
         threads.run(py, |workers| batch::completion(&boards.all, &layout, workers))?;
     boards.one_or_all(py, completions)

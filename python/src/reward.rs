@@ -2,29 +2,30 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
-use sudoku_gen::{Board, Reader};
+use pyo3::types::PyList;
+use sudoku_gen::Board;
 
 use crate::arguments::{self, Argument, of_box, wrong_type};
 use crate::board_value::BoardValue;
 use crate::boards::Boards;
 use crate::calls::{blame, exception};
 use crate::replies::batch;
+use crate::rules::{self, Keywords};
 
 /// A reward for each completion: 1.0 if it solves its puzzle, and otherwise 0.0.
 ///
 /// A completion is read as `score` reads an answer. `puzzle` has one for each, or one for all. With
 /// `partial` the reward is the share of blanks that are right, or 0.0 if a clue was changed or left
 /// out. With `strict`, a completion must have exactly one `<answer>` tag, which holds only the grid.
-/// A puzzle that is `None` gives `None`. The puzzles may differ in size, and `box` may be a list with one for each. Other keywords are
-/// ignored, so TRL can call this as it is, but `cages`, `regions` and `variant` are refused.
+/// A puzzle that is `None` gives `None`. The puzzles may differ in size, and `box` may be a list with one for each. So may
+/// `variant`, `cages` and `regions`. Other keywords are ignored, so TRL can call this as it is.
 ///
 /// >>> x, y = sg.Puzzles(seed=1)[0]
 /// >>> chat = [{"role": "assistant", "content": f"<answer>{y}</answer>"}]
 /// >>> sg.reward([chat, "I give up."], puzzle=[x, x], prompts=None)
 /// [1.0, 0.0]
 #[pyfunction]
-#[pyo3(signature = (completions, puzzle, *, partial = false, strict = false, size = None, r#box = None, **ignored))]
+#[pyo3(signature = (completions, puzzle, *, partial = false, strict = false, size = None, r#box = None, **columns))]
 pub fn reward(
     completions: &Bound<'_, PyAny>,
     puzzle: &Bound<'_, PyAny>,
@@ -32,18 +33,17 @@ pub fn reward(
     strict: bool,
     size: Argument<'_, '_>,
     r#box: Argument<'_, '_>,
-    ignored: Option<&Bound<'_, PyDict>>,
+    columns: Option<&Keywords<'_>>,
 ) -> PyResult<Vec<Option<f64>>> {
-    ignored.into_iter().try_for_each(refuse_variants)?;
     let py = puzzle.py();
     // TRL passes each column of a dataset as a list, whatever that column means.
     let is_column = |value: &&Bound<'_, PyAny>| value.is_instance_of::<PyList>();
     let [size, shared_box] = [size, r#box].map(|value| value.filter(|value| !is_column(value)));
-    let is_missing = missing_puzzles(puzzle, completions);
-    let Some(puzzle) = &with_stand_ins(puzzle, &is_missing)? else {
-        return Ok(vec![None; is_missing.len()]);
+    let left_out = missing_puzzles(puzzle, completions);
+    let Some(puzzle) = &with_stand_ins(puzzle, &left_out)? else {
+        return Ok(vec![None; left_out.len()]);
     };
-    let is_missing = |at: usize| is_missing.get(at) == Some(&true);
+    let is_missing = |at: usize| left_out.get(at) == Some(&true);
     let puzzles = Boards::of_any_sizes(puzzle, arguments::size(size, shared_box)?);
     let mut puzzles = puzzles.map_err(|error| blame(py, "puzzle", error))?;
     let mut has_box =
@@ -56,6 +56,7 @@ pub fn reward(
             }
         }
     }
+    rules::give(&mut puzzles.all, !puzzles.is_single, columns, &left_out)?;
     let assumed = puzzles.all.iter().zip(has_box).filter(|(_, has_box)| !has_box);
     Board::check_box(assumed.map(|(puzzle, _)| puzzle)).map_err(exception)?;
     let size_at =
@@ -106,15 +107,4 @@ fn with_stand_ins<'py>(
     let stand_in = items.iter().find(|item| !item.is_none());
     let filled = items.iter().map(|item| if item.is_none() { stand_in } else { Some(item) });
     Ok(Some(PyList::new(puzzle.py(), filled)?.into_any()))
-}
-
-/// Refuses columns with the rules of a variant. Read as plain sudoku, a killer would be solved by any grid.
-fn refuse_variants(columns: &Bound<'_, PyDict>) -> PyResult<()> {
-    columns.iter().try_for_each(|(name, column)| {
-        let values = std::iter::once(column).flat_map(|column| {
-            column.extract::<Vec<Bound<'_, PyAny>>>().unwrap_or_else(|_| vec![column])
-        });
-        Reader::check_variant(&name.to_string(), values.map(|value| value.to_string()))
-            .map_err(|error| PyValueError::new_err(error.cause))
-    })
 }

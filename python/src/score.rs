@@ -14,6 +14,7 @@ use crate::boards::Boards;
 use crate::calls::{Threads, check_exists, exception};
 use crate::columns::ColumnDict;
 use crate::replies::{self, Samples};
+use crate::rules::{Keywords, check_are_shared};
 use crate::steps::from_json;
 
 /// The columns `solved`, `cell_accuracy`, `blanks`, `right` and `unreadable`, for each answer.
@@ -37,7 +38,7 @@ use crate::steps::from_json;
 #[pyfunction]
 #[pyo3(signature = (
     puzzles, answers = None, *, answer_column = None, report = false, by = None, size = None, r#box = None,
-    threads = None
+    threads = None, **rules
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn score<'py>(
@@ -49,18 +50,20 @@ pub fn score<'py>(
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = puzzles.py();
-    let (threads, shape) = (Threads::new(threads)?, Shape::new(size, r#box)?);
+    let (threads, shape) = (Threads::new(threads)?, Shape::new(size, r#box)?.with_variant(rules)?);
     let by = by.map(|by| named::<Column>(by, "by")).transpose()?;
+    let source = puzzles.extract::<PathBuf>().ok();
+    let source = source.filter(|path| path.exists() || !puzzles.is_instance_of::<PyString>());
+    source.iter().try_for_each(|_| check_are_shared(rules))?;
     let open = |path: &PathBuf| {
         check_exists(py, path)?;
         let reader = py.detach(|| Reader::open(path)).map_err(|error| exception(error.into()))?;
         PyResult::Ok(answer_column.iter().fold(shape.tell(reader), Reader::answer_column))
     };
-    let source = puzzles.extract::<PathBuf>().ok();
-    let source = source.filter(|path| path.exists() || !puzzles.is_instance_of::<PyString>());
-    let given = source.is_none().then(|| Boards::new(puzzles, shape)).transpose()?;
+    let given = source.is_none().then(|| Boards::new(puzzles, shape, rules)).transpose()?;
 
     // For one puzzle, a string is the reply itself.
     let is_single = given.as_ref().is_some_and(|boards| boards.is_single);

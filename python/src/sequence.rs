@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use pyo3::prelude::*;
-use sudoku_gen::{Error, Puzzles, Recipe, Sequence, Size};
+use sudoku_gen::{Board, Error, Puzzles, Recipe, Sequence, Size};
 
 use crate::arguments::{self, Argument, named, names, seed_or_fresh, whole, whole_or, wrong_type};
-use crate::arrays::Room;
-use crate::calls::{Threads, exception};
+use crate::arrays::{self, Room};
+use crate::calls::{Threads, exception, map_each};
+use crate::rules;
 
 #[pyclass(frozen, module = "sudoku_gen._native")]
 pub struct Source {
@@ -86,6 +87,7 @@ impl Source {
         let options = Attributes(options);
         let mut recipe = options.recipe(Recipe::puzzles)?;
         let side = recipe.size.side();
+        recipe.variant = options.get("variant")?.map(|_| options.name("variant")).transpose()?;
         recipe.clues = options.get("clues")?.map(|it| arguments::clues(&it, side)).transpose()?;
         recipe.difficulty = names(options.get("difficulty")?.as_ref(), "difficulty")?;
         recipe.se = options.get("se")?.as_ref().map(arguments::se).transpose()?;
@@ -103,7 +105,9 @@ impl Source {
         recipe.effort = options.typed("effort", "a number")?;
         let sequence = Sequence::of(&recipe).map_err(exception)?;
         // At 9 x 9 a count may go past the capacity, where only the puzzles beyond it are refused.
-        let is_open = options.get("count")?.is_some() && recipe.size == Size::CLASSIC;
+        let is_open = options.get("count")?.is_some()
+            && recipe.size == Size::CLASSIC
+            && recipe.variant.is_none();
         let capacity = if is_open { Puzzles::new(0).capacity() } else { sequence.capacity() };
         options.source(sequence, capacity, false)
     }
@@ -121,6 +125,31 @@ impl Source {
     #[getter]
     fn side(&self) -> usize {
         self.size().side()
+    }
+
+    /// The puzzles of a variant, their solutions, and any cages or regions. `runs` are as for `fill`.
+    fn variants<'py>(
+        &self,
+        py: Python<'py>,
+        runs: Vec<(u128, usize)>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let positions =
+            map_each(py, joined(runs).into_iter().flatten(), |_, position| Ok(position))?;
+        let (puzzles, solutions): (Vec<_>, Vec<_>) = self
+            .threads
+            .run(py, |workers| self.sequence.get_all(&positions, workers))?
+            .into_iter()
+            .unzip();
+        let cells = |all: &[Board]| {
+            arrays::batch(py, self.size(), all.iter().flat_map(Board::cells).copied().collect())
+        };
+        let rules = rules::to_array(
+            py,
+            self.size(),
+            self.sequence.recipe().variant,
+            puzzles.iter().filter_map(Board::rules),
+        )?;
+        Ok([cells(&puzzles)?, cells(&solutions)?].into_iter().chain(rules).collect())
     }
 
     /// Fills an array, and for puzzles another with their solutions. Each of `runs` is a position,

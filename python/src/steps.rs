@@ -9,11 +9,12 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyTuple};
 use sudoku_gen::options::StepLimit;
 use sudoku_gen::steps::{self, Candidate};
-use sudoku_gen::{Board, Size, Technique, batch};
+use sudoku_gen::{Board, Technique, Variant, batch};
 
 use crate::arguments::{Argument, FROM_ONE, Shape, whole};
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
+use crate::rules::Keywords;
 
 /// The steps that solve each puzzle: all, the first `steps`, or with `hint` those up to the next placed digit.
 ///
@@ -25,7 +26,7 @@ use crate::calls::{Threads, map_each};
 /// >>> hint[-1].technique, bool(y[row - 1, column - 1] == digit)
 /// ('hidden-single', True)
 #[pyfunction]
-#[pyo3(signature = (puzzles, steps = None, *, hint = false, size = None, r#box = None, threads = None))]
+#[pyo3(signature = (puzzles, steps = None, *, hint = false, size = None, r#box = None, threads = None, **rules))]
 pub fn explain<'py>(
     puzzles: &Bound<'py, PyAny>,
     steps: Argument<'_, 'py>,
@@ -33,10 +34,11 @@ pub fn explain<'py>(
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?, rules)?;
     let limit = match (steps, hint) {
         (None, false) => StepLimit::All,
         (None, true) => StepLimit::Hint,
@@ -67,16 +69,17 @@ pub fn explain<'py>(
 /// >>> moves.shape, bool(y[0, row, column] == digit), sg.TECHNIQUES[technique]
 /// ((10, 81, 4), True, 'hidden-single')
 #[pyfunction]
-#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None))]
+#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None, **rules))]
 pub fn moves<'py>(
     puzzles: &Bound<'py, PyAny>,
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Option<Bound<'py, PyAny>>> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?, rules)?;
     let all = threads.run(py, |workers| batch::moves(&boards.all, workers))?;
     let cells = boards.size.cells();
     let shape = match (boards.is_single, &all[..]) {
@@ -114,8 +117,14 @@ impl Explained {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let explain = py.import("sudoku_gen")?.getattr("explain")?;
         let size = self.puzzle.size();
-        let boxed = [("box", (size.box_rows(), size.box_columns()))].into_py_dict(py)?;
-        let explain = py.import("functools")?.call_method("partial", (explain,), Some(&boxed))?;
+        let keywords = [("box", (size.box_rows(), size.box_columns()))].into_py_dict(py)?;
+        let explain =
+            py.import("functools")?.call_method("partial", (explain,), Some(&keywords))?;
+        if let Some(rules) = self.puzzle.rules() {
+            let name = if rules.variant() == Variant::Killer { "cages" } else { "regions" };
+            keywords.set_item("variant", rules.variant().to_string())?;
+            keywords.set_item(name, rules.to_string())?;
+        }
         (explain, (self.puzzle.to_string(), self.all.len())).into_bound_py_any(py)
     }
 }
@@ -147,7 +156,7 @@ impl Step {
     /// The step's value on the scale of Sudoku Explainer. It is `None` at other sizes than 9 x 9.
     #[getter]
     fn se(&self) -> Option<f64> {
-        (self.of.get().puzzle.size() == Size::CLASSIC).then(|| self.step().se.into())
+        Some(self.step().se.into()).filter(|&se| se > 0.0)
     }
 
     /// The step as it prints: a sentence, and below that a line for each node of any chains.

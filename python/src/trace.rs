@@ -8,6 +8,7 @@ use sudoku_gen::results::{Event, Trace};
 use crate::arguments::{Argument, Shape};
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
+use crate::rules::Keywords;
 
 /// A plain depth-first search for each puzzle, as an array (k, 4) of action, row, column and digit.
 ///
@@ -21,16 +22,17 @@ use crate::calls::{Threads, map_each};
 /// >>> [trace.shape for trace in sg.trace(x)]
 /// [(51, 4), (51, 4), (51, 4)]
 #[pyfunction]
-#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None))]
+#[pyo3(signature = (puzzles, *, size = None, r#box = None, threads = None, **rules))]
 pub fn trace<'py>(
     puzzles: &Bound<'py, PyAny>,
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = puzzles.py();
     let threads = Threads::new(threads)?;
-    let boards = Boards::new(puzzles, Shape::new(size, r#box)?)?;
+    let boards = Boards::new(puzzles, Shape::new(size, r#box)?, rules)?;
     let traces = threads.run(py, |workers| batch::trace(&boards.all, workers))?;
     let array = |trace: Trace| {
         let numbers = |it: &Event| [it.action as u8, it.row - 1, it.column - 1, it.digit];

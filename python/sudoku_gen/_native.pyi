@@ -16,6 +16,8 @@ _Boards: TypeAlias = ArrayLike | Sequence[Any]
 _Number: TypeAlias = SupportsIndex | None
 _Size: TypeAlias = SupportsIndex | str | None
 _Box: TypeAlias = str | tuple[int, int] | None
+# The value of the keyword variant, cages or regions.
+_Rule: TypeAlias = str | ArrayLike | Sequence[Any] | None
 
 __all__ = [
     "TECHNIQUES",
@@ -52,12 +54,10 @@ VERSION: str
 
 @overload
 def solve(  # type: ignore[overload-overlap]
-    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None
-) -> Board | None: ...
+    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> Board | None: ...
 @overload
 def solve(
-    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None
-) -> _Array: ...
+    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> _Array: ...
 @overload
 def count_solutions(
     puzzles: _One,
@@ -65,8 +65,7 @@ def count_solutions(
     *,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None,
-) -> int: ...
+    threads: _Number = None, **rules: _Rule) -> int: ...
 @overload
 def count_solutions(
     puzzles: _Boards,
@@ -74,11 +73,9 @@ def count_solutions(
     *,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None,
-) -> Any: ...
+    threads: _Number = None, **rules: _Rule) -> Any: ...
 def grade(
-    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None
-) -> dict[str, Any]: ...
+    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
 def rate(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
 def score(
     puzzles: _Boards | _Path,
@@ -89,8 +86,7 @@ def score(
     by: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None,
-) -> dict[str, Any]: ...
+    threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
 def reward(
     completions: _Boards,
     puzzle: _Boards | None,
@@ -99,7 +95,7 @@ def reward(
     strict: bool = False,
     size: _Size | list[Any] = None,
     box: _Box | list[Any] = None,
-    **ignored: Any,
+    **columns: Any,
 ) -> list[float | Any]: ...
 @overload
 def explain(
@@ -109,8 +105,7 @@ def explain(
     hint: bool = False,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None,
-) -> list[Step] | None: ...
+    threads: _Number = None, **rules: _Rule) -> list[Step] | None: ...
 @overload
 def explain(
     puzzles: _Boards,
@@ -119,24 +114,19 @@ def explain(
     hint: bool = False,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None,
-) -> Any: ...
+    threads: _Number = None, **rules: _Rule) -> Any: ...
 @overload
 def moves(  # type: ignore[overload-overlap]
-    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None
-) -> _Array | None: ...
+    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> _Array | None: ...
 @overload
 def moves(
-    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None
-) -> _Array: ...
+    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> _Array: ...
 @overload
 def trace(
-    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None
-) -> _Array | None: ...
+    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> _Array | None: ...
 @overload
 def trace(
-    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None
-) -> Any: ...
+    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> Any: ...
 @overload
 def prompt(
     puzzles: _One,
@@ -147,8 +137,7 @@ def prompt(
     symbols: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None,
-) -> str: ...
+    threads: _Number = None, **rules: _Rule) -> str: ...
 @overload
 def prompt(
     puzzles: _Boards,
@@ -159,8 +148,7 @@ def prompt(
     symbols: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None,
-) -> Any: ...
+    threads: _Number = None, **rules: _Rule) -> Any: ...
 @overload
 def completion(
     puzzles: _One,
@@ -170,8 +158,7 @@ def completion(
     symbols: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None,
-) -> str | None: ...
+    threads: _Number = None, **rules: _Rule) -> str | None: ...
 @overload
 def completion(
     puzzles: _Boards,
@@ -181,8 +168,7 @@ def completion(
     symbols: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None,
-) -> Any: ...
+    threads: _Number = None, **rules: _Rule) -> Any: ...
 @overload
 def canonical(boards: _One, *, threads: _Number = None) -> Board: ...
 @overload
@@ -225,8 +211,7 @@ def read(
     solution_column: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    symbols: str | None = None,
-) -> tuple[_Array, _Array | None]: ...
+    symbols: str | None = None, **rules: _Rule) -> tuple[Any, ...]: ...
 def write(
     path: _Path,
     boards: _Boards | Grids | Puzzles,
@@ -249,8 +234,7 @@ def write(
     size: _Size = None,
     box: _Box = None,
     symbols: str | None = None,
-    threads: _Number = None,
-) -> int: ...
+    threads: _Number = None, **rules: _Rule) -> int: ...
 def verify(
     *inputs: _Path | _Boards,
     solutions: _Boards | None = None,
@@ -265,8 +249,7 @@ def verify(
     size: _Size = None,
     box: _Box = None,
     symbols: str | None = None,
-    threads: _Number = None,
-) -> dict[str, Any]: ...
+    threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
 def stats(
     *inputs: _Path | _Boards,
     columns: str | Sequence[str] | None = None,
@@ -277,8 +260,7 @@ def stats(
     size: _Size = None,
     box: _Box = None,
     symbols: str | None = None,
-    threads: _Number = None,
-) -> dict[str, Any]: ...
+    threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
 def convert(
     *inputs: _Path | _Boards,
     output: _Path,
@@ -312,8 +294,7 @@ def convert(
     size: _Size = None,
     box: _Box = None,
     symbols: str | None = None,
-    threads: _Number = None,
-) -> dict[str, Any]: ...
+    threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
 def to_array(board: _Boards, size: _Size = None) -> Board: ...
 def to_line(board: _Boards) -> str: ...
 def to_svg(board: _Boards) -> str: ...
@@ -350,6 +331,7 @@ class Source:
     def start(self) -> int: ...
     @property
     def stop(self) -> int: ...
+    def variants(self, runs: list[tuple[int, int]]) -> list[_Array]: ...
     def fill(
         self, runs: list[tuple[int, int]], boards: _Array, solutions: _Array | None = None
     ) -> None: ...

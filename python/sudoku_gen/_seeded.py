@@ -111,10 +111,13 @@ class _Seeded(Generic[One, Many]):
             raise IndexError(f"the sequence has no record {index}") from None
 
     def _singles(self, positions: Sequence[int]) -> list[One]:
-        arrays = ([board.view(Board) for board in it] for it in self._make(_runs(positions)))
-        return [_together(boards) for boards in zip(*arrays, strict=True)]
+        arrays = self._make(_runs(positions))
+        boards = ([board.view(Board) for board in it] for it in arrays[:2])
+        return [_together(record) for record in zip(*boards, *arrays[2:], strict=True)]
 
     def _make(self, runs: list[Run]) -> list[Array]:
+        if self._options.get("variant") is not None:
+            return self._source.variants(runs)
         side = self._source.side
         shape = (sum(count for _, count in runs), side, side)
         arrays = [np.empty(shape, np.uint8) for _ in range(self._ARRAYS)]
@@ -134,7 +137,7 @@ def _length(numbers: range) -> int:
 
 
 def _together(parts: Sequence[Any]) -> Any:
-    """A grid stands alone, and a puzzle with its solution."""
+    """A grid stands alone, and a puzzle with its solution and any cages or regions."""
     return parts[0] if len(parts) == 1 else tuple(parts)
 
 
@@ -178,7 +181,7 @@ class Grids(_Seeded[Board, Array]):
 
 
 @dataclass(frozen=True)
-class Puzzles(_Seeded[tuple[Board, Board], tuple[Array, Array]]):
+class Puzzles(_Seeded[tuple[Board, ...], tuple[Array, ...]]):
     """The puzzles of a seed, each with its solution: the same that `sudoku puzzles` writes.
 
     The options are the command's flags. `clues` and `se` take a number or a pair with both ends
@@ -189,12 +192,20 @@ class Puzzles(_Seeded[tuple[Board, Board], tuple[Array, Array]]):
     >>> x, y = next(puzzles.batches(5))
     >>> sorted((x > 0).sum(axis=(1, 2)).tolist())
     [28, 29, 30, 31, 32]
+
+    A killer has a third array, with the number of each cell's cage, from 1, and that cage's sum.
+    A jigsaw's has the number of each cell's region, from 0.
+
+    >>> x, y, cages = sg.Puzzles(seed=1, variant="killer")[:4]
+    >>> cages.shape, bool((sg.solve(x, cages=cages) == y).all())
+    ((4, 9, 9, 2), True)
     """
 
     seed: int | None = None
     _: KW_ONLY
     size: int | str | None = None
     box: str | tuple[int, int] | None = None
+    variant: str | None = None
     clues: int | tuple[int, int] | range | None = None
     difficulty: str | Sequence[str] | None = None
     se: float | tuple[float | None, float | None] | None = None

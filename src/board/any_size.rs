@@ -26,8 +26,7 @@ pub struct Board(Storage);
 enum Storage {
     /// The cells are held inline, so that 9 x 9 needs no allocation.
     Classic(Cells),
-    Other(Size, Box<[u8]>),
-    Variant(Rules, Box<[u8]>),
+    Other(Size, Box<[u8]>, Option<Rules>),
 }
 
 impl Board {
@@ -59,12 +58,12 @@ impl Board {
     pub(crate) fn of(size: Size, cells: &[u8]) -> Self {
         match size.as_classic(cells) {
             Some(&cells) => Self(Storage::Classic(cells)),
-            None => Self(Storage::Other(size, cells.into())),
+            None => Self(Storage::Other(size, cells.into(), None)),
         }
     }
 
     pub(super) fn of_variant(rules: Rules, cells: &[u8]) -> Self {
-        Self(Storage::Variant(rules, cells.into()))
+        Self(Storage::Other(rules.size(), cells.into(), Some(rules)))
     }
 
     /// The same cells under other rules. `None` stands for plain sudoku.
@@ -86,7 +85,7 @@ impl Board {
     /// The rules of its variant, or `None` for plain sudoku.
     #[inline]
     pub fn rules(&self) -> Option<&Rules> {
-        if let Storage::Variant(rules, _) = &self.0 { Some(rules) } else { None }
+        if let Storage::Other(.., rules) = &self.0 { rules.as_ref() } else { None }
     }
 
     #[inline]
@@ -99,8 +98,7 @@ impl Board {
     pub fn size(&self) -> Size {
         match &self.0 {
             Storage::Classic(_) => Size::CLASSIC,
-            Storage::Other(size, _) => *size,
-            Storage::Variant(rules, _) => rules.size(),
+            Storage::Other(size, ..) => *size,
         }
     }
 
@@ -109,7 +107,7 @@ impl Board {
     pub fn cells(&self) -> &[u8] {
         match &self.0 {
             Storage::Classic(cells) => cells,
-            Storage::Other(_, cells) | Storage::Variant(_, cells) => cells,
+            Storage::Other(_, cells, _) => cells,
         }
     }
 
@@ -122,7 +120,7 @@ impl Board {
     pub(crate) fn cells_mut(&mut self) -> &mut [u8] {
         match &mut self.0 {
             Storage::Classic(cells) => cells,
-            Storage::Other(_, cells) | Storage::Variant(_, cells) => cells,
+            Storage::Other(_, cells, _) => cells,
         }
     }
 

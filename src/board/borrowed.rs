@@ -26,7 +26,7 @@ impl<'a> BoardRef<'a> {
         Self { cells, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_board(self) -> Board {
         match self.rules {
             None => Board::of(self.size, self.cells),
@@ -82,7 +82,7 @@ impl<'a> BoardRef<'a> {
     }
 
     /// Whether it is a full grid that keeps its rules.
-    #[inline]
+    #[inline(always)]
     pub fn is_solved(self) -> bool {
         match self.rules {
             None => is_solved(self.size, self.cells),

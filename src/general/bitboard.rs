@@ -52,11 +52,19 @@ pub struct CellMasks {
     lines: Vec<[u8; 2]>,
 }
 
-impl CellMasks {
+impl Geometry {
     /// It is `None` if the board is too large.
+    pub fn masks(&self) -> Option<&CellMasks> {
+        self.masks.get_or_init(|| CellMasks::new(Level::new(), self).map(Box::new)).as_deref()
+    }
+}
+
+impl CellMasks {
     pub fn new(level: Level, geometry: &Geometry) -> Option<Self> {
-        let (side, count) = Some((geometry.side, geometry.homes.len())).filter(|it| it.0 <= MOST_DIGITS)?;
-        let (mut cells, mut cell_at) = (vec![[UnitLanes::default(); 2]; count + 1], [[count as u8; 16]; 32]);
+        let (side, count) =
+            Some((geometry.side, geometry.homes.len())).filter(|it| it.0 <= MOST_DIGITS)?;
+        let (mut cells, mut cell_at) =
+            (vec![[UnitLanes::default(); 2]; count + 1], [[count as u8; 16]; 32]);
         for (cell, [own, _]) in cells[..count].iter_mut().enumerate() {
             geometry.all_homes(cell).for_each(|UnitPlace { unit, place }| {
                 own.0[usize::from(unit)] = 1 << place;
@@ -66,9 +74,12 @@ impl CellMasks {
         let mut whole = UnitLanes::default();
         for (unit, members) in cell_at[..geometry.units()].iter().enumerate() {
             let members = || members[..side].iter().map(|&cell| usize::from(cell));
-            let mut all = members().fold(UnitLanes::default(), |all, cell| all.with(&cells[cell][0]));
+            let mut all =
+                members().fold(UnitLanes::default(), |all, cell| all.with(&cells[cell][0]));
             all.0[unit] |= LACKS;
-            members().for_each(|cell| cells[cell][1] = cells[cell][1].with(&all.without(&cells[cell][0])));
+            members().for_each(|cell| {
+                cells[cell][1] = cells[cell][1].with(&all.without(&cells[cell][0]))
+            });
             whole = whole.with(&all);
         }
         cells[count] = [whole; 2];
@@ -90,11 +101,7 @@ impl<'m> Bitboard<'m> {
     /// The clues must not clash.
     pub fn new(masks: &'m CellMasks, cells: &[u8]) -> Self {
         let places =
-            from_fn(
-                |digit| {
-                    if digit < masks.side { masks.whole } else { UnitLanes::default() }
-                },
-            );
+            from_fn(|digit| if digit < masks.side { masks.whole } else { UnitLanes::default() });
         let mut board = Self { places, open: masks.whole, masks };
         let clues = cells.iter().enumerate().filter(|(_, clue)| **clue != 0);
         clues.for_each(|(cell, &clue)| board.place(cell, usize::from(clue) - 1));
@@ -162,7 +169,9 @@ impl<'m> Bitboard<'m> {
 
     /// Tries the digits of `grid` first. `differing` are the cells so far that have other digits.
     fn search_near(&mut self, grid: &[u8], mut differing: u128) -> Option<u128> {
-        let differs = |cell: usize, digit: usize| u128::from(grid.get(cell) != Some(&(digit as u8 + 1))) << cell;
+        let differs = |cell: usize, digit: usize| {
+            u128::from(grid.get(cell) != Some(&(digit as u8 + 1))) << cell
+        };
         let cell = match self.settle(|cell, digit| differing |= differs(cell, digit)) {
             Ok(cell) => cell,
             Err(is_solved) => return is_solved.then_some(differing),
@@ -184,15 +193,19 @@ impl<'m> Bitboard<'m> {
         if (open_cells & !once).simd_ne(0).any_true() {
             return None;
         }
-        let (naked, mut clashes, mut found) = ((open_cells & !twice).combine(none.split().0), none, 0);
+        let (naked, mut clashes, mut found) =
+            ((open_cells & !twice).combine(none.split().0), none, 0);
         for (digit, lanes) in self.places[..masks.side].iter_mut().enumerate() {
             let all = u16x32::load_array(simd, lanes.0);
             let places = all & open;
             // The flag stays in a unit that has one place for the digit, or none.
-            let singles = (places & ((places - 1) | LACKS)).simd_eq(LACKS).select(places, places & naked);
+            let singles =
+                (places & ((places - 1) | LACKS)).simd_eq(LACKS).select(places, places & naked);
             let (units, mut filled, mut lost) = (singles.simd_ne(0).to_bitmask(), none, none);
             for unit in ones(units) {
-                let cell = usize::from(masks.cell_at[unit % 32][singles[unit % 32].trailing_zeros() as usize % 16]);
+                let cell = usize::from(
+                    masks.cell_at[unit % 32][singles[unit % 32].trailing_zeros() as usize % 16],
+                );
                 filled |= u16x32::load_array(simd, masks.cells[cell][0].0);
                 lost |= u16x32::load_array(simd, masks.cells[cell][1].0);
                 note(cell, digit);
@@ -206,7 +219,8 @@ impl<'m> Bitboard<'m> {
 
     #[inline(always)]
     fn open_cells<S: Simd>(&self, simd: S) -> u16x16<S> {
-        u16x16::from_slice(simd, &self.open.0[..16]) & u16x16::from_slice(simd, &self.masks.rows.0[..16])
+        u16x16::from_slice(simd, &self.open.0[..16])
+            & u16x16::from_slice(simd, &self.masks.rows.0[..16])
     }
 
     /// The cells that have at least one digit, at least two, and so on. It looks at the first 16 units, among which are all
@@ -214,7 +228,7 @@ impl<'m> Bitboard<'m> {
     #[inline(always)]
     fn at_least<S: Simd, const N: usize>(&self, simd: S) -> [u16x16<S>; N] {
         let mut counts = [u16x16::splat(simd, 0); N];
-        for places in &self.places {
+        for places in &self.places[..self.masks.side] {
             let places = u16x16::from_slice(simd, &places.0[..16]);
             for count in (1..N).rev() {
                 counts[count] |= counts[count - 1] & places;

@@ -45,7 +45,8 @@ impl CageMarks {
     pub fn new(cages: &[CageSum], geometry: &Geometry) -> Box<Self> {
         let implied = (0..geometry.units()).filter_map(|unit| {
             let rest = CageSum::left_in(geometry.set_of(unit), cages, geometry.side)?;
-            (rest.cells.count_ones() <= LARGEST_IMPLIED).then_some(CageSum { unit: Some(unit as u8), ..rest })
+            (rest.cells.count_ones() <= LARGEST_IMPLIED)
+                .then_some(CageSum { unit: Some(unit as u8), ..rest })
         });
         Box::new(Self { all: cages.iter().copied().chain(implied).collect(), seen: [u32::MAX; _] })
     }
@@ -59,7 +60,11 @@ impl CageSum {
         for cage in cages.iter().filter(|cage| cage.cells & !whole == 0) {
             (cells, sum) = (cells ^ cage.cells, sum.saturating_sub(cage.sum.into()));
         }
-        (1..side as u32).contains(&cells.count_ones()).then_some(Self { cells, sum: sum.min(255) as u8, unit: None })
+        (1..side as u32).contains(&cells.count_ones()).then_some(Self {
+            cells,
+            sum: sum.min(255) as u8,
+            unit: None,
+        })
     }
 
     /// For each of its cells, the digits that some way to fill the cage gives it.
@@ -75,7 +80,10 @@ impl CageSum {
         let mut needed = ones(self.cells).fold(0, |all, cell| all | marks.digits(cell)) as usize;
         if needed != 0 {
             let sets = and(reached_by(&digits[..count])[count], sets_with(count, self.sum.into()));
-            (0..).step_by(64).zip(sets).for_each(|(first, word)| ones(word).for_each(|bit| needed &= first + bit));
+            (0..)
+                .step_by(64)
+                .zip(sets)
+                .for_each(|(first, word)| ones(word).for_each(|bit| needed &= first + bit));
         }
         ones(needed as u32)
     }
@@ -101,15 +109,25 @@ impl SizedMarks {
     /// Players call these innies and outies. Only cells that all see each other count, since their digits must differ.
     pub fn all_known_sums(&self) -> Vec<CageSum> {
         let (geometry, side) = (&*self.geometry, self.geometry.side);
-        let own = Vec::from_iter(self.cage_sums().iter().copied().filter(|cage| cage.unit.is_none()));
+        let own =
+            Vec::from_iter(self.cage_sums().iter().copied().filter(|cage| cage.unit.is_none()));
         let units = Vec::from_iter((0..3 * side).map(|unit| geometry.set_of(unit)));
-        let union_of = |first: usize, set: u128| ones(set).fold(0, |cells, at| cells | units[first + at]);
-        let runs = (0..side).flat_map(|last| (0..=last).map(move |first| (2 << last) - (1 << first)));
-        let lines = runs.flat_map(|run: u128| [run, run ^ ((1 << side) - 1)]).flat_map(|set| [0, side].map(|it| union_of(it, set)));
+        let union_of =
+            |first: usize, set: u128| ones(set).fold(0, |cells, at| cells | units[first + at]);
+        let runs =
+            (0..side).flat_map(|last| (0..=last).map(move |first| (2 << last) - (1 << first)));
+        let lines = runs
+            .flat_map(|run: u128| [run, run ^ ((1 << side) - 1)])
+            .flat_map(|set| [0, side].map(|it| union_of(it, set)));
         let mut all = own.clone();
         for whole in lines.chain((1..1 << side).map(|set| union_of(2 * side, set))) {
-            let are_peers = |cells| ones(cells).all(|one| ones(cells).all(|it| it >= one || geometry.are_peers(it, one)));
-            let is_new = |rest: &CageSum| are_peers(rest.cells) && all.iter().all(|cage| cage.cells != rest.cells);
+            let are_peers = |cells| {
+                ones(cells)
+                    .all(|one| ones(cells).all(|it| it >= one || geometry.are_peers(it, one)))
+            };
+            let is_new = |rest: &CageSum| {
+                are_peers(rest.cells) && all.iter().all(|cage| cage.cells != rest.cells)
+            };
             let found = CageSum::left_in(whole, &own, side).filter(is_new);
             all.extend(found);
         }
@@ -175,7 +193,8 @@ fn reached_by(cells: &[u32]) -> [DigitSets; LARGEST_VARIANT + 1] {
     let mut reached = [DigitSets::default(); _];
     reached[0][0] = 1;
     for (at, &digits) in cells.iter().enumerate() {
-        reached[at + 1] = ones(digits).fold([0; 8], |all, digit| or(all, toggled(&reached[at], digit)));
+        reached[at + 1] =
+            ones(digits).fold([0; 8], |all, digit| or(all, toggled(&reached[at], digit)));
     }
     reached
 }

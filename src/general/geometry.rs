@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
+use super::bitboard::CellMasks;
 use crate::base::bits::ones;
 use crate::board::{BoardRef, LONGEST_SIDE, Size, Variant};
 
@@ -30,6 +31,7 @@ pub struct Geometry {
     diagonals: Vec<Vec<UnitPlace>>,
     /// Each in both orders.
     pub crossings: Vec<Crossing>,
+    pub(super) masks: OnceLock<Option<Box<CellMasks>>>,
 }
 
 /// The geometry of a board. Only a jigsaw has one of its own, so other boards need no counting of references.
@@ -76,7 +78,8 @@ impl Geometry {
                 None => diagonals[usize::from(cell)].push(home),
             }
         }
-        let geometry = Self { side, members, homes, diagonals, crossings: vec![] };
+        let geometry =
+            Self { side, members, homes, diagonals, crossings: vec![], masks: OnceLock::new() };
         Self { crossings: geometry.find_crossings(), ..geometry }
     }
 

@@ -8,7 +8,7 @@ use super::steps::StepLimit;
 use crate::base::error::{ReadError, Result};
 use crate::base::option_names::switch;
 use crate::base::pipeline::Cancel;
-use crate::board::{Board, BoardRef, Solved};
+use crate::board::{Board, BoardRef, Rules, Solved};
 use crate::classic::rate::steps::Step;
 use crate::classic::rate::{Rated, Se};
 use crate::files::encode::{
@@ -133,7 +133,7 @@ impl<'a> RowMaker<'a> {
     pub fn kept(&self, records: &Records, at: usize) -> Result<Option<Arc<[u8]>>, ReadError> {
         let kept = Some(records.kept.get(at)).filter(|kept| !kept.is_empty());
         let refuse = |cause| ReadError::at(records.get(at).line, cause);
-        if let Some(variant) = records.get(at).puzzle.variant() {
+        if let Some(variant) = records.rules_at(at).map(Rules::variant) {
             let outcome = self.layout.check_variant(variant, kept.unwrap_or_default());
             outcome.map_err(|error| refuse(error.to_string()))?;
         }

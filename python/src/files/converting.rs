@@ -15,6 +15,7 @@ use crate::arguments::{
     self, Argument, FROM_ONE, LONGEST_SIDE, named, names, seed_or_fresh, whole, wrong_type,
 };
 use crate::calls::{Threads, about_file};
+use crate::rules::{Keywords, check_are_shared};
 use crate::steps::from_json;
 
 /// How many notes are returned.
@@ -38,7 +39,7 @@ const LISTED: usize = 20;
     canonical = false, seed = None, memory = None, format = None, columns = None, blank = None,
     line_ending = "lf", board = "line", no_header = false, prompt = None, think = None, title = None,
     compression = None, sync = false, puzzle_column = None, solution_column = None,
-    size = None, r#box = None, symbols = None, threads = None
+    size = None, r#box = None, symbols = None, threads = None, **rules
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn convert<'py>(
@@ -75,10 +76,12 @@ pub fn convert<'py>(
     r#box: Argument<'_, 'py>,
     symbols: Option<&str>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = inputs.py();
-    let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
-    let inputs = Given::all(inputs, None, options.shape)?;
+    let options =
+        ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols, rules)?;
+    let inputs = Given::all(inputs, None, options.shape, rules)?;
     let has_splits =
         splits.is_some() || Splits::are_kept(inputs.iter().filter_map(Given::path), &output);
     let layout = layout_for(&output, format, compression, has_splits.then_some(Format::Parquet))?;
@@ -88,7 +91,8 @@ pub fn convert<'py>(
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to convert"));
     }
-    let excluded = Given::all(exclude, None, options.shape)?;
+    exclude.iter().try_for_each(|_| check_are_shared(rules))?;
+    let excluded = Given::all(exclude, None, options.shape, rules)?;
     let shares = splits.map(shares).transpose()?.unwrap_or_default();
     let mut steps = Conversion::default();
     steps.keep_going = keep_going;

@@ -11,6 +11,7 @@ use sudoku_gen::{Board, Checks, Reader, Record, Size};
 use crate::arguments::{self, Argument, Shape, whole_or};
 use crate::boards::Boards;
 use crate::calls::{check_exists, map_each};
+use crate::rules::{Keywords, check_are_shared};
 
 /// A string with this many digits and dots is a board, though it may be damaged.
 const NEARLY_ALL_CELLS: usize = 70;
@@ -26,17 +27,21 @@ impl Given {
         values: impl IntoIterator<Item = Bound<'py, PyAny>>,
         solutions: Argument<'_, 'py>,
         shape: Shape,
+        rules: Option<&Keywords<'_>>,
     ) -> PyResult<Vec<Self>> {
         let mut inputs = vec![];
         for value in values {
             let Some(paths) = paths_in(&value, shape.size) else {
-                inputs.push(Self::Boards(records(&value, solutions, shape)?.into()));
+                inputs.push(Self::Boards(records(&value, solutions, shape, rules)?.into()));
                 continue;
             };
             for path in paths {
                 check_exists(value.py(), &path)?;
                 inputs.push(Self::Path(path));
             }
+        }
+        if !matches!(inputs[..], [] | [Self::Boards(_)]) {
+            check_are_shared(rules)?;
         }
         Ok(inputs)
     }
@@ -58,9 +63,10 @@ pub fn records(
     boards: &Bound<'_, PyAny>,
     solutions: Argument<'_, '_>,
     shape: Shape,
+    rules: Option<&Keywords<'_>>,
 ) -> PyResult<Reader> {
     let py = boards.py();
-    let boards = Boards::new(boards, shape)?;
+    let boards = Boards::new(boards, shape, rules)?;
     let mut given =
         solutions.map(|given| boards.solutions(given)).transpose()?.into_iter().flatten();
     let records = map_each(py, boards.all, |_, board| {
@@ -116,8 +122,9 @@ impl ReadOptions {
         [puzzle_column, solution_column]: [Option<String>; 2],
         [size, boxed]: [Argument<'_, '_>; 2],
         symbols: Option<&str>,
+        rules: Option<&Keywords<'_>>,
     ) -> PyResult<Self> {
-        let shape = Shape::new(size, boxed)?;
+        let shape = Shape::new(size, boxed)?.with_variant(rules)?;
         Ok(Self { puzzle_column, solution_column, shape, symbols: arguments::symbols(symbols)? })
     }
 

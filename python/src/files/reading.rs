@@ -7,12 +7,13 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use sudoku_gen::options::StatsOptions;
-use sudoku_gen::{Board, Checks, Error, Grid, Size, Stats, Verifier};
+use sudoku_gen::{Board, Checks, Error, Grid, Rules, Size, Stats, Variant, Verifier};
 
 use super::inputs::{self, Given, ReadOptions};
 use crate::arguments::{self, Argument, LONGEST_SIDE, names, whole};
 use crate::arrays;
 use crate::calls::{Threads, check_exists};
+use crate::rules::{self, Keywords, check_are_shared};
 use crate::steps::from_json;
 
 /// How many records are read between two looks for Ctrl-C.
@@ -27,6 +28,9 @@ const STRETCH: usize = 1_024;
 /// `puzzle_column` and `solution_column` name the columns, keys or arrays that have them. Only text
 /// without named columns needs `size`. With `keep_going`, bad rows are left out, and a warning counts them.
 ///
+/// Killers and jigsaws come with a third array, as from `Puzzles`. Arrays cannot say that a sudoku is diagonal, so that
+/// needs `variant="diagonal"`. All records must be of one variant.
+///
 /// >>> sg.write("few.csv.gz", sg.Puzzles(seed=1, count=5))
 /// 5
 /// >>> x, y = sg.read("few.csv.gz")
@@ -35,7 +39,7 @@ const STRETCH: usize = 1_024;
 #[pyfunction]
 #[pyo3(signature = (
     path, *more, keep_going = false, puzzle_column = None, solution_column = None, size = None,
-    r#box = None, symbols = None
+    r#box = None, symbols = None, **rules
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn read<'py>(
@@ -47,14 +51,18 @@ pub fn read<'py>(
     size: Argument<'_, 'py>,
     r#box: Argument<'_, 'py>,
     symbols: Option<&str>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
+    let options =
+        ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols, rules)?;
+    check_are_shared(rules)?;
     let py = path.py();
     let mut paths =
         path.extract::<Vec<PathBuf>>().or_else(|_| path.extract().map(|path| vec![path]))?;
     paths.extend(more);
     paths.iter().try_for_each(|path| check_exists(py, path))?;
     let (mut first_bad_row, mut bad_rows) = (None, 0);
+    let (mut variant, mut all_rules) = (None, vec![]);
     let (size, boards, solutions) = Threads::new(None)?.run(py, |workers| {
         let mut size = Size::CLASSIC;
         let mut boards = vec![];
@@ -74,6 +82,13 @@ pub fn read<'py>(
                     let cause = format!("is {size}, but the inputs before it are {before}");
                     return Err(Error::Invalid(format!("{}: {cause}", path.display())));
                 }
+                let own = record.puzzle.rules().map(Rules::variant);
+                let is_unsaid = own == Some(Variant::Diagonal) && options.shape.variant.is_none();
+                if std::mem::replace(&mut variant, own) != own && !boards.is_empty() || is_unsaid {
+                    let cause = "arrays hold one variant only, and diagonal sudoku needs variant=\"diagonal\"";
+                    return Err(Error::Invalid(format!("{}:{}: {cause}", path.display(), record.line)));
+                }
+                all_rules.extend(record.puzzle.rules().cloned());
                 if record.solution.is_some() || record.lacks_solution || !solutions.is_empty() {
                     solutions.resize(boards.len(), 0);
                     solutions.extend(record.solution.unwrap_or_else(|| Board::empty(size)).cells());
@@ -91,7 +106,11 @@ pub fn read<'py>(
         py.import("warnings")?.call_method1("warn", (text,))?;
     }
     let solutions = solutions.map(|all| arrays::batch(py, size, all)).transpose()?;
-    (arrays::batch(py, size, boards)?, solutions).into_bound_py_any(py)
+    let boards = arrays::batch(py, size, boards)?;
+    match rules::to_array(py, size, variant, all_rules.iter())? {
+        Some(rules) => (boards, solutions, rules).into_bound_py_any(py),
+        None => (boards, solutions).into_bound_py_any(py),
+    }
 }
 
 /// Checks boards, files and folders of parts together, as `sudoku verify` does.
@@ -109,7 +128,7 @@ pub fn read<'py>(
     *inputs, solutions = None, up_to_symmetry = false, distinct_solutions = false, count = None,
     first_digit = None, keep_going = false, memory = None,
     puzzle_column = None, solution_column = None, size = None,
-    r#box = None, symbols = None, threads = None
+    r#box = None, symbols = None, threads = None, **rules
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn verify<'py>(
@@ -127,9 +146,11 @@ pub fn verify<'py>(
     r#box: Argument<'_, 'py>,
     symbols: Option<&str>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = inputs.py();
-    let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
+    let options =
+        ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols, rules)?;
     let mut checks = Checks::default();
     checks.up_to_symmetry = up_to_symmetry;
     checks.distinct_solutions = distinct_solutions;
@@ -138,7 +159,7 @@ pub fn verify<'py>(
     checks.keep_going = keep_going;
     checks.memory = inputs::memory(memory)?;
 
-    let inputs = Given::all(inputs, solutions, options.shape)?;
+    let inputs = Given::all(inputs, solutions, options.shape, rules)?;
     match (&inputs[..], solutions) {
         ([], _) => return Err(PyValueError::new_err("there is nothing to verify")),
         ([Given::Boards(_)], _) | (_, None) => {}
@@ -171,7 +192,7 @@ pub fn verify<'py>(
 #[pyfunction]
 #[pyo3(signature = (
     *inputs, columns = None, keep_going = false, memory = None, puzzle_column = None,
-    solution_column = None, size = None, r#box = None, symbols = None, threads = None
+    solution_column = None, size = None, r#box = None, symbols = None, threads = None, **rules
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn stats<'py>(
@@ -185,14 +206,16 @@ pub fn stats<'py>(
     r#box: Argument<'_, 'py>,
     symbols: Option<&str>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = inputs.py();
-    let options = ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols)?;
+    let options =
+        ReadOptions::new([puzzle_column, solution_column], [size, r#box], symbols, rules)?;
     let mut wanted = StatsOptions::default();
     wanted.columns = names(columns, "columns")?;
     wanted.keep_going = keep_going;
     wanted.memory = inputs::memory(memory)?;
-    let inputs = Given::all(inputs, None, options.shape)?;
+    let inputs = Given::all(inputs, None, options.shape, rules)?;
     if inputs.is_empty() {
         return Err(PyValueError::new_err("there is nothing to count"));
     }

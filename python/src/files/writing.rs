@@ -12,6 +12,7 @@ use sudoku_gen::{Conversion, Error, Format, Grid, Layout, LayoutChoice, Output, 
 use super::inputs::records;
 use crate::arguments::{self, Argument, Shape, named, names, whole, wrong_value};
 use crate::calls::{Threads, about_file, exception};
+use crate::rules::{Keywords, check_names};
 use crate::sequence::Source;
 
 /// Writes boards, or a `Grids` or `Puzzles` with a count. Returns the number of records written.
@@ -30,7 +31,7 @@ use crate::sequence::Source;
 #[pyo3(signature = (
     path, boards, solutions = None, *, format = None, columns = None, blank = ".", line_ending = "lf",
     board = "line", no_header = false, prompt = None, think = None, title = None, compression = None, splits = None,
-    parts = None, valid = false, sync = false, size = None, r#box = None, symbols = None, threads = None
+    parts = None, valid = false, sync = false, size = None, r#box = None, symbols = None, threads = None, **rules
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn write<'py>(
@@ -55,6 +56,7 @@ pub fn write<'py>(
     r#box: Argument<'_, 'py>,
     symbols: Option<&str>,
     threads: Argument<'_, 'py>,
+    rules: Option<&Keywords<'py>>,
 ) -> PyResult<u64> {
     let py = boards.py();
     let shape = Shape::new(size, r#box)?;
@@ -73,7 +75,7 @@ pub fn write<'py>(
                 "only a Grids or a Puzzles can be cut into splits or parts",
             ));
         }
-        let records = records(boards, solutions, shape)?;
+        let records = records(boards, solutions, shape, rules)?;
         let written = Threads::new(threads)?.run(py, |workers| {
             let mut output = Output::create(&path)?.sync(sync);
             let mut unsolvable = None;
@@ -103,8 +105,9 @@ pub fn write<'py>(
     };
 
     let source = source.cast::<Source>()?.get();
-    if solutions.is_some() {
-        return Err(PyValueError::new_err("a sequence has its own solutions"));
+    check_names(rules)?;
+    if solutions.is_some() || rules.is_some() {
+        return Err(PyValueError::new_err("a sequence has its own solutions and rules"));
     }
     if let Some(size) = shape.size.filter(|&size| size != source.size()) {
         return Err(PyValueError::new_err(format!(

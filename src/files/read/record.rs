@@ -36,7 +36,7 @@ impl<B> Record<B> {
         self.solution.is_none() && !self.lacks_solution
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn map<Other>(self, mut change: impl FnMut(B) -> Other) -> Record<Other> {
         let Self { puzzle, solution, line, lacks_solution, family } = self;
         Record {
@@ -115,7 +115,9 @@ impl Records {
         if let Some(rules) = record.puzzle.rules() {
             self.give_rules(self.len(), rules.clone());
         }
-        self.push_with(record.puzzle.size(), record, |board, cells| cells.extend(board.cells()));
+        let Record { ref puzzle, ref solution, line, lacks_solution, family } = record;
+        let borrowed = Record { puzzle, solution: solution.as_ref(), line, lacks_solution, family };
+        self.push_with(record.puzzle.size(), borrowed, |board, cells| cells.extend(board.cells()));
     }
 
     pub fn give_rules(&mut self, at: usize, rules: Rules) {
@@ -215,13 +217,18 @@ impl Records {
         at + self.unreadable.partition_point(|(before, _)| *before <= at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, at: usize) -> Record<BoardRef<'_>> {
         let board =
             |start| BoardRef::plain(self.size, &self.cells[start as usize..][..self.size.cells()]);
         let mut record = self.starts[at].map(board);
-        record.puzzle.rules = self.rules.get(at).and_then(Option::as_ref);
+        record.puzzle.rules = self.rules_at(at);
         record
+    }
+
+    #[inline]
+    pub fn rules_at(&self, at: usize) -> Option<&Rules> {
+        self.rules.get(at)?.as_ref()
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Record<BoardRef<'_>>> {

@@ -14,7 +14,9 @@ pub struct CluesLeft<'a> {
 impl<'a> CluesLeft<'a> {
     pub fn new(masks: &'a CellMasks, grid: &'a [u8]) -> Self {
         let mut given = [0; _];
-        grid.iter().enumerate().for_each(|(cell, &digit)| given[usize::from(digit) - 1] |= 1 << cell);
+        grid.iter()
+            .enumerate()
+            .for_each(|(cell, &digit)| given[usize::from(digit) - 1] |= 1 << cell);
         Self { grid, board: Bitboard::new(masks, grid), given }
     }
 

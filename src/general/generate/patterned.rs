@@ -7,14 +7,12 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use fearless_simd::Level;
-
 use super::shapes::{Plane, any_of, set_of};
 use crate::base::error::Result;
 use crate::base::random::{Key, Rng};
 use crate::board::{Board, Purpose, Rules, Size, Variant};
 use crate::classic::generate::Recipe;
-use crate::general::bitboard::{Bitboard, CellMasks};
+use crate::general::bitboard::Bitboard;
 use crate::general::geometry::Geometry;
 use crate::general::solve::all_solutions;
 
@@ -148,7 +146,9 @@ fn filled(mut board: Board, rng: &mut Rng) -> Option<Board> {
         guesses: &mut usize,
         rng: &mut Rng,
     ) -> bool {
-        let cell = match state.settle(|cell, digit| cells.get_mut(cell).into_iter().for_each(|own| *own = digit as u8 + 1)) {
+        let cell = match state.settle(|cell, digit| {
+            cells.get_mut(cell).into_iter().for_each(|own| *own = digit as u8 + 1)
+        }) {
             Ok(cell) => cell,
             Err(is_solved) => return is_solved,
         };
@@ -164,6 +164,7 @@ fn filled(mut board: Board, rng: &mut Rng) -> Option<Board> {
         }
         false
     }
-    let masks = CellMasks::new(Level::new(), &Geometry::of(board.view()))?;
-    search(Bitboard::new(&masks, board.cells()), board.cells_mut(), &mut 0, rng).then_some(board)
+    let geometry = Geometry::of(board.view());
+    search(Bitboard::new(geometry.masks()?, board.cells()), board.cells_mut(), &mut 0, rng)
+        .then_some(board)
 }

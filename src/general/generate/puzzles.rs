@@ -141,7 +141,8 @@ impl GeneralPuzzles {
             self.recipe.dozens.as_ref().map_or(draws, |dozens| draws.child(dozens.start)).rng();
         // Regions differ much in the puzzles that they allow, and new ones are quickly drawn.
         let is_jigsaw = self.recipe.variant == Some(Variant::Jigsaw);
-        let per_grid = if is_jigsaw && !self.recipe.share_solutions { 1 } else { ATTEMPTS_PER_GRID };
+        let per_grid =
+            if is_jigsaw && !self.recipe.share_solutions { 1 } else { ATTEMPTS_PER_GRID };
         let mut attempts = 0;
         while (removal.work as f64) < self.recipe.effort * WORK / size.cells() as f64 {
             let puzzle = match self.recipe.variant {

@@ -8,8 +8,6 @@
 //! Few minimal puzzles of a variant are easy. So there a clue stays if the puzzle would be too hard without it, and the
 //! attempt counts only if all clues turn out to be needed in the end.
 
-use fearless_simd::Level;
-
 use super::clues_left::CluesLeft;
 use super::shapes::set_of;
 use super::swaps::walk_to_minimal;
@@ -144,8 +142,8 @@ impl<'a> Removal<'a> {
     /// target, or makes the puzzle too hard.
     pub fn attempt(&mut self, rng: &mut Rng) -> Result<Option<Board>> {
         let (order, mut attempt) = self.start(rng, self.grid.rules().is_some());
-        match CellMasks::new(Level::new(), &attempt.geometry) {
-            Some(masks) => self.decide_in_turn(&order, &masks, &mut attempt, rng)?,
+        match attempt.geometry.clone().masks() {
+            Some(masks) => self.decide_in_turn(&order, masks, &mut attempt, rng)?,
             None => {
                 let marks = SizedMarks::new(Board::empty(self.grid.size()).view());
                 self.decide_by_halves(&order, marks, &mut attempt)?;
@@ -214,7 +212,9 @@ impl<'a> Removal<'a> {
             return Ok(());
         }
         self.work += HARD_LOOK * orbits.len() as u64;
-        let is_needed = |orbit: &&[usize]| !left.has(orbit[0]) || left.rest(orbit).other_solution(grid.cells(), orbit).is_some();
+        let is_needed = |orbit: &&[usize]| {
+            !left.has(orbit[0]) || left.rest(orbit).other_solution(grid.cells(), orbit).is_some()
+        };
         attempt.is_too_hard = match self.hardest {
             Difficulty::Easy => !walk_to_minimal(&mut left, orbits, rng),
             // The clues that stayed last are the likeliest to be spare.

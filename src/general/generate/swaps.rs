@@ -19,13 +19,18 @@ struct Clue<'a> {
 }
 
 /// Walks from a puzzle from which singles can spare no orbit. Returns whether it has reached a minimal one.
-pub fn walk_to_minimal<'a>(left: &mut CluesLeft<'a>, orbits: &[&'a [usize]], rng: &mut Rng) -> bool {
+pub fn walk_to_minimal<'a>(
+    left: &mut CluesLeft<'a>,
+    orbits: &[&'a [usize]],
+    rng: &mut Rng,
+) -> bool {
     let mut kept = Vec::from_iter(orbits.iter().copied().filter(|orbit| left.has(orbit[0])));
     let mut order = orbits.repeat(ROUNDS);
     order.chunks_mut(orbits.len()).for_each(|round| rng.shuffle(round));
     let (mut order, mut proofs) = (order.into_iter(), Proofs::default());
     loop {
-        let clues = Vec::from_iter(kept.iter().map(|&orbit| Clue { orbit, rest: left.rest(orbit) }));
+        let clues =
+            Vec::from_iter(kept.iter().map(|&orbit| Clue { orbit, rest: left.rest(orbit) }));
         if proofs.are_all_needed(&clues, left) {
             return true;
         }
@@ -34,7 +39,9 @@ pub fn walk_to_minimal<'a>(left: &mut CluesLeft<'a>, orbits: &[&'a [usize]], rng
             left.add(added);
             for clue in clues.iter().filter(|clue| proofs.may_replace(added, clue.orbit)) {
                 // Once one clue has gone, what was found with it no longer holds.
-                if left.fills_with(&clue.rest, added, clue.orbit) && (kept.len() == clues.len() || left.fills(clue.orbit)) {
+                if left.fills_with(&clue.rest, added, clue.orbit)
+                    && (kept.len() == clues.len() || left.fills(clue.orbit))
+                {
                     left.remove(clue.orbit);
                     kept.retain(|orbit| orbit[0] != clue.orbit[0]);
                 }
@@ -64,12 +71,16 @@ impl Proofs {
         let (given, spare) = (left.cells(), self.spare);
         self.stand_ins = vec![u128::MAX; left.grid.len()];
         for &set in &self.unavoidable {
-            if let Some(clue) = clues.iter().find(|clue| set & given & !set_of(clue.orbit.iter().copied()) == 0) {
+            if let Some(clue) =
+                clues.iter().find(|clue| set & given & !set_of(clue.orbit.iter().copied()) == 0)
+            {
                 self.stand_ins[clue.orbit[0]] &= set;
             }
         }
         let was_spare = |clue: &&Clue<'_>| spare >> clue.orbit[0] & 1 == 1;
-        for clue in clues.iter().filter(was_spare).chain(clues.iter().rev().filter(|clue| !was_spare(clue))) {
+        for clue in
+            clues.iter().filter(was_spare).chain(clues.iter().rev().filter(|clue| !was_spare(clue)))
+        {
             if self.stand_ins[clue.orbit[0]] == u128::MAX {
                 let Some(set) = clue.rest.other_solution(left.grid, clue.orbit) else {
                     self.spare |= 1 << clue.orbit[0];

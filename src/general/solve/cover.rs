@@ -43,12 +43,24 @@ impl ExactCover {
         let width = if marks.cages.is_some() { WIDEST_OF_CAGES } else { side };
         let members = vec![0; marks.needs.len() * width];
         let (needs_of, more_needs, needs_of_cages) = Default::default();
-        let mut cover = Self { needs_of, more_needs, members, width, side, bits: marks.needs.clone(), needs_of_cages };
+        let mut cover = Self {
+            needs_of,
+            more_needs,
+            members,
+            width,
+            side,
+            bits: marks.needs.clone(),
+            needs_of_cages,
+        };
         for cell in 0..marks.cells.len() {
             for digit in ones(marks.digits(cell)) {
                 let candidate = cover.add_candidate(marks.needs_of(cell, digit));
                 for home in geometry.diagonals_at(cell) {
-                    cover.join(candidate, marks.need_of(home.unit.into(), digit), home.place.into());
+                    cover.join(
+                        candidate,
+                        marks.need_of(home.unit.into(), digit),
+                        home.place.into(),
+                    );
                 }
             }
         }
@@ -59,7 +71,9 @@ impl ExactCover {
     }
 
     fn add_cages(&mut self, marks: &SizedMarks) {
-        let cages = Vec::from_iter(marks.all_known_sums().into_iter().map(|cage| (cage.cells, self.add_cage(cage, marks))));
+        let cages = Vec::from_iter(
+            marks.all_known_sums().into_iter().map(|cage| (cage.cells, self.add_cage(cage, marks))),
+        );
         for unit in 0..marks.geometry.units() {
             let mut rest = marks.geometry.set_of(unit);
             let inner = Vec::from_iter(cages.iter().filter(|(cells, _)| {
@@ -67,7 +81,9 @@ impl ExactCover {
                 rest ^= if is_inner { *cells } else { 0 };
                 is_inner
             }));
-            for digit in (0..self.side).filter(|&digit| !inner.is_empty() && marks.places(unit, digit) != 0) {
+            for digit in
+                (0..self.side).filter(|&digit| !inner.is_empty() && marks.places(unit, digit) != 0)
+            {
                 let in_cages = inner.iter().filter_map(|(_, has)| has[digit]);
                 self.add_need(&Vec::from_iter(self.in_cells(rest, digit).chain(in_cages)));
             }
@@ -80,23 +96,29 @@ impl ExactCover {
         let digits = ones(cage.cells).fold(0, |all, cell| all | marks.digits(cell));
         let filled: usize = ones(cage.cells).map(|cell| usize::from(marks.cells[cell])).sum();
         let fits = |set: &u128| {
-            set.count_ones() as usize == count && filled + count + ones(*set).sum::<usize>() == usize::from(cage.sum)
+            set.count_ones() as usize == count
+                && filled + count + ones(*set).sum::<usize>() == usize::from(cage.sum)
         };
         let sets = Vec::from_iter(std::iter::once(0).chain(subsets(digits.into())).filter(fits));
         self.needs_of_cages.push(self.bits.len());
         let first = self.add_choice(sets.len());
         std::array::from_fn(|digit| {
             let has = (digits >> digit & 1 == 1).then(|| self.add_choice(2))?;
-            let (lacks, with_digit) = (has + 1, (first..).zip(&sets).filter(|(_, set)| *set >> digit & 1 == 1));
+            let (lacks, with_digit) =
+                (has + 1, (first..).zip(&sets).filter(|(_, set)| *set >> digit & 1 == 1));
             self.add_need(&Vec::from_iter(self.in_cells(cage.cells, digit).chain([lacks])));
-            self.add_need(&Vec::from_iter(with_digit.map(|(candidate, _)| candidate).chain([lacks])));
+            self.add_need(&Vec::from_iter(
+                with_digit.map(|(candidate, _)| candidate).chain([lacks]),
+            ));
             Some(has)
         })
     }
 
     /// The candidates for a digit in these cells.
     fn in_cells(&self, cells: u128, digit: usize) -> impl Iterator<Item = usize> {
-        ones(cells).filter(move |&cell| self.bits[cell] >> digit & 1 == 1).map(move |cell| self.member(cell, digit))
+        ones(cells)
+            .filter(move |&cell| self.bits[cell] >> digit & 1 == 1)
+            .map(move |cell| self.member(cell, digit))
     }
 
     /// Adds a need with this many new candidates, and returns the first of them.
@@ -120,7 +142,9 @@ impl ExactCover {
     #[inline]
     fn add_candidate(&mut self, needs: [(usize, usize); 4]) -> usize {
         let candidate = self.needs_of.len();
-        needs.iter().for_each(|(need, bit)| self.members[need * self.width + bit] = candidate as u16);
+        needs
+            .iter()
+            .for_each(|(need, bit)| self.members[need * self.width + bit] = candidate as u16);
         self.needs_of.push(needs.map(|(need, bit)| (need as u16, bit as u8)));
         candidate
     }

@@ -45,7 +45,8 @@ impl Completions {
         let stage = match marks.open {
             _ if marks.has_contradiction => Stage::Ended,
             0 => Stage::FilledBySingles,
-            _ => Learner::new(&marks).map_or(Stage::Ended, |learner| Stage::Searching(learner.into())),
+            _ => Learner::new(&marks)
+                .map_or(Stage::Ended, |learner| Stage::Searching(learner.into())),
         };
         Self { size, cells: marks.cells, stage }
     }

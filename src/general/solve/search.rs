@@ -176,14 +176,24 @@ impl Learner {
         let alive = &self.trail.alive;
         let candidates = |need: usize| self.trail.members(need, alive[need]);
         let urgency = |need: usize| {
-            let add = |(blame, count), candidate: usize| (blame + self.blame[candidate], count + 1.0);
+            let add =
+                |(blame, count), candidate: usize| (blame + self.blame[candidate], count + 1.0);
             let (blame, count): (f32, f32) = candidates(need).fold((0.0, 0.0), add);
             (need, blame / (count * count))
         };
         let is_open = |&need: &usize| alive[need] & alive[need].wrapping_sub(1) != 0;
         let by_urgency = |a: &(usize, f32), b: &(usize, f32)| a.1.total_cmp(&b.1);
-        let cage = self.trail.cover.needs_of_cages.iter().copied().filter(is_open).map(urgency).max_by(by_urgency);
-        let (need, _) = cage.or_else(|| (0..self.cells).filter(is_open).map(urgency).max_by(by_urgency))?;
+        let cage = self
+            .trail
+            .cover
+            .needs_of_cages
+            .iter()
+            .copied()
+            .filter(is_open)
+            .map(urgency)
+            .max_by(by_urgency);
+        let (need, _) =
+            cage.or_else(|| (0..self.cells).filter(is_open).map(urgency).max_by(by_urgency))?;
         // Positive floats are in the order of their bits.
         candidates(need).max_by_key(|&at| (self.was_placed[at], self.blame[at].to_bits()))
     }

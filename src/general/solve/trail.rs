@@ -163,11 +163,12 @@ impl Trail {
 
     #[inline(always)]
     fn change_bits(&mut self, candidate: usize, change: impl Fn(u32, u32) -> u32) {
-        for needs in [&self.cover.needs_of[candidate], self.cover.more_needs(candidate)] {
-            for &(need, bit) in needs {
-                self.alive[usize::from(need)] = change(self.alive[usize::from(need)], 1 << bit);
-            }
-        }
+        let mut change = |&(need, bit): &NeedBit| {
+            let alive = &mut self.alive[usize::from(need)];
+            *alive = change(*alive, 1 << bit);
+        };
+        self.cover.needs_of[candidate].iter().for_each(&mut change);
+        self.cover.more_needs(candidate).iter().for_each(change);
     }
 
     /// Takes back the levels above this one.
@@ -190,22 +191,26 @@ impl Trail {
         while let Some(&literal) = self.literals.get(self.followed) {
             self.followed += 1;
             let candidate = literal.candidate();
-            for need in self.cover.needs_of[candidate] {
-                self.follow_in(literal, need)?;
+            let needs = self.cover.needs_of[candidate];
+            match literal.is_placing() {
+                true => {
+                    needs.into_iter().try_for_each(|need| self.rule_out_rivals(candidate, need))?
+                }
+                false => needs.into_iter().try_for_each(|need| self.fill_single(need))?,
             }
             for at in 0..self.cover.more_needs(candidate).len() {
-                self.follow_in(literal, self.cover.more_needs(candidate)[at])?;
+                let need = self.cover.more_needs(candidate)[at];
+                if literal.is_placing() {
+                    self.rule_out_rivals(candidate, need)
+                } else {
+                    self.fill_single(need)
+                }?;
             }
             if !self.watches[(!literal).index()].is_empty() {
                 self.look_at_clauses(!literal)?;
             }
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn follow_in(&mut self, literal: Literal, need: NeedBit) -> Result<(), Provenance> {
-        if literal.is_placing() { self.rule_out_rivals(literal.candidate(), need) } else { self.fill_single(need) }
     }
 
     #[inline(always)]

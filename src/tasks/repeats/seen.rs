@@ -40,11 +40,14 @@ impl Entry {
     }
 
     /// A plain 9 x 9 fits as it is. Any other goes by its SHA-256, since it may have 625 cells.
-    #[inline]
+    #[inline(always)]
     pub fn of(board: BoardRef<'_>, place: u64) -> Self {
-        if let Some(classic) = board.as_classic() {
-            return Self::packed(classic, place);
-        }
+        board
+            .as_classic()
+            .map_or_else(|| Self::digest(board, place), |cells| Self::packed(cells, place))
+    }
+
+    fn digest(board: BoardRef<'_>, place: u64) -> Self {
         let mut bytes = [0; ENTRY_SIZE];
         bytes[..32].copy_from_slice(&Sha256::digest(board.identity()));
         bytes[40..].copy_from_slice(&(place << 8 | u64::from(IS_DIGEST)).to_le_bytes());

@@ -59,7 +59,7 @@ impl Findings {
     }
 
     /// Checks a record against its only solution, if it has one, and makes its entries.
-    #[inline]
+    #[inline(always)]
     fn add(
         &mut self,
         engine: &Engine<'_>,
@@ -85,18 +85,20 @@ impl Findings {
 
         let is_grid = is_complete(puzzle.cells);
         self.grids += u64::from(is_grid);
-        let entry = |board: BoardRef<'_>| {
-            let form = solution
-                .filter(|_| checks.up_to_symmetry)
-                .and_then(|grid| engine.quick_form(board, grid));
-            Entry::of(form.as_ref().map_or(board, Board::view), place)
-        };
+        let symmetric = solution.filter(|_| checks.up_to_symmetry);
+        let entry =
+            |board: BoardRef<'_>| match symmetric.and_then(|grid| engine.quick_form(board, grid)) {
+                Some(form) => Entry::of(form.view(), place),
+                None => Entry::of(board, place),
+            };
         match solution.filter(|_| !is_grid).map(entry) {
             Some(solution) => self.entries.extend([
                 entry(puzzle).of_sort(SOLVED_PUZZLE),
                 solution.marked_as_solution(),
                 solution.of_sort(AMONG_PUZZLES),
             ]),
+            // The usual record is a grid, and needs no call.
+            None if symmetric.is_none() => self.entries.push(Entry::of(puzzle, place)),
             None => self.entries.push(entry(puzzle)),
         }
     }

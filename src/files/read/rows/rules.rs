@@ -233,6 +233,11 @@ fn whole(value: &Value<'_>) -> Option<usize> {
 }
 
 impl Rules {
+    /// Whether [`Self::of_columns`] takes a column of this name.
+    pub fn is_column(name: &str) -> bool {
+        rule_field(name).is_some()
+    }
+
     /// The rules that a row with these columns gives, or `None` for plain sudoku. The columns are `variant`, `cages` and
     /// `regions`. A value is text as a table has it, which may be JSON.
     ///
