@@ -26,6 +26,7 @@ from comparison.python_cases import python_cases
 from comparison.size_cases import size_cases
 from comparison.table import tables
 from comparison.timing import Bench, Command
+from comparison.variant_cases import variant_cases
 
 ROOT = Path(__file__).resolve().parent.parent
 RELEASE = "a062f4d"
@@ -34,12 +35,14 @@ VENV = ROOT / "target/compare-venv"
 # AVX2 is measured even where the processor has more: it is what most users have.
 NO_AVX512 = "--cfg disable_dispatch_avx512"
 
+INPUTS = [*PUZZLE_SETS, "killers"]
+
 Result = tuple[Case, Reading]
 
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in PUZZLE_SETS:
+    for name in INPUTS:
         parser.add_argument(f"--{name}", type=Path, metavar="FILE", help="a public puzzle set")
     parser.add_argument("--quick", action="store_true", help="the headline rows; writes nothing")
     parser.add_argument("--runs", type=int, default=7, help="the fewest pairs of runs for a row")
@@ -92,10 +95,12 @@ def machine() -> str:
 def measure(bench: Bench, sets: dict[str, Path], options: argparse.Namespace) -> list[Result]:
     """Prints every row with its target, and returns those for the manual."""
     results = []
+    killers = sets.pop("killers", None)
     rows = [*headline_cases(bench, sets)]
     if not options.quick:
         building = building_case(ROOT, release_source())
-        rows += [*cases(bench, sets), *size_cases(bench), *python_cases(bench), building]
+        rows += [*cases(bench, sets), *size_cases(bench), *variant_cases(bench, killers)]
+        rows += [*python_cases(bench), building]
     for case in rows:
         if re.search(options.only or "", f"{case.name}, {case.unit}"):
             reading = case.measure(options.scale, options.runs)
@@ -117,12 +122,10 @@ def publish(results: list[Result], hardware: str) -> None:
 
 def main() -> None:
     options = arguments()
-    sets = {name: path.resolve() for name in PUZZLE_SETS if (path := getattr(options, name))}
+    sets = {name: path.resolve() for name in INPUTS if (path := getattr(options, name))}
     is_full = not options.quick and not options.only and options.scale == 1
-    if is_full and len(sets) < len(PUZZLE_SETS):
-        raise SystemExit(
-            f"a full run needs --{', --'.join(PUZZLE_SETS)}; or pass --quick or --only"
-        )
+    if is_full and len(sets) < len(INPUTS):
+        raise SystemExit(f"a full run needs --{', --'.join(INPUTS)}; or pass --quick or --only")
     peers = build(ROOT / "scripts/peer")
     programs = [build(package) / "sudoku" for package in (ROOT, release_source())]
     if not options.quick:

@@ -18,12 +18,11 @@ import datasets
 import numpy as np
 import pandas as pd
 
-from comparison.sat import DIGITS, formula
+from comparison.sat import DIGITS, formula, is_satisfiable
 
 SIDES = (4, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20, 21, 22, 24, 25)
 OTHER_BOXES = ((3, 2), (2, 6), (8, 2))
 LARGEST_MINIMAL = 12
-SATISFIABLE, UNSATISFIABLE = 10, 20
 
 
 def sudoku(line: str) -> str:
@@ -31,12 +30,7 @@ def sudoku(line: str) -> str:
 
 
 def is_solvable(puzzle: str, box: tuple[int, int], other_than: str = "") -> bool:
-    text = formula(puzzle, *box, other_than)
-    status = subprocess.run(
-        ["cadical", "-q"], input=text, text=True, capture_output=True
-    ).returncode
-    assert status in (SATISFIABLE, UNSATISFIABLE)
-    return status == SATISFIABLE
+    return is_satisfiable(formula(puzzle, *box, other_than))
 
 
 def usual_box(side: int) -> tuple[int, int]:

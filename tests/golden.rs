@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use sudoku_gen::options::{BoardStyle, Solutions, SortKey, Symmetry, Think};
 use sudoku_gen::{
     Board, Conversion, Difficulty, Error, Field, Format, Grid, Grids, Layout, Puzzle, Puzzles,
-    Reader, Run, Size, SizedGrids, SizedPuzzles, Splits, Technique, Workers, Writer,
+    Reader, Run, Size, SizedGrids, SizedPuzzles, Splits, Technique, Variant, Workers, Writer,
 };
 
 fn assert_hash(expected: &str, write: impl Fn(usize, &mut Vec<u8>) -> Result<(), Error>) {
@@ -372,6 +372,47 @@ fn traces_and_the_steps_of_other_sizes() -> Result<(), Error> {
         let run = Run::sized_puzzles(&SizedPuzzles::new(1, Size::new(side)?)?, 0..count)?;
         assert_slow_hash(hash, |threads, out| {
             run.write(Writer::new(out, layout, &Workers::new(threads))).map(drop)
+        });
+    }
+    Ok(())
+}
+
+#[test]
+fn variants_with_their_prompts_steps_and_traces() -> Result<(), Error> {
+    let columns = [
+        Field::Variant,
+        Field::Puzzle,
+        Field::Cages,
+        Field::Regions,
+        Field::Rating,
+        Field::Messages,
+        Field::Trace,
+    ];
+    let layout = &Layout::new(Format::Jsonl).columns(columns);
+    for (variant, hash) in [
+        (Variant::Killer, "3745b91d6733fb9c"),
+        (Variant::Jigsaw, "dfccaef551b41e45"),
+        (Variant::Diagonal, "c9b7b74ad7425144"),
+    ] {
+        assert_slow_hash(hash, |threads, out| {
+            for side in [6, 8, 9] {
+                let usual = SizedPuzzles::new(1, Size::new(side)?)?.variant(Some(variant))?;
+                let graded = usual
+                    .clone()
+                    .difficulties([Difficulty::Easy, Difficulty::Medium])
+                    .balance(true);
+                let full = usual
+                    .clone()
+                    .first_digit(Some(2))?
+                    .clues(side * side / 2..=side * side / 2 + 3)?;
+                for puzzles in [usual, graded, full.symmetry(Symmetry::Mirror)?] {
+                    let run = Run::new(&puzzles, 0..6)?.splits([("train", 4), ("test", 2)])?;
+                    for split in ["train", "test"].into_iter().filter_map(|name| run.split(name)) {
+                        split.write(Writer::new(&mut *out, layout, &Workers::new(threads)))?;
+                    }
+                }
+            }
+            Ok(())
         });
     }
     Ok(())

@@ -6,11 +6,12 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sudoku_gen::{Board, Grid, Puzzle, Size, Solved, batch};
 
-use crate::arguments::{Argument, FROM_ONE, Shape, seed_or_fresh, whole, whole_or, wrong_type};
+use crate::arguments::{
+    Argument, FROM_ONE, Keywords, Shape, seed_or_fresh, whole, whole_or, wrong_type,
+};
 use crate::arrays::{self, Room};
 use crate::boards::Boards;
 use crate::calls::{Threads, blame, exception, map_each};
-use crate::rules::Keywords;
 
 type Returned<'py> = PyResult<Bound<'py, PyAny>>;
 

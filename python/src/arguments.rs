@@ -6,15 +6,16 @@ use std::str::FromStr;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyList, PyRange, PyRangeMethods, PyString, PyTuple};
+use pyo3::types::{PyBool, PyDict, PyList, PyRange, PyRangeMethods, PyString, PyTuple};
 use sudoku_gen::options::{Symbols, Think};
 use sudoku_gen::results::Se;
 use sudoku_gen::{Error, Reader, Size, Variant};
 
-use crate::rules::Keywords;
-
 /// An argument that may be left out, or be `None`.
 pub type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
+
+/// The keywords that a function does not name itself.
+pub type Keywords<'py> = Bound<'py, PyDict>;
 
 pub fn wrong_type(value: &Bound<'_, PyAny>, name: &str, wanted: &str) -> PyErr {
     let found = value.get_type().name().map(|name| name.to_string()).unwrap_or_default();

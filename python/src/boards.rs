@@ -8,10 +8,10 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sudoku_gen::{Board, Error, Reader, Record, Size};
 
-use crate::arguments::{self, Argument, Shape};
+use crate::arguments::{self, Argument, Keywords, Shape};
 use crate::board_value::BoardValue;
 use crate::calls::{Threads, blame, check_exists, exception};
-use crate::rules::{self, Keywords};
+use crate::rules;
 
 /// Up to this side, no search of a plain sudoku is long enough to need a thread that watches for Ctrl-C.
 const LARGEST_QUICK: usize = 9;

@@ -7,10 +7,9 @@ use pyo3::types::PyDict;
 use sudoku_gen::results::Rated;
 use sudoku_gen::{Board, Field, batch};
 
-use crate::arguments::{Argument, Shape};
+use crate::arguments::{Argument, Keywords, Shape};
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
-use crate::rules::Keywords;
 
 type Columns<'py> = PyResult<Bound<'py, PyDict>>;
 

@@ -4,10 +4,9 @@ use pyo3::prelude::*;
 use sudoku_gen::options::Symbols;
 use sudoku_gen::{Format, Layout, batch};
 
-use crate::arguments::{self, Argument, Shape, named, wrong_value};
+use crate::arguments::{self, Argument, Keywords, Shape, named, wrong_value};
 use crate::boards::Boards;
 use crate::calls::Threads;
-use crate::rules::Keywords;
 
 /// A request to solve each puzzle, as the column `prompt` has it. A batch gives a list.
 ///
@@ -55,6 +54,7 @@ pub fn prompt<'py>(
 #[pyo3(signature = (
     puzzles, *, think = None, board = "line", symbols = None, size = None, r#box = None, threads = None, **rules
 ))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn completion<'py>(
     puzzles: &Bound<'py, PyAny>,
     think: Option<&str>,

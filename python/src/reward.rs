@@ -5,12 +5,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 use sudoku_gen::Board;
 
-use crate::arguments::{self, Argument, of_box, wrong_type};
+use crate::arguments::{self, Argument, Keywords, of_box, wrong_type};
 use crate::board_value::BoardValue;
 use crate::boards::Boards;
 use crate::calls::{blame, exception};
 use crate::replies::batch;
-use crate::rules::{self, Keywords};
+use crate::rules;
 
 /// A reward for each completion: 1.0 if it solves its puzzle, and otherwise 0.0.
 ///

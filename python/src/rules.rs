@@ -3,15 +3,13 @@
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyFloat, PyString};
+use pyo3::types::{IntoPyDict, PyFloat, PyString};
 use sudoku_gen::{Board, Rules, Size, Variant};
 
+use crate::arguments::Keywords;
 use crate::calls::{blame, exception, map_each};
 
 const NAMES: [&str; 3] = ["variant", "cages", "regions"];
-
-/// The keywords that a function does not name itself.
-pub type Keywords<'py> = Bound<'py, PyDict>;
 
 /// Refuses any keyword but those of the rules, as Python would.
 pub fn check_names(keywords: Option<&Keywords<'_>>) -> PyResult<()> {

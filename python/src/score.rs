@@ -9,12 +9,12 @@ use pyo3::types::{PyDict, PyString};
 use sudoku_gen::options::Column;
 use sudoku_gen::{Board, Field, Format, Layout, Reader, Writer, batch, stream};
 
-use crate::arguments::{Argument, Shape, named, wrong_type};
+use crate::arguments::{Argument, Keywords, Shape, named, wrong_type};
 use crate::boards::Boards;
 use crate::calls::{Threads, check_exists, exception};
 use crate::columns::ColumnDict;
 use crate::replies::{self, Samples};
-use crate::rules::{Keywords, check_are_shared};
+use crate::rules::check_are_shared;
 use crate::steps::from_json;
 
 /// The columns `solved`, `cell_accuracy`, `blanks`, `right` and `unreadable`, for each answer.

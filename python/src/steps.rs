@@ -11,10 +11,9 @@ use sudoku_gen::options::StepLimit;
 use sudoku_gen::steps::{self, Candidate};
 use sudoku_gen::{Board, Technique, Variant, batch};
 
-use crate::arguments::{Argument, FROM_ONE, Shape, whole};
+use crate::arguments::{Argument, FROM_ONE, Keywords, Shape, whole};
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
-use crate::rules::Keywords;
 
 /// The steps that solve each puzzle: all, the first `steps`, or with `hint` those up to the next placed digit.
 ///

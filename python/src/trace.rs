@@ -5,10 +5,9 @@ use pyo3::prelude::*;
 use sudoku_gen::batch;
 use sudoku_gen::results::{Event, Trace};
 
-use crate::arguments::{Argument, Shape};
+use crate::arguments::{Argument, Keywords, Shape};
 use crate::boards::Boards;
 use crate::calls::{Threads, map_each};
-use crate::rules::Keywords;
 
 /// A plain depth-first search for each puzzle, as an array (k, 4) of action, row, column and digit.
 ///

@@ -54,10 +54,17 @@ VERSION: str
 
 @overload
 def solve(  # type: ignore[overload-overlap]
-    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> Board | None: ...
+    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule
+) -> Board | None: ...
 @overload
 def solve(
-    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> _Array: ...
+    puzzles: _Boards,
+    *,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+    **rules: _Rule,
+) -> _Array: ...
 @overload
 def count_solutions(
     puzzles: _One,
@@ -65,7 +72,9 @@ def count_solutions(
     *,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None, **rules: _Rule) -> int: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> int: ...
 @overload
 def count_solutions(
     puzzles: _Boards,
@@ -73,9 +82,17 @@ def count_solutions(
     *,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None, **rules: _Rule) -> Any: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> Any: ...
 def grade(
-    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
+    puzzles: _Boards,
+    *,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+    **rules: _Rule,
+) -> dict[str, Any]: ...
 def rate(puzzles: _Boards, *, threads: _Number = None) -> dict[str, Any]: ...
 def score(
     puzzles: _Boards | _Path,
@@ -86,7 +103,9 @@ def score(
     by: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> dict[str, Any]: ...
 def reward(
     completions: _Boards,
     puzzle: _Boards | None,
@@ -105,7 +124,9 @@ def explain(
     hint: bool = False,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None, **rules: _Rule) -> list[Step] | None: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> list[Step] | None: ...
 @overload
 def explain(
     puzzles: _Boards,
@@ -114,19 +135,35 @@ def explain(
     hint: bool = False,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None, **rules: _Rule) -> Any: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> Any: ...
 @overload
 def moves(  # type: ignore[overload-overlap]
-    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> _Array | None: ...
+    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule
+) -> _Array | None: ...
 @overload
 def moves(
-    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> _Array: ...
+    puzzles: _Boards,
+    *,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+    **rules: _Rule,
+) -> _Array: ...
 @overload
 def trace(
-    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> _Array | None: ...
+    puzzles: _One, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule
+) -> _Array | None: ...
 @overload
 def trace(
-    puzzles: _Boards, *, size: _Size = None, box: _Box = None, threads: _Number = None, **rules: _Rule) -> Any: ...
+    puzzles: _Boards,
+    *,
+    size: _Size = None,
+    box: _Box = None,
+    threads: _Number = None,
+    **rules: _Rule,
+) -> Any: ...
 @overload
 def prompt(
     puzzles: _One,
@@ -137,7 +174,9 @@ def prompt(
     symbols: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None, **rules: _Rule) -> str: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> str: ...
 @overload
 def prompt(
     puzzles: _Boards,
@@ -148,7 +187,9 @@ def prompt(
     symbols: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None, **rules: _Rule) -> Any: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> Any: ...
 @overload
 def completion(
     puzzles: _One,
@@ -158,7 +199,9 @@ def completion(
     symbols: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None, **rules: _Rule) -> str | None: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> str | None: ...
 @overload
 def completion(
     puzzles: _Boards,
@@ -168,7 +211,9 @@ def completion(
     symbols: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    threads: _Number = None, **rules: _Rule) -> Any: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> Any: ...
 @overload
 def canonical(boards: _One, *, threads: _Number = None) -> Board: ...
 @overload
@@ -211,7 +256,9 @@ def read(
     solution_column: str | None = None,
     size: _Size = None,
     box: _Box = None,
-    symbols: str | None = None, **rules: _Rule) -> tuple[Any, ...]: ...
+    symbols: str | None = None,
+    **rules: _Rule,
+) -> tuple[Any, ...]: ...
 def write(
     path: _Path,
     boards: _Boards | Grids | Puzzles,
@@ -234,7 +281,9 @@ def write(
     size: _Size = None,
     box: _Box = None,
     symbols: str | None = None,
-    threads: _Number = None, **rules: _Rule) -> int: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> int: ...
 def verify(
     *inputs: _Path | _Boards,
     solutions: _Boards | None = None,
@@ -249,7 +298,9 @@ def verify(
     size: _Size = None,
     box: _Box = None,
     symbols: str | None = None,
-    threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> dict[str, Any]: ...
 def stats(
     *inputs: _Path | _Boards,
     columns: str | Sequence[str] | None = None,
@@ -260,7 +311,9 @@ def stats(
     size: _Size = None,
     box: _Box = None,
     symbols: str | None = None,
-    threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> dict[str, Any]: ...
 def convert(
     *inputs: _Path | _Boards,
     output: _Path,
@@ -294,7 +347,9 @@ def convert(
     size: _Size = None,
     box: _Box = None,
     symbols: str | None = None,
-    threads: _Number = None, **rules: _Rule) -> dict[str, Any]: ...
+    threads: _Number = None,
+    **rules: _Rule,
+) -> dict[str, Any]: ...
 def to_array(board: _Boards, size: _Size = None) -> Board: ...
 def to_line(board: _Boards) -> str: ...
 def to_svg(board: _Boards) -> str: ...

@@ -108,7 +108,7 @@ def test_the_same_words_earn_the_same_at_every_size(size):
 def test_what_cannot_be_scored_truly_is_refused():
     with pytest.raises(ValueError, match="cages"):
         sg.reward([RIGHT], ["." * 81], cages=[[{"sum": 3, "cells": [[0, 0], [0, 1]]}]])
-    with pytest.raises(ValueError, match="killer_cages"):
+    with pytest.raises(ValueError, match="a cage is such as"):
         sg.reward([RIGHT], ["." * 81], killer_cages=["A=3"])
     assert sg.reward([RIGHT], [PUZZLE], cages=[None], variant=["classic"]) == [1.0]
     with pytest.raises(ValueError, match="several answers"):

@@ -10,13 +10,14 @@ from .timing import Bench, Command, Timer, clean_build
 MILLION = 1_000_000
 
 # The groups of the manual, in its order.
-GROUPS = GRIDS, PUZZLES, FILTERS, ANSWERS, FILES, SIZES, PYTHON, BUILDING = (
+GROUPS = GRIDS, PUZZLES, FILTERS, ANSWERS, FILES, SIZES, VARIANTS, PYTHON, BUILDING = (
     "Grids",
     "Puzzles",
     "One puzzle with a filter",
     "Solving and rating",
     "Checking and converting",
     "Other sizes",
+    "Variants",
     "Python",
     "Building",
 )

@@ -28,7 +28,10 @@ def units_of(rows: int, columns: int, rules: Rules) -> list[list[int]]:
         block = rules["regions"][cell] if "regions" in rules else (row // rows, column // columns)
         for unit in (("row", row), ("column", column), ("block", block)):
             units.setdefault(unit, []).append(cell)
-    diagonals = [[it * (side + 1) for it in range(side)], [(it + 1) * (side - 1) for it in range(side)]]
+    diagonals = [
+        [it * (side + 1) for it in range(side)],
+        [(it + 1) * (side - 1) for it in range(side)],
+    ]
     return [*units.values(), *(diagonals if rules.get("variant") == "diagonal" else [])]
 
 
@@ -68,6 +71,8 @@ def formula(puzzle: str, rows: int, columns: int, other_than: str = "", rules: R
 
 def is_satisfiable(text: str) -> bool:
     """Asks cadical."""
-    status = subprocess.run(["cadical", "-q"], input=text, text=True, capture_output=True).returncode
+    status = subprocess.run(
+        ["cadical", "-q"], input=text, text=True, capture_output=True
+    ).returncode
     assert status in (SATISFIABLE, UNSATISFIABLE)
     return status == SATISFIABLE

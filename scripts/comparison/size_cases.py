@@ -8,7 +8,7 @@ from functools import partial
 
 from .case import Case, Reading, cost, duration, rounded, speed
 from .cases import MILLION, SIZES
-from .sat import formula
+from .sat import SATISFIABLE, UNSATISFIABLE, formula
 from .timing import Bench, Timer, pinned
 
 SOLO = "/usr/games/sgt-solo"
@@ -16,7 +16,24 @@ BYTES_AT_16 = 625
 
 # Backtracking is at its worst near this share of clues.
 HARDEST_SHARE = 0.45
-SATISFIABLE = 10
+
+
+def against_solo(
+    bench: Bench, flags: str, parameters: str, count: int, scale: int
+) -> tuple[Timer, Timer]:
+    ours = bench.ours(f"puzzles {flags} -qt1 -o- -c {scale * count}", pin=True)
+    solo = [SOLO, "--generate", str(scale * count), parameters]
+    return ours, partial(bench.seconds, solo, pin=True)
+
+
+def cadical(bench: Bench, text: str, is_satisfiable: bool = True) -> float:
+    path = bench.folder / "puzzle.cnf"
+    path.write_text(text)
+    with pinned(True):
+        started = time.perf_counter()
+        status = subprocess.call(["cadical", "-q", path], stdout=subprocess.DEVNULL)
+        assert status == (SATISFIABLE if is_satisfiable else UNSATISFIABLE)
+        return time.perf_counter() - started
 
 
 def size_cases(bench: Bench) -> Iterator[Case]:
@@ -24,20 +41,6 @@ def size_cases(bench: Bench) -> Iterator[Case]:
         large = bench.with_grid_bytes(BYTES_AT_16)
         grids = scale * MILLION
         return large.to_file("--size 16 --uniform=false", grids), large.floor(grids)
-
-    def against_solo(edge: int, count: int, scale: int) -> tuple[Timer, Timer]:
-        line = f"puzzles --size {edge * edge} --difficulty easy -qt1 -o- -c {scale * count}"
-        solo = [SOLO, "--generate", str(scale * count), f"{edge}x{edge}dba"]
-        return bench.ours(line, pin=True), partial(bench.seconds, solo, pin=True)
-
-    def cadical(puzzle: str) -> float:
-        path = bench.folder / "puzzle.cnf"
-        path.write_text(formula(puzzle, 5, 5))
-        with pinned(True):
-            started = time.perf_counter()
-            status = subprocess.call(["cadical", "-q", path], stdout=subprocess.DEVNULL)
-            assert status == SATISFIABLE
-            return time.perf_counter() - started
 
     def slowest_solve(scale: int, _runs: int) -> Reading:
         line = f"--size 25 --seed 1 --format line -c {scale * 100}"
@@ -49,7 +52,7 @@ def size_cases(bench: Bench) -> Iterator[Case]:
             puzzle = "".join(it if cell in given else "." for cell, it in enumerate(grid))
             (bench.folder / "puzzle.txt").write_text(puzzle)
             ours = bench.ours("solve puzzle.txt --size 25 -t1", pin=True)
-            pairs.append((ours(), cadical(puzzle)))
+            pairs.append((ours(), cadical(bench, formula(puzzle, 5, 5))))
         ours_at_worst, other = max(pairs, key=lambda pair: pair[0] / pair[1])
         return Reading(ours_at_worst / other, duration(ours_at_worst), duration(other))
 
@@ -62,7 +65,9 @@ def size_cases(bench: Bench) -> Iterator[Case]:
     yield cost(title, "x its floor", 4, to_file).published(SIZES, "all")
     for edge, count, target in ((4, 100, 25), (5, 10, 100)):
         title = f"{count} easy puzzles of {edge * edge} x {edge * edge}"
-        yield speed(title, "x Solo", target, partial(against_solo, edge, count)).published(SIZES)
+        flags = f"--size {edge * edge} --difficulty easy"
+        pair = partial(against_solo, bench, flags, f"{edge}x{edge}dba", count)
+        yield speed(title, "x Solo", target, pair).published(SIZES)
     title = "solve a 25 x 25 with 45% given, the worst of 100"
     yield Case(title, "x cadical", 10, slowest_solve).published(SIZES)
     yield Case("peak memory, 3M fast grids of 25 x 25", "MiB", 64, peak).published(SIZES, "8")

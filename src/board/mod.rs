@@ -18,7 +18,7 @@ pub use any_size::Board;
 pub use borrowed::BoardRef;
 pub use box_doubt::BoxDoubt;
 pub use purpose::Purpose;
-pub use request::{check_end, fewest_clues};
+pub use request::check_end;
 pub use rules::{Cage, LARGEST_VARIANT, Rules, Variant};
 pub use sets::{
     ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, UNITS_OF, cell_at,

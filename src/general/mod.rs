@@ -19,3 +19,5 @@ pub mod transform;
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod variant_tests;

@@ -32,6 +32,7 @@ mod stats;
 mod stored;
 mod tables;
 mod true_scores;
+mod variants;
 mod verify;
 #[cfg(windows)]
 mod windows;

@@ -108,21 +108,21 @@ fn answers_beside_their_puzzles_are_paired_by_them() {
 }
 
 #[test]
-fn variants_are_refused() {
+fn damaged_rules_are_refused() {
     for exam in Exam::of_each_size() {
         for (name, rules) in [
             ("cages", json!([{"sum": 3}])),
             ("regions", json!("AABB")),
-            ("variant", json!("diagonal")),
+            ("variant", json!("thermo")),
         ] {
             exam.write("", &json!({"puzzle": "<P>", "reply": "<K>", name: rules}).to_string());
-            for line in ["score a a", "score p.csv a", "solve a"] {
-                exam.refuses(line, &[name, "variant"]);
+            for line in ["score a a", "solve a"] {
+                exam.refuses(line, &["a:1", name.trim_end_matches('s')]);
             }
         }
         let apart = json!({"columns": ["puzzle", "cages"], "data": [[exam.rows[0][0], "A=3"]]});
         exam.folder.write("a", apart.to_string());
-        exam.refuses("solve a", &["cages", "variant"]);
+        exam.refuses("solve a", &["a cage is such as"]);
         assert_eq!(exam.write("puzzle,reply,variant,cages\n", "<P>,<R>,classic,").solved("a a"), 2);
     }
 }

@@ -181,7 +181,7 @@ fn files_import_each_other_in_no_cycle() {
     }
 }
 
-/// A later variant of sudoku will have 81 cells too, and must not reach the classic engine by its length.
+/// A variant has 81 cells too, and must not reach the classic engine by its length.
 #[test]
 fn only_the_engine_of_tasks_calls_a_solver_or_rearranges() {
     let algorithms = [

@@ -12,10 +12,11 @@ use sudoku_gen::{Conversion, Format, Output, Splits};
 use super::inputs::{self, Given, ReadOptions};
 use super::writing::{layout_for, spelled};
 use crate::arguments::{
-    self, Argument, FROM_ONE, LONGEST_SIDE, named, names, seed_or_fresh, whole, wrong_type,
+    self, Argument, FROM_ONE, Keywords, LONGEST_SIDE, named, names, seed_or_fresh, whole,
+    wrong_type,
 };
 use crate::calls::{Threads, about_file};
-use crate::rules::{Keywords, check_are_shared};
+use crate::rules::check_are_shared;
 use crate::steps::from_json;
 
 /// How many notes are returned.

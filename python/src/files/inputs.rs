@@ -8,10 +8,10 @@ use sudoku_gen::options::Symbols;
 use sudoku_gen::results::ReadError;
 use sudoku_gen::{Board, Checks, Reader, Record, Size};
 
-use crate::arguments::{self, Argument, Shape, whole_or};
+use crate::arguments::{self, Argument, Keywords, Shape, whole_or};
 use crate::boards::Boards;
 use crate::calls::{check_exists, map_each};
-use crate::rules::{Keywords, check_are_shared};
+use crate::rules::check_are_shared;
 
 /// A string with this many digits and dots is a board, though it may be damaged.
 const NEARLY_ALL_CELLS: usize = 70;

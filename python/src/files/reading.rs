@@ -10,10 +10,10 @@ use sudoku_gen::options::StatsOptions;
 use sudoku_gen::{Board, Checks, Error, Grid, Rules, Size, Stats, Variant, Verifier};
 
 use super::inputs::{self, Given, ReadOptions};
-use crate::arguments::{self, Argument, LONGEST_SIDE, names, whole};
+use crate::arguments::{self, Argument, Keywords, LONGEST_SIDE, names, whole};
 use crate::arrays;
 use crate::calls::{Threads, check_exists};
-use crate::rules::{self, Keywords, check_are_shared};
+use crate::rules::{self, check_are_shared};
 use crate::steps::from_json;
 
 /// How many records are read between two looks for Ctrl-C.

@@ -10,9 +10,9 @@ use sudoku_gen::results::{Note, NoteKind, ReadError};
 use sudoku_gen::{Conversion, Error, Format, Grid, Layout, LayoutChoice, Output, Parts, Run};
 
 use super::inputs::records;
-use crate::arguments::{self, Argument, Shape, named, names, whole, wrong_value};
+use crate::arguments::{self, Argument, Keywords, Shape, named, names, whole, wrong_value};
 use crate::calls::{Threads, about_file, exception};
-use crate::rules::{Keywords, check_names};
+use crate::rules::check_names;
 use crate::sequence::Source;
 
 /// Writes boards, or a `Grids` or `Puzzles` with a count. Returns the number of records written.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Technique::*;
-use super::chain::{Reach, Rules, cycles, dynamic::Dynamic, forcing};
+use super::chain::{ChainRules, Reach, cycles, dynamic::Dynamic, forcing};
 use super::steps::Step;
 use super::{Se, aligned, patterns, singles, unique};
 use crate::base::error::Result;
@@ -95,7 +95,7 @@ impl Steps {
             return Ok(step);
         }
         let solution = &self.solution;
-        let mut reach = Reach::shortest(position, Rules::STATIC);
+        let mut reach = Reach::shortest(position, ChainRules::STATIC);
         let step = cycles::easiest(position, &mut reach, solution)
             .or_else(|| self.dynamic.follow_leads(position, self.highest))
             .or_else(|| aligned::triple(position))

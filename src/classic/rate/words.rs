@@ -1,5 +1,6 @@
 //! Steps in a player's words.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use super::steps::{Candidate, Cell, Node, Reason, Step, Unit};
@@ -78,17 +79,19 @@ impl Step {
         if !self.place.is_empty() {
             return format!("Place {}", all(&self.place));
         }
-        let of_digit = |digit| {
-            let cells = self
-                .remove
-                .iter()
-                .filter(|removed| removed.digit == digit)
-                .map(|removed| removed.cell);
-            let cells = Vec::from_iter(cells);
-            (!cells.is_empty()).then(|| format!("{digit} from {}", all(&cells)))
-        };
-        let highest = self.remove.iter().map(|removed| removed.digit).max().unwrap_or(0);
-        format!("Remove {}", Vec::from_iter((1..=highest).filter_map(of_digit)).join("; "))
+        // A cage takes many digits from the same cells, so there those digits are named together.
+        let mut groups: Vec<(Vec<u8>, Vec<Cell>)> = vec![];
+        for digit in BTreeSet::from_iter(self.remove.iter().map(|removed| removed.digit)) {
+            let cells =
+                Vec::from_iter(self.remove.iter().filter(|it| it.digit == digit).map(|it| it.cell));
+            match groups.iter_mut().find(|group| self.reason.sum.is_some() && group.1 == cells) {
+                Some((digits, _)) => digits.push(digit),
+                None => groups.push((vec![digit], cells)),
+            }
+        }
+        let parts =
+            groups.iter().map(|(digits, cells)| format!("{} from {}", all(digits), all(cells)));
+        format!("Remove {}", Vec::from_iter(parts).join("; "))
     }
 
     fn why(&self) -> String {

@@ -20,7 +20,7 @@ pub fn statement(variant: Variant) -> &'static str {
             "This is a jigsaw sudoku: it has regions in place of boxes. A letter gives each cell's region, row by row:"
         }
         Variant::Diagonal => {
-            "This is a diagonal sudoku: each of the two main diagonals must hold every digit once too"
+            "This is a diagonal sudoku: each of the two main diagonals must hold every digit once too."
         }
     }
 }
@@ -34,7 +34,7 @@ impl Rules {
             (1..side).rev().for_each(|row| data.insert(row * side, '\n'));
         }
         let gap = if data.is_empty() { "" } else { "\n" };
-        format!("{}{gap}{data}.", statement(self.variant()))
+        format!("{}{gap}{data}", statement(self.variant()))
     }
 
     /// The text of the column `variant`, `cages` or `regions`, unless that is empty.

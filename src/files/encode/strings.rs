@@ -105,9 +105,18 @@ impl Speller {
                     if at > 0 {
                         self.board(puzzle, out);
                         if let Some(rules) = puzzle.rules() {
+                            // The rules are a paragraph of their own, so that the reader finds their end.
+                            let gap = if words.is_empty() || words.starts_with("\n\n") {
+                                ""
+                            } else {
+                                "\n\n"
+                            };
                             out.extend(
-                                format!("\n\n{}", rules.in_words(!self.layout.board.is_line()))
-                                    .bytes(),
+                                format!(
+                                    "\n\n{}{gap}",
+                                    rules.in_words(!self.layout.board.is_line())
+                                )
+                                .bytes(),
                             );
                         }
                     }

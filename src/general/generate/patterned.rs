@@ -59,7 +59,8 @@ impl PatternedGrids {
         let (Recipe { seed, size, variant, .. }, count) =
             (&self.recipe, self.dozens.end - self.dozens.start);
         let (dozen, round) = (self.dozens.start + position % count, position / count);
-        let key = Purpose::Layouts.key(self.recipe.key()).child(dozen);
+        // A run without splits takes the dozens of `test` too, and must not draw the same grids there.
+        let key = Purpose::Layouts.key(self.recipe.key()).child(self.dozens.start).child(dozen);
         let mut grid = if self.is_listed() {
             let pick =
                 key.deal(&mut Vec::from_iter(0..LISTED_PATTERNS as usize), round).unwrap_or(0);

@@ -13,11 +13,12 @@ use super::removal::{LARGEST_MINIMAL, Removal, SizedOrbits};
 use crate::base::error::{Error, Result};
 use crate::base::pipeline::Cancel;
 use crate::base::random::Rng;
-use crate::board::{Board, BoardRef, Purpose, Size, Solved, Variant, count_clues, fewest_clues};
+use crate::board::{Board, BoardRef, Purpose, Size, Variant};
 use crate::classic::generate::{BLANKS_OF_EASY, Recipe};
 use crate::classic::grade::Difficulty;
+use crate::general::bitboard::Bitboard;
+use crate::general::geometry::Geometry;
 use crate::general::ladder::grade;
-use crate::general::solve::solve;
 
 /// The usual bound on the work for one puzzle, times the board's cells. It takes about a minute.
 const WORK: f64 = 1e9;
@@ -150,12 +151,12 @@ impl GeneralPuzzles {
                 _ => removal.attempt(&mut rng)?,
             };
             if let Some(puzzle) = puzzle.filter(is_wanted) {
-                if puzzle.rules().is_none() {
-                    return Ok((puzzle, removal.grid));
-                }
-                let solution = removal.grid.with_rules(None)?;
-                if needs_its_rule(puzzle.cells(), &solution, cancel)? {
-                    return Ok((puzzle, solution));
+                match puzzle.rules() {
+                    None => return Ok((puzzle, removal.grid)),
+                    Some(_) if needs_its_rule(&puzzle, &removal.grid) => {
+                        return Ok((puzzle, removal.grid.with_rules(None)?));
+                    }
+                    Some(_) => {}
                 }
             }
             // An attempt that ends at once must count too.
@@ -244,9 +245,13 @@ fn attempt_killer(
     puzzle
 }
 
-/// Whether these clues, as plain sudoku, would not have just this solution.
-fn needs_its_rule(clues: &[u8], solution: &Board, cancel: &Cancel) -> Result<bool> {
-    let size = solution.size();
-    let is_sure = count_clues(clues) < fewest_clues(size.side()) || !solution.view().is_solved();
-    Ok(is_sure || !matches!(solve(BoardRef::plain(size, clues), cancel)?, Solved::Unique(_)))
+/// Whether the puzzle's clues, as plain sudoku, would not have just this solution.
+fn needs_its_rule(puzzle: &Board, solution: &Board) -> bool {
+    let (plain, cells) = (
+        BoardRef::plain(solution.size(), solution.cells()),
+        Vec::from_iter(0..puzzle.cells().len()),
+    );
+    let has_another =
+        |masks| Bitboard::new(masks, puzzle.cells()).other_solution(plain.cells, &cells).is_some();
+    !plain.is_solved() || Geometry::of(plain).masks().is_some_and(has_another)
 }

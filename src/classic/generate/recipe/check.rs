@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Recipe;
 use crate::base::error::{Error, Result};
 use crate::base::option_names::option;
-use crate::board::{Variant, fewest_clues};
+use crate::board::Variant;
 use crate::classic::generate::Symmetry;
 
 /// A family is held in memory.
@@ -94,5 +94,16 @@ impl Recipe {
             }
         };
         Err(Error::Impossible(cause))
+    }
+}
+
+/// The least is known for sizes 4, 6 and 9, where McGuire, Tugemann and Civario proved it in 2012. At any
+/// size, two digits that no clue has could be swapped.
+fn fewest_clues(side: usize) -> usize {
+    match side {
+        4 => 4,
+        6 => 8,
+        9 => 17,
+        side => side - 1,
     }
 }

@@ -7,14 +7,14 @@ use crate::classic::rate::steps::Step;
 
 /// Which links a branch may use, as bits of a neighbourhood.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Rules {
+pub struct ChainRules {
     pub weak: u64,
     pub strong: u64,
     /// Candidates that are off leave their groups, which can make new strong links.
     pub is_dynamic: bool,
 }
 
-impl Rules {
+impl ChainRules {
     pub const STATIC: Self =
         Self { weak: IN_CELL | IN_UNITS, strong: IN_CELL | IN_UNITS, is_dynamic: false };
     pub const DYNAMIC: Self = Self { is_dynamic: true, ..Self::STATIC };
@@ -72,7 +72,7 @@ pub struct NestedCost {
 }
 
 pub struct Branch<'a> {
-    pub rules: Rules,
+    pub rules: ChainRules,
     pub start: &'a Position,
     /// The candidates that are not off.
     pub left: Position,
@@ -91,7 +91,7 @@ pub struct Branch<'a> {
 struct Contradiction;
 
 impl<'a> Branch<'a> {
-    pub fn new(start: &'a Position, rules: Rules) -> Self {
+    pub fn new(start: &'a Position, rules: ChainRules) -> Self {
         Self {
             rules,
             start,

@@ -4,7 +4,7 @@
 //! that it turns off are. A candidate that sees its digit in both sets is false either way.
 
 use super::Claim;
-use super::branch::{Branch, BranchNode, Cause, NodeId, Rules};
+use super::branch::{Branch, BranchNode, Cause, ChainRules, NodeId};
 use super::proof::{Proof, plain_chain};
 use super::reach::Reach;
 use crate::board::seen_from;
@@ -14,10 +14,10 @@ use crate::classic::rate::{Se, Technique};
 
 /// Three sets of links: within one digit, through cells with two candidates, and all. Each comes
 /// with the names of its cycles and its chains.
-const KINDS: [(Rules, Technique, Option<Technique>); 3] = [
-    (Rules::IN_ONE_DIGIT, Technique::XCycle, Some(Technique::XChain)),
-    (Rules::THROUGH_PAIRS, Technique::YCycle, None),
-    (Rules::STATIC, Technique::MixedCycle, Some(Technique::ForcingChain)),
+const KINDS: [(ChainRules, Technique, Option<Technique>); 3] = [
+    (ChainRules::IN_ONE_DIGIT, Technique::XCycle, Some(Technique::XChain)),
+    (ChainRules::THROUGH_PAIRS, Technique::YCycle, None),
+    (ChainRules::STATIC, Technique::MixedCycle, Some(Technique::ForcingChain)),
 ];
 
 /// A cycle of four nodes is locked candidates, a pair or an X-wing.
@@ -36,7 +36,7 @@ pub fn easiest<'a>(
         if best.largest(cycle) < SMALLEST {
             continue;
         }
-        let reach = match rules == Rules::STATIC {
+        let reach = match rules == ChainRules::STATIC {
             true => &mut *all,
             false => &mut Reach::shortest(position, rules),
         };

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::Claim;
-use super::branch::{Branch, Rules};
+use super::branch::{Branch, ChainRules};
 use super::nesting::Help;
 use super::proof::{Proof, cases_of, concluding};
 use crate::base::bits::size;
@@ -143,7 +143,7 @@ impl<'a> Branches<'a> {
         let help = self.help;
         self.by_claim.resize_with(2 * Mark::COUNT, || None);
         let followed = self.by_claim[assumption.number()].get_or_insert_with(|| {
-            let branch = Branch::new(self.position, Rules::DYNAMIC);
+            let branch = Branch::new(self.position, ChainRules::DYNAMIC);
             let mut followed = Box::new(Followed { branch, help, contradiction: None });
             followed.contradiction = help.refute(&mut followed.branch, assumption);
             followed

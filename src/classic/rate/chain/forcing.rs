@@ -1,7 +1,7 @@
 //! Nishio, and forcing chains over static links.
 
 use super::Claim;
-use super::branch::{Branch, Rules};
+use super::branch::{Branch, ChainRules};
 use super::proof::Proof;
 use super::reach::Reach;
 use crate::classic::pattern::{Group, GroupKind, MarkSet, Position};
@@ -10,7 +10,8 @@ use crate::classic::rate::steps::Step;
 
 /// The smallest dynamic contradiction that stays within one digit.
 pub fn nishio(position: &Position, solution: &MarkSet) -> Option<Step> {
-    let mut branch = Branch::new(position, Rules { is_dynamic: true, ..Rules::IN_ONE_DIGIT });
+    let mut branch =
+        Branch::new(position, ChainRules { is_dynamic: true, ..ChainRules::IN_ONE_DIGIT });
     let claims = position.marks.places.marks().map(|mark| Claim::false_in(solution, mark));
     let proof = smallest(&mut branch, claims, |branch, claim, _| {
         branch.follow(claim, usize::MAX).map(Proof::Contradiction)
@@ -20,7 +21,7 @@ pub fn nishio(position: &Position, solution: &MarkSet) -> Option<Step> {
 
 /// The smallest set of chains, one from each member of a group, that all remove one candidate.
 pub fn easiest(position: &Position, reach: Reach<'_>) -> Option<Step> {
-    let mut branch = Branch::new(position, Rules::STATIC);
+    let mut branch = Branch::new(position, ChainRules::STATIC);
     let removals = reach.by_forcing_chains().marks().map(Claim::on);
     let proof = smallest(&mut branch, removals, empty_a_group)?;
     Some(proof.step(technique_of(&proof), &mut branch))

@@ -41,7 +41,7 @@ mod nesting;
 
 pub mod dynamic;
 
-pub use branch::Rules;
+pub use branch::ChainRules;
 pub use reach::Reach;
 
 use crate::classic::pattern::{Mark, MarkSet};

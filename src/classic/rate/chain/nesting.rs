@@ -4,7 +4,7 @@
 //! can remove more of them, and the branch then goes on. Those steps are *nested* in its proof.
 
 use super::Claim;
-use super::branch::{Branch, NestedCost, NestedSteps, Rules};
+use super::branch::{Branch, ChainRules, NestedCost, NestedSteps};
 use super::forcing::{empty_a_group, technique_of};
 use super::proof::Proof;
 use super::reach::Reach;
@@ -110,7 +110,7 @@ impl Help {
 
     /// The candidates that a dynamic branch refutes with this help.
     fn refuted(self, position: &Position) -> MarkSet {
-        let mut branch = Branch::new(position, Rules::DYNAMIC);
+        let mut branch = Branch::new(position, ChainRules::DYNAMIC);
         let mut surviving = MarkSet::default();
         for mark in position.marks.places.marks() {
             // What a survivor leads to survives too.
@@ -184,7 +184,7 @@ impl ChainKind {
     /// Finds the proof for a candidate that this kind of chain is known to remove.
     fn prove(self, position: &Position, mark: Mark) -> (Branch<'_>, Proof) {
         let is_dynamic = matches!(self, Self::Dynamic(_));
-        let mut branch = Branch::new(position, Rules { is_dynamic, ..Rules::STATIC });
+        let mut branch = Branch::new(position, ChainRules { is_dynamic, ..ChainRules::STATIC });
         let assumption = Claim::on(mark);
         let proof = match self {
             Self::Static => branch.follow(assumption, usize::MAX).map(Proof::Contradiction),

@@ -9,7 +9,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::branch::Rules;
+use super::branch::ChainRules;
 use crate::base::bits::size;
 use crate::classic::pattern::groups::{Groups, IN_CELL};
 use crate::classic::pattern::{GroupKind, Mark, MarkSet, Position};
@@ -19,7 +19,7 @@ type Slot = u16;
 
 pub struct Reach<'a> {
     position: &'a Position,
-    rules: Rules,
+    rules: ChainRules,
     /// The candidates that have a strong link, in two forms. Only these can be forced on.
     linked: MarkSet,
     linked_groups: Groups,
@@ -50,14 +50,14 @@ struct Partners {
 impl<'a> Reach<'a> {
     /// The reach of all static chains.
     pub fn whole(position: &'a Position) -> Self {
-        let mut reach = Self::shortest(position, Rules::STATIC);
+        let mut reach = Self::shortest(position, ChainRules::STATIC);
         close(&mut reach.offs, &mut reach.forcings);
         reach.size = usize::MAX;
         reach
     }
 
     /// The reach of the chains that have one strong link. [`Self::grow`] adds longer chains.
-    pub fn shortest(position: &'a Position, rules: Rules) -> Self {
+    pub fn shortest(position: &'a Position, rules: ChainRules) -> Self {
         let mut reach = Self {
             position,
             rules,
@@ -275,7 +275,7 @@ mod tests {
         for record in Puzzles::new(5).iter().take(100) {
             let position = Position::new(&Marks::new(&record.unwrap().0.0));
             let reach = Reach::whole(&position);
-            let mut branch = Branch::new(&position, Rules::STATIC);
+            let mut branch = Branch::new(&position, ChainRules::STATIC);
             let (by_chains, by_forcing_chains) = (reach.by_chains(), reach.by_forcing_chains());
             for mark in position.marks.places.marks() {
                 let proof = empty_a_group(&mut branch, Claim::on(mark), usize::MAX);
@@ -293,7 +293,7 @@ mod tests {
         let mut found = 0;
         for record in Puzzles::new(6).iter().take(60) {
             let position = Position::new(&Marks::new(&record.unwrap().0.0));
-            for rules in [Rules::STATIC, Rules::IN_ONE_DIGIT] {
+            for rules in [ChainRules::STATIC, ChainRules::IN_ONE_DIGIT] {
                 let mut branch = Branch::new(&position, rules);
                 let size = |mark| {
                     let [_, last] = branch.follow(Claim::on(mark), usize::MAX)?;

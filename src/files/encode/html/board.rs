@@ -21,6 +21,8 @@ struct Lattice {
     across: usize,
     /// The distance between two neighbours. Their rings just touch.
     pitch: usize,
+    /// How far the first stands from the cell's corner.
+    margin: usize,
     class: &'static str,
     /// Like [`HALF_FIGURE`], at the size of this class.
     half_figure: f32,
@@ -28,7 +30,8 @@ struct Lattice {
 
 impl Lattice {
     /// It leaves room for a cage's outline and its sum.
-    const IN_CAGES: Self = Self { across: 3, pitch: 7, class: "small-marks", half_figure: 0.0 };
+    const IN_CAGES: Self =
+        Self { across: 3, pitch: 7, margin: 13, class: "small-marks", half_figure: 0.0 };
 
     fn of(size: Size) -> Self {
         let (across, pitch, class, half_figure) = match size.side() {
@@ -36,13 +39,13 @@ impl Lattice {
             10..=16 => (4, 8, "small-marks", 1.5),
             _ => (5, 7, "tiny-marks", 1.25),
         };
-        Self { across, pitch, class, half_figure }
+        Self { across, pitch, margin: (SIDE - (across - 1) * pitch) / 2, class, half_figure }
     }
 
     fn centre(self, Candidate { cell, digit }: Candidate) -> (f32, f32) {
-        let margin = (SIDE - (self.across - 1) * self.pitch) / 2;
-        let at =
-            |line: u8, place| (usize::from(line - 1) * SIDE + margin + place * self.pitch) as f32;
+        let at = |line: u8, place| {
+            (usize::from(line - 1) * SIDE + self.margin + place * self.pitch) as f32
+        };
         let place = usize::from(digit) - 1;
         (at(cell.column, place % self.across), at(cell.row, place / self.across))
     }

@@ -88,14 +88,15 @@ pub fn split_statement(text: &[u8], size: Size) -> (Cow<'_, [u8]>, Result<Option
     else {
         return (text.into(), Ok(None));
     };
-    let (data, rest) = after.split_at(memchr::memchr(b'.', after).unwrap_or(after.len()));
+    let gaps = [&b"\n\n"[..], b"\n\r\n"].into_iter().filter_map(|gap| memmem::find(after, gap));
+    let (data, rest) = after.split_at(gaps.min().unwrap_or(after.len()));
     let data = Value::Text(data.into());
     let rules = match variant {
         Variant::Killer => cages_in(&data).and_then(|cages| Rules::killer(size, &cages)),
         Variant::Jigsaw => regions_in(&data, size),
         Variant::Diagonal => Rules::diagonal(size),
     };
-    ([&text[..start], rest.get(1..).unwrap_or_default()].concat().into(), rules.map(Some))
+    ([&text[..start], rest].concat().into(), rules.map(Some))
 }
 
 fn invalid<T>(cause: String) -> Result<T> {

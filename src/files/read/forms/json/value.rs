@@ -27,7 +27,6 @@ pub enum Look {
 impl Look {
     pub fn of(value: &Value<'_>, spellings: &[Spelling]) -> Self {
         // A killer may have no board.
-        let has_cages = |value: &Value<'_>| matches!(value, Value::Object(all) if all.iter().any(|it| rule_field(&it.0) == Some(Field::Cages)));
         if has_cages(value) {
             return Self::Rows;
         } else if matches!(value, Value::List(items) if items.iter().any(has_cages)) {
@@ -52,6 +51,11 @@ impl Look {
             _ => Self::Puzzle,
         }
     }
+}
+
+fn has_cages(value: &Value<'_>) -> bool {
+    let Value::Object(members) = value else { return false };
+    members.iter().any(|(key, inner)| rule_field(key) == Some(Field::Cages) || has_cages(inner))
 }
 
 /// Gives the value of a text to `take`. It may borrow from a mended copy of the text.
