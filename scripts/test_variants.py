@@ -7,7 +7,7 @@ Usage: test_variants.py SUDOKU
 import json
 import subprocess
 import sys
-from itertools import product
+from itertools import chain, product
 
 from comparison.sat import Rules, cages_of, formula, is_satisfiable, units_of
 
@@ -25,7 +25,7 @@ def is_connected(cells: list[int], side: int) -> bool:
 def check_shapes(row: Rules, side: int) -> None:
     if row["variant"] == "killer":
         cages = [cells for _, cells in cages_of(row["cages"], side)]
-        assert sorted(sum(cages, [])) == list(range(side * side))
+        assert sorted(chain(*cages)) == list(range(side * side))
         assert all(len(cells) > 1 and is_connected(cells, side) for cells in cages)
     elif row["variant"] == "jigsaw":
         assert "".join(dict.fromkeys(row["regions"])) == "ABCDEFGHI"[:side]

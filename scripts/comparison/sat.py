@@ -10,6 +10,7 @@ SATISFIABLE, UNSATISFIABLE = 10, 20
 
 # A record's columns variant, cages and regions. Plain sudoku has none.
 Rules = Mapping[str, str]
+PLAIN: Rules = {}
 
 
 def cages_of(text: str, side: int) -> Iterator[tuple[int, list[int]]]:
@@ -35,7 +36,9 @@ def units_of(rows: int, columns: int, rules: Rules) -> list[list[int]]:
     return [*units.values(), *(diagonals if rules.get("variant") == "diagonal" else [])]
 
 
-def formula(puzzle: str, rows: int, columns: int, other_than: str = "", rules: Rules = {}) -> str:
+def formula(
+    puzzle: str, rows: int, columns: int, other_than: str = "", rules: Rules = PLAIN
+) -> str:
     """In DIMACS form, for boxes of `rows` by `columns`. It rules out the grid `other_than`."""
     side = rows * columns
     digits = range(side)
