@@ -17,8 +17,9 @@ use crate::rules;
 /// A completion is read as `score` reads an answer. `puzzle` has one for each, or one for all. With
 /// `partial` the reward is the share of blanks that are right, or 0.0 if a clue was changed or left
 /// out. With `strict`, a completion must have exactly one `<answer>` tag, which holds only the grid.
-/// A puzzle that is `None` gives `None`. The puzzles may differ in size, and `box` may be a list with one for each. So may
-/// `variant`, `cages` and `regions`. Other keywords are ignored, so TRL can call this as it is.
+/// A puzzle that is `None` gives `None`. The puzzles may differ in size, and `box` may be a list with
+/// one for each. So may `variant`, `cages` and `regions`. Other keywords are ignored, so TRL can call
+/// this as it is.
 ///
 /// >>> x, y = sg.Puzzles(seed=1)[0]
 /// >>> chat = [{"role": "assistant", "content": f"<answer>{y}</answer>"}]

@@ -35,8 +35,8 @@ pub fn check_are_shared(keywords: Option<&Keywords<'_>>) -> PyResult<()> {
     }
 }
 
-/// Gives the boards the rules among these keywords. For a batch, a keyword has a value for each board, or is one string for
-/// all. A board that is `left_out` stays as it is.
+/// Gives the boards the rules among these keywords. For a batch, a keyword has a value for each board,
+/// or is one string for all. A board that is `left_out` stays as it is.
 pub fn give(
     boards: &mut [Board],
     is_batch: bool,

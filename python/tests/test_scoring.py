@@ -105,9 +105,13 @@ def test_the_same_words_earn_the_same_at_every_size(size):
     assert sg.reward([*right, f"{rows}\n<answer>No solution</answer>"], x) == [1.0, 1.0, 0.0]
 
 
+def test_a_valid_grid_that_breaks_a_cage_earns_nothing():
+    total = int(RIGHT[0]) + int(RIGHT[1])
+    cages = [[{"sum": it, "cells": [[0, 0], [0, 1]]}] for it in (total, total + 1)]
+    assert sg.reward([RIGHT] * 2, ["." * 81] * 2, cages=cages) == [1.0, 0.0]
+
+
 def test_what_cannot_be_scored_truly_is_refused():
-    with pytest.raises(ValueError, match="cages"):
-        sg.reward([RIGHT], ["." * 81], cages=[[{"sum": 3, "cells": [[0, 0], [0, 1]]}]])
     with pytest.raises(ValueError, match="a cage is such as"):
         sg.reward([RIGHT], ["." * 81], killer_cages=["A=3"])
     assert sg.reward([RIGHT], [PUZZLE], cages=[None], variant=["classic"]) == [1.0]

@@ -15,6 +15,12 @@ pub fn ones<Word: Into<u128>>(word: Word) -> impl Iterator<Item = usize> + Clone
     })
 }
 
+/// The word with these bits set: 1, 2 and 4 give `0b10110`.
+#[inline]
+pub fn set_of(bits: impl IntoIterator<Item = usize>) -> u128 {
+    bits.into_iter().fold(0, |set, bit| set | 1 << bit)
+}
+
 /// The lowest set bit alone: `0b10110` gives `0b00010`.
 #[inline(always)]
 pub fn lowest(word: u64) -> u64 {

@@ -54,7 +54,8 @@ pub struct Cage {
     pub cells: Vec<[usize; 2]>,
 }
 
-/// The rules of one killer, jigsaw or diagonal sudoku, of up to 9 x 9. See [`Board::with_rules`](crate::Board::with_rules).
+/// The rules of one killer, jigsaw or diagonal sudoku, of up to 9 x 9. See
+/// [`Board::with_rules`](crate::Board::with_rules).
 ///
 /// They print as the column `cages` or `regions` has them. The rules of a diagonal sudoku print as nothing.
 ///

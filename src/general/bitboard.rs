@@ -89,6 +89,15 @@ impl CellMasks {
     }
 }
 
+/// What is left when no single is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Settled {
+    Solved,
+    Contradiction,
+    /// The first open cell with the fewest candidates.
+    Open(usize),
+}
+
 #[derive(Clone, Copy)]
 pub struct Bitboard<'m> {
     /// For each digit, the places that see no cell with that digit. Those that are also `open` are its candidates.
@@ -120,9 +129,9 @@ impl<'m> Bitboard<'m> {
     pub fn take_back(&mut self, cell: usize, digit: usize, others: u128) {
         let CellMasks { whole, cells, level, .. } = self.masks;
         dispatch!(*level, _ => {
-        self.open = self.open.with(&cells[cell][0]);
-        self.places[digit] =
-            ones(others).fold(*whole, |places, other| places.without(&cells[other][1]));
+            self.open = self.open.with(&cells[cell][0]);
+            self.places[digit] =
+                ones(others).fold(*whole, |places, other| places.without(&cells[other][1]));
         })
     }
 
@@ -143,18 +152,22 @@ impl<'m> Bitboard<'m> {
     /// Fills singles until there are none, or until all these cells are filled. There must be a solution.
     pub fn fill_singles_up_to(&mut self, cells: &[usize]) {
         dispatch!(self.masks.level, simd => {
-            while cells.iter().any(|&cell| self.is_open(cell)) && self.sweep(simd, &mut |_, _| {}) == Some(true) {}
+            while cells.iter().any(|&cell| self.is_open(cell))
+                && self.sweep(simd, &mut |_, _| {}) == Some(true)
+            {}
         });
     }
 
     /// Fills singles until there are none, and tells `note` each cell and its digit, perhaps twice. At a
-    /// contradiction, that cell may be off the board. Gives the first open cell with the
-    /// fewest candidates, or else whether the board is solved.
+    /// contradiction, that cell may be off the board.
     #[inline]
-    pub fn settle(&mut self, mut note: impl FnMut(usize, usize)) -> Result<usize, bool> {
-        dispatch!(self.masks.level, simd => {
-            while self.sweep(simd, &mut note).ok_or(false)? {}
-            self.cell_with_fewest(simd).ok_or(true)
+    pub fn settle(&mut self, mut note: impl FnMut(usize, usize)) -> Settled {
+        dispatch!(self.masks.level, simd => loop {
+            match self.sweep(simd, &mut note) {
+                Some(true) => {}
+                Some(false) => break self.cell_with_fewest(simd).map_or(Settled::Solved, Settled::Open),
+                None => break Settled::Contradiction,
+            }
         })
     }
 
@@ -173,8 +186,8 @@ impl<'m> Bitboard<'m> {
             u128::from(grid.get(cell) != Some(&(digit as u8 + 1))) << cell
         };
         let cell = match self.settle(|cell, digit| differing |= differs(cell, digit)) {
-            Ok(cell) => cell,
-            Err(is_solved) => return is_solved.then_some(differing),
+            Settled::Open(cell) => cell,
+            end => return (end == Settled::Solved).then_some(differing),
         };
         let (digits, first) = (self.digits(cell), 1 << (grid[cell] - 1));
         ones(digits & first).chain(ones(digits & !first)).find_map(|digit| {
@@ -223,8 +236,8 @@ impl<'m> Bitboard<'m> {
             & u16x16::from_slice(simd, &self.masks.rows.0[..16])
     }
 
-    /// The cells that have at least one digit, at least two, and so on. It looks at the first 16 units, among which are all
-    /// rows.
+    /// The cells that have at least one digit, at least two, and so on. It looks at the first 16 units,
+    /// among which are all rows.
     #[inline(always)]
     fn at_least<S: Simd, const N: usize>(&self, simd: S) -> [u16x16<S>; N] {
         let mut counts = [u16x16::splat(simd, 0); N];

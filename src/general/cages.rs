@@ -105,8 +105,9 @@ impl SizedMarks {
         self.cages.as_ref().map_or(&[], |cages| &cages.all)
     }
 
-    /// The killer's own cages, and all that any boxes or a run of lines imply, or the rest of the board beside those lines.
-    /// Players call these innies and outies. Only cells that all see each other count, since their digits must differ.
+    /// The killer's own cages, and all that any boxes or a run of lines imply, or the rest of the board
+    /// beside those lines. Players call these innies and outies. Only cells that all see each other
+    /// count, since their digits must differ.
     pub fn all_known_sums(&self) -> Vec<CageSum> {
         let (geometry, side) = (&*self.geometry, self.geometry.side);
         let own =

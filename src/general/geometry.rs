@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use super::bitboard::CellMasks;
-use crate::base::bits::ones;
+use crate::base::bits::{ones, set_of};
 use crate::board::{BoardRef, LONGEST_SIDE, Size, Variant};
 
 /// The longest edge of a box.
@@ -121,7 +121,7 @@ impl Geometry {
 
     /// The cells of a unit as bits, on a board of up to 9 x 9.
     pub fn set_of(&self, unit: usize) -> u128 {
-        self.members[unit * self.side..][..self.side].iter().fold(0, |set, cell| set | 1 << cell)
+        set_of((0..self.side).map(|place| self.cell_at(unit, place)))
     }
 
     /// The cells at a set of a unit's places.

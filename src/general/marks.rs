@@ -10,8 +10,8 @@
 //!                    box 2 needs a 7     bit 5
 //! ```
 //!
-//! A candidate on a diagonal that is a unit has that unit's need too. A need with one bit is a single, and one that loses its last is a contradiction. In the code,
-//! digits and places count from 0.
+//! A candidate on a diagonal that is a unit has that unit's need too. A need with one bit is a single,
+//! and one that loses its last is a contradiction. In the code, digits and places count from 0.
 
 use super::cages::CageMarks;
 use super::geometry::{Geometry, SharedGeometry};

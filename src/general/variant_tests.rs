@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use strum::VariantArray;
 
-use super::bitboard::{Bitboard, CellMasks};
+use super::bitboard::{Bitboard, CellMasks, Settled};
 use super::geometry::Geometry;
 use super::ladder::{grade, grade_of_technique};
 use super::marks::SizedMarks;
@@ -99,7 +99,8 @@ fn a_bitboard_fills_the_singles_that_the_marks_fill() {
                 let (mut board, mut cells) =
                     (Bitboard::new(&masks, puzzle.cells()), puzzle.cells().to_vec());
                 let next = board.settle(|cell, digit| cells[cell] = digit as u8 + 1);
-                assert_eq!((next.ok(), &cells), (marks.cell_with_fewest(), &marks.cells));
+                let expected = marks.cell_with_fewest().map_or(Settled::Solved, Settled::Open);
+                assert_eq!((next, &cells), (expected, &marks.cells));
                 let is_alike = |cell| {
                     !board.is_open(cell) || u32::from(board.digits(cell)) == marks.digits(cell)
                 };

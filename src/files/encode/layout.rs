@@ -178,8 +178,9 @@ impl Layout {
         Self { no_header, ..self }
     }
 
-    /// Sets the text of [`Field::Prompt`], in which `{puzzle}` stands for the puzzle and any rules of a variant. The usual
-    /// columns gain that field. Writing fails if the text lacks `{puzzle}`, or no column shows it.
+    /// Sets the text of [`Field::Prompt`], in which `{puzzle}` stands for the puzzle and any rules of a
+    /// variant. The usual columns gain that field. Writing fails if the text lacks `{puzzle}`, or no
+    /// column shows it.
     ///
     /// ```
     /// use sudoku_gen::options::BoardStyle;

@@ -25,7 +25,8 @@ pub struct KeptEntry<'a> {
     pub value: KeptValue<'a>,
 }
 
-/// An entry is packed as its kind, its role, whether it gives the solution, the lengths of its name and its value, and then those two.
+/// An entry is packed as its kind, its role, whether it gives the solution, the lengths of its name and
+/// its value, and then those two.
 const HEAD: usize = 3 + 2 * size_of::<u32>();
 
 impl<'a> KeptEntry<'a> {

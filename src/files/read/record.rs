@@ -130,7 +130,8 @@ impl Records {
         self.rules.iter().flatten().map(Rules::variant)
     }
 
-    /// Makes each record without rules a diagonal sudoku, if that is `stated`. Any other variant must be the record's own.
+    /// Makes each record without rules a diagonal sudoku, if that is `stated`. Any other variant must
+    /// be the record's own.
     pub fn declare(&mut self, stated: Variant) -> Result<(), ReadError> {
         for at in 0..self.len() {
             let Record { puzzle, line, .. } = self.get(at);

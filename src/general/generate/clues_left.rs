@@ -1,6 +1,6 @@
 //! The clues that a board of up to 9 x 9 has left, while they are removed from its grid.
 
-use super::shapes::set_of;
+use crate::base::bits::set_of;
 use crate::board::LARGEST_VARIANT;
 use crate::general::bitboard::{Bitboard, CellMasks};
 

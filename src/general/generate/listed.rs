@@ -10,8 +10,7 @@ use std::ops::Range;
 
 use super::patterned::relabellings;
 use super::removal::SizedOrbits;
-use super::shapes::set_of;
-use crate::base::bits::ones;
+use crate::base::bits::{ones, set_of};
 use crate::board::{Board, Purpose};
 use crate::classic::generate::Recipe;
 use crate::general::solve::all_solutions;

@@ -1,18 +1,20 @@
 //! The solutions of jigsaws and diagonal sudoku, which no plain sequence has. The draws are frozen.
 //!
 //! A solution is a *pattern*, whose top row counts up from 1, under a relabelling. Each pattern has its own keyed order
-//! of the relabellings, and a solution's place in that order is its *dozen*. So a solution is in one dozen only, whatever
-//! regions it was drawn for. Positions take the dozens in turn, and splits take different dozens.
+//! of the relabellings, and a solution's place in that order is its *dozen*. So a solution is in one
+//! dozen only, whatever regions it was drawn for. Positions take the dozens in turn, and splits take
+//! different dozens.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::shapes::{Plane, any_of, set_of};
+use super::shapes::{Plane, any_of};
+use crate::base::bits::set_of;
 use crate::base::error::Result;
 use crate::base::random::{Key, Rng};
 use crate::board::{Board, Purpose, Rules, Size, Variant};
 use crate::classic::generate::Recipe;
-use crate::general::bitboard::Bitboard;
+use crate::general::bitboard::{Bitboard, Settled};
 use crate::general::geometry::Geometry;
 use crate::general::solve::all_solutions;
 
@@ -147,11 +149,14 @@ fn filled(mut board: Board, rng: &mut Rng) -> Option<Board> {
         guesses: &mut usize,
         rng: &mut Rng,
     ) -> bool {
-        let cell = match state.settle(|cell, digit| {
-            cells.get_mut(cell).into_iter().for_each(|own| *own = digit as u8 + 1)
-        }) {
-            Ok(cell) => cell,
-            Err(is_solved) => return is_solved,
+        let write = |cell: usize, digit: usize| {
+            if let Some(own) = cells.get_mut(cell) {
+                *own = digit as u8 + 1;
+            }
+        };
+        let cell = match state.settle(write) {
+            Settled::Open(cell) => cell,
+            end => return end == Settled::Solved,
         };
         let mut untried = u128::from(state.digits(cell));
         while *guesses < MOST_GUESSES && untried != 0 {

@@ -9,9 +9,8 @@
 //! attempt counts only if all clues turn out to be needed in the end.
 
 use super::clues_left::CluesLeft;
-use super::shapes::set_of;
 use super::swaps::walk_to_minimal;
-use crate::base::bits::ones;
+use crate::base::bits::{ones, set_of};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::base::random::Rng;

@@ -1,6 +1,6 @@
 //! Sets of cells as shapes, on a board of up to 9 x 9. A set has a bit for each cell, row by row.
 
-use crate::base::bits::ones;
+use crate::base::bits::{ones, set_of};
 use crate::base::random::Rng;
 use crate::board::Size;
 
@@ -32,10 +32,6 @@ impl Plane {
         let grown = |&part: &u128| Some(self.around(part) & cells).filter(|&more| more != part);
         std::iter::successors(Some(cells & cells.wrapping_neg()), grown).last() == Some(cells)
     }
-}
-
-pub fn set_of(cells: impl IntoIterator<Item = usize>) -> u128 {
-    cells.into_iter().fold(0, |set, cell| set | 1 << cell)
 }
 
 /// Draws one member of a set, unless it is empty.

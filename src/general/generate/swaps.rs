@@ -4,7 +4,7 @@
 //! removes all clues that singles can then do without. It ends once every clue is needed for one solution.
 
 use super::clues_left::CluesLeft;
-use super::shapes::set_of;
+use crate::base::bits::set_of;
 use crate::base::random::Rng;
 use crate::general::bitboard::Bitboard;
 

@@ -5,9 +5,9 @@
 //! *clause*: a list of *literals*, each of which places a candidate or rules it out, and of
 //! which at least one must hold.
 //!
-//! `cover` states the puzzle, `trail` makes guesses and works out what follows, `learn` traces a dead end, `pigeonholes` finds
-//! the dead ends that only counting shows, and `search` chooses the guesses and lists the solutions.
-//! Their order is the same on every processor, but is not a promise.
+//! `cover` states the puzzle, `trail` makes guesses and works out what follows, `learn` traces a dead
+//! end, `pigeonholes` finds the dead ends that only counting shows, and `search` chooses the guesses
+//! and lists the solutions. Their order is the same on every processor, but is not a promise.
 
 mod cover;
 mod learn;

@@ -7,8 +7,8 @@
 //! train ................. other names validation .. test ....
 //! ```
 //!
-//! Among the puzzles of 4 x 4, jigsaws and diagonal sudoku, solutions can repeat. There the same line is made of dozens of grids, and each
-//! split takes all of them up to the next split.
+//! Among the puzzles of 4 x 4, jigsaws and diagonal sudoku, solutions can repeat. There the same line
+//! is made of dozens of grids, and each split takes all of them up to the next split.
 
 use std::ops::Range;
 

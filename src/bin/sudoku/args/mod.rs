@@ -202,8 +202,9 @@ pub struct TableArgs {
     /// The columns of a table, such as puzzle,se
     ///
     /// Each is FIELD or NAME=FIELD. The fields are index, source, puzzle, solution, clues,
-    /// difficulty, rating, se, technique, order, trace, guesses, solution_count, remark, box, variant, cages, regions, prompt, completion,
-    /// messages and, with --hardest, family. A format that is not a table takes only puzzle and solution.
+    /// difficulty, rating, se, technique, order, trace, guesses, solution_count, remark, box, variant,
+    /// cages, regions, prompt, completion, messages and, with --hardest, family. A format that is not a
+    /// table takes only puzzle and solution.
     ///
     /// Any other name is a column of the input, and '*' stands for all of those, as in '*,se'. For convert, a
     /// bare FIELD is the input's column too if there is one; NAME=FIELD is always worked out.

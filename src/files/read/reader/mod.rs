@@ -175,7 +175,8 @@ impl Reader {
         self
     }
 
-    /// Says that every record is of this variant. Only diagonal sudoku needs that, in a file without the column `variant`.
+    /// Says that every record is of this variant. Only diagonal sudoku needs that, in a file without
+    /// the column `variant`.
     pub fn variant(mut self, variant: Variant) -> Self {
         self.options.variant = Some(variant);
         self
