@@ -22,7 +22,9 @@ use crate::base::error::{Error, Result};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Board(Storage);
 
+/// The wide tag keeps the cells aligned, which makes a board quicker to move.
 #[derive(Clone, PartialEq, Eq, Hash)]
+#[repr(u64)]
 enum Storage {
     /// The cells are held inline, so that 9 x 9 needs no allocation.
     Classic(Cells),
@@ -56,14 +58,13 @@ impl Board {
     /// [`Board::new`] for cells that are known to fit.
     #[inline]
     pub(crate) fn of(size: Size, cells: &[u8]) -> Self {
-        match size.as_classic(cells) {
-            Some(&cells) => Self(Storage::Classic(cells)),
-            None => Self(Storage::Other(size, cells.into(), None)),
-        }
+        BoardRef::plain(size, cells).to_board()
     }
 
-    pub(super) fn of_variant(rules: Rules, cells: &[u8]) -> Self {
-        Self(Storage::Other(rules.size(), cells.into(), Some(rules)))
+    /// Any board but a plain 9 x 9. Inlining this makes the compiler copy every board in small, slow pieces.
+    #[inline(never)]
+    pub(super) fn of_other(BoardRef { size, cells, rules }: BoardRef<'_>) -> Self {
+        Self(Storage::Other(size, cells.into(), rules.cloned()))
     }
 
     /// The same cells under other rules. `None` stands for plain sudoku.

@@ -28,9 +28,9 @@ impl<'a> BoardRef<'a> {
 
     #[inline(always)]
     pub fn to_board(self) -> Board {
-        match self.rules {
-            None => Board::of(self.size, self.cells),
-            Some(rules) => Board::of_variant(rules.clone(), self.cells),
+        match self.as_classic() {
+            Some(&cells) => Board::of_classic(cells),
+            None => Board::of_other(self),
         }
     }
 

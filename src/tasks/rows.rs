@@ -129,7 +129,7 @@ impl<'a> RowMaker<'a> {
 
     /// What a record has kept of its input's columns. It is an error if the layout cannot hold that, or the
     /// record's rules.
-    #[inline]
+    #[inline(always)]
     pub fn kept(&self, records: &Records, at: usize) -> Result<Option<Arc<[u8]>>, ReadError> {
         let kept = Some(records.kept.get(at)).filter(|kept| !kept.is_empty());
         let refuse = |cause| ReadError::at(records.get(at).line, cause);

@@ -233,7 +233,10 @@ impl Records {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Record<BoardRef<'_>>> {
-        (0..self.len()).map(|at| self.get(at))
+        (0..self.len()).map(
+            #[inline(always)]
+            |at| self.get(at),
+        )
     }
 
     pub fn into_boards(self) -> impl Iterator<Item = Record<Board>> {
