@@ -156,7 +156,8 @@ def converting_cases(bench: Bench) -> Iterator[Case]:
 
     def to_zstd(bench: Bench, scale: int) -> Timer:
         table = bench.made(f"table-{scale}.csv", f"puzzles -c {scale * 200}k --seed 1")
-        return bench.ours(f"convert {table} -qt1 --format csv --compression zstd")
+        line = f"convert {table} -qt1 --columns puzzle,solution"
+        return bench.ours(f"{line} --format csv --compression zstd")
 
     def against_uniform(copies: int, scale: int) -> tuple[Timer, Timer]:
         return augment(copies, scale), to_array(f"--uniform -c {scale}M", scale)
