@@ -20,5 +20,3 @@ pub mod transform;
 
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod variant_tests;

@@ -1,5 +1,7 @@
 //! The general engine at 9 x 9 against the fast one, and at other sizes against plain twins.
 
+mod variants;
+
 use std::collections::{BTreeSet, HashSet};
 
 use super::class::class_mark;

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use strum::VariantArray;
 
-use super::bitboard::{Bitboard, CellMasks, Settled};
-use super::geometry::Geometry;
-use super::ladder::{grade, grade_of_technique};
-use super::marks::SizedMarks;
-use super::solve::all_solutions;
 use crate::board::{Board, Cage, Rules, Size, Solved, Variant, first_clash};
 use crate::classic::grade::Difficulty;
+use crate::general::bitboard::{Bitboard, CellMasks, Settled};
+use crate::general::geometry::Geometry;
+use crate::general::ladder::{grade, grade_of_technique};
+use crate::general::marks::SizedMarks;
+use crate::general::solve::all_solutions;
 use crate::testing::{levels, rng};
 use crate::{SizedPuzzles, Technique};
 
