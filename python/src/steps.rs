@@ -117,13 +117,13 @@ impl Explained {
         let explain = py.import("sudoku_gen")?.getattr("explain")?;
         let size = self.puzzle.size();
         let keywords = [("box", (size.box_rows(), size.box_columns()))].into_py_dict(py)?;
-        let explain =
-            py.import("functools")?.call_method("partial", (explain,), Some(&keywords))?;
         if let Some(rules) = self.puzzle.rules() {
             let name = if rules.variant() == Variant::Killer { "cages" } else { "regions" };
             keywords.set_item("variant", rules.variant().to_string())?;
             keywords.set_item(name, rules.to_string())?;
         }
+        let explain =
+            py.import("functools")?.call_method("partial", (explain,), Some(&keywords))?;
         (explain, (self.puzzle.to_string(), self.all.len())).into_bound_py_any(py)
     }
 }
