@@ -7,9 +7,9 @@ use crate::board::{BoardRef, Rules, Size};
 use crate::files::read::Record;
 
 /// The head has five flags in its lowest bits, then the line, and then the index.
-const HEAD: usize = 12;
+const HEAD: usize = 13;
 const LINE_SHIFT: u32 = 5;
-const INDEX_SHIFT: u32 = 51;
+const INDEX_SHIFT: u32 = 52;
 
 /// Up to this side, two cells share a byte.
 const LARGEST_PACKED: usize = 15;
@@ -112,7 +112,7 @@ fn records_of_every_size_come_back_whole() {
             group.records.push(Record {
                 puzzle,
                 solution,
-                line: 1 << 45,
+                line: 1 << 46,
                 lacks_solution: at > 3,
                 family,
             });
