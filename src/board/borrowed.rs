@@ -69,9 +69,7 @@ impl<'a> BoardRef<'a> {
         let (side, mut units) =
             (self.size.side(), Vec::from_iter(self.size.units().map(Vec::from_iter)));
         match self.rules.map(|rules| (rules.variant(), rules)) {
-            Some((Variant::Jigsaw, rules)) => {
-                drop(units.splice(2 * side.., rules.groups(Variant::Jigsaw)))
-            }
+            Some((Variant::Jigsaw, rules)) => drop(units.splice(2 * side.., rules.groups())),
             Some((Variant::Diagonal, _)) => units.extend([
                 (0..side).map(|row| row * (side + 1)).collect(),
                 (1..=side).map(|row| row * (side - 1)).collect(),

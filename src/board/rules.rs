@@ -185,14 +185,17 @@ impl Rules {
             sum: self.by_cell[cells[0]][1].into(),
             cells: cells.iter().map(|cell| [cell / side, cell % side]).collect(),
         };
-        self.groups(Variant::Killer).into_iter().map(cage).collect()
+        match self.variant {
+            Variant::Killer => self.groups().into_iter().map(cage).collect(),
+            _ => vec![],
+        }
     }
 
-    /// The cells of each cage or region, if these are the rules of that variant.
-    pub(super) fn groups(&self, variant: Variant) -> Vec<Vec<usize>> {
+    /// The cells of each cage or region.
+    pub(super) fn groups(&self) -> Vec<Vec<usize>> {
         let mut groups: Vec<Vec<usize>> = vec![];
         for (cell, &[number, _]) in self.by_cell.iter().enumerate() {
-            if number != 0 && self.variant == variant {
+            if number != 0 {
                 groups.resize(groups.len().max(number.into()), vec![]);
                 groups[usize::from(number) - 1].push(cell);
             }

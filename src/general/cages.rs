@@ -88,12 +88,11 @@ impl CageSum {
         ones(needed as u32)
     }
 
-    /// A filled cell counts as one candidate.
     #[inline]
     fn digits_in(self, marks: &SizedMarks) -> (CageDigits, usize) {
         let (mut digits, mut count) = (CageDigits::default(), 0);
         for cell in ones(self.cells) {
-            digits[count] = marks.digits(cell) | 1 << marks.cells[cell] >> 1;
+            digits[count] = marks.digits_or_own(cell);
             count += 1;
         }
         (digits, count)
@@ -101,6 +100,12 @@ impl CageSum {
 }
 
 impl SizedMarks {
+    /// The candidates of an open cell, or the digit of a filled one.
+    #[inline(always)]
+    fn digits_or_own(&self, cell: usize) -> u32 {
+        self.digits(cell) | 1 << self.cells[cell] >> 1
+    }
+
     pub fn cage_sums(&self) -> &[CageSum] {
         self.cages.as_ref().map_or(&[], |cages| &cages.all)
     }
@@ -151,7 +156,7 @@ impl SizedMarks {
         let Some(mut cages) = self.cages.take_if(|_| !self.has_contradiction) else { return false };
         let (mut changed, mut has_removed) = (0u128, false);
         for (cell, seen) in cages.seen[..self.cells.len()].iter_mut().enumerate() {
-            let digits = self.digits(cell) | 1 << self.cells[cell] >> 1;
+            let digits = self.digits_or_own(cell);
             changed |= u128::from(std::mem::replace(seen, digits) != digits) << cell;
         }
         for cage in cages.all.iter().filter(|cage| cage.cells & changed != 0) {

@@ -4,7 +4,7 @@
 //! neighbouring cages then merge while one solution remains, much as clues are removed elsewhere.
 
 use super::shapes::{Plane, any_of};
-use crate::base::bits::ones;
+use crate::base::bits::{ones, set_of};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::base::random::Rng;
@@ -75,8 +75,8 @@ impl<'a> Caging<'a> {
             if marks.open == 0 {
                 return Ok(Some(cages));
             } else if marks.open <= open.count_ones() as usize {
-                let is_open = marks.cells.iter().rev().map(|&digit| u128::from(digit == 0));
-                (best, open) = (cages, is_open.fold(0, |set, bit| set << 1 | bit));
+                (best, open) =
+                    (cages, set_of(ones(self.plane.all).filter(|&cell| marks.cells[cell] == 0)));
             }
         }
         Ok(None)

@@ -38,7 +38,7 @@ pub fn walk_to_minimal<'a>(
             let Some(added) = order.find(|orbit| !left.has(orbit[0])) else { return false };
             left.add(added);
             for clue in clues.iter().filter(|clue| proofs.may_replace(added, clue.orbit)) {
-                // Once one clue has gone, what was found with it no longer holds.
+                // `rest` counts on all the other clues, so a second removal needs a fresh look.
                 if left.fills_with(&clue.rest, added, clue.orbit)
                     && (kept.len() == clues.len() || left.fills(clue.orbit))
                 {
