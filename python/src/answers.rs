@@ -148,8 +148,9 @@ pub fn augment<'py>(
     let moved = |boards: &[Board]| -> Returned<'py> {
         if let ([board], ..=FEW_COPIES) = (boards, copies) {
             let mut cells = Vec::with_capacity(copies * size.cells());
-            (0..copies as u64)
-                .for_each(|copy| cells.extend(board.equivalent(seed, 0, copy).cells()));
+            for copy in 0..copies as u64 {
+                cells.extend(board.equivalent(seed, 0, copy).map_err(exception)?.cells());
+            }
             return arrays::batch(py, size, cells);
         }
         let array = arrays::empty(py, size, boards.len().saturating_mul(copies))?;

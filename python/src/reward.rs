@@ -2,24 +2,24 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
-use sudoku_gen::Board;
+use pyo3::types::{PyList, PyString};
+use sudoku_gen::{Board, Rules, Size};
 
 use crate::arguments::{self, Argument, Keywords, of_box, wrong_type};
 use crate::board_value::BoardValue;
 use crate::boards::Boards;
 use crate::calls::{blame, exception};
 use crate::replies::batch;
-use crate::rules;
+use crate::rules::{self, RuleColumns};
 
 /// A reward for each completion: 1.0 if it solves its puzzle, and otherwise 0.0.
 ///
 /// A completion is read as `score` reads an answer. `puzzle` has one for each, or one for all. With
 /// `partial` the reward is the share of blanks that are right, or 0.0 if a clue was changed or left
 /// out. With `strict`, a completion must have exactly one `<answer>` tag, which holds only the grid.
-/// A puzzle that is `None` gives `None`. The puzzles may differ in size, and `box` may be a list with
-/// one for each. So may `variant`, `cages` and `regions`. Other keywords are ignored, so TRL can call
-/// this as it is.
+/// A puzzle that is `None` gives `None`, unless it has `cages`, which make it a killer with no clues.
+/// The puzzles may differ in size, and `box` may be a list with one for each. So may `variant`, `cages`
+/// and `regions`. Other keywords are ignored, so TRL can call this as it is.
 ///
 /// >>> x, y = sg.Puzzles(seed=1)[0]
 /// >>> chat = [{"role": "assistant", "content": f"<answer>{y}</answer>"}]
@@ -40,12 +40,13 @@ pub fn reward(
     // TRL passes each column of a dataset as a list, whatever that column means.
     let is_column = |value: &&Bound<'_, PyAny>| value.is_instance_of::<PyList>();
     let [size, shared_box] = [size, r#box].map(|value| value.filter(|value| !is_column(value)));
-    let left_out = missing_puzzles(puzzle, completions);
-    let Some(puzzle) = &with_stand_ins(puzzle, &left_out)? else {
+    let size = arguments::size(size, shared_box)?;
+    let mut left_out = missing_puzzles(puzzle, completions);
+    let Some(puzzle) = &with_stand_ins(puzzle, &mut left_out, columns, size)? else {
         return Ok(vec![None; left_out.len()]);
     };
     let is_missing = |at: usize| left_out.get(at) == Some(&true);
-    let puzzles = Boards::of_any_sizes(puzzle, arguments::size(size, shared_box)?);
+    let puzzles = Boards::of_any_sizes(puzzle, size);
     let mut puzzles = puzzles.map_err(|error| blame(py, "puzzle", error))?;
     let mut has_box =
         Vec::from_iter((0..puzzles.all.len()).map(|at| shared_box.is_some() || is_missing(at)));
@@ -93,19 +94,30 @@ fn missing_puzzles(puzzle: &Bound<'_, PyAny>, completions: &Bound<'_, PyAny>) ->
     items.iter().filter(|_| is_batch).map(|item| item.is_none()).collect()
 }
 
-/// The puzzles, with another in place of each missing one, so that errors count the records rightly. It gives `None` if
-/// all are missing.
+/// The puzzles, with a board in place of each missing one. A killer gets the empty board, and is no longer missing. Any
+/// other row gets a stand-in, so that errors count the records rightly. It gives `None` if all are still missing.
 fn with_stand_ins<'py>(
     puzzle: &Bound<'py, PyAny>,
-    is_missing: &[bool],
+    is_missing: &mut [bool],
+    columns: Option<&Keywords<'_>>,
+    size: Option<Size>,
 ) -> PyResult<Option<Bound<'py, PyAny>>> {
     if !is_missing.contains(&true) {
         return Ok(Some(puzzle.clone()));
-    } else if !is_missing.contains(&false) {
-        return Ok(None);
     }
-    let items = puzzle.try_iter()?.collect::<PyResult<Vec<_>>>()?;
-    let stand_in = items.iter().find(|item| !item.is_none());
-    let filled = items.iter().map(|item| if item.is_none() { stand_in } else { Some(item) });
-    Ok(Some(PyList::new(puzzle.py(), filled)?.into_any()))
+    let (py, count) = (puzzle.py(), is_missing.len());
+    let mut items = match puzzle.is_none() {
+        true => vec![puzzle.clone(); count],
+        false => puzzle.try_iter()?.collect::<PyResult<_>>()?,
+    };
+    let rules = RuleColumns::new(columns, count, true)?;
+    for (at, item) in items.iter_mut().enumerate().filter(|(_, item)| item.is_none()) {
+        if let Some(least) = Rules::size_of_cages(rules.row(at)) {
+            *item = PyString::new(py, &".".repeat(size.unwrap_or(least).cells())).into_any();
+            is_missing[at] = false;
+        }
+    }
+    let Some(stand_in) = items.iter().find(|item| !item.is_none()) else { return Ok(None) };
+    let filled = items.iter().map(|item| if item.is_none() { stand_in } else { item });
+    Ok(Some(PyList::new(py, filled)?.into_any()))
 }

@@ -35,41 +35,53 @@ pub fn check_are_shared(keywords: Option<&Keywords<'_>>) -> PyResult<()> {
     }
 }
 
-/// Gives the boards the rules among these keywords. For a batch, a keyword has a value for each board,
-/// or is one string for all. A board that is `left_out` stays as it is.
+/// The keywords that give rules, each with a text for every board.
+pub struct RuleColumns(Vec<(String, Vec<String>)>);
+
+impl RuleColumns {
+    /// For a batch, a keyword has a value for each of the `count` boards, or is one string for all.
+    pub fn new(keywords: Option<&Keywords<'_>>, count: usize, is_batch: bool) -> PyResult<Self> {
+        let mut columns = vec![];
+        for (name, value) in keywords.into_iter().flatten() {
+            let name = name.to_string();
+            if !Rules::is_column(&name) || value.is_none() {
+                continue;
+            }
+            let texts = match is_batch && !value.is_instance_of::<PyString>() {
+                true => map_each(value.py(), value.try_iter()?, |_, item| text_of(&item?))?,
+                false => vec![text_of(&value)?; count],
+            };
+            if texts.len() != count {
+                return Err(PyValueError::new_err(format!(
+                    "there are {count} puzzles, but {name} has {} items",
+                    texts.len()
+                )));
+            }
+            columns.push((name, texts));
+        }
+        Ok(Self(columns))
+    }
+
+    pub fn row(&self, at: usize) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(move |(name, texts)| (&**name, &*texts[at]))
+    }
+}
+
+/// Gives the boards the rules among these keywords. A board that is `left_out` stays as it is.
 pub fn give(
     boards: &mut [Board],
     is_batch: bool,
     keywords: Option<&Keywords<'_>>,
     left_out: &[bool],
 ) -> PyResult<()> {
-    let Some(keywords) = keywords else { return Ok(()) };
-    let (py, mut columns) = (keywords.py(), vec![]);
-    for (name, value) in keywords.iter().map(|(name, value)| (name.to_string(), value)) {
-        if !Rules::is_column(&name) || value.is_none() {
-            continue;
-        }
-        let texts = match is_batch && !value.is_instance_of::<PyString>() {
-            true => map_each(py, value.try_iter()?, |_, item| text_of(&item?))?,
-            false => vec![text_of(&value)?; boards.len()],
-        };
-        if texts.len() != boards.len() {
-            let (count, found) = (boards.len(), texts.len());
-            return Err(PyValueError::new_err(format!(
-                "there are {count} puzzles, but {name} has {found} items"
-            )));
-        }
-        columns.push((name, texts));
-    }
+    let Some(py) = keywords.map(Bound::py) else { return Ok(()) };
+    let columns = RuleColumns::new(keywords, boards.len(), is_batch)?;
     let ruled = boards
         .iter_mut()
         .enumerate()
-        .filter(|(at, _)| !columns.is_empty() && left_out.get(*at) != Some(&true));
+        .filter(|(at, _)| !columns.0.is_empty() && left_out.get(*at) != Some(&true));
     let give_one = |_, (at, board): (usize, &mut Board)| {
-        let rules = Rules::of_columns(
-            board.size(),
-            columns.iter().map(|(name, texts)| (&**name, &*texts[at])),
-        );
+        let rules = Rules::of_columns(board.size(), columns.row(at));
         let ruled = rules.and_then(|rules| board.with_rules(rules)).map_err(exception);
         ruled
             .map(|ruled| *board = ruled)

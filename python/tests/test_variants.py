@@ -73,6 +73,17 @@ def test_reward_takes_the_columns_of_a_mixed_dataset(command):
     assert sg.reward(replies[:2], rows[0]["puzzle"], cages=rows[0]["cages"]) == [0.0, 1.0]
 
 
+def test_reward_needs_no_puzzle_beside_cages(command):
+    rows = [rows_of(command, "killer", size)[0] for size in (6, 9, 9)]
+    replies = [row["solution"] for row in rows]
+    cages = [rows[0]["cages"], rows[1]["cages"], None]
+    assert sg.reward(replies, None, cages=cages) == [1.0, 1.0, None]
+    assert sg.reward(replies, [None, rows[1]["puzzle"], None], cages=cages) == [1.0, 1.0, None]
+    assert sg.reward(replies, None, cages=cages[0]) == [1.0, 0.0, 0.0]
+    with pytest.raises(ValueError, match="record 1: a cage is such as"):
+        sg.reward(replies, None, cages=[None, "r1c1", None])
+
+
 def test_scores_prompts_and_steps_obey_the_rules():
     x, y, rules = made("killer")
     assert sg.score(x, y[[1, 0, 2, 3]], **rules)["solved"].tolist() == [False, False, True, True]

@@ -19,7 +19,7 @@ pub use borrowed::BoardRef;
 pub use box_doubt::BoxDoubt;
 pub use purpose::Purpose;
 pub use request::check_end;
-pub use rules::{Cage, LARGEST_VARIANT, Rules, Variant};
+pub use rules::{Cage, LARGEST_VARIANT, Rules, Variant, region_letter};
 pub use sets::{
     ALL_CELLS, BAND, CellSet, PEERS, SPOTS, UNIT_SETS, UNITS, UNITS_AT, UNITS_OF, cell_at,
     cell_set, in_each_band, seen_from, spot_of, spots,

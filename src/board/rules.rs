@@ -217,6 +217,11 @@ impl Rules {
     }
 }
 
+/// The letter of a region, from its number. Number 1 is A.
+pub fn region_letter(number: u8) -> char {
+    b'@'.saturating_add(number).into()
+}
+
 fn refuse(cause: String) -> Result<Rules> {
     Err(Error::Invalid(cause))
 }
@@ -248,7 +253,7 @@ impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&match self.variant {
             Variant::Killer => Vec::from_iter(self.cages().iter().map(Cage::to_string)).join(" "),
-            _ => self.by_cell.iter().map(|[number, _]| char::from(b'A' + number - 1)).collect(),
+            _ => self.by_cell.iter().map(|&[number, _]| region_letter(number)).collect(),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
-use super::{BoardRef, LONGEST_SIDE, Size, Variant};
+use super::{BoardRef, LONGEST_SIDE, Size, Variant, region_letter};
 
 /// Describes the first digit that stands twice in a unit or a cage, or the first full cage with a wrong sum. No cell
 /// may be above the side.
@@ -31,7 +31,7 @@ fn clash_in_units(
         let digit = repeated(unit.into_iter().map(|cell| board.cells[cell]))?;
         let name = match (number / side, (number % side) as u8) {
             (2, own) if board.variant() == Some(Variant::Jigsaw) => {
-                format!("region {}", char::from(b'A' + own))
+                format!("region {}", region_letter(own + 1))
             }
             (kind, own) => format!("{} {}", ["row", "column", "box", "diagonal"][kind], own + 1),
         };

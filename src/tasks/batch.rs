@@ -154,7 +154,6 @@ pub fn canonical(boards: &[Board], workers: &Workers) -> Result<Vec<Board>> {
 /// Fills `cells` with equally many [equivalents](Board::equivalent) of each board in turn. The boards must be
 /// plain sudoku of one size.
 pub fn augment(boards: &[Board], seed: u64, cells: &mut [u8], workers: &Workers) -> Result<()> {
-    boards.iter().try_for_each(|board| board.view().only_plain("augmenting"))?;
     let size = one_size(boards)?.unwrap_or_default();
     if !cells.len().is_multiple_of(boards.len() * size.cells()) {
         let (cells, boards) = (cells.len(), boards.len());
@@ -170,7 +169,7 @@ pub fn augment(boards: &[Board], seed: u64, cells: &mut [u8], workers: &Workers)
         for (at, copy) in (first..).zip(cells.chunks_mut(size.cells())) {
             let (index, number) = (at / each, at % each);
             copy.copy_from_slice(
-                boards[index].equivalent(seed, index as u64, number as u64).cells(),
+                boards[index].equivalent(seed, index as u64, number as u64)?.cells(),
             );
         }
         Ok(cells.len() / size.cells())

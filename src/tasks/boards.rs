@@ -36,15 +36,14 @@ impl Board {
     /// This is copy number `copy` of record number `index`, both from 0, as
     /// [augmenting](crate::Conversion::augment) makes it from `seed`. The same numbers move a solution alike.
     ///
-    /// # Panics
+    /// # Errors
     ///
     /// If the board has [rules](Self::rules), which such moves would break.
-    #[must_use]
-    pub fn equivalent(&self, seed: u64, index: u64, copy: u64) -> Self {
-        assert!(self.rules().is_none(), "only plain sudoku has equivalents");
+    pub fn equivalent(&self, seed: u64, index: u64, copy: u64) -> Result<Self> {
+        self.view().only_plain("augmenting")?;
         let mut board = self.clone();
         make_equivalent(&mut board, None, [seed, index, copy]);
-        board
+        Ok(board)
     }
 
     /// Nobody can cancel this work, so it cannot fail.

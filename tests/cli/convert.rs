@@ -90,7 +90,8 @@ fn nothing_is_lost_in_silence() {
 fn each_kind_of_duplicate_is_dropped_and_the_first_stays() {
     let folder = Folder::new();
     let [unique, two, none] = [UNIQUE, TWO, NONE].map(board);
-    let moved = |it: Puzzle| Puzzle::try_from(&Board::from(it).equivalent(1, 0, 0)).unwrap();
+    let moved =
+        |it: Puzzle| Puzzle::try_from(&Board::from(it).equivalent(1, 0, 0).unwrap()).unwrap();
     let sibling = board(&GRID.replacen('9', ".", 1));
     let boards = [unique, two, unique, moved(unique), sibling, moved(two), none, moved(none), two];
     folder.write("a", String::from_iter(boards.map(|it| format!("{it}\n"))));
@@ -154,11 +155,11 @@ fn copies_are_equivalent_distinct_and_judged_as_they_are_written() {
         let (puzzle, solution) = Puzzles::new(1).get(index.into()).unwrap();
         assert_eq!(
             (row[0], board(row[1]).into()),
-            (&*index.to_string(), Board::from(puzzle).equivalent(7, index, copy))
+            (&*index.to_string(), Board::from(puzzle).equivalent(7, index, copy).unwrap())
         );
         assert_eq!(
             Board::from(row[2].parse::<Grid>().unwrap()),
-            Board::from(solution).equivalent(7, index, copy)
+            Board::from(solution).equivalent(7, index, copy).unwrap()
         );
         assert_eq!(row[3], board(row[1]).grade().unwrap().rating().to_string());
     }

@@ -1,5 +1,7 @@
 use sudoku_gen::options::StepLimit;
-use sudoku_gen::{Board, Error, Grid, Grids, Puzzle, Puzzles, Size, SizedPuzzles, Workers, batch};
+use sudoku_gen::{
+    Board, Error, Grid, Grids, Puzzle, Puzzles, Rules, Size, SizedPuzzles, Workers, batch,
+};
 
 use crate::{clash, samples};
 
@@ -90,10 +92,22 @@ fn each_board_gets_equally_many_copies() {
     for board in [4, 9, 16].map(of_size) {
         let (all, mut cells) = (vec![board.clone(); 3], vec![0; 150 * board.cells().len()]);
         batch::augment(&all, 9, &mut cells, &workers).unwrap();
-        let copies = (0..150).flat_map(|at| board.equivalent(9, at / 50, at % 50).cells().to_vec());
+        let copies =
+            (0..150).flat_map(|at| board.equivalent(9, at / 50, at % 50).unwrap().cells().to_vec());
         assert!(copies.eq(cells.clone()));
         let short = &mut cells[board.cells().len()..];
         assert!(matches!(batch::augment(&all, 9, short, &workers), Err(Error::Invalid(_))));
         assert!(matches!(batch::augment(&[], 9, &mut cells, &workers), Err(Error::Invalid(_))));
+    }
+}
+
+#[test]
+fn a_variant_has_no_equivalents() {
+    let rules = Rules::diagonal(Size::CLASSIC).unwrap();
+    let board = Board::empty(Size::CLASSIC).with_rules(Some(rules)).unwrap();
+    let of_one = board.equivalent(1, 0, 0).map(drop);
+    let of_batch = batch::augment(&[board], 1, &mut [0; 81], &Workers::new(1));
+    for refusal in [of_one, of_batch] {
+        assert!(refusal.unwrap_err().to_string().contains("not for diagonal sudoku"));
     }
 }

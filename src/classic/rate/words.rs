@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::steps::{Candidate, Cell, Node, Reason, Step, Unit};
 use super::{Se, Technique};
+use crate::board::region_letter;
 
 impl Display for Cell {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -24,9 +25,7 @@ impl Display for Unit {
             Self::Row(number) => write!(f, "row {number}"),
             Self::Column(number) => write!(f, "column {number}"),
             Self::Box(number) => write!(f, "box {number}"),
-            Self::Region(number) => {
-                write!(f, "region {}", char::from(b'@'.saturating_add(*number)))
-            }
+            Self::Region(number) => write!(f, "region {}", region_letter(*number)),
             Self::Diagonal(number) => write!(f, "diagonal {number}"),
         }
     }

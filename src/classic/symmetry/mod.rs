@@ -21,7 +21,7 @@ impl Puzzle {
     ///
     /// let (puzzle, _) = Puzzles::new(1).get(0)?;
     /// assert!(puzzle.canonical().to_string().starts_with("......"));
-    /// let copy = Puzzle::try_from(&Board::from(puzzle).equivalent(7, 0, 0))?;
+    /// let copy = Puzzle::try_from(&Board::from(puzzle).equivalent(7, 0, 0)?)?;
     /// assert_eq!(copy.canonical(), puzzle.canonical());
     /// # Ok::<(), sudoku_gen::Error>(())
     /// ```

@@ -8,7 +8,7 @@ use super::row::Text;
 use super::text::{Ruled, Spaced};
 use super::{Layout, LineEnding};
 use crate::base::names::parse_by_name;
-use crate::board::{Board, Variant};
+use crate::board::{Board, Rules, Variant};
 
 /// What stands for the puzzle in a prompt.
 pub const PLACEHOLDER: &str = "{puzzle}";
@@ -105,19 +105,7 @@ impl Speller {
                     if at > 0 {
                         self.board(puzzle, out);
                         if let Some(rules) = puzzle.rules() {
-                            // The rules are a paragraph of their own, so that the reader finds their end.
-                            let gap = if words.is_empty() || words.starts_with("\n\n") {
-                                ""
-                            } else {
-                                "\n\n"
-                            };
-                            out.extend(
-                                format!(
-                                    "\n\n{}{gap}",
-                                    rules.in_words(!self.layout.board.is_line())
-                                )
-                                .bytes(),
-                            );
+                            self.rules(rules, words, out);
                         }
                     }
                     out.extend_from_slice(words.as_bytes());
@@ -132,6 +120,13 @@ impl Speller {
                 out.extend_from_slice(b"\n</answer>");
             }
         }
+    }
+
+    /// Appends the rules as a paragraph of their own, so that the reader finds their end. `next` will follow them.
+    fn rules(&self, rules: &Rules, next: &str, out: &mut Vec<u8>) {
+        let words = rules.in_words(!self.layout.board.is_line());
+        let gap = if next.is_empty() || next.starts_with("\n\n") { "" } else { "\n\n" };
+        out.extend(format!("\n\n{words}{gap}").bytes());
     }
 
     pub fn to_string(&self, text: Text<'_>) -> String {

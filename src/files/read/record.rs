@@ -2,7 +2,6 @@
 
 use crate::base::error::ReadError;
 use crate::board::{Board, BoardRef, Puzzle, Rules, Size, Variant};
-use crate::files::encode::Field;
 use crate::files::kept::KeptRows;
 
 /// A puzzle or grid of an input, with the solution that the input gives for it.
@@ -133,20 +132,17 @@ impl Records {
     /// Makes each record without rules a diagonal sudoku, if that is `stated`. Any other variant must
     /// be the record's own.
     pub fn declare(&mut self, stated: Variant) -> Result<(), ReadError> {
+        let shared = Rules::by_name_alone(stated, self.size);
         for at in 0..self.len() {
             let Record { puzzle, line, .. } = self.get(at);
-            let refuse = |cause| Err(ReadError::at(line, cause));
-            match puzzle.variant() {
-                None if stated == Variant::Diagonal => {
-                    self.give_rules(at, Rules::diagonal(self.size)?)
+            match (puzzle.variant(), &shared) {
+                (None, Ok(rules)) => self.give_rules(at, rules.clone()),
+                (None, Err(cause)) => return Err(ReadError::at(line, cause)),
+                (Some(own), _) if own != stated => {
+                    let cause = format!("this is a {own} sudoku, not a {stated}");
+                    return Err(ReadError::at(line, cause));
                 }
-                None => {
-                    return refuse(format!("this {stated} has no {}", Field::of_variant(stated)));
-                }
-                Some(own) if own != stated => {
-                    return refuse(format!("this is a {own} sudoku, not a {stated}"));
-                }
-                Some(_) => {}
+                (Some(_), _) => {}
             }
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! The clues that a board of up to 9 x 9 has left, while they are removed from its grid.
 
+use super::shapes::cells_by_digit;
 use crate::base::bits::set_of;
 use crate::board::LARGEST_VARIANT;
 use crate::general::bitboard::{Bitboard, CellMasks};
@@ -13,11 +14,7 @@ pub struct CluesLeft<'a> {
 
 impl<'a> CluesLeft<'a> {
     pub fn new(masks: &'a CellMasks, grid: &'a [u8]) -> Self {
-        let mut given = [0; _];
-        grid.iter()
-            .enumerate()
-            .for_each(|(cell, &digit)| given[usize::from(digit) - 1] |= 1 << cell);
-        Self { grid, board: Bitboard::new(masks, grid), given }
+        Self { grid, board: Bitboard::new(masks, grid), given: cells_by_digit(grid) }
     }
 
     pub fn has(&self, cell: usize) -> bool {

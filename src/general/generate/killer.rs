@@ -3,12 +3,12 @@
 //! Cages are grown small, and grown again around the open cells until the puzzle is easy. For a harder puzzle,
 //! neighbouring cages then merge while one solution remains, much as clues are removed elsewhere.
 
-use super::shapes::{Plane, any_of};
+use super::shapes::{Plane, any_of, cells_by_digit};
 use crate::base::bits::{ones, set_of};
 use crate::base::error::Result;
 use crate::base::pipeline::Cancel;
 use crate::base::random::Rng;
-use crate::board::{Board, Cage, Rules};
+use crate::board::{Board, Cage, LARGEST_VARIANT, Rules};
 use crate::classic::grade::{Difficulty, Grade};
 use crate::general::cages::{CageMarks, CageSum};
 use crate::general::ladder::climb;
@@ -31,20 +31,15 @@ pub struct Caging<'a> {
     clues: &'a Board,
     start: SizedMarks,
     plane: Plane,
-    /// For each digit from 1, the cells that have it.
-    with_digit: [u128; 10],
+    with_digit: [u128; LARGEST_VARIANT],
     cancel: &'a Cancel,
     pub work: u64,
 }
 
 impl<'a> Caging<'a> {
     pub fn new(grid: &'a [u8], clues: &'a Board, cancel: &'a Cancel) -> Self {
-        let mut with_digit = [0; 10];
-        grid.iter()
-            .enumerate()
-            .for_each(|(cell, &digit)| with_digit[usize::from(digit)] |= 1 << cell);
         let (start, plane) = (SizedMarks::new(clues.view()), Plane::new(clues.size()));
-        Self { grid, clues, start, plane, with_digit, cancel, work: 0 }
+        Self { grid, clues, start, plane, with_digit: cells_by_digit(grid), cancel, work: 0 }
     }
 
     /// A killer with one solution, and no harder than the last of `wanted`.
@@ -149,7 +144,7 @@ impl<'a> Caging<'a> {
     fn can_join(&self, one: u128, other: u128) -> bool {
         let largest = self.clues.size().side() / 2 + 1;
         (one | other).count_ones() as usize <= largest
-            && ones(other).all(|cell| one & self.with_digit[usize::from(self.grid[cell])] == 0)
+            && ones(other).all(|cell| one & self.with_digit[usize::from(self.grid[cell]) - 1] == 0)
     }
 
     fn sum_of(&self, cells: u128) -> u8 {

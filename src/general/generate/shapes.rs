@@ -2,7 +2,7 @@
 
 use crate::base::bits::{ones, set_of};
 use crate::base::random::Rng;
-use crate::board::Size;
+use crate::board::{LARGEST_VARIANT, Size};
 
 #[derive(Clone, Copy)]
 pub struct Plane {
@@ -32,6 +32,16 @@ impl Plane {
         let grown = |&part: &u128| Some(self.around(part) & cells).filter(|&more| more != part);
         std::iter::successors(Some(cells & cells.wrapping_neg()), grown).last() == Some(cells)
     }
+}
+
+/// For each digit of a grid, the cells that have it. The digit 1 comes first.
+#[inline]
+pub fn cells_by_digit(grid: &[u8]) -> [u128; LARGEST_VARIANT] {
+    let mut sets = [0; _];
+    for (cell, &digit) in grid.iter().enumerate() {
+        sets[usize::from(digit) - 1] |= 1 << cell;
+    }
+    sets
 }
 
 /// Draws one member of a set, unless it is empty.

@@ -206,7 +206,7 @@ fn equivalent_puzzles_share_a_mark_and_others_seldom_do() {
         for at in 0..2_000 {
             let (puzzle, _) = puzzles.get(at.into()).unwrap();
             let mark = |board: &Board| super::class::puzzle_mark(size, board.cells());
-            assert_eq!(mark(&puzzle), mark(&puzzle.equivalent(1, at, 0)));
+            assert_eq!(mark(&puzzle), mark(&puzzle.equivalent(1, at, 0).unwrap()));
             marks.insert(mark(&puzzle));
         }
         let expected = if size.side() == 4 { 30..=36 } else { 1_990..=2_000 };

@@ -226,8 +226,8 @@ impl<'a> Copier<'a> {
         {
             let index = row.index;
             let deal = self.changes.deal.as_ref().zip(dealt);
-            let seed =
-                deal.map_or(*seed, |(deal, board)| deal.seed_of_copy(board, *seed, index, copy));
+            let seed = deal
+                .map_or(Ok(*seed), |(deal, board)| deal.seed_of_copy(board, *seed, index, copy))?;
             make_equivalent(&mut row.puzzle, row.solution.as_mut(), [seed, index, copy]);
         }
         if let (Some(clues), Some(solution), Some(position)) = (clues, &row.solution, position) {

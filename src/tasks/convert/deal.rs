@@ -47,14 +47,14 @@ impl Deal {
     /// With few classes, a copy may have a solution that belongs to another split. This returns the first
     /// seed, from `seed` itself on, whose copy stays in the original's split. `board` is the known solution,
     /// or else the puzzle.
-    pub fn seed_of_copy(&self, board: &Board, mut seed: u64, index: u64, copy: u64) -> u64 {
+    pub fn seed_of_copy(&self, board: &Board, mut seed: u64, index: u64, copy: u64) -> Result<u64> {
         let split_of = |board: &Board| self.split_at(self.key.child_named(board.cells()));
         let split = split_of(board);
         // The board is a copy of itself, so this ends.
-        while split_of(&board.equivalent(seed, index, copy)) != split {
+        while split_of(&board.equivalent(seed, index, copy)?) != split {
             seed = Purpose::Equivalents.key(seed).word();
         }
-        seed
+        Ok(seed)
     }
 
     fn split_at(&self, draw: Key) -> usize {

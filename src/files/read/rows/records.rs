@@ -101,8 +101,7 @@ fn picker_for(
     // An id may pass for a small board, so a named board counts first, and then the largest.
     let of_boards =
         sized.max_by_key(|(is_named, size)| (*is_named, size.side())).map(|(_, size)| size);
-    let of_cages =
-        || row.has_cages().then(|| options.given_size.or(row.size_of_cages()).unwrap_or_default());
+    let of_cages = || row.size_of_cages().map(|least| options.given_size.unwrap_or(least));
     let Some(size) = of_boards.or_else(of_cages) else { return Ok(None) };
     let stated =
         row.fields.iter().find(|(name, _)| name == BOX_COLUMN).and_then(|it| box_in(&it.1));

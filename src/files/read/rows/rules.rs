@@ -30,17 +30,14 @@ impl InputRow<'_> {
                 _ => named.push(variant_in(value)?),
             }
         }
-        if named.contains(&Variant::Diagonal) {
-            found.push(Rules::diagonal(size)?);
+        for variant in named {
+            if found.iter().all(|rules| rules.variant() != variant) {
+                found.push(Rules::by_name_alone(variant, size)?);
+            }
         }
         found.dedup();
-        let lacking =
-            named.iter().find(|&&named| found.iter().all(|rules| rules.variant() != named));
-        match (&found[..], lacking) {
-            (_, Some(&variant)) => {
-                invalid(format!("this {variant} has no {}", Field::of_variant(variant)))
-            }
-            ([one, other, ..], _) => invalid(format!(
+        match &found[..] {
+            [one, other, ..] => invalid(format!(
                 "this row gives the rules of a {} and of a {}, but a puzzle can have only one of them",
                 one.variant(),
                 other.variant()
@@ -53,12 +50,13 @@ impl InputRow<'_> {
         self.given_rules().any(|(field, _)| field == Field::Cages)
     }
 
-    /// The least size that has room for its cages.
+    /// The least size that has room for its cages, if it has any.
     pub fn size_of_cages(&self) -> Option<Size> {
         let (_, value) = self.given_rules().find(|(field, _)| *field == Field::Cages)?;
-        let furthest =
-            cages_in(value).ok()?.into_iter().flat_map(|cage| cage.cells).flatten().max()?;
-        Size::all().find(|size| size.side() > furthest)
+        let lines = cages_in(value).into_iter().flatten().flat_map(|cage| cage.cells).flatten();
+        let size = lines.max().and_then(|last| Size::all().find(|size| size.side() > last));
+        // Cages that fit no size get their error when they are read.
+        Some(size.unwrap_or_default())
     }
 
     fn given_rules(&self) -> impl Iterator<Item = (Field, &Value<'_>)> {
@@ -234,6 +232,14 @@ fn whole(value: &Value<'_>) -> Option<usize> {
 }
 
 impl Rules {
+    /// The rules of a record that only names its variant. That is enough for a diagonal sudoku, and for no other.
+    pub(crate) fn by_name_alone(variant: Variant, size: Size) -> Result<Self> {
+        match variant {
+            Variant::Diagonal => Self::diagonal(size),
+            _ => invalid(format!("this {variant} has no {}", Field::of_variant(variant))),
+        }
+    }
+
     /// Whether [`Self::of_columns`] takes a column of this name.
     pub fn is_column(name: &str) -> bool {
         rule_field(name).is_some()
@@ -254,8 +260,20 @@ impl Rules {
         size: Size,
         columns: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Option<Self>> {
-        let field =
-            |(name, text): (&'a str, &'a str)| (name.into(), Value::Text(text.as_bytes().into()));
-        InputRow::new(0, columns.into_iter().map(field).collect()).rules(size)
+        row_of(columns).rules(size)
     }
+
+    /// The size of a killer that has these [columns](Self::of_columns) and no puzzle: the least with room for its cages.
+    /// It is `None` if they give no cages.
+    pub fn size_of_cages<'a>(
+        columns: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Option<Size> {
+        row_of(columns).size_of_cages()
+    }
+}
+
+fn row_of<'a>(columns: impl IntoIterator<Item = (&'a str, &'a str)>) -> InputRow<'a> {
+    let field =
+        |(name, text): (&'a str, &'a str)| (name.into(), Value::Text(text.as_bytes().into()));
+    InputRow::new(0, columns.into_iter().map(field).collect())
 }
