@@ -194,6 +194,7 @@ pub mod results {
 /// Helpers for the command and the Python package. These and all hidden methods may change in any release.
 #[doc(hidden)]
 pub mod clients {
+    pub use crate::base::paths::{is_folder, is_windows_stream};
     pub use crate::files::output::Target;
     pub use crate::files::read::{AnswerRow, Answers};
 }

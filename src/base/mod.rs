@@ -7,6 +7,7 @@ pub mod bits;
 pub mod error;
 pub mod names;
 pub mod option_names;
+pub mod paths;
 pub mod permutation;
 pub mod pipeline;
 pub mod random;

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Compression, Format, Layout};
 use crate::base::error::{Error, Result};
 use crate::base::option_names::option;
+use crate::base::paths::is_folder;
 
 const ARCHIVES: [&str; 7] = ["tgz", "xz", "bz2", "lz4", "br", "zip", "7z"];
 const SPREADSHEETS: [&str; 3] = ["xlsx", "xls", "ods"];
@@ -63,7 +64,7 @@ impl LayoutChoice {
             Some(_) => extension_of(&path.with_extension("")),
             None => extension_of(path),
         };
-        let format = self.format_for(&extension, path.is_dir()).map_err(refuse)?;
+        let format = self.format_for(&extension, is_folder(path)).map_err(refuse)?;
         Ok(Layout::new(format).compression(self.compression.or(named)))
     }
 

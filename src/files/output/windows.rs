@@ -16,18 +16,11 @@ use windows_sys::Win32::Storage::FileSystem::{
 };
 
 use super::checks::refuse;
+pub use crate::base::paths::is_windows_stream as is_stream_name;
 
 /// Standard output without its line buffer.
 pub fn stdout() -> io::Result<File> {
     io::stdout().as_handle().try_clone_to_owned().map(File::from)
-}
-
-/// Whether the path names a device, such as `NUL`, or a pipe. Even a look at a pipe would use
-/// up its connection, so only the name is judged.
-pub fn is_stream_name(path: &Path) -> bool {
-    let Ok(path) = std::path::absolute(path) else { return false };
-    let path = path.to_string_lossy().to_ascii_lowercase();
-    matches!(Vec::from_iter(path.split('\\'))[..], ["", "", ".", _] | ["", "", _, "pipe", _, ..])
 }
 
 pub fn open_stream(path: &Path) -> io::Result<File> {

@@ -11,6 +11,7 @@ use super::leaks::LeakCheck;
 use super::sift::SplitBy;
 use crate::base::error::{Error, ReadError, Result};
 use crate::base::option_names::option;
+use crate::base::paths::is_folder;
 use crate::base::pipeline::Workers;
 use crate::board::Size;
 use crate::files::encode::{Format, Layout, LayoutChoice, Note};
@@ -97,8 +98,8 @@ impl<'a> Splits<'a> {
         output: impl AsRef<Path>,
     ) -> bool {
         let output = output.as_ref();
-        (output.is_dir() || LayoutChoice::default().for_path(output).is_err())
-            && inputs.into_iter().any(|input| {
+        (is_folder(output) || LayoutChoice::default().for_path(output).is_err())
+            && inputs.into_iter().filter(|input| is_folder(input.as_ref())).any(|input| {
                 Folder::open(input.as_ref()).is_ok_and(|folder| folder.splits().len() > 1)
             })
     }

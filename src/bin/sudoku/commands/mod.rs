@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rand::TryRng;
+use sudoku_gen::clients::is_windows_stream;
 use sudoku_gen::results::ReadError;
 use sudoku_gen::{Board, Output, Reader};
 
@@ -35,6 +36,11 @@ fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether the name alone shows an input to be a stream. Such a path must not be looked at before it is opened.
+fn is_stream(path: &Path) -> bool {
+    is_stdin(path) || is_windows_stream(path)
+}
+
 fn check_stdin_once<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
     ensure!(
         paths.filter(|path| is_stdin(path)).count() < 2,
@@ -46,7 +52,8 @@ fn check_stdin_once<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> 
 /// Protects these inputs before any work, and returns whether `output` would replace one.
 fn protect_all(output: &Output, paths: &[PathBuf]) -> Result<bool> {
     // Opening a pipe to look at it would use it up.
-    let lasting = paths.iter().filter(|path| is_stdin(path) || path.is_file() || path.is_dir());
+    let is_on_disk = |path: &Path| !is_stream(path) && (path.is_file() || path.is_dir());
+    let lasting = paths.iter().filter(|path| is_stdin(path) || is_on_disk(path));
     let mut inputs = lasting.filter_map(|path| open_input(path).ok());
     inputs.try_fold(false, |replaces, input| Ok(output.target().protect(&input)? || replaces))
 }
@@ -54,7 +61,8 @@ fn protect_all(output: &Output, paths: &[PathBuf]) -> Result<bool> {
 impl ReadArgs {
     /// A mistyped name should not cost the time that the inputs before it take.
     fn check_all_exist<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-        for path in paths.into_iter().filter(|path| !is_stdin(path) && self.typed(path).is_none()) {
+        for path in paths.into_iter().filter(|path| !is_stream(path) && self.typed(path).is_none())
+        {
             path.metadata().with_context(|| path.display().to_string())?;
         }
         Ok(())
@@ -82,7 +90,7 @@ impl ReadArgs {
             |text: &str| text.len() > "..".len() && text.bytes().all(|byte| byte == b'.');
         let text = path
             .to_str()
-            .filter(|text| is_empty_board(text) || !(is_stdin(path) || path.exists()))?;
+            .filter(|text| is_empty_board(text) || !(is_stream(path) || path.exists()))?;
         let reader = || Reader::new("the argument", Cursor::new(text.to_owned()));
         let is_board = || matches!(self.with_size(reader()).boards().next(), Some(Ok(_)));
         (is_nearly_all_cells(text) || Board::parse(text, None).is_ok() || is_board()).then(reader)

@@ -1,6 +1,7 @@
 //! `sudoku verify FILE...`, where a folder stands for its parts.
 
 use anyhow::Result;
+use sudoku_gen::clients::is_folder;
 use sudoku_gen::options::FirstDigit;
 use sudoku_gen::{Checks, Verifier};
 
@@ -22,7 +23,7 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome> {
     let bar = Bar::new("records", args.work.threads, args.work.quiet);
     let mut verifier = Verifier::new(checks, &bar.workers);
     for path in &args.files {
-        match !is_stdin(path) && path.is_dir() {
+        match !is_stdin(path) && is_folder(path) {
             true => verifier.add_folder(path)?,
             false => verifier.add(args.reading.open(path)?)?,
         }
