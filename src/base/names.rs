@@ -36,7 +36,7 @@ fn place_among(names: &[String], text: &str) -> Result<usize> {
     }
     let slips = |name: &&String| strsim::osa_distance(&name.to_ascii_lowercase(), &typed);
     let nearest = names.iter().min_by_key(slips);
-    let meant = nearest.filter(|name| slips(name) <= typed.len() / LETTERS_PER_SLIP);
+    let meant = nearest.filter(|name| slips(name) <= typed.chars().count() / LETTERS_PER_SLIP);
     let tip = meant.map(|name| format!("; did you mean {name}?")).unwrap_or_default();
     Err(Error::Invalid(format!("{text:?} is not one of {}{tip}", names.join(", "))))
 }

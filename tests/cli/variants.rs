@@ -267,6 +267,30 @@ fn a_file_that_cannot_name_its_variant_takes_the_flag() {
 }
 
 #[test]
+fn rules_without_their_name_are_not_passed_over() {
+    let (folder, [jigsaw, _]) = (Folder::new(), JIGSAW);
+    let sums = [0, 1].map(|row| json!({"sum": 3, "cells": [[row, 0], [row, 1]]}));
+    let listed = json!({"puzzle": UNIQUE, "sums": sums});
+    for (text, name, needed) in [
+        (format!("diagonal,{UNIQUE}\n"), "\"1\"", "name it variant"),
+        (format!("{UNIQUE},{CAGES}\n"), "\"2\"", "name it cages"),
+        (format!("puzzle,sums\n{jigsaw},{CAGES}\n"), "sums", "name it cages"),
+        (format!("puzzle,shapes\n{jigsaw},{REGIONS}\n"), "shapes", "name it regions"),
+        (listed.to_string(), "sums", "name it cages"),
+    ] {
+        folder.write("a", text);
+        folder.run("solve a").fails(&["a:", name, needed]);
+    }
+    folder.pipe("solve -", format!("puzzle,symmetry\n{UNIQUE},diagonal\n")).exits(0);
+
+    let made = folder.ok("puzzles --variant diagonal -c 2 --seed 1 -o -");
+    folder.pipe("verify - --variant diagonal", made.split_once('\n').unwrap().1).exits(0);
+    folder
+        .pipe("verify -", made.replace("diagonal", "ｄｉａｇｏｎａｌ"))
+        .fails(&["diagonal; mend"]);
+}
+
+#[test]
 fn wrong_rules_are_errors_with_their_line() {
     let folder = Folder::new();
     for (rules, words) in [

@@ -109,6 +109,13 @@ impl Picker {
             }
         };
         let puzzle = if rules.is_some() { puzzle.with_rules(rules)? } else { puzzle };
+        if puzzle_at.is_some()
+            && puzzle.rules().is_none()
+            && let Some((name, field)) = row.misnamed_rules(&self.spelling, self.options.variant)
+        {
+            let doubt = format!("the column {name:?} looks like the rules of a variant");
+            return fail(row.line, format!("{doubt}; name it {field} in the header"));
+        }
         let lacks_solution = !is_scored && named.is_some_and(|at| row.fields[at].1.is_empty());
         let record = Record { puzzle, solution, line: row.line, lacks_solution, family };
         Ok((record, [puzzle_at, solution_at]))

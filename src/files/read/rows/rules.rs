@@ -11,7 +11,7 @@ use crate::board::{Cage, Rules, Size, Variant};
 use crate::files::encode::{Field, RULES_START, statement};
 use crate::files::read::error::excerpt;
 use crate::files::read::names::rule_field;
-use crate::files::read::spelling::is_missing;
+use crate::files::read::spelling::{Spelling, is_missing};
 use crate::files::read::text::bare;
 
 const CAGE_FORMS: &str =
@@ -59,6 +59,30 @@ impl InputRow<'_> {
         Some(size.unwrap_or_default())
     }
 
+    /// A column that has rules under a name which does not say so, and the name that would. Passing over it would make
+    /// the puzzle plain. `stated` is the variant that the user has named.
+    pub fn misnamed_rules(
+        &self,
+        spelling: &Spelling,
+        stated: Option<Variant>,
+    ) -> Option<(&str, Field)> {
+        self.fields.iter().find_map(|(name, value)| {
+            // Under a header, "diagonal" may as well be a symmetry.
+            let is_unnamed = name.bytes().all(|byte| byte.is_ascii_digit());
+            let names = |&variant: &Variant| {
+                Some(variant) != stated && value.text() == Some(<&str>::from(variant).as_bytes())
+            };
+            let field = if is_unnamed && Variant::VARIANTS.iter().any(names) {
+                Field::Variant
+            } else if are_cages(value) {
+                Field::Cages
+            } else {
+                are_lettered_regions(value, spelling).then_some(Field::Regions)?
+            };
+            Some((&**name, field))
+        })
+    }
+
     fn given_rules(&self) -> impl Iterator<Item = (Field, &Value<'_>)> {
         let given = self.rule_fields.iter().filter(|(_, value)| gives_rules(value));
         given.filter_map(|(name, value)| Some((rule_field(name)?, value)))
@@ -72,6 +96,24 @@ pub fn gives_rules(value: &Value<'_>) -> bool {
         is_missing(text) || PLAIN.iter().any(|plain| text.eq_ignore_ascii_case(plain))
     };
     !value.is_empty() && !value.text().map(bare).is_some_and(is_plain)
+}
+
+fn are_cages(value: &Value<'_>) -> bool {
+    let starts_so = match value {
+        Value::Text(text) => matches!(**text, [b'[', b'{', ..] | [_, b'=', ..] | [_, _, b'=', ..]),
+        Value::List(items) => items.first().is_some_and(|item| item.member("cells").is_some()),
+        _ => false,
+    };
+    starts_so && cages_in(value).is_ok()
+}
+
+fn are_lettered_regions(value: &Value<'_>, spelling: &Spelling) -> bool {
+    value.text().is_some_and(|text| {
+        text.len() == spelling.size.cells()
+            && text.iter().all(u8::is_ascii_alphabetic)
+            && spelling.packed(text).is_err()
+            && Rules::jigsaw(spelling.size, text).is_ok()
+    })
 }
 
 /// Takes our statement of a variant's rules out of a prompt. Returns the other text, and the rules.
