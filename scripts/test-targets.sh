@@ -35,7 +35,8 @@ macos() {
 windows() {
     local target=x86_64-pc-windows-gnu library=$CARGO_TARGET_DIR/wine-libraries
     export WINEPREFIX=$CARGO_TARGET_DIR/wine WINEDEBUG=-all WINEPATH=$library LC_ALL=C.UTF-8
-    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+    # With random addresses, Debian's Wine fails to start about one process in some thousands.
+    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="setarch --addr-no-randomize wine"
 
     # Rust's standard library needs this function, which Wine 8 lacks.
     mkdir -p "$library"
