@@ -276,6 +276,11 @@ fn rules_without_their_name_are_not_passed_over() {
         (format!("{UNIQUE},{CAGES}\n"), "\"2\"", "name it cages"),
         (format!("puzzle,sums\n{jigsaw},{CAGES}\n"), "sums", "name it cages"),
         (format!("puzzle,shapes\n{jigsaw},{REGIONS}\n"), "shapes", "name it regions"),
+        (
+            format!("puzzle,solution,sums\n{UNIQUE},{0},\n{UNIQUE},{0},{CAGES}\n", crate::GRID),
+            "a:3: the column \"sums\"",
+            "name it cages",
+        ),
         (listed.to_string(), "sums", "name it cages"),
     ] {
         folder.write("a", text);

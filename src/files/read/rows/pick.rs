@@ -65,6 +65,10 @@ impl Picker {
             name.len() == own.len() && (own.is_empty() || name == own)
         };
         names.iter().zip(&row.fields).all(is_same).then_some(())?;
+        let has_others = row.fields.len() > places.iter().flatten().count();
+        if has_others && row.misnamed_rules(&self.spelling, self.options.variant).is_some() {
+            return None;
+        }
         let board_at = |at: usize| bare_board(&row.fields[at].1, &self.spelling);
         match *places {
             [Some(puzzle), Some(solution)] => out.push(Record {

@@ -61,6 +61,7 @@ impl InputRow<'_> {
 
     /// A column that has rules under a name which does not say so, and the name that would. Passing over it would make
     /// the puzzle plain. `stated` is the variant that the user has named.
+    #[inline]
     pub fn misnamed_rules(
         &self,
         spelling: &Spelling,
@@ -98,6 +99,7 @@ pub fn gives_rules(value: &Value<'_>) -> bool {
     !value.is_empty() && !value.text().map(bare).is_some_and(is_plain)
 }
 
+#[inline]
 fn are_cages(value: &Value<'_>) -> bool {
     let starts_so = match value {
         Value::Text(text) => matches!(**text, [b'[', b'{', ..] | [_, b'=', ..] | [_, _, b'=', ..]),
@@ -107,6 +109,7 @@ fn are_cages(value: &Value<'_>) -> bool {
     starts_so && cages_in(value).is_ok()
 }
 
+#[inline]
 fn are_lettered_regions(value: &Value<'_>, spelling: &Spelling) -> bool {
     value.text().is_some_and(|text| {
         text.len() == spelling.size.cells()
