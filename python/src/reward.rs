@@ -94,8 +94,9 @@ fn missing_puzzles(puzzle: &Bound<'_, PyAny>, completions: &Bound<'_, PyAny>) ->
     items.iter().filter(|_| is_batch).map(|item| item.is_none()).collect()
 }
 
-/// The puzzles, with a board in place of each missing one. A killer gets the empty board, and is no longer missing. Any
-/// other row gets a stand-in, so that errors count the records rightly. It gives `None` if all are still missing.
+/// The puzzles, with a board in place of each missing one. A killer gets the empty board, and its flag in `is_missing` is
+/// cleared. Any other row gets a stand-in, so that errors count the records rightly. It gives `None` if no row has a puzzle
+/// or cages.
 fn with_stand_ins<'py>(
     puzzle: &Bound<'py, PyAny>,
     is_missing: &mut [bool],

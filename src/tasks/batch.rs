@@ -154,6 +154,8 @@ pub fn canonical(boards: &[Board], workers: &Workers) -> Result<Vec<Board>> {
 /// Fills `cells` with equally many [equivalents](Board::equivalent) of each board in turn. The boards must be
 /// plain sudoku of one size.
 pub fn augment(boards: &[Board], seed: u64, cells: &mut [u8], workers: &Workers) -> Result<()> {
+    // A refusal must leave `cells` as they were.
+    boards.iter().try_for_each(|board| board.view().only_plain("augmenting"))?;
     let size = one_size(boards)?.unwrap_or_default();
     if !cells.len().is_multiple_of(boards.len() * size.cells()) {
         let (cells, boards) = (cells.len(), boards.len());

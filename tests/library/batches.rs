@@ -106,7 +106,9 @@ fn a_variant_has_no_equivalents() {
     let rules = Rules::diagonal(Size::CLASSIC).unwrap();
     let board = Board::empty(Size::CLASSIC).with_rules(Some(rules)).unwrap();
     let of_one = board.equivalent(1, 0, 0).map(drop);
-    let of_batch = batch::augment(&[board], 1, &mut [0; 81], &Workers::new(1));
+    let mut cells = [0; 2 * 81];
+    let of_batch = batch::augment(&[of_size(9), board], 1, &mut cells, &Workers::new(1));
+    assert_eq!(cells, [0; 2 * 81]);
     for refusal in [of_one, of_batch] {
         assert!(refusal.unwrap_err().to_string().contains("not for diagonal sudoku"));
     }
